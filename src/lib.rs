@@ -1,0 +1,1 @@
+//! Velocity-driven controllers for rapier3d bodies.

@@ -1,0 +1,97 @@
+//! Updating many controllers from one consistent world.
+
+use crate::plan::{Extras, Velocities};
+use crate::{AsPhysics, Controller, Error, Physics, View};
+
+/// Plans every controller from the same world, and then applies the plans in order.
+///
+/// Returns each failure with its controller's place in `controllers`. One failure skips no other controller, and
+/// of two plans for one body the later wins. With the `parallel` feature the planning runs on rayon's threads, and
+/// the result is the same to the bit on any number of them.
+///
+/// ```
+/// use footwork::{Walker, WalkerConfig, update_all};
+/// use rapier3d::prelude::*;
+///
+/// let mut world = PhysicsWorld::default();
+/// let mut crowd = Vec::new();
+/// for i in 0..10 {
+///     crowd.push(Walker::spawn(&mut world, Vector::X * i as f32, WalkerConfig::default())?);
+/// }
+/// for (index, error) in update_all(&mut world, &mut crowd) {
+///     eprintln!("walker {index}: {error}");
+/// }
+/// world.step();
+/// # Ok::<(), footwork::Error>(())
+/// ```
+pub fn update_all(
+    physics: &mut dyn AsPhysics,
+    controllers: impl IntoIterator<Item = impl Controller>,
+) -> Vec<(usize, Error)> {
+    let mut physics = physics.as_physics();
+    let mut errors = Vec::new();
+    let mut first = 0;
+    for batch in plan_all(&physics.view(), controllers) {
+        let count = batch.velocities.len();
+        batch.apply(&mut physics, |index, error| errors.push((first + index, error)));
+        first += count;
+    }
+    errors
+}
+
+#[cfg(not(feature = "parallel"))]
+fn plan_all(view: &View<'_>, controllers: impl IntoIterator<Item = impl Controller>) -> [Batch; 1] {
+    [Batch::plan(view, controllers.into_iter())]
+}
+
+#[cfg(feature = "parallel")]
+fn plan_all(view: &View<'_>, controllers: impl IntoIterator<Item = impl Controller>) -> Vec<Batch> {
+    use rayon::prelude::*;
+
+    /// Below this many controllers, waking a thread costs more than it saves.
+    const SMALLEST_CHUNK: usize = 256;
+    /// A few chunks a thread even out the load.
+    const CHUNKS_PER_THREAD: usize = 8;
+
+    let mut controllers: Vec<_> = controllers.into_iter().collect();
+    let chunk = controllers.len().div_ceil(rayon::current_num_threads() * CHUNKS_PER_THREAD).max(SMALLEST_CHUNK);
+    controllers.par_chunks_mut(chunk).map(|chunk| Batch::plan(view, chunk.iter_mut())).collect()
+}
+
+/// The plans of a run of controllers, with their rare parts set aside.
+struct Batch {
+    velocities: Vec<Velocities>,
+    extras: Vec<(usize, Extras)>,
+}
+
+impl Batch {
+    fn plan(view: &View<'_>, controllers: impl Iterator<Item = impl Controller>) -> Self {
+        let mut extras = Vec::new();
+        let velocities = controllers
+            .enumerate()
+            .map(|(index, mut controller)| {
+                let plan = controller.plan(view);
+                if let Some(extra) = plan.extras {
+                    extras.push((index, extra));
+                }
+                plan.velocities
+            })
+            .collect();
+        Self { velocities, extras }
+    }
+
+    fn apply(self, physics: &mut Physics<'_>, mut report: impl FnMut(usize, Error)) {
+        let mut extras = self.extras.into_iter();
+        for (index, velocities) in self.velocities.iter().enumerate() {
+            let mut result = velocities.apply(physics.bodies);
+            if extras.as_slice().first().is_some_and(|(owner, _)| *owner == index)
+                && let Some((_, extra)) = extras.next()
+            {
+                result = extra.apply(velocities.body(), physics).and(result);
+            }
+            if let Err(error) = result {
+                report(index, error);
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The crate's one error type.
+
+use std::sync::Arc;
+
+use rapier3d::prelude::{Real, RigidBodyHandle, RigidBodyType};
+
+/// Why a controller could not be made or updated. An error never leaves the world unsound.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting or an argument is outside its range.
+    #[error("`{field}` is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    InvalidSetting {
+        /// The path of the setting, such as `jump.height`, or the name of the argument.
+        field: &'static str,
+        /// The value that was given.
+        value: String,
+        /// The values that are accepted.
+        allowed: String,
+    },
+
+    /// An intent setter was given a value that cannot be followed, such as NaN.
+    #[error("the value given to `{setter}` must be {allowed}")]
+    #[non_exhaustive]
+    InvalidIntent {
+        /// The method that was called.
+        setter: &'static str,
+        /// The values that are accepted.
+        allowed: &'static str,
+    },
+
+    /// The controller's body is not in the world.
+    #[error("{0:?} is not in the world")]
+    BodyMissing(RigidBodyHandle),
+
+    /// The controller's body is disabled.
+    #[error("{0:?} is disabled")]
+    BodyDisabled(RigidBodyHandle),
+
+    /// The controller cannot move a body of this type.
+    #[error("{body:?} is {found:?}, but must be {allowed}")]
+    #[non_exhaustive]
+    WrongBodyType {
+        /// The body.
+        body: RigidBodyHandle,
+        /// Its type.
+        found: RigidBodyType,
+        /// The types that are accepted.
+        allowed: &'static str,
+    },
+
+    /// The body is of the right type, but cannot do the job.
+    #[error("{body:?} cannot be used: {reason}")]
+    #[non_exhaustive]
+    UnfitBody {
+        /// The body.
+        body: RigidBodyHandle,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+
+    /// The target is a body that is not in the world, and has no last known place.
+    #[error("the target {0:?} is not in the world")]
+    TargetMissing(RigidBodyHandle),
+
+    /// A body was asked to follow itself.
+    #[error("{0:?} cannot be its own target")]
+    TargetIsSelf(RigidBodyHandle),
+
+    /// The body is on the axis that it should circle, so the circle has no radius.
+    #[error("{0:?} is on the axis it should circle: move it off the axis")]
+    OnAxis(RigidBodyHandle),
+
+    /// A move *to* a bearing was reversed before it began, when its angle is not yet known.
+    #[error("a move to a bearing cannot be reversed before it has started")]
+    NotStarted,
+
+    /// The path needs more speed than rapier allows. The body follows as fast as it may.
+    #[error("the path needs a speed of {needed}, but rapier's cap is {cap}: slow the path or raise the cap")]
+    #[non_exhaustive]
+    SpeedCap {
+        /// The speed asked for, in m/s.
+        needed: Real,
+        /// `IntegrationParameters::max_linear_velocity`, in m/s.
+        cap: Real,
+    },
+
+    /// The path needs more spin than rapier allows. The body turns as fast as it may.
+    #[error(
+        "the path needs a spin of {needed} rad/s, but rapier's cap is {cap} rad/s: \
+         slow the path, shorten the time step or call `set_allow_fast_rotation`"
+    )]
+    #[non_exhaustive]
+    SpinCap {
+        /// The spin asked for, in rad/s.
+        needed: Real,
+        /// The cap at this time step, in rad/s.
+        cap: Real,
+    },
+
+    /// A plan held NaN or an infinity, which was not passed on to rapier.
+    #[error("the plan for {0:?} is not finite")]
+    NonFinitePlan(RigidBodyHandle),
+
+    /// An error from a game's own controller. Make one with [`Error::other`].
+    #[error(transparent)]
+    Other(Arc<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps an error, or a message, from a game's own [`Controller`](crate::Controller).
+    pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Other(Arc::from(error.into()))
+    }
+}

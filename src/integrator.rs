@@ -1,0 +1,98 @@
+//! A model of rapier's integrator, run backwards: the velocities that make a step move a body just so.
+
+use rapier3d::prelude::*;
+
+use crate::View;
+use crate::math::{self, PI};
+
+/// Rapier turns a body by no more than this in a step, unless the body allows fast rotation.
+pub(crate) const MAX_TURN_PER_STEP: Real = PI / 4.0;
+
+/// What the coming step will do to one body that touches nothing.
+pub(crate) struct Integrator<'a> {
+    body: &'a RigidBody,
+    dt: Real,
+    substeps: Real,
+    /// The velocity that the accelerations we cancel will add over the step.
+    gain: Vector,
+}
+
+impl<'a> Integrator<'a> {
+    /// Cancels gravity, and leaves the game's own forces to act.
+    #[inline]
+    pub fn against_gravity(view: &View<'_>, body: &'a RigidBody) -> Self {
+        let substeps = (view.parameters.num_solver_iterations + body.additional_solver_iterations()).max(1) as Real;
+        let gain = if body.is_dynamic() { view.gravity * (body.gravity_scale() * view.dt) } else { Vector::ZERO };
+        Self { body, dt: view.dt, substeps, gain }
+    }
+
+    /// Cancels gravity and the game's own forces.
+    #[inline]
+    pub fn against_all_forces(view: &View<'_>, body: &'a RigidBody) -> Self {
+        let mut integrator = Self::against_gravity(view, body);
+        integrator.gain += body.user_force() * body.mass_properties().effective_inv_mass * view.dt;
+        integrator
+    }
+
+    /// Whether the body would start to move if it were left alone.
+    pub fn is_pulled(&self) -> bool {
+        self.gain != Vector::ZERO
+    }
+
+    /// The velocity to set so that the centre of mass averages `mean` over the step.
+    #[inline]
+    pub fn linvel_for(&self, mean: Vector) -> Vector {
+        // Each substep accelerates first and moves second.
+        mean - self.gain * (0.5 + 0.5 / self.substeps)
+    }
+
+    /// The velocity after a step that began with `linvel`. Any difference from it was caused by something else.
+    #[inline]
+    pub fn linvel_after(&self, linvel: Vector) -> Vector {
+        (linvel + self.gain) * (1.0 / (1.0 + self.dt * self.body.linear_damping()))
+    }
+
+    /// The angular velocity that turns the body by `turn`, an axis scaled by an angle, over the step.
+    #[inline]
+    pub fn angvel_for(&self, turn: Vector) -> Vector {
+        // A substep of length h turns by 2·atan(ωh/2), so ω needs a factor tan(x)/x.
+        let x_squared = turn.length_squared() / (4.0 * self.substeps * self.substeps);
+        turn * ((1.0 + x_squared * (1.0 / 3.0 + x_squared * (2.0 / 15.0))) / self.dt)
+    }
+
+    /// How much faster the centre of mass must go than the point `pivot`, for the body to `turn` about that point.
+    #[inline]
+    pub fn swing(&self, pivot: Vector, turn: Vector) -> Vector {
+        let local_arm = self.body.local_center_of_mass() - pivot;
+        if local_arm == Vector::ZERO {
+            return Vector::ZERO;
+        }
+        let arm = *self.body.rotation() * local_arm;
+        if turn.cross(arm).length_squared() <= 1.0e-10 * arm.length_squared() {
+            return Vector::ZERO;
+        }
+        (math::rotation_by(turn) * arm - arm) / self.dt
+    }
+}
+
+/// How far the coming step will move the point of `body` that is now at `point`, and how it will turn the body.
+///
+/// A position-based body that has no move queued is taken to go on as it was, since the game may yet command it.
+pub(crate) fn coming_move(body: &RigidBody, point: Vector, dt: Real) -> (Vector, Vector) {
+    let (pivot, shift, turn) = if has_queued_move(body) {
+        let (now, next) = (body.position(), body.next_position());
+        let turn = math::turn_between(now.rotation, next.rotation);
+        (now.translation, next.translation - now.translation, turn)
+    } else {
+        (body.center_of_mass(), body.linvel() * dt, body.angvel() * dt)
+    };
+    if turn == Vector::ZERO {
+        return (shift, turn);
+    }
+    let arm = point - pivot;
+    (shift + (math::rotation_by(turn) * arm - arm), turn)
+}
+
+pub(crate) fn has_queued_move(body: &RigidBody) -> bool {
+    body.body_type() == RigidBodyType::KinematicPositionBased && body.next_position() != body.position()
+}

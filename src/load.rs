@@ -1,0 +1,66 @@
+//! Weight that one body puts on another without touching it.
+
+use rapier3d::prelude::*;
+
+use crate::check;
+
+/// A lasting force on a dynamic body, such as a walker's weight on a seesaw.
+///
+/// Rapier keeps a force until it is taken off again, so a controller remembers its load and hands it back to
+/// [`Plan::with_load`](crate::Plan::with_load). The game's own forces on the body are left alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Load {
+    pub(crate) body: RigidBodyHandle,
+    force: Vector,
+    torque: Vector,
+}
+
+impl Load {
+    /// A `force` in newtons on `body`, acting at `arm` metres from its centre of mass. Both are in world axes.
+    pub fn new(body: RigidBodyHandle, force: impl Into<Vector>, arm: impl Into<Vector>) -> Self {
+        let force = force.into();
+        Self { body, force, torque: arm.into().cross(force) }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        check::is_sane(self.force * 1.0e-6) && check::is_sane(self.torque * 1.0e-9)
+    }
+
+    /// Whether `other` is this load, give or take a shift of `distance`.
+    pub(crate) fn is_near(&self, other: &Self, distance: Real) -> bool {
+        let size = self.force.length();
+        self.body == other.body
+            && self.force.distance(other.force) <= 1.0e-3 * size
+            && self.torque.distance(other.torque) <= distance * size
+    }
+
+    pub(crate) fn is_wiped(&self, bodies: &RigidBodySet) -> bool {
+        bodies.get(self.body).is_none_or(|body| body.user_force() == Vector::ZERO)
+    }
+
+    pub(crate) fn put_on(&self, bodies: &mut RigidBodySet) {
+        if let Some(body) = bodies.get_mut(self.body) {
+            body.add_force(self.force, true);
+            body.add_torque(self.torque, true);
+        }
+    }
+
+    pub(crate) fn take_off(&self, bodies: &mut RigidBodySet) {
+        // If the game has reset the body's forces, taking ours off again would lift it.
+        if self.is_wiped(bodies) {
+            return;
+        }
+        let body = &mut bodies[self.body];
+        body.add_force(-self.force, true);
+        body.add_torque(-self.torque, true);
+        // Rounding leaves a trace when several loads have shared a body.
+        let trace = 1.0e-4 * self.force.length();
+        if body.user_force().length() <= trace {
+            body.reset_forces(false);
+            if body.user_torque().length() <= trace + 1.0e-4 * self.torque.length() {
+                body.reset_torques(false);
+            }
+        }
+    }
+}

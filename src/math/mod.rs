@@ -1,0 +1,38 @@
+//! Geometry as functions of vectors, with no bodies.
+
+mod angle;
+mod circle;
+mod fence;
+mod trig;
+
+pub use angle::signed_angle;
+pub(crate) use angle::{rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle};
+pub(crate) use circle::Circle;
+pub(crate) use fence::{Fence, nearest_allowed};
+use rapier3d::prelude::{Real, Vector};
+pub(crate) use trig::*;
+
+/// The part of `vector` at right angles to the unit vector `axis`.
+#[inline]
+pub(crate) fn flatten(vector: Vector, axis: Vector) -> Vector {
+    vector - axis * vector.dot(axis)
+}
+
+/// `value`, kept within `limit` of zero. Unlike `clamp` it cannot panic.
+#[inline]
+pub(crate) fn within(value: Real, limit: Real) -> Real {
+    value.min(limit).max(-limit)
+}
+
+/// `vector`, shortened to `limit` if it is longer.
+#[inline]
+pub(crate) fn capped(vector: Vector, limit: Real) -> Vector {
+    let squared = vector.length_squared();
+    if squared > limit * limit { vector * (limit / squared.sqrt()) } else { vector }
+}
+
+/// The share of a gap that closes in `seconds`, when it shrinks at `rate` times its size a second.
+#[inline]
+pub(crate) fn closed_share(rate: Real, seconds: Real) -> Real {
+    1.0 - exp(-rate * seconds)
+}

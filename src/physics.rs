@@ -1,0 +1,107 @@
+//! The game's world, borrowed for one tick.
+
+use std::fmt;
+
+use rapier3d::prelude::*;
+
+use crate::view::{GroundFilter, View};
+
+/// A world that controllers can act on: rapier's [`PhysicsWorld`], or a [`Physics`].
+pub trait AsPhysics {
+    /// Borrows the world for one call.
+    fn as_physics(&mut self) -> Physics<'_>;
+}
+
+/// Rapier's sets, borrowed, with the time step and gravity of the coming tick.
+///
+/// A game that keeps a [`PhysicsWorld`] passes that instead, and needs this only for a ground filter.
+///
+/// ```
+/// use footwork::{Controller, Physics, Walker, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// let (mut bodies, mut colliders) = (RigidBodySet::new(), ColliderSet::new());
+/// let (broad_phase, narrow_phase) = (BroadPhaseBvh::new(), NarrowPhase::new());
+/// let (parameters, gravity) = (IntegrationParameters::default(), Vector::new(0.0, -9.81, 0.0));
+///
+/// let mut physics = Physics::new(&mut bodies, &mut colliders, &broad_phase, &narrow_phase, &parameters, gravity);
+/// let mut walker = Walker::spawn(&mut physics, Vector::ZERO, WalkerConfig::default())?;
+/// walker.update(&mut physics)?;
+/// # Ok::<(), footwork::Error>(())
+/// ```
+pub struct Physics<'a> {
+    pub(crate) bodies: &'a mut RigidBodySet,
+    pub(crate) colliders: &'a mut ColliderSet,
+    broad_phase: &'a BroadPhaseBvh,
+    narrow_phase: &'a NarrowPhase,
+    parameters: &'a IntegrationParameters,
+    dt: Real,
+    gravity: Vector,
+    ground_filter: Option<&'a GroundFilter<'a>>,
+}
+
+impl<'a> Physics<'a> {
+    /// Borrows loose sets. `parameters` and `gravity` are those that the coming step will use.
+    pub fn new(
+        bodies: &'a mut RigidBodySet,
+        colliders: &'a mut ColliderSet,
+        broad_phase: &'a BroadPhaseBvh,
+        narrow_phase: &'a NarrowPhase,
+        parameters: &'a IntegrationParameters,
+        gravity: impl Into<Vector>,
+    ) -> Self {
+        let (dt, gravity) = (parameters.dt, gravity.into());
+        Self { bodies, colliders, broad_phase, narrow_phase, parameters, dt, gravity, ground_filter: None }
+    }
+
+    /// Sets the coming step's length in seconds, for hosts that write it into the parameters only as they step.
+    #[must_use]
+    pub fn with_dt(self, dt: Real) -> Self {
+        Self { dt, ..self }
+    }
+
+    /// Lets the game say what walkers may stand on. See [`GroundFilter`].
+    #[must_use]
+    pub fn with_ground_filter(self, filter: &'a GroundFilter<'a>) -> Self {
+        Self { ground_filter: Some(filter), ..self }
+    }
+
+    /// The read-only half, to plan from.
+    pub fn view(&self) -> View<'_> {
+        let view =
+            View::new(self.bodies, self.colliders, self.broad_phase, self.narrow_phase, self.parameters, self.gravity)
+                .with_dt(self.dt);
+        self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter))
+    }
+}
+
+impl<'a> From<&'a mut PhysicsWorld> for Physics<'a> {
+    fn from(world: &'a mut PhysicsWorld) -> Self {
+        let PhysicsWorld { bodies, colliders, broad_phase, narrow_phase, integration_parameters, gravity, .. } = world;
+        Self::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, *gravity)
+    }
+}
+
+impl AsPhysics for PhysicsWorld {
+    fn as_physics(&mut self) -> Physics<'_> {
+        self.into()
+    }
+}
+
+impl AsPhysics for Physics<'_> {
+    fn as_physics(&mut self) -> Physics<'_> {
+        Physics { bodies: self.bodies, colliders: self.colliders, ..*self }
+    }
+}
+
+impl<T: AsPhysics + ?Sized> AsPhysics for &mut T {
+    fn as_physics(&mut self) -> Physics<'_> {
+        (**self).as_physics()
+    }
+}
+
+impl fmt::Debug for Physics<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Physics").field(&self.view()).finish()
+    }
+}

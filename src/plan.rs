@@ -1,0 +1,198 @@
+//! What a controller wants done to its body in one tick.
+
+use rapier3d::prelude::*;
+
+use crate::{AsPhysics, Error, Load, Physics, check};
+
+/// What to do to one body this tick. Nothing happens until it is [applied](Plan::apply).
+///
+/// A plan can carry an error as well, so that a controller can both fall back to something safe and say why.
+/// Apply each plan that a controller gives you, once, before the step: the controller assumes that you did.
+#[derive(Clone, Debug)]
+#[must_use = "a plan does nothing until it is applied"]
+pub struct Plan {
+    pub(crate) velocities: Velocities,
+    pub(crate) extras: Option<Extras>,
+}
+
+/// The part of a plan that nearly every tick has. It is small, so that a batch of them stays in the cache.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Velocities {
+    body: RigidBodyHandle,
+    linvel: Option<Vector>,
+    angvel: Option<Vector>,
+    wake: Option<bool>,
+}
+
+/// The part of a plan that most ticks do without.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    old_load: Option<Load>,
+    new_load: Option<Load>,
+    impulse: Option<(RigidBodyHandle, Vector)>,
+    shape: Option<(ColliderHandle, SharedShape)>,
+    mass: Option<(ColliderHandle, Real)>,
+    error: Option<Box<Error>>,
+}
+
+impl Plan {
+    /// A plan that leaves `body` as it is.
+    #[inline]
+    pub fn new(body: RigidBodyHandle) -> Self {
+        Self { velocities: Velocities { body, linvel: None, angvel: None, wake: None }, extras: None }
+    }
+
+    /// Sets the velocity of the centre of mass, in m/s. Gravity and forces still act during the step.
+    #[inline]
+    pub fn with_linvel(mut self, linvel: impl Into<Vector>) -> Self {
+        self.velocities.linvel = Some(linvel.into());
+        self
+    }
+
+    /// Sets the angular velocity, in rad/s.
+    #[inline]
+    pub fn with_angvel(mut self, angvel: impl Into<Vector>) -> Self {
+        self.velocities.angvel = Some(angvel.into());
+        self
+    }
+
+    /// Says whether to wake the body and restart its sleep timer. By default any velocity but zero does.
+    ///
+    /// With `false`, a sleeping body stays put and a slow one dozes off.
+    #[inline]
+    pub fn with_wake(mut self, wake: bool) -> Self {
+        self.velocities.wake = Some(wake);
+        self
+    }
+
+    /// Takes off the load that an earlier plan put on, and puts on a new one.
+    pub fn with_load(mut self, old: Option<Load>, new: Option<Load>) -> Self {
+        let extras = self.extras.get_or_insert_default();
+        (extras.old_load, extras.new_load) = (old, new);
+        self
+    }
+
+    /// Gives one of the body's colliders a new shape.
+    pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
+        self.extras.get_or_insert_default().shape = Some((collider, shape));
+        self
+    }
+
+    /// Makes [`apply`](Plan::apply) return `error` once it has carried out the rest of the plan.
+    #[cold]
+    pub fn with_error(mut self, error: Error) -> Self {
+        self.extras.get_or_insert_default().error = Some(Box::new(error));
+        self
+    }
+
+    pub(crate) fn with_mass(mut self, collider: ColliderHandle, mass: Real) -> Self {
+        self.extras.get_or_insert_default().mass = Some((collider, mass));
+        self
+    }
+
+    /// Shoves another body at its centre of mass.
+    pub(crate) fn with_impulse(mut self, other: RigidBodyHandle, impulse: Vector) -> Self {
+        self.extras.get_or_insert_default().impulse = Some((other, impulse));
+        self
+    }
+
+    /// The body that the plan is for.
+    pub fn body(&self) -> RigidBodyHandle {
+        self.velocities.body
+    }
+
+    /// The linear velocity that the plan will set, in m/s.
+    pub fn linvel(&self) -> Option<Vector> {
+        self.velocities.linvel
+    }
+
+    /// The angular velocity that the plan will set, in rad/s.
+    pub fn angvel(&self) -> Option<Vector> {
+        self.velocities.angvel
+    }
+
+    /// The error that the plan carries.
+    pub fn error(&self) -> Option<&Error> {
+        self.extras.as_ref()?.error.as_deref()
+    }
+
+    /// Writes the plan to the world.
+    ///
+    /// # Errors
+    /// The error that the plan carries; otherwise an error if its body is gone or a value in it is not finite. Such
+    /// a value is never written.
+    pub fn apply(self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+        self.apply_to(&mut physics.as_physics())
+    }
+
+    #[inline]
+    pub(crate) fn apply_to(self, physics: &mut Physics<'_>) -> Result<(), Error> {
+        let written = self.velocities.apply(physics.bodies);
+        match self.extras {
+            Some(extras) => extras.apply(self.velocities.body, physics).and(written),
+            None => written,
+        }
+    }
+}
+
+impl Velocities {
+    pub fn body(&self) -> RigidBodyHandle {
+        self.body
+    }
+
+    #[inline]
+    pub fn apply(&self, bodies: &mut RigidBodySet) -> Result<(), Error> {
+        let moves = |velocity: Option<Vector>| velocity.is_some_and(|velocity| velocity != Vector::ZERO);
+        let wake = self.wake.unwrap_or_else(|| moves(self.linvel) || moves(self.angvel));
+        if self.linvel.is_none() && self.angvel.is_none() && !wake {
+            return Ok(());
+        }
+        let Some(body) = bodies.get(self.body) else { return Err(Error::BodyMissing(self.body)) };
+        let (linvel, angvel) = (self.linvel.unwrap_or(body.linvel()), self.angvel.unwrap_or(body.angvel()));
+        // Borrowing a body mutably makes the next step do work for it.
+        if !wake && (body.is_sleeping() && !body.is_moving() || linvel == body.linvel() && angvel == body.angvel()) {
+            return Ok(());
+        }
+        if !(check::is_sane(linvel) && check::is_sane(angvel)) {
+            return Err(Error::NonFinitePlan(self.body));
+        }
+        let body = &mut bodies[self.body];
+        body.set_linvel(linvel, false);
+        body.set_angvel(angvel, false);
+        if wake {
+            body.wake_up(true);
+        }
+        Ok(())
+    }
+}
+
+impl Extras {
+    pub fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) -> Result<(), Error> {
+        let finite = self.old_load.iter().chain(&self.new_load).all(Load::is_finite)
+            && self.impulse.is_none_or(|(_, impulse)| check::is_sane(impulse));
+        if finite {
+            self.old_load.inspect(|load| load.take_off(physics.bodies));
+            self.new_load.inspect(|load| load.put_on(physics.bodies));
+            if let Some((handle, impulse)) = self.impulse
+                && let Some(other) = physics.bodies.get_mut(handle)
+            {
+                other.apply_impulse(impulse, true);
+            }
+        }
+        if let Some((handle, shape)) = self.shape
+            && let Some(collider) = physics.colliders.get_mut(handle)
+        {
+            collider.set_shape(shape);
+        }
+        if let Some((handle, mass)) = self.mass
+            && let Some(collider) = physics.colliders.get_mut(handle)
+        {
+            collider.set_mass(mass);
+        }
+        match self.error {
+            Some(error) => Err(*error),
+            None if !finite => Err(Error::NonFinitePlan(body)),
+            None => Ok(()),
+        }
+    }
+}

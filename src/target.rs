@@ -1,0 +1,60 @@
+//! A place to fly at, circle or face.
+
+use rapier3d::prelude::*;
+
+use crate::{Error, View, check};
+
+/// A fixed point, or a point that moves with a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Target {
+    /// A point in the world.
+    Point(Vector),
+    /// A body's origin. A spawned walker's origin is at its feet, so aim at one with [`Target::OnBody`].
+    Body(RigidBodyHandle),
+    /// A point given in a body's own frame.
+    OnBody(RigidBodyHandle, Vector),
+}
+
+impl Target {
+    /// The body that the target moves with.
+    pub fn body(&self) -> Option<RigidBodyHandle> {
+        match *self {
+            Self::Point(_) => None,
+            Self::Body(body) | Self::OnBody(body, _) => Some(body),
+        }
+    }
+
+    /// Where the target is now, or `None` if its body has been removed.
+    #[inline]
+    pub fn position(&self, view: &View<'_>) -> Option<Vector> {
+        match *self {
+            Self::Point(point) => Some(point),
+            Self::Body(body) => Some(view.bodies.get(body)?.translation()),
+            Self::OnBody(body, point) => Some(view.bodies.get(body)?.position() * point),
+        }
+    }
+
+    /// Checks that `follower` can follow this target.
+    #[inline]
+    pub(crate) fn validate(&self, follower: RigidBodyHandle) -> Result<(), Error> {
+        match *self {
+            _ if self.body() == Some(follower) => Err(Error::TargetIsSelf(follower)),
+            Self::Point(point) | Self::OnBody(_, point) => check::vector("target", point),
+            Self::Body(_) => Ok(()),
+        }
+    }
+}
+
+impl From<Vector> for Target {
+    fn from(point: Vector) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<RigidBodyHandle> for Target {
+    fn from(body: RigidBodyHandle) -> Self {
+        Self::Body(body)
+    }
+}

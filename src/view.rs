@@ -1,0 +1,146 @@
+//! The read-only half of the world.
+
+use std::fmt;
+
+use rapier3d::parry::partitioning::Bvh;
+use rapier3d::prelude::*;
+
+use crate::{Error, check};
+
+/// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
+///
+/// A walker neither stands on a hidden collider nor steers round it, but rapier still collides the two. Collision
+/// and solver groups are honoured without a filter. Contact hooks are not, so a one-way platform needs the same
+/// rule in both places.
+pub type GroundFilter<'a> = dyn Fn(RigidBodyHandle, ColliderHandle, &Collider) -> bool + Sync + 'a;
+
+/// What a controller may read while it plans. It is `Copy` and `Sync`, so many controllers can plan at once.
+///
+/// Get one from [`Physics::view`](crate::Physics::view), `View::from(&world)` or [`View::new`].
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) bodies: &'a RigidBodySet,
+    pub(crate) colliders: &'a ColliderSet,
+    broad_phase: &'a BroadPhaseBvh,
+    pub(crate) narrow_phase: &'a NarrowPhase,
+    pub(crate) parameters: &'a IntegrationParameters,
+    pub(crate) dt: Real,
+    pub(crate) gravity: Vector,
+    ground_filter: Option<&'a GroundFilter<'a>>,
+}
+
+impl<'a> View<'a> {
+    /// Borrows loose sets. `parameters` and `gravity` are those that the coming step will use.
+    pub fn new(
+        bodies: &'a RigidBodySet,
+        colliders: &'a ColliderSet,
+        broad_phase: &'a BroadPhaseBvh,
+        narrow_phase: &'a NarrowPhase,
+        parameters: &'a IntegrationParameters,
+        gravity: impl Into<Vector>,
+    ) -> Self {
+        let (dt, gravity) = (parameters.dt, gravity.into());
+        Self { bodies, colliders, broad_phase, narrow_phase, parameters, dt, gravity, ground_filter: None }
+    }
+
+    /// Sets the coming step's length in seconds, for hosts that write it into the parameters only as they step.
+    #[must_use]
+    pub fn with_dt(self, dt: Real) -> Self {
+        Self { dt, ..self }
+    }
+
+    /// Lets the game say what walkers may stand on. See [`GroundFilter`].
+    #[must_use]
+    pub fn with_ground_filter(self, filter: &'a GroundFilter<'a>) -> Self {
+        Self { ground_filter: Some(filter), ..self }
+    }
+
+    /// The world's bodies.
+    pub fn bodies(&self) -> &'a RigidBodySet {
+        self.bodies
+    }
+
+    /// The world's colliders.
+    pub fn colliders(&self) -> &'a ColliderSet {
+        self.colliders
+    }
+
+    /// The contacts that the last step found.
+    pub fn narrow_phase(&self) -> &'a NarrowPhase {
+        self.narrow_phase
+    }
+
+    /// The length of the coming step, in seconds. Zero means that the world is paused.
+    pub fn dt(&self) -> Real {
+        self.dt
+    }
+
+    /// The world's gravity, in m/s².
+    pub fn gravity(&self) -> Vector {
+        self.gravity
+    }
+
+    /// Rapier's ray and shape queries, for a game's own controller.
+    pub fn queries(&self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
+        self.broad_phase.as_query_pipeline(self.narrow_phase.query_dispatcher(), self.bodies, self.colliders, filter)
+    }
+
+    /// Whether the game's ground filter, if there is one, lets the body `asking` sense this collider.
+    #[inline]
+    pub fn allows_ground(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
+    }
+
+    /// The broad phase's tree, whose leaves are collider indices.
+    pub(crate) fn tree(&self) -> &'a Bvh {
+        self.queries(QueryFilter::new()).bvh
+    }
+
+    #[inline]
+    pub(crate) fn parent_of(&self, collider: &Collider) -> Option<&'a RigidBody> {
+        self.bodies.get(collider.parent()?)
+    }
+
+    /// Whether the coming step takes any time.
+    #[inline]
+    pub(crate) fn advances(&self) -> Result<bool, Error> {
+        if !(self.dt > 0.0 && self.dt <= 1.0e3 && check::is_sane(self.gravity)) {
+            check::between("dt", self.dt, 0.0, 1.0e3)?;
+            check::vector("gravity", self.gravity)?;
+        }
+        Ok(self.dt > 0.0)
+    }
+
+    /// The body, if velocities can move it. Kinematic bodies pass only if `or_kinematic`.
+    #[inline]
+    pub(crate) fn movable(&self, handle: RigidBodyHandle, or_kinematic: bool) -> Result<&'a RigidBody, Error> {
+        let Some(body) = self.bodies.get(handle) else { return Err(Error::BodyMissing(handle)) };
+        match body.body_type() {
+            _ if !body.is_enabled() => Err(Error::BodyDisabled(handle)),
+            RigidBodyType::Dynamic => Ok(body),
+            RigidBodyType::KinematicVelocityBased if or_kinematic => Ok(body),
+            found => {
+                let allowed = if or_kinematic { "Dynamic or KinematicVelocityBased" } else { "Dynamic" };
+                Err(Error::WrongBodyType { body: handle, found, allowed })
+            }
+        }
+    }
+}
+
+impl<'a> From<&'a PhysicsWorld> for View<'a> {
+    fn from(world: &'a PhysicsWorld) -> Self {
+        let PhysicsWorld { bodies, colliders, broad_phase, narrow_phase, integration_parameters, gravity, .. } = world;
+        Self::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, *gravity)
+    }
+}
+
+impl fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("bodies", &self.bodies.len())
+            .field("colliders", &self.colliders.len())
+            .field("dt", &self.dt)
+            .field("gravity", &self.gravity)
+            .finish_non_exhaustive()
+    }
+}

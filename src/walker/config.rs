@@ -1,0 +1,157 @@
+//! A walker's settings, gathered from the files that use them.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::{BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, StrideConfig, TurnConfig};
+use crate::math::flatten;
+use crate::stored::stored;
+use crate::{Error, check};
+
+/// A [`Walker`](super::Walker)'s settings, in metres, seconds and radians. The defaults suit a person.
+///
+/// ```
+/// use footwork::WalkerConfig;
+///
+/// let mut config = WalkerConfig::default().with_speed(7.0).with_jump_height(1.5);
+/// config.jump.air_jumps = 1;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkerConfig {
+    /// Which way is up in the world. [`Walker::set_up`](super::Walker::set_up) changes it. Default: +Y.
+    pub up: Vector,
+    /// Size, mass and axes.
+    pub body: BodyConfig,
+    /// Speed and acceleration.
+    pub stride: StrideConfig,
+    /// How it turns towards the stick.
+    pub turn: TurnConfig,
+    /// Slopes and steps.
+    pub ground: GroundConfig,
+    /// Jumping.
+    pub jump: JumpConfig,
+    /// Crouching.
+    pub crouch: CrouchConfig,
+    /// Dashing.
+    pub dash: DashConfig,
+}
+
+stored!(settings WalkerConfig {
+    up: Vector,
+    body: BodyConfig,
+    stride: StrideConfig,
+    turn: TurnConfig,
+    ground: GroundConfig,
+    jump: JumpConfig,
+    crouch: CrouchConfig,
+    dash: DashConfig,
+});
+
+impl Default for WalkerConfig {
+    fn default() -> Self {
+        Self {
+            up: Vector::Y,
+            body: BodyConfig::default(),
+            stride: StrideConfig::default(),
+            turn: TurnConfig::default(),
+            ground: GroundConfig::default(),
+            jump: JumpConfig::default(),
+            crouch: CrouchConfig::default(),
+            dash: DashConfig::default(),
+        }
+    }
+}
+
+impl WalkerConfig {
+    /// Sets [`up`](Self::up).
+    #[must_use]
+    pub fn with_up(mut self, up: impl Into<Vector>) -> Self {
+        self.up = up.into();
+        self
+    }
+
+    /// Sets the body's [`height`](BodyConfig::height) and [`radius`](BodyConfig::radius).
+    #[must_use]
+    pub fn with_size(mut self, height: Real, radius: Real) -> Self {
+        (self.body.height, self.body.radius) = (height, radius);
+        self
+    }
+
+    /// Sets the way the model faces, [`BodyConfig::local_forward`].
+    #[must_use]
+    pub fn with_local_forward(mut self, forward: impl Into<Vector>) -> Self {
+        self.body.local_forward = forward.into();
+        self
+    }
+
+    /// Sets [`StrideConfig::speed`].
+    #[must_use]
+    pub fn with_speed(mut self, speed: Real) -> Self {
+        self.stride.speed = speed;
+        self
+    }
+
+    /// Sets both [`StrideConfig::acceleration`] and [`StrideConfig::braking`].
+    #[must_use]
+    pub fn with_acceleration(mut self, acceleration: impl Into<Option<Real>>) -> Self {
+        self.stride.acceleration = acceleration.into();
+        self.stride.braking = self.stride.acceleration;
+        self
+    }
+
+    /// Sets [`TurnConfig::gain`].
+    #[must_use]
+    pub fn with_turn_gain(mut self, gain: Real) -> Self {
+        self.turn.gain = gain;
+        self
+    }
+
+    /// Sets [`JumpConfig::height`].
+    #[must_use]
+    pub fn with_jump_height(mut self, height: Real) -> Self {
+        self.jump.height = height;
+        self
+    }
+
+    /// Multiplies every length, speed and acceleration by `factor`: 100 for a world measured in centimetres.
+    #[must_use]
+    pub fn scaled(mut self, factor: Real) -> Self {
+        let Self { body, stride, ground, jump, dash, .. } = &mut self;
+        let always = [&mut body.height, &mut body.radius, &mut stride.speed];
+        let also = [&mut ground.step_height, &mut jump.height, &mut dash.distance];
+        let if_set =
+            [&mut stride.acceleration, &mut stride.braking, &mut stride.air_acceleration, &mut ground.snap_distance];
+        always.into_iter().chain(also).chain(if_set.into_iter().flatten()).for_each(|value| *value *= factor);
+        self
+    }
+
+    /// Checks every setting, as a walker does when it is given them.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSetting`], for the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        check::direction("up", self.up)?;
+        self.ground.validate()?;
+        self.body.validate(self.ground.step_height)?;
+        self.stride.validate()?;
+        self.turn.validate()?;
+        self.jump.validate()?;
+        self.crouch.validate()?;
+        self.dash.validate()
+    }
+
+    /// The settings as a walker keeps them: valid, with unit axes.
+    pub(super) fn checked(mut self) -> Result<Self, Error> {
+        self.validate()?;
+        self.up = self.up.normalize();
+        self.body.local_up = self.body.local_up.normalize();
+        self.body.local_forward = flatten(self.body.local_forward.normalize(), self.body.local_up).normalize();
+        Ok(self)
+    }
+
+    /// A metre, for a walker of the default size. Every tolerance is a multiple of it, so that they scale.
+    #[inline]
+    pub(super) fn unit(&self) -> Real {
+        self.body.radius * (1.0 / 0.3)
+    }
+}

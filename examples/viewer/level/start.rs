@@ -1,0 +1,123 @@
+//! Chooses where in a level to start.
+
+use rapier3d::parry::query::RayCast;
+use rapier3d::prelude::*;
+use std::f32::consts::TAU;
+
+/// How many spots are tried, spread over the floors by area.
+const CANDIDATES: usize = 300;
+const HEADINGS: usize = 12;
+/// Room is measured in paces of this many metres, up to `MAX_PACES` along each heading.
+const PACE: f32 = 0.5;
+const MAX_PACES: usize = 16;
+const HEADROOM: f32 = 1.9;
+const STOREY: f32 = 2.5;
+/// The cosine of the steepest slope to start on.
+const MIN_FLATNESS: f32 = 0.8;
+
+/// A place to stand and a level direction to face.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub feet: Vector,
+    pub facing: Vector,
+}
+
+/// The spot with the most room round it, facing along its longest clear run. Of equals it takes the lowest, which
+/// is a floor and not a roof, and then the most central.
+pub fn find(mesh: &TriMesh) -> Option<Start> {
+    let centre = mesh.local_aabb().center();
+    // Trust the winding first, since the underside of a slab is no floor. Some exporters wind the other way.
+    [1.0, -1.0].into_iter().find_map(|winding| {
+        let surveys = floor_points(mesh, winding).into_iter().map(|feet| (feet, runs(mesh, feet)));
+        let (feet, runs) = surveys.filter(|(_, runs)| !runs.contains(&0)).max_by_key(|(feet, runs)| {
+            let room: usize = runs.iter().map(|paces| paces.isqrt()).sum();
+            (room, -(feet.y / STOREY).round() as i32, -feet.distance(centre) as i32)
+        })?;
+        let best = (0..HEADINGS).max_by_key(|&index| {
+            // The camera needs room behind too. Of equal views, the one towards the centre has most to show.
+            let behind = runs[(index + HEADINGS / 2) % HEADINGS];
+            (2 * runs[index] + behind, (100.0 * heading(index).dot(centre - feet)) as i32)
+        })?;
+        Some(Start { feet, facing: heading(best) })
+    })
+}
+
+fn heading(index: usize) -> Vector {
+    Rotation::from_rotation_y(TAU * index as f32 / HEADINGS as f32) * Vector::NEG_Z
+}
+
+fn floor_points(mesh: &TriMesh, winding: f32) -> Vec<Vector> {
+    let is_floor = |triangle: &Triangle| triangle.normal().is_some_and(|normal| normal.y * winding > MIN_FLATNESS);
+    let floors = || mesh.triangles().filter(is_floor);
+    let area_each = floors().map(|floor| floor.area()).sum::<f32>() / CANDIDATES as f32;
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut points = Vec::new();
+    let mut owed = 0.0;
+    for floor in floors() {
+        owed += floor.area() / area_each;
+        while owed >= 1.0 {
+            owed -= 1.0;
+            points.push(floor.a.lerp(floor.b.lerp(floor.c, random.f32()), random.f32().sqrt()));
+        }
+    }
+    points
+}
+
+/// How many paces can be walked from `feet` along each heading, before a wall, a drop or a low roof.
+fn runs(mesh: &TriMesh, feet: Vector) -> [usize; HEADINGS] {
+    let cast = |from: Vector, direction: Vector, reach| mesh.cast_local_ray(&Ray::new(from, direction), reach, false);
+    let knee = Vector::Y * 0.45;
+    std::array::from_fn(|index| {
+        let pace = |&from: &Vector| {
+            let ahead = from + knee + heading(index) * PACE;
+            let floor = ahead - Vector::Y * cast(ahead, Vector::NEG_Y, 2.0 * knee.y)?;
+            let blocked = cast(from + knee, heading(index), PACE).or(cast(ahead, Vector::Y, HEADROOM - knee.y));
+            blocked.is_none().then_some(floor)
+        };
+        std::iter::successors(Some(feet), pace).skip(1).take(MAX_PACES).count()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Square floors that face up, each given by its centre and half its width.
+    fn floors(squares: &[([f32; 3], f32)]) -> TriMesh {
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+        let vertices = squares
+            .iter()
+            .flat_map(|&(centre, half)| corners.map(|(x, z)| Vector::from(centre) + Vector::new(x, 0.0, z) * half));
+        let triangles = (0..squares.len() as u32).flat_map(|n| [[0, 1, 2], [0, 2, 3]].map(|t| t.map(|i| 4 * n + i)));
+        TriMesh::new(vertices.collect(), triangles.collect()).unwrap()
+    }
+
+    #[test]
+    fn starts_well_inside_the_roomiest_floor() {
+        let start = find(&floors(&[([0.0, 0.0, 0.0], 1.5), ([30.0, 4.0, 0.0], 6.0)])).unwrap();
+        assert!(start.feet.distance(Vector::new(30.0, 4.0, 0.0)) < 3.0, "{start:?}");
+    }
+
+    #[test]
+    fn starts_under_a_high_roof_but_on_top_of_a_low_one() {
+        for (roof, expected) in [(3.0, 0.0), (1.2, 1.2)] {
+            let start = find(&floors(&[([0.0; 3], 20.0), ([0.0, roof, 0.0], 20.0)])).unwrap();
+            assert!((start.feet.y - expected).abs() < 1e-3, "{start:?}");
+        }
+    }
+
+    #[test]
+    fn a_floor_wound_the_other_way_will_do() {
+        let mut mesh = floors(&[([0.0; 3], 5.0)]);
+        mesh.reverse();
+        assert!(find(&mesh).is_some());
+    }
+
+    #[test]
+    fn a_wall_or_a_tiny_floor_has_no_start() {
+        let mut wall = floors(&[([0.0; 3], 5.0)]);
+        wall.transform_vertices(&Pose::rotation(Vector::X * 1.5));
+        assert!(find(&wall).is_none());
+        assert!(find(&floors(&[([0.0; 3], 0.1)])).is_none());
+    }
+}

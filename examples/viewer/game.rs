@@ -1,0 +1,110 @@
+//! One scene being played: input in, fixed ticks, and a camera. Nothing here needs a graphics adapter.
+
+use crate::art::Sketch;
+use crate::camera::FollowCamera;
+use crate::input::{Command, Input};
+use crate::player::Player;
+use crate::scenes::{Programme, Scene};
+use crate::stage::Stage;
+use footwork::{Error, Stick, WalkerConfig};
+use rapier3d::prelude::*;
+use std::time::Instant;
+
+/// The length of a tick in seconds.
+pub const TICK: f32 = 1.0 / 60.0;
+
+pub struct Game {
+    pub name: &'static str,
+    pub stage: Stage,
+    pub scene: Box<dyn Scene>,
+    pub player: Player,
+    pub camera: FollowCamera,
+    /// How far between the last two ticks to draw.
+    pub tick_fraction: f32,
+    /// What a tick has lately cost, for all controllers and rapier's step.
+    pub tick_seconds: f32,
+    pub shows_debug_lines: bool,
+    stick: Stick,
+}
+
+impl Game {
+    /// Starts the programme's current scene.
+    pub fn new(programme: &Programme, config: WalkerConfig) -> Result<Self, Error> {
+        let mut stage = Stage::default();
+        stage.world.integration_parameters.dt = TICK;
+        let scene = programme.build(&mut stage)?;
+        let player = Player::spawn(&mut stage.world, stage.start, config)?;
+        let camera = FollowCamera::new(player.middle(&stage.world, 1.0), stage.start.facing, stage.framing);
+        let mut game = Self {
+            name: programme.name(),
+            stage,
+            scene,
+            player,
+            camera,
+            tick_fraction: 1.0,
+            tick_seconds: 0.0,
+            shows_debug_lines: false,
+            stick: Stick::ZERO,
+        };
+        // The camera and clicks cast rays, which see nothing until the world has been stepped.
+        game.play_tick(&Input::default())?;
+        game.tick_seconds = 0.0;
+        Ok(game)
+    }
+
+    /// Takes a frame's input. `clicked` is the direction from the eye to where the player clicked, if they did.
+    pub fn take_input(&mut self, input: &Input, clicked: Option<Vector>) -> Result<(), Error> {
+        self.camera.orbit(input.look);
+        self.camera.zoom(input.zoom_steps);
+        self.stick = input.stick;
+        self.player.press_buttons(input);
+        if input.pressed.contains(&Command::Act) {
+            self.scene.act(&mut self.stage, &mut self.player)?;
+        }
+        let sight_line = clicked.map(|direction| Ray::new(self.camera.eye(), direction));
+        sight_line.map_or(Ok(()), |ray| self.scene.click(&mut self.stage, &self.player, ray))
+    }
+
+    pub fn tick(&mut self) -> Result<(), Error> {
+        let started = Instant::now();
+        self.player.steer(self.stick, self.camera.forward());
+        self.scene.update(&mut self.stage, &mut self.player)?;
+        self.scene.step(&mut self.stage.world, &mut self.player)?;
+        let cost = started.elapsed().as_secs_f32();
+        self.tick_seconds += (cost - self.tick_seconds) * if self.tick_seconds == 0.0 { 1.0 } else { 0.05 };
+
+        self.stage.record_poses();
+        self.player.record_step(&self.stage.world);
+        if self.player.feet().y < self.stage.lowest {
+            let Stage { world, start, framing, .. } = &mut self.stage;
+            self.player.put_back(world, *start)?;
+            self.camera = FollowCamera::new(self.player.middle(world, 1.0), start.facing, *framing);
+        }
+        Ok(())
+    }
+
+    /// Moves what goes by frames and not by ticks.
+    pub fn animate(&mut self, tick_fraction: f32, dt: f32) {
+        let world = &self.stage.world;
+        self.tick_fraction = tick_fraction;
+        self.player.animate(world, dt);
+        self.camera.follow(world, self.player.middle(world, tick_fraction), self.player.up(), dt);
+    }
+
+    /// Plays a frame that holds exactly one tick.
+    pub fn play_tick(&mut self, input: &Input) -> Result<(), Error> {
+        self.take_input(input, None)?;
+        self.tick()?;
+        self.animate(1.0, TICK);
+        Ok(())
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        let mut sketch = Sketch::default();
+        self.scene.sketch(&self.stage.world, &mut sketch);
+        if self.shows_debug_lines {
+            self.player.sketch_debug_lines(&self.stage.world, self.tick_fraction, &mut sketch);
+        }
+        sketch
+    }
+}

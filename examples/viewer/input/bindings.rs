@@ -1,0 +1,62 @@
+//! Which key and which pad button gives each command.
+
+use footwork::input::PadButton;
+use kiss3d::event::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Jump,
+    Crouch,
+    Dash,
+    /// Whatever the scene offers.
+    Act,
+    ZoomIn,
+    ZoomOut,
+    NextScene,
+    PreviousScene,
+    Restart,
+    ToggleDebugLines,
+    ToggleHelp,
+    NextSetting,
+    PreviousSetting,
+    RaiseSetting,
+    LowerSetting,
+    PrintSettings,
+    Quit,
+}
+
+/// Any one of the keys gives the command. The pad buttons must all be down together.
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 17] = [
+    (Command::Jump, &[Key::Space], &[PadButton::South]),
+    (Command::Crouch, &[Key::C], &[PadButton::East]),
+    (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
+    (Command::Act, &[Key::E], &[PadButton::North]),
+    (Command::ZoomIn, &[Key::Z], &[PadButton::RightTrigger]),
+    (Command::ZoomOut, &[Key::X], &[PadButton::LeftTrigger]),
+    (Command::NextScene, &[Key::N], &[PadButton::RightBumper]),
+    (Command::PreviousScene, &[Key::B], &[PadButton::LeftBumper]),
+    (Command::Restart, &[Key::R], &[PadButton::LeftStick]),
+    (Command::ToggleDebugLines, &[Key::G], &[PadButton::Select]),
+    (Command::ToggleHelp, &[Key::H], &[PadButton::RightStick]),
+    (Command::NextSetting, &[Key::Down], &[PadButton::Down]),
+    (Command::PreviousSetting, &[Key::Up], &[PadButton::Up]),
+    (Command::RaiseSetting, &[Key::Right], &[PadButton::Right]),
+    (Command::LowerSetting, &[Key::Left], &[PadButton::Left]),
+    (Command::PrintSettings, &[Key::P], &[PadButton::Start]),
+    (Command::Quit, &[Key::Escape], &[PadButton::Select, PadButton::Start]),
+];
+
+/// The HUD's summary: what can be done, how with mouse and keys, and how with a pad.
+pub const HELP: [[&str; 3]; 11] = [
+    ["Move", "Drag or WASD", "Left stick"],
+    ["Look", "Right-drag", "Right stick"],
+    ["Zoom", "Wheel", "Triggers"],
+    ["Jump", "Space", "South"],
+    ["Crouch", "C", "East"],
+    ["Dash", "Shift", "West"],
+    ["Scene", "B / N", "Bumpers"],
+    ["Restart", "R", "Press left stick"],
+    ["Debug lines", "G", "Select"],
+    ["Hide help", "H", "Press right stick"],
+    ["Quit", "Esc", "Select + Start"],
+];

@@ -1,0 +1,102 @@
+//! The command line.
+
+use crate::scenes::SCENES;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, value_parser};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+const SIDES: RangeInclusive<u32> = 64..=4096;
+
+/// Walk a footwork character with a gamepad, the mouse or the keys.
+#[derive(Parser)]
+#[command(name = "viewer", bin_name = "cargo viewer")]
+pub struct Options {
+    /// The scene to start in [default: course]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(SCENES.map(|scene| scene.name)))]
+    pub scene: Option<String>,
+
+    /// Walk your own level: an .obj, .gltf or .glb file, in metres with +Y up
+    #[arg(long, value_name = "FILE", conflicts_with = "scene")]
+    pub level: Option<PathBuf>,
+
+    /// How many agents the crowd scene has, up to 100000
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(..=100_000).map(|count| count as usize))]
+    pub agents: usize,
+
+    /// Open no window: play a scripted stick and save a picture
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Stop after this many ticks, of 60 a second [default when headless: 120]
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+
+    /// The size of the window or the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: Size,
+
+    /// Save the last frame as a .png or .jpg file [default when headless: footwork.png]
+    #[arg(long, value_name = "FILE", value_parser = parse_picture_path)]
+    pub screenshot: Option<PathBuf>,
+
+    /// Print the walker's place, heading and speed for every frame drawn
+    #[arg(long)]
+    pub trace: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+fn parse_size(text: &str) -> Result<Size, String> {
+    let side = |digits: &str| digits.trim().parse().ok().filter(|pixels| SIDES.contains(pixels));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }))
+        .ok_or_else(|| format!("give a width and a height from {} to {}, such as 640x360", SIDES.start(), SIDES.end()))
+}
+
+/// Refuses now what would otherwise fail only after the run.
+fn parse_picture_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    if !matches!(path.extension().unwrap_or_default().to_ascii_lowercase().to_str(), Some("png" | "jpg" | "jpeg")) {
+        return Err("the name must end in .png or .jpg".to_owned());
+    }
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Some(folder) => Err(format!("there is no folder {}", folder.display())),
+        None => Ok(path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Options, clap::Error> {
+        Options::try_parse_from(["viewer"].into_iter().chain(line.split(' ')))
+    }
+
+    #[test]
+    fn a_size_is_width_then_height() {
+        assert_eq!(parse("--size 640X360").unwrap().size, Size { width: 640, height: 360 });
+    }
+
+    #[test]
+    fn a_bad_flag_is_refused_with_what_would_do() {
+        for (line, advice) in [
+            ("--size 0x100", "from 64 to 4096"),
+            ("--size 640", "such as 640x360"),
+            ("--scene nowhere", "course"),
+            ("--scene course --level a.obj", "cannot be used with"),
+            ("--agents 100001", "100000"),
+            ("--screenshot shot.txt", ".png or .jpg"),
+            ("--screenshot no/such/folder/shot.png", "there is no folder no/such/folder"),
+        ] {
+            let message = parse(line).err().expect(line).to_string();
+            assert!(message.contains(advice), "{message}");
+        }
+    }
+}

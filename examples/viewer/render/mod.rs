@@ -1,0 +1,89 @@
+//! Draws a game with kiss3d.
+
+mod lens;
+mod models;
+mod sky;
+
+pub use lens::Lens;
+pub use models::add_model;
+
+use crate::art::palette::Colour;
+use crate::figure::Figure;
+use crate::game::Game;
+use crate::hud::{Painter, pixels_per_unit};
+use crate::stage::{Member, Stage};
+use kiss3d::prelude::*;
+
+/// Nearer than this to the walker's middle, the camera would be inside the figure.
+const HIDE_FIGURE_WITHIN: f32 = 1.1;
+
+/// kiss3d's nodes for one stage.
+pub struct Renderer {
+    root: SceneNode3d,
+    figure: Figure,
+    /// For each of the stage's troupes, a node for each part of its model.
+    troupes: Vec<Vec<SceneNode3d>>,
+    overlay: SceneNode2d,
+}
+
+impl Renderer {
+    pub fn new(window: &mut Window, stage: &Stage) -> Self {
+        let mut root = SceneNode3d::empty();
+        sky::install(&stage.sky, window, &mut root);
+        add_model(&mut root, &stage.scenery);
+        let troupes = stage.troupes.iter().map(|troupe| add_model(&mut root, &troupe.model)).collect();
+        let overlay = SceneNode2d::convex_polygon(Painter::UNIT_TRIANGLE.to_vec(), Vec2::ONE);
+        Self { figure: Figure::new(&mut root), root, troupes, overlay }
+    }
+
+    /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
+    pub fn draw(&mut self, window: &mut Window, game: &Game, paint_hud: impl FnOnce(&mut Painter, &Lens)) -> bool {
+        let pixels = window.size().as_vec2();
+        let mut lens = Lens::new(&game.camera, pixels);
+        self.pose_bodies(game);
+
+        let scale = pixels_per_unit(pixels);
+        for line in game.sketch().lines {
+            window.draw_line(line.ends[0], line.ends[1], lit_colour(line.colour), line.width * scale, false);
+        }
+        if game.stage.sky.has_stars {
+            sky::draw_stars(window, lens.eye(), scale);
+        }
+
+        let mut painter = Painter::new(window);
+        paint_hud(&mut painter, &lens);
+        self.overlay.set_instances(&painter.into_triangles());
+
+        let mut flat_view = FixedView2d::new(CoordinateSystem2d::TopLeftDown, false);
+        let (scene, overlay) = (Some(&mut self.root), Some(&mut self.overlay));
+        pollster::block_on(window.render(scene, overlay, Some(&mut lens), Some(&mut flat_view), None, None))
+    }
+
+    fn pose_bodies(&mut self, game: &Game) {
+        let feet = game.player.pose_at(game.tick_fraction);
+        let middle = game.player.middle(&game.stage.world, game.tick_fraction);
+        self.figure.show(feet, &game.player.gait, game.camera.eye().distance(middle) > HIDE_FIGURE_WITHIN);
+
+        for (troupe, nodes) in game.stage.troupes.iter().zip(&mut self.troupes) {
+            let in_play = troupe.members.iter().filter(|member| game.stage.world.bodies[member.body].is_enabled());
+            let instances: Vec<_> = in_play.map(|member| instance(member, game.tick_fraction)).collect();
+            for node in nodes {
+                node.set_visible(!instances.is_empty()).set_instances(&instances);
+            }
+        }
+    }
+}
+
+fn instance(member: &Member, tick_fraction: f32) -> InstanceData3d {
+    let pose = member.history.at(tick_fraction);
+    let (deformation, color) = (Mat3::from_quat(pose.rotation), lit_colour(member.tint));
+    InstanceData3d { position: pose.translation, deformation, color, ..Default::default() }
+}
+
+fn lit_colour(colour: Colour) -> Color {
+    opaque(colour.linear())
+}
+
+pub fn opaque(rgb: Vec3) -> Color {
+    Color::new(rgb.x, rgb.y, rgb.z, 1.0)
+}

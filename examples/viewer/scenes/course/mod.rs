@@ -1,0 +1,51 @@
+//! An obstacle course with one of every kind of ground.
+
+mod machines;
+mod one_way;
+mod terrain;
+
+use super::{Scene, island};
+use crate::art::palette::GRASS;
+use crate::camera::Framing;
+use crate::player::Player;
+use crate::stage::Stage;
+use footwork::Error;
+use machines::Machines;
+use one_way::OneWayPlatforms;
+use rapier3d::prelude::*;
+
+const HALF_WIDTH: f32 = 26.0;
+
+pub struct Course {
+    machines: Machines,
+    one_way: OneWayPlatforms,
+}
+
+pub fn build(stage: &mut Stage) -> Result<Course, Error> {
+    island::ground(stage, HALF_WIDTH, GRASS);
+    island::countryside(stage, HALF_WIDTH);
+    terrain::build(stage);
+    stage.start.feet = Vector::new(-3.0, 0.0, 7.0);
+    stage.framing = Framing { pitch: 0.3, distance: 7.5 };
+    Ok(Course { machines: Machines::build(stage), one_way: OneWayPlatforms::build(stage) })
+}
+
+impl Scene for Course {
+    fn update(&mut self, stage: &mut Stage, _: &mut Player) -> Result<(), Error> {
+        self.machines.drive(&mut stage.world);
+        Ok(())
+    }
+
+    fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+        self.one_way.step(world, &mut player.walker)
+    }
+
+    fn act(&mut self, stage: &mut Stage, player: &mut Player) -> Result<(), Error> {
+        self.one_way.drop_through(&mut stage.world, &player.walker);
+        Ok(())
+    }
+
+    fn hint(&self) -> Option<[&'static str; 2]> {
+        Some(["E drops through a one-way platform", "North drops through a one-way platform"])
+    }
+}

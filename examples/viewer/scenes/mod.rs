@@ -1,0 +1,97 @@
+//! The scenes, and the order they come in. Each builds its stage and then drives what moves on it.
+
+mod course;
+mod island;
+mod own_level;
+mod planet;
+#[cfg(test)]
+mod tests;
+
+use crate::art::Sketch;
+use crate::level::Level;
+use crate::player::Player;
+use crate::stage::Stage;
+use footwork::{Controller, Error};
+use rapier3d::prelude::*;
+
+/// What a scene adds to plain walking.
+pub trait Scene {
+    /// Runs each tick before [`step`](Self::step), to update the scene's own controllers.
+    fn update(&mut self, _stage: &mut Stage, _player: &mut Player) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Updates the player and steps the world.
+    fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+        player.walker.update(world)?;
+        world.step();
+        Ok(())
+    }
+
+    /// The player pressed the action button.
+    fn act(&mut self, _stage: &mut Stage, _player: &mut Player) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The player clicked or tapped whatever lies along a line of sight.
+    fn click(&mut self, _stage: &mut Stage, _player: &Player, _sight_line: Ray) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn sketch(&self, _world: &PhysicsWorld, _sketch: &mut Sketch) {}
+
+    /// What there is to try, worded for the mouse and keys and then for a pad.
+    fn hint(&self) -> Option<[&'static str; 2]> {
+        None
+    }
+
+    /// Names and values for the HUD.
+    fn readings(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+}
+
+type Built = Result<Box<dyn Scene>, Error>;
+
+#[derive(Clone, Copy)]
+pub struct Listing {
+    pub name: &'static str,
+    /// Also takes the number of agents that a crowd should have.
+    build: fn(&mut Stage, usize) -> Built,
+}
+
+pub const SCENES: [Listing; 2] = [
+    Listing { name: "course", build: |stage, _| Ok(Box::new(course::build(stage)?)) },
+    Listing { name: "planet", build: |stage, _| Ok(Box::new(planet::build(stage))) },
+];
+
+/// The scenes on offer and which is current. The user's own level, if there is one, comes after the built-in ones.
+pub struct Programme {
+    level: Option<Level>,
+    agents: usize,
+    current: usize,
+}
+
+impl Programme {
+    /// Starts at the level, or else at the scene named, or else at the first.
+    pub fn new(scene: Option<&str>, level: Option<Level>, agents: usize) -> Self {
+        let named = SCENES.iter().position(|listing| Some(listing.name) == scene);
+        Self { current: if level.is_some() { SCENES.len() } else { named.unwrap_or(0) }, level, agents }
+    }
+
+    pub fn advance(&mut self, by: isize) {
+        let count = SCENES.len() + usize::from(self.level.is_some());
+        self.current = (self.current as isize + by).rem_euclid(count as isize) as usize;
+    }
+
+    pub fn name(&self) -> &'static str {
+        SCENES.get(self.current).map_or("level", |listing| listing.name)
+    }
+
+    pub fn build(&self, stage: &mut Stage) -> Built {
+        match &self.level {
+            Some(level) if self.current == SCENES.len() => Ok(Box::new(own_level::build(stage, level))),
+            _ => (SCENES[self.current].build)(stage, self.agents),
+        }
+    }
+}

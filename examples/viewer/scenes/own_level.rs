@@ -1,0 +1,39 @@
+//! The scene for `--level`.
+
+use super::{Scene, island};
+use crate::art::Finish::Tiled;
+use crate::art::palette::{MIST, SAND};
+use crate::art::{Mesh, Paint};
+use crate::level::Level;
+use crate::stage::Stage;
+use footwork::WalkerConfig;
+use rapier3d::parry::query::RayCast;
+use rapier3d::prelude::*;
+
+pub struct OwnLevel;
+
+impl Scene for OwnLevel {}
+
+pub fn build(stage: &mut Stage, level: &Level) -> OwnLevel {
+    stage.world.insert_collider(ColliderBuilder::new(SharedShape::new(level.surface.clone())), None);
+
+    // A file's own materials are left out. Colour shows instead what is gentle enough to walk on.
+    let flatness_needed = WalkerConfig::default().ground.slope_limit.cos();
+    let triangles = level.surface.triangles().map(|triangle| [triangle.a, triangle.b, triangle.c]);
+    let (floors, walls): (Vec<_>, Vec<_>) =
+        triangles.partition(|&[a, b, c]| (b - a).cross(c - a).normalize_or_zero().y.abs() >= flatness_needed);
+    // Indoors, the level's own shadow would leave everything dull and the figure without one.
+    let casts_shadows =
+        !level.surface.intersects_local_ray(&Ray::new(level.start.feet + Vector::Y, Vector::Y), f32::MAX);
+    for (triangles, colour) in [(floors, SAND), (walls, MIST)] {
+        if !triangles.is_empty() {
+            stage.scenery.add(Mesh::sheet(triangles), Paint { casts_shadows, ..Tiled.of(colour) });
+        }
+    }
+
+    let bounds = level.surface.local_aabb();
+    island::clouds(stage, bounds.center(), bounds.half_extents().length());
+    stage.start = level.start;
+    stage.lowest += bounds.mins.y;
+    OwnLevel
+}

@@ -1,0 +1,64 @@
+//! A small planet, where up and gravity depend on where you stand.
+
+use super::{Scene, island};
+use crate::art::Finish::{Glossy, Matt, Tiled};
+use crate::art::palette::*;
+use crate::art::{Mesh, Sky};
+use crate::camera::Framing;
+use crate::player::Player;
+use crate::stage::{Solid, Stage};
+use footwork::Error;
+use rapier3d::prelude::*;
+
+const RADIUS: f32 = 12.0;
+const GRAVITY: f32 = 9.81;
+
+pub struct Planet;
+
+pub fn build(stage: &mut Stage) -> Planet {
+    // With the sun to one side and a strong fill from the other, no part of the walk is dark.
+    stage.sky = Sky { fill_strength: 1.6, visibility: 2000.0, ..Sky::NIGHT };
+    stage.world.gravity = Vector::ZERO;
+    stage.start.feet = Vector::Y * RADIUS;
+    stage.framing = Framing { pitch: 0.62, distance: 13.0 };
+    stage.lowest = f32::NEG_INFINITY;
+    stage.fix(Solid::ball(RADIUS, Tiled.of(GRASS)), Vector::ZERO);
+    landmarks(stage);
+
+    let giant = Pose::new(Vector::new(-62.0, -28.0, -100.0), Vector::new(0.35, 0.0, -0.35));
+    stage.scenery.add(Mesh::ball(14.0).posed(giant), Matt.of(CORAL));
+    for (radius, colour) in [(20.0, SAND), (24.0, PINK)] {
+        stage.scenery.add(Mesh::hoop(radius, 3.2).scaled([1.0, 0.05, 1.0]).posed(giant), Matt.of(colour));
+    }
+    stage.scenery.add(Mesh::ball(4.0).at([45.0, -12.0, -80.0]), Glossy.of(MIST));
+    Planet
+}
+
+/// Trees and things to jump on, spread evenly on a golden-angle spiral that leaves the start clear.
+fn landmarks(stage: &mut Stage) {
+    const COUNT: usize = 56;
+    let random = &mut fastrand::Rng::with_seed(2);
+    for index in 4..COUNT {
+        let height = 1.0 - 2.0 * (index as f32 + 0.5) / COUNT as f32;
+        let up = (island::bearing(index as f32 * 0.381_966) * (1.0 - height * height).sqrt()).with_y(height);
+        let landmark = match index % 4 {
+            0 => Solid::drum(1.1, 1.8, Matt.of(bright(index / 4))),
+            1 => Solid::block([2.4, 0.6, 2.4], Tiled.of(CREAM)),
+            _ => island::tree(random),
+        };
+        stage.fix_posed(landmark, Pose::from_parts(up * RADIUS, Rotation::from_rotation_arc(Vector::Y, up)));
+    }
+}
+
+impl Scene for Planet {
+    fn update(&mut self, _: &mut Stage, player: &mut Player) -> Result<(), Error> {
+        let up = player.feet().normalize_or(Vector::Y);
+        player.walker.set_up(up);
+        player.walker.set_gravity(Some(-up * GRAVITY));
+        Ok(())
+    }
+
+    fn hint(&self) -> Option<[&'static str; 2]> {
+        Some(["Keep going and you will walk right round"; 2])
+    }
+}

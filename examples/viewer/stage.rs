@@ -1,0 +1,131 @@
+//! A scene's physics world, together with how it looks.
+
+use crate::art::palette::{Colour, WHITE};
+use crate::art::{Mesh, Model, Paint, Sky, props};
+use crate::camera::Framing;
+use crate::level::Start;
+use footwork::input::PoseHistory;
+use rapier3d::prelude::*;
+
+/// How much the drawn edges of blocks and drums are rounded, in metres.
+const BEVEL: f32 = 0.04;
+
+/// A collider and a model of the same shape.
+#[derive(Clone)]
+pub struct Solid {
+    pub collider: ColliderBuilder,
+    pub model: Model,
+}
+
+impl Solid {
+    pub fn block(size: impl Into<Vector>, paint: Paint) -> Self {
+        let size = size.into();
+        let collider = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
+        Self { collider, model: Model::new(Mesh::rounded_box(size, BEVEL), paint) }
+    }
+
+    pub fn drum(radius: f32, height: f32, paint: Paint) -> Self {
+        let collider = ColliderBuilder::cylinder(height / 2.0, radius);
+        Self { collider, model: Model::new(Mesh::drum(radius, height, BEVEL), paint) }
+    }
+
+    pub fn ball(radius: f32, paint: Paint) -> Self {
+        Self { collider: ColliderBuilder::ball(radius), model: Model::new(Mesh::ball(radius), paint) }
+    }
+
+    pub fn wooden_crate(side: f32, colour: Colour) -> Self {
+        let half = side / 2.0;
+        Self { collider: ColliderBuilder::cuboid(half, half, half), model: props::wooden_crate(side, colour) }
+    }
+
+    pub fn with_mass(self, kilograms: f32) -> Self {
+        Self { collider: self.collider.mass(kilograms), ..self }
+    }
+
+    /// Adds a detail that is only for show.
+    pub fn with_trim(self, mesh: Mesh, paint: Paint) -> Self {
+        Self { model: self.model.with(mesh, paint), ..self }
+    }
+}
+
+/// Bodies that share a model, and so are drawn as instances of it.
+pub struct Troupe {
+    pub model: Model,
+    pub members: Vec<Member>,
+}
+
+pub struct Member {
+    pub body: RigidBodyHandle,
+    pub history: PoseHistory,
+    /// Multiplies the model's colours.
+    pub tint: Colour,
+}
+
+pub struct Label {
+    pub text: String,
+    pub position: Vector,
+}
+
+pub struct Stage {
+    pub world: PhysicsWorld,
+    pub sky: Sky,
+    /// Everything that never moves.
+    pub scenery: Model,
+    pub troupes: Vec<Troupe>,
+    pub labels: Vec<Label>,
+    pub start: Start,
+    pub framing: Framing,
+    /// A player who falls below this height is put back at the start.
+    pub lowest: f32,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            world: PhysicsWorld::default(),
+            sky: Sky::DAY,
+            scenery: Model::default(),
+            troupes: Vec::new(),
+            labels: Vec::new(),
+            start: Start { feet: Vector::ZERO, facing: Vector::NEG_Z },
+            framing: Framing::default(),
+            lowest: -25.0,
+        }
+    }
+}
+
+impl Stage {
+    pub fn fix(&mut self, solid: Solid, centre: impl Into<Vector>) -> ColliderHandle {
+        self.fix_posed(solid, Pose::from_translation(centre.into()))
+    }
+
+    pub fn fix_posed(&mut self, solid: Solid, pose: Pose) -> ColliderHandle {
+        self.scenery.place(solid.model, pose);
+        let pose = pose * solid.collider.position;
+        self.world.insert_collider(solid.collider.position(pose), None)
+    }
+
+    pub fn spawn(&mut self, solid: Solid, body: RigidBodyBuilder, centre: impl Into<Vector>) -> RigidBodyHandle {
+        let (body, _) = self.world.insert(body.translation(centre.into()), solid.collider);
+        self.show(solid.model, [(body, WHITE)]);
+        body
+    }
+
+    /// Draws `model` on each of some bodies, in a tint of its own.
+    pub fn show(&mut self, model: Model, bodies: impl IntoIterator<Item = (RigidBodyHandle, Colour)>) {
+        let member =
+            |(body, tint)| Member { body, tint, history: PoseHistory::new(*self.world.bodies[body].position()) };
+        let members = bodies.into_iter().map(member).collect();
+        self.troupes.push(Troupe { model, members });
+    }
+
+    pub fn label(&mut self, text: impl Into<String>, position: impl Into<Vector>) {
+        self.labels.push(Label { text: text.into(), position: position.into() });
+    }
+
+    pub fn record_poses(&mut self) {
+        for member in self.troupes.iter_mut().flat_map(|troupe| &mut troupe.members) {
+            member.history.push(*self.world.bodies[member.body].position());
+        }
+    }
+}

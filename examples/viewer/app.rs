@@ -1,6 +1,6 @@
 //! The frame loop, with a window or without.
 
-use crate::display::Display;
+use crate::display::{Display, save_frame};
 use crate::game::{Game, TICK};
 use crate::hud::{Hud, pixels_per_unit};
 use crate::input::{Command, Controls, Device, Input, script};
@@ -147,7 +147,7 @@ impl App {
 
     fn save_picture(&self, path: &Path) -> Result<(), Box<dyn Error>> {
         let path = std::path::absolute(path)?;
-        self.window.snap_image().save(&path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+        save_frame(&self.window, &path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;
         say(&format!("Saved the picture to {}", path.display()));
         Ok(())
     }

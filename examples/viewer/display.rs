@@ -1,8 +1,11 @@
-//! Opens a window, or a picture in memory where there is no display.
+//! Opens a window, or a picture in memory where there is no display, and saves what it shows.
 
 use crate::options::Size;
+use image::codecs::jpeg::JpegEncoder;
+use image::{ImageFormat, ImageResult};
 use kiss3d::window::{CanvasSetup, Window};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 const NO_ADAPTER_ADVICE: &str = "Install your graphics card's Vulkan driver, or Mesa's software one. \
     On Debian and Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
@@ -27,6 +30,18 @@ impl Display {
             Err(cause) => Err(format!("the graphics adapter would not start: {cause}\n{NO_ADAPTER_ADVICE}")),
         }
     }
+}
+
+/// Saves the last frame drawn, in the format that the path's extension names.
+pub fn save_frame(window: &Window, path: &Path) -> ImageResult<()> {
+    let frame = window.snap_image();
+    if ImageFormat::from_path(path)? != ImageFormat::Jpeg {
+        return frame.save(path);
+    }
+    // The default quality smears the HUD's text.
+    let mut bytes = Vec::new();
+    frame.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90))?;
+    Ok(std::fs::write(path, bytes)?)
 }
 
 fn no_adapter() -> String {

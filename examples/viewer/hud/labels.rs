@@ -27,7 +27,8 @@ pub fn paint(painter: &mut Painter, lens: &Lens, game: &Game, mut covered: Vec<R
         let Some(pixel) = lens.pixel_of(label.position) else { continue };
         let size = Vec2::new(text_width(&label.text, TEXT_HEIGHT), TEXT_HEIGHT) + 2.0 * PADDING;
         let rect = Rect { corner: pixel / painter.scale - size / 2.0, size };
-        if !covered.iter().any(|other| other.overlaps(&rect)) {
+        let fits = rect.corner.min(painter.size - rect.corner - size).min_element() >= 0.0;
+        if fits && !covered.iter().any(|other| other.overlaps(&rect)) {
             painter.rounded_rect(rect, size.y / 2.0, WHITE, 0.85);
             painter.text(&label.text, rect.corner + PADDING, TEXT_HEIGHT, INK);
             covered.push(rect);

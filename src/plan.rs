@@ -30,9 +30,16 @@ pub(crate) struct Extras {
     old_load: Option<Load>,
     new_load: Option<Load>,
     impulse: Option<(RigidBodyHandle, Vector)>,
-    shape: Option<(ColliderHandle, SharedShape)>,
-    mass: Option<(ColliderHandle, Real)>,
+    reshape: Option<Box<Reshape>>,
     error: Option<Box<Error>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reshape {
+    pub collider: ColliderHandle,
+    pub shape: SharedShape,
+    pub mass: Option<Real>,
+    pub offset: Option<Pose>,
 }
 
 impl Plan {
@@ -73,9 +80,8 @@ impl Plan {
     }
 
     /// Gives one of the body's colliders a new shape.
-    pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.extras.get_or_insert_default().shape = Some((collider, shape));
-        self
+    pub fn with_shape(self, collider: ColliderHandle, shape: SharedShape) -> Self {
+        self.with_reshape(Reshape { collider, shape, mass: None, offset: None })
     }
 
     /// Makes [`apply`](Plan::apply) return `error` once it has carried out the rest of the plan.
@@ -85,8 +91,8 @@ impl Plan {
         self
     }
 
-    pub(crate) fn with_mass(mut self, collider: ColliderHandle, mass: Real) -> Self {
-        self.extras.get_or_insert_default().mass = Some((collider, mass));
+    pub(crate) fn with_reshape(mut self, reshape: Reshape) -> Self {
+        self.extras.get_or_insert_default().reshape = Some(Box::new(reshape));
         self
     }
 
@@ -179,15 +185,12 @@ impl Extras {
                 other.apply_impulse(impulse, true);
             }
         }
-        if let Some((handle, shape)) = self.shape
-            && let Some(collider) = physics.colliders.get_mut(handle)
+        if let Some(reshape) = self.reshape
+            && let Some(collider) = physics.colliders.get_mut(reshape.collider)
         {
-            collider.set_shape(shape);
-        }
-        if let Some((handle, mass)) = self.mass
-            && let Some(collider) = physics.colliders.get_mut(handle)
-        {
-            collider.set_mass(mass);
+            collider.set_shape(reshape.shape);
+            reshape.mass.inspect(|mass| collider.set_mass(*mass));
+            reshape.offset.inspect(|offset| collider.set_position_wrt_parent(*offset));
         }
         match self.error {
             Some(error) => Err(*error),

@@ -1,10 +1,12 @@
 //! Crouching, and standing again where there is room.
 
-use rapier3d::prelude::Real;
+use rapier3d::prelude::{Pose, Real};
 
 use super::sense::Surroundings;
 use super::{Tick, Walker};
-use crate::{Error, Plan, check};
+use crate::math::{PI, rotation_by};
+use crate::plan::Reshape;
+use crate::{Error, Plan, View, check};
 
 /// How a walker crouches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,11 +81,16 @@ impl Walker {
 
     /// Adds a change of size or mass to the plan, if one is due.
     #[cold]
-    pub(super) fn reshape(&mut self, view: &crate::View<'_>, plan: Plan) -> Plan {
+    pub(super) fn reshape(&mut self, view: &View<'_>, plan: Plan) -> Plan {
         self.memory.needs_reshaping = false;
         let Some(collider) = view.colliders.get(self.collider) else { return plan };
-        plan.with_shape(self.collider, self.shape_for(collider))
-            .with_mass(self.collider, self.config.body.mass)
-            .with_wake(true)
+        // Rapier keeps a contact until the collider moves, whatever its shape. A half turn about the capsule's own
+        // axis is a move that changes nothing else.
+        let spin = rotation_by(self.config.body.local_up * PI);
+        let spin = Pose::from_parts(self.local_feet - spin * self.local_feet, spin);
+        let offset = collider.position_wrt_parent().map(|offset| spin * offset);
+        let offset = offset.map(|offset| Pose::from_parts(offset.translation, offset.rotation.normalize()));
+        let (shape, mass) = (self.shape_for(collider), Some(self.config.body.mass));
+        plan.with_reshape(Reshape { collider: self.collider, shape, mass, offset }).with_wake(true)
     }
 }

@@ -191,6 +191,7 @@ impl Walker {
             drop: drop + slack,
             height: self.height(),
             on_ground: true,
+            snaps: self.config.ground.snap_distance.is_some(),
             carry: self.memory.carry,
         }
     }
@@ -198,17 +199,36 @@ impl Walker {
     /// Moves to `footing`, as fast as the feet can rise or sink.
     #[inline]
     pub(super) fn step_onto(&mut self, tick: &Tick, footing: &Footing, search: &Search) -> Travel {
-        let lift = self.stand_on(tick, footing, search.velocity * tick.dt);
-        let needed = footing.height * tick.inv_dt;
-        let least = SLOWEST_CLIMB * tick.unit;
-        let rise = if needed.abs() <= least || (needed < 0.0 && !search.on_ground) {
-            needed
-        } else {
-            let slope = tick.gradient(footing.normal).dot(search.velocity).abs();
-            within(needed, self.climb_speed(tick).max(slope.max(search.gradient.dot(search.velocity).abs()) + least))
-        };
-        let velocity = search.velocity + tick.up * (rise + lift);
-        Travel { velocity, contact: Some(tick.feet + footing.contact), shove: None }
+        let (mut footing, mut velocity) = (*footing, search.velocity);
+        let mut rise = footing.height * tick.inv_dt;
+        if rise.abs() > SLOWEST_CLIMB * tick.unit && (search.on_ground || rise > 0.0) {
+            rise = self.restrain(tick, search, &mut footing, &mut velocity);
+        }
+        let lift = self.stand_on(tick, &footing, velocity * tick.dt);
+        Travel { velocity: velocity + tick.up * (rise + lift), contact: Some(tick.feet + footing.contact), shove: None }
+    }
+
+    /// Keeps a steep move near the walking speed, and returns its upward part. It may shorten the stride.
+    fn restrain(&self, tick: &Tick, search: &Search, footing: &mut Footing, velocity: &mut Vector) -> Real {
+        let (least, gradient) = (SLOWEST_CLIMB * tick.unit, tick.gradient(footing.normal));
+        let fastest = self.memory.velocity.length() + least;
+        let (old_slope, new_slope) = (search.gradient.dot(*velocity), gradient.dot(*velocity));
+        let along_new_slope = (velocity.length_squared() + new_slope * new_slope).sqrt();
+        if along_new_slope > fastest {
+            // The stride was measured for the old slope. Stop short, on whichever of the two is then underfoot.
+            let share = fastest / along_new_slope;
+            let on_new = footing.height - new_slope * (1.0 - share) * tick.dt;
+            let on_old = search.level + old_slope * share * tick.dt;
+            footing.height = if new_slope > old_slope {
+                on_new.max(on_old.min(footing.height))
+            } else {
+                on_new.min(on_old.max(footing.height))
+            };
+            *velocity *= share;
+        }
+        let usual = self.climb_speed(tick).max(old_slope.abs().max(new_slope.abs()) + least);
+        let spare = (fastest * fastest - velocity.length_squared()).max(least * least).sqrt();
+        within(footing.height * tick.inv_dt, usual.min(spare))
     }
 
     /// Takes `footing` as the ground, `stride` from here. Returns how much faster it rises than the last ground did.

@@ -44,7 +44,7 @@ impl Walker {
         if lift <= LAUNCH_SPEED * tick.unit {
             return None;
         }
-        let rise = (tick.body.linvel() - self.memory.carry).dot(tick.up);
+        let rise = self.memory.planned.dot(tick.up) + lift;
         // The capsule's round bottom turns bumps into lift, which the feet must not mistake for a launch.
         let bumps: Real = (tick.view.narrow_phase.contact_pairs_with(tick.collider))
             .map(|pair| pair.total_impulse().dot(tick.up).abs())

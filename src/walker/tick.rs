@@ -94,6 +94,11 @@ impl<'a> Tick<'a> {
         self.flatten(normal) * (-1.0 / normal.dot(self.up).max(0.01))
     }
 
+    /// Whether the capsule, not the feet, would be first to touch the steepest walkable slope.
+    pub fn capsule_meets_slopes(&self) -> bool {
+        self.knee * self.slope_cos < self.radius + self.skin()
+    }
+
     /// How far from its centre the walker can be held up by an edge.
     pub fn foot_radius(&self) -> Real {
         self.radius * (2.0 / 3.0)

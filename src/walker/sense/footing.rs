@@ -24,6 +24,8 @@ pub struct Search {
     /// The walker's own height.
     pub height: Real,
     pub on_ground: bool,
+    /// Whether it follows ground that falls away faster than it could fall.
+    pub snaps: bool,
     /// The velocity of the frame that the walker moves in.
     pub carry: Vector,
 }
@@ -57,6 +59,8 @@ struct Edge {
     /// The level unit vector from the centre towards it, and how far it is.
     outward: Vector,
     distance: Real,
+    /// The slope of the surface that it bounds.
+    gradient: Vector,
 }
 
 impl Search {
@@ -67,7 +71,17 @@ impl Search {
     pub fn falling(tick: &Tick, velocity: Vector, carry: Vector, height: Real) -> Self {
         let (level, drop) = (tick.flatten(velocity), -velocity.dot(tick.up) * tick.dt);
         let stride = level.length() * tick.dt;
-        Self { velocity: level, stride, gradient: Vector::ZERO, level: 0.0, drop, height, on_ground: false, carry }
+        Self {
+            velocity: level,
+            stride,
+            gradient: Vector::ZERO,
+            level: 0.0,
+            drop,
+            height,
+            on_ground: false,
+            snaps: true,
+            carry,
+        }
     }
 
     /// The origin and length of the ray down through the centre. Whatever is above its origin is in the capsule's way.
@@ -85,6 +99,17 @@ impl Search {
         let top = origin.dot(tick.up);
         let width = self.stride + tick.foot_radius() + tick.radius + tick.tolerance();
         tick.column(Vector::ZERO, width, top - length, top.max(self.level + tick.step + self.height))
+    }
+
+    /// Whether a grounded walker can follow the ground down to `footing`.
+    #[inline]
+    pub fn holds_on_to(&self, tick: &Tick, footing: &Footing) -> bool {
+        let rise = tick.gradient(footing.normal).dot(self.velocity);
+        if self.snaps {
+            return footing.height >= self.level - self.drop + (rise * tick.dt).min(0.0);
+        }
+        let falls_away = rise < self.gradient.dot(self.velocity) + 2.0 * tick.gravity.dot(tick.up) * tick.dt;
+        footing.height >= self.level - self.drop && !falls_away
     }
 
     /// The footing where the ray down through the centre met a surface.
@@ -132,7 +157,9 @@ impl<'a> Surroundings<'a> {
                 allowance: (search.velocity.dot(edge.outward) - overshoot).max(0.0),
             });
         }
-        let found = walkable.filter(|centre| self.meets(search, centre));
+        let resting =
+            self.under_capsule(search).filter(|rest| walkable.is_none_or(|centre| rest.height > centre.height));
+        let found = resting.or(walkable).filter(|centre| self.meets(search, centre));
         if found.is_some_and(|centre| !self.has_headroom(search, &centre, Vector::ZERO)) {
             let barrier = barrier.or(Some(Fence { normal: -search.velocity.normalize_or_zero(), allowance: 0.0 }));
             return Found { found: None, steep, barrier };
@@ -153,13 +180,39 @@ impl<'a> Surroundings<'a> {
         nearest.map(|(hit, source)| search.footing_at(self.tick, origin, hit, source.handle, source.collider))
     }
 
+    /// With a low step or a high slope limit, the capsule meets a walkable slope before the centre is over it.
+    fn under_capsule(&self, search: &Search) -> Option<Footing> {
+        let tick = self.tick;
+        if !tick.capsule_meets_slopes() {
+            return None;
+        }
+        let (base, clearance) = (search.velocity * tick.dt, tick.radius + tick.skin());
+        let knee = base + tick.up * (tick.knee + search.stride.min(tick.radius));
+        let mut highest: Option<Footing> = None;
+        self.each_piece(&tick.column(base, clearance, 0.0, tick.knee), |piece, source| {
+            let Some(point) = piece.nearest(knee).filter(|_| source.is_ground()) else { return };
+            let Some(normal) = piece.face_at(tick, knee, point).filter(|normal| tick.is_walkable(*normal)) else {
+                return;
+            };
+            let height = (clearance + (point - base).dot(normal)) / normal.dot(tick.up) - tick.knee;
+            if tick.knee * normal.dot(tick.up) < clearance && highest.is_none_or(|best| height > best.height) {
+                highest = Some(Footing {
+                    collider: source.handle,
+                    body: source.collider.parent(),
+                    height,
+                    normal,
+                    contact: point,
+                });
+            }
+        });
+        highest
+    }
+
     /// Whether the feet get as low as `footing` in this tick.
     fn meets(&self, search: &Search, footing: &Footing) -> bool {
         let tick = self.tick;
         if search.on_ground {
-            let downhill = -tick.gradient(footing.normal).dot(search.velocity) * tick.dt;
-            let snaps = search.drop > tick.step.min(0.1 * tick.unit);
-            return footing.height >= search.level - search.drop - if snaps { downhill.max(0.0) } else { 0.0 };
+            return search.holds_on_to(tick, footing);
         }
         let lift = self.lift_of(search, footing);
         let closing = (search.velocity * tick.dt - tick.up * (search.drop + lift)).dot(footing.normal) <= 0.0;
@@ -188,10 +241,10 @@ impl<'a> Surroundings<'a> {
                 return;
             };
             let is_step = centre.is_none_or(|centre| {
-                let slope = tick.gradient(centre.normal).length().max(tick.gradient(edge.footing.normal).length());
+                let slope = tick.gradient(centre.normal).length().max(edge.gradient.length());
                 edge.footing.height - centre.height > edge.distance * slope + tick.tolerance()
             });
-            let edge = Edge { footing: Footing { normal: tick.up, ..edge.footing }, ..edge };
+
             if is_step && self.meets(search, &edge.footing) && edges.try_push(edge).is_err() {
                 let lowest = edges.iter_mut().min_by(|a, b| a.footing.height.total_cmp(&b.footing.height));
                 lowest.filter(|lowest| lowest.footing.height < edge.footing.height).map(|lowest| *lowest = edge);
@@ -222,8 +275,14 @@ impl<'a> Surroundings<'a> {
             }
         };
         let height = contact.dot(tick.up);
-        let footing = Footing { collider: source.handle, body: source.collider.parent(), height, normal, contact };
-        (tick.is_walkable(normal) && height <= highest).then_some(Edge { footing, outward, distance })
+        let footing =
+            Footing { collider: source.handle, body: source.collider.parent(), height, normal: tick.up, contact };
+        (tick.is_walkable(normal) && height <= highest).then(|| Edge {
+            footing,
+            outward,
+            distance,
+            gradient: tick.gradient(normal),
+        })
     }
 
     /// An edge that already holds the walker always serves. A new one must be ahead, and have room beyond it.
@@ -231,8 +290,7 @@ impl<'a> Surroundings<'a> {
         let tick = self.tick;
         let rise = edge.footing.height - search.level;
         let approach = search.velocity.dot(edge.outward);
-        let follows_slope =
-            rise <= tick.tolerance() + if approach > 0.0 { 0.0 } else { search.stride * tick.slope_tan.min(1.2) };
+        let follows_slope = rise <= tick.tolerance() + edge.gradient.dot(search.velocity).max(0.0) * tick.dt;
         if search.on_ground && follows_slope {
             return true;
         }

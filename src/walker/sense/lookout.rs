@@ -105,8 +105,8 @@ impl Lookout {
         });
         let footing = search.footing_at(tick, origin, nearest?, ground.collider, collider);
         let change = footing.height - search.level;
-        let is_smooth = change.abs() <= search.stride * tick.slope_tan + tick.tolerance() && change >= -search.drop;
-        (is_smooth && tick.is_walkable(footing.normal)).then_some(footing)
+        let is_smooth = change.abs() <= search.stride * tick.slope_tan + tick.tolerance();
+        (is_smooth && tick.is_walkable(footing.normal) && search.holds_on_to(tick, &footing)).then_some(footing)
     }
 
     fn look_round(&mut self, tick: &Tick, ground: &Ground, search: &Search, height: Real) -> bool {
@@ -163,6 +163,9 @@ fn is_smooth(tick: &Tick, collider: &Collider, region: &Aabb, level: Real) -> bo
     let shape = collider.shape();
     if shape.is_convex() {
         return true;
+    }
+    if tick.capsule_meets_slopes() {
+        return false;
     }
     let (mut smooth, reach) = (true, 0.25 * tick.step + tick.tolerance());
     let is_sheet = shape.shape_type() == ShapeType::HeightField;

@@ -96,13 +96,17 @@ impl<'a> Obstacles<'a> {
 
     /// Keeps the list short, and free of the seams between the triangles of one wall.
     fn add(&mut self, new: Obstacle) {
-        let slack = 0.4 * self.tick.skin();
+        let (tick, slack) = (self.tick, 0.4 * self.tick.skin());
         let hides = |front: &Obstacle, back: &Obstacle| {
-            front.kind == Kind::Face
-                && !front.is_dynamic
-                && front.gap <= back.gap
-                && front.velocity == back.velocity
-                && (back.point - front.point).dot(front.normal) <= slack
+            let normal = match (front.kind, back.kind) {
+                (Kind::Face, _) => front.normal,
+                (Kind::Edge, Kind::Edge) => tick.flatten(front.normal).normalize_or_zero(),
+                _ => return false,
+            };
+            let is_behind = (back.point - front.point).dot(normal) <= slack;
+            let is_nearer =
+                front.kind != back.kind || tick.flatten(front.point).length() <= tick.flatten(back.point).length();
+            is_behind && is_nearer && !front.is_dynamic && front.velocity == back.velocity
         };
         if self.list.iter().any(|known| hides(known, &new)) {
             return;
@@ -125,23 +129,38 @@ impl<'a> Obstacles<'a> {
         let (tick, stance) = (self.tick, &self.stance);
         let (kind, point, normal, gap) = match self.nearest_to_capsule(piece)? {
             (point, normal, gap) if source.is_walker => {
-                (normal.dot(tick.up) > 0.1 && gap < tick.tolerance()).then_some((Kind::Walker, point, normal, gap))?
+                (normal.dot(tick.up) > 0.1).then_some((Kind::Walker, point, normal, gap))?
             }
             _ if source.is_loose && stance.shins => self.against_shins(piece)?,
             (point, normal, gap) if normal.dot(tick.up) <= UPRIGHT => {
                 // A hook may let the walker through, and the solver can stop it at a wall without our help.
                 let hooks = source.collider.active_hooks() | tick.view.colliders[tick.collider].active_hooks();
-                (hooks.is_empty() || normal.dot(tick.up) < -UPRIGHT).then_some((Kind::Face, point, normal, gap))?
+                let is_wall = normal.dot(tick.up) >= -UPRIGHT;
+                let gap = if is_wall { gap + tick.skin() - self.berth(source, normal) } else { gap };
+                (hooks.is_empty() || !is_wall).then_some((Kind::Face, point, normal, gap))?
             }
             (point, normal, gap) if source.is_loose => {
                 (point.dot(tick.up) > tick.step).then_some((Kind::Edge, point, normal, gap))?
             }
-            (point, normal, gap) => self.below_knee(near, piece, point, normal, gap)?,
+            (point, normal, gap) => self.below_knee(near, piece, source, (point, normal, gap))?,
         };
         let is_dynamic = source.mover.is_some_and(RigidBody::is_dynamic);
         let velocity = self.velocity_of(source.mover, point);
         let reach = stance.velocity.length() * tick.dt * 1.5 + tick.radius;
         (gap < reach).then_some(Obstacle { kind, collider: source.handle, point, normal, gap, velocity, is_dynamic })
+    }
+
+    /// The distance to keep from a face while sliding along it: just out of the solver's sight, as it would brake for
+    /// the seams ahead. Where the game listens for collisions, the walker must touch.
+    fn berth(&self, source: &Source, normal: Vector) -> Real {
+        let tick = self.tick;
+        let events = source.collider.active_events() | tick.view.colliders[tick.collider].active_events();
+        if !events.is_empty() || source.mover.is_some_and(RigidBody::is_dynamic) {
+            return 0.0;
+        }
+        let along = self.stance.velocity - normal * self.stance.velocity.dot(normal);
+        let full = (1.1 * tick.view.parameters.prediction_distance()).min(0.1 * tick.radius);
+        full * (along.length() / tick.unit).min(1.0)
     }
 
     /// The piece's nearest point to the capsule, the normal there, and the gap between them.
@@ -172,29 +191,28 @@ impl<'a> Obstacles<'a> {
         &self,
         near: &Surroundings,
         piece: &Piece,
-        point: Vector,
-        normal: Vector,
-        gap: Real,
+        source: &Source,
+        (point, normal, gap): (Vector, Vector, Real),
     ) -> Option<(Kind, Vector, Vector, Real)> {
         let (tick, stance) = (self.tick, &self.stance);
         let above_ground = point.dot(tick.up) - stance.level - stance.gradient.dot(point);
         if stance.on_ground && above_ground <= tick.skin() {
             return None;
         }
-        let (knee, distance) = (tick.up * tick.knee, gap + tick.radius + tick.skin());
-        let flat = piece.triangle_normal(normal);
-        let surface = flat.or_else(|| Some(piece.cast(knee, -normal, distance + tick.skin())?.normal));
-        if let Some(surface) = surface.filter(|surface| surface.dot(normal) > 0.995) {
+        let knee = tick.up * tick.knee;
+        if let Some(surface) = piece.face_at(tick, knee, point) {
             if tick.is_walkable(surface) || stance.on_ground && !near.is_tall(point, surface, stance.level) {
                 return None;
             }
             // On a moderate slope the feet would sink in before the capsule touched.
-            let clearance = (tick.radius + tick.skin()).max(tick.knee * surface.dot(tick.up));
+            let clearance = (tick.radius + self.berth(source, surface)).max(tick.knee * surface.dot(tick.up));
             return Some((Kind::Face, point, surface, (knee - point).dot(surface) - clearance));
         }
         // A walkable triangle further up a slope is no step: its plane leads back to the feet.
-        let ramp =
-            flat.filter(|normal| tick.is_walkable(*normal)).map(|normal| point.dot(normal) / normal.dot(tick.up));
+        let ramp = piece
+            .triangle_normal(normal)
+            .filter(|normal| tick.is_walkable(*normal))
+            .map(|normal| point.dot(normal) / normal.dot(tick.up));
         let rise = above_ground.min(ramp.map_or(Real::MAX, |under_feet| under_feet - stance.level));
         (rise > tick.step + 0.2 * tick.skin()).then_some((Kind::Edge, point, normal, gap))
     }

@@ -4,6 +4,8 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
+use crate::walker::Tick;
+
 /// Where a ray met a piece.
 #[derive(Clone, Copy)]
 pub struct Hit {
@@ -54,6 +56,17 @@ impl Piece<'_> {
             Self::Solid(pose, shape) => shape.project_point(pose, point, true),
         };
         (!projection.is_inside && projection.point.is_finite()).then_some(projection.point)
+    }
+
+    /// The normal of the face that `point`, the nearest point to `from`, lies on. An edge or a corner has none.
+    pub fn face_at(&self, tick: &Tick, from: Vector, point: Vector) -> Option<Vector> {
+        let (towards, distance) = (from - point).normalize_and_length();
+        let normal = self.triangle_normal(towards).or_else(|| {
+            // Aimed just past the point, a ray meets the face itself, or the top beyond an edge.
+            let aim = point - tick.flatten(towards).normalize_or_zero() * tick.skin();
+            Some(self.cast(from, (aim - from).try_normalize()?, distance + tick.tolerance())?.normal)
+        });
+        normal.filter(|normal| normal.dot(towards) > 0.995)
     }
 
     /// The normal of a triangle, on the side that `side` points to.

@@ -35,12 +35,10 @@ impl Obstacles<'_> {
 
     fn slide_rising(&self, wanted: Vector, rise: Real) -> Vector {
         let (mut velocity, mut fences) = (wanted, ArrayVec::<Fence, 13>::new());
-        let listed = self.list.iter().filter_map(|obstacle| Some((self.fence_of(obstacle, rise)?, Some(obstacle))));
-        for (fence, obstacle) in self.barrier.map(|barrier| (barrier, None)).into_iter().chain(listed) {
+        for fence in
+            self.barrier.into_iter().chain(self.list.iter().filter_map(|obstacle| self.fence_of(obstacle, rise)))
+        {
             if !fence.allows(velocity) {
-                if obstacle.is_some_and(|obstacle| self.passes(obstacle, velocity)) {
-                    continue;
-                }
                 velocity = nearest_allowed(wanted, &fence, &fences, self.tick.up);
             }
             fences.push(fence);
@@ -69,14 +67,6 @@ impl Obstacles<'_> {
         (length > 0.02).then(|| Fence { normal: normal / length, allowance: allowance.max(0.0) / length })
     }
 
-    /// Whether this tick's path goes by a corner, whose fence only stands for a plane.
-    fn passes(&self, obstacle: &Obstacle, velocity: Vector) -> bool {
-        let tick = self.tick;
-        let (path, point) = ((velocity - tick.flatten(obstacle.velocity)) * tick.dt, tick.flatten(obstacle.point));
-        let share = (point.dot(path) / path.length_squared().max(1.0e-30)).clamp(0.0, 1.0);
-        obstacle.kind == Kind::Edge && point.distance(path * share) >= tick.radius + 0.5 * tick.skin()
-    }
-
     /// How much of a grounded walker's upward speed would take its head into a ceiling.
     pub fn excess_rise(&self, velocity: Vector) -> Real {
         let tick = self.tick;
@@ -97,7 +87,7 @@ impl Obstacles<'_> {
         let mut velocity = self.slide_rising(tick.flatten(wanted), rise) + tick.up * rise;
         let leans = |obstacle: &Obstacle| obstacle.normal.dot(tick.up);
         let firm = || {
-            let firm = |obstacle: &&Obstacle| matches!(obstacle.kind, Kind::Face | Kind::Edge);
+            let firm = |obstacle: &&Obstacle| obstacle.kind != Kind::Loose;
             self.list.iter().filter(firm).filter(|obstacle| !obstacle.is_dynamic || leans(obstacle) > UPRIGHT)
         };
         if firm().any(|obstacle| leans(obstacle).abs() > UPRIGHT && self.intrusion(obstacle, velocity) > 0.0) {
@@ -121,8 +111,7 @@ impl Obstacles<'_> {
                 let away = tick.flatten(obstacle.normal).normalize_or(tick.facing);
                 glide.velocity += away * (easing - glide.velocity.dot(away)).max(0.0);
             } else if obstacle.kind == Kind::Face {
-                glide.nudge +=
-                    obstacle.normal * (-(gap_after(obstacle) + tick.skin()) * tick.inv_dt).max(0.0).min(easing);
+                glide.nudge += obstacle.normal * (-gap_after(obstacle) * tick.inv_dt).max(0.0).min(easing);
             }
             let support = if obstacle.kind == Kind::Face { Support::Steep } else { Support::Slipping };
             if glide.resting_on.is_none_or(|(_, known)| known != Support::Steep && support == Support::Steep) {

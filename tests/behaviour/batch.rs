@@ -1,0 +1,70 @@
+//! Batches, plans and a game's own controllers.
+
+use crate::rig::*;
+
+/// Sets one velocity, and complains if it is backwards.
+struct Conveyor(RigidBodyHandle, Vector);
+
+impl Controller for Conveyor {
+    fn body(&self) -> RigidBodyHandle {
+        self.0
+    }
+
+    fn plan(&mut self, _: &View<'_>) -> Plan {
+        let plan = Plan::new(self.0).with_linvel(self.1);
+        if self.1.x < 0.0 { plan.with_error(Error::other("backwards")) } else { plan }
+    }
+}
+
+#[test]
+fn of_two_plans_for_one_body_the_later_wins_even_if_it_changes_nothing() {
+    let mut world = world_at(60.0);
+    let body = world.insert_body(RigidBodyBuilder::dynamic().linvel(Vector::Z));
+    assert!(update_all(&mut world, [Conveyor(body, Vector::X), Conveyor(body, Vector::Z)]).is_empty());
+    assert_eq!(world.bodies[body].linvel(), Vector::Z);
+}
+
+#[test]
+fn a_plan_with_an_error_is_still_applied_and_a_non_finite_one_is_not() {
+    let mut world = world_at(60.0);
+    let body = world.insert_body(RigidBodyBuilder::dynamic());
+    assert_eq!(Conveyor(body, -Vector::X).update(&mut world).unwrap_err().to_string(), "backwards");
+    assert!(matches!(Conveyor(body, Vector::NAN).update(&mut world), Err(Error::NonFinitePlan(_))));
+    assert_eq!(world.bodies[body].linvel(), -Vector::X);
+}
+
+#[test]
+fn each_unusable_body_has_its_own_error_and_the_rest_of_the_batch_is_updated() {
+    let mut world = Rig::flat(60.0).world;
+    let spawn = |i| Walker::spawn(&mut world, v(2.0 + 2.0 * i as Real, 0.0, 0.0), WalkerConfig::default()).unwrap();
+    let mut walkers: Vec<_> = (0..5).map(spawn).collect();
+    walkers.iter_mut().for_each(|walker| walker.walk(Vector::NEG_Z));
+    world.remove_body(walkers[0].body());
+    world.bodies[walkers[1].body()].set_enabled(false);
+    world.bodies[walkers[2].body()].set_body_type(RigidBodyType::Fixed, true);
+    world.bodies[walkers[3].body()].set_body_type(RigidBodyType::KinematicPositionBased, true);
+
+    let mut boxed: Vec<Box<dyn Controller>> = walkers.iter().map(|walker| Box::new(walker.clone()) as _).collect();
+    assert!(matches!(
+        update_all(&mut world, &mut boxed)[..],
+        [
+            (0, Error::BodyMissing(_)),
+            (1, Error::BodyDisabled(_)),
+            (2, Error::WrongBodyType { found: RigidBodyType::Fixed, .. }),
+            (3, Error::WrongBodyType { found: RigidBodyType::KinematicPositionBased, .. }),
+        ]
+    ));
+    assert!(world.bodies[walkers[4].body()].linvel().z < 0.0);
+}
+
+#[test]
+fn controllers_are_plain_values_and_a_view_can_be_shared() {
+    fn plain<T: Clone + std::fmt::Debug + Send + Sync>() -> usize {
+        size_of::<T>()
+    }
+    assert!(plain::<Walker>() < 512, "a walker takes {} bytes", plain::<Walker>());
+    let rig = Rig::flat(60.0);
+    let (view, mut walker) = (View::from(&rig.world), rig.walker.clone());
+    let plan = std::thread::scope(|scope| scope.spawn(|| walker.plan(&view)).join().unwrap());
+    assert_eq!(plan.body(), rig.walker.body());
+}

@@ -1,0 +1,6 @@
+//! What the crate promises, checked from outside against physics and geometry. One binary keeps the build short.
+
+mod batch;
+mod input;
+mod rig;
+mod walker;

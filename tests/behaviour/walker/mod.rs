@@ -1,0 +1,11 @@
+mod abilities;
+mod bad_input;
+mod embedding;
+mod jumping;
+mod platforms;
+mod pushing;
+mod slopes;
+mod steering;
+mod steps;
+mod walls;
+mod worlds;

@@ -60,6 +60,21 @@ impl<'a> Integrator<'a> {
         turn * ((1.0 + x_squared * (1.0 / 3.0 + x_squared * (2.0 / 15.0))) / self.dt)
     }
 
+    /// `angvel`, with a head start against the wobble that gyroscopic forces will add over the step.
+    #[inline]
+    pub fn steadied(&self, angvel: Vector) -> Vector {
+        let mass = &self.body.mass_properties().local_mprops;
+        let inverse = mass.inv_principal_inertia;
+        let wobbles = inverse.min_element() > 0.0 && inverse.min_element() != inverse.max_element();
+        if !(wobbles && self.body.gyroscopic_forces_enabled() && self.body.is_dynamic()) {
+            return angvel;
+        }
+        let axes = *self.body.rotation() * mass.principal_inertia_local_frame;
+        let local = axes.conjugate() * angvel;
+        let wobble = local.cross(local / inverse) * inverse * (self.dt * (0.5 + 0.5 / self.substeps));
+        angvel + axes * math::capped(wobble, 0.5 * angvel.length())
+    }
+
     /// How much faster the centre of mass must go than the point `pivot`, for the body to `turn` about that point.
     #[inline]
     pub fn swing(&self, pivot: Vector, turn: Vector) -> Vector {

@@ -11,6 +11,7 @@ pub mod input;
 mod integrator;
 mod load;
 mod math;
+mod motion;
 mod physics;
 mod plan;
 mod stored;
@@ -25,6 +26,10 @@ pub use error::Error;
 pub use input::Stick;
 pub use load::Load;
 pub use math::signed_angle;
+pub use motion::{
+    CircleMove, CircleMoveConfig, Curve, Easing, FlourishConfig, Homing, HomingConfig, MotionEvent, Orbit, OrbitConfig,
+    OrbitDirection, Repeat, Sequence, Status, Step,
+};
 pub use physics::{AsPhysics, Physics};
 pub use plan::Plan;
 pub use target::Target;

@@ -51,6 +51,7 @@ macro_rules! stored {
         stored!(@traits $name [serde(deny_unknown_fields)] { $($field: $type),* });
     };
     (@traits $name:ident [$options:meta] { $($field:ident: $type:ty),* } $($extra:item)?) => {
+        const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;
         #[cfg(feature = "serde")]
         const _: () = {
             #[derive(serde::Serialize)]

@@ -36,6 +36,13 @@ impl Target {
         }
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        match *self {
+            Self::Point(point) | Self::OnBody(_, point) => check::is_sane(point),
+            Self::Body(_) => true,
+        }
+    }
+
     /// Checks that `follower` can follow this target.
     #[inline]
     pub(crate) fn validate(&self, follower: RigidBodyHandle) -> Result<(), Error> {

@@ -29,6 +29,10 @@ impl Circle {
         rotate_about(self.outward, self.axis, sin_cos(angle)) * radius + self.axis * self.height
     }
 
+    pub fn is_sane(&self) -> bool {
+        self.axis.is_normalized() && self.outward.is_normalized() && self.radius.is_finite() && self.height.is_finite()
+    }
+
     /// The counter-clockwise direction of travel at angle zero.
     pub fn tangent(&self) -> Vector {
         self.axis.cross(self.outward)

@@ -3,12 +3,14 @@
 mod angle;
 mod circle;
 mod fence;
+mod pursuit;
 mod trig;
 
 pub use angle::signed_angle;
 pub(crate) use angle::{rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle};
 pub(crate) use circle::Circle;
 pub(crate) use fence::{Fence, nearest_allowed};
+pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::prelude::{Real, Vector};
 pub(crate) use trig::*;
 

@@ -142,10 +142,9 @@ impl Walker {
             (Steering::LockOn { target: old, range, .. }, _) if old.body() == target.body() => range,
             _ => 0.0,
         };
-        self.intent.steering = match target.validate(self.body) {
-            Ok(()) | Err(Error::TargetIsSelf(_)) if stick.is_finite() => Steering::LockOn { target, stick, range },
-            _ => Steering::Refused(Setter::LockOn),
-        };
+        let is_finite = target.is_finite() && stick.is_finite();
+        self.intent.steering =
+            if is_finite { Steering::LockOn { target, stick, range } } else { Steering::Refused(Setter::LockOn) };
     }
 
     /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.

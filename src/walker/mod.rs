@@ -131,7 +131,6 @@ impl Walker {
         &self.events
     }
 
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     fn validate(&self) -> Result<(), Error> {
         let (up, body) = (self.config.up, &self.config.body);
         check::vector("local_feet", self.local_feet)?;

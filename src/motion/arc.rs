@@ -1,0 +1,132 @@
+//! The guide for a timed arc.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::CircleMoveConfig;
+use super::guide::{Goal, Guide, Leg, Progress};
+use super::tracker::Tracker;
+use crate::math::{Circle, flatten, rotation_by};
+use crate::{Error, Target, check};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Sweep {
+    By(Real),
+    To(Real),
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Arc {
+    pub config: CircleMoveConfig,
+    tracker: Tracker,
+    sweep: Sweep,
+    seconds: Real,
+    /// The whole angle, once it is known.
+    angle: Option<Real>,
+    elapsed: f64,
+    /// The circle with the body's place at the time `started` as its angle zero.
+    circle: Option<Circle>,
+    started: f64,
+}
+
+impl Arc {
+    pub fn new(centre: Target, sweep: Sweep, seconds: Real, config: CircleMoveConfig) -> Self {
+        let angle = if let Sweep::By(angle) = sweep { Some(angle) } else { None };
+        Self { config, tracker: Tracker::new(centre), sweep, seconds, angle, elapsed: 0.0, circle: None, started: 0.0 }
+    }
+
+    pub fn centre(&self) -> Target {
+        self.tracker.target()
+    }
+
+    /// The same move, not yet begun.
+    pub fn rewound(&self) -> Self {
+        Self { tracker: self.tracker.rewound(), ..Self::new(self.centre(), self.sweep, self.seconds, self.config) }
+    }
+
+    /// The move that retraces as much of this one as has been made, or all of it if it has not begun.
+    pub fn reversed(&self) -> Result<Self, Error> {
+        let config = CircleMoveConfig { easing: self.config.easing.mirrored(), ..self.config };
+        let mut back = Self::new(self.centre(), Sweep::By(-self.angle.ok_or(Error::NotStarted)?), self.seconds, config);
+        back.tracker = self.tracker.rewound();
+        if self.elapsed > 0.0 {
+            back.elapsed = f64::from(self.seconds) - self.elapsed;
+        }
+        Ok(back)
+    }
+
+    /// The share of the time that has passed.
+    pub fn progress(&self) -> Real {
+        self.share_at(self.elapsed)
+    }
+
+    fn share_at(&self, time: f64) -> Real {
+        (time / f64::from(self.seconds)) as Real
+    }
+
+    /// Measures the circle through `offset`, and with it the angle of a move to a bearing.
+    fn measure(&mut self, leg: &Leg, offset: Vector) -> Result<Circle, Error> {
+        let axis = self.config.axis.normalize();
+        let circle = Circle::through(offset, axis).ok_or(Error::OnAxis(leg.handle))?;
+        if let (Sweep::To(bearing), None) = (self.sweep, self.angle) {
+            let usual = Some(Vector::NEG_Z).filter(|zero| flatten(*zero, axis).length() > 0.01).unwrap_or(Vector::Y);
+            self.angle = Some(circle.angle_to(rotation_by(axis * bearing) * self.config.bearing_zero.unwrap_or(usual)));
+        }
+        (self.circle, self.started) = (Some(circle), self.elapsed);
+        Ok(circle)
+    }
+
+    pub fn validate(&self) -> Result<(), Error> {
+        match self.sweep {
+            Sweep::By(angle) => check::signed("angle", angle)?,
+            Sweep::To(bearing) => check::signed("bearing", bearing)?,
+        }
+        check::positive("seconds", self.seconds)?;
+        self.config.validate()
+    }
+
+    pub fn is_sane(&self) -> bool {
+        let time = 0.0..=f64::from(self.seconds);
+        self.tracker.is_sane()
+            && self.angle.is_none_or(Real::is_finite)
+            && (time.contains(&self.elapsed) && time.contains(&self.started))
+            && self.circle.is_none_or(|circle| circle.is_sane())
+    }
+}
+
+impl Guide for Arc {
+    #[inline]
+    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
+        let left = f64::from(self.seconds) - self.elapsed;
+        if left <= 0.0 {
+            return Ok(Progress::Finished { spare: seconds });
+        }
+
+        let centre = self.tracker.sight(leg)?;
+        let next_centre = centre.now + centre.shift;
+        let circle = match self.circle.filter(|_| !leg.is_fresh) {
+            Some(circle) => circle,
+            None => self.measure(leg, goal.position - if goal.is_mid_tick { next_centre } else { centre.now })?,
+        };
+
+        let (before, step) = (self.elapsed, f64::from(seconds * leg.pace));
+        // Rounding in the time step must not cost a whole extra tick.
+        let ends = left <= step * (1.0 + 1.0e-3);
+        self.elapsed = if ends { f64::from(self.seconds) } else { self.elapsed + step };
+        let angle_at = |time| self.angle.unwrap_or(0.0) * self.config.easing.apply(self.share_at(time));
+        let angle = angle_at(self.elapsed);
+        goal.position = next_centre + circle.offset_at(angle - angle_at(self.started), circle.radius);
+        if self.config.turns_body {
+            let turn = angle - angle_at(before);
+            if turn.abs() > leg.max_turn() {
+                goal.warning = Some(leg.spin_error(turn.abs()));
+            }
+            (goal.rotation, goal.turns) = ((rotation_by(circle.axis * turn) * goal.rotation).normalize(), true);
+        }
+        (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
+        // Some time was used, however little, so the caller must not take the body for being at rest.
+        let spare = ((step - left) as Real).max(0.0).min(seconds * 0.999_999);
+        Ok(if ends { Progress::Finished { spare } } else { Progress::Going })
+    }
+}

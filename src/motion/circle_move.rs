@@ -1,0 +1,173 @@
+//! A timed arc round a centre.
+
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
+
+use super::Easing;
+use super::arc::{Arc, Sweep};
+use super::pilot::{Pilot, piloted};
+use crate::stored::stored;
+use crate::{Error, Target, check};
+
+/// A [`CircleMove`]'s settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CircleMoveConfig {
+    /// The axis through the centre. Positive angles are counter-clockwise, seen from its tip. Default: +Y.
+    pub axis: Vector,
+    /// The direction of bearing zero. Default: −Z, or +Y if the axis lies along Z.
+    pub bearing_zero: Option<Vector>,
+    /// How it speeds up and slows down. Default: linear.
+    pub easing: Easing,
+    /// Whether the body turns with the arc, as if on a turntable. If not, its spin is left alone. Default: on.
+    pub turns_body: bool,
+}
+
+stored!(settings CircleMoveConfig { axis: Vector, bearing_zero: Option<Vector>, easing: Easing, turns_body: bool });
+
+impl Default for CircleMoveConfig {
+    fn default() -> Self {
+        Self { axis: Vector::Y, bearing_zero: None, easing: Easing::Linear, turns_body: true }
+    }
+}
+
+impl CircleMoveConfig {
+    /// Sets [`axis`](Self::axis).
+    #[must_use]
+    pub fn with_axis(self, axis: impl Into<Vector>) -> Self {
+        Self { axis: axis.into(), ..self }
+    }
+
+    /// Sets [`easing`](Self::easing).
+    #[must_use]
+    pub fn with_easing(self, easing: Easing) -> Self {
+        Self { easing, ..self }
+    }
+
+    /// Sets [`turns_body`](Self::turns_body).
+    #[must_use]
+    pub fn with_turns_body(self, turns_body: bool) -> Self {
+        Self { turns_body, ..self }
+    }
+
+    /// Checks every setting, as a move does when it is given them.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSetting`], for the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        check::direction("axis", self.axis)?;
+        self.bearing_zero.map_or(Ok(()), |zero| check::across("bearing_zero", zero, "axis", self.axis))
+    }
+}
+
+/// Carries a dynamic or velocity-based kinematic body round a centre in a set time.
+///
+/// The radius, the starting angle and the offset along the axis are those of the body at the first update. While
+/// something holds the body back, the move's clock waits for it.
+///
+/// ```
+/// use footwork::{CircleMove, Controller, Curve, Easing, Status, Target};
+/// use rapier3d::prelude::*;
+///
+/// let mut world = PhysicsWorld::default();
+/// let door = world.insert_body(RigidBodyBuilder::kinematic_velocity_based().translation(Vector::X));
+/// let mut swing = CircleMove::by(door, Target::Point(Vector::ZERO), 90_f32.to_radians(), 1.5)?
+///     .with_easing(Easing::InOut(Curve::Sine));
+/// while swing.status() != Status::Done {
+///     swing.update(&mut world)?;
+///     world.step();
+/// }
+/// assert!(world.bodies[door].translation().distance(-Vector::Z) < 0.001);
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct CircleMove {
+    pub(super) pilot: Pilot,
+    pub(super) arc: Arc,
+}
+
+stored!(CircleMove { pilot: Pilot, arc: Arc });
+piloted!(CircleMove, arc);
+
+impl CircleMove {
+    /// Moves `body` round `centre` by `angle` radians, which may be more than a full turn, in `seconds`.
+    ///
+    /// # Errors
+    /// If an argument is not finite, `seconds` is not positive, or the centre is the body itself.
+    pub fn by(body: RigidBodyHandle, centre: Target, angle: Real, seconds: Real) -> Result<Self, Error> {
+        Self::new(body, Arc::new(centre, Sweep::By(angle), seconds, CircleMoveConfig::default()))
+    }
+
+    /// Moves `body` round `centre` to `bearing` radians, the short way, in `seconds`.
+    ///
+    /// # Errors
+    /// As for [`by`](Self::by).
+    pub fn to(body: RigidBodyHandle, centre: Target, bearing: Real, seconds: Real) -> Result<Self, Error> {
+        Self::new(body, Arc::new(centre, Sweep::To(bearing), seconds, CircleMoveConfig::default()))
+    }
+
+    fn new(body: RigidBodyHandle, arc: Arc) -> Result<Self, Error> {
+        arc.centre().validate(body)?;
+        arc.validate()?;
+        Ok(Self { pilot: Pilot::new(body), arc })
+    }
+
+    /// The same move from its beginning, with other settings.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn with_config(&self, config: CircleMoveConfig) -> Result<Self, Error> {
+        let mut arc = self.arc.rewound();
+        arc.config = config;
+        Self::new(self.pilot.body, arc)
+    }
+
+    /// The same move from its beginning, with another easing.
+    #[must_use]
+    pub fn with_easing(mut self, easing: Easing) -> Self {
+        self.arc.config.easing = easing;
+        self.restart();
+        self
+    }
+
+    /// The same move from its beginning, for another body.
+    ///
+    /// # Errors
+    /// If `body` is the centre.
+    pub fn for_body(&self, body: RigidBodyHandle) -> Result<Self, Error> {
+        Self::new(body, self.arc.rewound())
+    }
+
+    /// The move that retraces this one's eased path to its start: from where it has got to, or from its end if it has
+    /// not begun.
+    ///
+    /// # Errors
+    /// [`Error::NotStarted`], for a move [`to`](Self::to) a bearing that has not been updated yet.
+    pub fn reversed(&self) -> Result<Self, Error> {
+        Self::new(self.pilot.body, self.arc.reversed()?)
+    }
+
+    /// Begins again, from wherever the body then is.
+    pub fn restart(&mut self) {
+        (self.pilot, self.arc) = (Pilot::new(self.pilot.body), self.arc.rewound());
+    }
+
+    /// The settings in force.
+    pub fn config(&self) -> &CircleMoveConfig {
+        &self.arc.config
+    }
+
+    /// The centre.
+    pub fn target(&self) -> Target {
+        self.arc.centre()
+    }
+
+    /// The share of its time that has passed, from 0 to 1.
+    pub fn progress(&self) -> Real {
+        self.arc.progress()
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        self.arc.validate()?;
+        self.pilot.validate(self.arc.is_sane())
+    }
+}

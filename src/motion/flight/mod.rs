@@ -1,0 +1,181 @@
+//! The guide for a homing flight: it ties the glider to a real body and a real target.
+
+mod glider;
+
+use glider::{Frame, Glider};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::*;
+
+use super::HomingConfig;
+use super::guide::{Goal, Guide, Leg, Progress};
+use super::tracker::Tracker;
+use crate::check::is_sane;
+use crate::{Error, Target, View};
+
+/// A body that has been turned further than this from the glider's attitude, as the cosine of half the angle, has
+/// been knocked. Smaller errors come from the integrator, and must not bend the path.
+const KNOCKED: Real = 0.997;
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Flight {
+    config: HomingConfig,
+    frame: Frame,
+    pub tracker: Tracker,
+    /// The flourish for this flight.
+    flourish: Option<Real>,
+    glider: Option<Glider>,
+    /// Where the target was from the body when the last tick began, if that tick could arrive.
+    last_offset: Option<Vector>,
+    /// Where the flight began.
+    pub origin: Option<Vector>,
+}
+
+impl Flight {
+    pub fn new(target: Target, config: HomingConfig) -> Self {
+        let (frame, tracker, flourish) = (Frame::new(&config), Tracker::new(target), config.flourish.angle);
+        Self { config, frame, tracker, flourish, glider: None, last_offset: None, origin: None }
+    }
+
+    pub fn config(&self) -> &HomingConfig {
+        &self.config
+    }
+
+    pub fn set_config(&mut self, config: HomingConfig) {
+        if self.glider.is_none() && config.flourish.angle != self.config.flourish.angle {
+            self.flourish = config.flourish.angle;
+        }
+        (self.config, self.frame) = (config, Frame::new(&config));
+    }
+
+    pub fn set_target(&mut self, target: Target) {
+        if self.tracker.set_target(target) {
+            self.last_offset = None;
+        }
+    }
+
+    pub fn restart(&mut self, flourish: Option<Real>) {
+        (self.flourish, self.glider, self.last_offset, self.origin) = (flourish, None, None, None);
+    }
+
+    /// The same flight, not yet begun.
+    pub fn rewound(&self) -> Self {
+        let mut flight = self.clone();
+        flight.restart(self.flourish);
+        flight.tracker = self.tracker.rewound();
+        flight
+    }
+
+    pub fn speed(&self) -> Real {
+        self.glider.map_or(0.0, |glider| glider.speed)
+    }
+
+    /// The glider as it now stands, for a body at `pose`.
+    #[inline]
+    fn glider_at(&self, position: Vector, rotation: Rotation, is_fresh: bool) -> Glider {
+        let Some(mut glider) = self.glider else {
+            return Glider::launch(&self.config, &self.frame, self.flourish, position, rotation);
+        };
+        if glider.attitude().dot(rotation).abs() < KNOCKED {
+            glider.set_attitude(rotation);
+        }
+        if is_fresh || !self.config.planar {
+            glider.height = position.dot(self.frame.up);
+        }
+        glider
+    }
+
+    /// The target as the flight sees it from `position`.
+    #[inline]
+    fn offset(&self, vector: Vector) -> Vector {
+        if self.config.planar { crate::math::flatten(vector, self.frame.up) } else { vector }
+    }
+
+    /// The places that the body will pass through, one for each tick, if the target stays where it is.
+    pub fn preview(&self, view: &View<'_>, handle: RigidBodyHandle, seconds: Real) -> Result<Vec<Vector>, Error> {
+        let leg = Leg { view, handle, body: view.movable(handle, true)?, pace: 1.0, on_path: true, is_fresh: false };
+        let (target, mut position) = (self.tracker.clone().sight(&leg)?.now, leg.body.translation());
+        let (mut glider, mut last) = (self.glider_at(position, *leg.body.rotation(), false), self.last_offset);
+        let mut path = vec![position];
+        let ticks = if view.advances()? { (seconds / view.dt).min(1.0e5) as usize } else { 0 };
+        for _ in 0..ticks {
+            let offset = self.offset(target - position);
+            if glider.is_homing() && passes_within(last.replace(offset), offset, self.config.arrival_radius) {
+                break;
+            }
+            position += glider.fly(&self.config, &self.frame, &leg, position, [offset, Vector::ZERO], view.dt).0;
+            path.push(position);
+        }
+        Ok(path)
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.tracker.is_sane()
+            && self.frame.is_sane()
+            && self.flourish.is_none_or(|angle| angle >= 0.0 && angle.is_finite())
+            && self.glider.is_none_or(|glider| glider.is_sane())
+            && self.last_offset.into_iter().chain(self.origin).all(is_sane)
+    }
+}
+
+impl Guide for Flight {
+    #[inline]
+    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
+        if leg.is_fresh {
+            self.last_offset = None;
+        }
+        let target = self.tracker.sight(leg)?;
+        leg.start_from_body(goal);
+        goal.target_lost = target.is_lost;
+        self.origin.get_or_insert(goal.position);
+        let mut glider = self.glider_at(goal.position, goal.rotation, leg.is_fresh);
+
+        let offset = self.offset(target.now - goal.position);
+        if glider.is_homing() {
+            let last = self.last_offset.replace(offset).filter(|_| target.jump == Vector::ZERO);
+            if passes_within(last, offset, self.config.arrival_radius) || touches(leg, self.tracker.target()) {
+                return Ok(Progress::Finished { spare: seconds });
+            }
+        }
+        let velocity = self.offset(target.shift) / leg.view.dt;
+        let (shift, warning) = glider.fly(&self.config, &self.frame, leg, goal.position, [offset, velocity], seconds);
+        (goal.position, goal.rotation, goal.turns) = (goal.position + shift, glider.attitude(), true);
+        if warning.is_some() {
+            goal.warning = warning;
+        }
+        self.glider = Some(glider);
+        Ok(Progress::Going)
+    }
+}
+
+/// Whether an offset came within `radius` of zero on its way from `last` to `now`.
+#[inline]
+fn passes_within(last: Option<Vector>, now: Vector, radius: Real) -> bool {
+    let back = last.map_or(Vector::ZERO, |last| last - now);
+    let closing = -now.dot(back);
+    let share = if closing > 0.0 { (closing / back.length_squared()).min(1.0) } else { 0.0 };
+    (now + back * share).length_squared() <= radius * radius
+}
+
+/// Whether the body touches a solid collider of the target's. Rapier's own contacts are a step old, and it finds
+/// none between kinematic bodies.
+#[inline]
+fn touches(leg: &Leg, target: Target) -> bool {
+    let view = leg.view;
+    let Some(target) = target.body().and_then(|body| view.bodies.get(body)) else { return false };
+    let margin = view.parameters.prediction_distance();
+    let collider = |handle: &ColliderHandle| view.colliders.get(*handle);
+    target.colliders().iter().filter_map(collider).filter(|theirs| !theirs.is_sensor() && theirs.is_enabled()).any(
+        |theirs| {
+            let bounds = theirs.compute_aabb().loosened(margin);
+            leg.body.colliders().iter().filter_map(collider).filter(|ours| ours.compute_aabb().intersects(&bounds)).any(
+                |ours| {
+                    let between = ours.position().inv_mul(theirs.position());
+                    let contact =
+                        view.narrow_phase.query_dispatcher().contact(&between, ours.shape(), theirs.shape(), margin);
+                    contact.is_ok_and(|contact| contact.is_some())
+                },
+            )
+        },
+    )
+}

@@ -1,0 +1,191 @@
+//! Taking a real body along a path: exactly while the way is clear, and gently once it has been disturbed.
+
+use rapier3d::prelude::*;
+
+use super::guide::{Goal, Leg};
+use crate::check::is_sane;
+use crate::integrator::Integrator;
+use crate::math::{capped, turn_between};
+use crate::{Error, Plan, View};
+
+/// How fast the distance to the path closes, in 1/s, and the most speed that takes, in length units a second.
+const RETURN_RATE: Real = 6.0;
+const RETURN_SPEED: Real = 10.0;
+/// How fast the speed from a knock dies away, in 1/s.
+const KNOCK_DECAY: Real = 10.0;
+/// How fast a body that was spun turns back, in rad/s.
+const RIGHTING_RATE: Real = 4.0 * crate::math::PI;
+/// The path's clock starts to slow once the body is this many seconds of travel behind, and stops at twice that.
+const SLACK_TIME: Real = 0.05;
+/// Within this many length units, the body is on its path.
+const ON_PATH: Real = 0.01;
+const BLOCKED_AFTER: Real = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Follower {
+    /// What the last tick set out to do, if it moved along a path.
+    last: Option<Attempt>,
+    /// What is left of the velocity from being struck.
+    knock: Vector,
+    hindered_for: Real,
+    blocked: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Attempt {
+    /// The pose on the path.
+    position: Vector,
+    rotation: [Real; 4],
+    /// Where the body was sent, and at what mean velocity, leaving out any knock.
+    sent_to: Vector,
+    velocity: Vector,
+    /// The body's velocity if the step held no surprise.
+    expected: Vector,
+    /// The speed along the path when its clock last ran freely.
+    path_speed: Real,
+    /// Whether the body's spin was ours.
+    turned: bool,
+}
+
+impl Follower {
+    pub fn is_blocked(&self) -> bool {
+        self.blocked
+    }
+
+    /// Takes in what became of the last tick, and sets out this one.
+    #[inline]
+    pub fn begin<'a>(&mut self, view: &'a View<'a>, handle: RigidBodyHandle, body: &'a RigidBody) -> (Leg<'a>, Goal) {
+        let mut leg = Leg { view, handle, body, pace: 1.0, on_path: true, is_fresh: self.last.is_none() };
+        let Some(last) = self.last else { return (leg, Goal::at(body.translation(), *body.rotation())) };
+        // Far from the origin, rounding alone puts the body a little off.
+        let rounding = 4.0 * Real::EPSILON * last.position.abs().max_element();
+        self.feel_knocks(view, body, &last);
+        self.watch_progress(view.dt, body, &last, rounding);
+
+        let near = ON_PATH * view.parameters.length_unit + rounding;
+        let off_squared = body.translation().distance_squared(last.position);
+        if off_squared > near * near {
+            let slack = (last.path_speed * SLACK_TIME).max(near);
+            (leg.on_path, leg.pace) = (false, (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0));
+        }
+        (leg, Goal::at(last.position, Rotation::from_array(last.rotation)))
+    }
+
+    #[inline]
+    fn feel_knocks(&mut self, view: &View<'_>, body: &RigidBody, last: &Attempt) {
+        let push = body.linvel() - last.expected;
+        let noise = 1.0e-2 * view.parameters.length_unit;
+        if push.length_squared() > noise * noise && !body.is_sleeping() {
+            // A wall only takes speed away. Keep just what sends the body off faster than it meant to go.
+            let (away, strength) = push.normalize_and_length();
+            let (meant, knock) = (last.velocity.dot(away), self.knock.dot(away));
+            let stopped = (knock + strength).min(0.0);
+            self.knock += away * (stopped + (knock + strength + meant.min(0.0)).max(0.0) - knock);
+        }
+        if self.knock != Vector::ZERO {
+            self.knock /= 1.0 + KNOCK_DECAY * view.dt;
+            if self.knock.length_squared() < 1.0e-4 * noise * noise {
+                self.knock = Vector::ZERO;
+            }
+        }
+    }
+
+    #[inline]
+    fn watch_progress(&mut self, dt: Real, body: &RigidBody, last: &Attempt, rounding: Real) {
+        let (missed, meant) = (body.translation() - last.sent_to, last.velocity * dt);
+        let hindered = missed.length_squared() > 0.06 * meant.length_squared() + rounding * rounding + 1.0e-12
+            && missed.dot(meant) < 0.0;
+        self.hindered_for = (self.hindered_for + if hindered { dt } else { -dt }).clamp(0.0, BLOCKED_AFTER);
+        self.blocked = self.hindered_for >= BLOCKED_AFTER || self.blocked && self.hindered_for > 0.5 * BLOCKED_AFTER;
+    }
+
+    /// The plan that takes the body to `goal`.
+    #[inline]
+    pub fn pursue(&mut self, leg: &Leg, mut goal: Goal) -> Plan {
+        let (view, body, dt) = (leg.view, leg.body, leg.view.dt);
+        let from = self.last.filter(|_| !goal.follows_body);
+        let start = from.map_or(body.translation(), |last| last.position) + goal.jump;
+        let mut shift = goal.position - start;
+        let path_speed = match from {
+            Some(last) if leg.pace < 1.0 => last.path_speed,
+            _ => (shift - goal.carried).length() / dt,
+        };
+        let cap = view.parameters.max_linear_velocity();
+        if shift.length_squared() > (cap * dt) * (cap * dt) {
+            goal.warning = Some(Error::SpeedCap { needed: shift.length() / dt, cap });
+        }
+        let off = start - body.translation();
+        let rounding = 1.0e-4 * view.parameters.length_unit + 4.0 * Real::EPSILON * start.abs().max_element();
+        shift += if off.length_squared() <= rounding * rounding {
+            off
+        } else {
+            capped(off * (RETURN_RATE * dt / (1.0 + RETURN_RATE * dt)), RETURN_SPEED * view.parameters.length_unit * dt)
+        };
+
+        let integrator = Integrator::against_all_forces(view, body);
+        let stops_turning = !goal.turns && self.last.is_some_and(|last| last.turned);
+        let turn = match goal.turns {
+            true => Self::turn_towards(leg, from, &mut goal),
+            false if stops_turning => Vector::ZERO,
+            false => body.angvel() * dt,
+        };
+        let velocity = capped(shift / dt, cap);
+        let linvel = integrator.linvel_for(velocity + self.knock + integrator.swing(Vector::ZERO, turn));
+        if !(is_sane(linvel) && is_sane(turn) && is_sane(goal.position) && goal.rotation.is_finite()) {
+            return self.hold(view, leg.handle, body).with_error(Error::NonFinitePlan(leg.handle));
+        }
+        self.last = Some(Attempt {
+            position: goal.position,
+            rotation: if goal.turns { goal.rotation } else { *body.rotation() }.to_array(),
+            sent_to: body.translation() + (velocity + self.knock) * dt,
+            velocity,
+            expected: integrator.linvel_after(linvel),
+            path_speed,
+            turned: goal.turns,
+        });
+        let mut plan = Plan::new(leg.handle).with_linvel(linvel).with_wake(true);
+        if goal.turns || stops_turning {
+            plan = plan.with_angvel(integrator.steadied(integrator.angvel_for(turn)));
+        }
+        match goal.warning {
+            Some(warning) => plan.with_error(warning),
+            None => plan,
+        }
+    }
+
+    #[inline]
+    fn turn_towards(leg: &Leg, from: Option<Attempt>, goal: &mut Goal) -> Vector {
+        let turn = turn_between(*leg.body.rotation(), goal.rotation);
+        let usual = (RIGHTING_RATE * leg.view.dt).min(leg.max_turn());
+        if turn.length_squared() <= usual * usual {
+            return turn;
+        }
+        let on_path =
+            from.map_or(turn, |last| turn_between(Rotation::from_array(last.rotation), goal.rotation)).length();
+        if on_path > leg.max_turn() {
+            goal.warning.get_or_insert_with(|| leg.spin_error(on_path));
+        }
+        capped(turn, (on_path + usual).min(leg.max_turn()))
+    }
+
+    /// The plan that keeps the body where it is.
+    pub fn hold(&mut self, view: &View<'_>, handle: RigidBodyHandle, body: &RigidBody) -> Plan {
+        *self = Self::default();
+        let integrator = Integrator::against_all_forces(view, body);
+        // Asleep in mid-air, it would hang there once the game stopped updating it.
+        let plan = Plan::new(handle).with_linvel(integrator.linvel_for(Vector::ZERO)).with_angvel(Vector::ZERO);
+        plan.with_wake(integrator.is_pulled())
+    }
+
+    pub fn is_sane(&self) -> bool {
+        let last = self.last.is_none_or(|last| {
+            [last.position, last.sent_to, last.velocity, last.expected, Vector::X * last.path_speed]
+                .into_iter()
+                .all(is_sane)
+                && Rotation::from_array(last.rotation).is_normalized()
+        });
+        last && is_sane(self.knock) && self.hindered_for.is_finite()
+    }
+}

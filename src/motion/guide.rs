@@ -1,0 +1,93 @@
+//! The tween half of a motion.
+
+use rapier3d::prelude::*;
+
+use crate::integrator::MAX_TURN_PER_STEP;
+use crate::{Error, View};
+
+/// Works out where a body should be, as if nothing were in its way.
+pub(super) trait Guide {
+    /// Moves `goal` on by `seconds`, or as much of that as is left.
+    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error>;
+}
+
+pub(super) enum Progress {
+    Going,
+    /// It ended with `spare` seconds unused.
+    Finished {
+        spare: Real,
+    },
+}
+
+/// What a guide may read.
+pub(super) struct Leg<'a> {
+    pub view: &'a View<'a>,
+    pub handle: RigidBodyHandle,
+    pub body: &'a RigidBody,
+    /// How fast a timed path's clock may run, from 0 to 1. It slows while the body is held back.
+    pub pace: Real,
+    /// Whether the body is where the last tick meant it to be.
+    pub on_path: bool,
+    /// Whether the last tick did not follow the path: this is the first, or the first after a pause or an error.
+    pub is_fresh: bool,
+}
+
+/// The pose that the body should have. It starts each tick as the pose that it should have now.
+pub(super) struct Goal {
+    pub position: Vector,
+    pub rotation: Rotation,
+    /// Whether the rotation matters. If not, the body's spin is left to the game.
+    pub turns: bool,
+    /// Whether an earlier step of a sequence has already used part of this tick.
+    pub is_mid_tick: bool,
+    /// Whether the path starts from wherever the body is, as opposed to waiting for it to come back.
+    pub follows_body: bool,
+    /// The part of this tick's move that comes from a teleported target, which the body should make up gradually.
+    pub jump: Vector,
+    /// The part that comes from following a moving centre.
+    pub carried: Vector,
+    pub target_lost: bool,
+    pub step_started: Option<usize>,
+    /// A fault to report while carrying on.
+    pub warning: Option<Error>,
+}
+
+impl Goal {
+    #[inline]
+    pub fn at(position: Vector, rotation: Rotation) -> Self {
+        Self {
+            position,
+            rotation,
+            turns: false,
+            is_mid_tick: false,
+            follows_body: false,
+            jump: Vector::ZERO,
+            carried: Vector::ZERO,
+            target_lost: false,
+            step_started: None,
+            warning: None,
+        }
+    }
+}
+
+impl Leg<'_> {
+    /// The most that rapier will turn this body in a step.
+    #[inline]
+    pub fn max_turn(&self) -> Real {
+        // The margin is for the integrator's correction, and a half turn is the most that has a direction.
+        if self.body.is_fast_rotation_allowed() { 3.0 } else { 0.995 * MAX_TURN_PER_STEP }
+    }
+
+    /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.
+    pub fn start_from_body(&self, goal: &mut Goal) {
+        if !goal.is_mid_tick {
+            (goal.position, goal.rotation) = (self.body.translation(), *self.body.rotation());
+            goal.follows_body = true;
+        }
+    }
+
+    #[cold]
+    pub fn spin_error(&self, turn: Real) -> Error {
+        Error::SpinCap { needed: turn / self.view.dt, cap: self.max_turn() / self.view.dt }
+    }
+}

@@ -1,0 +1,29 @@
+//! Flights, arcs, orbits and sequences of them.
+//!
+//! Each is a [`guide::Guide`], which works out where the body should be after a tick as a tween would, and a
+//! [`pilot::Pilot`], which takes a real body there.
+
+mod arc;
+mod circle_move;
+mod easing;
+mod flight;
+mod follower;
+mod guide;
+mod homing;
+mod homing_config;
+mod orbit;
+mod pilot;
+mod revolution;
+mod sequence;
+mod status;
+mod step;
+mod tracker;
+
+pub use circle_move::{CircleMove, CircleMoveConfig};
+pub use easing::{Curve, Easing};
+pub use homing::Homing;
+pub use homing_config::{FlourishConfig, HomingConfig};
+pub use orbit::{Orbit, OrbitConfig, OrbitDirection};
+pub use sequence::{Repeat, Sequence};
+pub use status::{MotionEvent, Status};
+pub use step::Step;

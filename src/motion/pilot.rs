@@ -1,0 +1,143 @@
+//! What every motion does round its guide: checks, pausing, status and events.
+
+use arrayvec::ArrayVec;
+use rapier3d::prelude::RigidBodyHandle;
+
+use super::follower::Follower;
+use super::guide::{Guide, Progress};
+use super::{MotionEvent, Status};
+use crate::{Error, Plan, View, check};
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Pilot {
+    pub body: RigidBodyHandle,
+    follower: Follower,
+    paused: bool,
+    done: bool,
+    target_lost: bool,
+    events: ArrayVec<MotionEvent, 4>,
+}
+
+impl Pilot {
+    pub fn new(body: RigidBodyHandle) -> Self {
+        Self {
+            body,
+            follower: Follower::default(),
+            paused: false,
+            done: false,
+            target_lost: false,
+            events: ArrayVec::new(),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self { done: true, .. } => Status::Done,
+            Self { paused: true, .. } => Status::Paused,
+            Self { follower, .. } if follower.is_blocked() => Status::Blocked,
+            Self { target_lost: true, .. } => Status::TargetLost,
+            _ => Status::Running,
+        }
+    }
+
+    pub fn events(&self) -> &[MotionEvent] {
+        &self.events
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Forgets the body's path, so that the guide takes it up again from wherever the body is.
+    pub fn let_go(&mut self) {
+        self.follower = Follower::default();
+    }
+
+    #[inline]
+    pub fn plan(&mut self, view: &View<'_>, guide: &mut impl Guide) -> Plan {
+        self.events.clear();
+        let body = match view.movable(self.body, true).and_then(|body| Ok(view.advances()?.then_some(body))) {
+            Ok(Some(body)) => body,
+            Ok(None) => return Plan::new(self.body),
+            Err(error) => {
+                self.let_go();
+                return Plan::new(self.body).with_error(error);
+            }
+        };
+        if self.done || self.paused {
+            return self.follower.hold(view, self.body, body);
+        }
+        let was_blocked = self.follower.is_blocked();
+        let (leg, mut goal) = self.follower.begin(view, self.body, body);
+        let progress = match guide.advance(&leg, &mut goal, view.dt) {
+            Ok(progress) => progress,
+            Err(error) => return self.follower.hold(view, self.body, body).with_error(error),
+        };
+        if !std::mem::replace(&mut self.target_lost, goal.target_lost) && goal.target_lost {
+            self.events.push(MotionEvent::TargetLost);
+        }
+        self.events.extend(goal.step_started.map(MotionEvent::StepStarted));
+        // It is done only once a tick finds nothing left to do, so that `Done` means there and at rest.
+        if matches!(progress, Progress::Finished { spare } if spare >= view.dt) && (leg.on_path || goal.follows_body) {
+            self.done = true;
+            self.events.push(MotionEvent::Finished);
+            return self.follower.hold(view, self.body, body);
+        }
+        if self.follower.is_blocked() && !was_blocked {
+            self.events.push(MotionEvent::Blocked);
+        }
+        self.follower.pursue(&leg, goal)
+    }
+
+    /// Checks a stored pilot, given whether its guide's memory is sound.
+    pub fn validate(&self, guide_is_sane: bool) -> Result<(), Error> {
+        check::require(guide_is_sane && self.follower.is_sane(), "memory", "out of range", "as a controller stored it")
+    }
+}
+
+/// The parts of a motion's public face that are the same for all of them.
+macro_rules! piloted {
+    ($name:ident, $guide:ident) => {
+        impl $name {
+            /// How it is getting on, as of the last update.
+            pub fn status(&self) -> $crate::Status {
+                self.pilot.status()
+            }
+
+            /// What happened in the last update.
+            pub fn events(&self) -> &[$crate::MotionEvent] {
+                self.pilot.events()
+            }
+
+            /// Stops its clock. The body is held still while the controller is updated.
+            pub fn pause(&mut self) {
+                self.pilot.set_paused(true);
+            }
+
+            /// Carries on from wherever the body now is.
+            pub fn resume(&mut self) {
+                self.pilot.set_paused(false);
+            }
+        }
+
+        impl $crate::Controller for $name {
+            fn body(&self) -> rapier3d::prelude::RigidBodyHandle {
+                self.pilot.body
+            }
+
+            #[inline]
+            fn plan(&mut self, view: &$crate::View<'_>) -> $crate::Plan {
+                self.pilot.plan(view, &mut self.$guide)
+            }
+
+            fn release(&mut self, physics: &mut dyn $crate::AsPhysics) {
+                self.pilot.let_go();
+                // A body that is already gone needs no waking.
+                let _ = $crate::Plan::new(self.pilot.body).with_wake(true).apply(physics);
+            }
+        }
+    };
+}
+
+pub(super) use piloted;

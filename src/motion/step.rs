@@ -1,0 +1,112 @@
+//! One step of a sequence.
+
+use rapier3d::prelude::{Real, RigidBodyHandle};
+
+use super::arc::Arc;
+use super::flight::Flight;
+use super::guide::{Goal, Guide, Leg, Progress};
+use super::revolution::Revolution;
+use super::{CircleMove, Homing, Orbit};
+use crate::{Error, Target, check};
+
+/// One step of a [`Sequence`](super::Sequence): a [`CircleMove`] or a [`Homing`] by way of `into()`, a
+/// [wait](Self::wait), or an [orbit](Self::orbit) for a time.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub(super) body: Option<RigidBodyHandle>,
+    pub(super) action: Action,
+}
+
+impl Step {
+    /// Holds the body still for `seconds`.
+    pub fn wait(seconds: Real) -> Self {
+        Self { body: None, action: Action::Wait { seconds, elapsed: 0.0 } }
+    }
+
+    /// Follows `orbit` for `seconds`.
+    pub fn orbit(orbit: Orbit, seconds: Real) -> Self {
+        Self {
+            body: Some(orbit.pilot.body),
+            action: Action::Orbit { revolution: orbit.revolution, seconds, elapsed: 0.0 },
+        }
+    }
+}
+
+impl From<CircleMove> for Step {
+    fn from(circle_move: CircleMove) -> Self {
+        Self { body: Some(circle_move.pilot.body), action: Action::Arc(circle_move.arc) }
+    }
+}
+
+impl From<Homing> for Step {
+    fn from(homing: Homing) -> Self {
+        Self { body: Some(homing.pilot.body), action: Action::Flight(homing.flight) }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Action {
+    Wait { seconds: Real, elapsed: f64 },
+    Orbit { revolution: Revolution, seconds: Real, elapsed: f64 },
+    Arc(Arc),
+    Flight(Flight),
+}
+
+impl Action {
+    /// The action ready to run: as it was given, or so as to undo its last run.
+    pub fn prepared(&self, backwards: bool) -> Result<Self, Error> {
+        Ok(match self {
+            Self::Wait { seconds, .. } => Self::Wait { seconds: *seconds, elapsed: 0.0 },
+            Self::Orbit { revolution, seconds, .. } => {
+                Self::Orbit { revolution: revolution.rewound(backwards), seconds: *seconds, elapsed: 0.0 }
+            }
+            Self::Arc(arc) => Self::Arc(if backwards { arc.reversed()? } else { arc.rewound() }),
+            Self::Flight(flight) => {
+                let origin = flight.origin.filter(|_| backwards);
+                Self::Flight(
+                    origin.map_or_else(
+                        || flight.rewound(),
+                        |origin| Flight::new(Target::Point(origin), *flight.config()),
+                    ),
+                )
+            }
+        })
+    }
+
+    pub fn validate(&self) -> Result<(), Error> {
+        match self {
+            Self::Wait { seconds, .. } | Self::Orbit { seconds, .. } => check::not_negative("seconds", *seconds),
+            Self::Arc(arc) => arc.validate(),
+            Self::Flight(_) => Ok(()),
+        }
+    }
+
+    pub fn is_sane(&self) -> bool {
+        match self {
+            Self::Wait { elapsed, .. } => elapsed.is_finite(),
+            Self::Orbit { revolution, elapsed, .. } => elapsed.is_finite() && revolution.is_sane(),
+            Self::Arc(arc) => arc.is_sane(),
+            Self::Flight(flight) => flight.is_sane(),
+        }
+    }
+}
+
+impl Guide for Action {
+    fn advance(&mut self, leg: &Leg, goal: &mut Goal, available: Real) -> Result<Progress, Error> {
+        let (seconds, elapsed, revolution) = match self {
+            Self::Arc(arc) => return arc.advance(leg, goal, available),
+            Self::Flight(flight) => return flight.advance(leg, goal, available),
+            Self::Wait { seconds, elapsed } => (*seconds, elapsed, None),
+            Self::Orbit { revolution, seconds, elapsed } => (*seconds, elapsed, Some(revolution)),
+        };
+        let left = (f64::from(seconds) - *elapsed).max(0.0) as Real;
+        let used = available.min(left);
+        match revolution {
+            Some(revolution) => drop(revolution.advance(leg, goal, used)?),
+            None => goal.turns = true,
+        }
+        *elapsed += f64::from(used);
+        Ok(if left <= available { Progress::Finished { spare: available - used } } else { Progress::Going })
+    }
+}

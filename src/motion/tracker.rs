@@ -1,0 +1,115 @@
+//! Knowing where a target will be after the coming step.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::guide::Leg;
+
+use crate::check::is_sane;
+use crate::integrator::coming_move;
+use crate::{Error, Target};
+
+/// A target that is this far off its course, in length units a second, has been teleported.
+const TELEPORT_SPEED: Real = 25.0;
+
+/// Where a target is, and where it is going.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub now: Vector,
+    /// Its move over the coming step.
+    pub shift: Vector,
+    /// How far it was teleported since the last tick.
+    pub jump: Vector,
+    pub is_lost: bool,
+}
+
+/// A body's velocity does not tell its coming move: gravity adds to it, and its own controller may not have been
+/// updated yet. Those errors repeat from tick to tick, so the tracker learns them.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Tracker {
+    target: Target,
+    /// Whether the last target that was set was refused for not being finite.
+    refused: bool,
+    last: Option<Trace>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Trace {
+    /// Where its velocity said that it would be by now, or its last known place once it is lost.
+    due: Vector,
+    /// How far from its due place it was found, last tick. There is none if ticks have been missed since.
+    miss: Option<Vector>,
+}
+
+impl Tracker {
+    pub fn new(target: Target) -> Self {
+        Self { target, refused: false, last: None }
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The same target for another run. It keeps the last known place of one that is gone.
+    pub fn rewound(mut self) -> Self {
+        self.forget_motion();
+        self
+    }
+
+    /// Returns whether this is another target, as opposed to the same one again.
+    pub fn set_target(&mut self, target: Target) -> bool {
+        self.refused = !target.is_finite();
+        let changed = !self.refused && target != self.target;
+        if changed {
+            *self = Self::new(target);
+        }
+        changed
+    }
+
+    /// Forgets how the target was moving, as ticks have been missed.
+    fn forget_motion(&mut self) {
+        if let Some(last) = &mut self.last {
+            last.miss = None;
+        }
+    }
+
+    /// Call this once a tick.
+    #[inline]
+    pub fn sight(&mut self, leg: &Leg) -> Result<Sighting, Error> {
+        let (view, follower) = (leg.view, leg.handle);
+        if leg.is_fresh {
+            self.forget_motion();
+        }
+        let still = |now| Sighting { now, shift: Vector::ZERO, jump: Vector::ZERO, is_lost: false };
+        let handle = match self.target {
+            _ if self.refused => return Err(Error::InvalidIntent { setter: "set_target", allowed: "finite" }),
+            Target::Point(point) => return Ok(still(point)),
+            Target::Body(body) | Target::OnBody(body, _) if body == follower => return Err(Error::TargetIsSelf(body)),
+            Target::Body(body) | Target::OnBody(body, _) => body,
+        };
+        let Some((now, body)) = self.target.position(view).filter(|now| is_sane(*now)).zip(view.bodies.get(handle))
+        else {
+            let last = self.last.ok_or(Error::TargetMissing(handle))?;
+            return Ok(Sighting { is_lost: true, ..still(last.due) });
+        };
+        let moves = body.is_enabled() && !body.is_fixed();
+        let shift =
+            Some(coming_move(body, now, view.dt).0).filter(|shift| moves && is_sane(*shift)).unwrap_or_default();
+        let (miss, earlier) = self.last.and_then(|last| Some((now - last.due, last.miss?))).unwrap_or_default();
+        self.last = Some(Trace { due: now + shift, miss: Some(miss) });
+
+        let repeats = miss.distance_squared(earlier) < 0.25 * miss.length_squared();
+        let too_far = TELEPORT_SPEED * view.parameters.length_unit * view.dt;
+        let teleported = !repeats && miss.length_squared() > too_far * too_far;
+        Ok(Sighting {
+            shift: if repeats { shift + miss } else { shift },
+            jump: if teleported { miss } else { Vector::ZERO },
+            ..still(now)
+        })
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.target.is_finite() && self.last.is_none_or(|last| is_sane(last.due) && last.miss.is_none_or(is_sane))
+    }
+}

@@ -2,5 +2,6 @@
 
 mod batch;
 mod input;
+mod motion;
 mod rig;
 mod walker;

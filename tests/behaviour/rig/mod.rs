@@ -1,8 +1,10 @@
 //! Small worlds to test in.
 
+mod flying;
 mod shapes;
 mod walk;
 
+pub use flying::Sky;
 pub use footwork::*;
 pub use rapier3d::prelude::*;
 pub use shapes::*;

@@ -4,6 +4,7 @@ mod embedding;
 mod jumping;
 mod platforms;
 mod pushing;
+mod random_courses;
 mod slopes;
 mod steering;
 mod steps;

@@ -1,0 +1,148 @@
+//! Who moves the agents.
+
+use footwork::{Controller, Homing, HomingConfig, Orbit, OrbitConfig, Target, Walker, WalkerConfig, update_all};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::prelude::*;
+
+use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contender {
+    /// With its default settings.
+    Footwork,
+    /// The same bodies with no sensing, given their velocities from the terrain's formula.
+    Floor,
+    /// Rapier's `KinematicCharacterController`, with autostep on.
+    Rapier,
+}
+
+pub struct Agents {
+    contender: Contender,
+    bodies: Vec<RigidBodyHandle>,
+    walkers: Vec<Walker>,
+    /// Each with the place that it started from.
+    planes: Vec<(Homing, Vector)>,
+    orbits: Vec<Orbit>,
+}
+
+/// The way that an agent goes at `time`, on a circle that starts along −Z and bends to +X.
+fn circling(speed: Real, time: Real) -> Vector {
+    Rotation::from_rotation_y(-speed / CIRCLE_RADIUS * time) * Vector::NEG_Z
+}
+
+impl Agents {
+    pub fn spawn(world: &mut PhysicsWorld, scene: Scene, contender: Contender, places: &[Vector]) -> Self {
+        let mut agents =
+            Self { contender, bodies: Vec::new(), walkers: Vec::new(), planes: Vec::new(), orbits: Vec::new() };
+        for (index, &place) in places.iter().enumerate() {
+            let body = if scene.walks(index) {
+                agents.add_walker(world, place)
+            } else {
+                agents.add_flyer(world, place, scene == Scene::Homing || scene == Scene::Mix && index % 3 == 1)
+            };
+            agents.bodies.push(body);
+        }
+        // Rapier's controller cannot see the ground until a step has indexed it.
+        if contender == Contender::Rapier {
+            world.step();
+        }
+        agents
+    }
+
+    fn add_walker(&mut self, world: &mut PhysicsWorld, feet: Vector) -> RigidBodyHandle {
+        let config = WalkerConfig::default();
+        match self.contender {
+            Contender::Footwork => {
+                self.walkers.push(Walker::spawn(world, feet, config).expect("the defaults are valid"));
+                self.walkers[self.walkers.len() - 1].body()
+            }
+            Contender::Floor => world.insert(config.body_builder(feet).gravity_scale(0.0), config.collider_builder()).0,
+            Contender::Rapier => {
+                let body = RigidBodyBuilder::kinematic_position_based().translation(feet + Vector::Y * 0.05);
+                world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vector::Y * 0.9)).0
+            }
+        }
+    }
+
+    fn add_flyer(&mut self, world: &mut PhysicsWorld, place: Vector, homes: bool) -> RigidBodyHandle {
+        let gravity_scale = if self.contender == Contender::Floor { 0.0 } else { 1.0 };
+        let body = RigidBodyBuilder::dynamic()
+            .translation(place)
+            .gyroscopic_forces_enabled(false)
+            .gravity_scale(gravity_scale);
+        let (body, _) = world.insert(body, ColliderBuilder::ball(0.3));
+        let centre = Target::Point(place + Vector::X * CIRCLE_RADIUS);
+        match self.contender {
+            Contender::Footwork if homes => {
+                self.planes
+                    .push((Homing::new(body, centre, HomingConfig::default()).expect("the defaults are valid"), place));
+            }
+            Contender::Footwork => {
+                let config = OrbitConfig::default().with_period(std::f32::consts::TAU * CIRCLE_RADIUS / FLIGHT_SPEED);
+                self.orbits.push(Orbit::new(body, centre, config).expect("the period is valid"));
+            }
+            _ => {}
+        }
+        body
+    }
+
+    pub fn positions(&self, world: &PhysicsWorld) -> Vec<Vector> {
+        self.bodies.iter().map(|body| world.bodies[*body].translation()).collect()
+    }
+
+    pub fn can_sleep(&self) -> bool {
+        self.contender != Contender::Rapier
+    }
+
+    pub fn control(&mut self, world: &mut PhysicsWorld, scene: Scene, time: Real) {
+        let (walking, flying) = (circling(WALK_SPEED, time), circling(FLIGHT_SPEED, time));
+        let movers = self.bodies.iter().enumerate().filter(|(index, _)| scene.moves(*index, self.bodies.len()));
+        match self.contender {
+            Contender::Footwork => self.control_with_footwork(world, scene, walking, flying),
+            Contender::Floor => movers.for_each(|(index, body)| {
+                let (dt, body) = (world.integration_parameters.dt, &mut world.bodies[*body]);
+                if !scene.walks(index) {
+                    return body.set_linvel(flying * FLIGHT_SPEED, true);
+                }
+                let velocity = scene.heading(index, walking, || body.translation()) * WALK_SPEED;
+                let next = body.translation() + velocity * dt;
+                body.set_linvel(velocity.with_y((scene.height(next.x, next.z) - next.y) / dt), true);
+            }),
+            Contender::Rapier => movers.for_each(|(index, body)| {
+                let heading = scene.heading(index, walking, || world.bodies[*body].translation());
+                move_kinematically(world, *body, heading * WALK_SPEED);
+            }),
+        }
+    }
+
+    fn control_with_footwork(&mut self, world: &mut PhysicsWorld, scene: Scene, walking: Vector, flying: Vector) {
+        let count = self.walkers.len();
+        for (index, walker) in self.walkers.iter_mut().enumerate().take_while(|(index, _)| scene.moves(*index, count)) {
+            let heading = scene.heading(index, walking, || world.bodies[walker.body()].translation());
+            walker.walk(heading * (WALK_SPEED / 5.0));
+        }
+        // Each plane chases a point that stays ahead of it round the circle, so that it never stops turning.
+        let lure = (Vector::X + Vector::Y.cross(flying)) * CIRCLE_RADIUS + flying * 3.0;
+        let planes = self.planes.iter_mut().map(|(plane, start)| {
+            plane.set_target(Target::Point(*start + lure));
+            plane
+        });
+        let errors =
+            [update_all(world, &mut self.walkers), update_all(world, planes), update_all(world, &mut self.orbits)];
+        assert!(errors.iter().all(Vec::is_empty), "{errors:?}");
+    }
+}
+
+fn move_kinematically(world: &mut PhysicsWorld, handle: RigidBodyHandle, velocity: Vector) {
+    let autostep = CharacterAutostep { max_height: CharacterLength::Absolute(0.4), ..CharacterAutostep::default() };
+    let controller =
+        KinematicCharacterController { autostep: Some(autostep), ..KinematicCharacterController::default() };
+    let (dt, body) = (world.integration_parameters.dt, &world.bodies[handle]);
+    let collider = &world.colliders[body.colliders()[0]];
+    let queries = world.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(handle));
+    // A steady pull stands in for gravity, as the agents never leave the ground for long.
+    let wanted = (velocity - Vector::Y) * dt;
+    let moved = controller.move_shape(dt, &queries, collider.shape(), collider.position(), wanted, |_| ());
+    let next = body.translation() + moved.translation;
+    world.bodies[handle].set_next_kinematic_translation(next);
+}

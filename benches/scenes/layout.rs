@@ -1,0 +1,157 @@
+//! The ground of each scene, where agents start on it and where they are steered.
+
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::*;
+
+pub const WALK_SPEED: Real = 4.0;
+pub const FLIGHT_SPEED: Real = 7.2 * 0.9;
+/// Every agent goes round a circle of this radius, in step, so that they stay apart.
+pub const CIRCLE_RADIUS: Real = 4.0;
+const SPACING: Real = 3.0;
+/// Rapier slows down with very many bodies over one collider, so terrain wider than two tiles is tiled.
+const TILE: usize = 64;
+/// The doorway scene is a row of rooms this wide, each with one door and this many agents.
+const ROOM: Real = 9.0;
+const ROOMFUL: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scene {
+    Cuboid,
+    Heightfield,
+    Mesh,
+    /// Stairs, kerbs and posts on every few metres of a floor.
+    Clutter,
+    /// Dense crowds pushing through doorways.
+    Doorway,
+    /// On the mesh, with nine in ten asleep.
+    Drowsy,
+    /// On the mesh, all asleep.
+    Asleep,
+    Homing,
+    Orbits,
+    /// Walkers on the mesh, with as many planes and orbiters above them.
+    Mix,
+}
+
+impl Scene {
+    /// Adds the ground, and returns where each agent starts.
+    pub fn build(self, world: &mut PhysicsWorld, count: usize) -> Vec<Vector> {
+        let side = (count as Real).sqrt().ceil() as usize;
+        let width = (side as Real * SPACING + 4.0 * CIRCLE_RADIUS + 4.0) as usize;
+        let mut add = |collider: ColliderBuilder| _ = world.insert_collider(collider, None);
+        let slab = |half: Real| ColliderBuilder::cuboid(half, 0.5, half).translation(Vector::Y * -0.5);
+        match self {
+            Self::Homing | Self::Orbits => {}
+            Self::Cuboid => add(slab(width as Real)),
+            Self::Clutter => clutter(side).chain([slab(width as Real)]).for_each(add),
+            Self::Doorway => doorways(count).chain([slab(room_of(count).length() + 200.0)]).for_each(add),
+            _ => tiles(width, self != Self::Heightfield).for_each(add),
+        }
+        let place = |index: usize| {
+            if self == Self::Doorway {
+                let (across, back) = ((index % 10) as Real - 4.5, (index % ROOMFUL / 10) as Real + 1.0);
+                return room_of(index) + Vector::new(across, 0.0, back) * 0.65;
+            }
+            let (x, z) = ((index % side) as Real - side as Real / 2.0, (index / side) as Real - side as Real / 2.0);
+            // Those who are awake come first, and circle away from the sleepers.
+            let (x, z) = (
+                x * SPACING,
+                z * SPACING - if self == Self::Drowsy && self.moves(index, count) { CIRCLE_RADIUS + 1.0 } else { 0.0 },
+            );
+            Vector::new(x, if self.walks(index) { self.height(x, z) } else { 5.0 + (index % 3) as Real }, z)
+        };
+        (0..count).map(place).collect()
+    }
+
+    /// The terrain's formula.
+    pub fn height(self, x: Real, z: Real) -> Real {
+        if matches!(self, Self::Cuboid | Self::Clutter | Self::Doorway) { 0.0 } else { hills(x, z) }
+    }
+
+    pub fn walks(self, index: usize) -> bool {
+        match self {
+            Self::Homing | Self::Orbits => false,
+            Self::Mix => index.is_multiple_of(3),
+            _ => true,
+        }
+    }
+
+    pub fn moves(self, index: usize, count: usize) -> bool {
+        self != Self::Asleep && (self != Self::Drowsy || index < count / 10)
+    }
+
+    /// The unit vector along which an agent at `feet` is steered, given the heading of those that circle.
+    pub fn heading(self, index: usize, circling: Vector, feet: impl FnOnce() -> Vector) -> Vector {
+        match self {
+            Self::Doorway => {
+                let from_door = (feet() - room_of(index)).with_y(0.0);
+                if from_door.z > 0.3 { -from_door.normalize() } else { -Vector::Z }
+            }
+            _ => circling,
+        }
+    }
+
+    /// The mean speed below which the agents cannot be said to have travelled.
+    pub fn least_speed(self) -> Real {
+        match self {
+            Self::Doorway => 0.05,
+            Self::Clutter => 0.5 * WALK_SPEED,
+            _ => 0.9 * WALK_SPEED,
+        }
+    }
+
+    pub fn is_on_ground(self, feet: Vector) -> bool {
+        let above = feet.y - self.height(feet.x, feet.z);
+        (-0.1..if self == Self::Clutter { 0.8 } else { 0.15 }).contains(&above)
+    }
+}
+
+fn hills(x: Real, z: Real) -> Real {
+    (0.25 * x).sin() * (0.2 * z).cos()
+}
+
+fn tiles(width: usize, as_mesh: bool) -> impl Iterator<Item = ColliderBuilder> {
+    let cells = if width <= 2 * TILE { width } else { TILE };
+    let (across, size, points) = (width.div_ceil(cells), cells as Real, cells + 1);
+    (0..across * across).map(move |tile| {
+        let middle = |index: usize| (index as Real + 0.5 - across as Real / 2.0) * size;
+        let centre = Vector::new(middle(tile % across), 0.0, middle(tile / across));
+        let at = |index: usize| index as Real - size / 2.0;
+        let heights =
+            (0..points * points).map(|index| hills(centre.x + at(index / points), centre.z + at(index % points)));
+        let field = HeightField::new(Array2::new(points, points, heights.collect()), Vector::new(size, 1.0, size));
+        let shape = if as_mesh {
+            let (vertices, triangles) = field.to_trimesh();
+            SharedShape::trimesh(vertices, triangles).expect("the tile has triangles")
+        } else {
+            SharedShape::new(field)
+        };
+        ColliderBuilder::new(shape).translation(centre)
+    })
+}
+
+/// Between every four starting places: a pyramid of three steps, a kerb or a post.
+fn clutter(side: usize) -> impl Iterator<Item = ColliderBuilder> {
+    let across = side + 6;
+    (0..across * across).flat_map(move |index| {
+        let at = |cell: usize| (cell as Real - 2.5 - side as Real / 2.0) * SPACING;
+        let (x, z) = (at(index % across), at(index / across));
+        let halves: &[[Real; 3]] = match (index % across + index / across) % 3 {
+            0 => &[[1.1, 0.1, 1.1], [0.8, 0.2, 0.8], [0.5, 0.3, 0.5]],
+            1 => &[[1.0, 0.08, 0.2]],
+            _ => &[[0.15, 1.0, 0.15]],
+        };
+        halves.iter().map(move |&[hx, hy, hz]| ColliderBuilder::cuboid(hx, hy, hz).translation(Vector::new(x, hy, z)))
+    })
+}
+
+/// The middle of the doorway that an agent makes for.
+fn room_of(index: usize) -> Vector {
+    Vector::X * (index / ROOMFUL) as Real * ROOM
+}
+
+fn doorways(count: usize) -> impl Iterator<Item = ColliderBuilder> {
+    let wall = ColliderBuilder::cuboid(ROOM / 2.0 - 0.8, 1.5, 0.1);
+    let rooms = 0..=count.div_ceil(ROOMFUL);
+    rooms.map(move |room| wall.clone().translation(room_of(room * ROOMFUL) + Vector::new(-ROOM / 2.0, 1.5, 0.0)))
+}

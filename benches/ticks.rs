@@ -1,0 +1,62 @@
+//! Times whole ticks, control and step together. `cargo bench --bench ticks -- mesh` runs the names that match.
+
+mod scenes;
+
+use divan::Bencher;
+use scenes::{Contender, Run, Scene, Threads, thread_counts};
+
+fn main() {
+    divan::main();
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    agents: usize,
+    threads: usize,
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} agents, {} threads", self.agents, self.threads)
+    }
+}
+
+fn sizes(most: usize) -> Vec<Size> {
+    let counts = [100, 1_000, 10_000, 100_000].into_iter().filter(|agents| *agents <= most);
+    counts.flat_map(|agents| thread_counts().into_iter().map(move |threads| Size { agents, threads })).collect()
+}
+
+fn time(bencher: Bencher, scene: Scene, contender: Contender, size: Size) {
+    let threads = Threads::new(size.threads);
+    let mut run = threads.install(|| Run::new(scene, contender, size.agents));
+    bencher.counter(size.agents).bench_local(|| threads.install(|| run.tick()));
+    threads.install(|| run.verify()).unwrap_or_else(|fault| panic!("{contender:?} in {scene:?}: {fault}"));
+}
+
+/// A group for each scene, with a benchmark for each contender up to the most agents that it can be given.
+macro_rules! scenes {
+    ($($group:ident: $scene:ident [$($name:ident: $contender:ident $most:literal),*];)*) => {$(
+        mod $group {
+            use super::*;
+            $(
+                #[divan::bench(args = sizes($most), sample_count = 30, sample_size = 1)]
+                fn $name(bencher: Bencher, size: Size) {
+                    time(bencher, Scene::$scene, Contender::$contender, size);
+                }
+            )*
+        }
+    )*};
+}
+
+scenes! {
+    cuboid: Cuboid [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
+    heightfield: Heightfield [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
+    mesh: Mesh [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
+    clutter: Clutter [footwork: Footwork 100_000, rapier: Rapier 1_000];
+    doorway: Doorway [footwork: Footwork 10_000, floor: Floor 10_000, rapier: Rapier 1_000];
+    drowsy: Drowsy [footwork: Footwork 100_000, floor: Floor 100_000];
+    asleep: Asleep [footwork: Footwork 100_000];
+    homing: Homing [footwork: Footwork 100_000, floor: Floor 100_000];
+    orbits: Orbits [footwork: Footwork 100_000, floor: Floor 100_000];
+    mix: Mix [footwork: Footwork 100_000, floor: Floor 100_000];
+}

@@ -16,6 +16,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+const CROWD_AGENTS: usize = 1000;
 const HEADLESS_TICKS: u64 = 120;
 const HEADLESS_PICTURE: &str = "footwork.png";
 /// In m/s: a little faster than the landing from an ordinary jump.
@@ -24,7 +25,8 @@ const HARD_LANDING: f32 = 7.0;
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     // A bad level is reported before any window opens.
     let level = options.level.as_deref().map(Level::load).transpose()?;
-    let programme = Programme::new(options.scene.as_deref(), level, options.agents);
+    let scene = options.scene.as_deref().or(options.agents.and(Some("crowd")));
+    let programme = Programme::new(scene, level, options.agents.unwrap_or(CROWD_AGENTS));
     let Display { window, is_headless } = Display::open(options.size, options.headless)?;
     let mut app = App::new(window, programme, options.trace)?;
 
@@ -80,7 +82,7 @@ impl App {
             self.obey(&input)?;
 
             let lens = Lens::new(&self.game.camera, self.window.size().as_vec2());
-            self.game.take_input(&input, input.click.map(|pixel| lens.direction_through(pixel)))?;
+            self.game.take_input(&input, input.click.map(|pixel| lens.direction_through(pixel)));
             // Where ticks cost more than they simulate, as in a huge crowd, catching up would only stall the frames.
             let affordable = if self.game.tick_seconds > TICK { 1 } else { ticks_left };
             for _ in 0..u64::from(clock.advance(dt)).min(affordable).min(ticks_left) {
@@ -136,6 +138,9 @@ impl App {
     }
 
     fn draw(&mut self, device: Device) -> bool {
+        if let Some(fault) = self.game.stage.fault.take() {
+            eprintln!("Warning: {fault}");
+        }
         let (game, tuning, shows_help) = (&self.game, &self.tuning, self.shows_help);
         let hud = Hud { game, tuning, device, touch_stick: self.controls.touch_stick(), shows_help };
         let is_open = self.renderer.draw(&mut self.window, game, |painter, lens| hud.paint(painter, lens));

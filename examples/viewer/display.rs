@@ -60,7 +60,8 @@ fn attempt(opening: impl Future<Output = Window>) -> Result<Window, String> {
     })
 }
 
-/// winit wraps its reason, which it quotes last, in source paths and type names.
+/// winit wraps its reason in a source path and type names.
 fn brief(cause: &str) -> &str {
-    cause.rsplit('"').nth(1).unwrap_or(cause).trim_end_matches('.')
+    let reason = cause.rsplit("error: ").next().unwrap_or(cause).trim_end_matches(" })");
+    reason.split('"').nth(1).unwrap_or(reason).trim_end_matches('.')
 }

@@ -32,8 +32,10 @@ impl Game {
     pub fn new(programme: &Programme, config: WalkerConfig) -> Result<Self, Error> {
         let mut stage = Stage::default();
         stage.world.integration_parameters.dt = TICK;
-        let scene = programme.build(&mut stage)?;
-        let player = Player::spawn(&mut stage.world, stage.start, config)?;
+        // The player comes first, so that the scene can aim things at them.
+        let mut player = Player::spawn(&mut stage.world, config)?;
+        let scene = programme.build(&mut stage, &player)?;
+        player.put_at(&mut stage.world, stage.start)?;
         let camera = FollowCamera::new(player.middle(&stage.world, 1.0), stage.start.facing, stage.framing);
         let mut game = Self {
             name: programme.name(),
@@ -53,22 +55,23 @@ impl Game {
     }
 
     /// Takes a frame's input. `clicked` is the direction from the eye to where the player clicked, if they did.
-    pub fn take_input(&mut self, input: &Input, clicked: Option<Vector>) -> Result<(), Error> {
+    pub fn take_input(&mut self, input: &Input, clicked: Option<Vector>) {
         self.camera.orbit(input.look);
         self.camera.zoom(input.zoom_steps);
         self.stick = input.stick;
         self.player.press_buttons(input);
         if input.pressed.contains(&Command::Act) {
-            self.scene.act(&mut self.stage, &mut self.player)?;
+            self.scene.act(&mut self.stage, &mut self.player);
         }
-        let sight_line = clicked.map(|direction| Ray::new(self.camera.eye(), direction));
-        sight_line.map_or(Ok(()), |ray| self.scene.click(&mut self.stage, &self.player, ray))
+        if let Some(direction) = clicked {
+            self.scene.click(&mut self.stage, &self.player, Ray::new(self.camera.eye(), direction));
+        }
     }
 
     pub fn tick(&mut self) -> Result<(), Error> {
         let started = Instant::now();
         self.player.steer(self.stick, self.camera.forward());
-        self.scene.update(&mut self.stage, &mut self.player)?;
+        self.scene.update(&mut self.stage, &mut self.player);
         self.scene.step(&mut self.stage.world, &mut self.player)?;
         let cost = started.elapsed().as_secs_f32();
         self.tick_seconds += (cost - self.tick_seconds) * if self.tick_seconds == 0.0 { 1.0 } else { 0.05 };
@@ -77,7 +80,7 @@ impl Game {
         self.player.record_step(&self.stage.world);
         if self.player.feet().y < self.stage.lowest {
             let Stage { world, start, framing, .. } = &mut self.stage;
-            self.player.put_back(world, *start)?;
+            self.player.put_at(world, *start)?;
             self.camera = FollowCamera::new(self.player.middle(world, 1.0), start.facing, *framing);
         }
         Ok(())
@@ -93,7 +96,7 @@ impl Game {
 
     /// Plays a frame that holds exactly one tick.
     pub fn play_tick(&mut self, input: &Input) -> Result<(), Error> {
-        self.take_input(input, None)?;
+        self.take_input(input, None);
         self.tick()?;
         self.animate(1.0, TICK);
         Ok(())
@@ -101,7 +104,7 @@ impl Game {
 
     pub fn sketch(&self) -> Sketch {
         let mut sketch = Sketch::default();
-        self.scene.sketch(&self.stage.world, &mut sketch);
+        self.scene.sketch(&self.stage.world, &self.player, &mut sketch);
         if self.shows_debug_lines {
             self.player.sketch_debug_lines(&self.stage.world, self.tick_fraction, &mut sketch);
         }

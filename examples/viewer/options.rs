@@ -20,10 +20,10 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
     pub level: Option<PathBuf>,
 
-    /// How many agents the crowd scene has, up to 100000
-    #[arg(long, value_name = "N", default_value_t = 1000)]
+    /// How many agents the crowd scene has, up to 100000; by itself, starts that scene [default: 1000]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(..=100_000).map(|count| count as usize))]
-    pub agents: usize,
+    pub agents: Option<usize>,
 
     /// Open no window: play a scripted stick and save a picture
     #[arg(long)]

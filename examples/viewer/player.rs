@@ -19,19 +19,17 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn spawn(world: &mut PhysicsWorld, start: Start, config: WalkerConfig) -> Result<Self, Error> {
-        let mut player = Self {
-            walker: Walker::spawn(world, start.feet, config)?,
+    pub fn spawn(world: &mut PhysicsWorld, config: WalkerConfig) -> Result<Self, Error> {
+        Ok(Self {
+            walker: Walker::spawn(world, Vector::ZERO, config)?,
             gait: Gait::default(),
             lock: None,
             history: PoseHistory::new(Pose::IDENTITY),
             wanted_direction: Vector::ZERO,
-        };
-        player.put_back(world, start)?;
-        Ok(player)
+        })
     }
 
-    pub fn put_back(&mut self, world: &mut PhysicsWorld, start: Start) -> Result<(), Error> {
+    pub fn put_at(&mut self, world: &mut PhysicsWorld, start: Start) -> Result<(), Error> {
         self.walker.teleport_facing(world, start.feet, start.facing)?;
         self.history.reset(*self.body(world).position());
         self.lock = None;

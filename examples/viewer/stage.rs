@@ -5,6 +5,7 @@ use crate::art::{Mesh, Model, Paint, Sky, props};
 use crate::camera::Framing;
 use crate::level::Start;
 use footwork::input::PoseHistory;
+use footwork::{Controller, Error, update_all};
 use rapier3d::prelude::*;
 
 /// How much the drawn edges of blocks and drums are rounded, in metres.
@@ -36,6 +37,10 @@ impl Solid {
     pub fn wooden_crate(side: f32, colour: Colour) -> Self {
         let half = side / 2.0;
         Self { collider: ColliderBuilder::cuboid(half, half, half), model: props::wooden_crate(side, colour) }
+    }
+
+    pub fn watcher(radius: f32, colour: Colour) -> Self {
+        Self { collider: ColliderBuilder::ball(radius), model: props::watcher(radius, colour) }
     }
 
     pub fn with_mass(self, kilograms: f32) -> Self {
@@ -77,6 +82,8 @@ pub struct Stage {
     pub framing: Framing,
     /// A player who falls below this height is put back at the start.
     pub lowest: f32,
+    /// The latest error from [`drive`](Self::drive), until it is taken to be reported.
+    pub fault: Option<Error>,
 }
 
 impl Default for Stage {
@@ -90,6 +97,7 @@ impl Default for Stage {
             start: Start { feet: Vector::ZERO, facing: Vector::NEG_Z },
             framing: Framing::default(),
             lowest: -25.0,
+            fault: None,
         }
     }
 }
@@ -121,6 +129,20 @@ impl Stage {
 
     pub fn label(&mut self, text: impl Into<String>, position: impl Into<Vector>) {
         self.labels.push(Label { text: text.into(), position: position.into() });
+    }
+
+    /// Puts a body somewhere else, without drawing it along the way.
+    pub fn teleport(&mut self, body: RigidBodyHandle, pose: Pose) {
+        self.world.bodies[body].set_position(pose, true);
+        let members = self.troupes.iter_mut().flat_map(|troupe| &mut troupe.members);
+        members.filter(|member| member.body == body).for_each(|member| member.history.reset(pose));
+    }
+
+    /// Updates some controllers. One that fails does something safe instead, so play goes on.
+    pub fn drive(&mut self, controllers: impl IntoIterator<Item = impl Controller>) {
+        if let Some((_, error)) = update_all(&mut self.world, controllers).pop() {
+            self.fault = Some(error);
+        }
     }
 
     pub fn record_poses(&mut self) {

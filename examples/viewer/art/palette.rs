@@ -23,6 +23,7 @@ pub const WHITE: Colour = Colour(0xffffff);
 pub const CREAM: Colour = Colour(0xf6efe2);
 pub const SAND: Colour = Colour(0xe6d2ab);
 pub const MIST: Colour = Colour(0xb9c6dc);
+pub const DUSK: Colour = Colour(0x7a7fb8);
 pub const SLATE: Colour = Colour(0x55628a);
 pub const INK: Colour = Colour(0x1c2438);
 pub const GRASS: Colour = Colour(0x93c47a);

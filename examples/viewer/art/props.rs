@@ -1,6 +1,6 @@
 //! Models that several scenes share. Those that stand on the ground have their origin there.
 
-use super::Finish::{Matt, Misty};
+use super::Finish::{Glossy, Matt, Misty};
 use super::palette::*;
 use super::{Mesh, Model};
 use fastrand::Rng;
@@ -51,4 +51,24 @@ pub fn wooden_crate(side: f32, colour: Colour) -> Model {
         }
     }
     model.scaled(side)
+}
+
+/// About a metre long, with its nose along −Z.
+pub fn paper_plane() -> Model {
+    let (nose, keel) = (Vec3::new(0.0, 0.0, -0.55), Vec3::new(0.0, -0.17, 0.4));
+    let halves = [-1.0, 1.0].into_iter().flat_map(|side| {
+        let (fold, tip) = (Vec3::new(side * 0.06, 0.02, 0.4), Vec3::new(side * 0.42, 0.1, 0.45));
+        [[nose, fold, tip], [nose, keel, fold]]
+    });
+    Model::new(Mesh::sheet(halves), Matt.of(WHITE))
+}
+
+/// A ball about the origin with eyes that look along −Z, to show which way it faces.
+pub fn watcher(radius: f32, colour: Colour) -> Model {
+    let mut model = Model::new(Mesh::ball(1.0), Glossy.of(colour));
+    for side in [-1.0, 1.0] {
+        model.add(Mesh::ball(0.3).at([side * 0.33, 0.2, -0.75]), Glossy.of(WHITE));
+        model.add(Mesh::ball(0.16).at([side * 0.34, 0.22, -0.95]), Glossy.of(INK));
+    }
+    model.scaled(radius)
 }

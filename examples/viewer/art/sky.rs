@@ -32,6 +32,16 @@ impl Sky {
         has_stars: false,
     };
 
+    pub const EVENING: Self = Self {
+        zenith: Colour(0x5f78c8),
+        horizon: Colour(0xffd0a8),
+        nadir: Colour(0x9088b8),
+        sunlight: Colour(0xffd9a0),
+        sun_strength: 3.8,
+        towards_sun: Vec3::new(0.8, 0.5, 0.2),
+        ..Self::DAY
+    };
+
     pub const NIGHT: Self = Self {
         zenith: Colour(0x141a40),
         horizon: Colour(0x54488c),

@@ -12,6 +12,8 @@ pub fn install(sky: &Sky, window: &mut Window, root: &mut SceneNode3d) {
     // kiss3d also takes its ambient light from the sky's picture.
     window.set_skybox_image(&panorama(sky));
     window.set_fog(Fog::linear(lit_colour(sky.horizon), 0.12 * sky.visibility, sky.visibility));
+    window.set_bloom_enabled(sky.has_stars);
+    window.set_bloom(0.9, 0.25);
     window.set_shadow_distance(60.0);
     window.set_first_cascade_far_bound(12.0);
     // One layer for each cascade of the one light that casts shadows.

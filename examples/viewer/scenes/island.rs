@@ -37,7 +37,7 @@ pub fn countryside(stage: &mut Stage, half_width: f32) {
     for index in 0..36 {
         let outwards = bearing(index as f32 / 36.0 + 0.012 * random.f32());
         let foot = outwards / outwards.abs().max_element() * (half_width - 1.5 - 3.0 * random.f32());
-        stage.fix_posed(tree(random), Pose::new(foot, Vector::Y * TAU * random.f32()));
+        stage.fix_posed(tree(random, 1.0), Pose::new(foot, Vector::Y * TAU * random.f32()));
     }
     for index in 0..9 {
         let place = bearing((index as f32 + 0.55) / 9.0) * (half_width + 35.0 + 35.0 * random.f32());
@@ -59,8 +59,8 @@ pub fn clouds(stage: &mut Stage, centre: Vector, radius: f32) {
 }
 
 /// Only its trunk is solid.
-pub fn tree(random: &mut Rng) -> Solid {
-    Solid { collider: ColliderBuilder::capsule_y(2.0, 0.22), model: props::tree(random) }
+pub fn tree(random: &mut Rng, scale: f32) -> Solid {
+    Solid { collider: ColliderBuilder::capsule_y(2.0 * scale, 0.22 * scale), model: props::tree(random).scaled(scale) }
 }
 
 /// The level direction that is some share of a full turn to the left of −Z.

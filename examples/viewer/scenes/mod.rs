@@ -1,8 +1,13 @@
 //! The scenes, and the order they come in. Each builds its stage and then drives what moves on it.
 
 mod course;
+mod crowd;
+mod flying;
 mod island;
+mod orbits;
+mod orrery;
 mod own_level;
+mod planes;
 mod planet;
 #[cfg(test)]
 mod tests;
@@ -17,9 +22,7 @@ use rapier3d::prelude::*;
 /// What a scene adds to plain walking.
 pub trait Scene {
     /// Runs each tick before [`step`](Self::step), to update the scene's own controllers.
-    fn update(&mut self, _stage: &mut Stage, _player: &mut Player) -> Result<(), Error> {
-        Ok(())
-    }
+    fn update(&mut self, _stage: &mut Stage, _player: &mut Player) {}
 
     /// Updates the player and steps the world.
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
@@ -29,16 +32,12 @@ pub trait Scene {
     }
 
     /// The player pressed the action button.
-    fn act(&mut self, _stage: &mut Stage, _player: &mut Player) -> Result<(), Error> {
-        Ok(())
-    }
+    fn act(&mut self, _stage: &mut Stage, _player: &mut Player) {}
 
     /// The player clicked or tapped whatever lies along a line of sight.
-    fn click(&mut self, _stage: &mut Stage, _player: &Player, _sight_line: Ray) -> Result<(), Error> {
-        Ok(())
-    }
+    fn click(&mut self, _stage: &mut Stage, _player: &Player, _sight_line: Ray) {}
 
-    fn sketch(&self, _world: &PhysicsWorld, _sketch: &mut Sketch) {}
+    fn sketch(&self, _world: &PhysicsWorld, _player: &Player, _sketch: &mut Sketch) {}
 
     /// What there is to try, worded for the mouse and keys and then for a pad.
     fn hint(&self) -> Option<[&'static str; 2]> {
@@ -57,12 +56,15 @@ type Built = Result<Box<dyn Scene>, Error>;
 pub struct Listing {
     pub name: &'static str,
     /// Also takes the number of agents that a crowd should have.
-    build: fn(&mut Stage, usize) -> Built,
+    build: fn(&mut Stage, &Player, usize) -> Built,
 }
 
-pub const SCENES: [Listing; 2] = [
-    Listing { name: "course", build: |stage, _| Ok(Box::new(course::build(stage)?)) },
-    Listing { name: "planet", build: |stage, _| Ok(Box::new(planet::build(stage))) },
+pub const SCENES: [Listing; 5] = [
+    Listing { name: "course", build: |stage, _, _| Ok(Box::new(course::build(stage)?)) },
+    Listing { name: "planes", build: |stage, player, _| Ok(Box::new(planes::build(stage, player)?)) },
+    Listing { name: "orbits", build: |stage, _, _| Ok(Box::new(orbits::build(stage)?)) },
+    Listing { name: "planet", build: |stage, _, _| Ok(Box::new(planet::build(stage))) },
+    Listing { name: "crowd", build: |stage, _, agents| Ok(Box::new(crowd::build(stage, agents)?)) },
 ];
 
 /// The scenes on offer and which is current. The user's own level, if there is one, comes after the built-in ones.
@@ -88,10 +90,10 @@ impl Programme {
         SCENES.get(self.current).map_or("level", |listing| listing.name)
     }
 
-    pub fn build(&self, stage: &mut Stage) -> Built {
+    pub fn build(&self, stage: &mut Stage, player: &Player) -> Built {
         match &self.level {
             Some(level) if self.current == SCENES.len() => Ok(Box::new(own_level::build(stage, level))),
-            _ => (SCENES[self.current].build)(stage, self.agents),
+            _ => (SCENES[self.current].build)(stage, player, self.agents),
         }
     }
 }

@@ -1,14 +1,17 @@
 //! An obstacle course with one of every kind of ground.
 
+mod air_show;
 mod machines;
 mod one_way;
 mod terrain;
 
 use super::{Scene, island};
+use crate::art::Sketch;
 use crate::art::palette::GRASS;
 use crate::camera::Framing;
 use crate::player::Player;
 use crate::stage::Stage;
+use air_show::AirShow;
 use footwork::Error;
 use machines::Machines;
 use one_way::OneWayPlatforms;
@@ -17,6 +20,7 @@ use rapier3d::prelude::*;
 const HALF_WIDTH: f32 = 26.0;
 
 pub struct Course {
+    air_show: AirShow,
     machines: Machines,
     one_way: OneWayPlatforms,
 }
@@ -26,23 +30,30 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
     island::countryside(stage, HALF_WIDTH);
     terrain::build(stage);
     stage.start.feet = Vector::new(-3.0, 0.0, 7.0);
-    stage.framing = Framing { pitch: 0.3, distance: 7.5 };
-    Ok(Course { machines: Machines::build(stage), one_way: OneWayPlatforms::build(stage) })
+    stage.framing = Framing { pitch: 0.26, distance: 7.5 };
+    Ok(Course {
+        air_show: AirShow::build(stage)?,
+        machines: Machines::build(stage),
+        one_way: OneWayPlatforms::build(stage),
+    })
 }
 
 impl Scene for Course {
-    fn update(&mut self, stage: &mut Stage, _: &mut Player) -> Result<(), Error> {
+    fn update(&mut self, stage: &mut Stage, _: &mut Player) {
+        self.air_show.update(stage);
         self.machines.drive(&mut stage.world);
-        Ok(())
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
         self.one_way.step(world, &mut player.walker)
     }
 
-    fn act(&mut self, stage: &mut Stage, player: &mut Player) -> Result<(), Error> {
+    fn act(&mut self, stage: &mut Stage, player: &mut Player) {
         self.one_way.drop_through(&mut stage.world, &player.walker);
-        Ok(())
+    }
+
+    fn sketch(&self, world: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
+        self.air_show.sketch(world, sketch);
     }
 
     fn hint(&self) -> Option<[&'static str; 2]> {

@@ -28,7 +28,7 @@ struct Rule {
 
 impl OneWayPlatforms {
     /// The middle of the ground under the platforms, which are a metre above one another.
-    pub const FOOT: Vector = Vector::new(12.0, 0.0, ROW + 3.4);
+    const FOOT: Vector = Vector::new(12.0, 0.0, ROW + 3.4);
 
     pub fn build(stage: &mut Stage) -> Self {
         for top in [1.0, 2.0, 3.0] {

@@ -1,0 +1,117 @@
+//! Orbits of orbits, eased circle moves, an orbit to get in the way of, and a post to lock on to.
+
+use super::orrery::{Orrery, Ring};
+use super::{Scene, island};
+use crate::art::Finish::{Glossy, Glowing, Matt};
+use crate::art::palette::*;
+use crate::art::{Mesh, Sketch, Sky};
+use crate::camera::Framing;
+use crate::player::Player;
+use crate::stage::{Solid, Stage};
+use footwork::{CircleMove, Curve, Easing, Error, Orbit, OrbitConfig, Repeat, Sequence, Step, Target};
+use rapier3d::prelude::*;
+use std::f32::consts::PI;
+
+const POST: Vector = Vector::ZERO;
+
+pub struct Orbits {
+    solar_system: Orrery,
+    swings: Vec<Sequence>,
+    /// The orbit at ground level, which a crate can block.
+    rover: Orbit,
+}
+
+pub fn build(stage: &mut Stage) -> Result<Orbits, Error> {
+    stage.sky = Sky::NIGHT;
+    stage.start.feet = Vector::Z * 5.0;
+    stage.framing = Framing { pitch: 0.24, distance: 11.0 };
+    island::ground(stage, 18.0, DUSK);
+
+    let post =
+        Solid::drum(0.25, 1.8, Glossy.of(CREAM)).with_trim(Mesh::ball(0.28).at(Vector::Y * 1.1), Glowing.of(AQUA));
+    stage.fix(post, POST + Vector::Y * 0.9);
+    stage.label("Lock-on post", POST + Vector::Y * 2.7);
+    Ok(Orbits { solar_system: solar_system(stage)?, swings: swings(stage)?, rover: rover(stage)? })
+}
+
+fn solar_system(stage: &mut Stage) -> Result<Orrery, Error> {
+    let mut orrery = Orrery::default();
+    let ring = |radius, tilt: [f32; 3], period| Ring { radius, tilt: tilt.into(), period };
+    let hub = Target::Point(Vector::new(0.0, 6.0, -9.0));
+    let sun = orrery.add(stage, Solid::ball(1.0, Glowing.of(GOLD)), hub, ring(1.5, [0.0; 3], 24.0))?;
+
+    orrery.add(stage, Solid::watcher(0.45, CORAL), sun, ring(2.3, [0.5, 0.0, 0.3], 5.0))?;
+    let earth = orrery.add(stage, Solid::ball(0.6, Glossy.of(TEAL)), sun, ring(4.4, [0.35, 0.0, 0.0], 9.0))?;
+    orrery.add(stage, Solid::watcher(0.25, CREAM), earth, ring(1.2, [0.6, 0.0, 0.0], 2.6))?;
+
+    let halo = Mesh::hoop(1.05, 0.36).scaled([1.0, 0.08, 1.0]).turned(Vector::X * 0.5);
+    let ringed = Solid::ball(0.7, Glossy.of(VIOLET)).with_trim(halo, Matt.of(SAND));
+    let giant = orrery.add(stage, ringed, sun, ring(7.5, [0.22, 0.0, -0.08], 14.0))?;
+    orrery.add(stage, Solid::ball(0.2, Glossy.of(PINK)), giant, ring(1.7, [0.0, 0.0, 0.9], 3.4))?;
+    Ok(orrery)
+}
+
+/// Three bodies that go to and fro over the same half turn, each with its own easing.
+fn swings(stage: &mut Stage) -> Result<Vec<Sequence>, Error> {
+    let centre = Vector::new(6.5, 0.4, -4.0);
+    let easings = [Easing::InOut(Curve::Sine), Easing::InOut(Curve::Back), Easing::Out(Curve::Bounce)];
+    stage.label("Sine, back and bounce easing", centre + Vector::Y * 1.2);
+    let swing = |(index, easing): (usize, Easing)| {
+        let (radius, colour) = (1.6 + index as f32, bright(index + 1));
+        mark_track(stage, centre, radius, colour);
+        let kinematic = RigidBodyBuilder::kinematic_velocity_based().rotation(Vector::Y * PI);
+        let body = stage.spawn(Solid::watcher(0.4, colour), kinematic, centre - Vector::X * radius);
+        let arc = CircleMove::by(body, Target::Point(centre), PI, 3.0)?.with_easing(easing);
+        Ok(Sequence::new(body, [arc.into(), Step::wait(0.3)])?.with_ping_pong(true).with_repeat(Repeat::Forever))
+    };
+    easings.into_iter().enumerate().map(swing).collect()
+}
+
+fn rover(stage: &mut Stage) -> Result<Orbit, Error> {
+    const RADIUS: f32 = 2.8;
+    let centre = Vector::new(-5.0, 0.5, -4.0);
+    mark_track(stage, centre, RADIUS, CORAL);
+    stage.label("Push the crate onto the track", centre + Vector::Y * 1.4);
+    stage.spawn(Solid::wooden_crate(1.1, WOOD).with_mass(30.0), RigidBodyBuilder::dynamic(), [-2.2, 0.55, -0.4]);
+
+    // Dynamic, so that it can be stopped, and too light to shift the crate.
+    let body = stage.spawn(
+        Solid::watcher(0.45, CORAL).with_mass(0.2),
+        RigidBodyBuilder::dynamic(),
+        centre - Vector::X * RADIUS,
+    );
+    let config = OrbitConfig::default().with_period(7.0).with_radius(RADIUS).with_facing(Vector::X);
+    Orbit::new(body, Target::Point(centre), config)
+}
+
+fn mark_track(stage: &mut Stage, centre: Vector, radius: f32, colour: Colour) {
+    stage.scenery.add(Mesh::hoop(radius, 0.07).at(centre.with_y(0.0)), Glowing.of(colour));
+}
+
+impl Scene for Orbits {
+    fn update(&mut self, stage: &mut Stage, _: &mut Player) {
+        self.solar_system.update(stage);
+        stage.drive(&mut self.swings);
+        stage.drive([&mut self.rover]);
+    }
+
+    fn act(&mut self, _: &mut Stage, player: &mut Player) {
+        player.lock = player.lock.xor(Some(Target::Point(POST)));
+    }
+
+    fn sketch(&self, world: &PhysicsWorld, player: &Player, sketch: &mut Sketch) {
+        self.solar_system.sketch(world, sketch, MIST);
+        if player.lock.is_some() {
+            let lift = Vector::Y * 0.03;
+            sketch.circle(POST + lift, Vector::Y, player.feet() + lift, AQUA, 2.0);
+        }
+    }
+
+    fn hint(&self) -> Option<[&'static str; 2]> {
+        Some(["E locks on to the post, and lets go", "North locks on to the post, and lets go"])
+    }
+
+    fn readings(&self) -> Vec<(&'static str, String)> {
+        vec![("Red orbiter", format!("{:?}", self.rover.status()))]
+    }
+}

@@ -11,7 +11,7 @@ pub struct Sky {
     pub nadir: Colour,
     pub sunlight: Colour,
     pub sun_strength: f32,
-    /// A shadowless light from the side away from the sun, which gives shape to things in shade.
+    /// A shadowless light from beside the camera, which gives shape to things in shade.
     pub fill_strength: f32,
     pub towards_sun: Vec3,
     /// The distance in metres at which the haze hides everything.

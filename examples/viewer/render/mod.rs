@@ -20,6 +20,7 @@ const HIDE_FIGURE_WITHIN: f32 = 1.1;
 /// kiss3d's nodes for one stage.
 pub struct Renderer {
     root: SceneNode3d,
+    fill_light: SceneNode3d,
     figure: Figure,
     /// For each of the stage's troupes, a node for each part of its model.
     troupes: Vec<Vec<SceneNode3d>>,
@@ -29,11 +30,11 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(window: &mut Window, stage: &Stage) -> Self {
         let mut root = SceneNode3d::empty();
-        sky::install(&stage.sky, window, &mut root);
+        let fill_light = sky::install(&stage.sky, window, &mut root);
         add_model(&mut root, &stage.scenery);
         let troupes = stage.troupes.iter().map(|troupe| add_model(&mut root, &troupe.model)).collect();
         let overlay = SceneNode2d::convex_polygon(Painter::UNIT_TRIANGLE.to_vec(), Vec2::ONE);
-        Self { figure: Figure::new(&mut root), root, troupes, overlay }
+        Self { figure: Figure::new(&mut root), root, fill_light, troupes, overlay }
     }
 
     /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
@@ -41,6 +42,7 @@ impl Renderer {
         let pixels = window.size().as_vec2();
         let mut lens = Lens::new(&game.camera, pixels);
         self.pose_bodies(game);
+        self.fill_light.set_pose(lens.view_transform().inverse());
 
         let scale = pixels_per_unit(pixels);
         for line in game.sketch().lines {

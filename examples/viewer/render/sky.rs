@@ -8,7 +8,8 @@ use std::f32::consts::{PI, TAU};
 
 const STAR_DISTANCE: f32 = 600.0;
 
-pub fn install(sky: &Sky, window: &mut Window, root: &mut SceneNode3d) {
+/// Returns the fill light, which is aimed in the camera's frame and so must be turned with it.
+pub fn install(sky: &Sky, window: &mut Window, root: &mut SceneNode3d) -> SceneNode3d {
     // kiss3d also takes its ambient light from the sky's picture.
     window.set_skybox_image(&panorama(sky));
     window.set_fog(Fog::linear(lit_colour(sky.horizon), 0.12 * sky.visibility, sky.visibility));
@@ -21,10 +22,10 @@ pub fn install(sky: &Sky, window: &mut Window, root: &mut SceneNode3d) {
 
     let sun = Light::directional(-sky.towards_sun.normalize());
     root.add_light(sun.with_color(lit_colour(sky.sunlight)).with_intensity(sky.sun_strength));
-    let fill = Light::directional((sky.towards_sun * Vec3::new(1.0, -0.5, -1.0)).normalize());
+    let fill = Light::directional(Vec3::new(sky.towards_sun.x, -0.25, -0.45).normalize());
     root.add_light(
         fill.with_color(lit_colour(sky.sunlight)).with_intensity(sky.fill_strength).with_casts_shadows(false),
-    );
+    )
 }
 
 /// Stars are points and not part of the panorama, which is far too coarse for them.

@@ -70,7 +70,8 @@ fn stowed_plane(stage: &mut Stage, colour: Colour) -> Result<Throw, Error> {
     let body = RigidBodyBuilder::dynamic().enabled(false);
     let (body, _) = stage.world.insert(body, ColliderBuilder::cuboid(0.25, 0.1, 0.3).mass(1.0));
     stage.show(props::paper_plane(), [(body, colour)]);
-    let flight = Homing::new(body, Target::Point(Vector::ZERO), leisurely_flight().with_flourish(TAU))?;
+    let flight =
+        Homing::new(body, Target::Point(Vector::ZERO), leisurely_flight().with_turn_rate(4.0).with_flourish(TAU))?;
     Ok(Throw { flight, trail: Trail::default(), colour, is_flying: false })
 }
 

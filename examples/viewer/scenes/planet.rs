@@ -15,8 +15,8 @@ const GRAVITY: f32 = 9.81;
 pub struct Planet;
 
 pub fn build(stage: &mut Stage) -> Planet {
-    // With the sun to one side and a strong fill from the other, no part of the walk is dark.
-    stage.sky = Sky { fill_strength: 1.6, visibility: 2000.0, ..Sky::NIGHT };
+    // A strong fill light keeps the night side fit to walk on.
+    stage.sky = Sky { fill_strength: 1.9, visibility: 2000.0, ..Sky::NIGHT };
     stage.world.gravity = Vector::ZERO;
     stage.start.feet = Vector::Y * RADIUS;
     stage.framing = Framing { pitch: 0.62, distance: 13.0 };

@@ -10,7 +10,7 @@ mod own_level;
 mod planes;
 mod planet;
 #[cfg(test)]
-mod tests;
+mod play_tests;
 
 use crate::art::Sketch;
 use crate::level::Level;

@@ -1,0 +1,208 @@
+//! Plays each scene with no graphics, as a player would.
+
+use super::*;
+use crate::game::{Game, TICK};
+use crate::input::{Command, Input, script};
+use footwork::{Stick, WalkerConfig};
+
+fn start(scene: &str) -> Game {
+    let game = Game::new(&Programme::new(Some(scene), None, 60), WalkerConfig::default()).unwrap();
+    assert_eq!(game.name, scene);
+    game
+}
+
+/// Starts the course with the player somewhere on it, facing −Z.
+fn start_course_at(feet: impl Into<Vector>) -> Game {
+    let mut game = start("course");
+    game.player.walker.teleport(&mut game.stage.world, feet).unwrap();
+    play(&mut game, 0.3, &Input::default());
+    game
+}
+
+fn play(game: &mut Game, seconds: f32, input: &Input) {
+    for _ in 0..(seconds / TICK).round() as u32 {
+        game.play_tick(input).unwrap();
+    }
+}
+
+fn pushing(x: f32, y: f32) -> Input {
+    Input { stick: Stick::new(x, y), ..Input::default() }
+}
+
+fn act(game: &mut Game) {
+    game.play_tick(&Input { pressed: vec![Command::Act], ..Input::default() }).unwrap();
+}
+
+#[track_caller]
+fn assert_stands_at_height(game: &Game, height: f32) {
+    let is_there = (game.player.feet().y - height).abs() < 0.03;
+    assert!(is_there && game.player.walker.is_grounded(), "{}", game.player.trace());
+}
+
+#[test]
+fn the_script_runs_laps_of_every_scene_without_an_error() {
+    for Listing { name, .. } in SCENES {
+        let mut game = start(name);
+        let mut travelled = 0.0;
+        for tick in 0..1200 {
+            game.play_tick(&script::input_at(tick)).unwrap_or_else(|error| panic!("{name}: {error}"));
+            travelled += game.player.walker.ground_speed() * TICK;
+        }
+        assert!(game.stage.fault.is_none(), "{name}: {:?}", game.stage.fault);
+        assert!(travelled > 40.0, "{name}: {travelled} m");
+    }
+}
+
+#[test]
+fn the_scenes_go_round_in_both_directions() {
+    let mut programme = Programme::new(None, None, 0);
+    programme.advance(-1);
+    assert_eq!(programme.name(), SCENES[SCENES.len() - 1].name);
+    programme.advance(1);
+    assert_eq!(programme.name(), "course");
+}
+
+#[test]
+fn falling_off_the_world_puts_the_player_back() {
+    let mut game = start_course_at([40.0, 0.0, 0.0]);
+    play(&mut game, 3.0, &Input::default());
+    assert!(game.player.feet().distance(game.stage.start.feet) < 0.05, "{}", game.player.trace());
+}
+
+#[test]
+fn the_stairs_and_all_but_the_steepest_ramp_lead_up_to_the_terrace() {
+    for (x, reaches_top) in [(-16.2, true), (-13.4, true), (-10.6, true), (-7.8, false), (-4.9, true)] {
+        let mut game = start_course_at([x, if x < -16.0 { 0.6 } else { 0.0 }, -2.0]);
+        play(&mut game, 2.0, &pushing(0.0, 1.0));
+        assert_eq!(game.player.feet().y > 2.3, reaches_top, "{}", game.player.trace());
+    }
+}
+
+#[test]
+fn the_tunnel_lets_the_player_through_only_when_crouched() {
+    for (held, gets_through) in [(vec![], false), (vec![Command::Crouch], true)] {
+        let mut game = start_course_at([-1.0, 0.0, 0.0]);
+        play(&mut game, 3.0, &Input { held, ..pushing(0.0, 1.0) });
+        assert_eq!(game.player.feet().z < -6.0, gets_through, "{}", game.player.trace());
+    }
+}
+
+#[test]
+fn the_lift_carries_the_player_to_the_deck() {
+    let mut game = start_course_at([8.5, 0.1, -11.0]);
+    play(&mut game, 3.7, &Input::default());
+    assert_stands_at_height(&game, 4.0);
+}
+
+#[test]
+fn the_moving_platform_carries_the_player_to_the_tower() {
+    let mut game = start_course_at([-5.0, 2.4, -14.6]);
+    play(&mut game, 4.0, &Input::default());
+    play(&mut game, 0.6, &pushing(0.0, -1.0));
+    play(&mut game, 2.0, &Input::default());
+    assert_stands_at_height(&game, 2.4);
+    assert!(game.player.feet().x > 3.0, "{}", game.player.trace());
+}
+
+#[test]
+fn the_seesaw_tips_under_the_player() {
+    let mut game = start_course_at([7.0, 1.3, -4.5]);
+    play(&mut game, 3.0, &Input::default());
+    assert!((0.2..0.5).contains(&game.player.feet().y), "{}", game.player.trace());
+}
+
+#[test]
+fn one_way_platforms_are_jumped_up_through_and_dropped_down_through() {
+    let mut game = start_course_at([12.0, 0.0, -7.6]);
+    assert_stands_at_height(&game, 0.0);
+    for height in [1.0, 2.0, 3.0] {
+        play(&mut game, 1.0, &Input { held: vec![Command::Jump], ..Input::default() });
+        play(&mut game, 0.2, &Input::default());
+        assert_stands_at_height(&game, height);
+    }
+    for height in [2.0, 1.0, 0.0, 0.0] {
+        // Long enough for the walker to fall asleep first.
+        play(&mut game, 3.0, &Input::default());
+        act(&mut game);
+        play(&mut game, 1.0, &Input::default());
+        assert_stands_at_height(&game, height);
+    }
+}
+
+#[test]
+fn the_player_can_walk_to_the_underside_of_the_planet() {
+    let mut game = start("planet");
+    let radius = game.player.feet().length();
+    let reaches_underside = (0..1200).any(|_| {
+        game.play_tick(&pushing(0.0, 1.0)).unwrap();
+        game.player.feet().y < -0.9 * radius
+    });
+    assert!(reaches_underside && game.player.up().y < -0.8, "{}", game.player.trace());
+}
+
+fn reading(game: &Game, name: &str) -> String {
+    game.scene.readings().into_iter().find(|(row, _)| *row == name).expect(name).1
+}
+
+#[test]
+fn a_click_on_the_ground_throws_a_plane_that_arrives_there() {
+    let mut game = start("planes");
+    let spot = Vector::new(-3.0, 0.0, -4.0);
+    game.take_input(&Input::default(), Some((spot - game.camera.eye()).normalize()));
+    let arrives = (0..600).any(|_| {
+        play(&mut game, TICK, &Input::default());
+        reading(&game, "Arrivals") == "1"
+    });
+    let is_there = |(_, body): (_, &RigidBody)| body.is_dynamic() && body.translation().distance(spot) < 1.0;
+    assert!(arrives && game.stage.world.rigid_bodies().any(is_there));
+}
+
+#[test]
+fn planes_are_reused_however_many_are_thrown() {
+    let mut game = start("planes");
+    for throw in 1..=12 {
+        // Away from the boxes, and from the plane before.
+        play(&mut game, 0.4, &pushing(-0.5 + throw as f32 / 12.0, -0.4));
+        act(&mut game);
+        play(&mut game, 7.0, &Input::default());
+        assert_eq!(reading(&game, "Arrivals"), throw.to_string());
+    }
+    assert!(game.stage.fault.is_none(), "{:?}", game.stage.fault);
+}
+
+#[test]
+fn locking_on_circles_the_post_until_it_is_let_go() {
+    let mut game = start("orbits");
+    play(&mut game, 0.6, &pushing(0.0, 1.0));
+    play(&mut game, 0.5, &Input::default());
+    let range = game.player.feet().length();
+    act(&mut game);
+    play(&mut game, 1.0, &pushing(1.0, 0.0));
+    let feet = game.player.feet();
+    assert!((feet.length() - range).abs() < 0.1 && feet.z < 0.0, "{}", game.player.trace());
+    act(&mut game);
+    play(&mut game, 0.8, &pushing(0.0, -1.0));
+    assert!(game.player.facing().z > 0.99, "{}", game.player.trace());
+}
+
+#[test]
+fn the_crate_can_be_pushed_into_the_orbit_and_blocks_it() {
+    let mut game = start("orbits");
+    game.player.walker.teleport(&mut game.stage.world, [-2.2, 0.0, 1.0]).unwrap();
+    let pushed_far_enough = (0..600).any(|_| {
+        play(&mut game, TICK, &pushing(0.0, 0.5));
+        game.player.feet().z < -2.9
+    });
+    assert!(pushed_far_enough, "{}", game.player.trace());
+    play(&mut game, 0.5, &pushing(0.0, -1.0));
+    play(&mut game, 10.0, &Input::default());
+    assert_eq!(reading(&game, "Red orbiter"), "Blocked");
+}
+
+#[test]
+fn the_crowd_has_as_many_agents_as_were_asked_for() {
+    for agents in [0, 1, 25] {
+        let game = Game::new(&Programme::new(Some("crowd"), None, agents), WalkerConfig::default()).unwrap();
+        assert_eq!(game.stage.troupes.iter().map(|troupe| troupe.members.len()).sum::<usize>(), agents);
+    }
+}

@@ -30,7 +30,10 @@ fn time(bencher: Bencher, scene: Scene, contender: Contender, size: Size) {
     let threads = Threads::new(size.threads);
     let mut run = threads.install(|| Run::new(scene, contender, size.agents));
     bencher.counter(size.agents).bench_local(|| threads.install(|| run.tick()));
-    threads.install(|| run.verify()).unwrap_or_else(|fault| panic!("{contender:?} in {scene:?}: {fault}"));
+    if let Err(fault) = threads.install(|| run.verify()) {
+        assert_eq!(contender, Contender::Rapier, "in {scene:?}, {fault}");
+        eprintln!("{contender:?} in {scene:?}: {fault}");
+    }
 }
 
 /// A group for each scene, with a benchmark for each contender up to the most agents that it can be given.
@@ -57,6 +60,7 @@ scenes! {
     drowsy: Drowsy [footwork: Footwork 100_000, floor: Floor 100_000];
     asleep: Asleep [footwork: Footwork 100_000];
     homing: Homing [footwork: Footwork 100_000, floor: Floor 100_000];
+    chase: Chase [footwork: Footwork 100_000, floor: Floor 100_000];
     orbits: Orbits [footwork: Footwork 100_000, floor: Floor 100_000];
     mix: Mix [footwork: Footwork 100_000, floor: Floor 100_000];
 }

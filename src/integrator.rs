@@ -30,7 +30,9 @@ impl<'a> Integrator<'a> {
     #[inline]
     pub fn against_all_forces(view: &View<'_>, body: &'a RigidBody) -> Self {
         let mut integrator = Self::against_gravity(view, body);
-        integrator.gain += body.user_force() * body.mass_properties().effective_inv_mass * view.dt;
+        if body.user_force() != Vector::ZERO {
+            integrator.gain += body.user_force() * body.mass_properties().effective_inv_mass * view.dt;
+        }
         integrator
     }
 
@@ -61,12 +63,12 @@ impl<'a> Integrator<'a> {
     }
 
     /// `angvel`, with a head start against the wobble that gyroscopic forces will add over the step.
-    #[inline]
+    #[inline(always)]
     pub fn steadied(&self, angvel: Vector) -> Vector {
         let mass = &self.body.mass_properties().local_mprops;
         let inverse = mass.inv_principal_inertia;
-        let wobbles = inverse.min_element() > 0.0 && inverse.min_element() != inverse.max_element();
-        if !(wobbles && self.body.gyroscopic_forces_enabled() && self.body.is_dynamic()) {
+        let wobbles = || inverse.cmpgt(Vector::ZERO).all() && inverse != Vector::splat(inverse.x);
+        if !(self.body.gyroscopic_forces_enabled() && wobbles() && self.body.is_dynamic()) {
             return angvel;
         }
         let axes = *self.body.rotation() * mass.principal_inertia_local_frame;
@@ -76,7 +78,7 @@ impl<'a> Integrator<'a> {
     }
 
     /// How much faster the centre of mass must go than the point `pivot`, for the body to `turn` about that point.
-    #[inline]
+    #[inline(always)]
     pub fn swing(&self, pivot: Vector, turn: Vector) -> Vector {
         let local_arm = self.body.local_center_of_mass() - pivot;
         if local_arm == Vector::ZERO {

@@ -141,34 +141,55 @@ impl Plan {
     }
 }
 
+impl From<Velocities> for Plan {
+    #[inline]
+    fn from(velocities: Velocities) -> Self {
+        Self { velocities, extras: None }
+    }
+}
+
 impl Velocities {
+    #[inline]
+    pub fn waking(body: RigidBodyHandle, linvel: Vector, angvel: Option<Vector>) -> Self {
+        Self { body, linvel: Some(linvel), angvel, wake: Some(true) }
+    }
+
+    #[inline]
+    pub fn resting(body: RigidBodyHandle) -> Self {
+        Self { body, linvel: Some(Vector::ZERO), angvel: Some(Vector::ZERO), wake: Some(false) }
+    }
     pub fn body(&self) -> RigidBodyHandle {
         self.body
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, bodies: &mut RigidBodySet) -> Result<(), Error> {
         let moves = |velocity: Option<Vector>| velocity.is_some_and(|velocity| velocity != Vector::ZERO);
         let wake = self.wake.unwrap_or_else(|| moves(self.linvel) || moves(self.angvel));
-        if self.linvel.is_none() && self.angvel.is_none() && !wake {
-            return Ok(());
-        }
-        let Some(body) = bodies.get(self.body) else { return Err(Error::BodyMissing(self.body)) };
-        let (linvel, angvel) = (self.linvel.unwrap_or(body.linvel()), self.angvel.unwrap_or(body.angvel()));
         // Borrowing a body mutably makes the next step do work for it.
-        if !wake && (body.is_sleeping() && !body.is_moving() || linvel == body.linvel() && angvel == body.angvel()) {
+        if !wake && self.changes_nothing(bodies) {
             return Ok(());
         }
-        if !(check::is_sane(linvel) && check::is_sane(angvel)) {
+        if !check::is_sane(self.linvel.unwrap_or_default().abs() + self.angvel.unwrap_or_default().abs()) {
             return Err(Error::NonFinitePlan(self.body));
         }
-        let body = &mut bodies[self.body];
-        body.set_linvel(linvel, false);
-        body.set_angvel(angvel, false);
+        let Some(body) = bodies.get_mut(self.body) else { return Err(Error::BodyMissing(self.body)) };
+        self.linvel.inspect(|linvel| body.set_linvel(*linvel, false));
+        self.angvel.inspect(|angvel| body.set_angvel(*angvel, false));
         if wake {
             body.wake_up(true);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn changes_nothing(&self, bodies: &RigidBodySet) -> bool {
+        let is_as_planned = |body: &RigidBody| {
+            body.is_sleeping() && !body.is_moving()
+                || self.linvel.is_none_or(|linvel| linvel == body.linvel())
+                    && self.angvel.is_none_or(|angvel| angvel == body.angvel())
+        };
+        self.linvel.is_none() && self.angvel.is_none() || bodies.get(self.body).is_some_and(is_as_planned)
     }
 }
 

@@ -26,6 +26,7 @@ pub struct View<'a> {
     pub(crate) parameters: &'a IntegrationParameters,
     pub(crate) dt: Real,
     pub(crate) gravity: Vector,
+    is_ticking: bool,
     ground_filter: Option<&'a GroundFilter<'a>>,
 }
 
@@ -40,13 +41,24 @@ impl<'a> View<'a> {
         gravity: impl Into<Vector>,
     ) -> Self {
         let (dt, gravity) = (parameters.dt, gravity.into());
-        Self { bodies, colliders, broad_phase, narrow_phase, parameters, dt, gravity, ground_filter: None }
+        Self {
+            bodies,
+            colliders,
+            broad_phase,
+            narrow_phase,
+            parameters,
+            dt,
+            gravity,
+            is_ticking: false,
+            ground_filter: None,
+        }
+        .with_dt(dt)
     }
 
     /// Sets the coming step's length in seconds, for hosts that write it into the parameters only as they step.
     #[must_use]
     pub fn with_dt(self, dt: Real) -> Self {
-        Self { dt, ..self }
+        Self { dt, is_ticking: dt > 0.0 && dt <= 1.0e3 && check::is_sane(self.gravity), ..self }
     }
 
     /// Lets the game say what walkers may stand on. See [`GroundFilter`].
@@ -101,10 +113,16 @@ impl<'a> View<'a> {
         self.bodies.get(collider.parent()?)
     }
 
+    /// Whether the coming step takes some time, and its length and gravity are sound.
+    #[inline]
+    pub(crate) fn is_ticking(&self) -> bool {
+        self.is_ticking
+    }
+
     /// Whether the coming step takes any time.
     #[inline]
     pub(crate) fn advances(&self) -> Result<bool, Error> {
-        if !(self.dt > 0.0 && self.dt <= 1.0e3 && check::is_sane(self.gravity)) {
+        if !self.is_ticking {
             check::between("dt", self.dt, 0.0, 1.0e3)?;
             check::vector("gravity", self.gravity)?;
         }

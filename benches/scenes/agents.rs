@@ -16,6 +16,8 @@ pub enum Contender {
     Rapier,
 }
 
+const FAR_AWAY: Vector = Vector::new(600.0, 0.0, -200.0);
+
 pub struct Agents {
     contender: Contender,
     bodies: Vec<RigidBodyHandle>,
@@ -38,7 +40,11 @@ impl Agents {
             let body = if scene.walks(index) {
                 agents.add_walker(world, place)
             } else {
-                agents.add_flyer(world, place, scene == Scene::Homing || scene == Scene::Mix && index % 3 == 1)
+                agents.add_flyer(
+                    world,
+                    place,
+                    matches!(scene, Scene::Homing | Scene::Chase) || scene == Scene::Mix && index % 3 == 1,
+                )
             };
             agents.bodies.push(body);
         }
@@ -74,8 +80,11 @@ impl Agents {
         let centre = Target::Point(place + Vector::X * CIRCLE_RADIUS);
         match self.contender {
             Contender::Footwork if homes => {
-                self.planes
-                    .push((Homing::new(body, centre, HomingConfig::default()).expect("the defaults are valid"), place));
+                self.planes.push((
+                    Homing::new(body, Target::Point(place + FAR_AWAY), HomingConfig::default())
+                        .expect("the defaults are valid"),
+                    place,
+                ));
             }
             Contender::Footwork => {
                 let config = OrbitConfig::default().with_period(std::f32::consts::TAU * CIRCLE_RADIUS / FLIGHT_SPEED);
@@ -102,7 +111,8 @@ impl Agents {
             Contender::Floor => movers.for_each(|(index, body)| {
                 let (dt, body) = (world.integration_parameters.dt, &mut world.bodies[*body]);
                 if !scene.walks(index) {
-                    return body.set_linvel(flying * FLIGHT_SPEED, true);
+                    let heading = if scene == Scene::Homing { FAR_AWAY.normalize() } else { flying };
+                    return body.set_linvel(heading * FLIGHT_SPEED, true);
                 }
                 let velocity = scene.heading(index, walking, || body.translation()) * WALK_SPEED;
                 let next = body.translation() + velocity * dt;
@@ -121,10 +131,12 @@ impl Agents {
             let heading = scene.heading(index, walking, || world.bodies[walker.body()].translation());
             walker.walk(heading * (WALK_SPEED / 5.0));
         }
-        // Each plane chases a point that stays ahead of it round the circle, so that it never stops turning.
+        // The lure stays ahead of a plane round its circle.
         let lure = (Vector::X + Vector::Y.cross(flying)) * CIRCLE_RADIUS + flying * 3.0;
         let planes = self.planes.iter_mut().map(|(plane, start)| {
-            plane.set_target(Target::Point(*start + lure));
+            if scene != Scene::Homing {
+                plane.set_target(Target::Point(*start + lure));
+            }
             plane
         });
         let errors =

@@ -27,7 +27,10 @@ pub enum Scene {
     Drowsy,
     /// On the mesh, all asleep.
     Asleep,
+    /// Planes on their way to far, fixed points.
     Homing,
+    /// Planes that are given a new target each tick, and never stop turning.
+    Chase,
     Orbits,
     /// Walkers on the mesh, with as many planes and orbiters above them.
     Mix,
@@ -41,7 +44,7 @@ impl Scene {
         let mut add = |collider: ColliderBuilder| _ = world.insert_collider(collider, None);
         let slab = |half: Real| ColliderBuilder::cuboid(half, 0.5, half).translation(Vector::Y * -0.5);
         match self {
-            Self::Homing | Self::Orbits => {}
+            Self::Homing | Self::Chase | Self::Orbits => {}
             Self::Cuboid => add(slab(width as Real)),
             Self::Clutter => clutter(side).chain([slab(width as Real)]).for_each(add),
             Self::Doorway => doorways(count).chain([slab(room_of(count).length() + 200.0)]).for_each(add),
@@ -70,7 +73,7 @@ impl Scene {
 
     pub fn walks(self, index: usize) -> bool {
         match self {
-            Self::Homing | Self::Orbits => false,
+            Self::Homing | Self::Chase | Self::Orbits => false,
             Self::Mix => index.is_multiple_of(3),
             _ => true,
         }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use scenes::Scene::*;
 use scenes::{Contender, Run, Scene, Threads, thread_counts};
 
-const SCENES: [Scene; 10] = [Cuboid, Heightfield, Mesh, Clutter, Doorway, Drowsy, Asleep, Homing, Orbits, Mix];
+const SCENES: [Scene; 11] = [Cuboid, Heightfield, Mesh, Clutter, Doorway, Drowsy, Asleep, Homing, Chase, Orbits, Mix];
 const COUNTS: [usize; 4] = [100, 1_000, 10_000, 100_000];
 /// Beyond this many agents, rapier's controller would take minutes.
 const MOST_FOR_RAPIER: usize = 1_000;
@@ -56,10 +56,10 @@ fn main() -> ExitCode {
     scenes.is_empty().then(|| scenes = SCENES.into());
     counts.is_empty().then(|| counts = COUNTS.into());
 
-    let mut rows = Vec::new();
+    let (mut rows, mut notes) = (Vec::new(), Vec::new());
     for (&scene, &agents) in scenes.iter().flat_map(|scene| counts.iter().map(move |agents| (scene, agents))) {
         eprintln!("timing {agents} agents: {}", name(&scene));
-        match measure(scene, agents) {
+        match measure(scene, agents, &mut notes) {
             Ok(measured) => rows.extend(measured),
             Err(fault) => {
                 eprintln!("{fault}");
@@ -67,7 +67,7 @@ fn main() -> ExitCode {
             }
         }
     }
-    print(&rows);
+    print(&rows, &notes);
     if let Some(Err(error)) = plot.map(|path| std::fs::write(path, plot::draw(&rows))) {
         eprintln!("cannot write the plot: {error}");
         return ExitCode::FAILURE;
@@ -75,7 +75,7 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn measure(scene: Scene, agents: usize) -> Result<Vec<Row>, String> {
+fn measure(scene: Scene, agents: usize, notes: &mut Vec<String>) -> Result<Vec<Row>, String> {
     let mut entrants: Vec<_> = thread_counts().into_iter().map(|threads| (Contender::Footwork, threads)).collect();
     if !matches!(scene, Clutter | Asleep) {
         entrants.extend(thread_counts().into_iter().map(|threads| (Contender::Floor, threads)));
@@ -97,7 +97,14 @@ fn measure(scene: Scene, agents: usize) -> Result<Vec<Row>, String> {
     }
     let mut costs = Vec::new();
     for ((run, threads, ticks), (contender, _)) in runs.iter_mut().zip(&entrants) {
-        threads.install(|| run.verify()).map_err(|fault| format!("{contender:?} in {scene:?}: {fault}"))?;
+        if let Err(fault) = threads.install(|| run.verify()) {
+            let fault = format!("{contender:?} in {scene:?} with {agents} agents: {fault}.");
+            // The peer's slips are worth knowing, but are no reason to stop.
+            if *contender != Contender::Rapier {
+                return Err(fault);
+            }
+            notes.push(fault);
+        }
         costs.push(cost_of(ticks, agents));
     }
     let cost = |entrant| entrants.iter().position(|other| *other == entrant).map(|index| costs[index]);
@@ -128,7 +135,7 @@ fn cost_of(ticks: &[[f64; 2]], agents: usize) -> Cost {
     Cost { control: typical(0), step: typical(1), slow_tick }
 }
 
-fn print(rows: &[Row]) {
+fn print(rows: &[Row], notes: &[String]) {
     println!(
         "| Scene | Agents | Threads | Control, µs | Step, µs | p99 tick, ms | Floor, µs | Ours ÷ floor | Rapier's, µs | Rapier's ÷ ours | Fit in 16.7 ms |"
     );
@@ -143,9 +150,8 @@ fn print(rows: &[Row]) {
             "| {scene:?} | {agents} | {threads} | {control:.3} | {step:.3} | {slow_tick:.2} | {floor} | {rapier} | {fit} |"
         );
     }
-    println!("\nTimes in µs are for one agent in one tick. Every contender's agents travelled and kept to the ground.");
-    println!(
-        "Rapier's controller is skipped above {MOST_FOR_RAPIER} agents, where it would take minutes, and has no parallel mode."
-    );
-    println!("A walker takes {} bytes.", size_of::<footwork::Walker>());
+    println!("\nTimes in µs are for one agent in one tick. A walker takes {} bytes.", size_of::<footwork::Walker>());
+    println!("Rapier's controller is skipped above {MOST_FOR_RAPIER} agents, where it would take minutes.");
+    println!("All agents travelled and kept to the ground{}", if notes.is_empty() { "." } else { ", except:" });
+    notes.iter().for_each(|note| println!("- {note}"));
 }

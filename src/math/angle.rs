@@ -51,23 +51,35 @@ pub(crate) fn rotate_about(vector: Vector, axis: Vector, (sin, cos): (Real, Real
 
 #[inline]
 pub(crate) fn rotation_by(turn: Vector) -> Rotation {
-    let angle = turn.length();
-    if angle == 0.0 {
-        return Rotation::IDENTITY;
+    let squared = turn.length_squared();
+    // A tick's turn is nearly always this small, and here the series is exact to rounding.
+    if squared < 0.09 {
+        let axis = turn * (0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0)));
+        return Rotation::from_xyzw(axis.x, axis.y, axis.z, 1.0 - squared * (1.0 / 8.0 - squared * (1.0 / 384.0)));
     }
+    let angle = squared.sqrt();
     let (sin, cos) = sin_cos(angle / 2.0);
     let axis = turn * (sin / angle);
     Rotation::from_xyzw(axis.x, axis.y, axis.z, cos)
+}
+
+/// Takes the rounding out of a product of unit rotations.
+#[inline]
+pub(crate) fn renormalised(rotation: Rotation) -> Rotation {
+    rotation * (1.5 - 0.5 * rotation.length_squared())
 }
 
 /// The shortest turn from one orientation to another.
 #[inline]
 pub(crate) fn turn_between(from: Rotation, to: Rotation) -> Vector {
     let delta = to * from.conjugate();
-    let sin = delta.xyz().length();
-    if sin == 0.0 {
-        return Vector::ZERO;
+    let squared = delta.xyz().length_squared();
+    // As in `rotation_by`, for twice the arcsine.
+    if squared < 0.02 {
+        return delta.xyz()
+            * (2.0 + squared * (1.0 / 3.0 + squared * (3.0 / 20.0 + squared * (5.0 / 56.0)))).copysign(delta.w);
     }
+    let sin = squared.sqrt();
     delta.xyz() * ((2.0 * atan2(sin, delta.w.abs()) / sin).copysign(delta.w))
 }
 

@@ -7,7 +7,9 @@ mod pursuit;
 mod trig;
 
 pub use angle::signed_angle;
-pub(crate) use angle::{rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle};
+pub(crate) use angle::{
+    renormalised, rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle,
+};
 pub(crate) use circle::Circle;
 pub(crate) use fence::{Fence, nearest_allowed};
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
@@ -23,7 +25,8 @@ pub(crate) fn flatten(vector: Vector, axis: Vector) -> Vector {
 /// `value`, kept within `limit` of zero. Unlike `clamp` it cannot panic.
 #[inline]
 pub(crate) fn within(value: Real, limit: Real) -> Real {
-    value.min(limit).max(-limit)
+    let value = if value > limit { limit } else { value };
+    if value < -limit { -limit } else { value }
 }
 
 /// `vector`, shortened to `limit` if it is longer.

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::CircleMoveConfig;
-use super::guide::{Goal, Guide, Leg, Progress};
+use super::guide::{Excess, Goal, Guide, Leg, Progress};
 use super::tracker::Tracker;
 use crate::math::{Circle, flatten, rotation_by};
 use crate::{Error, Target, check};
@@ -96,7 +96,7 @@ impl Arc {
 }
 
 impl Guide for Arc {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
         let left = f64::from(self.seconds) - self.elapsed;
         if left <= 0.0 {
@@ -120,7 +120,7 @@ impl Guide for Arc {
         if self.config.turns_body {
             let turn = angle - angle_at(before);
             if turn.abs() > leg.max_turn() {
-                goal.warning = Some(leg.spin_error(turn.abs()));
+                goal.warning = Some(Excess::Turn(turn.abs()));
             }
             (goal.rotation, goal.turns) = ((rotation_by(circle.axis * turn) * goal.rotation).normalize(), true);
         }

@@ -1,11 +1,13 @@
 //! Taking a real body along a path: exactly while the way is clear, and gently once it has been disturbed.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use super::guide::{Goal, Leg};
+use super::guide::{Excess, Goal, Leg};
 use crate::check::is_sane;
 use crate::integrator::Integrator;
 use crate::math::{capped, turn_between};
+use crate::plan::Velocities;
 use crate::{Error, Plan, View};
 
 /// How fast the distance to the path closes, in 1/s, and the most speed that takes, in length units a second.
@@ -55,10 +57,38 @@ impl Follower {
     }
 
     /// Takes in what became of the last tick, and sets out this one.
-    #[inline]
+    #[inline(always)]
     pub fn begin<'a>(&mut self, view: &'a View<'a>, handle: RigidBodyHandle, body: &'a RigidBody) -> (Leg<'a>, Goal) {
-        let mut leg = Leg { view, handle, body, pace: 1.0, on_path: true, is_fresh: self.last.is_none() };
-        let Some(last) = self.last else { return (leg, Goal::at(body.translation(), *body.rotation())) };
+        let mut leg =
+            Leg { view, handle, body, pace: 1.0, on_path: true, is_fresh: self.last.is_none(), is_undisturbed: false };
+        let Some(last) = &self.last else { return (leg, Goal::at(body.translation(), *body.rotation())) };
+        let goal = Goal::at(last.position, Rotation::from_array(last.rotation));
+        leg.is_undisturbed = self.is_undisturbed(view, body);
+        if !leg.is_undisturbed {
+            self.take_stock(&mut leg, *last);
+        }
+        (leg, goal)
+    }
+
+    /// Whether the last tick went exactly to plan.
+    #[inline(always)]
+    pub fn is_undisturbed(&self, view: &View<'_>, body: &RigidBody) -> bool {
+        let Some(last) = &self.last else { return false };
+        let (near, noise) = (Self::rounding(view, last.position), 1.0e-2 * view.parameters.length_unit);
+        (Vec3A::from(body.translation()).distance_squared(last.position.into()) <= near * near)
+            & (Vec3A::from(body.linvel()).distance_squared(last.expected.into()) <= noise * noise)
+            & (self.hindered_for == 0.0 && self.knock == Vector::ZERO)
+    }
+
+    /// How far off its path rounding alone can put the body.
+    #[inline(always)]
+    fn rounding(view: &View<'_>, position: Vector) -> Real {
+        1.0e-4 * view.parameters.length_unit + 4.0 * Real::EPSILON * position.abs().element_sum()
+    }
+
+    #[inline(never)]
+    fn take_stock(&mut self, leg: &mut Leg, last: Attempt) {
+        let (view, body) = (leg.view, leg.body);
         // Far from the origin, rounding alone puts the body a little off.
         let rounding = 4.0 * Real::EPSILON * last.position.abs().max_element();
         self.feel_knocks(view, body, &last);
@@ -70,7 +100,6 @@ impl Follower {
             let slack = (last.path_speed * SLACK_TIME).max(near);
             (leg.on_path, leg.pace) = (false, (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0));
         }
-        (leg, Goal::at(last.position, Rotation::from_array(last.rotation)))
     }
 
     #[inline]
@@ -102,70 +131,106 @@ impl Follower {
     }
 
     /// The plan that takes the body to `goal`.
-    #[inline]
+    #[inline(always)]
     pub fn pursue(&mut self, leg: &Leg, mut goal: Goal) -> Plan {
-        let (view, body, dt) = (leg.view, leg.body, leg.view.dt);
-        let from = self.last.filter(|_| !goal.follows_body);
-        let start = from.map_or(body.translation(), |last| last.position) + goal.jump;
-        let mut shift = goal.position - start;
-        let path_speed = match from {
-            Some(last) if leg.pace < 1.0 => last.path_speed,
-            _ => (shift - goal.carried).length() / dt,
-        };
+        let (view, body, inv_dt) = (leg.view, leg.body, 1.0 / leg.view.dt);
+        let (mut velocity, mut path_speed) = ((goal.position - body.translation()) * inv_dt, None);
         let cap = view.parameters.max_linear_velocity();
-        if shift.length_squared() > (cap * dt) * (cap * dt) {
-            goal.warning = Some(Error::SpeedCap { needed: shift.length() / dt, cap });
+        if !(leg.is_undisturbed && goal.jump == Vector::ZERO && velocity.length_squared() <= cap * cap) {
+            (velocity, path_speed) = self.ease_back(leg, &mut goal);
         }
-        let off = start - body.translation();
-        let rounding = 1.0e-4 * view.parameters.length_unit + 4.0 * Real::EPSILON * start.abs().max_element();
-        shift += if off.length_squared() <= rounding * rounding {
-            off
-        } else {
-            capped(off * (RETURN_RATE * dt / (1.0 + RETURN_RATE * dt)), RETURN_SPEED * view.parameters.length_unit * dt)
+        let stops_turning = !goal.turns && self.last.as_ref().is_some_and(|last| last.turned);
+        let turn = match goal.turns {
+            true => self.turn_towards(leg, &mut goal),
+            false if stops_turning => Vector::ZERO,
+            false => body.angvel() * view.dt,
         };
 
-        let integrator = Integrator::against_all_forces(view, body);
-        let stops_turning = !goal.turns && self.last.is_some_and(|last| last.turned);
-        let turn = match goal.turns {
-            true => Self::turn_towards(leg, from, &mut goal),
-            false if stops_turning => Vector::ZERO,
-            false => body.angvel() * dt,
-        };
-        let velocity = capped(shift / dt, cap);
-        let linvel = integrator.linvel_for(velocity + self.knock + integrator.swing(Vector::ZERO, turn));
-        if !(is_sane(linvel) && is_sane(turn) && is_sane(goal.position) && goal.rotation.is_finite()) {
-            return self.hold(view, leg.handle, body).with_error(Error::NonFinitePlan(leg.handle));
-        }
-        self.last = Some(Attempt {
-            position: goal.position,
-            rotation: if goal.turns { goal.rotation } else { *body.rotation() }.to_array(),
-            sent_to: body.translation() + (velocity + self.knock) * dt,
-            velocity,
-            expected: integrator.linvel_after(linvel),
-            path_speed,
-            turned: goal.turns,
-        });
-        let mut plan = Plan::new(leg.handle).with_linvel(linvel).with_wake(true);
-        if goal.turns || stops_turning {
-            plan = plan.with_angvel(integrator.steadied(integrator.angvel_for(turn)));
-        }
+        let rotation = if goal.turns { goal.rotation } else { *body.rotation() };
+        let path_speed = path_speed.unwrap_or_else(|| (velocity - goal.carried * inv_dt).length());
+        let (position, rotation, sent_to, expected) = (goal.position, rotation.to_array(), Vector::ZERO, Vector::ZERO);
+        let attempt = Attempt { position, rotation, sent_to, velocity, expected, path_speed, turned: goal.turns };
+        let plan = self.commit(view, leg.handle, body, attempt, turn, goal.turns || stops_turning);
         match goal.warning {
-            Some(warning) => plan.with_error(warning),
+            Some(excess) => plan.with_error(leg.error_for(excess)),
             None => plan,
         }
     }
 
-    #[inline]
-    fn turn_towards(leg: &Leg, from: Option<Attempt>, goal: &mut Goal) -> Vector {
+    /// The plan that takes an undisturbed body straight to a pose that is within rapier's caps.
+    #[inline(always)]
+    pub fn keep_on(
+        &mut self,
+        view: &View<'_>,
+        handle: RigidBodyHandle,
+        body: &RigidBody,
+        to: Vec3A,
+        rotation: Rotation,
+    ) -> Plan {
+        let velocity = (to - Vec3A::from(body.translation())) / view.dt;
+        let (turn, path_speed, velocity) =
+            (turn_between(*body.rotation(), rotation), velocity.length(), velocity.into());
+        let (position, rotation, sent_to, expected) = (to.into(), rotation.to_array(), Vector::ZERO, Vector::ZERO);
+        let attempt = Attempt { position, rotation, sent_to, velocity, expected, path_speed, turned: true };
+        self.commit(view, handle, body, attempt, turn, true)
+    }
+
+    /// Works out the velocities for `attempt`, and fills in what it should lead to.
+    #[inline(always)]
+    fn commit(
+        &mut self,
+        view: &View<'_>,
+        handle: RigidBodyHandle,
+        body: &RigidBody,
+        attempt: Attempt,
+        turn: Vector,
+        sets_spin: bool,
+    ) -> Plan {
+        let (integrator, mean) = (Integrator::against_all_forces(view, body), attempt.velocity + self.knock);
+        let linvel = integrator.linvel_for(mean + integrator.swing(Vector::ZERO, turn));
+        if !is_sane(linvel + turn + attempt.position) {
+            return self.hold(view, handle, body).with_error(Error::NonFinitePlan(handle));
+        }
+        self.last = Some(Attempt {
+            sent_to: body.translation() + mean * view.dt,
+            expected: integrator.linvel_after(linvel),
+            ..attempt
+        });
+        Velocities::waking(handle, linvel, sets_spin.then(|| integrator.steadied(integrator.angvel_for(turn)))).into()
+    }
+
+    /// The velocity that follows the path while it closes the gap to it, and the speed along the path.
+    #[inline(never)]
+    fn ease_back(&self, leg: &Leg, goal: &mut Goal) -> (Vector, Option<Real>) {
+        let (view, dt, from) = (leg.view, leg.view.dt, self.last.filter(|_| !goal.follows_body));
+        let start = from.map_or(leg.body.translation(), |last| last.position) + goal.jump;
+        let (shift, off, cap) =
+            (goal.position - start, start - leg.body.translation(), view.parameters.max_linear_velocity());
+        if shift.length() > cap * dt {
+            goal.warning = Some(Excess::Speed(shift.length() / dt));
+        }
+        let closed = if off.length() <= Self::rounding(view, start) {
+            off
+        } else {
+            capped(off * (RETURN_RATE * dt / (1.0 + RETURN_RATE * dt)), RETURN_SPEED * view.parameters.length_unit * dt)
+        };
+        let path_speed =
+            from.filter(|_| leg.pace < 1.0).map_or((shift - goal.carried).length() / dt, |last| last.path_speed);
+        (capped((shift + closed) / dt, cap), Some(path_speed))
+    }
+
+    #[inline(always)]
+    fn turn_towards(&self, leg: &Leg, goal: &mut Goal) -> Vector {
         let turn = turn_between(*leg.body.rotation(), goal.rotation);
         let usual = (RIGHTING_RATE * leg.view.dt).min(leg.max_turn());
         if turn.length_squared() <= usual * usual {
             return turn;
         }
+        let from = self.last.filter(|_| !goal.follows_body);
         let on_path =
             from.map_or(turn, |last| turn_between(Rotation::from_array(last.rotation), goal.rotation)).length();
-        if on_path > leg.max_turn() {
-            goal.warning.get_or_insert_with(|| leg.spin_error(on_path));
+        if on_path > leg.max_turn() && !goal.follows_body {
+            goal.warning.get_or_insert(Excess::Turn(on_path));
         }
         capped(turn, (on_path + usual).min(leg.max_turn()))
     }

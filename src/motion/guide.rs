@@ -1,5 +1,6 @@
 //! The tween half of a motion.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
 use crate::integrator::MAX_TURN_PER_STEP;
@@ -9,6 +10,12 @@ use crate::{Error, View};
 pub(super) trait Guide {
     /// Moves `goal` on by `seconds`, or as much of that as is left.
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error>;
+
+    /// A short cut for an undisturbed body: its next position and rotation, within rapier's caps.
+    #[inline(always)]
+    fn advance_quickly(&mut self, _: &View<'_>, _: &RigidBody) -> Option<(Vec3A, Rotation)> {
+        None
+    }
 }
 
 pub(super) enum Progress {
@@ -30,6 +37,8 @@ pub(super) struct Leg<'a> {
     pub on_path: bool,
     /// Whether the last tick did not follow the path: this is the first, or the first after a pause or an error.
     pub is_fresh: bool,
+    /// Whether the last tick went exactly to plan.
+    pub is_undisturbed: bool,
 }
 
 /// The pose that the body should have. It starts each tick as the pose that it should have now.
@@ -47,9 +56,20 @@ pub(super) struct Goal {
     /// The part that comes from following a moving centre.
     pub carried: Vector,
     pub target_lost: bool,
-    pub step_started: Option<usize>,
+    pub step_started: Option<u32>,
     /// A fault to report while carrying on.
-    pub warning: Option<Error>,
+    pub warning: Option<Excess>,
+}
+
+/// Something that a path asks too much of.
+#[derive(Clone, Copy)]
+pub(super) enum Excess {
+    /// In m/s.
+    Speed(Real),
+    /// In radians a tick.
+    Turn(Real),
+    /// An orbit's period, in seconds.
+    Period(Real),
 }
 
 impl Goal {
@@ -79,6 +99,7 @@ impl Leg<'_> {
     }
 
     /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.
+    #[inline]
     pub fn start_from_body(&self, goal: &mut Goal) {
         if !goal.is_mid_tick {
             (goal.position, goal.rotation) = (self.body.translation(), *self.body.rotation());
@@ -87,7 +108,15 @@ impl Leg<'_> {
     }
 
     #[cold]
-    pub fn spin_error(&self, turn: Real) -> Error {
-        Error::SpinCap { needed: turn / self.view.dt, cap: self.max_turn() / self.view.dt }
+    pub fn error_for(&self, excess: Excess) -> Error {
+        let dt = self.view.dt;
+        match excess {
+            Excess::Speed(needed) => Error::SpeedCap { needed, cap: self.view.parameters.max_linear_velocity() },
+            Excess::Turn(turn) => Error::SpinCap { needed: turn / dt, cap: self.max_turn() / dt },
+            Excess::Period(period) => {
+                let allowed = format!("at least two ticks, which is {} s", 2.0 * dt);
+                Error::InvalidSetting { field: "period", value: period.to_string(), allowed }
+            }
+        }
     }
 }

@@ -72,6 +72,7 @@ impl Homing {
     /// Flies at another target, with no jump in speed or heading. `update` reports a bad one.
     ///
     /// A flight that has arrived stays done until it is [restarted](Self::restart).
+    #[inline]
     pub fn set_target(&mut self, target: Target) {
         self.flight.set_target(target);
     }

@@ -1,7 +1,7 @@
 //! What every motion does round its guide: checks, pausing, status and events.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
 use super::follower::Follower;
 use super::guide::{Guide, Progress};
@@ -54,9 +54,22 @@ impl Pilot {
         self.follower = Follower::default();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, view: &View<'_>, guide: &mut impl Guide) -> Plan {
         self.events.clear();
+        if let Some(body) = view.bodies.get(self.body)
+            && !(self.done | self.paused | self.target_lost) & view.is_ticking() & body.is_enabled()
+            && matches!(body.body_type(), RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased)
+            && self.follower.is_undisturbed(view, body)
+            && let Some((position, rotation)) = guide.advance_quickly(view, body)
+        {
+            return self.follower.keep_on(view, self.body, body, position, rotation);
+        }
+        self.plan_in_full(view, guide)
+    }
+
+    #[inline]
+    pub fn plan_in_full(&mut self, view: &View<'_>, guide: &mut impl Guide) -> Plan {
         let body = match view.movable(self.body, true).and_then(|body| Ok(view.advances()?.then_some(body))) {
             Ok(Some(body)) => body,
             Ok(None) => return Plan::new(self.body),

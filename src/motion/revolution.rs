@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::guide::{Goal, Guide, Leg, Progress};
+use super::guide::{Excess, Goal, Guide, Leg, Progress};
 use super::tracker::Tracker;
 use super::{OrbitConfig, OrbitDirection};
 use crate::math::{Circle, closed_share, rotation_by, turn_onto};
@@ -67,7 +67,7 @@ impl Revolution {
     fn face(&self, leg: &Leg, goal: &mut Goal, axis: Vector, swept: Real, inward: Vector, seconds: Real) {
         let Some(facing) = self.config.facing else { return };
         if swept.abs() > leg.max_turn() {
-            goal.warning = Some(leg.spin_error(swept.abs()));
+            goal.warning = Some(Excess::Turn(swept.abs()));
         }
         let carried = rotation_by(axis * swept) * goal.rotation;
         let (pivot, angle) = turn_onto(carried * facing.normalize(), inward, axis);
@@ -83,7 +83,7 @@ impl Revolution {
 }
 
 impl Guide for Revolution {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
         let centre = self.tracker.sight(leg)?;
         let next_centre = centre.now + centre.shift;
@@ -108,12 +108,12 @@ impl Guide for Revolution {
         let offset = circle.offset_at(radians(self.phase), self.join(circle.radius, seconds * leg.pace));
         goal.position = next_centre + offset;
         (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
-        self.face(leg, goal, circle.axis, radians(turns), -offset, seconds);
+        if self.config.facing.is_some() {
+            self.face(leg, goal, circle.axis, radians(turns), -offset, seconds);
+        }
         if turns.abs() > 0.5 {
             // From one tick to the next it would seem to go backwards, or to stand still.
-            let allowed = format!("at least two ticks, which is {} s", 2.0 * leg.view.dt);
-            goal.warning =
-                Some(Error::InvalidSetting { field: "period", value: self.config.period.to_string(), allowed });
+            goal.warning = Some(Excess::Period(self.config.period));
         }
         Ok(Progress::Going)
     }

@@ -108,8 +108,8 @@ impl Sequence {
     }
 
     /// The index of the step that is running.
-    pub fn current_step(&self) -> usize {
-        self.programme.index
+    pub fn current_step(&self) -> u32 {
+        self.programme.index as u32
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -149,7 +149,7 @@ impl Guide for Programme {
                 Some(action) => action,
                 None if left <= 0.0 => break,
                 None => {
-                    goal.step_started = Some(self.index);
+                    goal.step_started = Some(self.index as u32);
                     self.running.insert(self.actions[self.index].prepared(self.backwards)?)
                 }
             };

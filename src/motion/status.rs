@@ -30,5 +30,5 @@ pub enum MotionEvent {
     /// The target's body was found to be gone.
     TargetLost,
     /// A sequence moved on to the step with this index. If several began in one tick, this is the last.
-    StepStarted(usize),
+    StepStarted(u32),
 }

@@ -102,9 +102,10 @@ impl Guide for Action {
         };
         let left = (f64::from(seconds) - *elapsed).max(0.0) as Real;
         let used = available.min(left);
-        match revolution {
-            Some(revolution) => drop(revolution.advance(leg, goal, used)?),
-            None => goal.turns = true,
+        if let Some(revolution) = revolution {
+            revolution.advance(leg, goal, used)?;
+        } else {
+            goal.turns = true;
         }
         *elapsed += f64::from(used);
         Ok(if left <= available { Progress::Finished { spare: available - used } } else { Progress::Going })

@@ -51,6 +51,11 @@ impl Tracker {
         self.target
     }
 
+    #[inline]
+    pub fn fixed_point(&self) -> Option<Vector> {
+        if let (Target::Point(point), false) = (self.target, self.refused) { Some(point) } else { None }
+    }
+
     /// The same target for another run. It keeps the last known place of one that is gone.
     pub fn rewound(mut self) -> Self {
         self.forget_motion();
@@ -58,6 +63,7 @@ impl Tracker {
     }
 
     /// Returns whether this is another target, as opposed to the same one again.
+    #[inline]
     pub fn set_target(&mut self, target: Target) -> bool {
         self.refused = !target.is_finite();
         let changed = !self.refused && target != self.target;
@@ -75,7 +81,7 @@ impl Tracker {
     }
 
     /// Call this once a tick.
-    #[inline]
+    #[inline(always)]
     pub fn sight(&mut self, leg: &Leg) -> Result<Sighting, Error> {
         let (view, follower) = (leg.view, leg.handle);
         if leg.is_fresh {

@@ -20,7 +20,7 @@ impl Walker {
         let wanted = self.ballistic_velocity(tick);
         let mut search = Search::falling(tick, wanted, self.memory.carry, self.height());
         let near = Surroundings::gather_with_walkers(tick, search.region(tick).merged(&self.reach(tick, wanted)))
-            .or_unindexed(self.memory.lookout.take_distrust());
+            .or_unindexed(self.memory.lookout.begin_search());
         let mut obstacles = Obstacles::sense(&near, self.stance(&search, wanted));
 
         let mut glide = obstacles.glide(wanted);

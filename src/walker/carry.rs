@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::{Tick, Walker};
+use super::{Ground, Tick, Walker};
 use crate::integrator::{coming_move, has_queued_move};
 use crate::math::{capped, rotate_about, sin_cos};
 use crate::{Load, Plan};
@@ -15,6 +15,10 @@ const LIGHT_GROUND_GRIP: Real = 15.0;
 const MAX_MASS_RATIO: Real = 10.0;
 
 impl<'a> Tick<'a> {
+    pub fn body_under(&self, ground: &Ground) -> Option<RigidBodyHandle> {
+        self.view.colliders.get(ground.collider)?.parent()
+    }
+
     /// The body that moves `collider`, unless it is fixed.
     #[inline]
     pub fn mover_of(&self, collider: &Collider) -> Option<&'a RigidBody> {
@@ -27,8 +31,7 @@ impl Walker {
     #[inline]
     pub(super) fn ride_ground(&mut self, tick: &Tick) -> Real {
         let Some(ground) = self.memory.footing() else { return 0.0 };
-        let Some(mover) = ground.body.and_then(|body| tick.view.bodies.get(body)).filter(|body| !body.is_fixed())
-        else {
+        let Some(mover) = tick.view.colliders.get(ground.collider).and_then(|collider| tick.mover_of(collider)) else {
             self.memory.carry = Vector::ZERO;
             return 0.0;
         };
@@ -58,7 +61,7 @@ impl Walker {
     #[inline]
     pub(super) fn weigh_on_ground(&mut self, tick: &Tick, contact: Option<Vector>, plan: Plan) -> Plan {
         let new = contact.and_then(|contact| {
-            let handle = self.memory.footing()?.body?;
+            let handle = tick.body_under(self.memory.footing()?)?;
             let ground = tick.view.bodies.get(handle).filter(|body| body.is_dynamic())?;
             let mass = self.config.body.mass.min(MAX_MASS_RATIO * ground.mass());
             Some(Load::new(handle, tick.gravity * mass, contact - ground.center_of_mass()))

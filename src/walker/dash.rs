@@ -18,7 +18,7 @@ pub struct DashConfig {
     pub duration: Real,
     /// The wait from the end of one dash to the next, in seconds. Default: 0.4.
     pub cooldown: Real,
-    /// How many dashes it has between landings. Default: 1.
+    /// How many dashes it has between landings. More than 255 is as many as it likes. Default: 1.
     pub air_dashes: u32,
 }
 
@@ -42,10 +42,11 @@ pub(super) struct DashMemory {
     active: bool,
     /// What is left of the dash while it is active, and of the cooldown afterwards.
     time_left: Real,
-    air_dashes_used: u32,
+    air_dashes_used: u8,
 }
 
 impl DashMemory {
+    #[inline]
     pub fn is_settled(&self) -> bool {
         !self.active && self.time_left <= 0.0
     }
@@ -64,7 +65,9 @@ impl Walker {
     /// A dash is one push and then a glide, so whatever it runs into can stop it.
     #[inline]
     pub(super) fn run_dash(&mut self, tick: &Tick, course: &Course) {
-        let (grounded, pressed) = (self.is_grounded(), std::mem::take(&mut self.intent.dash_pressed));
+        // A press that comes with a jump waits a tick, so that the dash begins in the air.
+        let (grounded, pressed) =
+            (self.is_grounded(), self.events.is_empty() && std::mem::take(&mut self.intent.dash_pressed));
         if grounded {
             self.memory.dash.air_dashes_used = 0;
         }
@@ -76,9 +79,9 @@ impl Walker {
             self.memory.velocity = capped(self.memory.velocity, course.velocity.length());
         }
         let (config, dash) = (&self.config.dash, &mut self.memory.dash);
-        let may = dash.is_settled() && (grounded || dash.air_dashes_used < config.air_dashes);
+        let may = dash.is_settled() && (grounded || u32::from(dash.air_dashes_used) < config.air_dashes);
         if pressed && may && self.memory.stunned_for <= 0.0 && config.distance > 0.0 {
-            let air_dashes_used = dash.air_dashes_used + u32::from(!grounded);
+            let air_dashes_used = dash.air_dashes_used.saturating_add(u8::from(!grounded));
             *dash = DashMemory { active: true, time_left: config.duration, air_dashes_used };
             self.memory.velocity = course.heading.normalize_or(tick.facing) * (config.distance / config.duration);
             self.memory.jump.interrupt();

@@ -6,7 +6,7 @@ use rapier3d::prelude::*;
 use super::sense::{Footing, Obstacles, Search, Surroundings};
 use super::update::Travel;
 use super::{Support, Tick, Walker};
-use crate::math::within;
+use crate::math::{capped, within};
 use crate::{Error, check};
 
 /// What a walker can stand on and step over.
@@ -44,8 +44,7 @@ impl GroundConfig {
 pub struct Ground {
     /// The collider underfoot.
     pub collider: ColliderHandle,
-    /// Its body, if it has one.
-    pub body: Option<RigidBodyHandle>,
+
     /// The point in the world that the feet are held to.
     pub point: Vector,
     /// The surface's unit normal. On the very edge of a step or a ledge, it is the up direction.
@@ -59,7 +58,7 @@ pub struct Ground {
 const CLIMB_SHARE: Real = 0.92;
 const STEP_PACE: Real = 0.72;
 /// The least speed at which they do, in units a second.
-const SLOWEST_CLIMB: Real = 2.0;
+pub(super) const SLOWEST_CLIMB: Real = 2.0;
 
 impl Walker {
     /// Makes sure that the remembered ground is still there, and looks for one if there is no memory to go by.
@@ -109,7 +108,9 @@ impl Walker {
 
     #[inline]
     fn climb_speed(&self, tick: &Tick) -> Real {
-        (CLIMB_SHARE * self.memory.velocity.length()).max(SLOWEST_CLIMB * tick.unit)
+        // Pressing down on an edge shoves the walker aside, and that speed must not make it press harder.
+        let most = if self.is_dashing() { Real::MAX } else { self.config.stride.speed };
+        (CLIMB_SHARE * self.memory.velocity.length().min(most)).max(SLOWEST_CLIMB * tick.unit)
     }
 
     /// The share of `velocity` that is left for level travel, once the slope and any step have had theirs.
@@ -133,12 +134,14 @@ impl Walker {
         let Some(ground) = self.memory.ground else { return self.fly(tick, Vector::ZERO) };
         let wanted = self.memory.velocity * self.pace(tick, self.memory.velocity);
         let mut search = self.search_from(tick, &ground, wanted);
-        if let Some(footing) = self.memory.lookout.open_ground(tick, &ground, &search, self.height()) {
+        let is_open = self.memory.lookout.finds_open(tick, &ground, wanted, search.height);
+        self.memory.lookout.pass_time(tick.dt);
+        if is_open && let Some(footing) = search.on_open_ground(tick, ground.collider) {
             return self.step_onto(tick, &footing, &search);
         }
 
         let near = Surroundings::gather(tick, search.region(tick).merged(&self.reach(tick, wanted)))
-            .or_unindexed(self.memory.lookout.take_distrust());
+            .or_unindexed(self.memory.lookout.begin_search());
         let mut obstacles = Obstacles::sense(&near, self.stance(&search, wanted));
         search = self.search_from(tick, &ground, obstacles.slide(wanted));
         let mut result = near.footing(&search);
@@ -148,6 +151,12 @@ impl Walker {
             result = near.footing(&search);
         }
         let shove = obstacles.shove(wanted, &self.config);
+        if search.velocity != wanted && !self.is_dashing() {
+            // A wall stops a shove for good.
+            let share = search.velocity.length() / wanted.length();
+            self.memory.velocity =
+                capped(self.memory.velocity, (self.memory.velocity.length() * share).max(self.config.stride.speed));
+        }
         match result.found {
             Some(footing) => {
                 let mut travel = self.step_onto(tick, &footing, &search);
@@ -235,7 +244,11 @@ impl Walker {
     #[inline]
     fn stand_on(&mut self, tick: &Tick, footing: &Footing, stride: Vector) -> Real {
         let (before, body) = (self.memory.carry, footing.body);
-        if self.memory.footing().is_none_or(|ground| ground.body != body) {
+        if self
+            .memory
+            .footing()
+            .is_none_or(|ground| ground.collider != footing.collider && tick.body_under(ground) != body)
+        {
             let mover = body.and_then(|body| tick.view.bodies.get(body)).filter(|body| !body.is_fixed());
             self.memory.carry = mover.map_or(Vector::ZERO, |mover| self.motion_of(tick, mover).0);
             self.memory.ground_commanded_early = false;
@@ -247,8 +260,7 @@ impl Walker {
         let moved =
             if self.memory.support == Support::Unknown { Vector::ZERO } else { (before + tick.up * lift) * tick.dt };
         let point = tick.feet + stride + tick.up * footing.height + moved;
-        self.memory.ground =
-            Some(Ground { collider: footing.collider, body, point, normal: footing.normal, walkable: true });
+        self.memory.ground = Some(Ground { collider: footing.collider, point, normal: footing.normal, walkable: true });
         (self.memory.support, self.memory.rise) = (Support::Ground, 0.0);
         lift
     }

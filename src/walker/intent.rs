@@ -64,8 +64,9 @@ pub(super) struct Intent {
     pub jump_pressed: bool,
     pub crouch_held: bool,
     pub dash_pressed: bool,
-    /// The velocity and the seconds.
-    pub knock_back: Option<(Vector, Real)>,
+    pub knocked_back: bool,
+    /// The velocity and the seconds, while `knocked_back`.
+    pub knock_back: (Vector, Real),
     pub up_refused: bool,
     pub gravity_refused: bool,
     pub knock_back_refused: bool,
@@ -83,13 +84,11 @@ impl Intent {
         }
     }
 
-    /// Whether nothing is asked, and nothing is to be reported.
+    /// Whether no press is waiting, and nothing is to be reported.
     #[inline]
-    pub fn is_idle(&self) -> bool {
+    pub fn asks_only_to_steer(&self) -> bool {
         let refused = self.up_refused | self.gravity_refused | self.knock_back_refused;
-        self.steering == Steering::Released
-            && !(self.jump_pressed | self.dash_pressed | refused)
-            && self.knock_back.is_none()
+        !(self.jump_pressed | self.dash_pressed | refused | self.knocked_back)
     }
 
     pub fn is_sane(&self) -> bool {
@@ -100,7 +99,7 @@ impl Intent {
             Steering::Tank(stick) => stick.is_finite(),
             Steering::LockOn { stick, range, .. } => stick.is_finite() && range.is_finite(),
         };
-        let knock_back = self.knock_back.is_none_or(|(velocity, seconds)| is_sane(velocity) && seconds.is_finite());
+        let knock_back = is_sane(self.knock_back.0) && self.knock_back.1.is_finite();
         steering && knock_back && self.gravity.is_none_or(is_sane)
     }
 }
@@ -171,8 +170,8 @@ impl Walker {
     pub fn knock_back(&mut self, velocity: impl Into<Vector>, seconds: Real) {
         let velocity = velocity.into();
         if is_sane(velocity) && (0.0..=1.0e6).contains(&seconds) {
-            let (earlier, at_least) = self.intent.knock_back.unwrap_or_default();
-            self.intent.knock_back = Some((earlier + velocity, seconds.max(at_least)));
+            let (earlier, at_least) = self.intent.knock_back;
+            (self.intent.knocked_back, self.intent.knock_back) = (true, (earlier + velocity, seconds.max(at_least)));
         } else {
             self.intent.knock_back_refused = true;
         }

@@ -19,7 +19,7 @@ pub struct JumpConfig {
     pub coyote_time: Real,
     /// How long before landing a press still counts, in seconds. Default: 0.15.
     pub buffer_time: Real,
-    /// How many more jumps it has between landings. Default: 0.
+    /// How many more jumps it has between landings. More than 255 is as many as it likes. Default: 0.
     pub air_jumps: u32,
 }
 
@@ -43,7 +43,7 @@ impl JumpConfig {
 pub(super) struct JumpMemory {
     buffered_for: Real,
     coyote_for: Real,
-    air_jumps_used: u32,
+    air_jumps_used: u8,
     /// Whether it is on the way up from a jump, which letting go cuts short.
     pub rising: bool,
 }
@@ -52,6 +52,11 @@ impl JumpMemory {
     /// Something else has thrown the walker, so there is no jump to cut short and no ledge to jump late from.
     pub fn interrupt(&mut self) {
         (self.rising, self.coyote_for) = (false, 0.0);
+    }
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.buffered_for <= 0.0
     }
 
     pub fn is_sane(&self) -> bool {
@@ -73,10 +78,10 @@ impl Walker {
             jump.coyote_for = (jump.coyote_for - tick.dt).max(0.0);
         }
         let can_jump = config.height > 0.0 && self.memory.stunned_for <= 0.0;
-        if !(wanted && can_jump && (has_footing || jump.air_jumps_used < config.air_jumps)) {
+        if !(wanted && can_jump && (has_footing || u32::from(jump.air_jumps_used) < config.air_jumps)) {
             return;
         }
-        let air_jumps_used = jump.air_jumps_used + u32::from(!has_footing);
+        let air_jumps_used = jump.air_jumps_used.saturating_add(u8::from(!has_footing));
         *jump = JumpMemory { air_jumps_used, rising: true, ..JumpMemory::default() };
         // With nothing to pull it back no speed is the right one, so it pushes off as it would on Earth.
         let pull = Some(-tick.gravity.dot(tick.up)).filter(|pull| *pull > 0.0).unwrap_or(9.81 * tick.unit);

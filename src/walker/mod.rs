@@ -5,6 +5,7 @@ mod body;
 mod carry;
 mod config;
 mod crouch;
+mod cruise;
 mod dash;
 mod ground;
 mod intent;
@@ -75,8 +76,8 @@ pub struct Walker {
     events: Events,
 }
 
-/// No update has more to say than that it landed, jumped, dashed and changed state.
-type Events = ArrayVec<WalkerEvent, 4>;
+/// No update has more to say than that it jumped or dashed, landed, and changed state.
+type Events = ArrayVec<WalkerEvent, 3>;
 
 stored!(Walker {
     body: RigidBodyHandle,

@@ -63,10 +63,10 @@ impl Walker {
         self.events.push(WalkerEvent::Landed { impact_speed });
     }
 
-    #[inline]
-    pub(super) fn report_state(&mut self, tick: &Tick) {
-        let (from, to) = (self.memory.state, self.current_state(tick));
-        self.memory.landing_for = (self.memory.landing_for - tick.dt).max(0.0);
+    #[inline(always)]
+    pub(super) fn report_state(&mut self, dt: Real) {
+        let (from, to) = (self.memory.state, self.current_state());
+        self.memory.landing_for = (self.memory.landing_for - dt).max(0.0);
         if from != to {
             self.memory.state = to;
             self.events.push(WalkerEvent::StateChanged { from, to });
@@ -74,7 +74,7 @@ impl Walker {
     }
 
     #[inline]
-    fn current_state(&self, tick: &Tick) -> WalkerState {
+    fn current_state(&self) -> WalkerState {
         use WalkerState::*;
         let memory = &self.memory;
         match memory.support {
@@ -83,7 +83,7 @@ impl Walker {
             Support::Unknown => memory.state,
             Support::Steep if !memory.jump.rising => Sliding,
             Support::Air | Support::Slipping | Support::Steep => {
-                let thrown = memory.jump.rising || memory.state == Jumping || memory.rise > tick.unit;
+                let thrown = memory.jump.rising || memory.state == Jumping || memory.rise > self.config.unit();
                 if thrown && memory.rise > 0.0 { Jumping } else { Falling }
             }
             Support::Ground | Support::Wedged if memory.landing_for > 0.0 => Landing,
@@ -94,7 +94,7 @@ impl Walker {
                     Walking => (0.004, 0.62),
                     _ => (0.008, 0.62),
                 };
-                let full = self.config.stride.speed.max(0.1 * tick.unit);
+                let full = self.config.stride.speed.max(0.1 * self.config.unit());
                 match memory.ground_speed {
                     speed if speed > run * full => Running,
                     speed if speed > walk * full => Walking,

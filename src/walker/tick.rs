@@ -17,8 +17,6 @@ pub(super) struct Constants {
     pub turn_share: Real,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub slope_cos: Real,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub slope_tan: Real,
 }
 
 impl Constants {
@@ -26,8 +24,8 @@ impl Constants {
     pub fn refresh(&mut self, config: &WalkerConfig, dt: Real) {
         if self.dt != dt {
             // The margin keeps a slope that is exactly at the limit from flickering across it.
-            let (sin, cos) = sin_cos(config.ground.slope_limit + 2.0e-3);
-            *self = Self { dt, turn_share: closed_share(config.turn.gain, dt), slope_cos: cos, slope_tan: sin / cos };
+            let (_, slope_cos) = sin_cos(config.ground.slope_limit + 2.0e-3);
+            *self = Self { dt, turn_share: closed_share(config.turn.gain, dt), slope_cos };
         }
     }
 }
@@ -56,7 +54,7 @@ pub(super) struct Tick<'a> {
 impl<'a> Tick<'a> {
     #[inline]
     pub fn new(walker: &Walker, view: &'a View<'a>, body: &'a RigidBody) -> Self {
-        let (config, pose) = (&walker.config, body.position());
+        let (config, pose, slope_cos) = (&walker.config, body.position(), walker.constants.slope_cos);
         let facing = flatten(pose.rotation * config.body.local_forward, config.up);
         Self {
             view,
@@ -73,8 +71,8 @@ impl<'a> Tick<'a> {
             radius: config.body.radius,
             knee: config.knee_height(),
             step: config.ground.step_height,
-            slope_cos: walker.constants.slope_cos,
-            slope_tan: walker.constants.slope_tan,
+            slope_cos,
+            slope_tan: (1.0 - slope_cos * slope_cos).sqrt() / slope_cos,
         }
     }
 

@@ -74,7 +74,7 @@ impl Walker {
                 Course { yaw, velocity: heading * speed, heading, ..Course::default() }
             }
             Steering::Tank(stick) => {
-                let yaw = self.limit_yaw(tick, -stick.x() * self.config.turn.tank_rate * tick.dt);
+                let yaw = self.limit_yaw(tick.dt, -stick.x() * self.config.turn.tank_rate * tick.dt);
                 along_facing(yaw, stick.y(), tick.facing * stick.y())
             }
             Steering::LockOn { target, stick, .. } => self.circle_target(tick, target, stick)?,
@@ -88,12 +88,12 @@ impl Walker {
             return 0.0;
         }
         let angle = short_way(unit_signed_angle(tick.facing, direction, tick.up));
-        self.limit_yaw(tick, angle * self.constants.turn_share + drift)
+        self.limit_yaw(tick.dt, angle * self.constants.turn_share + drift)
     }
 
     #[inline]
-    fn limit_yaw(&self, tick: &Tick, yaw: Real) -> Real {
-        within(yaw, self.config.turn.max_rate.map_or(PI, |rate| (rate * tick.dt).min(PI)))
+    pub(super) fn limit_yaw(&self, dt: Real, yaw: Real) -> Real {
+        within(yaw, self.config.turn.max_rate.map_or(PI, |rate| (rate * dt).min(PI)))
     }
 
     /// The whole turn for this tick: `yaw` about the up axis, and a tip towards upright.

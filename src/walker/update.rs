@@ -1,10 +1,11 @@
 //! One tick of a walker, step by step.
 
-use rapier3d::prelude::{RigidBodyHandle, Vector};
+use rapier3d::prelude::{Real, RigidBody, RigidBodyHandle, Vector};
 
 use super::sense::Shove;
 use super::{Support, Tick, Walker};
 use crate::integrator::Integrator;
+use crate::plan::Velocities;
 use crate::{AsPhysics, Controller, Error, Plan, View, check};
 
 /// Where one tick takes the feet.
@@ -25,9 +26,9 @@ impl Controller for Walker {
     #[inline]
     fn plan(&mut self, view: &View<'_>) -> Plan {
         self.events.clear();
-        match self.try_plan(view) {
-            Ok(plan) => plan,
-            Err(error) => self.forget().with_error(error),
+        match self.plan_quickly(view) {
+            Some(velocities) => velocities.into(),
+            None => self.plan_or_stand(view),
         }
     }
 
@@ -44,15 +45,24 @@ impl Controller for Walker {
 }
 
 impl Walker {
+    /// The ticks that need next to no work.
     #[inline]
-    fn try_plan(&mut self, view: &View<'_>) -> Result<Plan, Error> {
-        let body = view.movable(self.body, false)?;
-        if !view.advances()? {
-            return Ok(Plan::new(self.body));
-        }
-        if self.sleeps_on(view, body) {
-            return Ok(Plan::new(self.body).with_linvel(Vector::ZERO).with_angvel(Vector::ZERO));
-        }
+    fn plan_quickly(&mut self, view: &View<'_>) -> Option<Velocities> {
+        let body =
+            view.bodies.get(self.body).filter(|body| body.is_enabled() && body.is_dynamic() && view.is_ticking())?;
+        if self.sleeps_on(view, body) { Some(Velocities::resting(self.body)) } else { self.cruise(view, body) }
+    }
+
+    #[inline(never)]
+    fn plan_or_stand(&mut self, view: &View<'_>) -> Plan {
+        let plan = view.movable(self.body, false).and_then(|body| match view.advances()? {
+            true => self.plan_in_full(view, body),
+            false => Ok(Plan::new(self.body)),
+        });
+        plan.unwrap_or_else(|error| self.forget().with_error(error))
+    }
+
+    pub(super) fn plan_in_full(&mut self, view: &View<'_>, body: &RigidBody) -> Result<Plan, Error> {
         self.constants.refresh(&self.config, view.dt);
         let tick = &Tick::new(self, view, body);
 
@@ -68,7 +78,7 @@ impl Walker {
         let carry = self.memory.carry;
         let travel =
             if self.memory.support == Support::Ground { self.follow_ground(tick) } else { self.fly(tick, push) };
-        self.report_state(tick);
+        self.report_state(tick.dt);
 
         let mut plan = self.drive(tick, carry + travel.velocity, course.yaw + ground_yaw, course.heading)?;
         plan = self.weigh_on_ground(tick, travel.contact, plan);
@@ -86,7 +96,7 @@ impl Walker {
 
     /// The plan that moves the feet at a mean of `velocity` and turns the body by `yaw`.
     #[inline]
-    fn drive(&mut self, tick: &Tick, velocity: Vector, yaw: f32, heading: Vector) -> Result<Plan, Error> {
+    fn drive(&mut self, tick: &Tick, velocity: Vector, yaw: Real, heading: Vector) -> Result<Plan, Error> {
         let (integrator, turn) = (Integrator::against_gravity(tick.view, tick.body), self.whole_turn(tick, yaw));
         let linvel = integrator.linvel_for(velocity + integrator.swing(self.local_feet, turn));
         if !(check::is_sane(linvel) && check::is_sane(turn)) {

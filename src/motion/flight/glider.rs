@@ -2,10 +2,9 @@
 
 use rapier3d::prelude::{Real, Rotation, Vector};
 
-use crate::Error;
 use crate::math::*;
 use crate::motion::HomingConfig;
-use crate::motion::guide::Leg;
+use crate::motion::guide::{Excess, Leg};
 
 /// How fast the wings roll to their bank, and how fast a planar flight regains its height, in 1/s.
 const ROLL_GAIN: Real = 8.0;
@@ -16,8 +15,8 @@ const HEIGHT_GAIN: Real = 5.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Frame {
     pub up: Vector,
-    local_nose: Vector,
-    local_top: Vector,
+    pub local_nose: Vector,
+    pub local_right: Vector,
 }
 
 impl Frame {
@@ -25,11 +24,11 @@ impl Frame {
         let local_nose = config.local_forward.normalize();
         let across = |axis: Vector| Some(flatten(axis.normalize(), local_nose)).filter(|flat| flat.length() > 0.01);
         let local_top = across(config.local_up).or(across(Vector::Z)).unwrap_or(Vector::Y).normalize();
-        Self { up: config.up.normalize(), local_nose, local_top }
+        Self { up: config.up.normalize(), local_nose, local_right: local_nose.cross(local_top) }
     }
 
     pub fn is_sane(&self) -> bool {
-        [self.up, self.local_nose, self.local_top].into_iter().all(Vector::is_normalized)
+        [self.up, self.local_nose, self.local_right].into_iter().all(Vector::is_normalized)
     }
 }
 
@@ -55,7 +54,7 @@ pub struct Glider {
     pub speed: Real,
     /// The height that a planar flight holds.
     pub height: Real,
-    attitude: [Real; 4],
+    pub attitude: [Real; 4],
 }
 
 impl Glider {
@@ -80,15 +79,21 @@ impl Glider {
 
     #[inline]
     pub fn set_attitude(&mut self, rotation: Rotation) {
-        self.attitude = rotation.normalize().to_array();
+        self.attitude = renormalised(rotation).to_array();
     }
 
+    #[inline]
+    pub fn is_pursuing(&self) -> bool {
+        matches!(self.phase, Phase::Pursuit)
+    }
+
+    #[inline]
     pub fn is_homing(&self) -> bool {
         matches!(self.phase, Phase::Pursuit | Phase::Escape)
     }
 
     /// Flies for `seconds` after a target at an offset and a velocity. Returns the move, and any cap that held it back.
-    #[inline]
+    #[inline(always)]
     pub fn fly(
         &mut self,
         config: &HomingConfig,
@@ -97,7 +102,7 @@ impl Glider {
         position: Vector,
         [offset, velocity]: [Vector; 2],
         seconds: Real,
-    ) -> (Vector, Option<Error>) {
+    ) -> (Vector, Option<Excess>) {
         let nose = self.attitude() * frame.local_nose;
         let (wanted_speed, cap) = (self.accelerate(config, seconds), leg.view.parameters.max_linear_velocity());
         let speed = wanted_speed.min(cap * 0.999);
@@ -111,7 +116,8 @@ impl Glider {
             self.flourish(config, frame, nose, offset, most)
         };
         // The chord of a turn runs along the heading half-way through it.
-        let heading = rotate_about(nose, axis, sin_cos(angle / 2.0));
+        let (sin, cos) = sin_cos(angle / 2.0);
+        let heading = rotate_about(nose, axis, (sin, cos));
         if self.is_homing() && velocity == Vector::ZERO {
             step = stop_short(step, heading, offset, config.arrival_radius);
         }
@@ -121,12 +127,18 @@ impl Glider {
                 (self.height - position.dot(frame.up)) * HEIGHT_GAIN * seconds / (1.0 + HEIGHT_GAIN * seconds);
             shift = flatten(shift, frame.up) + frame.up * regained;
         }
-        self.set_attitude(rotation_by(axis * angle) * self.attitude());
-        self.roll(config, frame, leg, axis * angle, most, seconds);
+        self.set_attitude(Rotation::from_xyzw(axis.x * sin, axis.y * sin, axis.z * sin, cos) * self.attitude());
+        let right_wing = self.attitude() * frame.local_right;
+        if config.bank_angle > 0.0
+            || right_wing.dot(frame.up).abs() > 1.0e-4
+            || right_wing.cross(nose).dot(frame.up) < 0.0
+        {
+            self.roll(config, frame, leg, axis * angle, most, seconds);
+        }
 
         let warning = match () {
-            () if wanted_speed > cap => Some(Error::SpeedCap { needed: wanted_speed, cap }),
-            () if wanted_turn > leg.max_turn() && angle.abs() >= leg.max_turn() => Some(leg.spin_error(wanted_turn)),
+            () if wanted_speed > cap => Some(Excess::Speed(wanted_speed)),
+            () if wanted_turn > leg.max_turn() && angle.abs() >= leg.max_turn() => Some(Excess::Turn(wanted_turn)),
             () => None,
         };
         (shift, warning)
@@ -142,7 +154,7 @@ impl Glider {
     }
 
     /// The axis and the angle of this tick's turn towards `aim`.
-    #[inline]
+    #[inline(always)]
     fn pursue(
         &mut self,
         config: &HomingConfig,
@@ -154,11 +166,11 @@ impl Glider {
     ) -> (Vector, Real) {
         let (axis, angle) = turn_onto(nose, aim, frame.up);
         let distance = aim.length();
-        let radius = turning_radius(step, most);
         // Turning towards a point inside the turning circle goes round it for ever. The shortest way there turns
         // away until the point is on the circle, or near enough to arrive.
         let allowed = config.arrival_radius * if self.phase == Phase::Escape { 0.5 } else { 0.95 };
-        let escapes = distance < 2.0 * radius && depth_in_turn(distance, angle, radius) > allowed;
+        let is_near = distance * most < 2.3 * step;
+        let escapes = is_near && depth_in_turn(distance, angle, turning_radius(step, most)) > allowed;
         self.phase = if escapes { Phase::Escape } else { Phase::Pursuit };
         // In the last two steps, follow the arc through the point, so that the chord meets it.
         let arc = if distance < 2.0 * step { (2.0 * step / distance).min(2.0) } else { 1.0 };
@@ -193,14 +205,13 @@ impl Glider {
     }
 
     /// Rolls towards level wings, or towards the bank for `turn`.
-    #[inline]
     fn roll(&mut self, config: &HomingConfig, frame: &Frame, leg: &Leg, turn: Vector, most: Real, seconds: Real) {
         let attitude = self.attitude();
         let nose = attitude * frame.local_nose;
         // This shrinks to nothing as the nose nears the vertical, where level has no meaning.
         let sky = flatten(frame.up, nose);
         let bank = -config.bank_angle * turn.dot(frame.up) / most;
-        let error = unit_signed_angle(attitude * frame.local_top, sky, nose) + bank;
+        let error = unit_signed_angle((attitude * frame.local_right).cross(nose), sky, nose) + bank;
         if error.abs() < 1.0e-5 {
             return;
         }

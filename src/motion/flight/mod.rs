@@ -1,8 +1,10 @@
 //! The guide for a homing flight: it ties the glider to a real body and a real target.
 
+mod cruise;
 mod glider;
 
 use glider::{Frame, Glider};
+use rapier3d::glamx::Vec3A;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
@@ -48,6 +50,7 @@ impl Flight {
         (self.config, self.frame) = (config, Frame::new(&config));
     }
 
+    #[inline]
     pub fn set_target(&mut self, target: Target) {
         if self.tracker.set_target(target) {
             self.last_offset = None;
@@ -93,7 +96,15 @@ impl Flight {
 
     /// The places that the body will pass through, one for each tick, if the target stays where it is.
     pub fn preview(&self, view: &View<'_>, handle: RigidBodyHandle, seconds: Real) -> Result<Vec<Vector>, Error> {
-        let leg = Leg { view, handle, body: view.movable(handle, true)?, pace: 1.0, on_path: true, is_fresh: false };
+        let leg = Leg {
+            view,
+            handle,
+            body: view.movable(handle, true)?,
+            pace: 1.0,
+            on_path: true,
+            is_fresh: false,
+            is_undisturbed: true,
+        };
         let (target, mut position) = (self.tracker.clone().sight(&leg)?.now, leg.body.translation());
         let (mut glider, mut last) = (self.glider_at(position, *leg.body.rotation(), false), self.last_offset);
         let mut path = vec![position];
@@ -119,7 +130,10 @@ impl Flight {
 }
 
 impl Guide for Flight {
-    #[inline]
+    #[inline(always)]
+    fn advance_quickly(&mut self, view: &View<'_>, body: &RigidBody) -> Option<(Vec3A, Rotation)> {
+        self.cruise(view, body)
+    }
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
         if leg.is_fresh {
             self.last_offset = None;
@@ -133,11 +147,14 @@ impl Guide for Flight {
         let offset = self.offset(target.now - goal.position);
         if glider.is_homing() {
             let last = self.last_offset.replace(offset).filter(|_| target.jump == Vector::ZERO);
-            if passes_within(last, offset, self.config.arrival_radius) || touches(leg, self.tracker.target()) {
+            if passes_within(last, offset, self.config.arrival_radius)
+                || self.tracker.target().body().is_some_and(|body| touches(leg, body))
+            {
                 return Ok(Progress::Finished { spare: seconds });
             }
         }
-        let velocity = self.offset(target.shift) / leg.view.dt;
+        let velocity =
+            if target.shift == Vector::ZERO { Vector::ZERO } else { self.offset(target.shift) / leg.view.dt };
         let (shift, warning) = glider.fly(&self.config, &self.frame, leg, goal.position, [offset, velocity], seconds);
         (goal.position, goal.rotation, goal.turns) = (goal.position + shift, glider.attitude(), true);
         if warning.is_some() {
@@ -159,10 +176,9 @@ fn passes_within(last: Option<Vector>, now: Vector, radius: Real) -> bool {
 
 /// Whether the body touches a solid collider of the target's. Rapier's own contacts are a step old, and it finds
 /// none between kinematic bodies.
-#[inline]
-fn touches(leg: &Leg, target: Target) -> bool {
+fn touches(leg: &Leg, target: RigidBodyHandle) -> bool {
     let view = leg.view;
-    let Some(target) = target.body().and_then(|body| view.bodies.get(body)) else { return false };
+    let Some(target) = view.bodies.get(target) else { return false };
     let margin = view.parameters.prediction_distance();
     let collider = |handle: &ColliderHandle| view.colliders.get(*handle);
     target.colliders().iter().filter_map(collider).filter(|theirs| !theirs.is_sensor() && theirs.is_enabled()).any(

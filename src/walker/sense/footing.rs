@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::piece::{Hit, Piece};
+use super::piece::Piece;
+use super::ray::{Hit, cast_at_shape};
 use super::surroundings::{Source, Surroundings};
 use crate::math::Fence;
 use crate::walker::Tick;
@@ -112,9 +113,22 @@ impl Search {
         footing.height >= self.level - self.drop && !falls_away
     }
 
+    /// The answer on open ground, where one ray at the collider underfoot is enough.
+    #[inline]
+    pub fn on_open_ground(&self, tick: &Tick, ground: ColliderHandle) -> Option<Footing> {
+        let (collider, (origin, length)) = (tick.view.colliders.get(ground)?, self.ray(tick));
+        if !tick.senses(&tick.view.colliders[tick.collider], ground, collider) {
+            return None;
+        }
+        let hit = cast_at_shape(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
+        let footing = self.footing_at(tick, origin, hit, ground, collider);
+        let is_smooth = (footing.height - self.level).abs() <= self.stride * tick.slope_tan + tick.tolerance();
+        (is_smooth && tick.is_walkable(footing.normal) && self.holds_on_to(tick, &footing)).then_some(footing)
+    }
+
     /// The footing where the ray down through the centre met a surface.
     #[inline]
-    pub fn footing_at(
+    fn footing_at(
         &self,
         tick: &Tick,
         origin: Vector,
@@ -247,7 +261,9 @@ impl<'a> Surroundings<'a> {
 
             if is_step && self.meets(search, &edge.footing) && edges.try_push(edge).is_err() {
                 let lowest = edges.iter_mut().min_by(|a, b| a.footing.height.total_cmp(&b.footing.height));
-                lowest.filter(|lowest| lowest.footing.height < edge.footing.height).map(|lowest| *lowest = edge);
+                if let Some(lowest) = lowest.filter(|lowest| lowest.footing.height < edge.footing.height) {
+                    *lowest = edge;
+                }
             }
         });
         edges

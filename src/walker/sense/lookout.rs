@@ -3,33 +3,36 @@
 //! Now and then a walker checks a wider area than it needs. If that holds one fixed, smooth collider and nothing else
 //! but other walkers, then for a moment a single ray at that collider finds all that a full search would.
 
+use rapier3d::glamx::Vec3A;
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use super::footing::{Footing, Search};
-use super::piece::{Hit, Piece, each_piece};
-use super::surroundings::ray_bounds;
+use super::surface::Surface;
+use crate::View;
+use crate::check::is_sane;
 use crate::walker::body::is_walker;
 use crate::walker::{Ground, Tick};
 
-/// How long a look round is trusted, in seconds.
-const AWAKE_INTERVAL: Real = 0.1;
-const ASLEEP_INTERVAL: Real = 0.25;
-/// How far beyond the walker's own travel it looks, in units: enough for what comes at 5 m/s.
-const AWAKE_MARGIN: Real = 0.5;
-const ASLEEP_MARGIN: Real = 1.25;
+/// How long a look round is trusted, in seconds, awake and asleep.
+const INTERVAL: Real = 0.2;
+const DOZE: Real = 0.5;
+/// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.
+const MOVER_MARGIN: Real = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Outlook {
-    /// Every tick needs a full search.
+    /// It has not looked round since it last landed or was changed.
     #[default]
-    Busy,
+    Unknown,
     /// The same, and rapier's index may lack the ground.
     Unindexed,
-    /// One ray serves, while the world has this many colliders.
-    Open { colliders: u32 },
-    /// Nothing is needed, while the poses of the walker and its ground keep this fingerprint.
-    Asleep { fingerprint: u32 },
+    /// Every tick needs a full search.
+    Busy,
+    /// One ray serves within `range` of `centre`, while the ground's pose and the number of colliders keep this stamp.
+    Open { centre: Vector, range: Real, stamp: u32, surface: Surface },
+    /// Nothing is needed while these fingerprints hold: of its own pose and its ground's, and of what is nearby.
+    Asleep { poses: u32, neighbours: u32 },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,9 +41,6 @@ pub struct Lookout {
     outlook: Outlook,
     /// Seconds until the next look round.
     time_left: Real,
-    /// Where the last one was taken, and how far from there it holds.
-    centre: Vector,
-    range: Real,
 }
 
 impl Lookout {
@@ -58,132 +58,149 @@ impl Lookout {
     }
 
     pub fn distrust_index(&mut self) {
-        *self = Self { outlook: Outlook::Unindexed, ..Self::default() };
+        self.outlook = Outlook::Unindexed;
     }
 
-    pub fn take_distrust(&mut self) -> bool {
+    /// Notes that this tick needs a full search, and returns whether that should go beyond rapier's index.
+    pub fn begin_search(&mut self) -> bool {
         let distrusts = self.outlook == Outlook::Unindexed;
-        if distrusts {
-            self.outlook = Outlook::Busy;
+        match self.outlook {
+            Outlook::Unindexed => *self = Self::default(),
+            Outlook::Open { .. } => self.outlook = Outlook::Busy,
+            _ => {}
         }
         distrusts
     }
 
     pub fn is_sane(&self) -> bool {
-        self.time_left <= ASLEEP_INTERVAL
-            && self.time_left.is_finite()
-            && self.centre.is_finite()
-            && self.range.is_finite()
+        let area = match self.outlook {
+            Outlook::Open { centre, range, .. } => is_sane(centre) && range.is_finite(),
+            _ => true,
+        };
+        area && (-1.0e3..=DOZE).contains(&self.time_left)
     }
 
-    /// The footing that `search` asks for, if the ground is open enough for one ray to find it.
+    /// The ground's surface and the middle of the area, if the last look round found it open.
+    #[inline(always)]
+    pub fn surface(&mut self) -> Option<(&mut Surface, Vector)> {
+        if let Outlook::Open { surface, centre, .. } = &mut self.outlook { Some((surface, *centre)) } else { None }
+    }
+
+    /// Whether the last look round found open ground, and still holds for a tick that ends at `next`.
+    #[inline(always)]
+    pub fn holds_at(&self, view: &View<'_>, ground: &Collider, next: Vec3A) -> bool {
+        let Outlook::Open { centre, range, stamp, .. } = self.outlook else { return false };
+        self.time_left > 0.0 && stamp == stamp_of(view, ground) && next.distance_squared(centre.into()) <= range * range
+    }
+
     #[inline]
-    pub fn open_ground(&mut self, tick: &Tick, ground: &Ground, search: &Search, height: Real) -> Option<Footing> {
-        let collider = tick.view.colliders.get(ground.collider)?;
-        let next = tick.feet + search.velocity * tick.dt;
-        self.time_left -= tick.dt;
-        let is_open = match self.outlook {
+    pub fn pass_time(&mut self, dt: Real) {
+        self.time_left = (self.time_left - dt).max(0.0);
+    }
+
+    /// Whether the ground is open for this tick at `velocity`. It looks round again if that is due.
+    pub fn finds_open(&mut self, tick: &Tick, ground: &Ground, velocity: Vector, height: Real) -> bool {
+        let Some(collider) = tick.view.colliders.get(ground.collider) else { return false };
+        match self.outlook {
             Outlook::Unindexed => false,
             Outlook::Busy if self.time_left > 0.0 => false,
-            Outlook::Open { colliders }
-                if self.time_left > 0.0
-                    && colliders == tick.view.colliders.len() as u32
-                    && next.distance_squared(self.centre) <= self.range * self.range =>
-            {
+            _ if self.holds_at(tick.view, collider, (tick.feet + velocity * tick.dt).into()) => {
+                // This tick may end on another triangle.
+                self.surface().into_iter().for_each(|(surface, _)| surface.forget_plane());
                 true
             }
-            _ => self.look_round(tick, ground, search, height),
-        };
-        if !(is_open && tick.senses(&tick.view.colliders[tick.collider], ground.collider, collider)) {
-            return None;
+            _ => self.look_round(tick, ground, collider, velocity, height),
         }
-        let (origin, length) = search.ray(tick);
-        let mut nearest: Option<Hit> = None;
-        let bounds = ray_bounds(tick, origin, -tick.up, length);
-        each_piece(collider.shape(), &tick.pose_of(collider), &bounds, &mut |piece| {
-            nearest = piece.cast(origin, -tick.up, nearest.map_or(length, |hit| hit.distance)).or(nearest);
-        });
-        let footing = search.footing_at(tick, origin, nearest?, ground.collider, collider);
-        let change = footing.height - search.level;
-        let is_smooth = change.abs() <= search.stride * tick.slope_tan + tick.tolerance();
-        (is_smooth && tick.is_walkable(footing.normal) && search.holds_on_to(tick, &footing)).then_some(footing)
     }
 
-    fn look_round(&mut self, tick: &Tick, ground: &Ground, search: &Search, height: Real) -> bool {
-        let slope = (1.0 + search.gradient.length_squared()).sqrt();
-        let range = (search.stride * (AWAKE_INTERVAL * tick.inv_dt + 1.0) * slope).max(0.1 * tick.unit);
+    fn look_round(
+        &mut self,
+        tick: &Tick,
+        ground: &Ground,
+        underfoot: &Collider,
+        velocity: Vector,
+        height: Real,
+    ) -> bool {
+        // The area is centred half-way along the coming path.
+        let ahead = velocity * (0.5 * INTERVAL.max(tick.dt));
+        let range = 1.1 * ahead.length() + 0.1 * tick.unit;
         let width = range + tick.radius.max(tick.knee / 2.0) + tick.tolerance();
-        let region = |width: Real| tick.column(Vector::ZERO, width, -range - tick.tolerance(), height + range);
+        let near = tick.column(ahead, width, -range - tick.tolerance(), height + range);
+        let (world_near, own) = (near.translated(tick.feet), &tick.view.colliders[tick.collider]);
 
-        let (own, wide) =
-            (&tick.view.colliders[tick.collider], region(width + AWAKE_MARGIN * tick.unit).translated(tick.feet));
-        let is_open = tick.indexed_in(&wide).all(|(handle, collider)| {
-            if handle == ground.collider {
-                return tick.mover_of(collider).is_none() && is_smooth(tick, collider, &region(width), search.level);
-            }
-            is_walker(collider, tick.view.bodies) || !tick.senses(own, handle, collider)
-        });
-        let outlook =
-            if is_open { Outlook::Open { colliders: tick.view.colliders.len() as u32 } } else { Outlook::Busy };
-        *self = Self { outlook, time_left: self.next_interval(tick, AWAKE_INTERVAL), centre: tick.feet, range };
-        is_open
+        // The game's filter is left out, as it may change its mind at any time.
+        let is_harmless = |(handle, collider): (ColliderHandle, &Collider)| {
+            handle == ground.collider
+                || is_walker(collider, tick.view.bodies)
+                || !tick.collides(own, collider)
+                || tick.mover_of(collider).is_none() && !collider.compute_aabb().intersects(&world_near)
+        };
+        let is_alone = tick.mover_of(underfoot).is_none()
+            && tick.collides(own, underfoot)
+            && tick.indexed_in(&world_near.loosened(MOVER_MARGIN * tick.unit)).all(is_harmless);
+        let surface = is_alone.then(|| Surface::of(tick, ground, underfoot, &near, (ahead, range))).flatten();
+        let open = |surface| Outlook::Open {
+            centre: tick.feet + ahead,
+            range,
+            stamp: stamp_of(tick.view, underfoot),
+            surface,
+        };
+        self.renew(tick, surface.map_or(Outlook::Busy, open), INTERVAL);
+        surface.is_some()
     }
 
     /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
-    fn next_interval(&self, tick: &Tick, interval: Real) -> Real {
-        let stagger = (tick.handle.into_raw_parts().0 / 16 % 8 + 1) as Real / 8.0;
-        if self.range == 0.0 { interval * stagger } else { interval }
+    fn renew(&mut self, tick: &Tick, outlook: Outlook, interval: Real) {
+        let is_first = std::mem::discriminant(&self.outlook) != std::mem::discriminant(&outlook);
+        let stagger = (tick.handle.into_raw_parts().0 / 8 % 12 + 1) as Real / 12.0;
+        *self = Self { outlook, time_left: if is_first { interval * stagger } else { interval } - 0.5 * tick.dt };
     }
 
-    /// Whether a sleeping walker can skip this tick.
+    /// Whether a sleeping walker and its ground are where they were when it dozed off.
     #[inline]
-    pub fn dozes(&mut self, dt: Real, ground: &Pose, position: Vector) -> bool {
-        self.time_left -= dt;
-        self.time_left > 0.0 && self.outlook == Outlook::Asleep { fingerprint: fingerprint(ground, position) }
+    pub fn is_undisturbed(&self, ground: &Pose, position: Vector) -> bool {
+        matches!(self.outlook, Outlook::Asleep { poses, .. } if poses == fingerprint(ground, position))
+    }
+
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.time_left <= 0.0
     }
 
     /// Lets a sleeping walker skip the next ticks, unless something that could slide underfoot is moving nearby.
-    pub fn doze_off(&mut self, tick: &Tick, ground: &Pose) {
-        let margin = ASLEEP_MARGIN * tick.unit;
-        let region = tick.column(tick.feet, tick.radius + margin, -margin, tick.knee + margin);
-        let is_quiet = tick.indexed_in(&region).all(|(_, collider)| {
-            tick.mover_of(collider).is_none_or(RigidBody::is_sleeping)
-                || is_walker(collider, tick.view.bodies)
-                || collider.is_sensor()
-        });
-        if is_quiet {
-            let outlook = Outlook::Asleep { fingerprint: fingerprint(ground, tick.body.translation()) };
-            *self = Self { outlook, time_left: ASLEEP_INTERVAL, ..*self };
+    /// Returns whether it can, and all is as it was the last time.
+    pub fn doze(&mut self, tick: &Tick, ground: &Pose) -> bool {
+        let margin = MOVER_MARGIN * tick.unit;
+        let (region, own) =
+            (tick.column(tick.feet, tick.radius + margin, -margin, tick.knee), &tick.view.colliders[tick.collider]);
+        let mut neighbours = 0_u32;
+        for (handle, collider) in tick.indexed_in(&region) {
+            if !is_walker(collider, tick.view.bodies) && tick.senses(own, handle, collider) {
+                if tick.mover_of(collider).is_some_and(|body| !body.is_sleeping()) {
+                    self.stir();
+                    return false;
+                }
+                neighbours =
+                    neighbours.wrapping_add(fingerprint(collider.position(), Vector::ONE) ^ handle.into_raw_parts().0);
+            }
         }
+        let (before, now) =
+            (self.outlook, Outlook::Asleep { poses: fingerprint(ground, tick.body.translation()), neighbours });
+        self.renew(tick, now, DOZE);
+        before == now
     }
 }
 
-/// Whether the part of `collider` in `region` is one walkable sheet, with no step in it.
-fn is_smooth(tick: &Tick, collider: &Collider, region: &Aabb, level: Real) -> bool {
-    let shape = collider.shape();
-    if shape.is_convex() {
-        return true;
-    }
-    if tick.capsule_meets_slopes() {
-        return false;
-    }
-    let (mut smooth, reach) = (true, 0.25 * tick.step + tick.tolerance());
-    let is_sheet = shape.shape_type() == ShapeType::HeightField;
-    each_piece(shape, &tick.pose_of(collider), region, &mut |piece| {
-        let (Piece::Triangle(triangle), Some(normal)) = (piece, piece.triangle_normal(tick.up)) else {
-            smooth = false;
-            return;
-        };
-        // A tread with no riser is walkable too, but its plane misses the feet.
-        let under_feet = triangle.a.dot(normal) / normal.dot(tick.up);
-        smooth &= tick.is_walkable(normal) && (is_sheet || (under_feet - level).abs() <= reach);
-    });
-    smooth
+#[inline(always)]
+fn stamp_of(view: &View<'_>, ground: &Collider) -> u32 {
+    fingerprint(ground.position(), Vector::ZERO) ^ view.colliders.len() as u32
 }
 
-#[inline]
-fn fingerprint(ground: &Pose, position: Vector) -> u32 {
-    let numbers =
-        ground.translation.to_array().into_iter().chain(ground.rotation.to_array()).chain(position.to_array());
-    numbers.zip(0..).fold(0, |hash: u32, (number, place)| hash.wrapping_add(number.to_bits().rotate_left(3 * place)))
+#[inline(always)]
+fn fingerprint(pose: &Pose, position: Vector) -> u32 {
+    let ([a, b, c], [d, e, f, g], [h, i, j]) =
+        (pose.translation.to_array(), pose.rotation.to_array(), position.to_array());
+    [a, b, c, d, e, f, g, h, i, j]
+        .iter()
+        .fold(0, |hash: u32, number| hash.rotate_left(3).wrapping_add(number.to_bits()))
 }

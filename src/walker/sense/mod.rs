@@ -9,11 +9,14 @@ mod footing;
 mod lookout;
 mod obstacles;
 mod piece;
+mod ray;
 mod slide;
+mod surface;
 mod surroundings;
 
 pub(super) use footing::{Footing, Search};
 pub(super) use lookout::Lookout;
 pub(super) use obstacles::{Obstacles, Stance};
+pub(super) use ray::cast_at_shape;
 pub(super) use slide::Shove;
 pub(super) use surroundings::Surroundings;

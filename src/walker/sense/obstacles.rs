@@ -146,6 +146,8 @@ impl<'a> Obstacles<'a> {
         };
         let is_dynamic = source.mover.is_some_and(RigidBody::is_dynamic);
         let velocity = self.velocity_of(source.mover, point);
+        // Another walker is something to land on and slip off, but the solver decides who shoves whom.
+        let velocity = if kind == Kind::Walker { tick.up * velocity.dot(tick.up).min(0.0) } else { velocity };
         let reach = stance.velocity.length() * tick.dt * 1.5 + tick.radius;
         (gap < reach).then_some(Obstacle { kind, collider: source.handle, point, normal, gap, velocity, is_dynamic })
     }

@@ -1,24 +1,10 @@
 //! The convex pieces of a collider, and the two questions we ask of them.
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
+use super::ray::{Hit, cast_at_shape, cast_at_triangle, leaves_in};
 use crate::walker::Tick;
-
-/// Where a ray met a piece.
-#[derive(Clone, Copy)]
-pub struct Hit {
-    pub distance: Real,
-    /// The unit normal on the ray's side, or zero if the ray began inside a solid.
-    pub normal: Vector,
-}
-
-impl Hit {
-    pub fn began_inside(&self) -> bool {
-        self.normal == Vector::ZERO
-    }
-}
 
 pub enum Piece<'a> {
     Triangle(Triangle),
@@ -30,20 +16,8 @@ impl Piece<'_> {
     #[inline]
     pub fn cast(&self, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
         match self {
-            Self::Triangle(triangle) => cast_at_triangle(triangle, origin, direction, length),
-            Self::Solid(pose, shape) => {
-                let ray = Ray::new(origin, direction).inverse_transform_by(pose);
-                let hit = match shape.as_convex_polyhedron() {
-                    Some(hull) if hull.faces().len() <= 128 => cast_at_hull(hull, &ray, length)?,
-                    _ => {
-                        let hit = shape.cast_local_ray_and_get_normal(&ray, length, true)?;
-                        let normal =
-                            if hit.time_of_impact > 0.0 { hit.normal.normalize_or_zero() } else { Vector::ZERO };
-                        Hit { distance: hit.time_of_impact, normal }
-                    }
-                };
-                Some(Hit { normal: pose.rotation * hit.normal, ..hit })
-            }
+            Self::Triangle(triangle) => cast_at_triangle(triangle, &Ray::new(origin, direction), length),
+            Self::Solid(pose, shape) => cast_at_shape(*shape, pose, Ray::new(origin, direction), length),
         }
     }
 
@@ -78,38 +52,6 @@ impl Piece<'_> {
     }
 }
 
-/// Neighbours work out their shared edge from the same numbers, so unlike rapier's test this leaves no crack.
-#[inline]
-fn cast_at_triangle(triangle: &Triangle, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
-    let [a, b, c] = [triangle.a - origin, triangle.b - origin, triangle.c - origin];
-    let sides = Vector::new(a.cross(b).dot(direction), b.cross(c).dot(direction), c.cross(a).dot(direction));
-    if sides.min_element() < 0.0 && sides.max_element() > 0.0 {
-        return None;
-    }
-    let normal = triangle.scaled_normal().try_normalize()?;
-    let slant = normal.dot(direction);
-    let distance = a.dot(normal) / slant;
-    (slant.abs() > 1.0e-4 && (0.0..=length).contains(&distance))
-        .then(|| Hit { distance, normal: if slant > 0.0 { -normal } else { normal } })
-}
-
-/// Clips the ray by each face. Rapier's iterative test gives noisy normals, which make ramps jitter.
-fn cast_at_hull(hull: &ConvexPolyhedron, ray: &Ray, length: Real) -> Option<Hit> {
-    let (mut entry, mut exit) = (Hit { distance: 0.0, normal: Vector::ZERO }, length);
-    for face in hull.faces() {
-        let corner = hull.points()[hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize] as usize];
-        let (outside, slant) = ((ray.origin - corner).dot(face.normal), ray.dir.dot(face.normal));
-        if slant < 0.0 && outside / -slant > entry.distance {
-            entry = Hit { distance: outside / -slant, normal: face.normal };
-        } else if slant > 0.0 {
-            exit = exit.min(outside / -slant);
-        } else if slant == 0.0 && outside > 0.0 {
-            return None;
-        }
-    }
-    (entry.distance <= exit).then_some(entry)
-}
-
 /// Calls `visit` with each piece of `shape` that may overlap `region`.
 #[inline]
 pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: &Aabb, visit: &mut F) {
@@ -120,7 +62,11 @@ pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: 
         |triangle: Triangle| Piece::Triangle(Triangle::new(place(triangle.a), place(triangle.b), place(triangle.c)));
     match shape.as_typed_shape() {
         TypedShape::TriMesh(mesh) => {
-            mesh.bvh().intersect_aabb(&local()).for_each(|index| visit(&placed(mesh.triangle(index))));
+            let (vertices, indices) = (mesh.vertices(), mesh.indices());
+            for index in leaves_in(mesh.bvh(), &local()) {
+                let [a, b, c] = indices[index as usize];
+                visit(&placed(Triangle::new(vertices[a as usize], vertices[b as usize], vertices[c as usize])));
+            }
         }
         TypedShape::HeightField(field) => each_triangle(field, &local(), |triangle| visit(&placed(triangle))),
         TypedShape::Triangle(triangle) => visit(&placed(*triangle)),
@@ -137,7 +83,7 @@ pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: 
 
 #[inline(never)]
 fn each_part<F: FnMut(&Piece<'_>)>(compound: &Compound, pose: &Pose, region: &Aabb, local: &Aabb, visit: &mut F) {
-    for index in compound.bvh().intersect_aabb(local) {
+    for index in leaves_in(compound.bvh(), local) {
         let (offset, part) = &compound.shapes()[index as usize];
         each_piece(&**part, &(pose * offset), region, visit);
     }
@@ -155,7 +101,8 @@ fn each_triangle(field: &HeightField, region: &Aabb, mut visit: impl FnMut(Trian
         for row in span(region.mins.z, region.maxs.z, field.scale().z, field.nrows()) {
             let (left, right) = field.triangles_at(row, column);
             for triangle in [left, right].into_iter().flatten() {
-                if triangle.local_aabb().intersects(region) {
+                let Triangle { a, b, c } = triangle;
+                if a.y.min(b.y).min(c.y) <= region.maxs.y && a.y.max(b.y).max(c.y) >= region.mins.y {
                     visit(triangle);
                 }
             }

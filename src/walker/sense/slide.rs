@@ -94,6 +94,9 @@ impl Obstacles<'_> {
             for _ in 0..8 {
                 firm().for_each(|obstacle| velocity += obstacle.normal * self.intrusion(obstacle, velocity).max(0.0));
             }
+            // A closing wedge must not shoot the walker out.
+            let fastest = firm().map(|obstacle| obstacle.velocity.length_squared()).fold(0.0, Real::max);
+            velocity = capped(velocity, (wanted.length_squared() + fastest).sqrt());
         }
 
         let mut glide = Glide { velocity, nudge: Vector::ZERO, resting_on: None, touching: 0 };
@@ -116,9 +119,8 @@ impl Obstacles<'_> {
             let support = if obstacle.kind == Kind::Face { Support::Steep } else { Support::Slipping };
             if glide.resting_on.is_none_or(|(_, known)| known != Support::Steep && support == Support::Steep) {
                 let Obstacle { collider, normal, .. } = *obstacle;
-                let (body, point) =
-                    (tick.view.colliders[collider].parent(), tick.feet + (velocity + self.stance.carry) * tick.dt);
-                glide.resting_on = Some((Ground { collider, body, point, normal, walkable: false }, support));
+                let point = tick.feet + (velocity + self.stance.carry) * tick.dt;
+                glide.resting_on = Some((Ground { collider, point, normal, walkable: false }, support));
             }
         }
         glide.touching *= usize::from(glide.resting_on.is_some());

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use super::piece::{Hit, Piece, each_piece};
+use super::piece::{Piece, each_piece};
+use super::ray::{Hit, leaves_in, ray_bounds};
 use crate::walker::Tick;
 use crate::walker::body::is_walker;
 
@@ -55,22 +56,27 @@ impl<'a> Tick<'a> {
         collider.position().append_translation(-self.feet)
     }
 
-    /// Whether `collider` is solid to this walker.
+    /// Whether rapier would stop this walker at `collider`, hooks aside.
     #[inline]
-    pub fn senses(&self, own: &Collider, handle: ColliderHandle, collider: &Collider) -> bool {
+    pub fn collides(&self, own: &Collider, collider: &Collider) -> bool {
         collider.parent() != Some(self.handle)
             && !collider.is_sensor()
             && collider.is_enabled()
             && own.collision_groups().test(collider.collision_groups())
             && own.solver_groups().test(collider.solver_groups())
-            && self.view.allows_ground(self.handle, handle, collider)
+    }
+
+    /// Whether the walker may stand on `collider` or steer round it.
+    #[inline]
+    pub fn senses(&self, own: &Collider, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.collides(own, collider) && self.view.allows_ground(self.handle, handle, collider)
     }
 
     /// The colliders in the broad phase that may overlap `region`, which is in world coordinates.
     #[inline]
-    pub fn indexed_in(&self, region: &'a Aabb) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> + use<'a> {
+    pub fn indexed_in(&self, region: &Aabb) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> + use<'a> {
         let (colliders, own) = (self.view.colliders, self.collider.into_raw_parts().0);
-        let leaves = self.view.tree().intersect_aabb(region).filter(move |leaf| *leaf != own);
+        let leaves = leaves_in(self.view.tree(), region).filter(move |leaf| *leaf != own);
         leaves.filter_map(|leaf| colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
     }
 }
@@ -142,7 +148,7 @@ impl<'a> Surroundings<'a> {
 
     /// Calls `visit` wherever a ray meets something that could be ground.
     pub fn each_hit(&self, origin: Vector, direction: Vector, length: Real, mut visit: impl FnMut(Hit, &Source<'a>)) {
-        self.each_piece(&ray_bounds(self.tick, origin, direction, length), |piece, source| {
+        self.each_piece(&ray_bounds(&Ray::new(origin, direction), length), |piece, source| {
             if let Some(hit) = piece.cast(origin, direction, length).filter(|_| source.is_ground()) {
                 visit(hit, source);
             }
@@ -155,12 +161,6 @@ impl<'a> Surroundings<'a> {
         self.each_hit(origin, direction, length, |_, _| blocked = true);
         blocked
     }
-}
-
-#[inline]
-pub fn ray_bounds(tick: &Tick, origin: Vector, direction: Vector, length: Real) -> Aabb {
-    let (end, margin) = (origin + direction * length, Vector::splat(0.2 * tick.skin()));
-    Aabb::new(origin.min(end) - margin, origin.max(end) + margin)
 }
 
 /// A light dynamic body that is round, or smaller than a foot.

@@ -104,8 +104,9 @@ impl Subject {
         let explained = (self.top_speed.powi(2) + 2.0 * world.gravity.length() * fall).sqrt();
         // Two walkers that meet may trade speeds.
         let bumped = world.narrow_phase.contact_pairs_with(self.walker.collider()).any(|pair| {
-            let is_walker =
-                |collider: ColliderHandle| world.colliders[collider].parent().is_some_and(|body| world.bodies[body].is_dynamic());
+            let is_walker = |collider: ColliderHandle| {
+                world.colliders[collider].parent().is_some_and(|body| world.bodies[body].is_dynamic())
+            };
             is_walker(pair.collider1) && is_walker(pair.collider2)
         });
         self.top_speed =
@@ -138,13 +139,14 @@ impl Subject {
         let (feet, (anchor, waited)) = (self.feet(world), &mut self.anchor);
         *waited += world.integration_parameters.dt;
         let moved = feet.distance(*anchor) > 1.0;
-        if !moved && *waited < 3.0 {
+        if !moved && (*waited < 3.0 || !self.walker.is_grounded() && *waited < 6.0) {
             return None;
         }
         self.anchor = (feet, 0.0);
-        let attempts = [false, true].into_iter().flat_map(|jump| (0..16).map(move |turn| (jump, turn as Real / 16.0)));
+        let styles = [(false, false), (true, false), (false, true), (true, true)].into_iter();
+        let attempts = styles.flat_map(|style| (0..16).map(move |turn| (style, heading(turn as Real / 16.0))));
         let mut escapes =
-            attempts.map(|(jump, turn)| escapes(world, scenery, feet, heading(turn), jump, self.walker.is_crouching()));
+            attempts.map(|((jump, crouch), direction)| escapes(world, scenery, feet, direction, jump, crouch));
         (!moved && !escapes.any(|escaped| escaped)).then(|| "is trapped".into())
     }
 }
@@ -187,14 +189,18 @@ fn escapes(
 /// Up to `count` places, a metre apart, where a walker has level ground and room to stand.
 pub fn standing_places(world: &mut PhysicsWorld, bounds: Aabb, count: usize, rng: &mut fastrand::Rng) -> Vec<Vector> {
     world.step();
-    let (queries, body) = (world.query_pipeline(), Capsule::new(Vector::Y * 0.5, Vector::Y * 1.5, 0.4));
+    let queries = world.query_pipeline();
     let mut places: Vec<Vector> = Vec::new();
     for _ in 0..1000 * count {
         let origin = bounds.mins + (bounds.extents() + Vector::Y) * Vector::new(rng.f32(), rng.f32(), rng.f32());
         let ray = Ray::new(origin, -Vector::Y);
         let Some((_, hit)) = queries.cast_ray_and_get_normal(&ray, 2.0, true) else { continue };
         let feet = ray.point_at(hit.time_of_impact);
-        let has_room = || queries.intersect_shape(Pose::from_translation(feet), &body).next().is_none();
+        let is_clear = |height: Real| {
+            let centre = feet + Vector::Y * height;
+            queries.project_point(centre, 0.4, true).is_none_or(|(_, nearest)| nearest.point.distance(centre) >= 0.4)
+        };
+        let has_room = || [0.5, 0.85, 1.2, 1.5].into_iter().all(is_clear);
         if places.len() < count
             && hit.normal.y > 0.9
             && places.iter().all(|other| other.distance(feet) > 1.0)

@@ -68,3 +68,45 @@ fn controllers_are_plain_values_and_a_view_can_be_shared() {
     let plan = std::thread::scope(|scope| scope.spawn(|| walker.plan(&view)).join().unwrap());
     assert_eq!(plan.body(), rig.walker.body());
 }
+
+#[test]
+fn a_batch_and_a_loop_of_updates_agree() {
+    at_each_rate(|rate| {
+        let (mut batched, mut looped) = (Fair::new(rate, 1), Fair::new(rate, 1));
+        for _ in 0..2 * rate as usize {
+            looped.play(batched.scripted_buttons());
+            looped.agents.iter_mut().for_each(|agent| agent.controller().update(&mut looped.world).unwrap());
+            looped.world.step();
+            looped.ticks += 1;
+            batched.run(1);
+            for (agent, other) in batched.agents.iter_mut().zip(&mut looped.agents) {
+                let at = |fair: &PhysicsWorld, agent: &mut Agent| fair.bodies[agent.controller().body()].translation();
+                // A follower sees its walker's change of velocity a tick sooner in the loop.
+                let follows = matches!(agent, Agent::Plane(_) | Agent::Orbit(_));
+                assert_at(
+                    at(&batched.world, agent),
+                    at(&looped.world, other),
+                    if follows { 20.0 / rate } else { 1.0e-4 },
+                );
+            }
+        }
+    });
+}
+
+#[test]
+#[cfg(feature = "parallel")]
+fn any_number_of_threads_gives_the_same_bits_and_the_same_errors() {
+    let run = |threads: usize| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut fair = Fair::new(60.0, 144);
+            fair.run(100);
+            for index in [3, 703] {
+                fair.world.remove_body(fair.agents[index].controller().body());
+            }
+            (fair.tick(0).into_iter().map(|(index, _)| index).collect::<Vec<_>>(), fair.fingerprint())
+        })
+    };
+    let alone = run(1);
+    assert_eq!(alone.0, [3, 703]);
+    assert!(run(2) == alone && run(5) == alone);
+}

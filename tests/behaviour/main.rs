@@ -4,4 +4,9 @@ mod batch;
 mod input;
 mod motion;
 mod rig;
+mod robustness;
+#[cfg(feature = "serde")]
+mod rollback;
+#[cfg(feature = "serde")]
+mod storage;
 mod walker;

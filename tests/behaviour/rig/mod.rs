@@ -1,9 +1,11 @@
 //! Small worlds to test in.
 
+mod fair;
 mod flying;
 mod shapes;
 mod walk;
 
+pub use fair::{Agent, Fair};
 pub use flying::Sky;
 pub use footwork::*;
 pub use rapier3d::prelude::*;

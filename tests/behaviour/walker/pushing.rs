@@ -104,6 +104,34 @@ fn landing_on_another_walker_it_slips_off_and_flings_neither() {
 }
 
 #[test]
+fn a_dash_into_the_gap_under_a_cornered_walker_does_not_shoot_it_out() {
+    at_each_rate_for([0.9, 1.0, 1.1, 1.2, 1.3], |rate, height| {
+        let mut rig =
+            Rig::among(rate, Make::Mesh, &[floor(), block([-5.0, 0.0, -2.0], [5.0, 30.0, -1.3])], Vector::ZERO);
+        let mut others = [Walker::spawn(&mut rig.world, v(0.0, height, -1.0), WalkerConfig::default()).unwrap()];
+        rig.walker.dash();
+        run_together(&mut rig, &mut others, 2.0, |rig, others| {
+            // Even the dash's whole energy would lift it by only 15² / 2g.
+            assert!(rig.world.bodies[others[0].body()].translation().y < height + 15.0 * 15.0 / (2.0 * GRAVITY));
+        });
+    });
+}
+
+#[test]
+fn an_impulse_along_a_wall_that_it_leans_on_is_not_mistaken_for_a_squeeze() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        add_crate(&mut rig, v(0.0, 1.0, -2.0), v(9.0, 1.0, 1.0), 1.0e5);
+        rig.walker.walk(bearing(0.0));
+        rig.run(1.0);
+        rig.walker.walk(Vector::ZERO);
+        rig.body_mut().apply_impulse(Vector::X * 8.0 * 80.0, true);
+        rig.run(1.0);
+        assert_near(rig.feet().x, 0.8, 0.04 + 8.0 * rig.dt);
+    });
+}
+
+#[test]
 fn a_crowd_pressing_to_one_spot_does_not_climb_itself() {
     at_each_rate(|rate| {
         let mut rig = Rig::flat(rate);

@@ -60,9 +60,11 @@ fn course(rate: Real, rng: &mut fastrand::Rng) -> PhysicsWorld {
 
 #[test]
 fn no_walker_passes_through_is_flung_is_trapped_or_climbs_what_it_should_not() {
-    let seeds = std::env::var("FOOTWORK_COURSES").map_or(8, |count| count.parse().unwrap());
+    // For a longer hunt, set this to a range such as 0..300.
+    let range = std::env::var("FOOTWORK_COURSES").unwrap_or("0..8".into());
+    let (first, end) = range.split_once("..").unwrap();
     let mut faults = Vec::new();
-    at_each_rate_for(0..seeds, |rate, seed| {
+    at_each_rate_for(first.parse::<u64>().unwrap()..end.parse().unwrap(), |rate, seed| {
         let mut rng = fastrand::Rng::with_seed(seed * 1000 + rate as u64);
         let mut world = course(rate, &mut rng);
         let starts = audit::standing_places(&mut world, Aabb::new(v(-7.0, 0.0, -7.0), v(7.0, 3.0, 7.0)), 4, &mut rng);

@@ -1,0 +1,163 @@
+//! Stored settings and controllers: the fixtures that every release must load, and bytes that none should trust.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::rig::*;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Settings {
+    walker: WalkerConfig,
+    homing: HomingConfig,
+    orbit: OrbitConfig,
+    circle_move: CircleMoveConfig,
+}
+
+fn settings() -> Settings {
+    let mut walker =
+        WalkerConfig::default().with_up(Vector::Z).with_speed(7.0).with_acceleration(None).with_size(2.0, 0.4);
+    (walker.jump.air_jumps, walker.body.shins, walker.turn.max_rate, walker.dash.distance) = (2, true, Some(9.0), 4.5);
+    Settings {
+        walker,
+        homing: HomingConfig::default().with_flourish(6.0).with_planar(true).with_bank_angle(0.5),
+        orbit: OrbitConfig::default()
+            .with_direction(OrbitDirection::CounterClockwise)
+            .with_radius(3.0)
+            .with_facing(Vector::X),
+        circle_move: CircleMoveConfig::default().with_axis(Vector::X).with_easing(Easing::InOut(Curve::Back)),
+    }
+}
+
+/// A world with one controller of each kind in full swing.
+fn fair_in_progress() -> Fair {
+    let mut fair = Fair::new(60.0, 1);
+    fair.run(32);
+    fair
+}
+
+fn fixture(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", "format-1", name].iter().collect()
+}
+
+/// The fixture as text, which names its fields, and in binary, which does not.
+fn load_both<T: DeserializeOwned>(name: &str) -> [T; 2] {
+    let read = |extension: &str| std::fs::read(fixture(name).with_extension(extension)).unwrap();
+    [serde_json::from_slice(&read("json")).unwrap(), postcard::from_bytes(&read("postcard")).unwrap()]
+}
+
+/// For a new format, point `fixture` at a new folder and run this once. It never overwrites.
+#[test]
+#[ignore = "writes fixtures"]
+fn write_missing_fixtures() {
+    fn write(name: &str, value: &impl Serialize) {
+        let (text, binary) = (serde_json::to_string(value).unwrap() + "\n", postcard::to_stdvec(value).unwrap());
+        for (extension, bytes) in [("json", text.into_bytes()), ("postcard", binary)] {
+            let mut file = std::fs::File::create_new(fixture(name).with_extension(extension)).unwrap();
+            std::io::Write::write_all(&mut file, &bytes).unwrap();
+        }
+    }
+    write("settings", &settings());
+    write("controllers", &fair_in_progress().agents);
+}
+
+#[test]
+fn settings_in_format_1_load_whole() {
+    for loaded in load_both::<Settings>("settings") {
+        assert_eq!(loaded, settings());
+    }
+}
+
+#[test]
+fn controllers_in_format_1_load_whole_and_carry_on() {
+    let stored: Value = serde_json::from_slice(&std::fs::read(fixture("controllers.json")).unwrap()).unwrap();
+    for agents in load_both::<Vec<Agent>>("controllers") {
+        assert_eq!(serde_json::from_str::<Value>(&serde_json::to_string(&agents).unwrap()).unwrap(), stored);
+        // Rapier's half of a snapshot is tied to its version, so the world is built afresh.
+        let (mut fair, mut original) = (Fair { agents, ..fair_in_progress() }, fair_in_progress());
+        fair.run(20);
+        original.run(20);
+        for ((_, body), (_, other)) in fair.world.bodies.iter().zip(original.world.bodies.iter()) {
+            assert_at(body.translation(), other.translation(), 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_settings_file_may_leave_fields_out_but_is_checked() {
+    let load = |text: &str| serde_json::from_str::<WalkerConfig>(text).map_err(|error| error.to_string());
+    assert_eq!(load(r#"{"jump": {"height": 2.0}}"#), Ok(WalkerConfig::default().with_jump_height(2.0)));
+    let bad = [
+        (r#"{"jump": {"height": -2.0}}"#, "`jump.height`"),
+        (r#"{"jump": {"hieght": 2.0}}"#, "`hieght`"),
+        (r#"{"format": 99}"#, "`format` is 99"),
+    ];
+    for (text, cause) in bad {
+        assert!(load(text).unwrap_err().contains(cause));
+    }
+    assert!(serde_json::from_str::<OrbitConfig>(r#"{"period": 0}"#).unwrap_err().to_string().contains("`period`"));
+}
+
+/// Runs whatever was accepted, and returns whether anything was.
+fn survives(agents: Option<Vec<Agent>>, world: &[u8]) -> bool {
+    let Some(agents) = agents else { return false };
+    let mut fair = Fair { world: postcard::from_bytes(world).unwrap(), agents, ticks: 32 };
+    for tick in 0..12 {
+        fair.tick([0, 1, 6][tick / 4]);
+        fair.assert_finite();
+    }
+    true
+}
+
+fn numbers_in(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Array(items) => items.iter_mut().flat_map(numbers_in).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(numbers_in).collect(),
+        Value::Number(_) => vec![value],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn any_number_in_a_stored_controller_can_be_wrong_without_harm() {
+    let fair = fair_in_progress();
+    let (world, mut accepted) = (postcard::to_stdvec(&fair.world).unwrap(), 0);
+    for agent in &fair.agents {
+        let mut stored = serde_json::to_value([agent]).unwrap();
+        for index in 0..numbers_in(&mut stored).len() {
+            for wrong in [
+                Value::from(0),
+                3.into(),
+                u32::MAX.into(),
+                (-1.0).into(),
+                1.0e-30.into(),
+                9.0e8.into(),
+                (-3.0e38).into(),
+            ] {
+                let mut spoilt = stored.clone();
+                *numbers_in(&mut spoilt)[index] = wrong;
+                println!("{spoilt}");
+                accepted += usize::from(survives(serde_json::from_value(spoilt).ok(), &world));
+            }
+        }
+    }
+    assert!(accepted > 100);
+}
+
+#[test]
+fn any_bytes_are_refused_or_harmless() {
+    let mut fair = fair_in_progress();
+    fair.run(70);
+    let (world, stored) = (postcard::to_stdvec(&fair.world).unwrap(), postcard::to_stdvec(&fair.agents).unwrap());
+    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(6), 0);
+    for _ in 0..3000 {
+        let mut bytes = stored.clone();
+        for _ in 0..rng.usize(1..4) {
+            bytes[rng.usize(..stored.len())] = [rng.u8(..), 0, 1, 0x7f, 0xff][rng.usize(..5)];
+        }
+        accepted += usize::from(survives(postcard::from_bytes(&bytes).ok(), &world));
+    }
+    assert!((100..2900).contains(&accepted));
+}

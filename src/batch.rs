@@ -6,7 +6,7 @@ use crate::{AsPhysics, Controller, Error, Physics, View};
 /// Plans every controller from the same world, and then applies the plans in order.
 ///
 /// Returns each failure with its controller's place in `controllers`. One failure skips no other controller, and
-/// of two plans for one body the later wins. With the `parallel` feature the planning runs on rayon's threads, and
+/// of two plans for one body the later wins, in whatever it sets. With the `parallel` feature the planning runs on rayon's threads, and
 /// the result is the same to the bit on any number of them.
 ///
 /// ```

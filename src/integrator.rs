@@ -22,7 +22,10 @@ impl<'a> Integrator<'a> {
     #[inline]
     pub fn against_gravity(view: &View<'_>, body: &'a RigidBody) -> Self {
         let substeps = (view.parameters.num_solver_iterations + body.additional_solver_iterations()).max(1) as Real;
-        let gain = if body.is_dynamic() { view.gravity * (body.gravity_scale() * view.dt) } else { Vector::ZERO };
+        let mut gain = view.gravity * (body.gravity_scale() * view.dt);
+        if !body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO).all() {
+            gain *= axes_that_fall(body);
+        }
         Self { body, dt: view.dt, substeps, gain }
     }
 
@@ -90,6 +93,19 @@ impl<'a> Integrator<'a> {
         }
         (math::rotation_by(turn) * arm - arm) / self.dt
     }
+}
+
+/// One for each axis along which gravity moves the body, and zero for the rest.
+fn axes_that_fall(body: &RigidBody) -> Vector {
+    // A mass that was given to the body itself does not show until its first step.
+    let has_mass = body.mass() > 0.0 || body.mass_properties().additional_local_mprops.is_some();
+    if body.is_dynamic() && has_mass { unlocked_axes(body) } else { Vector::ZERO }
+}
+
+/// One for each axis along which the body may move, and zero for the rest.
+pub(crate) fn unlocked_axes(body: &RigidBody) -> Vector {
+    let locks = [LockedAxes::TRANSLATION_LOCKED_X, LockedAxes::TRANSLATION_LOCKED_Y, LockedAxes::TRANSLATION_LOCKED_Z];
+    locks.map(|lock| Real::from(!body.locked_axes().contains(lock))).into()
 }
 
 /// How far the coming step will move the point of `body` that is now at `point`, and how it will turn the body.

@@ -1,4 +1,58 @@
-//! Velocity-driven controllers for rapier3d bodies.
+//! Walkers, homing flight, arcs and orbits for [rapier3d], all driven through rigid-body velocities.
+//!
+//! The game keeps its own world and calls its own `step`. A controller reads the world and sets one body's
+//! velocities, and rapier's solver does the colliding, pushing and being pushed.
+//!
+//! ```
+//! use footwork::{Controller, Stick, Walker, WalkerConfig};
+//! use rapier3d::prelude::*;
+//!
+//! let mut world = PhysicsWorld::default();
+//! world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0), None);
+//! let mut hero = Walker::spawn(&mut world, Vector::new(0.0, 0.5, 0.0), WalkerConfig::default())?;
+//!
+//! // each fixed tick
+//! # let (camera_forward, jump_button_is_down) = (-Vector::Z, false);
+//! hero.walk(Stick::new(0.0, 1.0).direction(camera_forward, Vector::Y));
+//! hero.set_jump(jump_button_is_down);
+//! hero.update(&mut world)?;
+//! world.step();
+//! # Ok::<(), footwork::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Move a character | [`Walker`], set up by [`WalkerConfig`] |
+//! | Fly a body at a [`Target`] | [`Homing`] |
+//! | Swing a body round a centre, or keep it circling | [`CircleMove`], [`Orbit`] |
+//! | Chain those | [`Sequence`] |
+//! | Read a gamepad or a touch screen, and run fixed ticks | [`input`] |
+//! | Update a crowd | [`update_all`] |
+//! | Use loose sets, Bevy or a ground filter | [`Physics`] |
+//! | Write a controller, or schedule planning yourself | [`Controller`], [`View`], [`Plan`] |
+//!
+//! # Conventions
+//!
+//! - Units are metres, seconds and radians. The time step and gravity come from the world.
+//! - Axes are right-handed. Up is +Y and forward is a body's −Z, unless the settings say otherwise. A positive angle
+//!   is counter-clockwise, seen from the tip of its axis.
+//! - Results are rapier's types. Arguments that take `impl Into<Vector>` accept nalgebra's vectors and points too.
+//! - Controllers are plain values that hold a body's handle. Keep them wherever you like.
+//! - Bad input gives an [`Error`] that names the cause. Nothing that is not finite reaches rapier.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `gamepad` | `input::Gamepads`, through gilrs. On Linux it needs `libudev-dev` to build |
+//! | `parallel` | Planning on rayon's threads, and rapier's `parallel` |
+//! | `serde` | Storing settings and controllers, and rapier's `serde-serialize` |
+//! | `enhanced-determinism` | Rapier's feature of that name, which takes footwork's trigonometry with it |
+//! | `viewer` | What the viewer example needs. A game has no use for it |
 
 #![deny(missing_docs, missing_debug_implementations)]
 #![forbid(unsafe_code)]
@@ -39,3 +93,7 @@ pub use walker::{
     WalkerConfig, WalkerEvent, WalkerState,
 };
 pub use {nalgebra, rapier3d};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeIsCompiled;

@@ -47,20 +47,24 @@ impl Load {
     }
 
     pub(crate) fn take_off(&self, bodies: &mut RigidBodySet) {
-        // If the game has reset the body's forces, taking ours off again would lift it.
-        if self.is_wiped(bodies) {
-            return;
-        }
-        let body = &mut bodies[self.body];
-        body.add_force(-self.force, true);
-        body.add_torque(-self.torque, true);
-        // Rounding leaves a trace when several loads have shared a body.
+        let Some(body) = bodies.get_mut(self.body) else { return };
+        // Rapier keeps the forces on a body that has been frozen, but will change them only on a dynamic one.
+        let body_type = body.body_type();
+        body.set_body_type(RigidBodyType::Dynamic, false);
+        // What the game has reset must not be taken off again. Rounding leaves a trace when loads have shared a body.
         let trace = 1.0e-4 * self.force.length();
-        if body.user_force().length() <= trace {
-            body.reset_forces(false);
-            if body.user_torque().length() <= trace + 1.0e-4 * self.torque.length() {
+        if body.user_force() != Vector::ZERO {
+            body.add_force(-self.force, true);
+            if body.user_force().length() <= trace {
+                body.reset_forces(false);
+            }
+        }
+        if body.user_torque() != Vector::ZERO {
+            body.add_torque(-self.torque, true);
+            if body.user_torque().length() <= 1.0e-2 * trace + 1.0e-5 * self.torque.length() {
                 body.reset_torques(false);
             }
         }
+        body.set_body_type(body_type, false);
     }
 }

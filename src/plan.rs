@@ -79,7 +79,7 @@ impl Plan {
         self
     }
 
-    /// Gives one of the body's colliders a new shape.
+    /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
     pub fn with_shape(self, collider: ColliderHandle, shape: SharedShape) -> Self {
         self.with_reshape(Reshape { collider, shape, mass: None, offset: None })
     }
@@ -125,7 +125,7 @@ impl Plan {
     /// Writes the plan to the world.
     ///
     /// # Errors
-    /// The error that the plan carries; otherwise an error if its body is gone or a value in it is not finite. Such
+    /// The error that the plan carries; otherwise an error if the body that it moves is gone or a value in it is not finite. Such
     /// a value is never written.
     pub fn apply(self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
         self.apply_to(&mut physics.as_physics())

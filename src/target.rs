@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use crate::integrator::coming_move;
 use crate::{Error, View, check};
 
 /// A fixed point, or a point that moves with a body.
@@ -34,6 +35,17 @@ impl Target {
             Self::Body(body) => Some(view.bodies.get(body)?.translation()),
             Self::OnBody(body, point) => Some(view.bodies.get(body)?.position() * point),
         }
+    }
+
+    /// How far the coming step will move the target, which is now at `position`, by its body's velocity.
+    #[inline]
+    pub(crate) fn coming_shift(&self, view: &View<'_>, position: Vector) -> Vector {
+        // A disabled body keeps its velocity, but goes nowhere.
+        let body =
+            self.body().and_then(|body| view.bodies.get(body)).filter(|body| body.is_enabled() && !body.is_fixed());
+        body.map(|body| coming_move(body, position, view.dt).0)
+            .filter(|shift| check::is_sane(*shift))
+            .unwrap_or_default()
     }
 
     pub(crate) fn is_finite(&self) -> bool {

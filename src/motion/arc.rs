@@ -24,6 +24,8 @@ pub(super) struct Arc {
     seconds: Real,
     /// The whole angle, once it is known.
     angle: Option<Real>,
+    /// The part of the time that it runs through, which is all of it unless it undoes a move that was cut short.
+    span: [f64; 2],
     elapsed: f64,
     /// The circle with the body's place at the time `started` as its angle zero.
     circle: Option<Circle>,
@@ -33,7 +35,17 @@ pub(super) struct Arc {
 impl Arc {
     pub fn new(centre: Target, sweep: Sweep, seconds: Real, config: CircleMoveConfig) -> Self {
         let angle = if let Sweep::By(angle) = sweep { Some(angle) } else { None };
-        Self { config, tracker: Tracker::new(centre), sweep, seconds, angle, elapsed: 0.0, circle: None, started: 0.0 }
+        Self {
+            config,
+            tracker: Tracker::new(centre),
+            sweep,
+            seconds,
+            angle,
+            span: [0.0, seconds.into()],
+            elapsed: 0.0,
+            circle: None,
+            started: 0.0,
+        }
     }
 
     pub fn centre(&self) -> Target {
@@ -42,7 +54,12 @@ impl Arc {
 
     /// The same move, not yet begun.
     pub fn rewound(&self) -> Self {
-        Self { tracker: self.tracker.rewound(), ..Self::new(self.centre(), self.sweep, self.seconds, self.config) }
+        Self {
+            tracker: self.tracker.rewound(),
+            span: self.span,
+            elapsed: self.span[0],
+            ..Self::new(self.centre(), self.sweep, self.seconds, self.config)
+        }
     }
 
     /// The move that retraces as much of this one as has been made, or all of it if it has not begun.
@@ -50,9 +67,9 @@ impl Arc {
         let config = CircleMoveConfig { easing: self.config.easing.mirrored(), ..self.config };
         let mut back = Self::new(self.centre(), Sweep::By(-self.angle.ok_or(Error::NotStarted)?), self.seconds, config);
         back.tracker = self.tracker.rewound();
-        if self.elapsed > 0.0 {
-            back.elapsed = f64::from(self.seconds) - self.elapsed;
-        }
+        let reached = if self.elapsed > self.span[0] { self.elapsed } else { self.span[1] };
+        back.span = [reached, self.span[0]].map(|time| f64::from(self.seconds) - time);
+        back.elapsed = back.span[0];
         Ok(back)
     }
 
@@ -90,7 +107,7 @@ impl Arc {
         let time = 0.0..=f64::from(self.seconds);
         self.tracker.is_sane()
             && self.angle.is_none_or(Real::is_finite)
-            && (time.contains(&self.elapsed) && time.contains(&self.started))
+            && [self.elapsed, self.started, self.span[0], self.span[1]].iter().all(|moment| time.contains(moment))
             && self.circle.is_none_or(|circle| circle.is_sane())
     }
 }
@@ -98,7 +115,7 @@ impl Arc {
 impl Guide for Arc {
     #[inline(always)]
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let left = f64::from(self.seconds) - self.elapsed;
+        let left = self.span[1] - self.elapsed;
         if left <= 0.0 {
             return Ok(Progress::Finished { spare: seconds });
         }
@@ -113,7 +130,7 @@ impl Guide for Arc {
         let (before, step) = (self.elapsed, f64::from(seconds * leg.pace));
         // Rounding in the time step must not cost a whole extra tick.
         let ends = left <= step * (1.0 + 1.0e-3);
-        self.elapsed = if ends { f64::from(self.seconds) } else { self.elapsed + step };
+        self.elapsed = if ends { self.span[1] } else { self.elapsed + step };
         let angle_at = |time| self.angle.unwrap_or(0.0) * self.config.easing.apply(self.share_at(time));
         let angle = angle_at(self.elapsed);
         goal.position = next_centre + circle.offset_at(angle - angle_at(self.started), circle.radius);

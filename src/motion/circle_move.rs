@@ -115,7 +115,7 @@ impl CircleMove {
     ///
     /// # Errors
     /// If a setting is out of range.
-    pub fn with_config(&self, config: CircleMoveConfig) -> Result<Self, Error> {
+    pub fn with_config(self, config: CircleMoveConfig) -> Result<Self, Error> {
         let mut arc = self.arc.rewound();
         arc.config = config;
         Self::new(self.pilot.body, arc)
@@ -146,7 +146,7 @@ impl CircleMove {
         Self::new(self.pilot.body, self.arc.reversed()?)
     }
 
-    /// Begins again, from wherever the body then is.
+    /// Begins again, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
         (self.pilot, self.arc) = (Pilot::new(self.pilot.body), self.arc.rewound());
     }

@@ -77,7 +77,7 @@ impl Homing {
         self.flight.set_target(target);
     }
 
-    /// Launches again, from wherever the body then is.
+    /// Launches again, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
         self.pilot = Pilot::new(self.pilot.body);
         self.flight.restart(self.flight.config().flourish.angle);

@@ -46,7 +46,9 @@ impl Pilot {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+        if std::mem::replace(&mut self.paused, paused) != paused {
+            self.let_go();
+        }
     }
 
     /// Forgets the body's path, so that the guide takes it up again from wherever the body is.

@@ -21,13 +21,14 @@ pub(super) struct Revolution {
     circle: Option<Circle>,
     /// In full turns, and in double precision so that an hour of ticks adds up.
     phase: f64,
-    /// The share of the way from that circle's radius to the set one that has been covered, in time.
-    joined: Real,
+    /// How fast that circle's radius is changing on its way to the set one, and the seconds left to get there.
+    spread: Real,
+    joining_for: Real,
 }
 
 impl Revolution {
     pub fn new(target: Target, config: OrbitConfig) -> Self {
-        Self { config, tracker: Tracker::new(target), circle: None, phase: 0.0, joined: 0.0 }
+        Self { config, tracker: Tracker::new(target), circle: None, phase: 0.0, spread: 0.0, joining_for: 0.0 }
     }
 
     pub fn config(&self) -> &OrbitConfig {
@@ -39,8 +40,11 @@ impl Revolution {
     }
 
     pub fn set_config(&mut self, config: OrbitConfig) {
-        if (config.axis, config.radius) != (self.config.axis, self.config.radius) {
+        if config.axis != self.config.axis {
             self.circle = None;
+        }
+        if config.radius != self.config.radius {
+            self.joining_for = config.join_time;
         }
         self.config = config;
     }
@@ -57,11 +61,19 @@ impl Revolution {
         Self { tracker: self.tracker.rewound(), ..Self::new(self.target(), OrbitConfig { direction, ..self.config }) }
     }
 
-    /// The radius, which eases from the measured one to the set one so that the velocity never jumps.
-    fn join(&mut self, measured: Real, seconds: Real) -> Real {
-        let Some(radius) = self.config.radius else { return measured };
-        self.joined = (self.joined + seconds / self.config.join_time).min(1.0);
-        measured + (radius - measured) * self.joined * self.joined * (3.0 - 2.0 * self.joined)
+    /// Moves the radius along the cubic that starts at its present speed and ends at rest on the set one, so that
+    /// the velocity never jumps, however often the setting changes.
+    #[inline]
+    fn join(&mut self, radius: Real, seconds: Real) -> Real {
+        let (Some(wanted), time @ 1.0e-9..) = (self.config.radius, self.joining_for) else {
+            self.spread = 0.0;
+            return self.config.radius.unwrap_or(radius);
+        };
+        let (share, gap, spread) = ((seconds / time).min(1.0), wanted - radius, self.spread);
+        let rest = 1.0 - share;
+        (self.spread, self.joining_for) =
+            (6.0 * gap * share * rest / time + spread * rest * (1.0 - 3.0 * share), time * rest);
+        radius + gap * share * share * (3.0 - 2.0 * share) + spread * time * share * rest * rest
     }
 
     fn face(&self, leg: &Leg, goal: &mut Goal, axis: Vector, swept: Real, inward: Vector, seconds: Real) {
@@ -77,7 +89,7 @@ impl Revolution {
     }
 
     pub fn is_sane(&self) -> bool {
-        let clocks = self.phase.abs() <= 1.0 && (0.0..=1.0).contains(&self.joined);
+        let clocks = self.phase.abs() <= 1.0 && self.spread.is_finite() && self.joining_for.is_finite();
         clocks && self.tracker.is_sane() && self.circle.is_none_or(|circle| circle.is_sane())
     }
 }
@@ -91,7 +103,10 @@ impl Guide for Revolution {
             Some(circle) => circle,
             None => {
                 let offset = goal.position - if goal.is_mid_tick { next_centre } else { centre.now };
-                (self.phase, self.joined) = (0.0, 0.0);
+                (self.phase, self.joining_for) = (0.0, self.config.join_time);
+                if leg.is_fresh {
+                    self.spread = 0.0;
+                }
                 *self
                     .circle
                     .insert(Circle::through(offset, self.config.axis.normalize()).ok_or(Error::OnAxis(leg.handle))?)
@@ -105,7 +120,9 @@ impl Guide for Revolution {
             self.phase -= self.phase.round();
         }
         let radians = |turns: f64| (turns * std::f64::consts::TAU) as Real;
-        let offset = circle.offset_at(radians(self.phase), self.join(circle.radius, seconds * leg.pace));
+        let radius = self.join(circle.radius, seconds * leg.pace);
+        self.circle = Some(Circle { radius, ..circle });
+        let offset = circle.offset_at(radians(self.phase), radius);
         goal.position = next_centre + offset;
         (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
         if self.config.facing.is_some() {

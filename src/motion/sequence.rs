@@ -92,7 +92,7 @@ impl Sequence {
         self
     }
 
-    /// Makes each run undo its steps again, last first. Arcs and orbits are retraced, and a flight returns to where it
+    /// Makes each run undo its steps again, last first. Arcs and orbits go back the other way, and a flight returns to where it
     /// set out from.
     #[must_use]
     pub fn with_ping_pong(mut self, ping_pong: bool) -> Self {
@@ -100,10 +100,15 @@ impl Sequence {
         self
     }
 
-    /// Begins again with the first step, from wherever the body then is.
+    /// Begins again with the first step, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
         self.pilot = Pilot::new(self.pilot.body);
-        let Programme { rounds, index, backwards, running, .. } = &mut self.programme;
+        let Programme { actions, rounds, index, backwards, running, .. } = &mut self.programme;
+        for action in actions {
+            if let Action::Flight(flight) = action {
+                flight.origin = None;
+            }
+        }
         (*rounds, *index, *backwards, *running) = (0, 0, false, None);
     }
 

@@ -39,7 +39,8 @@ impl From<CircleMove> for Step {
 }
 
 impl From<Homing> for Step {
-    fn from(homing: Homing) -> Self {
+    fn from(mut homing: Homing) -> Self {
+        homing.flight.origin = None;
         Self { body: Some(homing.pilot.body), action: Action::Flight(homing.flight) }
     }
 }
@@ -101,13 +102,22 @@ impl Guide for Action {
             Self::Orbit { revolution, seconds, elapsed } => (*seconds, elapsed, Some(revolution)),
         };
         let left = (f64::from(seconds) - *elapsed).max(0.0) as Real;
-        let used = available.min(left);
+        // An orbit's time waits along with its phase, so that running it backwards retraces it.
+        let pace = if revolution.is_some() { leg.pace } else { 1.0 };
+        let ends = left <= available * pace;
+        let used = if !ends {
+            available
+        } else if left > 0.0 {
+            (left / pace).min(available)
+        } else {
+            0.0
+        };
         if let Some(revolution) = revolution {
             revolution.advance(leg, goal, used)?;
         } else {
             goal.turns = true;
         }
-        *elapsed += f64::from(used);
-        Ok(if left <= available { Progress::Finished { spare: available - used } } else { Progress::Going })
+        *elapsed += f64::from(used * pace);
+        Ok(if ends { Progress::Finished { spare: available - used } } else { Progress::Going })
     }
 }

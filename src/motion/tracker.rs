@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::guide::Leg;
 
 use crate::check::is_sane;
-use crate::integrator::coming_move;
+
 use crate::{Error, Target};
 
 /// A target that is this far off its course, in length units a second, has been teleported.
@@ -94,14 +94,11 @@ impl Tracker {
             Target::Body(body) | Target::OnBody(body, _) if body == follower => return Err(Error::TargetIsSelf(body)),
             Target::Body(body) | Target::OnBody(body, _) => body,
         };
-        let Some((now, body)) = self.target.position(view).filter(|now| is_sane(*now)).zip(view.bodies.get(handle))
-        else {
+        let Some(now) = self.target.position(view).filter(|now| is_sane(*now)) else {
             let last = self.last.ok_or(Error::TargetMissing(handle))?;
             return Ok(Sighting { is_lost: true, ..still(last.due) });
         };
-        let moves = body.is_enabled() && !body.is_fixed();
-        let shift =
-            Some(coming_move(body, now, view.dt).0).filter(|shift| moves && is_sane(*shift)).unwrap_or_default();
+        let shift = self.target.coming_shift(view, now);
         let (miss, earlier) = self.last.and_then(|last| Some((now - last.due, last.miss?))).unwrap_or_default();
         self.last = Some(Trace { due: now + shift, miss: Some(miss) });
 

@@ -91,6 +91,14 @@ impl Intent {
         !(self.jump_pressed | self.dash_pressed | refused | self.knocked_back)
     }
 
+    /// Drops what only made sense where the walker was.
+    pub fn forget_place(&mut self) {
+        (self.knocked_back, self.knock_back) = Default::default();
+        if let Steering::LockOn { range, .. } = &mut self.steering {
+            *range = 0.0;
+        }
+    }
+
     pub fn is_sane(&self) -> bool {
         let steering = match self.steering {
             Steering::Released | Steering::Refused(_) => true,
@@ -104,7 +112,8 @@ impl Intent {
     }
 }
 
-/// Intent. These cannot fail: `update` reports a bad value, and the walker acts as if it had not been given.
+/// Intent. These cannot fail: `update` reports a bad value. Bad steering acts as a released stick, and any other
+/// bad value is ignored.
 impl Walker {
     /// Turns towards `direction` and travels along its own facing, so that turns are curves.
     ///

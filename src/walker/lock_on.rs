@@ -5,7 +5,7 @@ use rapier3d::prelude::Real;
 use super::intent::Steering;
 use super::turn::Course;
 use super::{Tick, Walker};
-use crate::integrator::coming_move;
+
 use crate::math::{Circle, closed_share, within};
 use crate::{Error, Stick, Target};
 
@@ -24,7 +24,7 @@ impl Walker {
             return Ok(Course::default());
         };
         let (outward, tangent, speed) = (circle.outward, circle.tangent(), self.top_speed());
-        let shift = body.map(|body| coming_move(&tick.view.bodies[body], centre, tick.dt).0).unwrap_or_default();
+        let shift = target.coming_shift(tick.view, centre);
         let drift = tick.flatten(shift * tick.inv_dt - self.memory.carry);
         let (range, closing) = self.hold_range(tick, circle.radius, stick.y() * speed);
 

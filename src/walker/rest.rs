@@ -18,7 +18,7 @@ impl Walker {
         let Some(ground) = self.memory.footing() else { return false };
         let Some(collider) = view.colliders.get(ground.collider) else { return false };
         let moves = |body: &RigidBody| body.is_moving() && !body.is_sleeping() || has_queued_move(body);
-        let undisturbed = self.memory.lookout.is_undisturbed(collider.position(), body.translation())
+        let undisturbed = self.memory.lookout.is_undisturbed(collider, body.translation())
             && collider.is_enabled()
             && view.allows_ground(self.body, ground.collider, collider)
             && !view.parent_of(collider).is_some_and(moves);
@@ -52,7 +52,7 @@ impl Walker {
         );
         view.colliders.contains(self.collider)
             && under.is_some_and(|hit| (hit.distance - tick.knee).abs() < tick.skin())
-            && self.memory.lookout.doze(&tick, collider.position())
+            && self.memory.lookout.doze(&tick, collider)
     }
 
     /// Whether to hold off rapier's sleep timer, which takes slow movement for rest.
@@ -69,7 +69,7 @@ impl Walker {
             && tick.body.is_sleeping()
             && let Some(collider) = self.memory.footing().and_then(|ground| tick.view.colliders.get(ground.collider))
         {
-            self.memory.lookout.doze(tick, collider.position());
+            self.memory.lookout.doze(tick, collider);
         }
         moves
     }

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::body::ZERO_WINS;
 use super::{Memory, Walker, WalkerConfig};
+use crate::integrator::unlocked_axes;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
 use crate::{AsPhysics, Error, Physics, Plan, check};
 
@@ -41,8 +42,8 @@ impl Walker {
         let physics = physics.as_physics();
         let rigid_body = physics.view().movable(body, false)?;
         let unfit = |reason| Error::UnfitBody { body, reason };
-        if rigid_body.locked_axes().contains(LockedAxes::TRANSLATION_LOCKED) {
-            return Err(unfit("its translations are locked"));
+        if (unlocked_axes(rigid_body) * config.up).distance(config.up) > 1.0e-3 {
+            return Err(unfit("it is locked against moving up and down"));
         }
         let (handle, collider) = (rigid_body.colliders().iter())
             .filter_map(|&handle| Some((handle, physics.colliders.get(handle)?)))
@@ -72,19 +73,24 @@ impl Walker {
 
     /// Changes the settings. A new size or mass reaches the collider at the next update.
     ///
+    /// `up` is replaced too, so start from [`config`](Self::config) to keep one from [`set_up`](Self::set_up).
+    ///
     /// # Errors
     /// If a setting is out of range. The old settings then stay.
     pub fn set_config(&mut self, config: WalkerConfig) -> Result<(), Error> {
         let config = config.checked()?;
         let build = |config: &WalkerConfig| (config.body, config.ground.step_height, config.crouch.height_factor);
         self.memory.needs_reshaping |= build(&config) != build(&self.config);
+        if config.up != self.config.up {
+            self.memory.tip(self.config.up, config.up);
+        }
         self.config = config;
         self.constants = Default::default();
         self.memory.lookout.expire();
         Ok(())
     }
 
-    /// Puts the feet at `feet`, upright and at rest, and forgets the ground. Intent is kept.
+    /// Puts the feet at `feet`, upright and at rest, and forgets the ground and any knock-back. Steering is kept.
     ///
     /// # Errors
     /// If `feet` is not finite or the body is gone. Nothing has then been changed.
@@ -114,6 +120,7 @@ impl Walker {
         }
         body.set_position(Pose::from_parts(feet - rotation * self.local_feet, rotation), true);
         body.set_vels(RigidBodyVelocity::zero(), true);
+        self.intent.forget_place();
         self.forget().apply_to(&mut physics)
     }
 

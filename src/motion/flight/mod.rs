@@ -65,7 +65,8 @@ impl Flight {
     pub fn rewound(&self) -> Self {
         let mut flight = self.clone();
         flight.restart(self.flourish);
-        flight.tracker = self.tracker.rewound();
+        // Were each round to return to where the last one stopped short, a patrol would creep.
+        (flight.tracker, flight.origin) = (self.tracker.rewound(), self.origin);
         flight
     }
 

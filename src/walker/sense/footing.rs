@@ -1,35 +1,11 @@
 //! Where the feet can rest at the end of a tick.
 
-use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::piece::Piece;
-use super::ray::{Hit, cast_at_shape};
+use super::ray::Hit;
+use super::search::Search;
 use super::surroundings::{Source, Surroundings};
 use crate::math::Fence;
-use crate::walker::Tick;
-
-/// A question: what is underfoot after one tick at this velocity? Heights are above the feet as they are now.
-#[derive(Clone, Copy)]
-pub struct Search {
-    /// Level, and relative to the ground.
-    pub velocity: Vector,
-    /// How far that goes in the tick.
-    pub stride: Real,
-    /// The slope of the ground that the walker is on.
-    pub gradient: Vector,
-    /// The height of that ground, which steps are measured from.
-    pub level: Real,
-    /// How far below `level` the new ground may be. It is negative for a walker that is rising through the air.
-    pub drop: Real,
-    /// The walker's own height.
-    pub height: Real,
-    pub on_ground: bool,
-    /// Whether it follows ground that falls away faster than it could fall.
-    pub snaps: bool,
-    /// The velocity of the frame that the walker moves in.
-    pub carry: Vector,
-}
 
 /// A surface under the feet.
 #[derive(Clone, Copy)]
@@ -53,105 +29,7 @@ pub struct Found {
     pub barrier: Option<Fence>,
 }
 
-/// The nearest point of a surface that is within the foot, but not under its centre.
-#[derive(Clone, Copy)]
-struct Edge {
-    footing: Footing,
-    /// The level unit vector from the centre towards it, and how far it is.
-    outward: Vector,
-    distance: Real,
-    /// The slope of the surface that it bounds.
-    gradient: Vector,
-}
-
-impl Search {
-    pub fn standing(tick: &Tick) -> Self {
-        Self { drop: tick.tolerance(), on_ground: true, ..Self::falling(tick, Vector::ZERO, Vector::ZERO, 0.0) }
-    }
-
-    pub fn falling(tick: &Tick, velocity: Vector, carry: Vector, height: Real) -> Self {
-        let (level, drop) = (tick.flatten(velocity), -velocity.dot(tick.up) * tick.dt);
-        let stride = level.length() * tick.dt;
-        Self {
-            velocity: level,
-            stride,
-            gradient: Vector::ZERO,
-            level: 0.0,
-            drop,
-            height,
-            on_ground: false,
-            snaps: true,
-            carry,
-        }
-    }
-
-    /// The origin and length of the ray down through the centre. Whatever is above its origin is in the capsule's way.
-    #[inline]
-    pub fn ray(&self, tick: &Tick) -> (Vector, Real) {
-        let climb = (self.stride * tick.slope_tan - tick.step).min(self.height - tick.knee - tick.radius).max(0.0);
-        let top = self.level.max(0.0) + tick.knee + climb;
-        // It goes further than the feet may, to tell a slope from a ledge and to meet ground that is rising.
-        (self.velocity * tick.dt + tick.up * top, top - self.level + self.drop.max(0.0) + 2.0 * tick.radius)
-    }
-
-    /// The space that answering can touch, whatever walls do to the velocity.
-    pub fn region(&self, tick: &Tick) -> Aabb {
-        let (origin, length) = self.ray(tick);
-        let top = origin.dot(tick.up);
-        let width = self.stride + tick.foot_radius() + tick.radius + tick.tolerance();
-        tick.column(Vector::ZERO, width, top - length, top.max(self.level + tick.step + self.height))
-    }
-
-    /// Whether a grounded walker can follow the ground down to `footing`.
-    #[inline]
-    pub fn holds_on_to(&self, tick: &Tick, footing: &Footing) -> bool {
-        let rise = tick.gradient(footing.normal).dot(self.velocity);
-        if self.snaps {
-            return footing.height >= self.level - self.drop + (rise * tick.dt).min(0.0);
-        }
-        let falls_away = rise < self.gradient.dot(self.velocity) + 2.0 * tick.gravity.dot(tick.up) * tick.dt;
-        footing.height >= self.level - self.drop && !falls_away
-    }
-
-    /// The answer on open ground, where one ray at the collider underfoot is enough.
-    #[inline]
-    pub fn on_open_ground(&self, tick: &Tick, ground: ColliderHandle) -> Option<Footing> {
-        let (collider, (origin, length)) = (tick.view.colliders.get(ground)?, self.ray(tick));
-        if !tick.senses(&tick.view.colliders[tick.collider], ground, collider) {
-            return None;
-        }
-        let hit = cast_at_shape(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
-        let footing = self.footing_at(tick, origin, hit, ground, collider);
-        let is_smooth = (footing.height - self.level).abs() <= self.stride * tick.slope_tan + tick.tolerance();
-        (is_smooth && tick.is_walkable(footing.normal) && self.holds_on_to(tick, &footing)).then_some(footing)
-    }
-
-    /// The footing where the ray down through the centre met a surface.
-    #[inline]
-    fn footing_at(
-        &self,
-        tick: &Tick,
-        origin: Vector,
-        hit: Hit,
-        handle: ColliderHandle,
-        collider: &Collider,
-    ) -> Footing {
-        let (contact, cos) = (origin - tick.up * hit.distance, hit.normal.dot(tick.up));
-        // With a low step and a steep slope, the capsule would touch before the feet do.
-        let clearance = tick.radius + tick.skin();
-        let hover =
-            if tick.knee * cos < clearance && cos >= tick.slope_cos { clearance / cos - tick.knee } else { 0.0 };
-        Footing {
-            collider: handle,
-            body: collider.parent(),
-            height: contact.dot(tick.up) + hover,
-            normal: hit.normal,
-            contact,
-        }
-    }
-}
-
-impl<'a> Surroundings<'a> {
+impl Surroundings<'_> {
     pub fn footing(&self, search: &Search) -> Found {
         let tick = self.tick;
         let centre = self.under_centre(search);
@@ -223,7 +101,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether the feet get as low as `footing` in this tick.
-    fn meets(&self, search: &Search, footing: &Footing) -> bool {
+    pub(super) fn meets(&self, search: &Search, footing: &Footing) -> bool {
         let tick = self.tick;
         if search.on_ground {
             return search.holds_on_to(tick, footing);
@@ -239,87 +117,6 @@ impl<'a> Surroundings<'a> {
         let mover = footing.body.and_then(|body| tick.view.bodies.get(body)).filter(|body| !body.is_fixed());
         let shift = mover.map_or(Vector::ZERO, |body| crate::integrator::coming_move(body, point, tick.dt).0);
         (shift - search.carry * tick.dt).dot(tick.up)
-    }
-
-    /// Edges that are higher than the ground under the centre can explain.
-    fn edges(&self, search: &Search, centre: Option<&Footing>) -> ArrayVec<Edge, 8> {
-        let tick = self.tick;
-        let base = search.velocity * tick.dt;
-        let highest =
-            centre.map_or(search.level, |centre| centre.height.max(search.level)) + tick.step + 0.2 * tick.skin();
-        let lowest =
-            centre.map_or(Real::MIN, |centre| centre.height).max(search.level - search.drop.max(0.0) - tick.radius);
-        let mut edges = ArrayVec::<Edge, 8>::new();
-        self.each_piece(&tick.column(base, tick.foot_radius(), lowest, highest), |piece, source| {
-            let Some(edge) = self.edge_of(piece, source, base + tick.up * search.level, highest, lowest) else {
-                return;
-            };
-            let is_step = centre.is_none_or(|centre| {
-                let slope = tick.gradient(centre.normal).length().max(edge.gradient.length());
-                edge.footing.height - centre.height > edge.distance * slope + tick.tolerance()
-            });
-
-            if is_step && self.meets(search, &edge.footing) && edges.try_push(edge).is_err() {
-                let lowest = edges.iter_mut().min_by(|a, b| a.footing.height.total_cmp(&b.footing.height));
-                if let Some(lowest) = lowest.filter(|lowest| lowest.footing.height < edge.footing.height) {
-                    *lowest = edge;
-                }
-            }
-        });
-        edges
-    }
-
-    fn edge_of(&self, piece: &Piece, source: &Source, foot: Vector, highest: Real, lowest: Real) -> Option<Edge> {
-        let tick = self.tick;
-        let flat_normal = piece.triangle_normal(tick.up);
-        if !source.is_ground() || flat_normal.is_some_and(|normal| !tick.is_walkable(normal)) {
-            return None;
-        }
-        let point = piece.nearest(foot + tick.up * tick.skin()).unwrap_or(foot);
-        let offset = tick.flatten(point - foot);
-        let (distance, outward) = (offset.length(), offset.normalize_or_zero());
-        if distance > tick.foot_radius() {
-            return None;
-        }
-        let (contact, normal) = match flat_normal {
-            Some(normal) => (point, normal),
-            None => {
-                // Just inside the edge, a ray finds the top face.
-                let origin = tick.flatten(point) + outward * tick.skin() + tick.up * (highest + tick.skin());
-                let hit = piece.cast(origin, -tick.up, highest - lowest + tick.skin())?;
-                (origin - tick.up * hit.distance, hit.normal)
-            }
-        };
-        let height = contact.dot(tick.up);
-        let footing =
-            Footing { collider: source.handle, body: source.collider.parent(), height, normal: tick.up, contact };
-        (tick.is_walkable(normal) && height <= highest).then(|| Edge {
-            footing,
-            outward,
-            distance,
-            gradient: tick.gradient(normal),
-        })
-    }
-
-    /// An edge that already holds the walker always serves. A new one must be ahead, and have room beyond it.
-    fn can_stand_on(&self, search: &Search, edge: &Edge) -> bool {
-        let tick = self.tick;
-        let rise = edge.footing.height - search.level;
-        let approach = search.velocity.dot(edge.outward);
-        let follows_slope = rise <= tick.tolerance() + edge.gradient.dot(search.velocity).max(0.0) * tick.dt;
-        if search.on_ground && follows_slope {
-            return true;
-        }
-        let is_higher = rise > tick.tolerance();
-        let ahead = if search.on_ground { approach * tick.dt > 0.05 * search.stride } else { approach >= 0.0 };
-        if is_higher && !ahead && edge.distance > tick.skin() {
-            return false;
-        }
-        // Ground that goes on rising faster than the slope limit is a cliff with ledges, not a stair.
-        let slope =
-            (edge.outward + tick.up * tick.slope_tan.min(2.0)) * tick.radius * if is_higher { 1.0 } else { 0.5 };
-        let origin = edge.footing.contact + tick.up * (0.25 * tick.step + tick.skin());
-        slope == Vector::ZERO || !self.blocks(origin, slope.normalize(), slope.length())
     }
 
     /// Whether the walker would fit on a step up to `footing`.

@@ -29,7 +29,7 @@ enum Outlook {
     Unindexed,
     /// Every tick needs a full search.
     Busy,
-    /// One ray serves within `range` of `centre`, while the ground's pose and the number of colliders keep this stamp.
+    /// One ray serves within `range` of `centre`, while the ground's pose and groups and the number of colliders keep this stamp.
     Open { centre: Vector, range: Real, stamp: u32, surface: Surface },
     /// Nothing is needed while these fingerprints hold: of its own pose and its ground's, and of what is nearby.
     Asleep { poses: u32, neighbours: u32 },
@@ -158,7 +158,7 @@ impl Lookout {
 
     /// Whether a sleeping walker and its ground are where they were when it dozed off.
     #[inline]
-    pub fn is_undisturbed(&self, ground: &Pose, position: Vector) -> bool {
+    pub fn is_undisturbed(&self, ground: &Collider, position: Vector) -> bool {
         matches!(self.outlook, Outlook::Asleep { poses, .. } if poses == fingerprint(ground, position))
     }
 
@@ -169,7 +169,7 @@ impl Lookout {
 
     /// Lets a sleeping walker skip the next ticks, unless something that could slide underfoot is moving nearby.
     /// Returns whether it can, and all is as it was the last time.
-    pub fn doze(&mut self, tick: &Tick, ground: &Pose) -> bool {
+    pub fn doze(&mut self, tick: &Tick, ground: &Collider) -> bool {
         let margin = MOVER_MARGIN * tick.unit;
         let (region, own) =
             (tick.column(tick.feet, tick.radius + margin, -margin, tick.knee), &tick.view.colliders[tick.collider]);
@@ -180,8 +180,7 @@ impl Lookout {
                     self.stir();
                     return false;
                 }
-                neighbours =
-                    neighbours.wrapping_add(fingerprint(collider.position(), Vector::ONE) ^ handle.into_raw_parts().0);
+                neighbours = neighbours.wrapping_add(fingerprint(collider, Vector::ONE) ^ handle.into_raw_parts().0);
             }
         }
         let (before, now) =
@@ -193,14 +192,19 @@ impl Lookout {
 
 #[inline(always)]
 fn stamp_of(view: &View<'_>, ground: &Collider) -> u32 {
-    fingerprint(ground.position(), Vector::ZERO) ^ view.colliders.len() as u32
+    fingerprint(ground, Vector::ZERO) ^ view.colliders.len() as u32
 }
 
 #[inline(always)]
-fn fingerprint(pose: &Pose, position: Vector) -> u32 {
+fn fingerprint(collider: &Collider, position: Vector) -> u32 {
+    let (pose, groups) = (collider.position(), |groups: InteractionGroups| {
+        groups.memberships.bits().wrapping_add(groups.filter.bits().rotate_left(7))
+    });
+    let solidity = groups(collider.collision_groups()).wrapping_add(groups(collider.solver_groups()).rotate_left(13))
+        ^ u32::from(collider.is_sensor());
     let ([a, b, c], [d, e, f, g], [h, i, j]) =
         (pose.translation.to_array(), pose.rotation.to_array(), position.to_array());
     [a, b, c, d, e, f, g, h, i, j]
         .iter()
-        .fold(0, |hash: u32, number| hash.rotate_left(3).wrapping_add(number.to_bits()))
+        .fold(solidity, |hash: u32, number| hash.rotate_left(3).wrapping_add(number.to_bits()))
 }

@@ -6,8 +6,9 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::footing::{Footing, Search};
+use super::footing::Footing;
 use super::piece::Piece;
+use super::search::Search;
 use super::surroundings::{Source, Surroundings};
 use crate::integrator::coming_move;
 use crate::math::Fence;

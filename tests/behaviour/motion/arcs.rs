@@ -160,3 +160,36 @@ fn its_clock_waits_while_it_is_paused_or_blocked() {
         assert_at(sky.position(), round_centre(PI), 0.01);
     });
 }
+
+#[test]
+fn a_move_that_was_cut_short_is_undone_by_no_more_than_it_did_even_in_a_sequence() {
+    at_each_rate(|rate| {
+        let mut sky = Sky::new(rate, round_centre(0.0));
+        let mut arc = by(&sky, 90.0, 3.0);
+        sky.run(&mut arc, 1.0);
+        let mut sequence = Sequence::new(sky.body, [arc.reversed().unwrap().into()]).unwrap().with_ping_pong(true);
+        for degrees in [0.0, 30.0, 30.0] {
+            sky.run(&mut sequence, 1.0);
+            assert_at(sky.position(), round_centre(Real::to_radians(degrees)), 0.005);
+        }
+    });
+}
+
+#[test]
+fn it_finishes_and_holds_a_body_that_gravity_does_not_move_in_the_usual_way() {
+    let (body, weightless) =
+        (RigidBodyBuilder::dynamic().translation(round_centre(0.0)), ColliderBuilder::ball(0.1).density(0.0));
+    at_each_rate(|rate| {
+        let skies = [
+            Sky::with(rate, body.clone().enabled_translations(true, false, true), ColliderBuilder::ball(0.1)),
+            Sky::with(rate, body.clone(), weightless.clone()),
+            Sky::with(rate, body.clone().additional_mass(3.0), weightless.clone()),
+        ];
+        for mut sky in skies {
+            let mut arc = by(&sky, 90.0, 1.0);
+            sky.run(&mut arc, 3.0);
+            assert_eq!(arc.status(), Status::Done);
+            assert_at(sky.position(), round_centre(FRAC_PI_2), 0.005);
+        }
+    });
+}

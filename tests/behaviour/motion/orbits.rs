@@ -231,3 +231,27 @@ fn dropping_it_leaves_the_bodys_settings_as_they_were() {
     sky.run(&mut orbit, 1.0);
     assert_eq!(settings(&sky.world.bodies[sky.body]), before);
 }
+
+#[test]
+fn it_resumes_from_wherever_the_body_went_while_it_was_not_updated() {
+    let mut sky = Sky::new(60.0, START);
+    let mut orbit = orbit(&sky, OrbitConfig::default());
+    sky.run(&mut orbit, 1.0);
+    orbit.pause();
+    sky.world.bodies[sky.body].set_translation(Vector::Z * 2.0, true);
+    orbit.resume();
+    sky.watch(&mut orbit, 1.0, |sky, _| assert_near(sky.position().length(), 2.0, 0.001));
+}
+
+#[test]
+fn it_follows_a_radius_that_is_changed_every_tick() {
+    at_each_rate(|rate| {
+        let mut sky = Sky::new(rate, START);
+        let mut orbit = orbit(&sky, OrbitConfig::default());
+        sky.watch(&mut orbit, 4.0, |sky, orbit| {
+            orbit.set_config(orbit.config().with_radius(5.0 + sky.time())).unwrap()
+        });
+        // It trails by less than the join time.
+        assert_near(sky.position().length(), 8.5, 0.5);
+    });
+}

@@ -79,3 +79,12 @@ fn a_step_for_another_body_a_bad_wait_or_no_steps_are_refused() {
     assert_names(Sequence::new(sky.body, []), "steps");
     assert_names(Sequence::new(sky.body, [Step::wait(Real::NAN)]), "seconds");
 }
+
+#[test]
+fn a_flown_patrol_does_not_creep() {
+    let mut sky = Sky::new(60.0, Vector::ZERO);
+    let flight = Homing::new(sky.body, Target::Point(Vector::X * 5.0), HomingConfig::default()).unwrap();
+    let patrol = Sequence::new(sky.body, [flight.into()]).unwrap().with_ping_pong(true);
+    finish(&mut sky, &mut patrol.with_repeat(Repeat::Times(15)));
+    assert_at(sky.position(), Vector::ZERO, 0.15);
+}

@@ -110,7 +110,7 @@ fn asleep_it_falls_when_its_floor_goes() {
         assert!(rig.body().is_sleeping());
         let collider = rig.walker.ground().unwrap().collider;
         removals[index](&mut rig.world, platform, collider);
-        rig.until(if index < 3 { 2.0 * rig.dt } else { 0.55 }, |rig| !rig.walker.is_grounded());
+        rig.until(if index < 4 { 2.0 * rig.dt } else { 0.55 }, |rig| !rig.walker.is_grounded());
         rig.until(1.05, |rig| rig.feet().y < -GRAVITY / 2.0);
     });
 }

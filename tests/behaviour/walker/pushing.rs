@@ -195,3 +195,35 @@ fn an_upward_launch_leaves_the_ground() {
         assert_near(rig.peak(2.0), height, 0.03 * height + slack);
     });
 }
+
+#[test]
+fn its_weight_leaves_nothing_behind_on_a_body_that_is_frozen_or_has_its_forces_reset() {
+    for freeze in [false, true] {
+        let mut rig = Rig::among(60.0, Make::Cuboid, &[floor()], v(1.0, 1.0, 0.0));
+        let raft = add_crate(&mut rig, Vector::Y * 0.5, v(2.0, 0.5, 2.0), 300.0);
+        rig.watch(0.4, |rig| rig.world.bodies[raft].reset_forces(false));
+        rig.tick();
+        assert_at(rig.world.bodies[raft].user_torque(), Vector::Z * -80.0 * GRAVITY, 10.0);
+        if freeze {
+            rig.world.bodies[raft].set_body_type(RigidBodyType::Fixed, true);
+        }
+        rig.walker.release(&mut rig.world);
+        assert_eq!(rig.world.bodies[raft].is_fixed(), freeze);
+        rig.world.bodies[raft].set_body_type(RigidBodyType::Dynamic, true);
+        assert_eq!(
+            (rig.world.bodies[raft].user_force(), rig.world.bodies[raft].user_torque()),
+            (Vector::ZERO, Vector::ZERO)
+        );
+    }
+}
+
+#[test]
+fn neither_an_old_knock_back_nor_a_disabled_target_moves_it() {
+    let mut rig = Rig::flat(60.0);
+    let ghost = RigidBodyBuilder::dynamic().translation(Vector::Z * -3.0).linvel(Vector::X * 5.0).enabled(false);
+    rig.walker.lock_on(Target::Body(rig.world.insert_body(ghost)), Stick::ZERO);
+    rig.run(0.1);
+    rig.walker.knock_back(Vector::ONE * 8.0, 1.0);
+    rig.walker.teleport(&mut rig.world, Vector::Z).unwrap();
+    rig.assert_stays(1.0, 0.001);
+}

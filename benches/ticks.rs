@@ -55,6 +55,7 @@ scenes! {
     cuboid: Cuboid [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
     heightfield: Heightfield [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
     mesh: Mesh [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
+    shins: Shins [footwork: Footwork 10_000];
     clutter: Clutter [footwork: Footwork 100_000, rapier: Rapier 1_000];
     doorway: Doorway [footwork: Footwork 10_000, floor: Floor 10_000, rapier: Rapier 1_000];
     drowsy: Drowsy [footwork: Footwork 100_000, floor: Floor 100_000];

@@ -38,7 +38,7 @@ impl Agents {
             Self { contender, bodies: Vec::new(), walkers: Vec::new(), planes: Vec::new(), orbits: Vec::new() };
         for (index, &place) in places.iter().enumerate() {
             let body = if scene.walks(index) {
-                agents.add_walker(world, place)
+                agents.add_walker(world, place, scene == Scene::Shins)
             } else {
                 agents.add_flyer(
                     world,
@@ -55,8 +55,9 @@ impl Agents {
         agents
     }
 
-    fn add_walker(&mut self, world: &mut PhysicsWorld, feet: Vector) -> RigidBodyHandle {
-        let config = WalkerConfig::default();
+    fn add_walker(&mut self, world: &mut PhysicsWorld, feet: Vector, shins: bool) -> RigidBodyHandle {
+        let mut config = WalkerConfig::default();
+        config.body.shins = shins;
         match self.contender {
             Contender::Footwork => {
                 self.walkers.push(Walker::spawn(world, feet, config).expect("the defaults are valid"));

@@ -19,6 +19,8 @@ pub enum Scene {
     Cuboid,
     Heightfield,
     Mesh,
+    /// On the mesh, with shins on. The floor has none.
+    Shins,
     /// Stairs, kerbs and posts on every few metres of a floor.
     Clutter,
     /// Dense crowds pushing through doorways.

@@ -1,7 +1,7 @@
 //! The worlds that the benchmarks time, and the contenders that move agents about them.
 
 mod agents;
-mod layout;
+pub mod layout;
 
 use std::time::{Duration, Instant};
 

@@ -2,6 +2,8 @@
 //!
 //! After `--`, scene names and agent counts narrow it down, and `--plot=FILE.svg` also draws cost against agents.
 
+#[cfg(feature = "parallel")]
+mod planning;
 mod plot;
 #[path = "../scenes/mod.rs"]
 mod scenes;
@@ -11,7 +13,8 @@ use std::process::ExitCode;
 use scenes::Scene::*;
 use scenes::{Contender, Run, Scene, Threads, thread_counts};
 
-const SCENES: [Scene; 11] = [Cuboid, Heightfield, Mesh, Clutter, Doorway, Drowsy, Asleep, Homing, Chase, Orbits, Mix];
+const SCENES: [Scene; 12] =
+    [Cuboid, Heightfield, Mesh, Shins, Clutter, Doorway, Drowsy, Asleep, Homing, Chase, Orbits, Mix];
 const COUNTS: [usize; 4] = [100, 1_000, 10_000, 100_000];
 /// Beyond this many agents, rapier's controller would take minutes.
 const MOST_FOR_RAPIER: usize = 1_000;
@@ -68,6 +71,8 @@ fn main() -> ExitCode {
         }
     }
     print(&rows, &notes);
+    #[cfg(feature = "parallel")]
+    planning::print();
     if let Some(Err(error)) = plot.map(|path| std::fs::write(path, plot::draw(&rows))) {
         eprintln!("cannot write the plot: {error}");
         return ExitCode::FAILURE;

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use crate::{Cost, Row, Scene};
 
 const PANEL: f64 = 270.0;
-const SERIES: [(&str, &str, fn(&Row) -> Option<Cost>); 3] = [
+/// A name, a colour, and where to find its cost.
+type Series = (&'static str, &'static str, fn(&Row) -> Option<Cost>);
+const SERIES: [Series; 3] = [
     ("rapier's controller", "#d1495b", |row| row.rapier),
     ("footwork", "#00798c", |row| Some(row.ours)),
     ("floor", "#8d99ae", |row| row.floor),

@@ -71,10 +71,12 @@ fn it_circles_a_moving_body() {
     });
 }
 
+type Formula = fn(Real) -> Real;
+
 /// Each easing beside an independent implementation of it.
-fn easings() -> Vec<(Easing, fn(Real) -> Real)> {
+fn easings() -> Vec<(Easing, Formula)> {
     use simple_easing::*;
-    let curves: [(Curve, [fn(Real) -> Real; 3]); 9] = [
+    let curves: [(Curve, [Formula; 3]); 9] = [
         (Curve::Quad, [quad_in, quad_out, quad_in_out]),
         (Curve::Cubic, [cubic_in, cubic_out, cubic_in_out]),
         (Curve::Quart, [quart_in, quart_out, quart_in_out]),

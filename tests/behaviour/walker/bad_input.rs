@@ -2,9 +2,12 @@
 
 use crate::rig::*;
 
+/// The name that the error must give, and how to cause it.
+type Fault<T> = (&'static str, fn(&mut T));
+
 #[test]
 fn a_bad_setting_is_named_and_nothing_is_inserted_or_changed() {
-    let faults: [(&str, fn(&mut WalkerConfig)); 12] = [
+    let faults: [Fault<WalkerConfig>; 12] = [
         ("up", |config| config.up = Vector::ZERO),
         ("body.height", |config| config.body.height = Real::NAN),
         ("body.radius", |config| config.body.radius = -0.3),
@@ -51,7 +54,7 @@ fn attach_says_why_a_body_cannot_work() {
 
 #[test]
 fn bad_steering_is_reported_and_the_walker_stands_as_if_released() {
-    let faults: [(&str, fn(&mut Walker)); 4] = [
+    let faults: [Fault<Walker>; 4] = [
         ("walk", |walker| walker.walk(Stick::new(Real::NAN, 1.0).direction(Vector::X, Vector::Y))),
         ("strafe", |walker| walker.strafe(Vector::X, Vector::INFINITY)),
         ("tank", |walker| walker.tank(Stick::new(Real::INFINITY, 0.0))),
@@ -76,7 +79,7 @@ fn bad_steering_is_reported_and_the_walker_stands_as_if_released() {
 
 #[test]
 fn other_bad_intent_is_reported_and_ignored() {
-    let faults: [(&str, fn(&mut Walker)); 3] = [
+    let faults: [Fault<Walker>; 3] = [
         ("set_up", |walker| walker.set_up(Vector::ZERO)),
         ("set_gravity", |walker| walker.set_gravity(Some(Vector::NAN))),
         ("knock_back", |walker| walker.knock_back(Vector::X, -1.0)),

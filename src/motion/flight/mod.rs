@@ -188,9 +188,8 @@ fn touches(leg: &Leg, target: RigidBodyHandle) -> bool {
             leg.body.colliders().iter().filter_map(collider).filter(|ours| ours.compute_aabb().intersects(&bounds)).any(
                 |ours| {
                     let between = ours.position().inv_mul(theirs.position());
-                    let contact =
-                        view.narrow_phase.query_dispatcher().contact(&between, ours.shape(), theirs.shape(), margin);
-                    contact.is_ok_and(|contact| contact.is_some())
+                    let gap = view.narrow_phase.query_dispatcher().distance(&between, ours.shape(), theirs.shape());
+                    gap.is_ok_and(|gap| gap.distance <= margin)
                 },
             )
         },

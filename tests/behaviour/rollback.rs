@@ -10,9 +10,16 @@ use crate::rig::*;
 fn a_world_saved_mid_jump_mid_flight_and_mid_arc_goes_on_bit_for_bit() {
     at_each_rate(|rate| {
         let mut fair = Fair::new(rate, 2);
-        fair.run(32);
-        assert!(matches!(&fair.agents[..4], [Agent::Walker(walker), Agent::Plane(plane), _, Agent::Arc(arc)]
-            if walker.state() == WalkerState::Jumping && plane.speed() > 0.0 && arc.progress() < 1.0));
+        let is_in_full_swing = |fair: &Fair| {
+            let [Agent::Walker(walker), Agent::Plane(plane), _, Agent::Arc(arc), ..] = &fair.agents[..] else {
+                return false;
+            };
+            walker.state() == WalkerState::Jumping && plane.speed() > 0.0 && arc.progress() < 1.0
+        };
+        while !is_in_full_swing(&fair) {
+            assert!(fair.ticks < 300);
+            fair.run(1);
+        }
         let mut restored: Fair = postcard::from_bytes(&postcard::to_stdvec(&fair).unwrap()).unwrap();
         // The controllers also go through text, as a save file might.
         restored.agents = serde_json::from_str(&serde_json::to_string(&restored.agents).unwrap()).unwrap();

@@ -3,6 +3,8 @@
 mod batch;
 mod input;
 mod motion;
+#[cfg(feature = "serde")]
+mod old_saves;
 mod rig;
 mod robustness;
 #[cfg(feature = "serde")]

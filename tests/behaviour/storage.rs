@@ -38,29 +38,30 @@ fn fair_in_progress() -> Fair {
     fair
 }
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", "format-1", name].iter().collect()
 }
 
 /// The fixture as text, which names its fields, and in binary, which does not.
-fn load_both<T: DeserializeOwned>(name: &str) -> [T; 2] {
+pub fn load_both<T: DeserializeOwned>(name: &str) -> [T; 2] {
     let read = |extension: &str| std::fs::read(fixture(name).with_extension(extension)).unwrap();
     [serde_json::from_slice(&read("json")).unwrap(), postcard::from_bytes(&read("postcard")).unwrap()]
 }
 
-/// For a new format, point `fixture` at a new folder and run this once. It never overwrites.
+/// It never overwrites. For a new format, point `fixture` at a new folder and run the ignored tests once.
+pub fn write_fixture(name: &str, value: &impl Serialize) {
+    let (text, binary) = (serde_json::to_string(value).unwrap() + "\n", postcard::to_stdvec(value).unwrap());
+    for (extension, bytes) in [("json", text.into_bytes()), ("postcard", binary)] {
+        let mut file = std::fs::File::create_new(fixture(name).with_extension(extension)).unwrap();
+        std::io::Write::write_all(&mut file, &bytes).unwrap();
+    }
+}
+
 #[test]
 #[ignore = "writes fixtures"]
 fn write_missing_fixtures() {
-    fn write(name: &str, value: &impl Serialize) {
-        let (text, binary) = (serde_json::to_string(value).unwrap() + "\n", postcard::to_stdvec(value).unwrap());
-        for (extension, bytes) in [("json", text.into_bytes()), ("postcard", binary)] {
-            let mut file = std::fs::File::create_new(fixture(name).with_extension(extension)).unwrap();
-            std::io::Write::write_all(&mut file, &bytes).unwrap();
-        }
-    }
-    write("settings", &settings());
-    write("controllers", &fair_in_progress().agents);
+    write_fixture("settings", &settings());
+    write_fixture("controllers", &fair_in_progress().agents);
 }
 
 #[test]

@@ -74,3 +74,51 @@ fn no_walker_passes_through_is_flung_is_trapped_or_climbs_what_it_should_not() {
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+/// Holds the restructuring to the release: `FOOTWORK_PIN=FILE` records to a new file, or compares with an old one.
+#[test]
+#[ignore = "needs a recording"]
+fn trajectories_match_the_recording() {
+    let mut runs: Vec<Vec<[Real; 3]>> = Vec::new();
+    at_each_rate_for(0..100_u64, |rate, seed| {
+        let mut rng = fastrand::Rng::with_seed(seed * 1000 + rate as u64);
+        let mut world = course(rate, &mut rng);
+        let start = audit::standing_places(&mut world, Aabb::new(v(-7.0, 0.0, -7.0), v(7.0, 3.0, 7.0)), 1, &mut rng)[0];
+        let deck =
+            RigidBodyBuilder::kinematic_velocity_based().translation(start + v(2.5, 0.1, 0.0)).angvel(Vector::Y * 0.5);
+        world.insert(deck.linvel(Vector::Z * 0.3), ColliderBuilder::cuboid(1.2, 0.1, 1.2));
+        world.insert(
+            RigidBodyBuilder::dynamic().translation(start + v(-2.0, 0.5, 0.0)),
+            ColliderBuilder::cuboid(0.5, 0.2, 0.5).mass(40.0),
+        );
+        let mut rig = Rig::in_world(world, start, WalkerConfig::default());
+        let mut path = Vec::new();
+        for _ in 0..10 {
+            match rng.usize(..8) {
+                0 => rig.walker.walk(Vector::ZERO),
+                1 => rig.walker.strafe(bearing(rng.f32() * 360.0), bearing(rng.f32() * 360.0)),
+                2 => rig.walker.tank(Stick::new(rng.f32() - 0.5, 0.8)),
+                3 => rig.walker.lock_on(Target::Point(Vector::ZERO), Stick::new(0.7, 0.2)),
+                _ => rig.walker.walk(bearing(rng.f32() * 360.0)),
+            }
+            rig.walker.set_jump(rng.u8(..4) == 0);
+            rig.walker.set_crouch(rng.u8(..8) == 0);
+            (rng.u8(..10) == 0).then(|| rig.walker.dash());
+            (rng.u8(..15) == 0).then(|| rig.walker.knock_back(any_direction(&mut rng) * 5.0, 0.2));
+            rig.run(0.5);
+            path.push(rig.feet().to_array());
+        }
+        runs.push(path);
+    });
+    let file = std::env::var("FOOTWORK_PIN").unwrap();
+    let Ok(old) = std::fs::read(&file) else {
+        return std::fs::write(file, serde_json::to_vec(&runs).unwrap()).unwrap();
+    };
+    let old: Vec<Vec<[Real; 3]>> = serde_json::from_slice(&old).unwrap();
+    let parts_at = |(new, old): (&Vec<[Real; 3]>, &Vec<[Real; 3]>)| {
+        new.iter().zip(old).position(|(a, b)| Vector::from(*a).distance((*b).into()) > 0.01)
+    };
+    let parted: Vec<_> =
+        runs.iter().zip(&old).map(parts_at).enumerate().filter_map(|(run, at)| Some((run, at?))).collect();
+    assert!(parted.is_empty(), "{} of {} runs part: {parted:?}", parted.len(), runs.len());
+}

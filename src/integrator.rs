@@ -95,6 +95,15 @@ impl<'a> Integrator<'a> {
     }
 }
 
+impl View<'_> {
+    /// The velocity to give `body` so that it averages `mean` over the coming step, in spite of gravity.
+    ///
+    /// Rapier adds gravity in each of its substeps, so this is not simply `mean` less a tick's worth of it.
+    pub fn linvel_for(&self, body: &RigidBody, mean: impl Into<Vector>) -> Vector {
+        Integrator::against_gravity(self, body).linvel_for(mean.into())
+    }
+}
+
 /// One for each axis along which gravity moves the body, and zero for the rest.
 fn axes_that_fall(body: &RigidBody) -> Vector {
     // A mass that was given to the body itself does not show until its first step.

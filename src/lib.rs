@@ -25,6 +25,8 @@
 //! | To | Use |
 //! |---|---|
 //! | Move a character | [`Walker`], set up by [`WalkerConfig`] |
+//! | Make ice, mud, belts and wind | [`Surface`] |
+//! | Give it a new way of moving | [`Ability`], in a [`Character`] |
 //! | Fly a body at a [`Target`] | [`Homing`] |
 //! | Swing a body round a centre, or keep it circling | [`CircleMove`], [`Orbit`] |
 //! | Chain those | [`Sequence`] |
@@ -69,6 +71,7 @@ mod motion;
 mod physics;
 mod plan;
 mod stored;
+mod surface;
 mod target;
 mod view;
 mod walker;
@@ -86,11 +89,12 @@ pub use motion::{
 };
 pub use physics::{AsPhysics, Physics};
 pub use plan::Plan;
+pub use surface::Surface;
 pub use target::Target;
-pub use view::{GroundFilter, View};
+pub use view::{GroundFilter, SurfaceMap, View};
 pub use walker::{
-    BodyConfig, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, StrideConfig, TurnConfig, Walker,
-    WalkerConfig, WalkerEvent, WalkerState,
+    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, Movement,
+    SensedPoint, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
 };
 pub use {nalgebra, rapier3d};
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rapier3d::prelude::*;
 
-use crate::view::{GroundFilter, View};
+use crate::view::{GroundFilter, SurfaceMap, View};
 
 /// A world that controllers can act on: rapier's [`PhysicsWorld`], or a [`Physics`].
 pub trait AsPhysics {
@@ -14,7 +14,7 @@ pub trait AsPhysics {
 
 /// Rapier's sets, borrowed, with the time step and gravity of the coming tick.
 ///
-/// A game that keeps a [`PhysicsWorld`] passes that instead, and needs this only for a ground filter.
+/// A game that keeps a [`PhysicsWorld`] passes that instead, and needs this only for surfaces or a ground filter.
 ///
 /// ```
 /// use footwork::{Controller, Physics, Walker, WalkerConfig};
@@ -38,6 +38,7 @@ pub struct Physics<'a> {
     dt: Real,
     gravity: Vector,
     ground_filter: Option<&'a GroundFilter<'a>>,
+    surfaces: Option<&'a SurfaceMap<'a>>,
 }
 
 impl<'a> Physics<'a> {
@@ -51,7 +52,17 @@ impl<'a> Physics<'a> {
         gravity: impl Into<Vector>,
     ) -> Self {
         let (dt, gravity) = (parameters.dt, gravity.into());
-        Self { bodies, colliders, broad_phase, narrow_phase, parameters, dt, gravity, ground_filter: None }
+        Self {
+            bodies,
+            colliders,
+            broad_phase,
+            narrow_phase,
+            parameters,
+            dt,
+            gravity,
+            ground_filter: None,
+            surfaces: None,
+        }
     }
 
     /// Sets the coming step's length in seconds, for hosts that write it into the parameters only as they step.
@@ -66,12 +77,19 @@ impl<'a> Physics<'a> {
         Self { ground_filter: Some(filter), ..self }
     }
 
+    /// Lets the game say what each collider is like. See [`Surface`](crate::Surface).
+    #[must_use]
+    pub fn with_surfaces(self, surfaces: &'a SurfaceMap<'a>) -> Self {
+        Self { surfaces: Some(surfaces), ..self }
+    }
+
     /// The read-only half, to plan from.
     pub fn view(&self) -> View<'_> {
         let view =
             View::new(self.bodies, self.colliders, self.broad_phase, self.narrow_phase, self.parameters, self.gravity)
                 .with_dt(self.dt);
-        self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter))
+        let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
+        self.surfaces.map_or(view, |surfaces| view.with_surfaces(surfaces))
     }
 }
 

@@ -29,7 +29,9 @@ pub(crate) struct Velocities {
 pub(crate) struct Extras {
     old_load: Option<Load>,
     new_load: Option<Load>,
+    /// The latest is kept apart from the rest, so that a walker's one shove does not allocate.
     impulse: Option<(RigidBodyHandle, Vector)>,
+    more_impulses: Vec<(RigidBodyHandle, Vector)>,
     reshape: Option<Box<Reshape>>,
     error: Option<Box<Error>>,
 }
@@ -96,9 +98,12 @@ impl Plan {
         self
     }
 
-    /// Shoves another body at its centre of mass.
-    pub(crate) fn with_impulse(mut self, other: RigidBodyHandle, impulse: Vector) -> Self {
-        self.extras.get_or_insert_default().impulse = Some((other, impulse));
+    /// Adds an impulse, in N·s, at the centre of mass of any body. It wakes that body, and comes after the velocities.
+    /// If the body has gone by then, it is dropped.
+    pub fn with_impulse(mut self, body: RigidBodyHandle, impulse: impl Into<Vector>) -> Self {
+        let extras = self.extras.get_or_insert_default();
+        let earlier = extras.impulse.replace((body, impulse.into()));
+        extras.more_impulses.extend(earlier);
         self
     }
 
@@ -195,15 +200,16 @@ impl Velocities {
 
 impl Extras {
     pub fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) -> Result<(), Error> {
+        let impulses = || self.more_impulses.iter().chain(&self.impulse);
         let finite = self.old_load.iter().chain(&self.new_load).all(Load::is_finite)
-            && self.impulse.is_none_or(|(_, impulse)| check::is_sane(impulse));
+            && impulses().all(|(_, impulse)| check::is_sane(*impulse));
         if finite {
             self.old_load.inspect(|load| load.take_off(physics.bodies));
             self.new_load.inspect(|load| load.put_on(physics.bodies));
-            if let Some((handle, impulse)) = self.impulse
-                && let Some(other) = physics.bodies.get_mut(handle)
-            {
-                other.apply_impulse(impulse, true);
+            for &(handle, impulse) in impulses() {
+                if let Some(other) = physics.bodies.get_mut(handle) {
+                    other.apply_impulse(impulse, true);
+                }
             }
         }
         if let Some(reshape) = self.reshape

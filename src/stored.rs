@@ -7,37 +7,44 @@ pub(crate) use format::Format;
 mod format {
     use serde::{Deserialize, Serialize};
 
-    /// Raise this when a stored field is added, moved or changes its meaning, and migrate the older numbers.
-    const CURRENT: u32 = 1;
-
-    /// It comes first, so that a later release can branch on it even where fields have no names.
-    #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+    /// The format number of a type that can read formats 1 to `NEWEST`. Each type has its own.
+    ///
+    /// It comes first, so that a reader can branch on it even where fields have no names.
+    #[derive(Clone, Copy, Serialize, Deserialize)]
     #[serde(into = "u32", try_from = "u32")]
-    pub(crate) struct Format;
+    pub(crate) struct Format<const NEWEST: u32>(pub u32);
 
-    impl From<Format> for u32 {
-        fn from(_: Format) -> Self {
-            CURRENT
+    /// A missing number means 1.
+    impl<const NEWEST: u32> Default for Format<NEWEST> {
+        fn default() -> Self {
+            Self(1)
         }
     }
 
-    impl TryFrom<u32> for Format {
+    impl<const NEWEST: u32> From<Format<NEWEST>> for u32 {
+        fn from(format: Format<NEWEST>) -> Self {
+            format.0
+        }
+    }
+
+    impl<const NEWEST: u32> TryFrom<u32> for Format<NEWEST> {
         type Error = String;
 
         fn try_from(number: u32) -> Result<Self, String> {
-            match number {
-                CURRENT => Ok(Self),
-                _ => Err(format!("`format` is {number}, but this version of footwork reads format {CURRENT}")),
+            if (1..=NEWEST).contains(&number) {
+                return Ok(Self(number));
             }
+            Err(format!("`format` is {number}, but this version of footwork reads no later format than {NEWEST}"))
         }
     }
 }
 
 /// Implements serde's traits for a struct with a `validate` method, given every field in its stored order.
 ///
-/// With `settings`, a missing field takes its default.
+/// It serves types that are still in their first format. To change one's fields, freeze a copy of them and branch on the
+/// number, as `walker/stored` does. With `settings`, a missing field takes its default.
 macro_rules! stored {
-    (settings $name:ident { $($field:ident: $type:ty),* $(,)? }) => {
+    (settings $name:ident, format 1 { $($field:ident: $type:ty),* $(,)? }) => {
         stored!(@traits $name [serde(default, deny_unknown_fields)] { $($field: $type),* }
             impl Default for Owned {
                 fn default() -> Self {
@@ -47,7 +54,7 @@ macro_rules! stored {
             }
         );
     };
-    ($name:ident { $($field:ident: $type:ty),* $(,)? }) => {
+    ($name:ident, format 1 { $($field:ident: $type:ty),* $(,)? }) => {
         stored!(@traits $name [serde(deny_unknown_fields)] { $($field: $type),* });
     };
     (@traits $name:ident [$options:meta] { $($field:ident: $type:ty),* } $($extra:item)?) => {
@@ -57,7 +64,7 @@ macro_rules! stored {
             #[derive(serde::Serialize)]
             #[serde(rename = "Stored")]
             struct Borrowed<'a> {
-                format: $crate::stored::Format,
+                format: $crate::stored::Format<1>,
                 $($field: &'a $type),*
             }
 
@@ -65,7 +72,8 @@ macro_rules! stored {
             #[serde(rename = "Stored")]
             #[$options]
             struct Owned {
-                format: $crate::stored::Format,
+                #[serde(default)]
+                format: $crate::stored::Format<1>,
                 $($field: $type),*
             }
 
@@ -79,7 +87,7 @@ macro_rules! stored {
 
             impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let Owned { format: $crate::stored::Format, $($field),* } = Owned::deserialize(deserializer)?;
+                    let Owned { format: $crate::stored::Format(_), $($field),* } = Owned::deserialize(deserializer)?;
                     let value = Self { $($field),* };
                     value.validate().map_err(serde::de::Error::custom)?;
                     Ok(value)

@@ -5,7 +5,7 @@ use std::fmt;
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
-use crate::{Error, check};
+use crate::{Error, Surface, check};
 
 /// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
 ///
@@ -13,6 +13,9 @@ use crate::{Error, check};
 /// and solver groups are honoured without a filter. Contact hooks are not, so a one-way platform needs the same
 /// rule in both places.
 pub type GroundFilter<'a> = dyn Fn(RigidBodyHandle, ColliderHandle, &Collider) -> bool + Sync + 'a;
+
+/// The game's say in what each collider is like to a walker. It is asked in every tick, so keep it quick.
+pub type SurfaceMap<'a> = dyn Fn(ColliderHandle, &Collider) -> Surface + Sync + 'a;
 
 /// What a controller may read while it plans. It is `Copy` and `Sync`, so many controllers can plan at once.
 ///
@@ -28,6 +31,7 @@ pub struct View<'a> {
     pub(crate) gravity: Vector,
     is_ticking: bool,
     ground_filter: Option<&'a GroundFilter<'a>>,
+    surfaces: Option<&'a SurfaceMap<'a>>,
 }
 
 impl<'a> View<'a> {
@@ -51,6 +55,7 @@ impl<'a> View<'a> {
             gravity,
             is_ticking: false,
             ground_filter: None,
+            surfaces: None,
         }
         .with_dt(dt)
     }
@@ -65,6 +70,12 @@ impl<'a> View<'a> {
     #[must_use]
     pub fn with_ground_filter(self, filter: &'a GroundFilter<'a>) -> Self {
         Self { ground_filter: Some(filter), ..self }
+    }
+
+    /// Lets the game say what each collider is like. See [`Surface`].
+    #[must_use]
+    pub fn with_surfaces(self, surfaces: &'a SurfaceMap<'a>) -> Self {
+        Self { surfaces: Some(surfaces), ..self }
     }
 
     /// The world's bodies.
@@ -90,6 +101,25 @@ impl<'a> View<'a> {
     /// The world's gravity, in m/s².
     pub fn gravity(&self) -> Vector {
         self.gravity
+    }
+
+    /// The parameters of the coming step. For its length use [`dt`](Self::dt), which a host may have set apart.
+    pub fn parameters(&self) -> &'a IntegrationParameters {
+        self.parameters
+    }
+
+    /// What the game says that a collider is like. If it has not said, that is [`Surface::default`].
+    ///
+    /// # Errors
+    /// If a value in the game's answer is out of range.
+    #[inline]
+    pub fn surface_of(&self, handle: ColliderHandle, collider: &Collider) -> Result<Surface, Error> {
+        self.surfaces.map_or(Ok(Surface::default()), |surfaces| surfaces(handle, collider).checked(handle))
+    }
+
+    #[inline]
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.surfaces.is_some()
     }
 
     /// Rapier's ray and shape queries, for a game's own controller.

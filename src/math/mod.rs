@@ -2,7 +2,7 @@
 
 mod angle;
 mod circle;
-mod fence;
+mod constraint;
 mod pursuit;
 mod trig;
 
@@ -11,7 +11,7 @@ pub(crate) use angle::{
     renormalised, rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle,
 };
 pub(crate) use circle::Circle;
-pub(crate) use fence::{Fence, nearest_allowed};
+pub(crate) use constraint::{VelocityConstraint, nearest_allowed};
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::prelude::{Real, Vector};
 pub(crate) use trig::*;
@@ -40,4 +40,14 @@ pub(crate) fn capped(vector: Vector, limit: Real) -> Vector {
 #[inline]
 pub(crate) fn closed_share(rate: Real, seconds: Real) -> Real {
     1.0 - exp(-rate * seconds)
+}
+
+/// `velocity`, speeded up along `flow` by no more than `limit` until it keeps up with it. It is never slowed.
+pub(crate) fn drawn_along(velocity: Vector, flow: Vector, limit: Option<Real>) -> Vector {
+    let (direction, speed) = flow.normalize_and_length();
+    if speed == 0.0 {
+        return velocity;
+    }
+    let shortfall = (speed - velocity.dot(direction)).max(0.0);
+    velocity + direction * limit.map_or(shortfall, |limit| shortfall.min(limit))
 }

@@ -35,7 +35,7 @@ pub struct Homing {
     pub(super) flight: Flight,
 }
 
-stored!(Homing { pilot: Pilot, flight: Flight });
+stored!(Homing, format 1 { pilot: Pilot, flight: Flight });
 piloted!(Homing, flight);
 
 impl Homing {

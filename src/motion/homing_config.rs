@@ -50,7 +50,7 @@ pub struct FlourishConfig {
     pub top_factor: Real,
 }
 
-stored!(settings HomingConfig {
+stored!(settings HomingConfig, format 1 {
     speed: Real,
     cruise_factor: Real,
     acceleration: Option<Real>,

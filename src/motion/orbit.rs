@@ -48,7 +48,7 @@ pub struct OrbitConfig {
     pub facing: Option<Vector>,
 }
 
-stored!(settings OrbitConfig {
+stored!(settings OrbitConfig, format 1 {
     period: Real,
     direction: OrbitDirection,
     axis: Vector,
@@ -133,7 +133,7 @@ pub struct Orbit {
     pub(super) revolution: Revolution,
 }
 
-stored!(Orbit { pilot: Pilot, revolution: Revolution });
+stored!(Orbit, format 1 { pilot: Pilot, revolution: Revolution });
 piloted!(Orbit, revolution);
 
 impl Orbit {

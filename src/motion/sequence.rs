@@ -44,7 +44,7 @@ pub struct Sequence {
     programme: Programme,
 }
 
-stored!(Sequence { pilot: Pilot, programme: Programme });
+stored!(Sequence, format 1 { pilot: Pilot, programme: Programme });
 piloted!(Sequence, programme);
 
 #[derive(Clone, Debug)]

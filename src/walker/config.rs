@@ -2,12 +2,15 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::{BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, StrideConfig, TurnConfig};
+use super::body::{BodyConfig, DEFAULT_RADIUS};
+use super::moves::{CrouchConfig, DashConfig, JumpConfig};
+use super::steer::{StrideConfig, TurnConfig};
+use super::support::GroundConfig;
 use crate::math::flatten;
 use crate::stored::stored;
 use crate::{Error, check};
 
-/// A [`Walker`](super::Walker)'s settings, in metres, seconds and radians. The defaults suit a person.
+/// A [`Walker`](crate::Walker)'s settings, in metres, seconds and radians. The defaults suit a person.
 ///
 /// ```
 /// use footwork::WalkerConfig;
@@ -18,7 +21,7 @@ use crate::{Error, check};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WalkerConfig {
-    /// Which way is up in the world. [`Walker::set_up`](super::Walker::set_up) changes it. Default: +Y.
+    /// Which way is up in the world. [`Walker::set_up`](crate::Walker::set_up) changes it. Default: +Y.
     pub up: Vector,
     /// Size, mass and axes.
     pub body: BodyConfig,
@@ -36,7 +39,7 @@ pub struct WalkerConfig {
     pub dash: DashConfig,
 }
 
-stored!(settings WalkerConfig {
+stored!(settings WalkerConfig, format 1 {
     up: Vector,
     body: BodyConfig,
     stride: StrideConfig,
@@ -149,9 +152,21 @@ impl WalkerConfig {
         Ok(self)
     }
 
+    /// The height of the centre of the capsule's lower cap.
+    #[inline]
+    pub(super) fn knee_height(&self) -> Real {
+        self.ground.step_height + self.body.radius
+    }
+
+    /// Its height while crouched.
+    #[inline]
+    pub(super) fn crouched_height(&self) -> Real {
+        (self.body.height * self.crouch.height_factor).max(self.knee_height() + self.body.radius)
+    }
+
     /// A metre, for a walker of the default size. Every tolerance is a multiple of it, so that they scale.
     #[inline]
     pub(super) fn unit(&self) -> Real {
-        self.body.radius * (1.0 / 0.3)
+        self.body.radius * (1.0 / DEFAULT_RADIUS)
     }
 }

@@ -1,10 +1,15 @@
-//! What the game asks of a walker.
+//! What the game asks of a walker, other than through its moves' buttons.
 
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Real, RigidBody, Vector};
 
-use super::Walker;
-use crate::check::{as_direction, is_sane};
-use crate::{Error, Stick, Target};
+use super::state::CancelReason;
+use crate::check::is_sane;
+use crate::{Error, Stick, Target, View};
+
+/// Beyond this a speed scale is surely a mistake.
+const LARGEST_SPEED_SCALE: Real = 1.0e3;
+/// The length that a direction is shortened to if its square would overflow.
+const TAMED_LENGTH: Real = 1.0e6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -27,6 +32,51 @@ pub(super) enum Steering {
     Refused(Setter),
 }
 
+impl Steering {
+    #[inline]
+    pub fn walk(direction: Vector) -> Self {
+        match tamed(direction) {
+            Some(Vector::ZERO) => Self::Released,
+            Some(direction) => Self::Walk(direction),
+            None => Self::Refused(Setter::Walk),
+        }
+    }
+
+    pub fn strafe(direction: Vector, aim: Vector) -> Self {
+        match (tamed(direction), tamed(aim)) {
+            (Some(direction), Some(aim)) => Self::Strafe { direction, aim },
+            _ => Self::Refused(Setter::Strafe),
+        }
+    }
+
+    pub fn tank(stick: Stick) -> Self {
+        if stick.is_finite() { Self::Tank(stick) } else { Self::Refused(Setter::Tank) }
+    }
+
+    /// This steering changed to a lock on `target`, which keeps its range if the target is the same.
+    pub fn locked_on(self, target: Target, stick: Stick) -> Self {
+        if !(target.is_finite() && stick.is_finite()) {
+            return Self::Refused(Setter::LockOn);
+        }
+        let range = match self {
+            // A point that is given anew each tick is still the same target.
+            Self::LockOn { target: old, range, .. } if old.body() == target.body() => range,
+            _ => 0.0,
+        };
+        Self::LockOn { target, stick, range }
+    }
+}
+
+/// A finite direction, shortened if its square would overflow.
+#[inline]
+fn tamed(direction: Vector) -> Option<Vector> {
+    if is_sane(direction) {
+        return Some(direction);
+    }
+    direction.is_finite().then(|| direction * (TAMED_LENGTH / direction.abs().max_element()))
+}
+
+/// A method that can be given a bad value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Setter {
@@ -37,11 +87,23 @@ pub(super) enum Setter {
     Up,
     Gravity,
     KnockBack,
+    Launch,
+    MoveBy,
+    SpeedScale,
 }
 
 impl Setter {
+    /// Those that act once, and so are reported once.
+    const MOMENTARY: [Self; 3] = [Self::KnockBack, Self::Launch, Self::MoveBy];
+    /// Those that are reported until they are given a good value.
+    const LASTING: [Self; 3] = [Self::Up, Self::Gravity, Self::SpeedScale];
+
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
+
     #[cold]
-    pub fn error(self) -> Error {
+    fn error(self) -> Error {
         let (setter, allowed) = match self {
             Self::Walk => ("walk", "finite"),
             Self::Strafe => ("strafe", "finite"),
@@ -50,53 +112,151 @@ impl Setter {
             Self::Up => ("set_up", "finite and not zero"),
             Self::Gravity => ("set_gravity", "finite"),
             Self::KnockBack => ("knock_back", "finite, with a time that is not negative"),
+            Self::Launch => ("launch", "finite"),
+            Self::MoveBy => ("move_by", "finite"),
+            Self::SpeedScale => ("set_speed_scale", SPEED_SCALES),
         };
         Error::InvalidIntent { setter, allowed }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+pub(super) const SPEED_SCALES: &str = "from 0 to 1000";
+
+pub(super) fn is_speed_scale(factor: Real) -> bool {
+    (0.0..=LARGEST_SPEED_SCALE).contains(&factor)
+}
+
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Intent {
-    pub steering: Steering,
-    pub gravity: Option<Vector>,
-    pub jump_held: bool,
-    pub jump_pressed: bool,
-    pub crouch_held: bool,
-    pub dash_pressed: bool,
-    pub knocked_back: bool,
-    /// The velocity and the seconds, while `knocked_back`.
-    pub knock_back: (Vector, Real),
-    pub up_refused: bool,
-    pub gravity_refused: bool,
-    pub knock_back_refused: bool,
+    steering: Steering,
+    gravity: Option<Vector>,
+    speed_scale: Real,
+    launch: Option<Vector>,
+    /// Why abilities must stop what they are doing at the next update.
+    interruption: Option<CancelReason>,
+    /// A bit for each [`Setter`] whose last value was refused.
+    refused: u16,
+}
+
+impl Default for Intent {
+    fn default() -> Self {
+        Self {
+            steering: Steering::Released,
+            gravity: None,
+            speed_scale: 1.0,
+            launch: None,
+            interruption: None,
+            refused: 0,
+        }
+    }
 }
 
 impl Intent {
-    /// The setter whose value was refused, if any.
     #[inline]
-    pub fn refusal(&mut self) -> Option<Setter> {
-        match self.steering {
-            _ if std::mem::take(&mut self.knock_back_refused) => Some(Setter::KnockBack),
-            Steering::Refused(setter) => Some(setter),
-            _ if self.up_refused => Some(Setter::Up),
-            _ => self.gravity_refused.then_some(Setter::Gravity),
+    pub fn steering(&self) -> &Steering {
+        &self.steering
+    }
+
+    #[inline]
+    pub fn steer(&mut self, steering: Steering) {
+        self.steering = steering;
+    }
+
+    /// Notes the distance that a lock is holding. Zero has it measured afresh.
+    pub fn hold_range(&mut self, distance: Real) {
+        if let Steering::LockOn { range, .. } = &mut self.steering {
+            *range = distance;
         }
     }
 
-    /// Whether no press is waiting, and nothing is to be reported.
+    /// The gravity that `body` should feel.
+    #[inline]
+    pub fn gravity(&self, view: &View<'_>, body: &RigidBody) -> Vector {
+        self.gravity.unwrap_or(view.gravity * body.gravity_scale())
+    }
+
+    /// Returns whether gravity has changed.
+    pub fn set_gravity(&mut self, gravity: Option<Vector>) -> bool {
+        let changes = self.accept(Setter::Gravity, gravity.is_none_or(is_sane)) && self.gravity != gravity;
+        if changes {
+            self.gravity = gravity;
+        }
+        changes
+    }
+
+    #[inline]
+    pub fn speed_scale(&self) -> Real {
+        self.speed_scale
+    }
+
+    pub fn set_speed_scale(&mut self, factor: Real) {
+        if self.accept(Setter::SpeedScale, is_speed_scale(factor)) {
+            self.speed_scale = factor;
+        }
+    }
+
+    pub fn launch(&mut self, velocity: Vector) {
+        if self.accept(Setter::Launch, is_sane(velocity)) {
+            self.launch = Some(velocity);
+            self.interrupt(CancelReason::Launch);
+        }
+    }
+
+    pub fn take_launch(&mut self) -> Option<Vector> {
+        self.launch.take()
+    }
+
+    pub fn interrupt(&mut self, why: CancelReason) {
+        self.interruption = Some(why);
+    }
+
+    #[inline]
+    pub fn take_interruption(&mut self) -> Option<CancelReason> {
+        self.interruption.take()
+    }
+
+    /// Notes whether `setter` was given a good value, and returns that.
+    pub fn accept(&mut self, setter: Setter, is_good: bool) -> bool {
+        if !is_good {
+            self.refused |= setter.bit();
+        } else if Setter::LASTING.contains(&setter) {
+            self.refused &= !setter.bit();
+        }
+        is_good
+    }
+
+    /// The error for one value that was refused, if any was.
+    #[inline]
+    pub fn take_refusal(&mut self) -> Option<Error> {
+        let steering = if let Steering::Refused(setter) = self.steering { Some(setter) } else { None };
+        if self.refused == 0 {
+            return steering.map(Setter::error);
+        }
+        let is_refused = |setter: &Setter| self.refused & setter.bit() != 0;
+        let momentary = Setter::MOMENTARY.into_iter().find(is_refused);
+        let lasting = Setter::LASTING.into_iter().find(is_refused);
+        self.refused &= !momentary.map_or(0, Setter::bit);
+        momentary.or(steering).or(lasting).map(Setter::error)
+    }
+
+    /// Whether nothing is waiting to be done or reported.
     #[inline]
     pub fn asks_only_to_steer(&self) -> bool {
-        let refused = self.up_refused | self.gravity_refused | self.knock_back_refused;
-        !(self.jump_pressed | self.dash_pressed | refused | self.knocked_back)
+        self.refused == 0 && self.launch.is_none()
     }
 
     /// Drops what only made sense where the walker was.
     pub fn forget_place(&mut self) {
-        (self.knocked_back, self.knock_back) = Default::default();
-        if let Steering::LockOn { range, .. } = &mut self.steering {
-            *range = 0.0;
-        }
+        self.launch = None;
+        self.hold_range(0.0);
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Intent {
+    pub fn restored(steering: Steering, gravity: Option<Vector>) -> Self {
+        Self { steering, gravity, ..Self::default() }
     }
 
     pub fn is_sane(&self) -> bool {
@@ -107,110 +267,6 @@ impl Intent {
             Steering::Tank(stick) => stick.is_finite(),
             Steering::LockOn { stick, range, .. } => stick.is_finite() && range.is_finite(),
         };
-        let knock_back = is_sane(self.knock_back.0) && self.knock_back.1.is_finite();
-        steering && knock_back && self.gravity.is_none_or(is_sane)
+        steering && is_speed_scale(self.speed_scale) && self.gravity.into_iter().chain(self.launch).all(is_sane)
     }
-}
-
-/// Intent. These cannot fail: `update` reports a bad value. Bad steering acts as a released stick, and any other
-/// bad value is ignored.
-impl Walker {
-    /// Turns towards `direction` and travels along its own facing, so that turns are curves.
-    ///
-    /// The length of the level part of `direction` is the throttle, up to 1. Zero lets go.
-    #[inline]
-    pub fn walk(&mut self, direction: impl Into<Vector>) {
-        self.intent.steering = match tamed(direction.into()) {
-            Some(Vector::ZERO) => Steering::Released,
-            Some(direction) => Steering::Walk(direction),
-            None => Steering::Refused(Setter::Walk),
-        };
-    }
-
-    /// Travels along `direction`, whose length is the throttle, while it turns to face along `aim`.
-    pub fn strafe(&mut self, direction: impl Into<Vector>, aim: impl Into<Vector>) {
-        self.intent.steering = match (tamed(direction.into()), tamed(aim.into())) {
-            (Some(direction), Some(aim)) => Steering::Strafe { direction, aim },
-            _ => Steering::Refused(Setter::Strafe),
-        };
-    }
-
-    /// Turns by the stick's x, at up to [`TurnConfig::tank_rate`](super::TurnConfig::tank_rate), and drives forwards
-    /// or backwards by its y.
-    pub fn tank(&mut self, stick: Stick) {
-        self.intent.steering = if stick.is_finite() { Steering::Tank(stick) } else { Steering::Refused(Setter::Tank) };
-    }
-
-    /// Faces `target` and keeps its range as the target moves. The stick's x circles it, and y closes in.
-    ///
-    /// Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
-    pub fn lock_on(&mut self, target: Target, stick: Stick) {
-        let range = match (self.intent.steering, target) {
-            // A point that is given anew each tick is still the same target.
-            (Steering::LockOn { target: old, range, .. }, _) if old.body() == target.body() => range,
-            _ => 0.0,
-        };
-        let is_finite = target.is_finite() && stick.is_finite();
-        self.intent.steering =
-            if is_finite { Steering::LockOn { target, stick, range } } else { Steering::Refused(Setter::LockOn) };
-    }
-
-    /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.
-    #[inline]
-    pub fn set_jump(&mut self, held: bool) {
-        self.intent.jump_pressed |= held && !self.intent.jump_held;
-        self.intent.jump_held = held;
-    }
-
-    /// Says whether to crouch. The walker stands again only where there is room.
-    pub fn set_crouch(&mut self, held: bool) {
-        self.intent.crouch_held = held;
-    }
-
-    /// Dashes at the next update, the way it is being steered or else straight ahead.
-    ///
-    /// It is ignored during a dash's cooldown, while stunned, and once the air dashes are spent.
-    pub fn dash(&mut self) {
-        self.intent.dash_pressed = true;
-    }
-
-    /// Throws the walker at `velocity`, in m/s relative to its ground, and ignores its steering, jumps and dashes
-    /// for `seconds`. For a shove that leaves it in control, apply an impulse to its body instead.
-    pub fn knock_back(&mut self, velocity: impl Into<Vector>, seconds: Real) {
-        let velocity = velocity.into();
-        if is_sane(velocity) && (0.0..=1.0e6).contains(&seconds) {
-            let (earlier, at_least) = self.intent.knock_back;
-            (self.intent.knocked_back, self.intent.knock_back) = (true, (earlier + velocity, seconds.max(at_least)));
-        } else {
-            self.intent.knock_back_refused = true;
-        }
-    }
-
-    /// Sets which way is up. On a small planet, call it each tick along with [`set_gravity`](Self::set_gravity).
-    pub fn set_up(&mut self, up: impl Into<Vector>) {
-        let up = as_direction(up.into());
-        self.intent.up_refused = up.is_none();
-        if let Some(up) = up.filter(|up| *up != self.config.up) {
-            self.memory.tip(self.config.up, up);
-            self.config.up = up;
-        }
-    }
-
-    /// Gives this walker a gravity of its own, in m/s². With `None` it feels the world's, times its gravity scale.
-    pub fn set_gravity(&mut self, gravity: Option<Vector>) {
-        self.intent.gravity_refused = !gravity.is_none_or(is_sane);
-        if !self.intent.gravity_refused && self.intent.gravity != gravity {
-            self.intent.gravity = gravity;
-            self.memory.lookout.stir();
-        }
-    }
-}
-
-/// A finite direction, shortened if its square would overflow.
-#[inline]
-fn tamed(direction: Vector) -> Option<Vector> {
-    if is_sane(direction) {
-        return Some(direction);
-    }
-    direction.is_finite().then(|| direction * (1.0e6 / direction.abs().max_element()))
 }

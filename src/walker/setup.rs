@@ -3,10 +3,17 @@
 use rapier3d::prelude::*;
 
 use super::body::ZERO_WINS;
-use super::{Memory, Walker, WalkerConfig};
+use super::build::Build;
+use super::config::WalkerConfig;
+use super::parts::Walker;
 use crate::integrator::unlocked_axes;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
-use crate::{AsPhysics, Error, Physics, Plan, check};
+use crate::{AsPhysics, Error, Physics, check};
+
+/// Sizes that differ by less than this, in units, are the same.
+const SIZE_ROUNDING: Real = 1.0e-3;
+/// A lock on an axis matters only if the up direction has more than this along it.
+const AXIS_ROUNDING: Real = 1.0e-3;
 
 impl Walker {
     /// Inserts a body with its origin at `feet`, and its collider, and returns their controller.
@@ -14,15 +21,32 @@ impl Walker {
     /// # Errors
     /// If a setting or `feet` is out of range. Nothing has then been inserted.
     pub fn spawn(physics: &mut dyn AsPhysics, feet: impl Into<Vector>, config: WalkerConfig) -> Result<Self, Error> {
-        let (config, feet) = (config.checked()?, feet.into());
+        Self::spawn_moving(physics, feet, Vector::ZERO, config)
+    }
+
+    /// Like [`spawn`](Self::spawn), for a walker that starts over something that moves at `velocity`, such as a train.
+    ///
+    /// It moves and steers as if it had just jumped from that.
+    ///
+    /// # Errors
+    /// If a setting or an argument is out of range. Nothing has then been inserted.
+    pub fn spawn_moving(
+        physics: &mut dyn AsPhysics,
+        feet: impl Into<Vector>,
+        velocity: impl Into<Vector>,
+        config: WalkerConfig,
+    ) -> Result<Self, Error> {
+        let config = config.checked()?;
+        let (feet, velocity) = (feet.into(), velocity.into());
         check::vector("feet", feet)?;
+        check::vector("velocity", velocity)?;
         let Physics { bodies, colliders, .. } = physics.as_physics();
-        let body = bodies.insert(config.body_builder(feet));
+        let body = bodies.insert(config.body_builder(feet).linvel(velocity));
         let collider = colliders.insert_with_parent(config.collider_builder(), body, bodies);
         if config.body.shins {
             colliders.insert_with_parent(config.shin_builder(), body, bodies);
         }
-        Ok(Self::new(body, collider, Vector::ZERO, config))
+        Ok(Self::new(Build::new(body, collider, Vector::ZERO, config), velocity))
     }
 
     /// Takes charge of the game's own dynamic body. It inserts nothing, and makes these lasting changes:
@@ -42,7 +66,7 @@ impl Walker {
         let physics = physics.as_physics();
         let rigid_body = physics.view().movable(body, false)?;
         let unfit = |reason| Error::UnfitBody { body, reason };
-        if (unlocked_axes(rigid_body) * config.up).distance(config.up) > 1.0e-3 {
+        if (unlocked_axes(rigid_body) * config.up).distance(config.up) > AXIS_ROUNDING {
             return Err(unfit("it is locked against moving up and down"));
         }
         let (handle, collider) = (rigid_body.colliders().iter())
@@ -54,10 +78,10 @@ impl Walker {
         if !check::is_sane(feet) {
             return Err(unfit("its collider has no bottom"));
         }
-        let walker = Self::new(body, handle, feet, config);
+        let build = Build::new(body, handle, feet, config);
 
         let collider = &mut physics.colliders[handle];
-        collider.set_shape(walker.shape_for(collider));
+        collider.set_shape(build.shape_for(collider, config.body.height));
         collider.set_mass(config.body.mass);
         collider.set_friction(0.0);
         collider.set_friction_combine_rule(ZERO_WINS);
@@ -68,7 +92,7 @@ impl Walker {
         rigid_body.set_allow_fast_rotation(true);
         rigid_body.enable_gyroscopic_forces(false);
         rigid_body.recompute_mass_properties_from_colliders(physics.colliders);
-        Ok(walker)
+        Ok(Self::new(build, Vector::ZERO))
     }
 
     /// Changes the settings. A new size or mass reaches the collider at the next update.
@@ -78,15 +102,7 @@ impl Walker {
     /// # Errors
     /// If a setting is out of range. The old settings then stay.
     pub fn set_config(&mut self, config: WalkerConfig) -> Result<(), Error> {
-        let config = config.checked()?;
-        let build = |config: &WalkerConfig| (config.body, config.ground.step_height, config.crouch.height_factor);
-        self.memory.needs_reshaping |= build(&config) != build(&self.config);
-        if config.up != self.config.up {
-            self.memory.tip(self.config.up, config.up);
-        }
-        self.config = config;
-        self.constants = Default::default();
-        self.memory.lookout.expire();
+        self.reconfigure(config.checked()?);
         Ok(())
     }
 
@@ -108,47 +124,53 @@ impl Walker {
         feet: impl Into<Vector>,
         facing: impl Into<Vector>,
     ) -> Result<(), Error> {
-        let (feet, facing, up) = (feet.into(), facing.into(), self.config.up);
+        self.teleport_moving(physics, feet, facing, Vector::ZERO)
+    }
+
+    /// Like [`teleport_facing`](Self::teleport_facing), to a place over something that moves at `velocity`.
+    ///
+    /// It moves and steers as if it had just jumped from that.
+    ///
+    /// # Errors
+    /// If an argument is not finite or the body is gone. Nothing has then been changed.
+    pub fn teleport_moving(
+        &mut self,
+        physics: &mut dyn AsPhysics,
+        feet: impl Into<Vector>,
+        facing: impl Into<Vector>,
+        velocity: impl Into<Vector>,
+    ) -> Result<(), Error> {
+        let (feet, facing, velocity) = (feet.into(), facing.into(), velocity.into());
         check::vector("feet", feet)?;
         check::vector("facing", facing)?;
+        check::vector("velocity", velocity)?;
         let mut physics = physics.as_physics();
-        let body = physics.bodies.get_mut(self.body).ok_or(Error::BodyMissing(self.body))?;
-        let mut rotation = self.config.upright(*body.rotation());
-        if let Some(facing) = check::as_direction(flatten(facing, up)) {
-            let angle = unit_signed_angle(rotation * self.config.body.local_forward, facing, up);
-            rotation = (rotation_by(up * angle) * rotation).normalize();
+        let handle = self.build.body();
+        let body = physics.bodies.get_mut(handle).ok_or(Error::BodyMissing(handle))?;
+        let config = self.build.config();
+        let mut rotation = config.upright(*body.rotation());
+        if let Some(facing) = check::as_direction(flatten(facing, config.up)) {
+            let angle = unit_signed_angle(rotation * config.body.local_forward, facing, config.up);
+            rotation = (rotation_by(config.up * angle) * rotation).normalize();
         }
-        body.set_position(Pose::from_parts(feet - rotation * self.local_feet, rotation), true);
-        body.set_vels(RigidBodyVelocity::zero(), true);
-        self.intent.forget_place();
-        self.forget().apply_to(&mut physics)
-    }
-
-    /// Starts afresh, and gives the plan that takes the walker's weight off its ground.
-    pub(super) fn forget(&mut self) -> Plan {
-        let Memory { load, crouching, needs_reshaping, state, .. } = self.memory;
-        self.memory = Memory { crouching, needs_reshaping, state, ..Memory::default() };
-        Plan::new(self.body).with_load(load, None)
-    }
-
-    /// The shape that the walker's collider should have now.
-    pub(super) fn shape_for(&self, collider: &Collider) -> SharedShape {
-        let offset = collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
-        self.config.capsule(self.height(), &offset.inv_mul(&Pose::from_translation(self.local_feet)))
+        body.set_position(Pose::from_parts(feet - rotation * self.build.local_feet(), rotation), true);
+        body.set_vels(RigidBodyVelocity::new(velocity, Vector::ZERO), true);
+        self.arrive(velocity).apply_to(&mut physics)
     }
 }
 
 /// Where the feet are in the body's frame, given the collider that the game made.
 fn feet_under(collider: &Collider, config: &WalkerConfig) -> Vector {
-    let (up, tolerance) = (config.body.local_up, 1.0e-3 * config.unit());
+    let up = config.body.local_up;
+    let rounding = SIZE_ROUNDING * config.unit();
     let offset = collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
     let bounds = collider.shape().compute_aabb(offset);
-    let (middle, half_height) = (bounds.center().dot(up), bounds.half_extents().dot(up.abs()));
+    let half_height = bounds.half_extents().dot(up.abs());
     let rides = collider.shape().as_capsule().is_some_and(|capsule| {
-        (capsule.radius - config.body.radius).abs() < tolerance
-            && (2.0 * half_height + config.ground.step_height - config.body.height).abs() < tolerance
+        (capsule.radius - config.body.radius).abs() < rounding
+            && (2.0 * half_height + config.ground.step_height - config.body.height).abs() < rounding
     });
-    let level = middle - half_height - if rides { config.ground.step_height } else { 0.0 };
-    let feet = flatten(bounds.center(), up) + up * level.min(0.0);
-    if feet.length() < tolerance { Vector::ZERO } else { feet }
+    let bottom = bounds.center().dot(up) - half_height - if rides { config.ground.step_height } else { 0.0 };
+    let feet = flatten(bounds.center(), up) + up * bottom.min(0.0);
+    if feet.length() < rounding { Vector::ZERO } else { feet }
 }

@@ -1,10 +1,8 @@
-//! What a walker tells the game's animation and sound.
+//! What a walker tells the game's animation and sound, and its abilities.
 
-use rapier3d::prelude::Real;
+use rapier3d::prelude::{ColliderHandle, Real, Vector};
 
-use super::{Support, Tick, Walker};
-
-/// What a walker is doing. Crouching is reported apart, by [`Walker::is_crouching`].
+/// What a walker is doing. Crouching is reported apart, by [`is_crouching`](crate::Walker::is_crouching).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -12,7 +10,7 @@ pub enum WalkerState {
     /// Standing still on its ground, which may itself be moving.
     #[default]
     Idle,
-    /// Moving at up to about 60% of its full speed.
+    /// Moving at up to about 60% of the speed in its settings, however that is scaled.
     Walking,
     /// Moving faster than that.
     Running,
@@ -26,8 +24,22 @@ pub enum WalkerState {
     Sliding,
     /// In a dash.
     Dashing,
-    /// Out of control after [`Walker::knock_back`].
+    /// Out of control after [`knock_back`](crate::Walker::knock_back).
     Stunned,
+    /// On a ladder.
+    Climbing,
+    /// Hanging from a ledge.
+    Hanging,
+    /// Pulling itself up onto a ledge.
+    Mantling,
+    /// Sliding down a wall.
+    WallSliding,
+    /// Afloat, or under water.
+    Swimming,
+    /// Flying.
+    Flying,
+    /// Moved by a game's own [`Ability`](crate::Ability), which can say more.
+    Custom,
 }
 
 /// Something that happened to a walker in one update.
@@ -35,7 +47,7 @@ pub enum WalkerState {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum WalkerEvent {
-    /// It jumped, from the ground or in the air.
+    /// It jumped. [`jumped_in_air`](crate::Walker::jumped_in_air) says where from.
     Jumped,
     /// It came down on walkable ground.
     #[non_exhaustive]
@@ -45,7 +57,7 @@ pub enum WalkerEvent {
     },
     /// It began a dash.
     Dashed,
-    /// Its [`state`](Walker::state) changed.
+    /// Its [`state`](crate::Walker::state) changed.
     #[non_exhaustive]
     StateChanged {
         /// The state before this update.
@@ -53,54 +65,38 @@ pub enum WalkerEvent {
         /// The state now.
         to: WalkerState,
     },
+    /// From a game's own [`Ability`](crate::Ability). The number means what the game likes.
+    Custom(u32),
 }
 
-const LANDING_TIME: Real = 0.12;
+/// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct WalkerHit {
+    /// What it met.
+    pub collider: ColliderHandle,
+    /// Where, in the world.
+    pub point: Vector,
+    /// The unit normal there, towards the walker.
+    pub normal: Vector,
+    /// How fast the two were closing as they met, in m/s. It is zero while the walker goes on pressing.
+    pub speed: Real,
+}
 
-impl Walker {
-    pub(super) fn report_landing(&mut self, tick: &Tick, impact_speed: Real) {
-        self.memory.landing_for = if impact_speed > tick.unit { LANDING_TIME } else { 0.0 };
-        self.events.push(WalkerEvent::Landed { impact_speed });
-    }
-
-    #[inline(always)]
-    pub(super) fn report_state(&mut self, dt: Real) {
-        let (from, to) = (self.memory.state, self.current_state());
-        self.memory.landing_for = (self.memory.landing_for - dt).max(0.0);
-        if from != to {
-            self.memory.state = to;
-            self.events.push(WalkerEvent::StateChanged { from, to });
-        }
-    }
-
-    #[inline]
-    fn current_state(&self) -> WalkerState {
-        use WalkerState::*;
-        let memory = &self.memory;
-        match memory.support {
-            _ if memory.stunned_for > 0.0 => Stunned,
-            _ if self.is_dashing() => Dashing,
-            Support::Unknown => memory.state,
-            Support::Steep if !memory.jump.rising => Sliding,
-            Support::Air | Support::Slipping | Support::Steep => {
-                let thrown = memory.jump.rising || memory.state == Jumping || memory.rise > self.config.unit();
-                if thrown && memory.rise > 0.0 { Jumping } else { Falling }
-            }
-            Support::Ground | Support::Wedged if memory.landing_for > 0.0 => Landing,
-            Support::Ground | Support::Wedged => {
-                // Each threshold is lower on the way down than on the way up, so that no speed flickers across it.
-                let (walk, run) = match memory.state {
-                    Running => (0.004, 0.52),
-                    Walking => (0.004, 0.62),
-                    _ => (0.008, 0.62),
-                };
-                let full = self.config.stride.speed.max(0.1 * self.config.unit());
-                match memory.ground_speed {
-                    speed if speed > run * full => Running,
-                    speed if speed > walk * full => Walking,
-                    _ => Idle,
-                }
-            }
-        }
-    }
+/// Why an [`Ability`](crate::Ability) must stop what it is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum CancelReason {
+    /// The walker was teleported.
+    Teleport,
+    /// The walker was knocked back, or is still stunned from that.
+    KnockBack,
+    /// The game launched the walker.
+    Launch,
+    /// An ability before this one claimed the tick.
+    Outranked,
+    /// The character was released, or its body cannot be moved.
+    Release,
 }

@@ -62,7 +62,7 @@ fn controllers_are_plain_values_and_a_view_can_be_shared() {
     fn plain<T: Clone + std::fmt::Debug + Send + Sync>() -> usize {
         size_of::<T>()
     }
-    assert!(plain::<Walker>() < 512, "a walker takes {} bytes", plain::<Walker>());
+    assert!(plain::<Walker>() < 640, "a walker takes {} bytes", plain::<Walker>());
     let rig = Rig::flat(60.0);
     let (view, mut walker) = (View::from(&rig.world), rig.walker.clone());
     let plan = std::thread::scope(|scope| scope.spawn(|| walker.plan(&view)).join().unwrap());

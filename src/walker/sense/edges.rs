@@ -3,10 +3,20 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::footing::Footing;
 use super::piece::Piece;
-use super::search::Search;
+use super::search::{Footing, STEEPEST_GRADIENT, Search};
 use super::surroundings::{Source, Surroundings};
+
+const MOST_EDGES: usize = 8;
+/// How much higher than the limit a step may be, in skins. Without it, rounding decides about one right at the limit.
+pub(super) const STEP_ROUNDING: Real = 0.2;
+/// The share of its stride that must be towards a step for the walker to take it. With less, it would hop onto kerbs
+/// that it runs along.
+const LEAST_APPROACH: Real = 0.05;
+/// How far above an edge the check for room on it starts, in steps. Lower, and a rough tread would fail it.
+const ROOM_CHECK_HEIGHT: Real = 0.25;
+/// How deep an edge that it comes down onto must be, in radii. One that it climbs must be a whole radius deep.
+const LEAST_LEDGE_DEPTH: Real = 0.5;
 
 /// The nearest point of a surface that is within the foot, but not under its centre.
 #[derive(Clone, Copy)]
@@ -20,29 +30,28 @@ pub(super) struct Edge {
 }
 
 impl Surroundings<'_> {
-    /// Edges that are higher than the ground under the centre can explain.
-    pub(super) fn edges(&self, search: &Search, centre: Option<&Footing>) -> ArrayVec<Edge, 8> {
+    /// Edges that are higher than the ground under the centre can explain, highest first.
+    pub(super) fn edges(&self, search: &Search, centre: Option<&Footing>) -> ArrayVec<Edge, MOST_EDGES> {
         let tick = self.tick;
         let base = search.velocity * tick.dt;
-        let highest =
-            centre.map_or(search.level, |centre| centre.height.max(search.level)) + tick.step + 0.2 * tick.skin();
-        let lowest =
-            centre.map_or(Real::MIN, |centre| centre.height).max(search.level - search.drop.max(0.0) - tick.radius);
-        let mut edges = ArrayVec::<Edge, 8>::new();
+        let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
+        let highest = under_centre.max(search.ground_height) + tick.step + STEP_ROUNDING * tick.skin();
+        let lowest = under_centre.max(search.ground_height - search.drop.max(0.0) - tick.radius);
+        let foot = base + tick.up * search.ground_height;
+        let mut edges = ArrayVec::<Edge, MOST_EDGES>::new();
         self.each_piece(&tick.column(base, tick.foot_radius(), lowest, highest), |piece, source| {
-            let Some(edge) = self.edge_of(piece, source, base + tick.up * search.level, highest, lowest) else {
-                return;
-            };
+            let Some(edge) = self.edge_of(piece, source, foot, highest, lowest) else { return };
             let is_step = centre.is_none_or(|centre| {
                 let slope = tick.gradient(centre.normal).length().max(edge.gradient.length());
                 edge.footing.height - centre.height > edge.distance * slope + tick.tolerance()
             });
-
-            if is_step && self.meets(search, &edge.footing) && edges.try_push(edge).is_err() {
-                let lowest = edges.iter_mut().min_by(|a, b| a.footing.height.total_cmp(&b.footing.height));
-                if let Some(lowest) = lowest.filter(|lowest| lowest.footing.height < edge.footing.height) {
-                    *lowest = edge;
-                }
+            if !(is_step && search.reaches(tick, &edge.footing)) {
+                return;
+            }
+            let place = edges.partition_point(|known| known.footing.height >= edge.footing.height);
+            if place < MOST_EDGES {
+                edges.truncate(MOST_EDGES - 1);
+                edges.insert(place, edge);
             }
         });
         edges
@@ -56,10 +65,11 @@ impl Surroundings<'_> {
         }
         let point = piece.nearest(foot + tick.up * tick.skin()).unwrap_or(foot);
         let offset = tick.flatten(point - foot);
-        let (distance, outward) = (offset.length(), offset.normalize_or_zero());
+        let distance = offset.length();
         if distance > tick.foot_radius() {
             return None;
         }
+        let outward = offset.normalize_or_zero();
         let (contact, normal) = match flat_normal {
             Some(normal) => (point, normal),
             None => {
@@ -70,34 +80,32 @@ impl Surroundings<'_> {
             }
         };
         let height = contact.dot(tick.up);
+        if !tick.is_walkable(normal) || height > highest {
+            return None;
+        }
         let footing =
             Footing { collider: source.handle, body: source.collider.parent(), height, normal: tick.up, contact };
-        (tick.is_walkable(normal) && height <= highest).then(|| Edge {
-            footing,
-            outward,
-            distance,
-            gradient: tick.gradient(normal),
-        })
+        Some(Edge { footing, outward, distance, gradient: tick.gradient(normal) })
     }
 
     /// An edge that already holds the walker always serves. A new one must be ahead, and have room beyond it.
     pub(super) fn can_stand_on(&self, search: &Search, edge: &Edge) -> bool {
         let tick = self.tick;
-        let rise = edge.footing.height - search.level;
-        let approach = search.velocity.dot(edge.outward);
+        let rise = edge.footing.height - search.ground_height;
         let follows_slope = rise <= tick.tolerance() + edge.gradient.dot(search.velocity).max(0.0) * tick.dt;
         if search.on_ground && follows_slope {
             return true;
         }
         let is_higher = rise > tick.tolerance();
-        let ahead = if search.on_ground { approach * tick.dt > 0.05 * search.stride } else { approach >= 0.0 };
-        if is_higher && !ahead && edge.distance > tick.skin() {
+        let approach = search.velocity.dot(edge.outward) * tick.dt;
+        let is_ahead = if search.on_ground { approach > LEAST_APPROACH * search.stride } else { approach >= 0.0 };
+        if is_higher && !is_ahead && edge.distance > tick.skin() {
             return false;
         }
         // Ground that goes on rising faster than the slope limit is a cliff with ledges, not a stair.
-        let slope =
-            (edge.outward + tick.up * tick.slope_tan.min(2.0)) * tick.radius * if is_higher { 1.0 } else { 0.5 };
-        let origin = edge.footing.contact + tick.up * (0.25 * tick.step + tick.skin());
+        let depth = tick.radius * if is_higher { 1.0 } else { LEAST_LEDGE_DEPTH };
+        let slope = (edge.outward + tick.up * tick.slope_tan.min(STEEPEST_GRADIENT)) * depth;
+        let origin = edge.footing.contact + tick.up * (ROOM_CHECK_HEIGHT * tick.step + tick.skin());
         slope == Vector::ZERO || !self.blocks(origin, slope.normalize(), slope.length())
     }
 }

@@ -1,25 +1,37 @@
 //! How a walker senses its surroundings.
 //!
-//! On open ground one ray finds the footing ([`lookout`]). Anywhere else the colliders nearby are broken into convex
+//! On open ground one ray finds the footing ([`cache`]). Anywhere else the colliders nearby are broken into convex
 //! [`piece`]s, and the nearest point of each gives the walls ([`obstacles`]) and the [`edges`] exactly, so
 //! that no beam or crack can hide between rays. Positions are relative to the feet, which keeps them precise far from
 //! the origin.
 
+mod cache;
+mod clip;
+mod colliders;
+pub(super) mod contacts;
 mod edges;
 mod footing;
-mod lookout;
 mod obstacles;
+mod outline;
+mod patch;
 mod piece;
+mod platform;
 mod ray;
+mod room;
 mod search;
-mod slide;
-mod surface;
 mod surroundings;
+mod touch;
+mod tree;
+mod triangle;
+mod volumes;
 
-pub(super) use footing::Footing;
-pub(super) use lookout::Lookout;
-pub(super) use obstacles::{Obstacles, Stance};
+pub(super) use cache::OpenGroundCache;
+pub(super) use clip::{Clipped, Shove};
+pub(super) use obstacles::Obstacles;
+pub(super) use platform::{PlatformMotion, motion_of};
 pub(super) use ray::cast_at_shape;
-pub(super) use search::Search;
-pub(super) use slide::Shove;
-pub(super) use surroundings::Surroundings;
+pub(super) use room::has_room_to_stand;
+pub(super) use search::{Footing, Search};
+pub(super) use surroundings::{Scope, Surroundings};
+pub(super) use triangle::triangle_at;
+pub(super) use volumes::wind;

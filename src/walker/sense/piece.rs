@@ -3,8 +3,12 @@
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
-use super::ray::{Hit, cast_at_shape, cast_at_triangle, leaves_in};
-use crate::walker::Tick;
+use super::ray::{Hit, cast_at_shape, cast_at_triangle};
+use super::tree::{each_triangle, leaves_in};
+use crate::walker::tick::Tick;
+
+/// A nearest point is on a face, not an edge, if the way to it is within this cosine of the face's normal.
+const FACE_ON: Real = 0.995;
 
 pub enum Piece<'a> {
     Triangle(Triangle),
@@ -40,7 +44,7 @@ impl Piece<'_> {
             let aim = point - tick.flatten(towards).normalize_or_zero() * tick.skin();
             Some(self.cast(from, (aim - from).try_normalize()?, distance + tick.tolerance())?.normal)
         });
-        normal.filter(|normal| normal.dot(towards) > 0.995)
+        normal.filter(|normal| normal.dot(towards) > FACE_ON)
     }
 
     /// The normal of a triangle, on the side that `side` points to.
@@ -86,26 +90,5 @@ fn each_part<F: FnMut(&Piece<'_>)>(compound: &Compound, pose: &Pose, region: &Aa
     for index in leaves_in(compound.bvh(), local) {
         let (offset, part) = &compound.shapes()[index as usize];
         each_piece(&**part, &(pose * offset), region, visit);
-    }
-}
-
-#[inline]
-fn each_triangle(field: &HeightField, region: &Aabb, mut visit: impl FnMut(Triangle)) {
-    let span = |from: Real, to: Real, scale: Real, cells: usize| {
-        let cell = |at: Real| (at / scale + 0.5) * cells as Real;
-        let (from, to) = (cell(from), cell(to));
-        // The margin covers rounding on a grid line.
-        (from.min(to) - 1.0e-3) as usize..((from.max(to) + 1.001) as usize).min(cells)
-    };
-    for column in span(region.mins.x, region.maxs.x, field.scale().x, field.ncols()) {
-        for row in span(region.mins.z, region.maxs.z, field.scale().z, field.nrows()) {
-            let (left, right) = field.triangles_at(row, column);
-            for triangle in [left, right].into_iter().flatten() {
-                let Triangle { a, b, c } = triangle;
-                if a.y.min(b.y).min(c.y) <= region.maxs.y && a.y.max(b.y).max(c.y) >= region.mins.y {
-                    visit(triangle);
-                }
-            }
-        }
     }
 }

@@ -1,10 +1,16 @@
 //! Rays against the shapes that ground is made of. Rapier's own tests serve for the rest.
 
 use rapier3d::glamx::Vec3A;
-use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
-use super::piece::each_piece;
+use super::tree::{each_triangle, leaves_in};
+
+/// The share of its length by which a ray's box is widened, so that rounding loses no triangle that it grazes.
+const BOUNDS_MARGIN: Real = 1.0e-4;
+/// A ray that meets a triangle at a smaller sine than this runs along it, and its distance would be noise.
+const GRAZING: Real = 1.0e-4;
+/// Beyond this many faces, clipping a ray by each costs more than rapier's iterative test.
+const MOST_HULL_FACES: usize = 128;
 
 /// Where a ray met a surface.
 #[derive(Clone, Copy, Debug)]
@@ -20,16 +26,10 @@ impl Hit {
     }
 }
 
-/// The leaves of `tree` that overlap `region`. Rapier's own test is not inlined, which doubles the cost.
-#[inline]
-pub fn leaves_in<'a>(tree: &'a Bvh, region: &Aabb) -> impl Iterator<Item = u32> + use<'a> {
-    let (mins, maxs) = (Vec3A::from(region.mins), Vec3A::from(region.maxs));
-    tree.leaves(move |node| (Vec3A::from(node.mins()).cmple(maxs) & Vec3A::from(node.maxs()).cmpge(mins)).all())
-}
-
 #[inline]
 pub fn ray_bounds(ray: &Ray, length: Real) -> Aabb {
-    let (end, margin) = (ray.point_at(length), Vector::splat(1.0e-4 * length));
+    let end = ray.point_at(length);
+    let margin = Vector::splat(BOUNDS_MARGIN * length);
     Aabb::new(ray.origin.min(end) - margin, ray.origin.max(end) + margin)
 }
 
@@ -37,11 +37,9 @@ pub fn ray_bounds(ray: &Ray, length: Real) -> Aabb {
 #[inline(always)]
 pub fn in_frame_of(pose: &Pose, ray: Ray, cast: impl FnOnce(&Ray) -> Option<Hit>) -> Option<Hit> {
     let is_turned = pose.rotation != Rotation::IDENTITY;
-    let hit = cast(&if is_turned {
-        ray.inverse_transform_by(pose)
-    } else {
-        Ray::new(ray.origin - pose.translation, ray.dir)
-    })?;
+    let local =
+        if is_turned { ray.inverse_transform_by(pose) } else { Ray::new(ray.origin - pose.translation, ray.dir) };
+    let hit = cast(&local)?;
     Some(if is_turned { Hit { normal: pose.rotation * hit.normal, ..hit } } else { hit })
 }
 
@@ -52,7 +50,7 @@ pub fn cast_at_shape(shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real) -> 
         TypedShape::Cuboid(cuboid) => cast_at_cuboid(cuboid, ray, length),
         TypedShape::HeightField(field) => cast_at_field(field, ray, length),
         TypedShape::TriMesh(mesh) => cast_at_mesh(mesh, ray, length),
-        TypedShape::ConvexPolyhedron(hull) if hull.faces().len() <= 128 => cast_at_hull(hull, ray, length),
+        TypedShape::ConvexPolyhedron(hull) if hull.faces().len() <= MOST_HULL_FACES => cast_at_hull(hull, ray, length),
         _ => shape.cast_local_ray_and_get_normal(ray, length, true).map(|hit| {
             let normal = if hit.time_of_impact > 0.0 { hit.normal.normalize_or_zero() } else { Vector::ZERO };
             Hit { distance: hit.time_of_impact, normal }
@@ -63,7 +61,8 @@ pub fn cast_at_shape(shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real) -> 
 /// Neighbours work out their shared edge from the same numbers, so unlike rapier's test this leaves no crack.
 #[inline]
 pub fn cast_at_triangle(triangle: &Triangle, ray: &Ray, length: Real) -> Option<Hit> {
-    let (origin, direction) = (Vec3A::from(ray.origin), Vec3A::from(ray.dir));
+    let origin = Vec3A::from(ray.origin);
+    let direction = Vec3A::from(ray.dir);
     let corners = [Vec3A::from(triangle.a), Vec3A::from(triangle.b), Vec3A::from(triangle.c)];
     let (a, b, c) = (corners[0] - origin, corners[1] - origin, corners[2] - origin);
     let sides = Vec3A::new(a.cross(b).dot(direction), b.cross(c).dot(direction), c.cross(a).dot(direction));
@@ -73,7 +72,7 @@ pub fn cast_at_triangle(triangle: &Triangle, ray: &Ray, length: Real) -> Option<
     let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
     let slant = normal.dot(direction);
     let distance = a.dot(normal) / slant;
-    (slant.abs() > 1.0e-4 && (0.0..=length).contains(&distance))
+    (slant.abs() > GRAZING && (0.0..=length).contains(&distance))
         .then(|| Hit { distance, normal: if slant > 0.0 { -normal } else { normal }.into() })
 }
 
@@ -89,13 +88,14 @@ fn cast_at_mesh(mesh: &TriMesh, ray: &Ray, length: Real) -> Option<Hit> {
 /// A ray straight down onto a plain cell needs no triangles.
 #[inline]
 fn cast_at_field(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
-    let (scale, columns, rows) = (field.scale(), field.ncols() as Real, field.nrows() as Real);
+    let scale = field.scale();
+    let (columns, rows) = (field.ncols() as Real, field.nrows() as Real);
     let (per_x, per_z) = (columns / scale.x, rows / scale.z);
     let (x, z) = (ray.origin.x * per_x + 0.5 * columns, ray.origin.z * per_z + 0.5 * rows);
     let (column, row) = (x as u32 as usize, z as u32 as usize);
     let is_over = (0.0..columns).contains(&x) && (0.0..rows).contains(&z);
     if !(ray.dir == Vector::NEG_Y && is_over && field.cell_status(row, column).is_empty()) {
-        return cast_at_pieces(field, ray, length);
+        return cast_at_cells(field, ray, length);
     }
     let height = |down: usize, across: usize| field.heights()[(row + down, column + across)] * scale.y;
     let (x, z) = (x - column as Real, z - row as Real);
@@ -106,15 +106,16 @@ fn cast_at_field(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
         let (along_x, along_z) = (height(1, 1) - height(1, 0), height(1, 1) - height(0, 1));
         (height(1, 1) + along_x * (x - 1.0) + along_z * (z - 1.0), along_x, along_z)
     };
-    let (distance, normal) = (ray.origin.y - ground, Vector::new(-along_x * per_x, 1.0, -along_z * per_z));
+    let distance = ray.origin.y - ground;
+    let normal = Vector::new(-along_x * per_x, 1.0, -along_z * per_z);
     (0.0..=length).contains(&distance).then(|| Hit { distance, normal: normal * normal.length_recip() })
 }
 
 #[inline(never)]
-fn cast_at_pieces(shape: &dyn Shape, ray: &Ray, length: Real) -> Option<Hit> {
+fn cast_at_cells(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
     let mut nearest: Option<Hit> = None;
-    each_piece(shape, &Pose::IDENTITY, &ray_bounds(ray, length), &mut |piece| {
-        nearest = piece.cast(ray.origin, ray.dir, nearest.map_or(length, |hit| hit.distance)).or(nearest);
+    each_triangle(field, &ray_bounds(ray, length), |triangle| {
+        nearest = cast_at_triangle(&triangle, ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
     });
     nearest
 }
@@ -122,8 +123,11 @@ fn cast_at_pieces(shape: &dyn Shape, ray: &Ray, length: Real) -> Option<Hit> {
 /// Rapier's test blends the normals of two faces at an edge, which would pass for a slope.
 #[inline]
 fn cast_at_cuboid(cuboid: &Cuboid, ray: &Ray, length: Real) -> Option<Hit> {
-    let (origin, direction, half) = (Vec3A::from(ray.origin), Vec3A::from(ray.dir), Vec3A::from(cuboid.half_extents));
-    let (parallel, facing) = (direction.cmpeq(Vec3A::ZERO), half.copysign(direction));
+    let origin = Vec3A::from(ray.origin);
+    let direction = Vec3A::from(ray.dir);
+    let half = Vec3A::from(cuboid.half_extents);
+    let parallel = direction.cmpeq(Vec3A::ZERO);
+    let facing = half.copysign(direction);
     let entries = Vec3A::select(parallel, Vec3A::MIN, (-facing - origin) / direction);
     let exits = Vec3A::select(parallel, Vec3A::MAX, (facing - origin) / direction);
     let distance = entries.max_element();
@@ -139,10 +143,12 @@ fn cast_at_cuboid(cuboid: &Cuboid, ray: &Ray, length: Real) -> Option<Hit> {
 
 /// Clips the ray by each face. Rapier's iterative test gives noisy normals, which make ramps jitter.
 fn cast_at_hull(hull: &ConvexPolyhedron, ray: &Ray, length: Real) -> Option<Hit> {
-    let (mut entry, mut exit) = (Hit { distance: 0.0, normal: Vector::ZERO }, length);
+    let mut entry = Hit { distance: 0.0, normal: Vector::ZERO };
+    let mut exit = length;
     for face in hull.faces() {
         let corner = hull.points()[hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize] as usize];
-        let (outside, slant) = ((ray.origin - corner).dot(face.normal), ray.dir.dot(face.normal));
+        let outside = (ray.origin - corner).dot(face.normal);
+        let slant = ray.dir.dot(face.normal);
         if slant < 0.0 && outside / -slant > entry.distance {
             entry = Hit { distance: outside / -slant, normal: face.normal };
         } else if slant > 0.0 {

@@ -2,110 +2,171 @@
 
 use rapier3d::prelude::*;
 
-use super::footing::Footing;
 use super::ray::{Hit, cast_at_shape};
-use crate::walker::Tick;
+use crate::integrator::coming_move;
+use crate::walker::support::Ground;
+use crate::walker::tick::Tick;
+
+/// How much lower than expected fixed ground may be, as a share of the tolerance. It covers rounding alone.
+const FIXED_GROUND_SLACK: Real = 0.1;
+/// A slope limit near 90° is taken to be this rise over run, or searches would reach absurdly far.
+pub(super) const STEEPEST_GRADIENT: Real = 2.0;
+/// With snapping off, ground that falls away by less than this many ticks of gravity still holds the feet. With less,
+/// rounding would make it hop along a plain slope.
+const TICKS_OF_HOLD: Real = 2.0;
+
+/// A surface under the feet.
+#[derive(Clone, Copy)]
+pub struct Footing {
+    pub collider: ColliderHandle,
+    pub body: Option<RigidBodyHandle>,
+    /// Where the feet should be, above where they are now.
+    pub height: Real,
+    pub normal: Vector,
+    /// The point that bears the weight, relative to the feet.
+    pub contact: Vector,
+}
 
 /// A question: what is underfoot after one tick at this velocity? Heights are above the feet as they are now.
 #[derive(Clone, Copy)]
 pub struct Search {
-    /// Level, and relative to the ground.
+    /// Level, and relative to the platform.
     pub velocity: Vector,
     /// How far that goes in the tick.
     pub stride: Real,
     /// The slope of the ground that the walker is on.
     pub gradient: Vector,
     /// The height of that ground, which steps are measured from.
-    pub level: Real,
-    /// How far below `level` the new ground may be. It is negative for a walker that is rising through the air.
+    pub ground_height: Real,
+    /// How far below that the new ground may be. It is negative for a walker that is rising through the air.
     pub drop: Real,
-    /// The walker's own height.
-    pub height: Real,
     pub on_ground: bool,
-    /// Whether it follows ground that falls away faster than it could fall.
-    pub snaps: bool,
+    /// Whether a step up counts only if the walker would fit on it.
+    pub needs_headroom: bool,
     /// The velocity of the frame that the walker moves in.
-    pub carry: Vector,
+    pub platform_velocity: Vector,
 }
 
 impl Search {
-    pub fn standing(tick: &Tick) -> Self {
-        Self { drop: tick.tolerance(), on_ground: true, ..Self::falling(tick, Vector::ZERO, Vector::ZERO, 0.0) }
+    /// For a walker that has just been put somewhere.
+    pub(in crate::walker) fn placing(tick: &Tick) -> Self {
+        Self { drop: tick.tolerance(), on_ground: true, ..Self::falling(tick, Vector::ZERO, Vector::ZERO) }
     }
 
-    pub fn falling(tick: &Tick, velocity: Vector, carry: Vector, height: Real) -> Self {
-        let (level, drop) = (tick.flatten(velocity), -velocity.dot(tick.up) * tick.dt);
-        let stride = level.length() * tick.dt;
+    /// For a walker that is off the ground, and moves at `velocity` in all three dimensions.
+    pub(in crate::walker) fn falling(tick: &Tick, velocity: Vector, platform_velocity: Vector) -> Self {
+        let horizontal = tick.flatten(velocity);
         Self {
-            velocity: level,
-            stride,
+            velocity: horizontal,
+            stride: horizontal.length() * tick.dt,
             gradient: Vector::ZERO,
-            level: 0.0,
-            drop,
-            height,
+            ground_height: 0.0,
+            drop: -velocity.dot(tick.up) * tick.dt,
             on_ground: false,
-            snaps: true,
-            carry,
+            needs_headroom: false,
+            platform_velocity,
+        }
+    }
+
+    /// For a walker that moves over `ground` at a level `velocity`.
+    #[inline]
+    pub(in crate::walker) fn walking(
+        tick: &Tick,
+        ground: &Ground,
+        velocity: Vector,
+        platform_velocity: Vector,
+    ) -> Self {
+        let gradient = tick.gradient(ground.normal);
+        let stride = velocity.length() * tick.dt;
+        let along_slope = gradient.dot(velocity) * tick.dt;
+        let drop = match tick.config.ground.snap_distance {
+            // A stride longer than the foot can pass over a whole stair.
+            Some(snap) if stride > tick.foot_radius() => snap + stride * tick.slope_tan.min(STEEPEST_GRADIENT),
+            Some(snap) => snap - along_slope.min(0.0),
+            None => 0.5 * tick.pull() * tick.dt * tick.dt - along_slope,
+        };
+        // Ground that moves is never quite where it was expected.
+        let slack = tick.tolerance() * if platform_velocity == Vector::ZERO { FIXED_GROUND_SLACK } else { 1.0 };
+        Self {
+            velocity,
+            stride,
+            gradient,
+            ground_height: tick.height_of(ground),
+            drop: drop + slack,
+            on_ground: true,
+            needs_headroom: true,
+            platform_velocity,
         }
     }
 
     /// The origin and length of the ray down through the centre. Whatever is above its origin is in the capsule's way.
     #[inline]
-    pub fn ray(&self, tick: &Tick) -> (Vector, Real) {
-        let climb = (self.stride * tick.slope_tan - tick.step).min(self.height - tick.knee - tick.radius).max(0.0);
-        let top = self.level.max(0.0) + tick.knee + climb;
+    pub(super) fn ray(&self, tick: &Tick) -> (Vector, Real) {
+        let below_head = tick.height - tick.knee - tick.radius;
+        let climb = (self.stride * tick.slope_tan - tick.step).min(below_head).max(0.0);
+        let top = self.ground_height.max(0.0) + tick.knee + climb;
         // It goes further than the feet may, to tell a slope from a ledge and to meet ground that is rising.
-        (self.velocity * tick.dt + tick.up * top, top - self.level + self.drop.max(0.0) + 2.0 * tick.radius)
+        let length = top - self.ground_height + self.drop.max(0.0) + 2.0 * tick.radius;
+        (self.velocity * tick.dt + tick.up * top, length)
     }
 
     /// The space that answering can touch, whatever walls do to the velocity.
-    pub fn region(&self, tick: &Tick) -> Aabb {
+    pub(in crate::walker) fn region(&self, tick: &Tick) -> Aabb {
         let (origin, length) = self.ray(tick);
         let top = origin.dot(tick.up);
         let width = self.stride + tick.foot_radius() + tick.radius + tick.tolerance();
-        tick.column(Vector::ZERO, width, top - length, top.max(self.level + tick.step + self.height))
+        tick.column(Vector::ZERO, width, top - length, top.max(self.ground_height + tick.step + tick.height))
     }
 
-    /// Whether a grounded walker can follow the ground down to `footing`.
+    /// Whether the feet get as low as `footing` in this tick.
     #[inline]
-    pub fn holds_on_to(&self, tick: &Tick, footing: &Footing) -> bool {
-        let rise = tick.gradient(footing.normal).dot(self.velocity);
-        if self.snaps {
-            return footing.height >= self.level - self.drop + (rise * tick.dt).min(0.0);
+    pub(super) fn reaches(&self, tick: &Tick, footing: &Footing) -> bool {
+        if self.on_ground {
+            return self.follows_down_to(tick, footing);
         }
-        let falls_away = rise < self.gradient.dot(self.velocity) + 2.0 * tick.gravity.dot(tick.up) * tick.dt;
-        footing.height >= self.level - self.drop && !falls_away
+        let shift = tick.mover(footing.body).map(|body| coming_move(body, tick.feet + footing.contact, tick.dt).0);
+        let lift = (shift.unwrap_or_default() - self.platform_velocity * tick.dt).dot(tick.up);
+        let is_closing = (self.velocity * tick.dt - tick.up * (self.drop + lift)).dot(footing.normal) <= 0.0;
+        is_closing && footing.height + lift >= -self.drop
+    }
+
+    #[inline]
+    fn follows_down_to(&self, tick: &Tick, footing: &Footing) -> bool {
+        let rise = tick.gradient(footing.normal).dot(self.velocity);
+        let lowest = self.ground_height - self.drop;
+        if tick.config.ground.snap_distance.is_some() {
+            return footing.height >= lowest + (rise * tick.dt).min(0.0);
+        }
+        let falls_away = rise < self.gradient.dot(self.velocity) - TICKS_OF_HOLD * tick.pull() * tick.dt;
+        footing.height >= lowest && !falls_away
     }
 
     /// The answer on open ground, where one ray at the collider underfoot is enough.
     #[inline]
-    pub fn on_open_ground(&self, tick: &Tick, ground: ColliderHandle) -> Option<Footing> {
-        let (collider, (origin, length)) = (tick.view.colliders.get(ground)?, self.ray(tick));
-        if !tick.senses(&tick.view.colliders[tick.collider], ground, collider) {
+    pub(in crate::walker) fn on_open_ground(&self, tick: &Tick, ground: ColliderHandle) -> Option<Footing> {
+        let collider = tick.view.colliders.get(ground)?;
+        if !tick.senses(tick.own_collider(), ground, collider) {
             return None;
         }
+        let (origin, length) = self.ray(tick);
         let hit = cast_at_shape(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
-        let footing = self.footing_at(tick, origin, hit, ground, collider);
-        let is_smooth = (footing.height - self.level).abs() <= self.stride * tick.slope_tan + tick.tolerance();
-        (is_smooth && tick.is_walkable(footing.normal) && self.holds_on_to(tick, &footing)).then_some(footing)
+        let footing = Footing::under(tick, origin, hit, ground, collider);
+        let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * tick.slope_tan + tick.tolerance();
+        (is_smooth && tick.is_walkable(footing.normal) && self.reaches(tick, &footing)).then_some(footing)
     }
+}
 
-    /// The footing where the ray down through the centre met a surface.
+impl Footing {
+    /// The footing where a ray straight down from `origin` met a surface.
     #[inline]
-    pub(super) fn footing_at(
-        &self,
-        tick: &Tick,
-        origin: Vector,
-        hit: Hit,
-        handle: ColliderHandle,
-        collider: &Collider,
-    ) -> Footing {
-        let (contact, cos) = (origin - tick.up * hit.distance, hit.normal.dot(tick.up));
+    pub(super) fn under(tick: &Tick, origin: Vector, hit: Hit, handle: ColliderHandle, collider: &Collider) -> Self {
+        let contact = origin - tick.up * hit.distance;
+        let cos = hit.normal.dot(tick.up);
         // With a low step and a steep slope, the capsule would touch before the feet do.
         let clearance = tick.radius + tick.skin();
-        let hover =
-            if tick.knee * cos < clearance && cos >= tick.slope_cos { clearance / cos - tick.knee } else { 0.0 };
-        Footing {
+        let hovers = tick.knee * cos < clearance && cos >= tick.slope_cos;
+        let hover = if hovers { clearance / cos - tick.knee } else { 0.0 };
+        Self {
             collider: handle,
             body: collider.parent(),
             height: contact.dot(tick.up) + hover,

@@ -5,12 +5,18 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::piece::{Piece, each_piece};
-use super::ray::{Hit, leaves_in, ray_bounds};
-use crate::walker::Tick;
+use super::ray::{Hit, ray_bounds};
 use crate::walker::body::is_walker;
+use crate::walker::tick::{LEAST_LEAN, Tick};
 
 /// Rapier indexes a new collider only when it steps. Up to this many colliders, we can afford to look at them all.
 const MOST_TO_SCAN: usize = 512;
+/// With more colliders near than this, each question finds them again.
+const MOST_TO_KEEP: usize = 24;
+/// A body whose longest side is under this share of the walker's radius is too small to stand on.
+const DEBRIS_SIZE: Real = 0.9;
+/// How far past a step's height a steep face is looked for, in radii. With less, one that bends back would be missed.
+const TALL_FACE_REACH: Real = 0.3;
 
 /// A collider that the walker senses.
 #[derive(Clone, Copy)]
@@ -28,109 +34,40 @@ impl Source<'_> {
     pub fn is_ground(&self) -> bool {
         !(self.is_walker || self.is_loose)
     }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.mover.is_some_and(RigidBody::is_dynamic)
+    }
+}
+
+/// What to gather besides the usual.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    pub walkers: bool,
+    /// Colliders that were inserted since the last step, if the world is small enough.
+    pub unindexed: bool,
 }
 
 pub struct Surroundings<'a> {
-    pub tick: &'a Tick<'a>,
-    /// Relative to the feet.
-    pub region: Aabb,
-    sources: ArrayVec<Source<'a>, 24>,
-    /// Whether there were too many to keep, so that each question must find them again.
+    pub(in crate::walker) tick: &'a Tick<'a>,
+    scope: Scope,
+    sources: ArrayVec<Source<'a>, MOST_TO_KEEP>,
     overflowed: bool,
-    with_walkers: bool,
-    scans_all: bool,
-}
-
-impl<'a> Tick<'a> {
-    /// The box round an upright cylinder, from `low` to `high` above `base`.
-    #[inline]
-    pub fn column(&self, base: Vector, radius: Real, low: Real, high: Real) -> Aabb {
-        let (bottom, top) = (base + self.up * low, base + self.up * high);
-        let across = (Vector::ONE - self.up * self.up).max(Vector::ZERO).map(Real::sqrt) * radius;
-        Aabb::new(bottom.min(top) - across, bottom.max(top) + across)
-    }
-
-    /// A collider's pose, relative to the feet.
-    #[inline]
-    pub fn pose_of(&self, collider: &Collider) -> Pose {
-        collider.position().append_translation(-self.feet)
-    }
-
-    /// Whether rapier would stop this walker at `collider`, hooks aside.
-    #[inline]
-    pub fn collides(&self, own: &Collider, collider: &Collider) -> bool {
-        collider.parent() != Some(self.handle)
-            && !collider.is_sensor()
-            && collider.is_enabled()
-            && own.collision_groups().test(collider.collision_groups())
-            && own.solver_groups().test(collider.solver_groups())
-    }
-
-    /// Whether the walker may stand on `collider` or steer round it.
-    #[inline]
-    pub fn senses(&self, own: &Collider, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.collides(own, collider) && self.view.allows_ground(self.handle, handle, collider)
-    }
-
-    /// The colliders in the broad phase that may overlap `region`, which is in world coordinates.
-    #[inline]
-    pub fn indexed_in(&self, region: &Aabb) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> + use<'a> {
-        let (colliders, own) = (self.view.colliders, self.collider.into_raw_parts().0);
-        let leaves = leaves_in(self.view.tree(), region).filter(move |leaf| *leaf != own);
-        leaves.filter_map(|leaf| colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
-    }
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn gather(tick: &'a Tick<'a>, region: Aabb) -> Self {
-        Self::new(tick, region, false, false)
-    }
-
-    pub fn gather_with_walkers(tick: &'a Tick<'a>, region: Aabb) -> Self {
-        Self::new(tick, region, true, false)
-    }
-
-    /// Also finds colliders that were inserted since the last step, if the world is small enough.
-    pub fn gather_unindexed(tick: &'a Tick<'a>, region: Aabb) -> Self {
-        Self::new(tick, region, false, tick.view.colliders.len() <= MOST_TO_SCAN)
-    }
-
-    pub fn or_unindexed(self, needed: bool) -> Self {
-        let needed = needed && self.tick.view.colliders.len() <= MOST_TO_SCAN;
-        if needed { Self::new(self.tick, self.region, self.with_walkers, true) } else { self }
+    /// `region` is relative to the feet.
+    #[inline]
+    pub(in crate::walker) fn gather(tick: &'a Tick<'a>, region: &Aabb, mut scope: Scope) -> Self {
+        scope.unindexed &= tick.view.colliders.len() <= MOST_TO_SCAN;
+        let mut near = Self { tick, scope, sources: ArrayVec::new(), overflowed: false };
+        find_sources(tick, region, scope, &mut |source| near.overflowed |= near.sources.try_push(*source).is_err());
+        near
     }
 
     /// Whether even the newest colliders are among them.
     pub fn is_complete(&self) -> bool {
-        self.scans_all
-    }
-
-    fn new(tick: &'a Tick<'a>, region: Aabb, with_walkers: bool, scans_all: bool) -> Self {
-        let mut near = Self { tick, region, sources: ArrayVec::new(), overflowed: false, with_walkers, scans_all };
-        let (mut sources, mut overflowed) = (ArrayVec::new(), false);
-        near.find_sources(&region, &mut |source| overflowed |= sources.try_push(*source).is_err());
-        (near.sources, near.overflowed) = (sources, overflowed);
-        near
-    }
-
-    fn find_sources(&self, region: &Aabb, visit: &mut dyn FnMut(&Source<'a>)) {
-        let (tick, region) = (self.tick, region.translated(self.tick.feet));
-        let (colliders, own) = (tick.view.colliders, &tick.view.colliders[tick.collider]);
-        let mut consider = |handle: ColliderHandle| {
-            let collider = &colliders[handle];
-            let is_walker = is_walker(collider, tick.view.bodies);
-            if (self.with_walkers || !is_walker) && tick.senses(own, handle, collider) {
-                let mover = tick.mover_of(collider);
-                let is_loose = !is_walker && mover.is_some_and(|body| is_loose(tick, body, collider));
-                visit(&Source { handle, collider, mover, is_walker, is_loose });
-            }
-        };
-        if self.scans_all {
-            let overlapping = colliders.iter().filter(|(_, collider)| collider.compute_aabb().intersects(&region));
-            overlapping.for_each(|(handle, _)| consider(handle));
-        } else {
-            tick.indexed_in(&region).for_each(|(handle, _)| consider(handle));
-        }
+        self.scope.unindexed
     }
 
     /// Calls `visit` with each piece that may overlap `region`.
@@ -140,9 +77,9 @@ impl<'a> Surroundings<'a> {
             each_piece(source.collider.shape(), &pose, region, &mut |piece| visit(piece, source));
         };
         if self.overflowed {
-            self.find_sources(region, &mut visit_source)
+            find_sources(self.tick, region, self.scope, &mut visit_source);
         } else {
-            self.sources.iter().for_each(visit_source)
+            self.sources.iter().for_each(visit_source);
         }
     }
 
@@ -157,15 +94,46 @@ impl<'a> Surroundings<'a> {
 
     /// Whether a ray begins in, or meets, something that could be ground.
     pub fn blocks(&self, origin: Vector, direction: Vector, length: Real) -> bool {
-        let mut blocked = false;
-        self.each_hit(origin, direction, length, |_, _| blocked = true);
-        blocked
+        let mut is_blocked = false;
+        self.each_hit(origin, direction, length, |_, _| is_blocked = true);
+        is_blocked
+    }
+
+    /// Whether the steep face through `point` goes on to more than a step above `ground_height`.
+    pub fn is_tall(&self, point: Vector, normal: Vector, ground_height: Real) -> bool {
+        let tick = self.tick;
+        let uphill = tick.gradient(normal);
+        let below_step = ground_height + tick.step + tick.skin() - point.dot(tick.up);
+        let reach = below_step / uphill.length().max(LEAST_LEAN) + TALL_FACE_REACH * tick.radius;
+        below_step <= 0.0 || self.blocks(point + tick.up * below_step, uphill.normalize_or_zero(), reach)
+    }
+}
+
+fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
+    let region = region.translated(tick.feet);
+    let own = tick.own_collider();
+    let consider = |(handle, collider): (ColliderHandle, &'a Collider)| {
+        let is_walker = is_walker(collider, tick.view.bodies);
+        if (scope.walkers || !is_walker) && tick.senses(own, handle, collider) {
+            let mover = tick.mover(collider.parent());
+            let is_loose = !is_walker && mover.is_some_and(|body| is_loose(tick, body, collider));
+            visit(&Source { handle, collider, mover, is_walker, is_loose });
+        }
+    };
+    if scope.unindexed {
+        tick.view
+            .colliders
+            .iter()
+            .filter(|(_, collider)| collider.compute_aabb().intersects(&region))
+            .for_each(consider);
+    } else {
+        tick.indexed_in(&region).for_each(consider);
     }
 }
 
 /// A light dynamic body that is round, or smaller than a foot.
 fn is_loose(tick: &Tick, body: &RigidBody, collider: &Collider) -> bool {
-    let round = || matches!(collider.shape().shape_type(), ShapeType::Ball | ShapeType::Capsule);
-    let small = || collider.shape().compute_local_aabb().extents().max_element() < 0.9 * tick.radius;
-    body.is_dynamic() && body.mass() < tick.body.mass() && body.colliders().len() == 1 && (round() || small())
+    let is_round = || matches!(collider.shape().shape_type(), ShapeType::Ball | ShapeType::Capsule);
+    let is_small = || collider.shape().compute_local_aabb().extents().max_element() < DEBRIS_SIZE * tick.radius;
+    body.is_dynamic() && body.mass() < tick.body.mass() && body.colliders().len() == 1 && (is_round() || is_small())
 }

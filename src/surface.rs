@@ -1,0 +1,104 @@
+//! What a collider is like to a walker.
+
+use rapier3d::prelude::{ColliderHandle, Real, Vector};
+
+use crate::{Error, check};
+
+/// Beyond this a speed factor is surely a mistake.
+const LARGEST_SPEED_FACTOR: Real = 1.0e3;
+
+/// What a collider is like to a walker: ice, mud, a conveyor belt or a wind. The default is plain, firm ground.
+///
+/// A collider does not hold one. The game gives a function from colliders to surfaces, each tick, to
+/// [`Physics::with_surfaces`](crate::Physics::with_surfaces). A value that is out of range makes `update` err, and the
+/// surface then acts as the default.
+///
+/// ```
+/// use footwork::{Controller, Physics, Surface, Walker, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// const ICE: u128 = 1;
+/// let mut world = PhysicsWorld::default();
+/// world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0).user_data(ICE), None);
+/// let mut hero = Walker::spawn(&mut world, Vector::Y * 0.5, WalkerConfig::default())?;
+///
+/// let surfaces = |_, collider: &Collider| match collider.user_data {
+///     ICE => Surface::default().with_traction(2.0),
+///     _ => Surface::default(),
+/// };
+/// hero.update(&mut Physics::from(&mut world).with_surfaces(&surfaces))?;
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    traction: Option<Real>,
+    speed_factor: Real,
+    velocity: Vector,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self { traction: None, speed_factor: 1.0, velocity: Vector::ZERO }
+    }
+}
+
+impl Surface {
+    /// Limits how fast the feet can change a walker's velocity, turning included, in m/s². Ice is about 2.
+    ///
+    /// A walker slips down a slope along which gravity pulls harder than this.
+    #[must_use]
+    pub fn with_traction(self, traction: Real) -> Self {
+        Self { traction: Some(traction), ..self }
+    }
+
+    /// Multiplies the speed of a walker that stands on it. Mud is about 0.3.
+    #[must_use]
+    pub fn with_speed_factor(self, speed_factor: Real) -> Self {
+        Self { speed_factor, ..self }
+    }
+
+    /// Makes a solid collider a belt and a sensor a wind. `velocity` is in m/s, along the world's axes.
+    ///
+    /// A belt carries a walker at the level part of it, on top of any motion of the collider's own body. In a wind, a
+    /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along.
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// The limit set by [`with_traction`](Self::with_traction), if there is one.
+    #[inline]
+    pub fn traction(&self) -> Option<Real> {
+        self.traction
+    }
+
+    /// The factor set by [`with_speed_factor`](Self::with_speed_factor), or 1.
+    #[inline]
+    pub fn speed_factor(&self) -> Real {
+        self.speed_factor
+    }
+
+    /// The velocity set by [`with_velocity`](Self::with_velocity), or zero.
+    #[inline]
+    pub fn velocity(&self) -> Vector {
+        self.velocity
+    }
+
+    /// The surface, if its values are in range. An error names `collider` too.
+    #[inline]
+    pub(crate) fn checked(self, collider: ColliderHandle) -> Result<Self, Error> {
+        self.validate().map(|()| self).map_err(|error| match error {
+            Error::InvalidSetting { field, value, allowed } => {
+                Error::InvalidSetting { field, value: format!("{value} in the surface of {collider:?}"), allowed }
+            }
+            other => other,
+        })
+    }
+
+    #[inline]
+    fn validate(&self) -> Result<(), Error> {
+        check::not_negative("traction", self.traction.unwrap_or(0.0))?;
+        check::between("speed_factor", self.speed_factor, 0.0, LARGEST_SPEED_FACTOR)?;
+        check::vector("velocity", self.velocity)
+    }
+}

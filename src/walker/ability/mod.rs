@@ -1,0 +1,108 @@
+//! How anything, ours or a game's, changes the way that a walker moves.
+
+mod movement;
+mod senses;
+
+pub(super) use movement::Buttons;
+pub use movement::Movement;
+pub use senses::{SensedPoint, Senses};
+
+use super::state::CancelReason;
+
+/// A way of moving that a [`Character`](crate::Character) adds to its walker.
+///
+/// Each tick it reads its [`Senses`] and tells a [`Movement`] what it wants for that tick alone. It owns its own
+/// settings, input and timers.
+///
+/// Tuples and `Vec`s of abilities are abilities, as are `Option`, `Box` and `()`. They act in order, so put the most
+/// important first: once one has [claimed](Movement::claim) the tick, those after it are cancelled instead.
+///
+/// ```
+/// use footwork::{Ability, Movement, Senses, WalkerState};
+///
+/// /// Falls slowly while jump is held.
+/// struct Parachute;
+///
+/// impl Ability for Parachute {
+///     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+///         let is_falling = !senses.walker().is_grounded() && senses.velocity().dot(senses.up()) < 0.0;
+///         if is_falling && movement.is_jump_held() {
+///             movement.limit_fall(2.0);
+///             movement.claim(WalkerState::Custom);
+///         }
+///     }
+/// }
+/// ```
+pub trait Ability: Send {
+    /// Says what the walker should do in this tick, if anything.
+    ///
+    /// It is not called in a tick that takes no time, while the walker is stunned, or as the game launches it.
+    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>);
+
+    /// Stops whatever it was doing. It is called whether or not that was anything, and in each tick that `why` holds.
+    fn cancel(&mut self, why: CancelReason) {
+        let _ = why;
+    }
+}
+
+#[inline]
+fn act_in_turn(ability: &mut impl Ability, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+    if movement.is_claimed() { ability.cancel(CancelReason::Outranked) } else { ability.act(senses, movement) }
+}
+
+impl Ability for () {
+    #[inline]
+    fn act(&mut self, _: &Senses<'_>, _: &mut Movement<'_>) {}
+}
+
+impl<A: Ability + ?Sized> Ability for Box<A> {
+    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        (**self).act(senses, movement);
+    }
+
+    fn cancel(&mut self, why: CancelReason) {
+        (**self).cancel(why);
+    }
+}
+
+macro_rules! ability_for_collection {
+    ($collection:ident) => {
+        impl<A: Ability> Ability for $collection<A> {
+            #[inline]
+            fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                self.iter_mut().for_each(|ability| act_in_turn(ability, senses, movement));
+            }
+
+            fn cancel(&mut self, why: CancelReason) {
+                self.iter_mut().for_each(|ability| ability.cancel(why));
+            }
+        }
+    };
+}
+
+ability_for_collection!(Option);
+ability_for_collection!(Vec);
+
+macro_rules! ability_for_tuple {
+    ($($name:ident $index:tt),+) => {
+        impl<$($name: Ability),+> Ability for ($($name,)+) {
+            #[inline]
+            fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                $(act_in_turn(&mut self.$index, senses, movement);)+
+            }
+
+            fn cancel(&mut self, why: CancelReason) {
+                $(self.$index.cancel(why);)+
+            }
+        }
+    };
+}
+
+ability_for_tuple!(A 0);
+ability_for_tuple!(A 0, B 1);
+ability_for_tuple!(A 0, B 1, C 2);
+ability_for_tuple!(A 0, B 1, C 2, D 3);
+ability_for_tuple!(A 0, B 1, C 2, D 3, E 4);
+ability_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5);
+ability_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
+ability_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);

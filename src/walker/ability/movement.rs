@@ -1,0 +1,202 @@
+//! What an ability may ask for.
+
+use rapier3d::prelude::*;
+
+use super::senses::Senses;
+use crate::Error;
+use crate::check::is_sane;
+use crate::math::capped;
+use crate::walker::intent::{SPEED_SCALES, Steering, is_speed_scale};
+use crate::walker::orders::{JumpOrder, Orders};
+use crate::walker::state::{WalkerEvent, WalkerState};
+
+/// The game's buttons.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::walker) struct Buttons {
+    pub is_jump_held: bool,
+    pub is_jump_wanted: bool,
+    pub is_crouch_held: bool,
+}
+
+/// What the walker is asked to do in one tick: at first by the game, and then by each [`Ability`](crate::Ability).
+///
+/// Nothing in it outlasts the tick. A bad value is ignored, and `update` errs with the name of the method.
+#[derive(Debug)]
+pub struct Movement<'a> {
+    senses: &'a Senses<'a>,
+    game_steering: &'a Steering,
+    buttons: Buttons,
+    orders: Orders,
+    events: &'a mut Vec<WalkerEvent>,
+    fault: Option<Error>,
+}
+
+/// What is being asked of the walker so far.
+impl Movement<'_> {
+    /// The way that it is being steered, in the world and no longer than 1. It keeps any upward part.
+    #[inline]
+    pub fn direction(&self) -> Vector {
+        match *self.steering() {
+            Steering::Released | Steering::Refused(_) => Vector::ZERO,
+            Steering::Walk(direction) | Steering::Strafe { direction, .. } => capped(direction, 1.0),
+            Steering::Tank(stick) => self.senses.facing() * stick.y(),
+            Steering::LockOn { stick, .. } => stick.direction(self.senses.facing(), self.senses.up()),
+        }
+    }
+
+    /// Whether the jump button is down.
+    #[inline]
+    pub fn is_jump_held(&self) -> bool {
+        self.buttons.is_jump_held
+    }
+
+    /// Whether it is asked to crouch.
+    #[inline]
+    pub fn is_crouch_held(&self) -> bool {
+        self.orders.crouch.unwrap_or(self.buttons.is_crouch_held)
+    }
+
+    /// Whether jump has just been pressed, or within the jump's buffer time, and nothing has used the press.
+    #[inline]
+    pub fn wants_jump(&self) -> bool {
+        self.orders.jump.map_or(self.buttons.is_jump_wanted, |order| order == JumpOrder::Full)
+    }
+}
+
+/// Changes to an ordinary tick.
+impl Movement<'_> {
+    /// Steers it as [`Walker::walk`](crate::Walker::walk) would, in place of the game's steering.
+    #[inline]
+    pub fn steer(&mut self, direction: impl Into<Vector>) {
+        let direction = direction.into();
+        if self.accept(direction.is_finite(), "steer", "finite") {
+            self.orders.steering = Some(Steering::walk(direction));
+        }
+    }
+
+    /// Turns it towards `aim`, while it goes on along the present [`direction`](Self::direction).
+    pub fn face(&mut self, aim: impl Into<Vector>) {
+        let aim = aim.into();
+        if self.accept(aim.is_finite(), "face", "finite") {
+            self.orders.steering = Some(Steering::strafe(self.direction(), aim));
+        }
+    }
+
+    /// Multiplies its speed, on top of any other scale.
+    pub fn scale_speed(&mut self, factor: Real) {
+        if self.accept(is_speed_scale(factor), "scale_speed", SPEED_SCALES) {
+            self.orders.speed_scale *= factor;
+        }
+    }
+
+    /// Says whether to crouch, in place of the game's button. It still stands only where there is room.
+    pub fn set_crouch(&mut self, held: bool) {
+        self.orders.crouch = Some(held);
+    }
+
+    /// Jumps to its full height, if it [can](crate::Walker::can_jump).
+    pub fn jump(&mut self) {
+        self.orders.jump = Some(JumpOrder::Full);
+    }
+
+    /// Uses up a press of jump, so that the walker does not jump. Returns whether there was one.
+    pub fn take_jump(&mut self) -> bool {
+        let is_wanted = self.wants_jump();
+        if is_wanted {
+            self.orders.jump = Some(JumpOrder::Taken);
+        }
+        is_wanted
+    }
+
+    /// Throws it as [`Walker::launch`](crate::Walker::launch) would, in place of moving freely.
+    pub fn launch(&mut self, velocity: impl Into<Vector>) {
+        let velocity = velocity.into();
+        if self.accept(is_sane(velocity), "launch", "finite") {
+            self.orders.launch = Some(velocity);
+            self.orders.free_velocity = None;
+        }
+    }
+
+    /// Keeps it from falling faster than `speed`, in m/s.
+    pub fn limit_fall(&mut self, speed: Real) {
+        if self.accept(speed >= 0.0 && speed.is_finite(), "limit_fall", "finite and not negative") {
+            self.orders.fall_limit = Some(self.orders.fall_limit.map_or(speed, |earlier| earlier.min(speed)));
+        }
+    }
+}
+
+/// Taking over.
+impl Movement<'_> {
+    /// Moves it at `velocity`, in m/s, with no gravity and no limit on acceleration. Steering only turns it.
+    ///
+    /// It slides along walls, floors and ceilings, and is not grounded. When no ability asks for this any more, it flies
+    /// on as if it had been launched.
+    pub fn move_freely(&mut self, velocity: impl Into<Vector>) {
+        let velocity = velocity.into();
+        if self.accept(is_sane(velocity), "move_freely", "finite") {
+            self.orders.free_velocity = Some(velocity);
+            self.orders.launch = None;
+        }
+    }
+
+    /// Makes its velocities off the ground relative to `body`. If it moves freely, it turns with the body too.
+    pub fn hold_to(&mut self, body: RigidBodyHandle) {
+        let is_another = body != self.senses.walker().build.body() && self.senses.view().bodies.contains(body);
+        if self.accept(is_another, "hold_to", "another body in the world") {
+            self.orders.anchor = Some(body);
+        }
+    }
+
+    /// Makes `state` the walker's state for this tick, and cancels the abilities after this one.
+    #[inline]
+    pub fn claim(&mut self, state: WalkerState) {
+        self.orders.state = Some(state);
+    }
+
+    /// Whether an ability has claimed the tick. Only one that holds others has any need to ask.
+    #[inline]
+    pub fn is_claimed(&self) -> bool {
+        self.orders.state.is_some()
+    }
+
+    /// Adds to the walker's [`events`](crate::Walker::events). There is room for any number.
+    pub fn announce(&mut self, event: WalkerEvent) {
+        self.events.push(event);
+    }
+
+    /// Makes `update` return `error`, once it has carried out the tick. Only the first error is kept.
+    #[cold]
+    pub fn fail(&mut self, error: Error) {
+        self.fault.get_or_insert(error);
+    }
+}
+
+impl<'a> Movement<'a> {
+    #[inline]
+    pub(in crate::walker) fn new(
+        senses: &'a Senses<'a>,
+        game_steering: &'a Steering,
+        buttons: Buttons,
+        events: &'a mut Vec<WalkerEvent>,
+    ) -> Self {
+        Self { senses, game_steering, buttons, orders: Orders::NONE, events, fault: None }
+    }
+
+    #[inline]
+    pub(in crate::walker) fn finish(self) -> (Orders, Option<Error>) {
+        (self.orders, self.fault)
+    }
+
+    #[inline]
+    fn steering(&self) -> &Steering {
+        self.orders.steering.as_ref().unwrap_or(self.game_steering)
+    }
+
+    #[inline]
+    fn accept(&mut self, is_good: bool, setter: &'static str, allowed: &'static str) -> bool {
+        if !is_good {
+            self.fail(Error::InvalidIntent { setter, allowed });
+        }
+        is_good
+    }
+}

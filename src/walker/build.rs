@@ -1,0 +1,133 @@
+//! Which body is the walker's, and the settings that it is built to.
+
+use rapier3d::prelude::*;
+
+use super::config::WalkerConfig;
+use crate::math::{PI, closed_share, flatten, rotation_by, sin_cos};
+use crate::plan::Reshape;
+use crate::{Plan, View};
+
+/// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.
+const SLOPE_MARGIN: Real = 2.0e-3;
+
+#[derive(Clone, Debug)]
+pub(super) struct Build {
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    /// Where the feet are in the body's frame.
+    local_feet: Vector,
+    config: WalkerConfig,
+    constants: Constants,
+    /// Whether the collider has yet to be given a new size or mass.
+    needs_reshaping: bool,
+}
+
+/// Values that follow from the settings and the time step, and are too dear to work out each tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Constants {
+    dt: Real,
+    /// The share of the angle left that one tick turns through.
+    pub turn_share: Real,
+    /// The cosine of the steepest walkable slope.
+    pub slope_cos: Real,
+}
+
+impl Build {
+    pub fn new(body: RigidBodyHandle, collider: ColliderHandle, local_feet: Vector, config: WalkerConfig) -> Self {
+        Self { body, collider, local_feet, config, constants: Constants::default(), needs_reshaping: false }
+    }
+
+    #[inline]
+    pub fn body(&self) -> RigidBodyHandle {
+        self.body
+    }
+
+    #[inline]
+    pub fn collider(&self) -> ColliderHandle {
+        self.collider
+    }
+
+    #[inline]
+    pub fn local_feet(&self) -> Vector {
+        self.local_feet
+    }
+
+    #[inline]
+    pub fn config(&self) -> &WalkerConfig {
+        &self.config
+    }
+
+    /// As of the last [`prepare`](Self::prepare).
+    #[inline]
+    pub fn constants(&self) -> &Constants {
+        &self.constants
+    }
+
+    /// Gets ready for a tick of `dt` seconds.
+    #[inline]
+    pub fn prepare(&mut self, dt: Real) {
+        if self.constants.dt != dt {
+            let (_, slope_cos) = sin_cos(self.config.ground.slope_limit + SLOPE_MARGIN);
+            self.constants = Constants { dt, turn_share: closed_share(self.config.turn.gain, dt), slope_cos };
+        }
+    }
+
+    /// `config` must have been checked.
+    pub fn set_config(&mut self, config: WalkerConfig) {
+        let shape = |config: &WalkerConfig| (config.body, config.ground.step_height, config.crouch.height_factor);
+        self.needs_reshaping |= shape(&config) != shape(&self.config);
+        self.config = config;
+        self.constants = Constants::default();
+    }
+
+    /// `up` must be a unit vector.
+    pub fn set_up(&mut self, up: Vector) {
+        self.config.up = up;
+    }
+
+    #[inline]
+    pub fn feet_of(&self, body: &RigidBody) -> Vector {
+        if self.local_feet == Vector::ZERO { body.translation() } else { body.position() * self.local_feet }
+    }
+
+    /// The level unit vector that `body` faces along.
+    #[inline]
+    pub fn facing_of(&self, body: &RigidBody) -> Vector {
+        let facing = flatten(*body.rotation() * self.config.body.local_forward, self.config.up);
+        facing.try_normalize().unwrap_or_else(|| self.config.up.any_orthonormal_vector())
+    }
+
+    /// The shape that `collider` should have, for a walker `height` tall.
+    pub fn shape_for(&self, collider: &Collider, height: Real) -> SharedShape {
+        let offset = collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+        self.config.capsule(height, &offset.inv_mul(&Pose::from_translation(self.local_feet)))
+    }
+
+    #[inline]
+    pub fn needs_reshaping(&self) -> bool {
+        self.needs_reshaping
+    }
+
+    pub fn request_reshaping(&mut self) {
+        self.needs_reshaping = true;
+    }
+
+    /// Adds to `plan` the change that makes the collider `height` tall.
+    #[cold]
+    pub fn reshape(&mut self, view: &View<'_>, height: Real, plan: Plan) -> Plan {
+        self.needs_reshaping = false;
+        let Some(collider) = view.colliders.get(self.collider) else { return plan };
+        // Rapier keeps a contact until the collider moves, whatever its shape. A half turn about the capsule's own
+        // axis is a move that changes nothing else.
+        let half_turn = rotation_by(self.config.body.local_up * PI);
+        let about_feet = Pose::from_parts(self.local_feet - half_turn * self.local_feet, half_turn);
+        let offset = collider.position_wrt_parent().map(|offset| about_feet * offset);
+        let reshape = Reshape {
+            collider: self.collider,
+            shape: self.shape_for(collider, height),
+            mass: Some(self.config.body.mass),
+            offset: offset.map(|offset| Pose::from_parts(offset.translation, offset.rotation.normalize())),
+        };
+        plan.with_reshape(reshape).with_wake(true)
+    }
+}

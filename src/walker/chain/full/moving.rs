@@ -1,0 +1,68 @@
+//! The third stage: choosing a mover, which takes the velocity through the world.
+
+use rapier3d::prelude::*;
+
+use super::FullTick;
+use super::steering::Steered;
+use crate::walker::parts::Walker;
+use crate::walker::support::Support;
+use crate::walker::travel::{Drive, Fall, OnGround, Travel, move_airborne, move_freely, move_on_ground};
+
+const EXACT: Drive = Drive { speed_limit: Real::MAX, is_momentum: false, is_exact: true };
+
+impl FullTick<'_> {
+    #[inline]
+    pub(super) fn travel(&mut self, steered: &Steered, push: Vector) -> Travel {
+        let is_lifted = steered.exact.is_some_and(|exact| exact.vertical.is_some());
+        let drive = if steered.exact.is_some() { EXACT } else { self.drive() };
+        let tick = &self.tick;
+        let Walker { motor, support, cache, .. } = self.walker;
+        let own = motor.own() + tick.up * motor.vertical();
+        let travel = match (*support, self.orders.free_velocity) {
+            (_, Some(_)) if steered.exact.is_some() => move_freely(tick, own, motor, cache),
+            (_, Some(velocity)) => {
+                let velocity = self.within_speed_cap(velocity);
+                move_freely(&self.tick, velocity, &mut self.walker.motor, &mut self.walker.cache)
+            }
+            (Support::Unknown | Support::Awaited, None) => Travel::new(own, *support),
+            (Support::Ground(ground), None) => match move_on_ground(tick, &ground, &drive, motor, cache) {
+                OnGround::Stays(travel) => travel,
+                OnGround::Leaves { rise } => {
+                    self.take_off(rise, &drive);
+                    self.fall(&drive, Vector::ZERO, is_lifted)
+                }
+            },
+            (Support::Wedged(_) | Support::Airborne { .. } | Support::Ability, None) => {
+                self.fall(&drive, push, is_lifted)
+            }
+        };
+        self.walker.support = travel.support;
+
+        // Root motion leaves no momentum behind.
+        if steered.exact.is_some() {
+            self.walker.motor.limit_own(steered.course.velocity.length());
+        }
+        if is_lifted {
+            self.walker.motor.set_vertical(0.0);
+        }
+        travel
+    }
+
+    fn fall(&mut self, drive: &Drive, push: Vector, is_lifted: bool) -> Travel {
+        let Walker { motor, support, cache, jump, dash, .. } = self.walker;
+        if dash.is_active() {
+            motor.set_vertical(0.0);
+        }
+        if motor.vertical() <= 0.0 {
+            jump.end_rise();
+        }
+        let fall = Fall {
+            support: *support,
+            push,
+            is_suspended: is_lifted || dash.is_active(),
+            rising_gravity_factor: if jump.is_cut_short() { self.tick.config.jump.release_gravity_factor } else { 1.0 },
+            fastest: self.orders.fall_limit,
+        };
+        move_airborne(&self.tick, &fall, drive, motor, cache)
+    }
+}

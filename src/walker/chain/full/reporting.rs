@@ -1,0 +1,87 @@
+//! The last stage: telling the game what happened, and rapier what to do.
+
+use rapier3d::glamx::Vec2;
+use rapier3d::prelude::*;
+
+use super::FullTick;
+use crate::integrator::Integrator;
+use crate::walker::report::Activity;
+use crate::walker::sense::contacts;
+use crate::walker::state::WalkerState;
+use crate::walker::steer::Course;
+use crate::walker::support::{Support, Touching};
+use crate::walker::travel::Travel;
+use crate::{Error, Plan, check};
+
+impl FullTick<'_> {
+    #[inline]
+    pub(super) fn report(&mut self, travel: &mut Travel, push: Vector) {
+        let tick = &self.tick;
+        let activity = self.activity();
+        let report = &mut self.walker.report;
+        if let Some(impact_speed) = travel.impact_speed {
+            report.announce_landing(impact_speed, tick.unit);
+        }
+        if contacts::is_felt(push.length_squared(), tick.unit) {
+            contacts::add_hits(tick.view, tick.body, tick.collider, &mut travel.hits);
+        }
+        report.set_contacts(&mut travel.hits, travel.is_crushed);
+        report.end_tick(activity, &tick.config, tick.dt);
+    }
+
+    #[inline]
+    fn activity(&self) -> Activity {
+        let walker = &*self.walker;
+        if let Some(state) = self.orders.state {
+            return Activity::Is(state);
+        }
+        let is_jump = walker.jump.is_rising();
+        match walker.support {
+            _ if walker.stun.is_active() => Activity::Is(WalkerState::Stunned),
+            _ if walker.dash.is_active() => Activity::Is(WalkerState::Dashing),
+            Support::Unknown | Support::Awaited => Activity::Is(walker.report.state()),
+            Support::Ability => Activity::Is(WalkerState::Custom),
+            Support::Ground(_) | Support::Wedged(_) => Activity::OnFoot,
+            Support::Airborne { touching: Touching::Face(_), .. } if !is_jump => Activity::Is(WalkerState::Sliding),
+            Support::Airborne { .. } => Activity::Airborne { vertical_speed: walker.motor.vertical(), is_jump },
+        }
+    }
+
+    /// The plan that moves the feet at a mean of `velocity` through the world, and turns the body by `yaw`.
+    #[inline]
+    pub(super) fn commit(
+        &mut self,
+        velocity: Vector,
+        yaw: Real,
+        course: &Course,
+        travel: &Travel,
+    ) -> Result<Plan, Error> {
+        let tick = &self.tick;
+        let walker = &mut *self.walker;
+        let turn = tick.turn_with(yaw);
+        let integrator = Integrator::against_gravity(tick.view, tick.body);
+        let linvel = walker.motor.commit(&integrator, velocity, integrator.swing(walker.build.local_feet(), turn));
+        if !(check::is_sane(linvel) && check::is_sane(turn)) {
+            return Err(Error::NonFinitePlan(tick.handle));
+        }
+        let wake = walker.stays_awake(tick, velocity, turn, course.heading != Vec2::ZERO);
+        if tick.body.is_sleeping() && !wake {
+            walker.motor.expect_sleep();
+        }
+        let mut plan =
+            Plan::new(tick.handle).with_linvel(linvel).with_angvel(integrator.angvel_for(turn)).with_wake(wake);
+
+        let underfoot = walker.support.walkable().map(|ground| ground.collider);
+        plan = walker.weight.rest_on(tick, underfoot.zip(travel.contact), plan);
+        if let Some(shove) = travel.shove {
+            plan = plan.with_impulse(shove.body, shove.impulse);
+        }
+        if walker.build.needs_reshaping() {
+            plan = walker.build.reshape(tick.view, tick.height, plan);
+        }
+        Ok(match self.fault.take().or_else(|| walker.intent.take_refusal()) {
+            Some(error) => plan.with_error(error),
+            None => plan,
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! The first stage: what the world has done to the walker, and what carries it.
+
+use rapier3d::prelude::*;
+
+use super::FullTick;
+use crate::Error;
+use crate::integrator::has_queued_move;
+use crate::math::drawn_along;
+use crate::walker::parts::Walker;
+use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
+use crate::walker::sense::{PlatformMotion, has_room_to_stand, motion_of, wind};
+use crate::walker::steer::speed_along_slope;
+use crate::walker::support::{Ground, Support};
+
+pub(super) struct Sensed {
+    /// What the solver and the game did to the body's velocity.
+    pub push: Vector,
+    /// The angle that the platform will turn the walker by.
+    pub platform_yaw: Real,
+}
+
+impl FullTick<'_> {
+    #[inline]
+    pub(super) fn sense(&mut self) -> Result<Sensed, Error> {
+        self.walker.confirm_ground(&self.tick)?;
+        let push = self.absorb_push();
+        let anchor_yaw = self.take_hold();
+        self.take_throws();
+        let platform_yaw = match self.walker.support {
+            Support::Ground(ground) => self.ride(&ground),
+            Support::Ability if self.orders.free_velocity.is_some() => anchor_yaw,
+            _ => {
+                self.feel_wind();
+                0.0
+            }
+        };
+        self.crouch_or_stand();
+        Ok(Sensed { push, platform_yaw })
+    }
+
+    #[inline]
+    fn absorb_push(&mut self) -> Vector {
+        let tick = &self.tick;
+        let Walker { motor, support, jump, report, .. } = self.walker;
+        let push = contacts::push(tick, motor);
+        let real = Vector::from(motor.absorb(push.into(), tick.up.into(), tick.unit));
+        let climb = support.walkable().map_or(0.0, |ground| tick.gradient(ground.normal).dot(real));
+        report.set_ground_speed(speed_along_slope(real.length_squared(), climb));
+
+        let lift = push.dot(tick.up);
+        let is_launch = contacts::is_launch(tick, lift);
+        if support.walkable().is_none() {
+            motor.set_vertical(motor.vertical() + lift);
+            if is_launch {
+                jump.interrupt();
+            }
+            return push;
+        }
+        let forces = tick.body.user_force() * tick.body.mass_properties().effective_inv_mass;
+        let rise = motor.planned().dot(tick.up) + lift;
+        if forces.dot(tick.up) > tick.pull() {
+            self.throw_up(0.0);
+        } else if is_launch && rise > LAUNCH_SPEED * tick.unit {
+            self.throw_up(rise);
+        }
+        push
+    }
+
+    /// Moves into the frame that an ability asks for, and returns the angle that it turns by.
+    #[inline]
+    fn take_hold(&mut self) -> Real {
+        let is_free = self.orders.free_velocity.is_some();
+        if is_free {
+            self.end_dash();
+            self.throw_up(0.0);
+            self.walker.support = Support::Ability;
+            self.walker.motor.set_belt(Vector::ZERO);
+        } else if self.orders.anchor.is_none() || self.walker.support.walkable().is_some() {
+            return 0.0;
+        }
+        let tick = &self.tick;
+        let motor = &mut self.walker.motor;
+        let motion = motion_of(tick, tick.mover(self.orders.anchor), motor.platform());
+        motor.slip_to(motion.velocity, tick.up);
+        motion.yaw
+    }
+
+    /// Answers `knock_back` and `launch`.
+    #[inline]
+    fn take_throws(&mut self) {
+        if let Some(velocity) = self.walker.stun.pass_time(self.tick.dt) {
+            self.throw(velocity, false);
+        }
+        if let Some(velocity) = self.walker.intent.take_launch().or(self.orders.launch) {
+            let velocity = self.within_speed_cap(velocity);
+            self.throw(velocity, true);
+        }
+    }
+
+    #[cold]
+    fn throw(&mut self, velocity: Vector, coasts: bool) {
+        self.end_dash();
+        let rise = velocity.dot(self.tick.up);
+        if rise > 0.0 || self.walker.support.walkable().is_none() {
+            self.throw_up(rise);
+        }
+        self.walker.motor.set_own(self.tick.flatten(velocity));
+        self.walker.motor.set_coasting(coasts);
+    }
+
+    /// Goes along with `ground` and its surface, and returns the angle that they will turn the walker by.
+    #[inline]
+    fn ride(&mut self, ground: &Ground) -> Real {
+        let collider = &self.tick.view.colliders[ground.collider];
+        let surface = self.tick.view.surface_of(ground.collider, collider);
+        self.surface = self.or_default(surface);
+
+        let tick = &self.tick;
+        let motor = &mut self.walker.motor;
+        let mover = tick.mover(collider.parent());
+        let has_stopped = motor.note_platform_command(mover.is_some_and(has_queued_move));
+        let motion = if has_stopped { PlatformMotion::default() } else { motion_of(tick, mover, motor.platform()) };
+        if self.surface.traction().is_some() {
+            motor.slip_to(motion.velocity, tick.up);
+        } else {
+            motor.ride(motion.velocity, motion.yaw, tick.up);
+        }
+        motor.set_belt(tick.flatten(self.surface.velocity()));
+        motion.yaw
+    }
+
+    #[inline]
+    fn feel_wind(&mut self) {
+        let wind = self.or_default(wind(&self.tick));
+        let tick = &self.tick;
+        let motor = &mut self.walker.motor;
+        motor.set_wind(wind, tick.up);
+        let Some(wind) = wind else { return };
+
+        // Steering takes care of the level part, unless the walker is coasting.
+        let limit = tick.config.stride.air_acceleration.map(|limit| limit * tick.dt);
+        let updraught = (wind - motor.platform()).project_onto_normalized(tick.up);
+        motor.set_vertical(drawn_along(tick.up * motor.vertical(), updraught, limit).dot(tick.up));
+        if motor.is_coasting() {
+            motor.set_own(drawn_along(motor.own() + motor.drift(), motor.drift(), limit) - motor.drift());
+        }
+    }
+
+    #[inline]
+    fn crouch_or_stand(&mut self) {
+        let wanted = self.walker.wants_to_crouch(self.orders);
+        if self.walker.crouch.change_to(wanted, || has_room_to_stand(&self.tick)) {
+            self.tick.height = self.walker.height();
+            self.walker.build.request_reshaping();
+            self.walker.cache.expire();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Finding the ground when there is no memory to go by.
+
+use rapier3d::prelude::*;
+
+use crate::walker::motor::Motor;
+use crate::walker::parts::Walker;
+use crate::walker::sense::{Footing, Scope, Search, Surroundings, contacts, motion_of};
+use crate::walker::support::{Ground, Support};
+use crate::walker::tick::Tick;
+use crate::{Error, View};
+
+impl Walker {
+    /// For a walker that has just been spawned, attached, teleported or released.
+    #[cold]
+    pub(super) fn find_support(&mut self, view: &View<'_>, body: &RigidBody) {
+        if !view.colliders.contains(self.collider()) {
+            return;
+        }
+        let tick = &self.tick(view, body);
+        let (footing, has_seen_all) = self.look_underfoot(tick);
+        self.support = match footing {
+            Some(footing) => {
+                let platform = motion_of(tick, tick.mover(footing.body), body.linvel()).velocity;
+                // A body that is nearer to rest than to its ground's velocity was put there, and starts out with it.
+                let is_aboard = body.linvel().distance_squared(platform) < body.linvel().length_squared();
+                self.motor = Motor::starting(platform, if is_aboard { platform } else { Vector::ZERO });
+                standing_on(tick, &footing)
+            }
+            // The ground may be too new to have been seen: wait one step for it.
+            None if !has_seen_all && self.support == Support::Unknown => Support::Awaited,
+            None => Support::AIR,
+        };
+        // What it was doing in the air before it came into our hands is not for a released stick to brake.
+        let found_moving = tick.flatten(self.motor.push_on(body).into());
+        if footing.is_none() && contacts::is_felt(found_moving.length_squared(), tick.unit) {
+            self.motor.set_coasting(true);
+        }
+    }
+
+    /// Makes sure that the remembered ground is still there, and that the game has not moved the body away from it.
+    #[inline]
+    pub(super) fn confirm_ground(&mut self, tick: &Tick) -> Result<(), Error> {
+        if !tick.view.colliders.contains(tick.collider) {
+            return Err(Error::UnfitBody { body: tick.handle, reason: "the walker's collider has been removed" });
+        }
+        let reach = 2.0 * tick.knee + tick.config.ground.snap_distance.unwrap_or(0.0);
+        if let Support::Ground(old) = self.support
+            && (old.point.distance_squared(tick.feet) > reach * reach || !tick.view.colliders.contains(old.collider))
+        {
+            self.replace_ground(tick, &old);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn replace_ground(&mut self, tick: &Tick, old: &Ground) {
+        let (footing, has_seen_all) = self.look_underfoot(tick);
+        self.support = match footing {
+            Some(footing) => {
+                if tick.body_of(old.collider) != footing.body {
+                    let platform = motion_of(tick, tick.mover(footing.body), self.motor.platform());
+                    self.motor.board(platform.velocity, tick.up);
+                }
+                standing_on(tick, &footing)
+            }
+            None if !has_seen_all => Support::Awaited,
+            None => Support::AIR,
+        };
+    }
+
+    /// Also returns whether the newest colliders were among those that it looked at.
+    fn look_underfoot(&mut self, tick: &Tick) -> (Option<Footing>, bool) {
+        self.cache.distrust_index();
+        let search = Search::placing(tick);
+        let near = Surroundings::gather(tick, &search.region(tick), Scope { walkers: false, unindexed: true });
+        (near.find_footing(&search).footing, near.is_complete())
+    }
+}
+
+fn standing_on(tick: &Tick, footing: &Footing) -> Support {
+    let point = tick.feet + tick.up * footing.height;
+    Support::Ground(Ground { collider: footing.collider, point, normal: footing.normal, walkable: true })
+}

@@ -1,0 +1,94 @@
+use rapier3d::parry::utils::Array2;
+
+use super::*;
+use crate::walker::chain::FullTick;
+use crate::{Controller, Plan, Stick, Surface, WalkerConfig};
+
+const TICKS: usize = 1500;
+
+fn settings() -> [WalkerConfig; 4] {
+    let mut sluggish = WalkerConfig::default().with_speed(3.0).with_turn_gain(3.0).with_local_forward(Vector::X);
+    sluggish.stride.acceleration = Some(6.0);
+    sluggish.stride.braking = Some(90.0);
+    sluggish.turn.max_rate = Some(2.0);
+    let sideways = WalkerConfig::default().with_up(Vector::new(1.0, 2.0, -2.0).normalize());
+    [WalkerConfig::default(), sluggish, sideways, WalkerConfig::default().with_acceleration(None).scaled(0.5)]
+}
+
+#[test]
+fn the_quick_path_gives_what_the_full_one_would() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    let heights = Array2::new(60, 60, (0..3600).map(|_| rng.f32() * 0.15).collect());
+    let field = HeightField::new(heights, Vector::new(120.0, 1.0, 120.0));
+    let (vertices, triangles) = field.to_trimesh();
+    let mesh = ColliderBuilder::trimesh(vertices, triangles).unwrap();
+    let field = ColliderBuilder::new(SharedShape::new(field));
+    let slab = ColliderBuilder::cuboid(60.0, 0.1, 60.0).rotation(Vector::X * 0.3);
+    for (config, rate) in settings().into_iter().zip([60.0, 30.0, 144.0, 240.0]) {
+        for (ground, least_by_plane) in [(&mesh, TICKS / 2), (&field, 0), (&slab, TICKS / 2)] {
+            let (quick, by_plane) = compare_on(ground.clone(), config, rate, &mut rng);
+            assert!(quick > TICKS * 3 / 4 && by_plane >= least_by_plane, "{quick} quick ticks, {by_plane} with no ray");
+        }
+    }
+}
+
+/// Returns how many ticks were quick, and how many of those stayed on a remembered plane or triangle.
+fn compare_on(ground: ColliderBuilder, config: WalkerConfig, rate: Real, rng: &mut fastrand::Rng) -> (usize, usize) {
+    let tilt = Pose::from_rotation(Rotation::from_rotation_arc(Vector::Y, config.up));
+    let mut world = PhysicsWorld { gravity: config.up * -9.81, ..PhysicsWorld::default() };
+    world.integration_parameters.dt = 1.0 / rate;
+    let pose = tilt * ground.position;
+    world.insert_collider(ground.position(pose), None);
+    let mut walker = Walker::spawn(&mut world, config.up * 0.15, config).unwrap();
+    let mud = |_, _: &Collider| Surface::default().with_speed_factor(0.8);
+    let mut counts = (0, 0);
+    for tick in 0..TICKS {
+        if tick % 25 == 0 {
+            fidget(&mut walker, &mut world, rng);
+        }
+        let view = View::from(&world).with_surfaces(&mud);
+        let body = &world.bodies[walker.body()];
+        walker.report.begin_tick();
+        // The walker that carries on is the quick one, as the full path forgets the remembered triangle.
+        let (mut full, mut cache) = (walker.clone(), walker.cache);
+        let quick = walker.has_only_to_steer(&Orders::NONE).then(|| walker.plan_quickly(&view, body, &Orders::NONE));
+        let plan = match quick.flatten().map(Plan::from) {
+            Some(plan) => {
+                assert_agree(&plan, &FullTick::plan(&mut full, &view, body, &Orders::NONE), &walker, &full);
+                let next = Vec3A::from(walker.ground().unwrap().point);
+                let (patch, centre) = cache.patch().unwrap();
+                counts.0 += 1;
+                counts.1 += usize::from(patch.is_same_plane(next - Vec3A::from(centre), config.up, config.unit()));
+                plan
+            }
+            None => walker.plan(&view),
+        };
+        plan.apply(&mut world).unwrap();
+        world.step();
+    }
+    counts
+}
+
+fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng) {
+    let mut any = || Vector::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
+    let (direction, aim, shove) = (any(), any(), any());
+    match rng.usize(..4) {
+        0 => walker.strafe(direction, aim),
+        1 => walker.tank(Stick::new(direction.x, direction.y)),
+        _ => walker.walk(direction),
+    }
+    walker.set_speed_scale(0.5 + rng.f32());
+    walker.set_crouch(rng.u8(..5) == 0);
+    let shove = shove.reject_from_normalized(walker.config().up) * 50.0 * walker.config().unit();
+    world.bodies[walker.body()].apply_impulse(shove, true);
+}
+
+#[track_caller]
+fn assert_agree(quick_plan: &Plan, full_plan: &Plan, quick: &Walker, full: &Walker) {
+    let [linvel, angvel] =
+        [Plan::linvel, Plan::angvel].map(|part| part(quick_plan).unwrap().distance(part(full_plan).unwrap()));
+    assert!(linvel < 2.0e-3 && angvel < 1.0e-3, "the velocities differ by {linvel} and {angvel}");
+    assert!(quick.motor.own().distance(full.motor.own()) < 1.0e-4);
+    assert!((quick.ground_speed() - full.ground_speed()).abs() < 1.0e-4);
+    assert_eq!(quick.state(), full.state());
+}

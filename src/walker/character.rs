@@ -1,0 +1,66 @@
+//! A walker with abilities.
+
+use rapier3d::prelude::RigidBodyHandle;
+
+use super::ability::Ability;
+use super::parts::Walker;
+use super::state::CancelReason;
+use crate::{AsPhysics, Controller, Plan, View};
+
+/// A [`Walker`] and its [abilities](Ability). Steer the walker as ever, but update the character.
+///
+/// ```
+/// use footwork::{Ability, Character, Controller, Movement, Senses, Walker, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// struct Hop;
+///
+/// impl Ability for Hop {
+///     fn act(&mut self, _: &Senses<'_>, movement: &mut Movement<'_>) {
+///         movement.jump();
+///     }
+/// }
+///
+/// let mut world = PhysicsWorld::default();
+/// world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0), None);
+/// let mut hero = Character::new(Walker::spawn(&mut world, Vector::Y * 0.5, WalkerConfig::default())?, Hop);
+///
+/// hero.walker.walk(Vector::X);
+/// hero.update(&mut world)?;
+/// assert!(!hero.walker.is_grounded());
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Character<A> {
+    /// Takes the game's intent, and gives the reports.
+    pub walker: Walker,
+    /// One ability, or a tuple of them with the most important first.
+    pub abilities: A,
+}
+
+impl<A: Ability> Character<A> {
+    /// Gives `walker` some abilities.
+    pub fn new(mut walker: Walker, abilities: A) -> Self {
+        // What happened before they met is no reason to cancel anything.
+        walker.intent.take_interruption();
+        Self { walker, abilities }
+    }
+}
+
+impl<A: Ability> Controller for Character<A> {
+    fn body(&self) -> RigidBodyHandle {
+        self.walker.body()
+    }
+
+    #[inline]
+    fn plan(&mut self, view: &View<'_>) -> Plan {
+        self.walker.plan_with(view, Some(&mut self.abilities))
+    }
+
+    /// Cancels the abilities and releases the walker.
+    fn release(&mut self, physics: &mut dyn AsPhysics) {
+        self.abilities.cancel(CancelReason::Release);
+        self.walker.release(physics);
+    }
+}

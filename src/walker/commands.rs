@@ -1,0 +1,106 @@
+//! How the game tells a walker what to do.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::intent::{Setter, Steering};
+use super::moves::Stun;
+use super::parts::Walker;
+use crate::check::{as_direction, is_sane};
+use crate::{Stick, Target};
+
+/// Intent. These cannot fail: `update` reports a bad value. Bad steering acts as a released stick, and any other
+/// bad value is ignored.
+impl Walker {
+    /// Turns towards `direction` and travels along its own facing, so that turns are curves.
+    ///
+    /// The length of the level part of `direction` is the throttle, up to 1. Zero lets go.
+    #[inline]
+    pub fn walk(&mut self, direction: impl Into<Vector>) {
+        self.intent.steer(Steering::walk(direction.into()));
+    }
+
+    /// Travels along `direction`, whose length is the throttle, while it turns to face along `aim`.
+    pub fn strafe(&mut self, direction: impl Into<Vector>, aim: impl Into<Vector>) {
+        self.intent.steer(Steering::strafe(direction.into(), aim.into()));
+    }
+
+    /// Turns by the stick's x, at up to [`TurnConfig::tank_rate`](crate::TurnConfig::tank_rate), and drives forwards
+    /// or backwards by its y.
+    pub fn tank(&mut self, stick: Stick) {
+        self.intent.steer(Steering::tank(stick));
+    }
+
+    /// Faces `target` and keeps its range as the target moves. The stick's x circles it, and y closes in.
+    ///
+    /// Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
+    pub fn lock_on(&mut self, target: Target, stick: Stick) {
+        self.intent.steer(self.intent.steering().locked_on(target, stick));
+    }
+
+    /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.
+    #[inline]
+    pub fn set_jump(&mut self, held: bool) {
+        self.jump.set_button(held);
+    }
+
+    /// Says whether to crouch. The walker stands again only where there is room.
+    pub fn set_crouch(&mut self, held: bool) {
+        self.crouch.set_button(held);
+    }
+
+    /// Dashes at the next update, the way it is being steered or else straight ahead.
+    ///
+    /// It is ignored during a dash's cooldown, while stunned, and once the air dashes are spent.
+    pub fn dash(&mut self) {
+        self.dash.press();
+    }
+
+    /// Throws the walker at `velocity`, in m/s relative to its ground, and ignores its steering, jumps and dashes
+    /// for `seconds`. To leave it in control, [`launch`](Self::launch) it or apply an impulse to its body.
+    pub fn knock_back(&mut self, velocity: impl Into<Vector>, seconds: Real) {
+        let velocity = velocity.into();
+        if self.intent.accept(Setter::KnockBack, Stun::accepts(velocity, seconds)) {
+            self.stun.strike(velocity, seconds);
+        }
+    }
+
+    /// Throws the walker at `velocity`, in m/s relative to its ground, as a jump pad would.
+    ///
+    /// Until it lands, steering bends its flight but a released stick does not brake it. With no upward part it stays on
+    /// the ground, and brakes as it would from a shove.
+    pub fn launch(&mut self, velocity: impl Into<Vector>) {
+        self.intent.launch(velocity.into());
+    }
+
+    /// Moves it by exactly `displacement` in the coming tick, relative to its ground: root motion. Calls add up.
+    ///
+    /// For that tick its steering only turns it, and no speed is left over afterwards. It follows slopes and stairs and
+    /// stops at walls. An upward part lifts it off the ground, and holds it against gravity for as long as the calls go on.
+    pub fn move_by(&mut self, displacement: impl Into<Vector>) {
+        let displacement = displacement.into();
+        if self.intent.accept(Setter::MoveBy, is_sane(displacement)) {
+            self.root_motion.add(displacement);
+        }
+    }
+
+    /// Multiplies its speed, from 0 to 1000: 1.6 for a sprint, say. Its gaits still go by the speed in its settings.
+    pub fn set_speed_scale(&mut self, factor: Real) {
+        self.intent.set_speed_scale(factor);
+    }
+
+    /// Sets which way is up. On a small planet, call it each tick along with [`set_gravity`](Self::set_gravity).
+    pub fn set_up(&mut self, up: impl Into<Vector>) {
+        let up = as_direction(up.into());
+        self.intent.accept(Setter::Up, up.is_some());
+        if let Some(up) = up {
+            self.tip_to(up);
+        }
+    }
+
+    /// Gives this walker a gravity of its own, in m/s². With `None` it feels the world's, times its gravity scale.
+    pub fn set_gravity(&mut self, gravity: Option<Vector>) {
+        if self.intent.set_gravity(gravity) {
+            self.cache.invalidate_sleep();
+        }
+    }
+}

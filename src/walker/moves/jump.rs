@@ -1,0 +1,158 @@
+//! Jumping: variable height, coyote time, buffering and air jumps.
+
+use rapier3d::prelude::Real;
+
+use crate::{Error, check};
+
+/// With nothing to pull it back no speed is the right one, so it pushes off as it would on Earth. In units/s².
+const EARTH_GRAVITY: Real = 9.81;
+
+/// How a walker jumps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct JumpConfig {
+    /// How far the feet rise while the button is held, in metres. Zero turns jumping off. Default: 1.2.
+    pub height: Real,
+    /// How many times harder gravity pulls on the way up once the button is let go. The lightest tap reaches
+    /// `height` divided by this, so 1 makes every jump the same. Default: 6.
+    pub release_gravity_factor: Real,
+    /// How long after walking off a ledge a jump still works, in seconds. Default: 0.15.
+    pub coyote_time: Real,
+    /// How long before landing a press still counts, in seconds. Default: 0.15.
+    pub buffer_time: Real,
+    /// How many more jumps it has between landings. More than 255 is as many as it likes. Default: 0.
+    pub air_jumps: u32,
+}
+
+impl Default for JumpConfig {
+    fn default() -> Self {
+        Self { height: 1.2, release_gravity_factor: 6.0, coyote_time: 0.15, buffer_time: 0.15, air_jumps: 0 }
+    }
+}
+
+impl JumpConfig {
+    pub(in crate::walker) fn validate(&self) -> Result<(), Error> {
+        check::between("jump.height", self.height, 0.0, 1.0e6)?;
+        check::between("jump.release_gravity_factor", self.release_gravity_factor, 1.0, 1.0e3)?;
+        check::not_negative("jump.coyote_time", self.coyote_time)?;
+        check::not_negative("jump.buffer_time", self.buffer_time)
+    }
+}
+
+impl JumpConfig {
+    /// The upward speed that reaches the jump's height against `pull`.
+    pub(in crate::walker) fn speed(&self, pull: Real, unit: Real) -> Real {
+        let pull = if pull > 0.0 { pull } else { EARTH_GRAVITY * unit };
+        (2.0 * pull * self.height).sqrt()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Jump {
+    is_held: bool,
+    is_pressed: bool,
+    buffered_for: Real,
+    coyote_for: Real,
+    air_jumps_used: u8,
+    /// Whether it is on the way up from a jump.
+    is_rising: bool,
+    /// Whether an ability made this jump, so that the button does not cut it short.
+    is_full: bool,
+}
+
+impl Jump {
+    #[inline]
+    pub fn set_button(&mut self, held: bool) {
+        self.is_pressed |= held && !self.is_held;
+        self.is_held = held;
+    }
+
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
+    /// Whether a press is waiting to become a jump.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.is_pressed || self.buffered_for > 0.0
+    }
+
+    pub fn is_rising(&self) -> bool {
+        self.is_rising
+    }
+
+    /// Whether letting go of the button is now cutting a jump short.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_rising && !self.is_held && !self.is_full
+    }
+
+    pub fn was_from_air(&self) -> bool {
+        self.air_jumps_used > 0
+    }
+
+    pub fn is_possible(&self, config: &JumpConfig, is_grounded: bool) -> bool {
+        let has_air_jump = u32::from(self.air_jumps_used) < config.air_jumps;
+        config.height > 0.0 && (self.has_foothold(is_grounded) || has_air_jump)
+    }
+
+    fn has_foothold(&self, is_grounded: bool) -> bool {
+        is_grounded || self.coyote_for > 0.0
+    }
+
+    pub fn drop_press(&mut self) {
+        self.is_pressed = false;
+        self.buffered_for = 0.0;
+    }
+
+    /// Jumps if it can, and returns whether it did.
+    pub fn start(&mut self, config: &JumpConfig, is_grounded: bool, is_full: bool) -> bool {
+        if !self.is_possible(config, is_grounded) {
+            return false;
+        }
+        let air_jumps_used = if self.has_foothold(is_grounded) { 0 } else { self.air_jumps_used.saturating_add(1) };
+        *self = Self { is_held: self.is_held, air_jumps_used, is_rising: true, is_full, ..Self::default() };
+        true
+    }
+
+    /// Runs the timers, for a tick in which it did not jump.
+    #[inline]
+    pub fn pass_time(&mut self, config: &JumpConfig, is_grounded: bool, dt: Real) {
+        let is_pressed = std::mem::take(&mut self.is_pressed);
+        self.buffered_for = if is_pressed { config.buffer_time } else { (self.buffered_for - dt).max(0.0) };
+        self.coyote_for = if is_grounded { config.coyote_time } else { (self.coyote_for - dt).max(0.0) };
+        if is_grounded {
+            self.air_jumps_used = 0;
+            self.end_rise();
+        }
+    }
+
+    pub fn end_rise(&mut self) {
+        self.is_rising = false;
+    }
+
+    /// Something else has thrown the walker, so there is no jump to cut short and no ledge to jump late from.
+    pub fn interrupt(&mut self) {
+        self.is_rising = false;
+        self.coyote_for = 0.0;
+    }
+
+    /// Forgets all but the button.
+    pub fn forget(&mut self) {
+        *self = Self { is_held: self.is_held, is_pressed: self.is_pressed, ..Self::default() };
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Jump {
+    pub fn restored([is_held, is_pressed, is_rising]: [bool; 3], timers: [Real; 2], air_jumps_used: u8) -> Self {
+        let [buffered_for, coyote_for] = timers;
+        Self { is_held, is_pressed, buffered_for, coyote_for, air_jumps_used, is_rising, is_full: false }
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.buffered_for.is_finite() && self.coyote_for.is_finite()
+    }
+}

@@ -1,0 +1,51 @@
+//! Moving by an exact displacement, as an animation dictates.
+
+use rapier3d::prelude::{Real, Vector};
+
+use crate::math::flatten;
+
+/// An upward part smaller than this share of a displacement is rounding, which must not lift the feet.
+const LEVEL_ROUNDING: Real = 1.0e-4;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct RootMotion {
+    displacement: Option<Vector>,
+    /// Whether an unbroken run of displacements is holding the walker in the air, so that a level one does not drop it.
+    is_aloft: bool,
+}
+
+/// The velocity that makes one tick's displacement.
+#[derive(Clone, Copy)]
+pub struct ExactMove {
+    pub horizontal: Vector,
+    /// `None` leaves the height to the ground or to gravity.
+    pub vertical: Option<Real>,
+}
+
+impl RootMotion {
+    /// Displacements in one tick add up.
+    pub fn add(&mut self, displacement: Vector) {
+        self.displacement = Some(self.displacement.unwrap_or_default() + displacement);
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.displacement.is_none()
+    }
+
+    #[inline]
+    pub fn take(&mut self, up: Vector, is_on_ground: bool, dt: Real) -> Option<ExactMove> {
+        let was_aloft = std::mem::take(&mut self.is_aloft);
+        let velocity = self.displacement.take()? / dt;
+        let vertical = velocity.dot(up);
+        let rounding = LEVEL_ROUNDING * velocity.length();
+        self.is_aloft = if is_on_ground { vertical > rounding } else { was_aloft || vertical.abs() > rounding };
+        Some(ExactMove { horizontal: flatten(velocity, up), vertical: self.is_aloft.then_some(vertical) })
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn is_sane(&self) -> bool {
+        self.displacement.is_none_or(crate::check::is_sane)
+    }
+}

@@ -1,0 +1,69 @@
+//! Being knocked back, and out of control for a time.
+
+use rapier3d::prelude::{Real, Vector};
+
+use crate::check::is_sane;
+
+const LONGEST_STUN: Real = 1.0e6;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Stun {
+    /// The velocity and the seconds of a blow that has yet to land.
+    blow: Option<(Vector, Real)>,
+    time_left: Real,
+}
+
+impl Stun {
+    pub fn accepts(velocity: Vector, seconds: Real) -> bool {
+        is_sane(velocity) && (0.0..=LONGEST_STUN).contains(&seconds)
+    }
+
+    /// Blows in one tick add up.
+    pub fn strike(&mut self, velocity: Vector, seconds: Real) {
+        let (earlier, at_least) = self.blow.unwrap_or_default();
+        self.blow = Some((earlier + velocity, seconds.max(at_least)));
+    }
+
+    pub fn dodge(&mut self) {
+        self.blow = None;
+    }
+
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.time_left > 0.0
+    }
+
+    /// Whether it is neither stunned nor about to be.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        !self.is_active() && self.blow.is_none()
+    }
+
+    /// Runs the timer, and returns the velocity of a blow that lands in this tick.
+    #[inline]
+    pub fn pass_time(&mut self, dt: Real) -> Option<Vector> {
+        let Some((velocity, seconds)) = self.blow.take() else {
+            self.time_left = (self.time_left - dt).max(0.0);
+            return None;
+        };
+        self.time_left = self.time_left.max(seconds);
+        Some(velocity)
+    }
+
+    pub fn recover(&mut self) {
+        self.time_left = 0.0;
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Stun {
+    pub fn restored(blow: Option<(Vector, Real)>, time_left: Real) -> Self {
+        Self { blow, time_left }
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.time_left.is_finite()
+            && self.blow.is_none_or(|(velocity, seconds)| is_sane(velocity) && seconds.is_finite())
+    }
+}

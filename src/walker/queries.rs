@@ -1,0 +1,135 @@
+//! What the game can ask a walker.
+
+use rapier3d::prelude::*;
+
+use super::config::WalkerConfig;
+use super::parts::Walker;
+use super::sense::triangle_at;
+use super::state::{WalkerEvent, WalkerHit, WalkerState};
+use super::support::{Ground, Support};
+
+/// Its settings and its body.
+impl Walker {
+    /// The walker's capsule.
+    pub fn collider(&self) -> ColliderHandle {
+        self.build.collider()
+    }
+
+    /// The settings in force, with their axes normalised.
+    #[inline]
+    pub fn config(&self) -> &WalkerConfig {
+        self.build.config()
+    }
+
+    /// The factor set by [`set_speed_scale`](Self::set_speed_scale), which is 1 at first.
+    pub fn speed_scale(&self) -> Real {
+        self.intent.speed_scale()
+    }
+
+    /// Whether it is crouched, by choice or for lack of room.
+    pub fn is_crouching(&self) -> bool {
+        self.crouch.is_crouching()
+    }
+
+    /// Its height as it now stands or crouches, in metres.
+    #[inline]
+    pub fn height(&self) -> Real {
+        if self.is_crouching() { self.config().crouched_height() } else { self.config().body.height }
+    }
+
+    /// Where its feet are, which for an attached body need not be the origin. `None` if the body is gone.
+    pub fn feet(&self, bodies: &RigidBodySet) -> Option<Vector> {
+        bodies.get(self.build.body()).map(|body| self.build.feet_of(body))
+    }
+
+    /// The level unit vector that it faces along. `None` if the body is gone.
+    pub fn facing(&self, bodies: &RigidBodySet) -> Option<Vector> {
+        bodies.get(self.build.body()).map(|body| self.build.facing_of(body))
+    }
+
+    /// How it moved through the world in the last step, in m/s. `None` if the body is gone.
+    ///
+    /// Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
+    pub fn velocity(&self, bodies: &RigidBodySet) -> Option<Vector> {
+        bodies.get(self.build.body()).map(|body| self.motor.world_velocity(body))
+    }
+}
+
+/// Reports from the last update.
+impl Walker {
+    /// Whether it stands on walkable ground, or is wedged firmly between steep faces.
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.support.is_firm()
+    }
+
+    /// What is underfoot, which may be too steep to stand on.
+    pub fn ground(&self) -> Option<Ground> {
+        self.support.underfoot()
+    }
+
+    /// The index of the triangle underfoot, if its [`ground`](Self::ground) is a mesh or a heightfield.
+    ///
+    /// It is for `TriMesh::triangle` or `HeightField::triangle_at_id`, and is looked up when it is asked for.
+    pub fn ground_triangle(&self, colliders: &ColliderSet) -> Option<u32> {
+        let ground = self.ground()?;
+        triangle_at(colliders.get(ground.collider)?, ground.point, self.config().up, self.config().knee_height())
+    }
+
+    /// The velocity of the ground at its feet, a belt's included, in m/s.
+    ///
+    /// In the air it is the velocity that the walker steers relative to: its last ground's, or the wind's.
+    pub fn ground_velocity(&self) -> Vector {
+        self.motor.platform() + self.motor.drift()
+    }
+
+    /// How fast it really moved over its ground in the last step, in m/s: zero when it runs into a wall or rides a
+    /// platform. In the air this is its level speed.
+    pub fn ground_speed(&self) -> Real {
+        self.report.ground_speed()
+    }
+
+    /// What it is doing, for choosing an animation.
+    #[inline]
+    pub fn state(&self) -> WalkerState {
+        self.report.state()
+    }
+
+    /// What happened in the last update.
+    pub fn events(&self) -> &[WalkerEvent] {
+        self.report.events()
+    }
+
+    /// The walls, ceilings and bodies that it is running into, or the hardest six of them. It needs no rapier events.
+    ///
+    /// Another walker, a wall with contact hooks and anything that strikes it from far off are left to rapier's solver,
+    /// and so show one update later.
+    #[inline]
+    pub fn hits(&self) -> &[WalkerHit] {
+        self.report.hits()
+    }
+
+    /// Whether something has left it clearly less room than its height or its width. What follows is up to the game.
+    pub fn is_crushed(&self) -> bool {
+        self.report.is_crushed()
+    }
+
+    /// Whether a press would make it jump now: from the ground, just after a ledge, or with an air jump.
+    pub fn can_jump(&self) -> bool {
+        self.is_in_control() && self.jump.is_possible(&self.config().jump, self.is_grounded())
+    }
+
+    /// Whether [`dash`](Self::dash) would make it dash now.
+    pub fn can_dash(&self) -> bool {
+        self.is_in_control() && self.dash.is_possible(&self.config().dash, self.is_grounded())
+    }
+
+    /// Whether it has used an air jump since it was last on the ground. Ask on [`WalkerEvent::Jumped`].
+    pub fn jumped_in_air(&self) -> bool {
+        self.jump.was_from_air() && !self.is_grounded()
+    }
+
+    fn is_in_control(&self) -> bool {
+        self.stun.is_idle() && self.support != Support::Ability
+    }
+}

@@ -1,0 +1,204 @@
+//! Knowing when there is nothing to look at.
+//!
+//! Now and then a walker checks a wider area than it needs. If that holds one fixed, smooth collider and nothing else
+//! but other walkers, then for a moment a single ray at that collider finds all that a full search would.
+
+#[cfg(feature = "serde")]
+mod stored;
+
+use rapier3d::glamx::Vec3A;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::*;
+
+use super::patch::{Area, GroundPatch};
+use crate::View;
+use crate::walker::body::is_walker;
+use crate::walker::support::Ground;
+use crate::walker::tick::Tick;
+
+/// How long a look round is trusted, in seconds, awake and asleep.
+const INTERVAL: Real = 0.2;
+const SLEEP_INTERVAL: Real = 0.5;
+/// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.
+const MOVER_MARGIN: Real = 2.0;
+/// The area is this many times as long as the coming path, and this many units more. With less, a walker that turns
+/// or speeds up would leave it early.
+const PATH_MARGIN: Real = 1.1;
+const LEAST_RANGE: Real = 0.1;
+/// A crowd looks round in this many turns. Neighbours in memory share one, which is kinder to the processor's cache.
+const TURNS: u32 = 12;
+const WALKERS_IN_A_RUN: u32 = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum CacheState {
+    /// It has not looked round since it last landed or was changed.
+    #[default]
+    Unknown,
+    /// The same, and rapier's index may lack the ground.
+    Unindexed,
+    /// Every tick needs a full search.
+    Busy,
+    /// One ray serves within `range` of `centre`, while the ground's pose and groups and the number of colliders keep
+    /// this stamp.
+    Open { centre: Vector, range: Real, stamp: u32, patch: GroundPatch },
+    /// Nothing is needed while these fingerprints hold: of its own pose and its ground's, and of what is nearby.
+    Asleep { poses: u32, neighbours: u32 },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenGroundCache {
+    state: CacheState,
+    /// Seconds until the next look round.
+    time_left: Real,
+}
+
+impl OpenGroundCache {
+    pub fn expire(&mut self) {
+        if self.state != CacheState::Unindexed {
+            *self = Self::default();
+        }
+    }
+
+    /// Makes a sleeping walker look again.
+    pub fn invalidate_sleep(&mut self) {
+        if matches!(self.state, CacheState::Asleep { .. }) {
+            self.expire();
+        }
+    }
+
+    pub fn distrust_index(&mut self) {
+        self.state = CacheState::Unindexed;
+    }
+
+    /// Notes that this tick needs a full search, and returns whether that should go beyond rapier's index.
+    pub fn begin_search(&mut self) -> bool {
+        let distrusts = self.state == CacheState::Unindexed;
+        match self.state {
+            CacheState::Unindexed => *self = Self::default(),
+            CacheState::Open { .. } => self.state = CacheState::Busy,
+            _ => {}
+        }
+        distrusts
+    }
+
+    /// The ground's patch and the middle of the area, if the last look round found it open.
+    #[inline(always)]
+    pub fn patch(&mut self) -> Option<(&mut GroundPatch, Vector)> {
+        if let CacheState::Open { patch, centre, .. } = &mut self.state { Some((patch, *centre)) } else { None }
+    }
+
+    /// Whether the last look round found open ground, and still holds for a tick that ends at `next`.
+    #[inline(always)]
+    pub fn holds_at(&self, view: &View<'_>, ground: &Collider, next: Vec3A) -> bool {
+        let CacheState::Open { centre, range, stamp, .. } = self.state else { return false };
+        self.time_left > 0.0 && stamp == stamp_of(view, ground) && next.distance_squared(centre.into()) <= range * range
+    }
+
+    #[inline]
+    pub fn pass_time(&mut self, dt: Real) {
+        self.time_left = (self.time_left - dt).max(0.0);
+    }
+
+    /// Whether the ground is open for this tick at `velocity`. It looks round again if that is due.
+    pub(in crate::walker) fn finds_open(&mut self, tick: &Tick, ground: &Ground, velocity: Vector) -> bool {
+        let Some(collider) = tick.view.colliders.get(ground.collider) else { return false };
+        match self.state {
+            CacheState::Unindexed => false,
+            CacheState::Busy if self.time_left > 0.0 => false,
+            _ if self.holds_at(tick.view, collider, (tick.feet + velocity * tick.dt).into()) => {
+                // This tick may end on another triangle.
+                self.patch().into_iter().for_each(|(patch, _)| patch.forget_plane());
+                true
+            }
+            _ => self.look_round(tick, ground, collider, velocity),
+        }
+    }
+
+    fn look_round(&mut self, tick: &Tick, ground: &Ground, underfoot: &Collider, velocity: Vector) -> bool {
+        // The area is centred half-way along the coming path.
+        let centre = velocity * (0.5 * INTERVAL.max(tick.dt));
+        let range = PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit;
+        let width = range + tick.half_width() + tick.tolerance();
+        let near = tick.column(centre, width, -range - tick.tolerance(), tick.height + range);
+        let world_near = near.translated(tick.feet);
+        let own = tick.own_collider();
+
+        // The game's filter is left out, as it may change its mind at any time.
+        let is_harmless = |(handle, collider): (ColliderHandle, &Collider)| {
+            handle == ground.collider
+                || is_walker(collider, tick.view.bodies)
+                || !tick.collides(own, collider)
+                || (tick.mover(collider.parent()).is_none() && !collider.compute_aabb().intersects(&world_near))
+        };
+        let is_alone = tick.mover(underfoot.parent()).is_none()
+            && tick.collides(own, underfoot)
+            && tick.indexed_in(&world_near.loosened(MOVER_MARGIN * tick.unit)).all(is_harmless);
+        let patch = is_alone.then(|| GroundPatch::of(tick, ground, underfoot, &near, Area { centre, range })).flatten();
+        let stamp = stamp_of(tick.view, underfoot);
+        let open = |patch| CacheState::Open { centre: tick.feet + centre, range, stamp, patch };
+        self.renew(tick, patch.map_or(CacheState::Busy, open), INTERVAL);
+        patch.is_some()
+    }
+
+    /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
+    fn renew(&mut self, tick: &Tick, state: CacheState, interval: Real) {
+        let is_first = std::mem::discriminant(&self.state) != std::mem::discriminant(&state);
+        let (index, _) = tick.handle.into_raw_parts();
+        let turn = index / WALKERS_IN_A_RUN % TURNS + 1;
+        let share = if is_first { turn as Real / TURNS as Real } else { 1.0 };
+        *self = Self { state, time_left: interval * share - 0.5 * tick.dt };
+    }
+
+    /// Whether a sleeping walker and its ground are where they were when it fell asleep.
+    #[inline]
+    pub fn is_undisturbed(&self, ground: &Collider, position: Vector) -> bool {
+        matches!(self.state, CacheState::Asleep { poses, .. } if poses == fingerprint(ground, position))
+    }
+
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.time_left <= 0.0
+    }
+
+    /// Lets a sleeping walker skip the next ticks, unless something that could slide underfoot is moving nearby.
+    /// Returns whether it can, and all is as it was the last time.
+    pub(in crate::walker) fn record_sleep(&mut self, tick: &Tick, ground: &Collider) -> bool {
+        let margin = MOVER_MARGIN * tick.unit;
+        let region = tick.column(tick.feet, tick.radius + margin, -margin, tick.knee);
+        let own = tick.own_collider();
+        let mut neighbours = 0_u32;
+        for (handle, collider) in tick.indexed_in(&region) {
+            if is_walker(collider, tick.view.bodies) || !tick.senses(own, handle, collider) {
+                continue;
+            }
+            if tick.mover(collider.parent()).is_some_and(|body| !body.is_sleeping()) {
+                self.invalidate_sleep();
+                return false;
+            }
+            let (index, _) = handle.into_raw_parts();
+            neighbours = neighbours.wrapping_add(fingerprint(collider, Vector::ONE) ^ index);
+        }
+        let before = self.state;
+        let now = CacheState::Asleep { poses: fingerprint(ground, tick.body.translation()), neighbours };
+        self.renew(tick, now, SLEEP_INTERVAL);
+        before == now
+    }
+}
+
+#[inline(always)]
+fn stamp_of(view: &View<'_>, ground: &Collider) -> u32 {
+    fingerprint(ground, Vector::ZERO) ^ view.colliders.len() as u32
+}
+
+/// A hash of where a collider is, what it collides with, and a position.
+#[inline(always)]
+fn fingerprint(collider: &Collider, position: Vector) -> u32 {
+    let mix = |hash: u32, bits: u32| hash.rotate_left(3).wrapping_add(bits);
+    let groups =
+        |groups: InteractionGroups| groups.memberships.bits().wrapping_add(groups.filter.bits().rotate_left(7));
+    let solidity = groups(collider.collision_groups()).wrapping_add(groups(collider.solver_groups()).rotate_left(13));
+    let mut hash = solidity ^ u32::from(collider.is_sensor());
+    hash = collider.translation().to_array().map(Real::to_bits).into_iter().fold(hash, mix);
+    hash = collider.rotation().to_array().map(Real::to_bits).into_iter().fold(hash, mix);
+    position.to_array().map(Real::to_bits).into_iter().fold(hash, mix)
+}

@@ -1,0 +1,188 @@
+//! What obstacles do to the walker's velocity, and what it does to them.
+
+use arrayvec::ArrayVec;
+use rapier3d::prelude::*;
+
+use super::obstacles::{Kind, MOST_OBSTACLES, Obstacle, Obstacles, UPRIGHT};
+use crate::math::{VelocityConstraint, capped, nearest_allowed};
+use crate::walker::support::{Ground, Touching};
+
+/// The speed at which the feet come back out of a slope, and at which one walker slips off another, in units a second.
+const EASING_SPEED: Real = 1.0;
+/// How far the capsule may sink into a dynamic body, in radii. With none, the solver would never push it.
+const DYNAMIC_GIVE: Real = 1.0 / 3.0;
+/// A face whose normal has a shorter level part than this is flat overhead, and does not hinder level travel.
+const FLAT_CEILING: Real = 0.02;
+/// A face whose normal points down by more than this is a ceiling.
+pub(super) const CEILING: Real = 0.5;
+/// How often each leaning face is pushed out of. With fewer, the velocity in a narrow funnel does not settle.
+const RELAXATIONS: usize = 8;
+
+/// An impulse on a low dynamic body, which the capsule would otherwise press down on and climb.
+#[derive(Clone, Copy)]
+pub struct Shove {
+    pub body: RigidBodyHandle,
+    pub impulse: Vector,
+}
+
+/// A tick's velocity off the ground, once obstacles have had their say.
+pub struct Clipped {
+    pub velocity: Vector,
+    /// A correction for this tick alone, which must not become momentum.
+    pub nudge: Vector,
+    pub(in crate::walker) touching: Touching,
+    /// Whether it rests on something and touches something else, which together could hold it up.
+    pub is_propped: bool,
+}
+
+impl Obstacles<'_> {
+    /// The level velocity nearest to the wanted one that goes into nothing, for a walker that follows the ground.
+    pub fn clip_on_ground(&self) -> Vector {
+        self.clip_horizontal(self.wanted, 0.0)
+    }
+
+    fn clip_horizontal(&self, wanted: Vector, rise: Real) -> Vector {
+        let mut velocity = wanted;
+        let mut earlier = ArrayVec::<VelocityConstraint, { MOST_OBSTACLES + 1 }>::new();
+        let constraints = self.list.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise));
+        for constraint in self.barrier.into_iter().chain(constraints) {
+            if !constraint.allows(velocity) {
+                velocity = nearest_allowed(wanted, &constraint, &earlier, self.tick.up);
+            }
+            earlier.push(constraint);
+        }
+        velocity
+    }
+
+    fn constraint_of(&self, obstacle: &Obstacle, rise: Real) -> Option<VelocityConstraint> {
+        let tick = self.tick;
+        let lean = self.lean_of(obstacle);
+        let (normal, allowance) = match obstacle.kind {
+            Kind::Walker | Kind::Loose | Kind::Hooked => return None,
+            Kind::Edge => {
+                let (normal, gap) = self.level_approach(obstacle);
+                (normal, gap * tick.inv_dt - obstacle.velocity.dot(normal))
+            }
+            Kind::Face => {
+                // The solver pushes what can be pushed. We only keep the capsule from sinking deep into it.
+                let give = if obstacle.is_dynamic && lean <= UPRIGHT { DYNAMIC_GIVE * tick.radius } else { 0.0 };
+                let allowance =
+                    (obstacle.gap + give) * tick.inv_dt + lean * rise - obstacle.velocity.dot(obstacle.normal);
+                (tick.flatten(obstacle.normal) + self.search.gradient * lean, allowance)
+            }
+        };
+        let length = normal.length();
+        (length > FLAT_CEILING)
+            .then(|| VelocityConstraint { normal: normal / length, allowance: allowance.max(0.0) / length })
+    }
+
+    /// The normal and the gap of an upright wall through the obstacle's nearest point.
+    pub(super) fn level_approach(&self, obstacle: &Obstacle) -> (Vector, Real) {
+        let (normal, distance) = self.tick.flatten(-obstacle.point).normalize_and_length();
+        (normal, distance - self.tick.radius - self.tick.skin())
+    }
+
+    pub(super) fn lean_of(&self, obstacle: &Obstacle) -> Real {
+        obstacle.normal.dot(self.tick.up)
+    }
+
+    /// How much of a grounded walker's upward speed would take its head into a ceiling.
+    pub fn excess_rise(&self, velocity: Vector) -> Real {
+        let ceilings = self.list.iter().filter(|obstacle| !obstacle.is_dynamic && self.lean_of(obstacle) < -CEILING);
+        let excess = ceilings.map(|ceiling| self.intrusion(ceiling, velocity) / -self.lean_of(ceiling));
+        excess.fold(0.0, Real::max).min(velocity.dot(self.tick.up).max(0.0))
+    }
+
+    /// How much faster `velocity` goes into `obstacle` than its gap allows.
+    fn intrusion(&self, obstacle: &Obstacle, velocity: Vector) -> Real {
+        (obstacle.velocity - velocity).dot(obstacle.normal) - obstacle.gap.max(0.0) * self.tick.inv_dt
+    }
+
+    /// Steers the wanted velocity round obstacles, off the ground. Level speed is never turned into height.
+    pub fn clip_airborne(&self) -> Clipped {
+        let tick = self.tick;
+        let rise = self.wanted.dot(tick.up);
+        let past_walls = self.clip_horizontal(tick.flatten(self.wanted), rise) + tick.up * rise;
+        self.settle(self.deflect(past_walls))
+    }
+
+    /// `velocity`, turned aside by the slopes and ceilings that it would fall or rise into.
+    fn deflect(&self, mut velocity: Vector) -> Vector {
+        let is_firm =
+            |obstacle: &&Obstacle| obstacle.is_solid() && (!obstacle.is_dynamic || self.lean_of(obstacle) > UPRIGHT);
+        let firm = || self.list.iter().filter(is_firm);
+        if !firm().any(|obstacle| self.lean_of(obstacle).abs() > UPRIGHT && self.intrusion(obstacle, velocity) > 0.0) {
+            return velocity;
+        }
+        for _ in 0..RELAXATIONS {
+            firm().for_each(|obstacle| velocity += obstacle.normal * self.intrusion(obstacle, velocity).max(0.0));
+        }
+        // A closing wedge must not shoot the walker out.
+        let fastest_squared = firm().map(|obstacle| obstacle.velocity.length_squared()).fold(0.0, Real::max);
+        capped(velocity, (self.wanted.length_squared() + fastest_squared).sqrt())
+    }
+
+    /// Finds what the walker rests on after a tick at `velocity`, and eases it out of that.
+    fn settle(&self, velocity: Vector) -> Clipped {
+        let tick = self.tick;
+        let easing = EASING_SPEED * tick.unit;
+        let point = tick.feet + (velocity + self.search.platform_velocity) * tick.dt;
+        let mut clipped = Clipped { velocity, nudge: Vector::ZERO, touching: Touching::Nothing, is_propped: false };
+        let mut touched = 0;
+        for obstacle in self.list.iter().filter(|obstacle| obstacle.is_solid()) {
+            let gap = obstacle.gap + (velocity - obstacle.velocity).dot(obstacle.normal) * tick.dt;
+            if gap >= tick.tolerance() {
+                continue;
+            }
+            touched += 1;
+            if self.lean_of(obstacle) <= UPRIGHT {
+                continue;
+            }
+            if obstacle.kind == Kind::Walker {
+                let away = tick.flatten(obstacle.normal).normalize_or(tick.facing);
+                clipped.velocity += away * (easing - clipped.velocity.dot(away)).max(0.0);
+            } else if obstacle.kind == Kind::Face {
+                clipped.nudge += obstacle.normal * (-gap * tick.inv_dt).max(0.0).min(easing);
+            }
+            let ground = Ground { collider: obstacle.collider, point, normal: obstacle.normal, walkable: false };
+            clipped.touching = match (clipped.touching, obstacle.kind) {
+                (Touching::Nothing | Touching::Edge(_), Kind::Face) => Touching::Face(ground),
+                (Touching::Nothing, _) => Touching::Edge(ground),
+                (known, _) => known,
+            };
+        }
+        clipped.is_propped = touched > 1 && clipped.touching != Touching::Nothing;
+        clipped.nudge = capped(clipped.nudge, easing);
+        clipped
+    }
+
+    /// The push that the walker gives to the low dynamic body that is most in its way.
+    pub fn shove(&self) -> Option<Shove> {
+        let tick = self.tick;
+        let wanted = tick.flatten(self.wanted);
+        let is_low = |obstacle: &&Obstacle| match obstacle.kind {
+            Kind::Walker | Kind::Hooked => false,
+            Kind::Loose => true,
+            Kind::Face | Kind::Edge => obstacle.is_dynamic && self.lean_of(obstacle) > UPRIGHT,
+        };
+        let pushes = self.list.iter().filter(is_low).filter_map(|obstacle| {
+            let (normal, level_gap) = self.level_approach(obstacle);
+            let gap = if obstacle.kind == Kind::Face { obstacle.gap } else { level_gap };
+            let closing = (obstacle.velocity - wanted).dot(normal).min(-wanted.dot(normal));
+            let excess = closing - gap.max(0.0) * tick.inv_dt;
+            (excess > 0.0).then_some((excess, -normal, obstacle))
+        });
+        let (excess, ahead, obstacle) = pushes.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let body = tick.body_of(obstacle.collider)?;
+        let own_change = tick.config.stride.acceleration.map_or(excess, |acceleration| acceleration * tick.dt);
+        let strength = own_change * tick.config.body.mass;
+        Some(Shove { body, impulse: ahead * (excess * tick.view.bodies[body].mass()).min(strength) })
+    }
+}
+
+impl Obstacle {
+    /// Whether the walker keeps itself out of it.
+    fn is_solid(&self) -> bool {
+        !matches!(self.kind, Kind::Loose | Kind::Hooked)
+    }
+}

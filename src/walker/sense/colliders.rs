@@ -1,0 +1,43 @@
+//! Which colliders are a walker's business.
+
+use rapier3d::prelude::*;
+
+use super::tree::leaves_in;
+use crate::walker::tick::Tick;
+
+impl<'a> Tick<'a> {
+    /// The walker's capsule, which the chain has checked is still there.
+    #[inline]
+    pub fn own_collider(&self) -> &'a Collider {
+        &self.view.colliders[self.collider]
+    }
+
+    /// Whether rapier would notice the walker's collider `own` meeting `collider`, solid or not.
+    #[inline]
+    pub fn interacts(&self, own: &Collider, collider: &Collider) -> bool {
+        collider.parent() != Some(self.handle)
+            && collider.is_enabled()
+            && own.collision_groups().test(collider.collision_groups())
+    }
+
+    /// Whether rapier would stop this walker at `collider`, hooks aside.
+    #[inline]
+    pub fn collides(&self, own: &Collider, collider: &Collider) -> bool {
+        !collider.is_sensor() && self.interacts(own, collider) && own.solver_groups().test(collider.solver_groups())
+    }
+
+    /// Whether the walker may stand on `collider` or steer round it.
+    #[inline]
+    pub fn senses(&self, own: &Collider, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.collides(own, collider) && self.view.allows_ground(self.handle, handle, collider)
+    }
+
+    /// The colliders in the broad phase that may overlap `region`, which is in world coordinates.
+    #[inline]
+    pub fn indexed_in(&self, region: &Aabb) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> + use<'a> {
+        let colliders = self.view.colliders;
+        let (own, _) = self.collider.into_raw_parts();
+        let leaves = leaves_in(self.view.tree(), region).filter(move |leaf| *leaf != own);
+        leaves.filter_map(|leaf| colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
+    }
+}

@@ -1,0 +1,91 @@
+//! What the solver did to the walker in the last step, read from rapier's contacts.
+
+use rapier3d::prelude::*;
+
+use crate::View;
+use crate::walker::motor::{Motor, SHOVE_SPEED};
+use crate::walker::report::{Hits, add_hit};
+use crate::walker::state::WalkerHit;
+use crate::walker::tick::Tick;
+
+/// A push of less than this, in units a second, is rounding, and no reason to look for what gave it.
+const LEAST_PUSH: Real = 1.0e-3;
+/// An upward push of less than this, in units a second, does not break the walker's hold on the ground.
+pub const LAUNCH_SPEED: Real = 0.3;
+/// Contacts are taken to explain this many times the lift that they report. The solver's corrections are not in that.
+const BUMP_MARGIN: Real = 2.0;
+
+/// Whatever changed the body's velocity since the last plan.
+#[inline]
+pub(in crate::walker) fn push(tick: &Tick, motor: &Motor) -> Vector {
+    let push = Vector::from(motor.push_on(tick.body));
+    let shove = SHOVE_SPEED * tick.unit;
+    if push.length_squared() > shove * shove { without_squeeze(tick, motor, push) } else { push }
+}
+
+/// Squeezed in a wedge, a frictionless capsule shoots out like a pip. Contacts may pass on the speed of what touches
+/// the walker, and no more.
+fn without_squeeze(tick: &Tick, motor: &Motor, push: Vector) -> Vector {
+    let before = motor.planned() + motor.platform();
+    let (direction, speed) = (before + push).normalize_and_length();
+    let knee = tick.feet + tick.up * tick.knee;
+    let mut impulse = 0.0;
+    let mut fastest_squared: Real = 0.0;
+    for pair in tick.view.narrow_phase.contact_pairs_with(tick.collider) {
+        impulse += pair.total_impulse().dot(direction).abs();
+        if let Some(mover) = tick.mover(tick.body_of(other_in(pair, tick.collider))) {
+            fastest_squared = fastest_squared.max(mover.velocity_at_point(knee).length_squared());
+        }
+    }
+    let excess = speed - (before.length_squared() + fastest_squared).sqrt() - SHOVE_SPEED * tick.unit;
+    // What the contacts cannot have done came from the game, and stands.
+    push - direction * excess.min(impulse / tick.body.mass()).max(0.0)
+}
+
+/// The upward or downward speed that contacts gave the walker.
+pub(in crate::walker) fn lift(tick: &Tick) -> Real {
+    let pairs = tick.view.narrow_phase.contact_pairs_with(tick.collider);
+    pairs.map(|pair| pair.total_impulse().dot(tick.up).abs()).sum::<Real>() / tick.body.mass()
+}
+
+/// Whether an upward `push` came from the game. The capsule's round bottom turns bumps into lift too.
+#[inline]
+pub(in crate::walker) fn is_launch(tick: &Tick, push: Real) -> bool {
+    let least = LAUNCH_SPEED * tick.unit;
+    push > least && push - BUMP_MARGIN * lift(tick) > least
+}
+
+/// Whether a push of this squared size is worth looking into.
+#[inline]
+pub fn is_felt(push_squared: Real, unit: Real) -> bool {
+    push_squared > (LEAST_PUSH * unit) * (LEAST_PUSH * unit)
+}
+
+/// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
+pub(in crate::walker) fn add_hits(view: &View<'_>, body: &RigidBody, collider: ColliderHandle, hits: &mut Hits) {
+    for pair in view.narrow_phase.contact_pairs_with(collider) {
+        for manifold in pair.solver_manifolds() {
+            let impulse: Real = manifold.points.iter().map(|point| point.data.impulse).sum();
+            let data = &manifold.data;
+            let Some(contact) = data.solver_contacts.first().filter(|_| impulse > 0.0) else { continue };
+            let is_first = pair.collider1 == collider;
+            let normal = if is_first { -data.normal } else { data.normal };
+            let other = if is_first { data.rigid_body2 } else { data.rigid_body1 };
+            let other = other.and_then(|other| view.bodies.get(other));
+            let (on_first, on_second) = data.solver_contact_world_points(contact, view.bodies);
+            let point = if is_first { on_second } else { on_first };
+
+            let softness = |body: &RigidBody| body.mass_properties().effective_inv_mass.dot(normal * normal);
+            let stopped = impulse * (softness(body) + other.map_or(0.0, softness));
+            // A contact that closes late in the step is left some of its speed until the next.
+            let is_late = contact.dist > 0.5 * stopped * view.dt;
+            let its_velocity = other.map_or(Vector::ZERO, |other| other.velocity_at_point(point));
+            let left = if is_late { (its_velocity - body.linvel()).dot(normal).max(0.0) } else { 0.0 };
+            add_hit(hits, WalkerHit { collider: other_in(pair, collider), point, normal, speed: stopped + left });
+        }
+    }
+}
+
+fn other_in(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {
+    if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
+}

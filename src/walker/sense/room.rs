@@ -1,0 +1,31 @@
+//! Whether there is room to stand up.
+
+use rapier3d::prelude::*;
+
+use super::surroundings::{Scope, Surroundings};
+use crate::walker::tick::Tick;
+
+/// The space is tried with a stack of balls, this many radii apart. Further apart, a shelf could hide between two.
+const BALL_SPACING: Real = 0.5;
+const MOST_BALLS: Real = 32.0;
+/// What is more than this many radii above the centre of the head is over it, not beside it.
+const OVERHEAD: Real = 0.5;
+
+pub(in crate::walker) fn has_room_to_stand(tick: &Tick) -> bool {
+    let low = tick.height - tick.radius;
+    let high = tick.config.body.height - tick.radius;
+    let region = tick.column(Vector::ZERO, tick.radius, low, high + tick.radius);
+    let balls = ((high - low) / (BALL_SPACING * tick.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
+    let mut is_clear = true;
+    Surroundings::gather(tick, &region, Scope::default()).each_piece(&region, |piece, source| {
+        let clears = |ball: u32| {
+            let centre = tick.up * (low + (high - low) * ball as Real / balls as Real);
+            let Some(point) = piece.nearest(centre) else { return false };
+            let is_overhead = ball == balls && (point - centre).dot(tick.up) > OVERHEAD * tick.radius;
+            // Walls that it already touches must not count.
+            point.distance(centre) >= if is_overhead { tick.radius } else { tick.radius - tick.tolerance() }
+        };
+        is_clear &= source.is_loose || (1..=balls).all(clears);
+    });
+    is_clear
+}

@@ -1,0 +1,267 @@
+//! Steering, as pure functions in the level plane, where the walker faces along x and y is to its left.
+//!
+//! The quick path and the full one both steer by these.
+
+use rapier3d::glamx::{Vec2, Vec3A};
+use rapier3d::prelude::{Real, Vector};
+
+use super::intent::Steering;
+use crate::math::{PI, atan2, drawn_along, short_way, sin_cos, within};
+use crate::{Error, check};
+
+/// A direction whose squared length is less than this has no angle worth turning to.
+const NO_DIRECTION: Real = 1.0e-12;
+/// The most of the acceleration that a course's priority can take. With all of it, nothing else would ever change.
+const PRIORITY_SHARE: Real = 0.95;
+
+/// How fast a walker moves, and how quickly it gets there. `None` means at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct StrideConfig {
+    /// The speed along the ground at full throttle, in m/s. Default: 5.
+    pub speed: Real,
+    /// In m/s². Times the mass, it is also the hardest that the walker can push. Default: 40.
+    pub acceleration: Option<Real>,
+    /// How quickly it sheds speed, its own or a shove's, in m/s². Default: 40.
+    pub braking: Option<Real>,
+    /// Both of those while in the air, where it also limits turning, in m/s². Default: 15.
+    pub air_acceleration: Option<Real>,
+}
+
+impl Default for StrideConfig {
+    fn default() -> Self {
+        Self { speed: 5.0, acceleration: Some(40.0), braking: Some(40.0), air_acceleration: Some(15.0) }
+    }
+}
+
+impl StrideConfig {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        check::between("stride.speed", self.speed, 0.0, 1.0e6)?;
+        check::positive_if_set("stride.acceleration", self.acceleration)?;
+        check::positive_if_set("stride.braking", self.braking)?;
+        check::not_negative("stride.air_acceleration", self.air_acceleration.unwrap_or(0.0))
+    }
+}
+
+/// How a walker turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct TurnConfig {
+    /// The turn rate for each radian still to turn, in 1/s. Low values give wide, heavy curves. Default: 10.
+    pub gain: Real,
+    /// The fastest that it may turn, in rad/s. Default: no limit.
+    pub max_rate: Option<Real>,
+    /// The turn rate at full tilt under [`Walker::tank`](crate::Walker::tank), in rad/s. Default: π.
+    pub tank_rate: Real,
+}
+
+impl Default for TurnConfig {
+    fn default() -> Self {
+        Self { gain: 10.0, max_rate: None, tank_rate: PI }
+    }
+}
+
+impl TurnConfig {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        check::not_negative("turn.gain", self.gain)?;
+        check::positive_if_set("turn.max_rate", self.max_rate)?;
+        check::not_negative("turn.tank_rate", self.tank_rate)
+    }
+}
+
+/// The level plane, with the walker's own axes.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    ahead: Vec3A,
+    left: Vec3A,
+}
+
+impl Plane {
+    /// Both are unit vectors, at right angles.
+    #[inline(always)]
+    pub fn new(facing: impl Into<Vec3A>, up: impl Into<Vec3A>) -> Self {
+        let ahead = facing.into();
+        Self { ahead, left: up.into().cross(ahead) }
+    }
+
+    #[inline(always)]
+    pub fn project(&self, vector: impl Into<Vec3A>) -> Vec2 {
+        let vector = vector.into();
+        Vec2::new(vector.dot(self.ahead), vector.dot(self.left))
+    }
+
+    #[inline(always)]
+    pub fn to_world(self, vector: Vec2) -> Vector {
+        (self.ahead * vector.x + self.left * vector.y).into()
+    }
+}
+
+/// What a walker is capable of in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Handling {
+    pub stride: StrideConfig,
+    pub turn: TurnConfig,
+    /// The share of the angle left that one tick turns through.
+    pub turn_share: Real,
+    /// Its speed at full throttle, with every scale applied.
+    pub top_speed: Real,
+    pub dt: Real,
+}
+
+impl Handling {
+    /// This tick's turn towards `direction`, which is itself turning by `drift`.
+    #[inline(always)]
+    pub fn yaw_towards(&self, direction: Vec2, drift: Real) -> Real {
+        if direction.length_squared() < NO_DIRECTION {
+            return 0.0;
+        }
+        let angle = short_way(atan2(direction.y, direction.x));
+        self.limit_yaw(angle * self.turn_share + drift)
+    }
+
+    #[inline(always)]
+    fn limit_yaw(&self, yaw: Real) -> Real {
+        within(yaw, self.turn.max_rate.map_or(PI, |rate| (rate * self.dt).min(PI)))
+    }
+
+    /// The most speed that the walker could have made itself. Any more came from a shove.
+    #[inline(always)]
+    pub fn own_speed_limit(&self) -> Real {
+        self.stride.speed.max(self.top_speed)
+    }
+}
+
+/// What the walker has to push against.
+#[derive(Clone, Copy)]
+pub(super) enum Grip {
+    Firm,
+    /// Ground that can change its velocity by only `traction`, while gravity pulls it along the slope.
+    Slippery {
+        traction: Real,
+        slope_pull: Vec2,
+    },
+    /// Ground that is too steep, which falls away along this unit vector.
+    Steep {
+        downhill: Vec2,
+    },
+    Air,
+    /// The air after a launch, which steering bends but does not brake.
+    Coasting,
+}
+
+/// What the steering asks for in one tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Course {
+    /// The angle to turn through about the up axis.
+    pub yaw: Real,
+    /// The velocity to reach, relative to the ground.
+    pub velocity: Vec2,
+    /// The way that the stick points, if it is tilted.
+    pub heading: Vec2,
+    /// The facing after the turn, if the walker's own velocity turns with it.
+    pub new_facing: Option<Vec2>,
+    /// A direction whose share of the acceleration comes first.
+    pub priority: Option<Vec2>,
+}
+
+impl Course {
+    /// A lock on a target needs the world, so it is not steered here. It stands, as a released stick does.
+    #[inline(always)]
+    pub fn new(steering: &Steering, plane: &Plane, handling: &Handling) -> Self {
+        match *steering {
+            Steering::Walk(direction) => {
+                let heading = plane.project(direction);
+                let throttle = heading.length().min(1.0);
+                Self::along_facing(handling.yaw_towards(heading, 0.0), handling.top_speed * throttle, heading)
+            }
+            Steering::Strafe { direction, aim } => {
+                let heading = plane.project(direction).clamp_length_max(1.0);
+                let yaw = handling.yaw_towards(plane.project(aim), 0.0);
+                Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
+            }
+            Steering::Tank(stick) => {
+                let yaw = handling.limit_yaw(-stick.x() * handling.turn.tank_rate * handling.dt);
+                Self::along_facing(yaw, handling.top_speed * stick.y(), Vec2::X * stick.y())
+            }
+            Steering::Released | Steering::Refused(_) | Steering::LockOn { .. } => Self::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn along_facing(yaw: Real, speed: Real, heading: Vec2) -> Self {
+        let (sin, cos) = sin_cos(yaw);
+        let new_facing = Vec2::new(cos, sin);
+        Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
+    }
+
+    /// `velocity` after one tick of following this course.
+    #[inline(always)]
+    pub fn accelerate(&self, velocity: Vec2, grip: Grip, handling: &Handling) -> Vec2 {
+        let in_air = handling.stride.air_acceleration.map(|limit| limit * handling.dt);
+        match grip {
+            Grip::Firm => self.on_firm_ground(velocity, handling),
+            Grip::Slippery { traction, slope_pull } => {
+                let sliding = velocity + slope_pull * handling.dt;
+                let wanted = self.on_firm_ground(velocity, handling);
+                sliding + (wanted - sliding).clamp_length_max(traction * handling.dt)
+            }
+            Grip::Steep { downhill } => {
+                // Feet that have no hold neither climb nor brake.
+                let change = self.change_from(velocity, in_air);
+                velocity + change - downhill * change.dot(downhill).min(0.0)
+            }
+            Grip::Air => velocity + self.change_from(velocity, in_air),
+            Grip::Coasting => {
+                let bent = drawn_along(velocity.extend(0.0), self.velocity.extend(0.0), in_air).truncate();
+                bent.clamp_length_max(velocity.length().max(handling.top_speed))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn on_firm_ground(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
+        let velocity = self.carried_round_turn(velocity, handling);
+        let is_slowing = self.velocity.length_squared() < velocity.length_squared();
+        let limit = if is_slowing { handling.stride.braking } else { handling.stride.acceleration };
+        velocity + self.change_from(velocity, limit.map(|limit| limit * handling.dt))
+    }
+
+    /// Turning costs no acceleration, so the walker keeps its speed through a curve. A shove does not turn with it.
+    #[inline(always)]
+    fn carried_round_turn(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
+        let own_speed = within(velocity.x, handling.own_speed_limit());
+        let Some(facing) = self.new_facing.filter(|facing| own_speed * self.velocity.dot(*facing) > 0.0) else {
+            return velocity;
+        };
+        let turned = velocity + (facing - Vec2::X) * own_speed;
+        // Turning towards a sideways speed would add the two up.
+        let gains_speed = turned.length_squared() > velocity.length_squared();
+        if gains_speed { turned * (velocity.length_squared() / turned.length_squared()).sqrt() } else { turned }
+    }
+
+    /// The change that takes `velocity` towards the course's, by no more than `limit`.
+    #[inline(always)]
+    fn change_from(&self, velocity: Vec2, limit: Option<Real>) -> Vec2 {
+        let change = self.velocity - velocity;
+        let Some(limit) = limit else { return change };
+        let Some(first) = self.priority else { return change.clamp_length_max(limit) };
+        let wanted = change.dot(first);
+        let granted = within(wanted, PRIORITY_SHARE * limit);
+        let spare = (limit * limit - granted * granted).sqrt();
+        first * granted + (change - first * wanted).clamp_length_max(spare)
+    }
+}
+
+/// The speed along a slope of something whose level speed is the root of `level_squared`, and that rises at `climb`.
+#[inline(always)]
+pub(super) fn speed_along_slope(level_squared: Real, climb: Real) -> Real {
+    (level_squared + climb * climb).sqrt()
+}
+
+/// The share of that level speed which is left if it is spent along the slope instead.
+#[inline(always)]
+pub(super) fn level_share_on_slope(level_squared: Real, climb: Real) -> Real {
+    if climb * climb == 0.0 { 1.0 } else { (level_squared / (level_squared + climb * climb)).sqrt() }
+}

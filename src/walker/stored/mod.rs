@@ -1,0 +1,156 @@
+//! The stored forms of walkers and characters.
+//!
+//! A walker is stored as its format number, its body and settings, and then whatever that format has. Each format has
+//! a file, and the older ones are frozen.
+
+mod format_1;
+mod format_2;
+
+use std::fmt;
+
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, Vector};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::build::Build;
+use super::character::Character;
+use super::config::WalkerConfig;
+use super::parts::Walker;
+use crate::stored::Format;
+use crate::{Error, check};
+
+const NEWEST: u32 = 2;
+/// The fields of every format. Where fields have no names, a reader may go by how many there are here.
+const FIELDS: &[&str] =
+    &["format", "body", "collider", "local_feet", "config", "constants", "intent", "memory", "events", "parts"];
+
+impl Serialize for Walker {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Stored<'a> {
+            format: u32,
+            body: RigidBodyHandle,
+            collider: ColliderHandle,
+            local_feet: Vector,
+            config: &'a WalkerConfig,
+            parts: format_2::Parts,
+        }
+        let build = &self.build;
+        let stored = Stored {
+            format: NEWEST,
+            body: build.body(),
+            collider: build.collider(),
+            local_feet: build.local_feet(),
+            config: build.config(),
+            parts: format_2::Parts::of(self),
+        };
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Walker {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (build, parts) = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
+        validate(&build).and_then(|()| parts.assemble(build)).map_err(D::Error::custom)
+    }
+}
+
+fn validate(build: &Build) -> Result<(), Error> {
+    let config = build.config();
+    check::vector("local_feet", build.local_feet())?;
+    let has_unit_axes =
+        [config.up, config.body.local_up, config.body.local_forward].into_iter().all(Vector::is_normalized);
+    check::require(has_unit_axes, "config", "a set of axes that are not unit vectors", "as a walker stored it")
+}
+
+struct AnyFormat;
+
+impl<'de> Visitor<'de> for AnyFormat {
+    type Value = (Build, format_2::Parts);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a stored walker")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let Format::<NEWEST>(format) = next(&mut fields, "format")?;
+        let body = next(&mut fields, "body")?;
+        let collider = next(&mut fields, "collider")?;
+        let local_feet = next(&mut fields, "local_feet")?;
+        let config = next(&mut fields, "config")?;
+        let parts = match format {
+            1 => format_1::Rest::deserialize(SeqAccessDeserializer::new(fields))?.migrate(),
+            _ => next(&mut fields, "parts")?,
+        };
+        Ok((Build::new(body, collider, local_feet, config), parts))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        let named = Named::deserialize(MapAccessDeserializer::new(fields))?;
+        let missing = A::Error::missing_field;
+        let parts = match named.format.0 {
+            1 => {
+                let intent = named.intent.ok_or_else(|| missing("intent"))?;
+                let memory = named.memory.ok_or_else(|| missing("memory"))?;
+                let events = named.events.ok_or_else(|| missing("events"))?;
+                format_1::Rest { constants: format_1::Constants {}, intent, memory, events }.migrate()
+            }
+            _ => named.parts.ok_or_else(|| missing("parts"))?,
+        };
+        Ok((Build::new(named.body, named.collider, named.local_feet, named.config), parts))
+    }
+}
+
+fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(fields: &mut A, name: &'static str) -> Result<T, A::Error> {
+    fields.next_element()?.ok_or_else(|| A::Error::missing_field(name))
+}
+
+/// Named fields can come in any order, even after the number. So no two formats use one name for different things.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Named {
+    #[serde(default)]
+    format: Format<NEWEST>,
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    local_feet: Vector,
+    config: WalkerConfig,
+    #[serde(default, rename = "constants")]
+    _constants: IgnoredAny,
+    #[serde(default, deserialize_with = "present")]
+    intent: Option<format_1::Intent>,
+    #[serde(default, deserialize_with = "present")]
+    memory: Option<format_1::Memory>,
+    #[serde(default, deserialize_with = "present")]
+    events: Option<format_1::Events>,
+    #[serde(default, deserialize_with = "present")]
+    parts: Option<format_2::Parts>,
+}
+
+/// Reads a field that was not stored as an option. Some formats spell those differently.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Stored", deny_unknown_fields)]
+struct StoredCharacter<W, A> {
+    #[serde(default)]
+    format: Format<1>,
+    walker: W,
+    abilities: A,
+}
+
+impl<A: Serialize> Serialize for Character<A> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredCharacter { format: Format(1), walker: &self.walker, abilities: &self.abilities }.serialize(serializer)
+    }
+}
+
+impl<'de, A: Deserialize<'de>> Deserialize<'de> for Character<A> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredCharacter { walker, abilities, .. } = StoredCharacter::deserialize(deserializer)?;
+        Ok(Self { walker, abilities })
+    }
+}

@@ -1,0 +1,117 @@
+//! One tick off walkable ground: falling, sliding, being wedged and landing.
+
+use rapier3d::prelude::*;
+
+use super::feet::step_onto;
+use super::outcome::{Drive, Travel};
+use super::sweep::Sweep;
+use crate::walker::motor::Motor;
+use crate::walker::sense::{Clipped, Footing, OpenGroundCache, contacts};
+use crate::walker::support::{Support, Touching};
+use crate::walker::tick::Tick;
+
+/// How long a fall must be stalled before the walker counts as wedged, in seconds. With less, a bounce would.
+const WEDGE_TIME: Real = 0.1;
+/// A fall slower than this, in units a second, is stalled.
+const STALLED_SPEED: Real = 0.1;
+/// Contacts that bear this share of the walker's weight are holding it up.
+const BORNE_SHARE: Real = 0.25;
+
+/// How the walker falls in this tick.
+#[derive(Clone, Copy)]
+pub struct Fall {
+    pub(in crate::walker) support: Support,
+    /// What the solver and the game did to the last tick.
+    pub push: Vector,
+    /// Whether something else decides its upward speed, as in a dash.
+    pub is_suspended: bool,
+    /// How many times harder gravity pulls until the top of the arc.
+    pub rising_gravity_factor: Real,
+    pub fastest: Option<Real>,
+}
+
+pub(in crate::walker) fn move_airborne(
+    tick: &Tick,
+    fall: &Fall,
+    drive: &Drive,
+    motor: &mut Motor,
+    cache: &mut OpenGroundCache,
+) -> Travel {
+    let rise_before = motor.vertical();
+    let rise = if fall.is_suspended { rise_before } else { apply_gravity(tick, fall, motor) };
+    let wanted = motor.own() + motor.drift() + tick.up * rise;
+    let acceleration = tick.up * ((motor.vertical() - rise_before) * tick.inv_dt);
+    let sweep = Sweep::new(tick, wanted, motor.platform(), cache);
+
+    let mut travel = match &sweep.footing {
+        Some(footing) => {
+            let arrival = sweep.search.velocity + tick.up * rise_before + motor.platform();
+            let mut travel = step_onto(tick, footing, None, &sweep.search, drive, motor);
+            let was_wedged = matches!(fall.support, Support::Wedged(_));
+            travel.impact_speed = (!was_wedged).then(|| impact_speed(tick, footing, arrival - motor.platform()));
+            travel
+        }
+        None => {
+            let clipped = &sweep.clipped;
+            keep_deflection(tick, wanted, clipped, drive, motor);
+            Travel::new(clipped.velocity + clipped.nudge, support_after(tick, fall, clipped))
+        }
+    };
+    sweep.describe(acceleration, &mut travel);
+    travel
+}
+
+/// Moves the velocity on by one tick of gravity, and returns the mean upward speed over the tick.
+fn apply_gravity(tick: &Tick, fall: &Fall, motor: &mut Motor) -> Real {
+    motor.set_own(motor.own() + tick.flatten(tick.gravity) * tick.dt);
+    let before = motor.vertical();
+    // The extra pull lasts only until the top, which may come part-way through the tick.
+    let hard_pull = tick.pull() * fall.rising_gravity_factor;
+    let is_hard = before > 0.0 && hard_pull > tick.pull();
+    let hard_time = if is_hard { (before / hard_pull).min(tick.dt) } else { 0.0 };
+    let plain_time = tick.dt - hard_time;
+    let between = before - hard_pull * hard_time;
+    let after = between - tick.pull() * plain_time;
+    let mean = ((before + between) * hard_time + (between + after) * plain_time) * 0.5 * tick.inv_dt;
+    let lowest = fall.fastest.map_or(Real::MIN, |fastest| -fastest);
+    motor.set_vertical(after.max(lowest));
+    mean.max(lowest)
+}
+
+/// How fast the walker meets `footing`, if it began the tick at `velocity` relative to that.
+fn impact_speed(tick: &Tick, footing: &Footing, velocity: Vector) -> Real {
+    let closing = velocity.dot(footing.normal).min(0.0);
+    let rest_of_fall = (-tick.pull() * footing.height).max(0.0);
+    (closing * closing + 2.0 * rest_of_fall).sqrt()
+}
+
+/// Slopes and ceilings turn the walker's momentum. A plain wall does not, so that it can jump over one from close by.
+fn keep_deflection(tick: &Tick, wanted: Vector, clipped: &Clipped, drive: &Drive, motor: &mut Motor) {
+    let lift = (clipped.velocity - wanted).dot(tick.up);
+    motor.set_vertical(motor.vertical() + lift);
+    if clipped.touching != Touching::Nothing || lift != 0.0 || (drive.is_momentum && clipped.velocity != wanted) {
+        motor.set_own(tick.flatten(clipped.velocity) - motor.drift());
+    }
+}
+
+fn support_after(tick: &Tick, fall: &Fall, clipped: &Clipped) -> Support {
+    let weight = tick.pull() * tick.dt;
+    let is_still = (clipped.velocity + fall.push).dot(tick.up).abs() < STALLED_SPEED * tick.unit + weight;
+    // The game's own forces can hold it up too, but they are nothing to stand on.
+    let is_borne = || fall.push.dot(tick.up) > BORNE_SHARE * weight && contacts::lift(tick) > BORNE_SHARE * weight;
+    let was_wedged = matches!(fall.support, Support::Wedged(_));
+    let sleeps_on = was_wedged && tick.body.is_sleeping() && clipped.touching != Touching::Nothing;
+    let is_stalled =
+        weight > 0.0 && !fall.is_suspended && (sleeps_on || (is_still && (clipped.is_propped || is_borne())));
+    let stalled_for = match fall.support {
+        _ if !is_stalled => 0.0,
+        Support::Wedged(_) => WEDGE_TIME,
+        Support::Airborne { stalled_for, .. } => stalled_for + tick.dt,
+        _ => tick.dt,
+    };
+    if stalled_for >= WEDGE_TIME {
+        Support::Wedged(clipped.touching.ground())
+    } else {
+        Support::Airborne { touching: clipped.touching, stalled_for }
+    }
+}

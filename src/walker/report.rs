@@ -1,7 +1,7 @@
 //! What the last update has to tell the game.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::Real;
+use rapier3d::prelude::{Real, Vector};
 
 use super::config::WalkerConfig;
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
@@ -133,11 +133,16 @@ impl Report {
         self.is_crushed = false;
     }
 
+    /// Whether the last tick had a hit from this side. The collider does not matter, since one wall can be many.
+    #[inline]
+    pub fn was_pressing(&self, normal: Vector) -> bool {
+        self.hits.iter().any(|earlier| earlier.normal.dot(normal) > SAME_HIT)
+    }
+
     /// Notes what was in the way in this tick.
     pub fn set_contacts(&mut self, hits: &mut Hits, is_crushed: bool) {
         for hit in hits.iter_mut() {
-            // The collider is not compared, since one wall can be many.
-            if self.hits.iter().any(|earlier| earlier.normal.dot(hit.normal) > SAME_HIT) {
+            if hit.speed > 0.0 && self.was_pressing(hit.normal) {
                 hit.speed = 0.0;
             }
         }

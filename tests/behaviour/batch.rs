@@ -110,3 +110,35 @@ fn any_number_of_threads_gives_the_same_bits_and_the_same_errors() {
     assert_eq!(alone.0, [3, 703]);
     assert!(run(2) == alone && run(5) == alone);
 }
+
+/// Drifts sideways, and nudges two other bodies.
+struct Drone(RigidBodyHandle, [RigidBodyHandle; 2]);
+
+impl Controller for Drone {
+    fn body(&self) -> RigidBodyHandle {
+        self.0
+    }
+
+    fn plan(&mut self, view: &View<'_>) -> Plan {
+        let velocity = Vector::X * view.parameters().length_unit;
+        let plan = Plan::new(self.0).with_linvel(view.linvel_for(&view.bodies()[self.0], velocity));
+        self.1.iter().fold(plan, |plan, other| plan.with_impulse(*other, Vector::Z * view.dt()))
+    }
+}
+
+#[test]
+fn a_games_controller_can_hold_its_height_against_gravity_and_give_impulses() {
+    at_each_rate(|rate| {
+        let mut world = world_at(rate);
+        let [drone, first, second] = [0.0, 10.0, 20.0].map(|x| {
+            world.insert(RigidBodyBuilder::dynamic().translation(Vector::X * x), ColliderBuilder::ball(0.1).mass(2.0)).0
+        });
+        for _ in 0..rate as usize {
+            Drone(drone, [first, second]).update(&mut world).unwrap();
+            world.step();
+        }
+        assert_at(world.bodies[drone].translation(), Vector::X, 1.0e-3);
+        assert_near(world.bodies[first].linvel().z, 0.5, 1.0e-3);
+        assert_near(world.bodies[second].linvel().z, 0.5, 1.0e-3);
+    });
+}

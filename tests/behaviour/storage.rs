@@ -160,3 +160,49 @@ fn any_bytes_are_refused_or_harmless() {
     }
     assert!((100..2900).contains(&accepted));
 }
+
+#[test]
+fn a_missing_format_number_means_1_and_a_later_one_is_refused() {
+    let text = std::fs::read_to_string(fixture("controllers.json")).unwrap();
+    assert!(serde_json::from_str::<Vec<Agent>>(&text.replace(r#""format":1,"#, "")).is_ok());
+    let error = serde_json::from_str::<Vec<Agent>>(&text.replacen(r#""format":1"#, r#""format":99"#, 1)).unwrap_err();
+    assert!(error.to_string().contains("`format` is 99"));
+}
+
+#[test]
+fn a_cache_from_another_version_is_dropped_and_the_walker_goes_on() {
+    let mut rig = Rig::flat(60.0);
+    rig.walker.walk(bearing(0.0));
+    rig.run(0.5);
+    let mut stored = serde_json::to_value(&rig.walker).unwrap();
+    stored["parts"]["cache"] = serde_json::json!({"version": 999, "words": vec![7; 100]});
+    rig.walker = serde_json::from_value(stored).unwrap();
+    rig.watch(0.5, |rig| assert_at(rig.velocity, bearing(0.0) * 5.0, 0.01));
+}
+
+#[test]
+fn a_character_is_stored_with_its_abilities_and_goes_on_bit_for_bit() {
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Spiral(Real);
+
+    impl Ability for Spiral {
+        fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+            self.0 += senses.dt();
+            if self.0.fract() < 0.5 {
+                movement.move_freely(bearing(200.0 * self.0) * 3.0 + Vector::Y);
+            }
+        }
+    }
+
+    let mut hero = Hero::new(Rig::flat(60.0), Spiral(0.0));
+    for _ in 0..150 {
+        let character = Character::new(hero.walker.clone(), hero.abilities.clone());
+        let character: Character<Spiral> = serde_json::from_str(&serde_json::to_string(&character).unwrap()).unwrap();
+        let mut character: Character<Spiral> = postcard::from_bytes(&postcard::to_stdvec(&character).unwrap()).unwrap();
+        let mut world: PhysicsWorld = postcard::from_bytes(&postcard::to_stdvec(&hero.world).unwrap()).unwrap();
+        character.update(&mut world).unwrap();
+        world.step();
+        hero.tick();
+        assert_eq!(world.bodies[character.body()].translation(), hero.feet());
+    }
+}

@@ -78,8 +78,8 @@ impl Obstacles<'_> {
 
     /// The normal and the gap of an upright wall through the obstacle's nearest point.
     pub(super) fn level_approach(&self, obstacle: &Obstacle) -> (Vector, Real) {
-        let (normal, distance) = self.tick.flatten(-obstacle.point).normalize_and_length();
-        (normal, distance - self.tick.radius - self.tick.skin())
+        let normal = self.tick.flatten(obstacle.normal).normalize_or_zero();
+        (normal, -obstacle.point.dot(normal) - self.tick.radius - self.tick.skin())
     }
 
     pub(super) fn lean_of(&self, obstacle: &Obstacle) -> Real {

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::walker::motor::{Motor, SHOVE_SPEED};
-use crate::walker::report::{Hits, add_hit};
+use crate::walker::report::{Hits, Report, add_hit};
 use crate::walker::state::WalkerHit;
 use crate::walker::tick::Tick;
 
@@ -62,28 +62,45 @@ pub fn is_felt(push_squared: Real, unit: Real) -> bool {
 }
 
 /// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
-pub(in crate::walker) fn add_hits(view: &View<'_>, body: &RigidBody, collider: ColliderHandle, hits: &mut Hits) {
+pub(in crate::walker) fn add_hits(
+    view: &View<'_>,
+    body: &RigidBody,
+    collider: ColliderHandle,
+    report: &Report,
+    hits: &mut Hits,
+) {
+    let Some(pose) = view.colliders.get(collider).map(Collider::position) else { return };
     for pair in view.narrow_phase.contact_pairs_with(collider) {
-        for manifold in pair.solver_manifolds() {
-            let impulse: Real = manifold.points.iter().map(|point| point.data.impulse).sum();
-            let data = &manifold.data;
-            let Some(contact) = data.solver_contacts.first().filter(|_| impulse > 0.0) else { continue };
-            let is_first = pair.collider1 == collider;
-            let normal = if is_first { -data.normal } else { data.normal };
-            let other = if is_first { data.rigid_body2 } else { data.rigid_body1 };
-            let other = other.and_then(|other| view.bodies.get(other));
-            let (on_first, on_second) = data.solver_contact_world_points(contact, view.bodies);
-            let point = if is_first { on_second } else { on_first };
-
-            let softness = |body: &RigidBody| body.mass_properties().effective_inv_mass.dot(normal * normal);
-            let stopped = impulse * (softness(body) + other.map_or(0.0, softness));
-            // A contact that closes late in the step is left some of its speed until the next.
-            let is_late = contact.dist > 0.5 * stopped * view.dt;
-            let its_velocity = other.map_or(Vector::ZERO, |other| other.velocity_at_point(point));
-            let left = if is_late { (its_velocity - body.linvel()).dot(normal).max(0.0) } else { 0.0 };
-            add_hit(hits, WalkerHit { collider: other_in(pair, collider), point, normal, speed: stopped + left });
+        for manifold in pair.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
+            let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };
+            let (normal, local_point) = match pair.collider1 == collider {
+                true => (-manifold.data.normal, contact.local_p1),
+                false => (manifold.data.normal, contact.local_p2),
+            };
+            let mut hit =
+                WalkerHit { collider: other_in(pair, collider), point: pose * local_point, normal, speed: 0.0 };
+            if !report.was_pressing(normal) {
+                hit.speed = closing_speed(view, body, &hit, manifold);
+            }
+            add_hit(hits, hit);
         }
     }
+}
+
+/// How fast the walker and what it hit were closing, from the impulse that it took to stop them.
+#[cold]
+fn closing_speed(view: &View<'_>, body: &RigidBody, hit: &WalkerHit, manifold: &ContactManifold) -> Real {
+    let other = view.colliders.get(hit.collider).and_then(|collider| view.parent_of(collider));
+    let impulse: Real = manifold.points.iter().map(|contact| contact.data.impulse).sum();
+    let softness = |body: &RigidBody| body.mass_properties().effective_inv_mass.dot(hit.normal * hit.normal);
+    let stopped = impulse * (softness(body) + other.map_or(0.0, softness));
+    // A contact that closes in the second half of the step is left some of its speed until the next.
+    let closes_late = manifold.points.iter().all(|contact| contact.dist > 0.5 * stopped * view.dt);
+    if !closes_late {
+        return stopped;
+    }
+    let its_velocity = other.map_or(Vector::ZERO, |other| other.velocity_at_point(hit.point));
+    stopped + (its_velocity - body.linvel()).dot(hit.normal).max(0.0)
 }
 
 fn other_in(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {

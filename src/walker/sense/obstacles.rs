@@ -27,6 +27,8 @@ const SEAM_DEPTH: Real = 0.4;
 const NO_NORMAL: Real = 0.1;
 /// An obstacle is kept if it is within this many strides, as sliding along one can lead to another.
 const STRIDES_AHEAD: Real = 1.5;
+/// How often the place where the capsule meets an edge is refined. With none, an edge that it clears would deflect it.
+const REFINEMENTS: usize = 3;
 /// The clearance from a wall is this many of rapier's prediction distances, but no more than this share of the radius.
 const CLEARANCE_MARGIN: Real = 1.1;
 const MOST_CLEARANCE: Real = 0.1;
@@ -136,9 +138,9 @@ impl<'a> Obstacles<'a> {
 
     fn examine(&self, near: &Surroundings, piece: &Piece, source: &Source) -> Option<Obstacle> {
         let tick = self.tick;
-        let nearest = self.nearest_to_capsule(piece)?;
+        let nearest = self.nearest_to_capsule(piece, Vector::ZERO)?;
         let lean = nearest.normal.dot(tick.up);
-        let (kind, Nearest { point, normal, gap }) = if source.is_walker {
+        let (kind, mut nearest) = if source.is_walker {
             (lean > UNDERFOOT).then_some((Kind::Walker, nearest))?
         } else if source.is_loose && tick.config.body.shins {
             (Kind::Loose, self.nearest_to_shins(piece)?)
@@ -151,14 +153,18 @@ impl<'a> Obstacles<'a> {
         } else {
             self.below_knee(near, piece, source, nearest)?
         };
-        if gap >= STRIDES_AHEAD * self.wanted.length() * tick.dt + tick.radius {
+        if nearest.gap >= STRIDES_AHEAD * self.wanted.length() * tick.dt + tick.radius {
             return None;
         }
-        let mut velocity = self.velocity_of(source.mover, point);
+        let mut velocity = self.velocity_of(source.mover, nearest.point);
         if kind == Kind::Walker {
             // It is something to land on and slip off, but it must not throw the walker.
             velocity = tick.up * velocity.dot(tick.up).min(0.0);
         }
+        if !self.search.on_ground && (kind == Kind::Edge || lean < -UPRIGHT) {
+            nearest = self.where_it_meets(piece, nearest, (self.wanted - velocity) * tick.dt);
+        }
+        let Nearest { point, normal, gap } = nearest;
         Some(Obstacle { kind, collider: source.handle, point, normal, gap, velocity, is_dynamic: source.is_dynamic() })
     }
 
@@ -181,21 +187,32 @@ impl<'a> Obstacles<'a> {
         full * (along.length() / tick.unit).min(1.0)
     }
 
-    fn nearest_to_capsule(&self, piece: &Piece) -> Option<Nearest> {
+    /// For a capsule that has moved by `shift`. The point is still relative to where the feet are now.
+    fn nearest_to_capsule(&self, piece: &Piece, shift: Vector) -> Option<Nearest> {
         let tick = self.tick;
-        let mut point = piece.nearest(tick.up * tick.knee)?;
-        if point.dot(tick.up) > tick.knee + tick.skin() {
-            let from_head = piece.nearest(tick.up * tick.neck())?;
-            if tick.towards_axis(from_head).length_squared() < tick.towards_axis(point).length_squared() {
+        let towards_axis = |point: Vector| tick.towards_axis(point - shift);
+        let mut point = piece.nearest(shift + tick.up * tick.knee)?;
+        if (point - shift).dot(tick.up) > tick.knee + tick.skin() {
+            let from_head = piece.nearest(shift + tick.up * tick.neck())?;
+            if towards_axis(from_head).length_squared() < towards_axis(point).length_squared() {
                 point = from_head;
             }
         }
-        let (normal, distance) = tick.towards_axis(point).normalize_and_length();
-        (distance > NO_NORMAL * tick.skin()).then_some(Nearest {
-            point,
-            normal,
-            gap: distance - tick.radius - tick.skin(),
-        })
+        let (normal, distance) = towards_axis(point).normalize_and_length();
+        let gap = distance - tick.radius - tick.skin() - shift.dot(normal);
+        (distance > NO_NORMAL * tick.skin()).then_some(Nearest { point, normal, gap })
+    }
+
+    /// Moves `nearest` on to where a move by `shift` meets the piece, or comes closest to it.
+    fn where_it_meets(&self, piece: &Piece, mut nearest: Nearest, shift: Vector) -> Nearest {
+        for _ in 0..REFINEMENTS {
+            let closing = -shift.dot(nearest.normal);
+            if nearest.gap <= 0.0 || closing <= nearest.gap {
+                break;
+            }
+            nearest = self.nearest_to_capsule(piece, shift * (nearest.gap / closing)).unwrap_or(nearest);
+        }
+        nearest
     }
 
     fn nearest_to_shins(&self, piece: &Piece) -> Option<Nearest> {

@@ -2,16 +2,18 @@
 
 mod fair;
 mod flying;
+mod hero;
 mod shapes;
 mod walk;
 
 pub use fair::{Agent, Fair};
 pub use flying::Sky;
 pub use footwork::*;
+pub use hero::Hero;
 pub use rapier3d::prelude::*;
 pub use shapes::*;
 pub use std::f32::consts::{FRAC_PI_2, PI, TAU};
-pub use walk::Rig;
+pub use walk::{Rig, update_among};
 
 pub const GRAVITY: Real = 9.81;
 

@@ -47,6 +47,10 @@ pub fn turned((half, pose): Block, degrees: Real) -> Block {
     (half, Pose::from_rotation(Rotation::from_rotation_y(degrees.to_radians())) * pose)
 }
 
+pub fn cuboid_of((half, pose): Block) -> ColliderBuilder {
+    ColliderBuilder::cuboid(half.x, half.y, half.z).position(pose)
+}
+
 pub fn colliders_of(make: Make, blocks: &[Block]) -> Vec<ColliderBuilder> {
     let mesh_of = |(half, pose): &Block| {
         let (corners, triangles) = Cuboid::new(*half).to_trimesh();
@@ -54,7 +58,7 @@ pub fn colliders_of(make: Make, blocks: &[Block]) -> Vec<ColliderBuilder> {
     };
     let cuboid = |half: &Vector| SharedShape::cuboid(half.x, half.y, half.z);
     match make {
-        Make::Cuboid => blocks.iter().map(|(half, pose)| ColliderBuilder::new(cuboid(half)).position(*pose)).collect(),
+        Make::Cuboid => blocks.iter().copied().map(cuboid_of).collect(),
         Make::Hull => blocks.iter().map(|block| ColliderBuilder::convex_hull(&mesh_of(block).0).unwrap()).collect(),
         Make::Compound => {
             vec![ColliderBuilder::compound(blocks.iter().map(|(half, pose)| (*pose, cuboid(half))).collect())]

@@ -11,6 +11,8 @@ pub struct Rig {
     pub velocity: Vector,
     /// Every event so far.
     pub events: Vec<WalkerEvent>,
+    /// What each collider is like, by its `user_data` less one.
+    pub surfaces: Vec<Surface>,
 }
 
 impl Rig {
@@ -40,6 +42,7 @@ impl Rig {
             time: 0.0,
             velocity: Vector::ZERO,
             events: Vec::new(),
+            surfaces: Vec::new(),
         }
     }
 
@@ -88,10 +91,17 @@ impl Rig {
     }
 
     pub fn tick(&mut self) {
+        let surfaces = self.surfaces.clone();
         self.tick_with(|walker, world| {
-            walker.update(world).unwrap();
+            update_among(&surfaces, walker, world).unwrap();
             world.step();
         });
+    }
+
+    /// Inserts a collider that is like `surface`.
+    pub fn lay(&mut self, collider: ColliderBuilder, surface: Surface) -> ColliderHandle {
+        self.surfaces.push(surface);
+        self.world.insert_collider(collider.user_data(self.surfaces.len() as u128), None)
     }
 
     /// One tick in which `update_and_step` does the work.
@@ -152,4 +162,19 @@ impl Rig {
             assert_at(self.feet(), start, tolerance);
         }
     }
+}
+
+/// Updates `controller` in a world where a collider's `user_data`, less one, picks out of `surfaces`.
+pub fn update_among(
+    surfaces: &[Surface],
+    controller: &mut dyn Controller,
+    world: &mut PhysicsWorld,
+) -> Result<(), Error> {
+    if surfaces.is_empty() {
+        return controller.update(world);
+    }
+    let surface_of = |_, collider: &Collider| {
+        (collider.user_data as usize).checked_sub(1).map_or(Surface::default(), |index| surfaces[index])
+    };
+    controller.update(&mut Physics::from(world).with_surfaces(&surface_of))
 }

@@ -1,12 +1,17 @@
 mod abilities;
 mod bad_input;
+mod direct_control;
 mod embedding;
+mod hits;
 mod jumping;
+mod own_abilities;
 mod platforms;
 mod pushing;
 mod random_courses;
+mod reports;
 mod slopes;
 mod steering;
 mod steps;
+mod surfaces;
 mod walls;
 mod worlds;

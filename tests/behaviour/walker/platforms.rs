@@ -4,17 +4,17 @@ use RigidBodyType::{Dynamic, KinematicPositionBased, KinematicVelocityBased};
 
 use crate::rig::*;
 
-const KINDS: [RigidBodyType; 3] = [KinematicVelocityBased, KinematicPositionBased, Dynamic];
+pub const KINDS: [RigidBodyType; 3] = [KinematicVelocityBased, KinematicPositionBased, Dynamic];
 
 /// A walker at `feet` on a wide platform, whose top and origin are at zero.
-fn on_platform(rate: Real, kind: RigidBodyType, feet: Vector) -> (Rig, RigidBodyHandle) {
+pub fn on_platform(rate: Real, kind: RigidBodyType, feet: Vector) -> (Rig, RigidBodyHandle) {
     let mut world = world_at(rate);
     let slab = ColliderBuilder::cuboid(5.0, 0.2, 5.0).translation(Vector::Y * -0.2).mass(5000.0);
     let (platform, _) = world.insert(RigidBodyBuilder::new(kind).gravity_scale(0.0), slab);
     (Rig::in_world(world, feet, WalkerConfig::default()), platform)
 }
 
-fn command(world: &mut PhysicsWorld, platform: RigidBodyHandle, velocity: Vector, spin: Real) {
+pub fn command(world: &mut PhysicsWorld, platform: RigidBodyHandle, velocity: Vector, spin: Real) {
     let (dt, body) = (world.integration_parameters.dt, &mut world.bodies[platform]);
     if body.body_type() == KinematicPositionBased {
         let rotation = (Rotation::from_rotation_y(spin * dt) * *body.rotation()).normalize();

@@ -23,7 +23,7 @@ impl FullTick<'_> {
             report.announce_landing(impact_speed, tick.unit);
         }
         if contacts::is_felt(push.length_squared(), tick.unit) {
-            contacts::add_hits(tick.view, tick.body, tick.collider, &mut travel.hits);
+            contacts::add_hits(tick.view, tick.body, tick.collider, report, &mut travel.hits);
         }
         report.set_contacts(&mut travel.hits, travel.is_crushed);
         report.end_tick(activity, &tick.config, tick.dt);

@@ -162,7 +162,7 @@ impl Walker {
     #[inline(never)]
     fn report_solver_hits(&mut self, view: &View<'_>, body: &RigidBody) {
         let mut hits = Hits::new();
-        contacts::add_hits(view, body, self.build.collider(), &mut hits);
+        contacts::add_hits(view, body, self.build.collider(), &self.report, &mut hits);
         self.report.set_contacts(&mut hits, false);
     }
 }

@@ -16,7 +16,7 @@ fn main() -> Result<(), footwork::Error> {
     // The hook comes first, so it outranks the glider.
     let mut hero = Character::new(walker, (Grapple::default(), Glide::default()));
 
-    for tick in 0..600 {
+    for tick in 0..720 {
         if tick == 10 {
             hero.abilities.0.fire(Vector::new(0.0, 1.0, -1.0));
         }

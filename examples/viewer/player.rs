@@ -9,6 +9,8 @@ use footwork::input::PoseHistory;
 use footwork::{Controller, Error, Stick, Target, Walker, WalkerConfig, WalkerEvent, WalkerState, signed_angle};
 use rapier3d::prelude::*;
 
+const SPRINT_SCALE: f32 = 1.6;
+
 pub struct Player {
     pub walker: Walker,
     pub gait: Gait,
@@ -44,6 +46,7 @@ impl Player {
         }
         self.walker.set_jump(input.held.contains(&Command::Jump));
         self.walker.set_crouch(input.held.contains(&Command::Crouch));
+        self.walker.set_speed_scale(if input.held.contains(&Command::Sprint) { SPRINT_SCALE } else { 1.0 });
         if input.pressed.contains(&Command::Dash) {
             self.walker.dash();
         }

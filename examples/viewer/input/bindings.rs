@@ -8,6 +8,7 @@ pub enum Command {
     Jump,
     Crouch,
     Dash,
+    Sprint,
     /// Whatever the scene offers.
     Act,
     ZoomIn,
@@ -25,14 +26,15 @@ pub enum Command {
     Quit,
 }
 
-/// Any one of the keys gives the command. The pad buttons must all be down together.
-pub const BINDINGS: [(Command, &[Key], &[PadButton]); 17] = [
+/// Any one of the keys gives the command. The pad buttons must all be down together, and a longer chord wins.
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 18] = [
     (Command::Jump, &[Key::Space], &[PadButton::South]),
     (Command::Crouch, &[Key::C], &[PadButton::East]),
     (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
+    (Command::Sprint, &[Key::Q], &[PadButton::RightTrigger]),
     (Command::Act, &[Key::E], &[PadButton::North]),
-    (Command::ZoomIn, &[Key::Z], &[PadButton::RightTrigger]),
-    (Command::ZoomOut, &[Key::X], &[PadButton::LeftTrigger]),
+    (Command::ZoomIn, &[Key::Z], &[PadButton::LeftTrigger, PadButton::Up]),
+    (Command::ZoomOut, &[Key::X], &[PadButton::LeftTrigger, PadButton::Down]),
     (Command::NextScene, &[Key::N], &[PadButton::RightBumper]),
     (Command::PreviousScene, &[Key::B], &[PadButton::LeftBumper]),
     (Command::Restart, &[Key::R], &[PadButton::LeftStick]),
@@ -47,13 +49,14 @@ pub const BINDINGS: [(Command, &[Key], &[PadButton]); 17] = [
 ];
 
 /// The HUD's summary: what can be done, how with mouse and keys, and how with a pad.
-pub const HELP: [[&str; 3]; 11] = [
+pub const HELP: [[&str; 3]; 12] = [
     ["Move", "Drag or WASD", "Left stick"],
     ["Look", "Right-drag", "Right stick"],
-    ["Zoom", "Wheel", "Triggers"],
+    ["Zoom", "Wheel", "Left trigger + D-pad"],
     ["Jump", "Space", "South"],
     ["Crouch", "C", "East"],
     ["Dash", "Shift", "West"],
+    ["Sprint", "Q", "Right trigger"],
     ["Scene", "B / N", "Bumpers"],
     ["Restart", "R", "Press left stick"],
     ["Debug lines", "G", "Select"],

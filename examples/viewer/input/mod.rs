@@ -9,7 +9,7 @@ pub use bindings::{Command, HELP};
 
 use bindings::BINDINGS;
 use footwork::Stick;
-use footwork::input::{Pads, TouchStick};
+use footwork::input::{PadButton, Pads, TouchStick};
 use keyboard::Keyboard;
 use kiss3d::event::WindowEvent;
 use pointer::Pointer;
@@ -70,7 +70,7 @@ impl Controls {
         }
 
         for (command, keys, buttons) in BINDINGS {
-            let pad_holds = buttons.iter().all(|&button| pads.is_down(button));
+            let pad_holds = holds_chord(pads, buttons);
             let pad_pressed = pad_holds && buttons.iter().any(|&button| pads.was_pressed(button));
             if pad_holds || keys.iter().any(|&key| self.keyboard.is_down(key)) {
                 input.held.push(command);
@@ -95,6 +95,14 @@ impl Controls {
         self.device = input.device;
         input
     }
+}
+
+/// Whether all of `buttons` are down, and not as part of a longer chord.
+fn holds_chord(pads: &Pads, buttons: &[PadButton]) -> bool {
+    let is_down = |chord: &[PadButton]| chord.iter().all(|&button| pads.is_down(button));
+    let extends =
+        |chord: &[PadButton]| chord.len() > buttons.len() && buttons.iter().all(|button| chord.contains(button));
+    is_down(buttons) && !BINDINGS.iter().any(|(_, _, chord)| extends(chord) && is_down(chord))
 }
 
 #[cfg(test)]

@@ -206,3 +206,36 @@ fn the_crowd_has_as_many_agents_as_were_asked_for() {
         assert_eq!(game.stage.troupes.iter().map(|troupe| troupe.members.len()).sum::<usize>(), agents);
     }
 }
+
+#[test]
+fn the_player_skids_on_the_ice_wades_through_the_mud_and_rides_the_belt() {
+    let mut game = start_course_at([-12.0, 0.08, 11.0]);
+    play(&mut game, 1.0, &pushing(0.0, 1.0));
+    play(&mut game, 0.5, &Input::default());
+    assert!((game.player.walker.ground_speed() - 1.0).abs() < 0.1, "{}", game.player.trace());
+
+    let mut game = start_course_at([1.6, 0.08, 2.0]);
+    play(&mut game, 1.0, &pushing(0.0, 1.0));
+    assert!((game.player.walker.ground_speed() - 1.5).abs() < 0.05, "{}", game.player.trace());
+
+    let mut game = start_course_at([2.5, 0.08, 9.0]);
+    play(&mut game, 1.7, &Input::default());
+    assert!((game.player.feet().z - 5.0).abs() < 0.1, "{}", game.player.trace());
+}
+
+#[test]
+fn the_jump_pad_throws_the_player_onto_the_terrace() {
+    let mut game = start_course_at([-5.8, 0.0, 6.0]);
+    play(&mut game, 1.0, &pushing(0.0, 1.0));
+    play(&mut game, 2.0, &Input::default());
+    assert_stands_at_height(&game, 2.4);
+}
+
+#[test]
+fn sprinting_is_faster_while_it_is_held() {
+    let mut game = start_course_at([20.0, 0.0, 10.0]);
+    for (held, speed) in [(vec![Command::Sprint], 8.0), (vec![], 5.0)] {
+        play(&mut game, 0.5, &Input { held, ..pushing(0.0, 1.0) });
+        assert!((game.player.walker.ground_speed() - speed).abs() < 0.05, "{}", game.player.trace());
+    }
+}

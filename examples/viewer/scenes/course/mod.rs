@@ -3,6 +3,7 @@
 mod air_show;
 mod machines;
 mod one_way;
+mod surfaces;
 mod terrain;
 
 use super::{Scene, island};
@@ -16,6 +17,7 @@ use footwork::Error;
 use machines::Machines;
 use one_way::OneWayPlatforms;
 use rapier3d::prelude::*;
+use surfaces::Surfaces;
 
 const HALF_WIDTH: f32 = 26.0;
 
@@ -23,6 +25,7 @@ pub struct Course {
     air_show: AirShow,
     machines: Machines,
     one_way: OneWayPlatforms,
+    surfaces: Surfaces,
 }
 
 pub fn build(stage: &mut Stage) -> Result<Course, Error> {
@@ -35,17 +38,19 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
         air_show: AirShow::build(stage)?,
         machines: Machines::build(stage),
         one_way: OneWayPlatforms::build(stage),
+        surfaces: Surfaces::build(stage),
     })
 }
 
 impl Scene for Course {
-    fn update(&mut self, stage: &mut Stage, _: &mut Player) {
+    fn update(&mut self, stage: &mut Stage, player: &mut Player) {
         self.air_show.update(stage);
+        self.surfaces.update(&stage.world, &mut player.walker);
         self.machines.drive(&mut stage.world);
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
-        self.one_way.step(world, &mut player.walker)
+        self.one_way.step(world, &mut player.walker, &|collider, _| self.surfaces.of(collider))
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {
@@ -54,6 +59,7 @@ impl Scene for Course {
 
     fn sketch(&self, world: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
         self.air_show.sketch(world, sketch);
+        self.surfaces.sketch(sketch);
     }
 
     fn hint(&self) -> Option<[&'static str; 2]> {

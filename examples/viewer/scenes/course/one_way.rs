@@ -7,7 +7,7 @@ use super::terrain::ROW;
 use crate::art::Finish::Matt;
 use crate::art::palette::{SLATE, TEAL};
 use crate::stage::{Solid, Stage};
-use footwork::{Controller, Error, Physics, Walker};
+use footwork::{Controller, Error, Physics, SurfaceMap, Walker};
 use rapier3d::prelude::*;
 
 const THICKNESS: f32 = 0.1;
@@ -50,13 +50,18 @@ impl OneWayPlatforms {
     }
 
     /// Updates the walker and steps the world, both under the same rule.
-    pub fn step(&mut self, world: &mut PhysicsWorld, walker: &mut Walker) -> Result<(), Error> {
+    pub fn step(
+        &mut self,
+        world: &mut PhysicsWorld,
+        walker: &mut Walker,
+        surfaces: &SurfaceMap<'_>,
+    ) -> Result<(), Error> {
         let feet = world.bodies[walker.body()].translation().y;
         self.dropping.take_if(|(_, from)| (feet - *from).abs() > 2.0 * TOLERANCE);
         let rule = Rule { walker: walker.body(), feet, dropping: self.dropping.map(|(platform, _)| platform) };
 
         let is_ground = |_, handle, collider: &Collider| rule.holds(handle, collider);
-        walker.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground))?;
+        walker.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground).with_surfaces(surfaces))?;
         world.step_with_events(&rule, &());
         Ok(())
     }

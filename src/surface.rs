@@ -60,7 +60,8 @@ impl Surface {
     /// Makes a solid collider a belt and a sensor a wind. `velocity` is in m/s, along the world's axes.
     ///
     /// A belt carries a walker at the level part of it, on top of any motion of the collider's own body. In a wind, a
-    /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along.
+    /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along at 3 m/s² for
+    /// each m/s.
     #[must_use]
     pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
         Self { velocity: velocity.into(), ..self }

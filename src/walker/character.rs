@@ -43,7 +43,7 @@ impl<A: Ability> Character<A> {
     /// Gives `walker` some abilities.
     pub fn new(mut walker: Walker, abilities: A) -> Self {
         // What happened before they met is no reason to cancel anything.
-        walker.intent.take_interruption();
+        walker.intent.take_teleport();
         Self { walker, abilities }
     }
 }

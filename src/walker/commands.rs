@@ -74,7 +74,8 @@ impl Walker {
 
     /// Moves it by exactly `displacement` in the coming tick, relative to its ground: root motion. Calls add up.
     ///
-    /// For that tick its steering only turns it, and no speed is left over afterwards. It follows slopes and stairs and
+    /// For that tick its steering only turns it, and it is left only such speed as the stick asks for. A knock-back or a launch
+    /// overrides it. It follows slopes and stairs and
     /// stops at walls. An upward part lifts it off the ground, and holds it against gravity for as long as the calls go on.
     pub fn move_by(&mut self, displacement: impl Into<Vector>) {
         let displacement = displacement.into();

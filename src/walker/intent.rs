@@ -2,7 +2,6 @@
 
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
-use super::state::CancelReason;
 use crate::check::is_sane;
 use crate::{Error, Stick, Target, View};
 
@@ -133,8 +132,8 @@ pub(super) struct Intent {
     gravity: Option<Vector>,
     speed_scale: Real,
     launch: Option<Vector>,
-    /// Why abilities must stop what they are doing at the next update.
-    interruption: Option<CancelReason>,
+    /// Whether abilities have yet to hear of a teleport.
+    was_teleported: bool,
     /// A bit for each [`Setter`] whose last value was refused.
     refused: u16,
 }
@@ -146,7 +145,7 @@ impl Default for Intent {
             gravity: None,
             speed_scale: 1.0,
             launch: None,
-            interruption: None,
+            was_teleported: false,
             refused: 0,
         }
     }
@@ -199,7 +198,6 @@ impl Intent {
     pub fn launch(&mut self, velocity: Vector) {
         if self.accept(Setter::Launch, is_sane(velocity)) {
             self.launch = Some(velocity);
-            self.interrupt(CancelReason::Launch);
         }
     }
 
@@ -207,13 +205,14 @@ impl Intent {
         self.launch.take()
     }
 
-    pub fn interrupt(&mut self, why: CancelReason) {
-        self.interruption = Some(why);
+    #[inline]
+    pub fn will_launch(&self) -> bool {
+        self.launch.is_some()
     }
 
     #[inline]
-    pub fn take_interruption(&mut self) -> Option<CancelReason> {
-        self.interruption.take()
+    pub fn take_teleport(&mut self) -> bool {
+        std::mem::take(&mut self.was_teleported)
     }
 
     /// Notes whether `setter` was given a good value, and returns that.
@@ -243,11 +242,12 @@ impl Intent {
     /// Whether nothing is waiting to be done or reported.
     #[inline]
     pub fn asks_only_to_steer(&self) -> bool {
-        self.refused == 0 && self.launch.is_none()
+        self.refused == 0 && !self.will_launch() && !matches!(self.steering, Steering::Refused(_))
     }
 
     /// Drops what only made sense where the walker was.
-    pub fn forget_place(&mut self) {
+    pub fn note_teleport(&mut self) {
+        self.was_teleported = true;
         self.launch = None;
         self.hold_range(0.0);
     }

@@ -155,7 +155,8 @@ impl Motor {
 
     /// Carries its velocity over to a new up direction.
     pub fn tip(&mut self, from: Vector, to: Vector, stays_on_ground: bool) {
-        self.set_belt(flatten(self.drift, to));
+        self.own += self.drift.project_onto_normalized(to);
+        self.drift = flatten(self.drift, to);
         if stays_on_ground {
             // A runner follows the curve of a planet without losing speed.
             self.own = flatten(self.own, to).normalize_or_zero() * self.own.length();

@@ -49,7 +49,7 @@ impl Walker {
 
     /// How it moved through the world in the last step, in m/s. `None` if the body is gone.
     ///
-    /// Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
+    /// Ask after the step, not between the update and the step. Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
     pub fn velocity(&self, bodies: &RigidBodySet) -> Option<Vector> {
         bodies.get(self.build.body()).map(|body| self.motor.world_velocity(body))
     }

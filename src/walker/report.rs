@@ -1,10 +1,11 @@
 //! What the last update has to tell the game.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::Real;
 
 use super::config::WalkerConfig;
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
+use crate::View;
 
 /// As many as can press on a walker from all round.
 const MOST_HITS: usize = 6;
@@ -133,16 +134,21 @@ impl Report {
         self.is_crushed = false;
     }
 
-    /// Whether the last tick had a hit from this side. The collider does not matter, since one wall can be many.
+    /// Whether `hit` is one of the last tick's going on. One wall can be many colliders, unless they are loose.
     #[inline]
-    pub fn was_pressing(&self, normal: Vector) -> bool {
-        self.hits.iter().any(|earlier| earlier.normal.dot(normal) > SAME_HIT)
+    pub fn was_pressing(&self, view: &View<'_>, hit: &WalkerHit) -> bool {
+        let body_of = |collider| view.colliders.get(collider).and_then(|collider| view.parent_of(collider));
+        let is_scenery = |collider| !body_of(collider).is_some_and(|body| body.is_dynamic());
+        let mut from_same_side = self.hits.iter().filter(|earlier| earlier.normal.dot(hit.normal) > SAME_HIT);
+        from_same_side.any(|earlier| {
+            earlier.collider == hit.collider || (is_scenery(earlier.collider) && is_scenery(hit.collider))
+        })
     }
 
     /// Notes what was in the way in this tick.
-    pub fn set_contacts(&mut self, hits: &mut Hits, is_crushed: bool) {
+    pub fn set_contacts(&mut self, view: &View<'_>, hits: &mut Hits, is_crushed: bool) {
         for hit in hits.iter_mut() {
-            if hit.speed > 0.0 && self.was_pressing(hit.normal) {
+            if hit.speed > 0.0 && self.was_pressing(view, hit) {
                 hit.speed = 0.0;
             }
         }

@@ -86,7 +86,6 @@ pub struct WalkerHit {
 
 /// Why an [`Ability`](crate::Ability) must stop what it is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum CancelReason {
     /// The walker was teleported.
@@ -95,7 +94,7 @@ pub enum CancelReason {
     KnockBack,
     /// The game launched the walker.
     Launch,
-    /// An ability before this one claimed the tick.
+    /// An ability before this one claimed the tick, launched the walker or moved it freely.
     Outranked,
     /// The character was released, or its body cannot be moved.
     Release,

@@ -20,7 +20,8 @@ pub(in crate::walker) struct Buttons {
 
 /// What the walker is asked to do in one tick: at first by the game, and then by each [`Ability`](crate::Ability).
 ///
-/// Nothing in it outlasts the tick. A bad value is ignored, and `update` errs with the name of the method.
+/// Nothing in it outlasts the tick, and a later ability's steering replaces an earlier one's.
+/// A bad value is ignored, and `update` errs with the name of the method.
 #[derive(Debug)]
 pub struct Movement<'a> {
     senses: &'a Senses<'a>,
@@ -108,7 +109,7 @@ impl Movement<'_> {
         is_wanted
     }
 
-    /// Throws it as [`Walker::launch`](crate::Walker::launch) would, in place of moving freely.
+    /// Throws it as [`Walker::launch`](crate::Walker::launch) would, relative to its ground, and claims the tick.
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
         let velocity = velocity.into();
         if self.accept(is_sane(velocity), "launch", "finite") {
@@ -117,7 +118,7 @@ impl Movement<'_> {
         }
     }
 
-    /// Keeps it from falling faster than `speed`, in m/s.
+    /// Keeps it from falling through the world faster than `speed`, in m/s.
     pub fn limit_fall(&mut self, speed: Real) {
         if self.accept(speed >= 0.0 && speed.is_finite(), "limit_fall", "finite and not negative") {
             self.orders.fall_limit = Some(self.orders.fall_limit.map_or(speed, |earlier| earlier.min(speed)));
@@ -127,7 +128,7 @@ impl Movement<'_> {
 
 /// Taking over.
 impl Movement<'_> {
-    /// Moves it at `velocity`, in m/s, with no gravity and no limit on acceleration. Steering only turns it.
+    /// Moves it through the world at `velocity`, in m/s, with no gravity, and claims the tick. Steering only turns it.
     ///
     /// It slides along walls, floors and ceilings, and is not grounded. When no ability asks for this any more, it flies
     /// on as if it had been launched.
@@ -139,7 +140,7 @@ impl Movement<'_> {
         }
     }
 
-    /// Makes its velocities off the ground relative to `body`. If it moves freely, it turns with the body too.
+    /// Makes the velocities that are asked for off the ground relative to `body`. If it moves freely, it turns with the body too.
     pub fn hold_to(&mut self, body: RigidBodyHandle) {
         let is_another = body != self.senses.walker().build.body() && self.senses.view().bodies.contains(body);
         if self.accept(is_another, "hold_to", "another body in the world") {
@@ -156,7 +157,7 @@ impl Movement<'_> {
     /// Whether an ability has claimed the tick. Only one that holds others has any need to ask.
     #[inline]
     pub fn is_claimed(&self) -> bool {
-        self.orders.state.is_some()
+        self.orders.state.is_some() || self.orders.launch.is_some() || self.orders.free_velocity.is_some()
     }
 
     /// Adds to the walker's [`events`](crate::Walker::events). There is room for any number.

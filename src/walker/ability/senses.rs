@@ -81,6 +81,11 @@ impl<'a> Senses<'a> {
         self.walker.motor.world_velocity(self.body)
     }
 
+    /// The same, relative to [what carries it](Walker::ground_velocity). A launch is given in these terms.
+    pub fn relative_velocity(&self) -> Vector {
+        self.velocity() - self.walker.ground_velocity()
+    }
+
     /// The first thing that would stop the walker, within `length` metres of `origin` along `direction`.
     ///
     /// There is none if an argument is not finite or `direction` is zero.
@@ -94,7 +99,7 @@ impl<'a> Senses<'a> {
             Some(origin.into()).filter(|origin| check::is_sane(*origin))?,
             check::as_direction(direction.into())?,
         );
-        let own = self.view.colliders.get(self.walker.collider()).filter(|_| length >= 0.0)?;
+        let own = self.view.colliders.get(self.walker.collider()).filter(|_| length >= 0.0 && length.is_finite())?;
         let tick = self.tick();
         let is_solid = |handle: ColliderHandle, collider: &Collider| tick.senses(own, handle, collider);
         let queries = self.view.queries(QueryFilter::new());

@@ -17,16 +17,16 @@ impl Walker {
         body: &RigidBody,
         abilities: &mut impl Ability,
     ) -> (Orders, Option<Error>) {
-        let interruption = self.intent.take_interruption();
-        if let Some(why) = interruption {
-            abilities.cancel(why);
+        if self.intent.take_teleport() {
+            abilities.cancel(CancelReason::Teleport);
         }
         if !self.stun.is_idle() {
             abilities.cancel(CancelReason::KnockBack);
             return (Orders::NONE, None);
         }
         // An ability that took hold again at once would swallow the launch.
-        if interruption == Some(CancelReason::Launch) {
+        if self.intent.will_launch() {
+            abilities.cancel(CancelReason::Launch);
             return (Orders::NONE, None);
         }
 

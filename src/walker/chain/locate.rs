@@ -9,6 +9,9 @@ use crate::walker::support::{Ground, Support};
 use crate::walker::tick::Tick;
 use crate::{Error, View};
 
+/// A body slower than this, in units a second, is at rest. It is more than is left over from cancelling gravity.
+const AT_REST: Real = 0.3;
+
 impl Walker {
     /// For a walker that has just been spawned, attached, teleported or released.
     #[cold]
@@ -21,8 +24,9 @@ impl Walker {
         self.support = match footing {
             Some(footing) => {
                 let platform = motion_of(tick, tick.mover(footing.body), body.linvel()).velocity;
-                // A body that is nearer to rest than to its ground's velocity was put there, and starts out with it.
-                let is_aboard = body.linvel().distance_squared(platform) < body.linvel().length_squared();
+                // A body at rest was put there, and starts out with its ground.
+                let speed = body.linvel().length();
+                let is_aboard = speed > AT_REST * tick.unit || body.linvel().distance(platform) < speed;
                 self.motor = Motor::starting(platform, if is_aboard { platform } else { Vector::ZERO });
                 standing_on(tick, &footing)
             }

@@ -1,6 +1,6 @@
 //! One tick of a walker: sense, let abilities choose, steer, move, report.
 //!
-//! This is the only module that sees all of a walker's parts. A tick takes the first path that applies: [`sleep`],
+//! This is the only module that passes news between a walker's parts. A tick takes the first path that applies: [`sleep`],
 //! [`quick`] or [`full`].
 
 mod choose;

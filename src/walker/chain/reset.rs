@@ -7,7 +7,6 @@ use crate::walker::motor::Motor;
 use crate::walker::moves::RootMotion;
 use crate::walker::parts::Walker;
 use crate::walker::sense::OpenGroundCache;
-use crate::walker::state::CancelReason;
 use crate::walker::support::Support;
 use crate::{Plan, View};
 
@@ -39,8 +38,7 @@ impl Walker {
         let plan = self.forget();
         self.motor = Motor::starting(velocity, velocity);
         self.stun.dodge();
-        self.intent.forget_place();
-        self.intent.interrupt(CancelReason::Teleport);
+        self.intent.note_teleport();
         plan
     }
 

@@ -34,14 +34,17 @@ impl RootMotion {
         self.displacement.is_none()
     }
 
+    /// `vertical_speed` is the walker's, if it is off the ground.
     #[inline]
-    pub fn take(&mut self, up: Vector, is_on_ground: bool, dt: Real) -> Option<ExactMove> {
+    pub fn take(&mut self, up: Vector, vertical_speed: Option<Real>, dt: Real) -> Option<ExactMove> {
         let was_aloft = std::mem::take(&mut self.is_aloft);
         let velocity = self.displacement.take()? / dt;
         let vertical = velocity.dot(up);
         let rounding = LEVEL_ROUNDING * velocity.length();
-        self.is_aloft = if is_on_ground { vertical > rounding } else { was_aloft || vertical.abs() > rounding };
-        Some(ExactMove { horizontal: flatten(velocity, up), vertical: self.is_aloft.then_some(vertical) })
+        self.is_aloft = vertical > rounding || (was_aloft && vertical_speed.is_some());
+        // A downward part can hasten a fall, but must not slow one.
+        let dives = vertical_speed.is_some_and(|speed| vertical < speed.min(-rounding));
+        Some(ExactMove { horizontal: flatten(velocity, up), vertical: (self.is_aloft || dives).then_some(vertical) })
     }
 
     #[cfg(feature = "serde")]

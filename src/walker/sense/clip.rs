@@ -38,13 +38,13 @@ pub struct Clipped {
 impl Obstacles<'_> {
     /// The level velocity nearest to the wanted one that goes into nothing, for a walker that follows the ground.
     pub fn clip_on_ground(&self) -> Vector {
-        self.clip_horizontal(self.wanted, 0.0)
+        self.clip_horizontal(&self.list, self.wanted, 0.0)
     }
 
-    fn clip_horizontal(&self, wanted: Vector, rise: Real) -> Vector {
+    pub(super) fn clip_horizontal(&self, obstacles: &[Obstacle], wanted: Vector, rise: Real) -> Vector {
         let mut velocity = wanted;
         let mut earlier = ArrayVec::<VelocityConstraint, { MOST_OBSTACLES + 1 }>::new();
-        let constraints = self.list.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise));
+        let constraints = obstacles.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise));
         for constraint in self.barrier.into_iter().chain(constraints) {
             if !constraint.allows(velocity) {
                 velocity = nearest_allowed(wanted, &constraint, &earlier, self.tick.up);
@@ -102,7 +102,7 @@ impl Obstacles<'_> {
     pub fn clip_airborne(&self) -> Clipped {
         let tick = self.tick;
         let rise = self.wanted.dot(tick.up);
-        let past_walls = self.clip_horizontal(tick.flatten(self.wanted), rise) + tick.up * rise;
+        let past_walls = self.clip_horizontal(&self.list, tick.flatten(self.wanted), rise) + tick.up * rise;
         self.settle(self.deflect(past_walls))
     }
 

@@ -79,7 +79,7 @@ pub(in crate::walker) fn add_hits(
             };
             let mut hit =
                 WalkerHit { collider: other_in(pair, collider), point: pose * local_point, normal, speed: 0.0 };
-            if !report.was_pressing(normal) {
+            if !report.was_pressing(view, &hit) {
                 hit.speed = closing_speed(view, body, &hit, manifold);
             }
             add_hit(hits, hit);

@@ -16,7 +16,7 @@ impl Obstacles<'_> {
     /// Adds what stood in the way of a tick that was clipped to `velocity`, and in which the walker had `acceleration`.
     pub(in crate::walker) fn add_hits(&self, velocity: Vector, acceleration: Vector, hits: &mut Hits) {
         let tick = self.tick;
-        for obstacle in self.list.iter().filter(|obstacle| obstacle.kind != Kind::Hooked) {
+        for (index, obstacle) in self.list.iter().enumerate().filter(|(_, obstacle)| obstacle.kind != Kind::Hooked) {
             let stops_as_wall = obstacle.kind == Kind::Edge && self.search.on_ground;
             let (normal, gap) =
                 if stops_as_wall { self.level_approach(obstacle) } else { (obstacle.normal, obstacle.gap) };
@@ -27,20 +27,22 @@ impl Obstacles<'_> {
             }
             // The wanted velocity is the one half-way through the tick.
             let from_midway = gap.max(0.0) / closing - 0.5 * tick.dt;
-            let speed = (closing - acceleration.dot(normal) * from_midway).max(0.0);
+            // Nearer things may already have turned it aside.
+            let rise = self.wanted.dot(tick.up);
+            let approach = self.clip_horizontal(&self.list[..index], tick.flatten(self.wanted), rise) + tick.up * rise;
+            let speed = (obstacle.velocity - approach - acceleration * from_midway).dot(normal).max(0.0);
             add_hit(hits, WalkerHit { collider: obstacle.collider, point: tick.feet + obstacle.point, normal, speed });
         }
     }
 
     /// Whether a ceiling and the ground, or two things that face each other, are too close together for the walker.
-    pub fn crush(&self) -> bool {
+    pub fn crush(&self, ground_height: Option<Real>) -> bool {
         let least_room = -CRUSH_DEPTH * self.tick.unit;
         let pressing = || self.list.iter().filter_map(|obstacle| Some((obstacle, self.room_to(obstacle)?)));
         pressing().any(|(obstacle, room)| {
             let downwards = -self.lean_of(obstacle);
-            let is_too_low = self.search.on_ground
-                && downwards > CEILING
-                && room / downwards - self.search.ground_height < least_room;
+            let is_too_low =
+                downwards > CEILING && ground_height.is_some_and(|height| room / downwards - height < least_room);
             let is_opposed = |(other, its_room): (&Obstacle, Real)| {
                 other.normal.dot(obstacle.normal) < -CEILING && room + its_room < least_room
             };

@@ -60,7 +60,7 @@ pub(in crate::walker) fn move_on_ground(
     };
     travel.velocity -= tick.up * obstacles.excess_rise(travel.velocity);
     travel.shove = obstacles.shove();
-    travel.is_crushed = obstacles.crush();
+    travel.is_crushed = obstacles.crush(Some(search.ground_height));
     obstacles.add_hits(search.velocity, Vector::ZERO, &mut travel.hits);
     OnGround::Stays(travel)
 }

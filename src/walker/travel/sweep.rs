@@ -40,7 +40,7 @@ impl<'a> Sweep<'a> {
     #[inline]
     pub fn describe(&self, acceleration: Vector, travel: &mut Travel) {
         travel.shove = self.obstacles.shove();
-        travel.is_crushed = self.obstacles.crush();
+        travel.is_crushed = self.obstacles.crush(self.footing.map(|footing| footing.height));
         self.obstacles.add_hits(self.clipped.velocity, acceleration, &mut travel.hits);
     }
 }

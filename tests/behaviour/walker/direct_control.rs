@@ -276,3 +276,45 @@ fn bad_direct_control_is_named_and_ignored() {
     rig.walker.move_by(Vector::X * 1.0e6);
     assert!(matches!(rig.walker.update(&mut rig.world), Err(Error::SpeedCap { .. })));
 }
+
+#[test]
+fn a_jump_straight_after_a_launch_lands_is_an_ordinary_jump() {
+    at_each_rate(|rate| {
+        let mut rig = settled(rate);
+        rig.walker.launch(v(10.0, 5.0, 0.0));
+        rig.run(0.95);
+        rig.walker.set_jump(true);
+        rig.run(0.9);
+        assert_eq!(rig.count(WalkerEvent::Jumped), 1);
+        assert_at(level(rig.velocity), Vector::ZERO, 0.001);
+    });
+}
+
+#[test]
+fn root_motion_yields_to_a_knock_back_and_to_a_fall_and_leaves_no_speed_against_the_stick() {
+    at_each_rate(|rate| {
+        let mut rig = settled(rate);
+        rig.walker.knock_back(Vector::X * 8.0, 0.5);
+        (0..2).for_each(|_| play_root_motion(&mut rig, Vector::Z, |_| ()));
+        assert_at(rig.feet(), Vector::X * 0.8, 0.04 + 4.0 * rig.dt);
+
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], Vector::Y * 50.0);
+        rig.run(1.0);
+        play_root_motion(&mut rig, v(1.0, -0.01, 0.0), |rig| assert!(rig.velocity.y < -GRAVITY));
+
+        let mut rig = settled(rate);
+        rig.walker.walk(Vector::NEG_Z);
+        play_root_motion(&mut rig, Vector::Z * 1.5, |_| ());
+        rig.watch(0.2, |rig| assert!(rig.velocity.z < 0.0));
+    });
+}
+
+#[test]
+fn released_while_it_walks_against_its_platform_it_keeps_its_velocity() {
+    let (mut rig, platform) = on_platform(60.0, KINDS[0], Vector::ZERO);
+    command(&mut rig.world, platform, Vector::Z * 5.0, 0.0);
+    rig.walker.walk(Vector::NEG_Z * 0.6);
+    rig.run(0.5);
+    rig.walker.release(&mut rig.world);
+    rig.watch(0.2, |rig| assert_at(rig.velocity, Vector::Z * 2.0, 0.01));
+}

@@ -139,3 +139,20 @@ fn it_is_crushed_by_a_press_a_lift_or_a_closing_wall_and_only_while_it_lacks_roo
         }
     });
 }
+
+#[test]
+fn sliding_into_a_corner_it_hits_at_the_speed_of_the_slide() {
+    at_each_rate(|rate| {
+        let corner = (v(5.0, 3.0, 0.5), Pose::new(v(-4.0, 0.0, 0.0), Vector::Y * PI / 4.0));
+        let mut rig = Rig::among(
+            rate,
+            Make::Cuboid,
+            &[floor(), block([-9.0, 0.0, -1.0], [9.0, 3.0, 0.0]), corner],
+            Vector::Z * 0.35,
+        );
+        rig.set_off(bearing(30.0));
+        rig.until(3.0, |rig| rig.walker.hits().len() == 2);
+        let speed = 2.5 * (PI / 4.0).cos();
+        assert_near(rig.walker.hits().iter().map(|hit| hit.speed).sum(), speed, 0.05 * speed);
+    });
+}

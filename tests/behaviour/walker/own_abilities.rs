@@ -191,3 +191,14 @@ fn an_abilitys_bad_values_are_named_and_ignored() {
     let blind = doing(|senses, _| assert_eq!(senses.cast_ray(Vector::NAN, -Vector::Y, 9.0), None));
     Hero::new(Rig::flat(60.0), blind).run(0.1);
 }
+
+#[test]
+fn a_glide_off_a_rising_lift_sinks_through_the_world() {
+    let (rig, lift) = on_platform(60.0, KINDS[0], Vector::X * 4.0);
+    let mut hero = Hero::new(rig, Glide::default());
+    command(&mut hero.world, lift, Vector::Y * 3.0, 0.0);
+    hero.walker.walk(Vector::X);
+    hero.walker.set_jump(true);
+    hero.run(2.0);
+    assert_near(hero.velocity.y, -1.5, 0.01);
+}

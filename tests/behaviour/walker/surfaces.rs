@@ -177,3 +177,30 @@ fn a_bad_surface_is_named_and_acts_as_plain_ground() {
         }
     }
 }
+
+#[test]
+fn a_nearly_level_wind_leaves_a_jump_as_it_is_and_a_breath_of_headwind_leaves_a_launch() {
+    at_each_rate_for([1.0e-6, -1.0e-6], |rate, rise| {
+        let mut rig = in_wind(rate, v(5.0, rise, 0.0));
+        rig.walker.set_jump(true);
+        assert_near(rig.peak(1.1), 1.2, 0.01);
+        rig.assert_grounded();
+
+        let mut rig = in_wind(rate, Vector::X * -0.01);
+        rig.walker.launch(v(10.0, 10.0, 0.0));
+        rig.run(1.0);
+        assert_near(rig.velocity.x, 10.0, 0.05);
+    });
+}
+
+#[test]
+fn a_pad_at_the_end_of_a_belt_launches_it_relative_to_the_pad() {
+    at_each_rate(|rate| {
+        let mut rig =
+            on(rate, block([-1.0, -1.0, -1.0], [1.0, 0.0, 1.0]), Surface::default().with_velocity(Vector::X * 2.0));
+        let pad = rig.world.insert_collider(cuboid_of(block([1.0, -1.0, -1.0], [9.0, 0.0, 1.0])), None);
+        rig.until(1.0, |rig| rig.walker.ground().is_some_and(|ground| ground.collider == pad));
+        rig.walker.launch(Vector::Y * 5.0);
+        rig.watch(0.5, |rig| assert_at(level(rig.velocity), Vector::ZERO, 0.001));
+    });
+}

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use super::FullTick;
 use super::steering::Steered;
 use crate::walker::parts::Walker;
+use crate::walker::steer::Plane;
 use crate::walker::support::Support;
 use crate::walker::travel::{Drive, Fall, OnGround, Travel, move_airborne, move_freely, move_on_ground};
 
@@ -38,9 +39,12 @@ impl FullTick<'_> {
         };
         self.walker.support = travel.support;
 
-        // Root motion leaves no momentum behind.
+        // Root motion leaves behind only such speed as the stick asks for.
         if steered.exact.is_some() {
-            self.walker.motor.limit_own(steered.course.velocity.length());
+            let (heading, speed) =
+                Plane::new(self.tick.facing, self.tick.up).to_world(steered.course.velocity).normalize_and_length();
+            let kept = self.walker.motor.own().dot(heading).min(speed).max(0.0);
+            self.walker.motor.set_own(heading * kept);
         }
         if is_lifted {
             self.walker.motor.set_vertical(0.0);
@@ -56,12 +60,14 @@ impl FullTick<'_> {
         if motor.vertical() <= 0.0 {
             jump.end_rise();
         }
+        // A limit is on its fall through the world, unless it is held to a body.
+        let frame_rise = if self.orders.anchor.is_some() { 0.0 } else { motor.platform().dot(self.tick.up) };
         let fall = Fall {
             support: *support,
             push,
             is_suspended: is_lifted || dash.is_active(),
             rising_gravity_factor: if jump.is_cut_short() { self.tick.config.jump.release_gravity_factor } else { 1.0 },
-            fastest: self.orders.fall_limit,
+            fastest: self.orders.fall_limit.map(|limit| limit + frame_rise),
         };
         move_airborne(&self.tick, &fall, drive, motor, cache)
     }

@@ -25,7 +25,7 @@ impl FullTick<'_> {
         if contacts::is_felt(push.length_squared(), tick.unit) {
             contacts::add_hits(tick.view, tick.body, tick.collider, report, &mut travel.hits);
         }
-        report.set_contacts(&mut travel.hits, travel.is_crushed);
+        report.set_contacts(tick.view, &mut travel.hits, travel.is_crushed);
         report.end_tick(activity, &tick.config, tick.dt);
     }
 

@@ -6,11 +6,15 @@ use super::FullTick;
 use crate::Error;
 use crate::integrator::has_queued_move;
 use crate::math::drawn_along;
+use crate::walker::moves::RootMotion;
 use crate::walker::parts::Walker;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
 use crate::walker::sense::{PlatformMotion, has_room_to_stand, motion_of, wind};
 use crate::walker::steer::speed_along_slope;
 use crate::walker::support::{Ground, Support};
+
+/// How hard a wind pushes a walker that does not steer against it, in m/s² for each m/s of its speed.
+const WIND_PULL: Real = 3.0;
 
 pub(super) struct Sensed {
     /// What the solver and the game did to the body's velocity.
@@ -24,16 +28,19 @@ impl FullTick<'_> {
     pub(super) fn sense(&mut self) -> Result<Sensed, Error> {
         self.walker.confirm_ground(&self.tick)?;
         let push = self.absorb_push();
-        let anchor_yaw = self.take_hold();
-        self.take_throws();
+        if self.walker.support.is_firm() {
+            self.walker.motor.set_coasting(false);
+        }
         let platform_yaw = match self.walker.support {
+            _ if self.orders.free_velocity.is_some() => self.break_free(),
             Support::Ground(ground) => self.ride(&ground),
-            Support::Ability if self.orders.free_velocity.is_some() => anchor_yaw,
             _ => {
+                self.take_hold();
                 self.feel_wind();
                 0.0
             }
         };
+        self.take_throws();
         self.crouch_or_stand();
         Ok(Sensed { push, platform_yaw })
     }
@@ -66,18 +73,23 @@ impl FullTick<'_> {
         push
     }
 
-    /// Moves into the frame that an ability asks for, and returns the angle that it turns by.
+    /// Hands the walker over to an ability that moves it freely, and returns the angle that its anchor turns it by.
+    fn break_free(&mut self) -> Real {
+        self.end_dash();
+        self.throw_up(0.0);
+        self.walker.support = Support::Ability;
+        self.walker.motor.set_belt(Vector::ZERO);
+        self.move_into_anchors_frame()
+    }
+
     #[inline]
-    fn take_hold(&mut self) -> Real {
-        let is_free = self.orders.free_velocity.is_some();
-        if is_free {
-            self.end_dash();
-            self.throw_up(0.0);
-            self.walker.support = Support::Ability;
-            self.walker.motor.set_belt(Vector::ZERO);
-        } else if self.orders.anchor.is_none() || self.walker.support.walkable().is_some() {
-            return 0.0;
+    fn take_hold(&mut self) {
+        if self.orders.anchor.is_some() {
+            self.move_into_anchors_frame();
         }
+    }
+
+    fn move_into_anchors_frame(&mut self) -> Real {
         let tick = &self.tick;
         let motor = &mut self.walker.motor;
         let motion = motion_of(tick, tick.mover(self.orders.anchor), motor.platform());
@@ -100,6 +112,7 @@ impl FullTick<'_> {
     #[cold]
     fn throw(&mut self, velocity: Vector, coasts: bool) {
         self.end_dash();
+        self.walker.root_motion = RootMotion::default();
         let rise = velocity.dot(self.tick.up);
         if rise > 0.0 || self.walker.support.walkable().is_none() {
             self.throw_up(rise);
@@ -138,11 +151,14 @@ impl FullTick<'_> {
         let Some(wind) = wind else { return };
 
         // Steering takes care of the level part, unless the walker is coasting.
-        let limit = tick.config.stride.air_acceleration.map(|limit| limit * tick.dt);
-        let updraught = (wind - motor.platform()).project_onto_normalized(tick.up);
-        motor.set_vertical(drawn_along(tick.up * motor.vertical(), updraught, limit).dot(tick.up));
+        let blown =
+            |velocity: Vector, wind: Vector| drawn_along(velocity, wind, Some(WIND_PULL * wind.length() * tick.dt));
+        let lift = motor.platform().dot(tick.up);
+        let rise = blown(tick.up * (motor.vertical() + lift), wind.project_onto_normalized(tick.up));
+        motor.set_vertical(rise.dot(tick.up) - lift);
         if motor.is_coasting() {
-            motor.set_own(drawn_along(motor.own() + motor.drift(), motor.drift(), limit) - motor.drift());
+            let wind = tick.flatten(wind);
+            motor.set_own(blown(motor.own() + wind, wind) - wind);
         }
     }
 

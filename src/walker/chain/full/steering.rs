@@ -70,6 +70,8 @@ impl FullTick<'_> {
     #[inline]
     fn dash(&mut self, is_wanted: bool, course: &Course, plane: &Plane) {
         let config = &self.tick.config.dash;
+        // On ice it cannot stop dead.
+        let least_exit_speed = if self.surface.traction().is_some() { self.handling().top_speed } else { 0.0 };
         let Walker { dash, jump, motor, support, report, .. } = self.walker;
         if support.is_firm() {
             dash.refund_air_dashes();
@@ -77,7 +79,7 @@ impl FullTick<'_> {
         if !is_wanted && dash.is_idle() {
             return;
         }
-        let exit_speed = course.velocity.length();
+        let exit_speed = course.velocity.length().max(least_exit_speed);
         if dash.is_spent(self.tick.dt) {
             dash.end(config, exit_speed, motor);
         }
@@ -94,9 +96,6 @@ impl FullTick<'_> {
     #[inline]
     fn accelerate(&mut self, course: &Course, plane: &Plane) {
         let is_grounded = self.walker.support.is_firm();
-        if is_grounded {
-            self.walker.motor.set_coasting(false);
-        }
         if self.walker.dash.is_active() || (self.walker.stun.is_active() && !is_grounded) {
             return;
         }
@@ -126,7 +125,11 @@ impl FullTick<'_> {
     #[inline]
     fn take_root_motion(&mut self) -> Option<ExactMove> {
         let is_on_ground = self.walker.support.walkable().is_some();
-        let mut exact = self.walker.root_motion.take(self.tick.up, is_on_ground, self.tick.dt)?;
+        let falling_at = (!is_on_ground).then(|| self.walker.motor.vertical());
+        let mut exact = self.walker.root_motion.take(self.tick.up, falling_at, self.tick.dt)?;
+        if self.walker.stun.is_active() {
+            return None;
+        }
         self.end_dash();
         exact.horizontal = self.within_speed_cap(exact.horizontal);
         if let Some(rise) = exact.vertical {

@@ -163,6 +163,6 @@ impl Walker {
     fn report_solver_hits(&mut self, view: &View<'_>, body: &RigidBody) {
         let mut hits = Hits::new();
         contacts::add_hits(view, body, self.build.collider(), &self.report, &mut hits);
-        self.report.set_contacts(&mut hits, false);
+        self.report.set_contacts(view, &mut hits, false);
     }
 }

@@ -1,9 +1,12 @@
 //! Updating many controllers from one consistent world.
 
-use crate::plan::{Extras, Velocities};
-use crate::{AsPhysics, Controller, Error, Physics, View};
+use std::collections::BTreeMap;
 
-/// Plans every controller from the same world, and then applies the plans in order.
+use crate::plan::{Extras, Velocities};
+use crate::{AsPhysics, Controller, Error, View};
+
+/// Plans every controller from the same world, and then applies the plans in order: first their velocities,
+/// and then the rest.
 ///
 /// Returns each failure with its controller's place in `controllers`. One failure skips no other controller, and
 /// of two plans for one body the later wins, in whatever it sets. With the `parallel` feature the planning runs on rayon's threads, and
@@ -29,14 +32,24 @@ pub fn update_all(
     controllers: impl IntoIterator<Item = impl Controller>,
 ) -> Vec<(usize, Error)> {
     let mut physics = physics.as_physics();
-    let mut errors = Vec::new();
-    let mut first = 0;
-    for batch in plan_all(&physics.view(), controllers) {
-        let count = batch.velocities.len();
-        batch.apply(&mut physics, |index, error| errors.push((first + index, error)));
-        first += count;
+    let batches = plan_all(&physics.view(), controllers);
+    let mut errors = BTreeMap::new();
+    for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities).enumerate() {
+        if let Err(error) = velocities.apply(physics.bodies) {
+            errors.insert(index, error);
+        }
     }
-    errors
+    // These come last, or a later plan's velocity would wipe out an earlier one's impulse.
+    let mut first = 0;
+    for batch in batches {
+        for (index, extras) in batch.extras {
+            if let Err(error) = extras.apply(batch.velocities[index].body(), &mut physics) {
+                errors.insert(first + index, error);
+            }
+        }
+        first += batch.velocities.len();
+    }
+    errors.into_iter().collect()
 }
 
 #[cfg(not(feature = "parallel"))]
@@ -78,20 +91,5 @@ impl Batch {
             })
             .collect();
         Self { velocities, extras }
-    }
-
-    fn apply(self, physics: &mut Physics<'_>, mut report: impl FnMut(usize, Error)) {
-        let mut extras = self.extras.into_iter();
-        for (index, velocities) in self.velocities.iter().enumerate() {
-            let mut result = velocities.apply(physics.bodies);
-            if extras.as_slice().first().is_some_and(|(owner, _)| *owner == index)
-                && let Some((_, extra)) = extras.next()
-            {
-                result = extra.apply(velocities.body(), physics).and(result);
-            }
-            if let Err(error) = result {
-                report(index, error);
-            }
-        }
     }
 }

@@ -12,8 +12,8 @@ use crate::check;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Load {
     pub(crate) body: RigidBodyHandle,
-    force: Vector,
-    torque: Vector,
+    pub(crate) force: Vector,
+    pub(crate) torque: Vector,
 }
 
 impl Load {
@@ -33,10 +33,6 @@ impl Load {
         self.body == other.body
             && self.force.distance(other.force) <= 1.0e-3 * size
             && self.torque.distance(other.torque) <= distance * size
-    }
-
-    pub(crate) fn is_wiped(&self, bodies: &RigidBodySet) -> bool {
-        bodies.get(self.body).is_none_or(|body| body.user_force() == Vector::ZERO)
     }
 
     pub(crate) fn put_on(&self, bodies: &mut RigidBodySet) {

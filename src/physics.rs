@@ -39,6 +39,7 @@ pub struct Physics<'a> {
     gravity: Vector,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
+    joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
 }
 
 impl<'a> Physics<'a> {
@@ -62,6 +63,7 @@ impl<'a> Physics<'a> {
             gravity,
             ground_filter: None,
             surfaces: None,
+            joints: None,
         }
     }
 
@@ -83,12 +85,22 @@ impl<'a> Physics<'a> {
         Self { surfaces: Some(surfaces), ..self }
     }
 
+    /// Adds the joints, which a `PhysicsWorld` brings by itself.
+    ///
+    /// Without them a walker is stopped by what it carries, takes a light log on a joint for a loose one, and cannot tell
+    /// that its body is part of a multibody.
+    #[must_use]
+    pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
+        Self { joints: Some((impulse_joints, multibody_joints)), ..self }
+    }
+
     /// The read-only half, to plan from.
     pub fn view(&self) -> View<'_> {
         let view =
             View::new(self.bodies, self.colliders, self.broad_phase, self.narrow_phase, self.parameters, self.gravity)
                 .with_dt(self.dt);
         let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
+        let view = self.joints.map_or(view, |(impulse, multibody)| view.with_joints(impulse, multibody));
         self.surfaces.map_or(view, |surfaces| view.with_surfaces(surfaces))
     }
 }
@@ -97,6 +109,7 @@ impl<'a> From<&'a mut PhysicsWorld> for Physics<'a> {
     fn from(world: &'a mut PhysicsWorld) -> Self {
         let PhysicsWorld { bodies, colliders, broad_phase, narrow_phase, integration_parameters, gravity, .. } = world;
         Self::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, *gravity)
+            .with_joints(&world.impulse_joints, &world.multibody_joints)
     }
 }
 

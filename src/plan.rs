@@ -1,5 +1,6 @@
 //! What a controller wants done to its body in one tick.
 
+use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use crate::{AsPhysics, Error, Load, Physics, check};
@@ -29,11 +30,33 @@ pub(crate) struct Velocities {
 pub(crate) struct Extras {
     old_load: Option<Load>,
     new_load: Option<Load>,
-    /// The latest is kept apart from the rest, so that a walker's one shove does not allocate.
-    impulse: Option<(RigidBodyHandle, Vector)>,
-    more_impulses: Vec<(RigidBodyHandle, Vector)>,
+    /// As many as a walker gives are kept inline, so that it does not allocate.
+    impulses: ArrayVec<Impulse, 2>,
+    more_impulses: Vec<Impulse>,
     reshape: Option<Box<Reshape>>,
     error: Option<Box<Error>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impulse {
+    body: RigidBodyHandle,
+    linear: Vector,
+    angular: Vector,
+}
+
+impl Impulse {
+    /// It acts at `arm` from the body's centre of mass.
+    pub fn new(body: RigidBodyHandle, linear: Vector, arm: Vector) -> Self {
+        Self { body, linear, angular: arm.cross(linear) }
+    }
+}
+
+/// A change to one of the body's sensors.
+#[derive(Clone, Debug)]
+pub(crate) enum SensorChange {
+    Insert(Box<Collider>),
+    Enable(ColliderHandle, SharedShape),
+    Disable(ColliderHandle),
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +65,29 @@ pub(crate) struct Reshape {
     pub shape: SharedShape,
     pub mass: Option<Real>,
     pub offset: Option<Pose>,
+    pub sensor: Option<SensorChange>,
+}
+
+impl Reshape {
+    fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) {
+        let Some(collider) = physics.colliders.get_mut(self.collider) else { return };
+        collider.set_shape(self.shape);
+        self.mass.inspect(|mass| collider.set_mass(*mass));
+        self.offset.inspect(|offset| collider.set_position_wrt_parent(*offset));
+        match self.sensor {
+            Some(SensorChange::Insert(sensor)) if physics.bodies.contains(body) => {
+                physics.colliders.insert_with_parent(*sensor, body, physics.bodies);
+            }
+            Some(SensorChange::Enable(handle, shape)) if physics.colliders.contains(handle) => {
+                physics.colliders[handle].set_shape(shape);
+                physics.colliders[handle].set_enabled(true);
+            }
+            Some(SensorChange::Disable(handle)) if physics.colliders.contains(handle) => {
+                physics.colliders[handle].set_enabled(false)
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Plan {
@@ -83,7 +129,7 @@ impl Plan {
 
     /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
     pub fn with_shape(self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.with_reshape(Reshape { collider, shape, mass: None, offset: None })
+        self.with_reshape(Reshape { collider, shape, mass: None, offset: None, sensor: None })
     }
 
     /// Makes [`apply`](Plan::apply) return `error` once it has carried out the rest of the plan.
@@ -101,10 +147,15 @@ impl Plan {
     /// Adds an impulse, in N·s, at the centre of mass of any body. It wakes that body, and comes after the velocities.
     /// If the body has gone by then, it is dropped.
     pub fn with_impulse(mut self, body: RigidBodyHandle, impulse: impl Into<Vector>) -> Self {
-        let extras = self.extras.get_or_insert_default();
-        let earlier = extras.impulse.replace((body, impulse.into()));
-        extras.more_impulses.extend(earlier);
+        self.add_impulse(Impulse::new(body, impulse.into(), Vector::ZERO));
         self
+    }
+
+    pub(crate) fn add_impulse(&mut self, impulse: Impulse) {
+        let extras = self.extras.get_or_insert_default();
+        if extras.impulses.try_push(impulse).is_err() {
+            extras.more_impulses.push(impulse);
+        }
     }
 
     /// The body that the plan is for.
@@ -200,24 +251,21 @@ impl Velocities {
 
 impl Extras {
     pub fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) -> Result<(), Error> {
-        let impulses = || self.more_impulses.iter().chain(&self.impulse);
+        let impulses = || self.impulses.iter().chain(&self.more_impulses);
         let finite = self.old_load.iter().chain(&self.new_load).all(Load::is_finite)
-            && impulses().all(|(_, impulse)| check::is_sane(*impulse));
+            && impulses().all(|impulse| check::is_sane(impulse.linear) && impulse.angular.is_finite());
         if finite {
             self.old_load.inspect(|load| load.take_off(physics.bodies));
             self.new_load.inspect(|load| load.put_on(physics.bodies));
-            for &(handle, impulse) in impulses() {
-                if let Some(other) = physics.bodies.get_mut(handle) {
-                    other.apply_impulse(impulse, true);
+            for impulse in impulses() {
+                if let Some(other) = physics.bodies.get_mut(impulse.body) {
+                    other.apply_impulse(impulse.linear, true);
+                    other.apply_torque_impulse(impulse.angular, true);
                 }
             }
         }
-        if let Some(reshape) = self.reshape
-            && let Some(collider) = physics.colliders.get_mut(reshape.collider)
-        {
-            collider.set_shape(reshape.shape);
-            reshape.mass.inspect(|mass| collider.set_mass(*mass));
-            reshape.offset.inspect(|offset| collider.set_position_wrt_parent(*offset));
+        if let Some(reshape) = self.reshape {
+            reshape.apply(body, physics);
         }
         match self.error {
             Some(error) => Err(*error),

@@ -48,6 +48,15 @@ impl Target {
             .unwrap_or_default()
     }
 
+    /// Whether `other` is this target, give or take `reach`. A moving point may be given anew each tick.
+    pub(crate) fn is_near(&self, other: &Self, reach: Real) -> bool {
+        let place = |target: &Self| match *target {
+            Self::Point(point) | Self::OnBody(_, point) => point,
+            Self::Body(_) => Vector::ZERO,
+        };
+        self.body() == other.body() && place(self).distance(place(other)) <= reach
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         match *self {
             Self::Point(point) | Self::OnBody(_, point) => check::is_sane(point),

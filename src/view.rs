@@ -7,6 +7,8 @@ use rapier3d::prelude::*;
 
 use crate::{Error, Surface, check};
 
+const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";
+
 /// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
 ///
 /// A walker neither stands on a hidden collider nor steers round it, but rapier still collides the two. Collision
@@ -32,6 +34,7 @@ pub struct View<'a> {
     is_ticking: bool,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
+    joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
 }
 
 impl<'a> View<'a> {
@@ -56,6 +59,7 @@ impl<'a> View<'a> {
             is_ticking: false,
             ground_filter: None,
             surfaces: None,
+            joints: None,
         }
         .with_dt(dt)
     }
@@ -76,6 +80,12 @@ impl<'a> View<'a> {
     #[must_use]
     pub fn with_surfaces(self, surfaces: &'a SurfaceMap<'a>) -> Self {
         Self { surfaces: Some(surfaces), ..self }
+    }
+
+    /// Adds the joints, which a view of a `PhysicsWorld` has already. See [`Physics::with_joints`](crate::Physics::with_joints).
+    #[must_use]
+    pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
+        Self { joints: Some((impulse_joints, multibody_joints)), ..self }
     }
 
     /// The world's bodies.
@@ -143,6 +153,25 @@ impl<'a> View<'a> {
         self.bodies.get(collider.parent()?)
     }
 
+    /// Whether any joint holds `body`.
+    pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
+        self.is_in_multibody(body)
+            || self.joints.is_some_and(|(joints, _)| joints.attached_joints(body).next().is_some())
+    }
+
+    #[inline]
+    pub(crate) fn is_in_multibody(&self, body: RigidBodyHandle) -> bool {
+        self.joints.is_some_and(|(_, multibodies)| multibodies.rigid_body_link(body).is_some())
+    }
+
+    /// Whether a joint between two bodies turns their contacts off.
+    #[inline]
+    pub(crate) fn joint_hides(&self, first: RigidBodyHandle, second: RigidBodyHandle) -> bool {
+        self.joints.is_some_and(|(joints, _)| {
+            joints.joints_between(first, second).any(|(_, joint)| !joint.data.contacts_enabled)
+        })
+    }
+
     /// Whether the coming step takes some time, and its length and gravity are sound.
     #[inline]
     pub(crate) fn is_ticking(&self) -> bool {
@@ -165,6 +194,7 @@ impl<'a> View<'a> {
         let Some(body) = self.bodies.get(handle) else { return Err(Error::BodyMissing(handle)) };
         match body.body_type() {
             _ if !body.is_enabled() => Err(Error::BodyDisabled(handle)),
+            _ if self.is_in_multibody(handle) => Err(Error::UnfitBody { body: handle, reason: IN_MULTIBODY }),
             RigidBodyType::Dynamic => Ok(body),
             RigidBodyType::KinematicVelocityBased if or_kinematic => Ok(body),
             found => {
@@ -179,6 +209,7 @@ impl<'a> From<&'a PhysicsWorld> for View<'a> {
     fn from(world: &'a PhysicsWorld) -> Self {
         let PhysicsWorld { bodies, colliders, broad_phase, narrow_phase, integration_parameters, gravity, .. } = world;
         Self::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, *gravity)
+            .with_joints(&world.impulse_joints, &world.multibody_joints)
     }
 }
 

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 /// Constraints at a smaller sine than this are parallel. Where they cross would be noise.
 const PARALLEL: Real = 1.0e-3;
 
-/// Allows a velocity `v` if `v · normal >= -allowance`. The allowance is not negative, so rest is always allowed.
+/// Allows a velocity `v` if `v · normal >= -allowance`. A negative allowance makes it give way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct VelocityConstraint {
     pub normal: Vector,
@@ -13,21 +13,26 @@ pub(crate) struct VelocityConstraint {
 }
 
 impl VelocityConstraint {
-    pub fn allows(&self, velocity: Vector) -> bool {
+    fn allows(&self, velocity: Vector) -> bool {
         velocity.dot(self.normal) >= -self.allowance
     }
 }
 
-/// The velocity nearest to `wanted` that lies on the constraint `broken` and that the `earlier` constraints allow.
+/// The velocity nearest to `wanted` that all the constraints allow, or zero if they allow none.
 ///
-/// Calling this for each constraint that the answer so far breaks gives the nearest velocity that all of them allow.
 /// All the vectors are at right angles to `up`.
-pub(crate) fn nearest_allowed(
-    wanted: Vector,
-    broken: &VelocityConstraint,
-    earlier: &[VelocityConstraint],
-    up: Vector,
-) -> Vector {
+pub(crate) fn nearest_allowed(wanted: Vector, constraints: &[VelocityConstraint], up: Vector) -> Vector {
+    let mut velocity = wanted;
+    for (index, constraint) in constraints.iter().enumerate() {
+        if !constraint.allows(velocity) {
+            velocity = nearest_on(wanted, constraint, &constraints[..index], up);
+        }
+    }
+    velocity
+}
+
+/// The velocity nearest to `wanted` that lies on the constraint `broken` and that the `earlier` constraints allow.
+fn nearest_on(wanted: Vector, broken: &VelocityConstraint, earlier: &[VelocityConstraint], up: Vector) -> Vector {
     let base = broken.normal * -broken.allowance;
     let along = up.cross(broken.normal);
     let (mut least, mut most) = (Real::MIN, Real::MAX);
@@ -55,12 +60,7 @@ mod tests {
             let constraints =
                 [(); 4].map(|()| VelocityConstraint { normal: flat().normalize(), allowance: flat().x.abs() });
             let wanted = flat() * 3.0;
-            let mut answer = wanted;
-            for (index, constraint) in constraints.iter().enumerate() {
-                if !constraint.allows(answer) {
-                    answer = nearest_allowed(wanted, constraint, &constraints[..index], Vector::Y);
-                }
-            }
+            let answer = nearest_allowed(wanted, &constraints, Vector::Y);
             assert!(
                 constraints.iter().all(|constraint| answer.dot(constraint.normal) >= -constraint.allowance - 1.0e-2)
             );

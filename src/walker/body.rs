@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::{Error, check};
 
+pub(super) const DEFAULT_HEIGHT: Real = 1.8;
 pub(super) const DEFAULT_RADIUS: Real = 0.3;
 /// The share of its height by which rounding can make a walker's parts add up to more than the whole.
 const SIZE_ROUNDING: Real = 1.0e-5;
@@ -32,7 +33,7 @@ pub struct BodyConfig {
 impl Default for BodyConfig {
     fn default() -> Self {
         Self {
-            height: 1.8,
+            height: DEFAULT_HEIGHT,
             radius: DEFAULT_RADIUS,
             mass: 80.0,
             shins: false,
@@ -67,4 +68,9 @@ pub(super) fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
             .parent()
             .and_then(|body| bodies.get(body))
             .is_some_and(|body| body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED))
+}
+
+/// Whether a collider was made by [`shin_builder`](crate::WalkerConfig::shin_builder).
+pub(super) fn is_shins(collider: &Collider) -> bool {
+    collider.is_sensor() && collider.friction_combine_rule() == ZERO_WINS
 }

@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::*;
 
+use super::body::is_shins;
 use super::config::WalkerConfig;
 use crate::math::{PI, closed_share, flatten, rotation_by, sin_cos};
-use crate::plan::Reshape;
+use crate::plan::{Reshape, SensorChange};
 use crate::{Plan, View};
 
 /// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.
@@ -20,6 +21,10 @@ pub(super) struct Build {
     constants: Constants,
     /// Whether the collider has yet to be given a new size or mass.
     needs_reshaping: bool,
+    /// Likewise for the shins.
+    needs_new_shins: bool,
+    /// Whether `spawn` made the body, so that it may be given colliders.
+    is_spawned: bool,
 }
 
 /// Values that follow from the settings and the time step, and are too dear to work out each tick.
@@ -34,7 +39,20 @@ pub(super) struct Constants {
 
 impl Build {
     pub fn new(body: RigidBodyHandle, collider: ColliderHandle, local_feet: Vector, config: WalkerConfig) -> Self {
-        Self { body, collider, local_feet, config, constants: Constants::default(), needs_reshaping: false }
+        Self {
+            body,
+            collider,
+            local_feet,
+            config,
+            constants: Constants::default(),
+            needs_reshaping: false,
+            needs_new_shins: false,
+            is_spawned: false,
+        }
+    }
+
+    pub fn spawned(self) -> Self {
+        Self { is_spawned: true, ..self }
     }
 
     #[inline]
@@ -76,6 +94,7 @@ impl Build {
     pub fn set_config(&mut self, config: WalkerConfig) {
         let shape = |config: &WalkerConfig| (config.body, config.ground.step_height, config.crouch.height_factor);
         self.needs_reshaping |= shape(&config) != shape(&self.config);
+        self.needs_new_shins |= shape(&config) != shape(&self.config) && (config.body.shins || self.config.body.shins);
         self.config = config;
         self.constants = Constants::default();
     }
@@ -127,7 +146,34 @@ impl Build {
             shape: self.shape_for(collider, height),
             mass: Some(self.config.body.mass),
             offset: offset.map(|offset| Pose::from_parts(offset.translation, offset.rotation.normalize())),
+            sensor: std::mem::take(&mut self.needs_new_shins).then(|| self.change_of_shins(view, collider)).flatten(),
         };
         plan.with_reshape(reshape).with_wake(true)
+    }
+
+    fn change_of_shins(&self, view: &View<'_>, capsule: &Collider) -> Option<SensorChange> {
+        let colliders = view.bodies.get(self.body)?.colliders();
+        let existing = colliders.iter().copied().find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
+        let shins = self.config.shin_builder();
+        match (existing, self.config.body.shins) {
+            (Some(handle), true) => Some(SensorChange::Enable(handle, shins.shape)),
+            (Some(handle), false) => Some(SensorChange::Disable(handle)),
+            (None, true) if self.is_spawned => {
+                Some(SensorChange::Insert(Box::new(shins.collision_groups(capsule.collision_groups()).build())))
+            }
+            (None, _) => None,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Build {
+    /// What it holds besides its handles and settings.
+    pub fn flags(&self) -> [bool; 3] {
+        [self.needs_reshaping, self.needs_new_shins, self.is_spawned]
+    }
+
+    pub fn with_flags(self, [needs_reshaping, needs_new_shins, is_spawned]: [bool; 3]) -> Self {
+        Self { needs_reshaping, needs_new_shins, is_spawned, ..self }
     }
 }

@@ -37,7 +37,10 @@ impl WalkerConfig {
         let up = self.body.local_up.normalize_or_zero();
         let low = up * (clearance + self.body.radius);
         let high = up * self.knee_height();
-        ColliderBuilder::new(SharedShape::capsule(low, high, self.body.radius)).sensor(true).density(0.0)
+        ColliderBuilder::new(SharedShape::capsule(low, high, self.body.radius))
+            .sensor(true)
+            .density(0.0)
+            .friction_combine_rule(ZERO_WINS)
     }
 
     /// The collider's shape for a walker `height` tall, whose feet have the pose `feet` in the collider's frame.

@@ -52,14 +52,13 @@ impl Steering {
         if stick.is_finite() { Self::Tank(stick) } else { Self::Refused(Setter::Tank) }
     }
 
-    /// This steering changed to a lock on `target`, which keeps its range if the target is the same.
-    pub fn locked_on(self, target: Target, stick: Stick) -> Self {
+    /// This steering changed to a lock on `target`, which keeps its range if the target has moved by no more than `reach`.
+    pub fn locked_on(self, target: Target, stick: Stick, reach: Real) -> Self {
         if !(target.is_finite() && stick.is_finite()) {
             return Self::Refused(Setter::LockOn);
         }
         let range = match self {
-            // A point that is given anew each tick is still the same target.
-            Self::LockOn { target: old, range, .. } if old.body() == target.body() => range,
+            Self::LockOn { target: old, range, .. } if old.is_near(&target, reach) => range,
             _ => 0.0,
         };
         Self::LockOn { target, stick, range }
@@ -131,7 +130,8 @@ pub(super) struct Intent {
     steering: Steering,
     gravity: Option<Vector>,
     speed_scale: Real,
-    launch: Option<Vector>,
+    launch: Vector,
+    will_launch: bool,
     /// Whether abilities have yet to hear of a teleport.
     was_teleported: bool,
     /// A bit for each [`Setter`] whose last value was refused.
@@ -144,7 +144,8 @@ impl Default for Intent {
             steering: Steering::Released,
             gravity: None,
             speed_scale: 1.0,
-            launch: None,
+            launch: Vector::ZERO,
+            will_launch: false,
             was_teleported: false,
             refused: 0,
         }
@@ -197,17 +198,18 @@ impl Intent {
 
     pub fn launch(&mut self, velocity: Vector) {
         if self.accept(Setter::Launch, is_sane(velocity)) {
-            self.launch = Some(velocity);
+            self.launch = velocity;
+            self.will_launch = true;
         }
     }
 
     pub fn take_launch(&mut self) -> Option<Vector> {
-        self.launch.take()
+        std::mem::take(&mut self.will_launch).then_some(self.launch)
     }
 
     #[inline]
     pub fn will_launch(&self) -> bool {
-        self.launch.is_some()
+        self.will_launch
     }
 
     #[inline]
@@ -248,7 +250,7 @@ impl Intent {
     /// Drops what only made sense where the walker was.
     pub fn note_teleport(&mut self) {
         self.was_teleported = true;
-        self.launch = None;
+        self.will_launch = false;
         self.hold_range(0.0);
     }
 }
@@ -267,6 +269,6 @@ impl Intent {
             Steering::Tank(stick) => stick.is_finite(),
             Steering::LockOn { stick, range, .. } => stick.is_finite() && range.is_finite(),
         };
-        steering && is_speed_scale(self.speed_scale) && self.gravity.into_iter().chain(self.launch).all(is_sane)
+        steering && is_speed_scale(self.speed_scale) && self.gravity.is_none_or(is_sane) && is_sane(self.launch)
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Motor {
     is_coasting: bool,
     /// Whether the game commands the position-based body underfoot before it updates the walker.
     platform_is_commanded_early: bool,
+    /// Whether the platform seemed to leap in the last tick.
+    platform_leapt: bool,
 }
 
 impl Motor {
@@ -135,6 +137,12 @@ impl Motor {
     #[inline]
     pub fn note_platform_command(&mut self, is_queued: bool) -> bool {
         std::mem::replace(&mut self.platform_is_commanded_early, is_queued) && !is_queued
+    }
+
+    /// Notes whether the platform seems to leap, and returns whether this is the first tick of that.
+    #[inline]
+    pub fn doubts_leap(&mut self, is_leap: bool) -> bool {
+        !std::mem::replace(&mut self.platform_leapt, is_leap) && is_leap
     }
 
     /// Steers relative to a belt from now on. Its velocity through the world stays as it is.

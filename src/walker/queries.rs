@@ -58,9 +58,12 @@ impl Walker {
 /// Reports from the last update.
 impl Walker {
     /// Whether it stands on walkable ground, or is wedged firmly between steep faces.
+    ///
+    /// So that rough ground does not make it flicker, it stays so for 0.15 s after the walker slips onto something steep,
+    /// is jostled off an edge, or loses a footing that it has only just gained.
     #[inline]
     pub fn is_grounded(&self) -> bool {
-        self.support.is_firm()
+        self.support.is_firm() || self.report.is_scrambling()
     }
 
     /// What is underfoot, which may be too steep to stand on.
@@ -116,12 +119,12 @@ impl Walker {
 
     /// Whether a press would make it jump now: from the ground, just after a ledge, or with an air jump.
     pub fn can_jump(&self) -> bool {
-        self.is_in_control() && self.jump.is_possible(&self.config().jump, self.is_grounded())
+        self.is_in_control() && self.jump.is_possible(&self.config().jump, self.support.is_firm())
     }
 
     /// Whether [`dash`](Self::dash) would make it dash now.
     pub fn can_dash(&self) -> bool {
-        self.is_in_control() && self.dash.is_possible(&self.config().dash, self.is_grounded())
+        self.is_in_control() && self.dash.is_possible(&self.config().dash, self.support.is_firm())
     }
 
     /// Whether it has used an air jump since it was last on the ground. Ask on [`WalkerEvent::Jumped`].

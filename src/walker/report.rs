@@ -14,6 +14,13 @@ const USUAL_EVENTS: usize = 4;
 /// A hit whose normal is this near to one of the last tick's, as a cosine, is the same hit going on.
 const SAME_HIT: Real = 0.95;
 
+/// For this many seconds after a change, the ground cannot send it back to a state or on to a like one.
+/// Rough ground would make animations flicker.
+const SETTLING_TIME: Real = 0.1;
+/// A footing that is found again within this many seconds was never lost, as far as the game is told.
+const SCRAMBLE_TIME: Real = 0.15;
+/// For this many seconds after a landing, any loss of footing is such a scramble. Stepping stones would flicker.
+const UNSTEADY_TIME: Real = 0.3;
 const LANDING_TIME: Real = 0.12;
 /// A slower landing than this, in units a second, has no `Landing` state.
 const SOFT_LANDING: Real = 1.0;
@@ -58,7 +65,14 @@ pub(super) enum Activity {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Report {
     state: WalkerState,
-    landing_for: Real,
+    /// A bit for each state that it has lately left, and how much longer it may not go back to them.
+    left_states: u8,
+    settling_for: Real,
+    /// How much longer it counts as grounded, having lost its footing on rough ground or in a jostle.
+    scrambling_for: Real,
+    /// How much of `UNSTEADY_TIME` is left, and whether the landing that began it was hard enough to show.
+    unsteady_for: Real,
+    landed_hard: bool,
     ground_speed: Real,
     is_crushed: bool,
     events: Vec<WalkerEvent>,
@@ -69,7 +83,11 @@ impl Default for Report {
     fn default() -> Self {
         Self {
             state: WalkerState::Idle,
-            landing_for: 0.0,
+            left_states: 0,
+            settling_for: 0.0,
+            scrambling_for: 0.0,
+            unsteady_for: 0.0,
+            landed_hard: false,
             ground_speed: 0.0,
             is_crushed: false,
             events: Vec::with_capacity(USUAL_EVENTS),
@@ -117,9 +135,32 @@ impl Report {
         std::mem::swap(&mut self.events, other);
     }
 
-    pub fn announce_landing(&mut self, impact_speed: Real, unit: Real) {
-        self.landing_for = if impact_speed > SOFT_LANDING * unit { LANDING_TIME } else { 0.0 };
-        self.announce(WalkerEvent::Landed { impact_speed });
+    #[inline]
+    pub fn is_scrambling(&self) -> bool {
+        self.scrambling_for > 0.0
+    }
+
+    pub fn begin_scramble(&mut self) {
+        self.scrambling_for = SCRAMBLE_TIME;
+    }
+
+    #[inline]
+    pub fn end_scramble(&mut self) {
+        self.scrambling_for = 0.0;
+    }
+
+    /// Whether it has only just landed.
+    pub fn is_unsteady(&self) -> bool {
+        self.unsteady_for > 0.0
+    }
+
+    /// The end of a scramble is not announced.
+    pub fn note_landing(&mut self, impact_speed: Real, unit: Real) {
+        self.unsteady_for = UNSTEADY_TIME;
+        self.landed_hard = !self.is_scrambling() && impact_speed > SOFT_LANDING * unit;
+        if !self.is_scrambling() {
+            self.announce(WalkerEvent::Landed { impact_speed });
+        }
     }
 
     #[inline]
@@ -164,7 +205,9 @@ impl Report {
 
     /// Forgets all but its state, so that the next change is announced from that.
     pub fn forget(&mut self) {
-        self.landing_for = 0.0;
+        self.settling_for = 0.0;
+        self.end_scramble();
+        self.unsteady_for = 0.0;
         self.ground_speed = 0.0;
         self.set_clear();
     }
@@ -173,7 +216,9 @@ impl Report {
     pub fn end_tick(&mut self, activity: Activity, config: &WalkerConfig, dt: Real) {
         let state = match activity {
             Activity::Is(state) => state,
-            Activity::OnFoot if self.landing_for > 0.0 => WalkerState::Landing,
+            Activity::OnFoot if self.landed_hard && self.unsteady_for > UNSTEADY_TIME - LANDING_TIME => {
+                WalkerState::Landing
+            }
             Activity::OnFoot => self.gait(config),
             Activity::Airborne { vertical_speed, is_jump } => {
                 let is_thrown =
@@ -181,11 +226,39 @@ impl Report {
                 if is_thrown && vertical_speed > 0.0 { WalkerState::Jumping } else { WalkerState::Falling }
             }
         };
-        self.landing_for = (self.landing_for - dt).max(0.0);
+        self.unsteady_for = (self.unsteady_for - dt).max(0.0);
+        self.settling_for = (self.settling_for - dt).max(0.0);
+        self.scrambling_for = (self.scrambling_for - dt).max(0.0);
         if state != self.state {
-            self.announce(WalkerEvent::StateChanged { from: self.state, to: state });
-            self.state = state;
+            self.change_to(state);
         }
+    }
+
+    fn change_to(&mut self, state: WalkerState) {
+        use WalkerState::{Falling, Idle, Jumping, Landing, Running, Sliding, Walking};
+        // Other states come of what the game or an ability does, and have no bit.
+        let bit = |state| {
+            [Idle, Walking, Running, Jumping, Falling, Landing, Sliding]
+                .iter()
+                .position(|known| *known == state)
+                .map_or(0, |place| 1 << place)
+        };
+        if self.settling_for == 0.0 {
+            self.left_states = 0;
+        }
+        let has_jumped = self.events.contains(&WalkerEvent::Jumped);
+        let goes_back = self.left_states & bit(state) != 0 && bit(self.state) != 0 && !has_jumped;
+        let is_more_of_the_same = matches!(
+            (self.state, state),
+            (Idle | Walking | Running, Idle | Walking | Running) | (Jumping | Falling | Sliding, Falling | Sliding)
+        );
+        if goes_back || (is_more_of_the_same && self.settling_for > 0.0) {
+            return;
+        }
+        self.announce(WalkerEvent::StateChanged { from: self.state, to: state });
+        self.left_states |= bit(self.state);
+        self.settling_for = SETTLING_TIME;
+        self.state = state;
     }
 
     #[inline(always)]
@@ -207,11 +280,17 @@ impl Report {
 #[cfg(feature = "serde")]
 impl Report {
     pub fn restored(state: WalkerState, landing_for: Real, ground_speed: Real, events: Vec<WalkerEvent>) -> Self {
-        Self { state, landing_for, ground_speed, events, ..Self::default() }
+        let landed_hard = landing_for != 0.0;
+        let unsteady_for = if landed_hard { landing_for + (UNSTEADY_TIME - LANDING_TIME) } else { 0.0 };
+        Self { state, unsteady_for, landed_hard, ground_speed, events, ..Self::default() }
     }
 
     pub fn is_sane(&self) -> bool {
         let is_sound = |hit: &WalkerHit| hit.point.is_finite() && hit.normal.is_finite() && hit.speed.is_finite();
-        self.landing_for.is_finite() && self.ground_speed.is_finite() && self.hits.iter().all(is_sound)
+        self.settling_for.is_finite()
+            && self.scrambling_for <= SCRAMBLE_TIME
+            && self.unsteady_for.is_finite()
+            && self.ground_speed.is_finite()
+            && self.hits.iter().all(is_sound)
     }
 }

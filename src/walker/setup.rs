@@ -46,7 +46,7 @@ impl Walker {
         if config.body.shins {
             colliders.insert_with_parent(config.shin_builder(), body, bodies);
         }
-        Ok(Self::new(Build::new(body, collider, Vector::ZERO, config), velocity))
+        Ok(Self::new(Build::new(body, collider, Vector::ZERO, config).spawned(), velocity))
     }
 
     /// Takes charge of the game's own dynamic body. It inserts nothing, and makes these lasting changes:
@@ -95,7 +95,8 @@ impl Walker {
         Ok(Self::new(build, Vector::ZERO))
     }
 
-    /// Changes the settings. A new size or mass reaches the collider at the next update.
+    /// Changes the settings. A new size or mass reaches the colliders at the next update, and so do shins. An
+    /// attached body is never given a collider, so add its [shins](WalkerConfig::shin_builder) yourself.
     ///
     /// `up` is replaced too, so start from [`config`](Self::config) to keep one from [`set_up`](Self::set_up).
     ///
@@ -155,7 +156,7 @@ impl Walker {
         }
         body.set_position(Pose::from_parts(feet - rotation * self.build.local_feet(), rotation), true);
         body.set_vels(RigidBodyVelocity::new(velocity, Vector::ZERO), true);
-        self.arrive(velocity).apply_to(&mut physics)
+        self.arrive(physics.bodies, velocity).apply_to(&mut physics)
     }
 }
 

@@ -196,6 +196,12 @@ impl Course {
         Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
     }
 
+    /// Stops pressing on something that has this unit normal.
+    #[inline(always)]
+    pub fn ease_off(&mut self, normal: Vec2) {
+        self.velocity -= normal * normal.dot(self.velocity).min(0.0);
+    }
+
     /// `velocity` after one tick of following this course.
     #[inline(always)]
     pub fn accelerate(&self, velocity: Vec2, grip: Grip, handling: &Handling) -> Vec2 {

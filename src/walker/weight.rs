@@ -1,4 +1,7 @@
 //! The walker's weight on dynamic ground, which its capsule never touches.
+//!
+//! Rapier keeps one sum of forces for each body, which the game may reset and other walkers add to. So before it changes
+//! its own share, a walker works out from that sum whether its share is still in it.
 
 use rapier3d::prelude::*;
 
@@ -7,48 +10,143 @@ use crate::{Load, Plan};
 
 /// A load of many times a body's own weight is more than the solver can hold still.
 const MAX_MASS_RATIO: Real = 10.0;
+/// Walkers weigh up to twelve millionths more than they should, by their handles. Otherwise another's leaving would
+/// look just like this one's weight being wiped.
+const MARK: Real = 1.0e-6;
+const MARKS: u32 = 12;
+/// The share of a sum of forces that adding to it can get wrong.
+const SUM_ROUNDING: Real = 2.0 * Real::EPSILON;
+/// With this share of its weight still there, that has not been wiped.
+const NEARLY_ALL: Real = 0.9;
+/// With this many times its weight there, another walker has come aboard.
+const ONE_MORE: Real = 1.5;
+/// Ground that sinks slower than this, in units a second, is only settling, and bears the whole weight.
+const LEAST_SINKING: Real = 0.2;
+/// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
+const SAME_TORQUE: Real = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Weight {
-    /// The force that is now on the body underfoot.
+    /// What it last put on the body underfoot.
     load: Option<Load>,
+    /// The rest of that body's force, along the load, and the rest of its torque, when the walker last looked.
+    other_force: Real,
+    other_torque: Vector,
+    habit: Habit,
+}
+
+/// What the game has lately done with the forces on the body underfoot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Habit {
+    #[default]
+    Keeps,
+    /// It reset them once, or the walker has only just arrived.
+    MayReset,
+    Resets,
 }
 
 impl Weight {
-    /// Adds to `plan` the walker's weight at a point on a collider, and takes it off wherever it was before.
+    /// Adds to `plan` a `share` of the walker's weight at a point on a collider, and takes it off wherever it was before.
     #[inline]
-    pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, plan: Plan) -> Plan {
-        let new = place.and_then(|(collider, point)| {
-            let handle = tick.body_of(collider)?;
-            let ground = tick.view.bodies.get(handle).filter(|body| body.is_dynamic())?;
-            let mass = tick.config.body.mass.min(MAX_MASS_RATIO * ground.mass());
-            Some(Load::new(handle, tick.gravity * mass, point - ground.center_of_mass()))
-        });
-        match (self.load, new) {
-            (None, None) => plan,
-            // Changing a force wakes the body, so small changes are let go.
-            (Some(old), Some(new)) if old.is_near(&new, tick.skin()) && !old.is_wiped(tick.view.bodies) => plan,
-            (old, new) => {
-                self.load = new;
-                plan.with_load(old, new)
-            }
+    pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, share: Real, plan: Plan) -> Plan {
+        let new = place.filter(|_| share > 0.0).and_then(|(collider, point)| load_at(tick, collider, point, share));
+        match new {
+            Some(new) => self.change_to(tick, new, plan),
+            None if self.load.is_some() => self.lift(tick.view.bodies, plan),
+            None => plan,
         }
     }
 
     /// Adds to `plan` taking the weight off.
-    pub fn lift(&mut self, plan: Plan) -> Plan {
-        plan.with_load(self.load.take(), None)
+    pub fn lift(&mut self, bodies: &RigidBodySet, plan: Plan) -> Plan {
+        let left = self.what_is_left(bodies);
+        *self = Self::default();
+        plan.with_load(left, None)
     }
+
+    fn change_to(&mut self, tick: &Tick, new: Load, plan: Plan) -> Plan {
+        let left = self.what_is_left(tick.view.bodies);
+        let left_here = left.filter(|left| left.body == new.body);
+        let (own_force, own_torque) = left_here.map_or_else(Default::default, |left| (left.force, left.torque));
+        let ground = &tick.view.bodies[new.body];
+        self.other_force = (ground.user_force() - own_force).dot(new.force.normalize_or_zero());
+        self.other_torque = ground.user_torque() - own_torque;
+        self.habit = match self.habit {
+            _ if own_force != Vector::ZERO => Habit::Keeps,
+            Habit::MayReset | Habit::Resets if left_here.is_some() => Habit::Resets,
+            _ => Habit::MayReset,
+        };
+        // Changing a force wakes the body, so small changes are let go.
+        if left == self.load && left.is_some_and(|left| left.is_near(&new, tick.skin())) {
+            return plan;
+        }
+        self.load = Some(new);
+        plan.with_load(left, Some(new))
+    }
+
+    /// The load, less its force or its torque if the game has reset them.
+    fn what_is_left(&self, bodies: &RigidBodySet) -> Option<Load> {
+        let load = self.load?;
+        let ground = bodies.get(load.body)?;
+        // Rapier hides the forces on a frozen body, and lets nobody reset them.
+        if !ground.is_dynamic() {
+            return Some(load);
+        }
+        let from_without = ground.user_torque().distance(self.other_torque);
+        let from_with = ground.user_torque().distance(self.other_torque + load.torque);
+        let same = SAME_TORQUE * load.torque.length();
+        let lost_torque = load.torque != Vector::ZERO
+            && from_with > same
+            && (ground.user_torque() == Vector::ZERO || from_without < same);
+
+        let (direction, weight) = load.force.normalize_and_length();
+        let share = ground.user_force().dot(direction) - self.other_force;
+        let rounding = SUM_ROUNDING * (self.other_force.abs() + weight);
+        let lost_force = match self.habit {
+            _ if ground.user_force() == Vector::ZERO => true,
+            // The torque of one that came aboard with it may just cancel its own.
+            _ if lost_torque
+                && (share - weight).abs() > 2.0 * rounding
+                && (self.habit == Habit::Keeps || share < ONE_MORE * weight) =>
+            {
+                true
+            }
+            _ if share > NEARLY_ALL * weight => false,
+            Habit::Keeps => share.abs() <= rounding && from_with <= same,
+            Habit::MayReset => share < 0.5 * weight,
+            Habit::Resets => true,
+        };
+        let lost_torque = ground.user_torque() == Vector::ZERO || (lost_force && from_without < from_with);
+        let unless = |is_lost: bool, part: Vector| if is_lost { Vector::ZERO } else { part };
+        Some(Load { force: unless(lost_force, load.force), torque: unless(lost_torque, load.torque), ..load })
+    }
+}
+
+/// The share of an idle walker's weight that bears on ground which sinks at `sinking`, while the feet rise over it at
+/// `slipping`. Its weight can do no more work than its own descent pays for, or a roller would run away under it.
+#[inline]
+pub(super) fn share_borne(sinking: Real, slipping: Real, unit: Real) -> Real {
+    if sinking > LEAST_SINKING * unit { (1.0 - slipping / sinking).clamp(0.0, 1.0) } else { 1.0 }
+}
+
+#[inline]
+fn load_at(tick: &Tick, collider: ColliderHandle, point: Vector, share: Real) -> Option<Load> {
+    let handle = tick.body_of(collider)?;
+    let ground = tick.view.bodies.get(handle).filter(|body| tick.can_move(body))?;
+    let (index, _) = tick.handle.into_raw_parts();
+    let mass = tick.body.mass().min(MAX_MASS_RATIO * ground.mass()) * (1.0 + MARK * (index % MARKS + 1) as Real);
+    Some(Load::new(handle, tick.gravity * (mass * share), point - ground.center_of_mass()))
 }
 
 #[cfg(feature = "serde")]
 impl Weight {
     pub fn restored(load: Option<Load>) -> Self {
-        Self { load }
+        Self { load, ..Self::default() }
     }
 
     pub fn is_sane(&self) -> bool {
-        self.load.is_none_or(|load| load.is_finite())
+        self.load.is_none_or(|load| load.is_finite()) && self.other_force.is_finite() && self.other_torque.is_finite()
     }
 }

@@ -75,19 +75,14 @@ fn a_batch_and_a_loop_of_updates_agree() {
         let (mut batched, mut looped) = (Fair::new(rate, 1), Fair::new(rate, 1));
         for _ in 0..2 * rate as usize {
             looped.play(batched.scripted_buttons());
-            looped.agents.iter_mut().for_each(|agent| agent.controller().update(&mut looped.world).unwrap());
+            // Followers go before the walkers that they follow, and so see them as a batch does.
+            looped.agents.iter_mut().rev().for_each(|agent| agent.controller().update(&mut looped.world).unwrap());
             looped.world.step();
             looped.ticks += 1;
             batched.run(1);
             for (agent, other) in batched.agents.iter_mut().zip(&mut looped.agents) {
                 let at = |fair: &PhysicsWorld, agent: &mut Agent| fair.bodies[agent.controller().body()].translation();
-                // A follower sees its walker's change of velocity a tick sooner in the loop.
-                let follows = matches!(agent, Agent::Plane(_) | Agent::Orbit(_));
-                assert_at(
-                    at(&batched.world, agent),
-                    at(&looped.world, other),
-                    if follows { 20.0 / rate } else { 1.0e-4 },
-                );
+                assert_at(at(&batched.world, agent), at(&looped.world, other), 1.0e-4);
             }
         }
     });

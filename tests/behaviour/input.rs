@@ -125,17 +125,24 @@ fn a_pad_tap_within_one_frame_is_seen_for_that_frame() {
     assert!(!pads.is_down(PadButton::South) && !pads.was_pressed(PadButton::South));
 }
 
-/// gilrs reads the variable as it starts, so the check runs in a child process.
+/// With no file descriptors left, gilrs cannot start on any machine. That takes a process of its own.
 #[test]
 #[cfg(all(feature = "gamepad", target_os = "linux"))]
 fn a_machine_without_gamepad_support_gets_a_notice() {
     const NAME: &str = "input::a_machine_without_gamepad_support_gets_a_notice";
-    if std::env::var_os("GILRS_DISABLE_UDEV").is_none() {
-        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-        assert!(child.args([NAME, "--exact"]).env("GILRS_DISABLE_UDEV", "1").output().unwrap().status.success());
-    } else if !std::path::Path::new("/dev/input").exists() {
-        assert!(Gamepads::new().unwrap_err().to_string().starts_with("gamepads are not available: "));
+    const IS_CHILD: &str = "FOOTWORK_NO_DESCRIPTORS";
+    if std::env::var_os(IS_CHILD).is_some() {
+        let open_files: Vec<_> = std::iter::from_fn(|| std::fs::File::open("/dev/null").ok()).collect();
+        let outcome = Gamepads::new();
+        drop(open_files);
+        println!("{}", outcome.unwrap_err());
+        return;
     }
+    let mut child = std::process::Command::new("sh");
+    child.args(["-c", "ulimit -n 64 && exec \"$0\" \"$1\" --exact --nocapture"]);
+    let output = child.arg(std::env::current_exe().unwrap()).arg(NAME).env(IS_CHILD, "1").output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && printed.contains("gamepads are not available: "), "{output:?}");
 }
 
 #[test]

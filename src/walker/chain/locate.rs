@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::walker::motor::Motor;
 use crate::walker::parts::Walker;
-use crate::walker::sense::{Footing, Scope, Search, Surroundings, contacts, motion_of};
+use crate::walker::sense::{Footing, Scope, Search, Surroundings, board, contacts, motion_of};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::Tick;
 use crate::{Error, View};
@@ -41,11 +41,17 @@ impl Walker {
         }
     }
 
-    /// Makes sure that the remembered ground is still there, and that the game has not moved the body away from it.
+    /// Makes sure that the body can walk, that the remembered ground is still there, and that the two are together.
     #[inline]
     pub(super) fn confirm_ground(&mut self, tick: &Tick) -> Result<(), Error> {
-        if !tick.view.colliders.contains(tick.collider) {
-            return Err(Error::UnfitBody { body: tick.handle, reason: "the walker's collider has been removed" });
+        tick.view.movable(tick.handle, false)?;
+        let unfit = |reason| Error::UnfitBody { body: tick.handle, reason };
+        let own =
+            tick.view.colliders.get(tick.collider).ok_or_else(|| unfit("the walker's collider has been removed"))?;
+        if own.contact_skin() > tick.step + tick.tolerance() {
+            return Err(unfit(
+                "its collider's `contact_skin` is more than `ground.step_height`, so its feet cannot reach the ground",
+            ));
         }
         let reach = 2.0 * tick.knee + tick.config.ground.snap_distance.unwrap_or(0.0);
         if let Support::Ground(old) = self.support
@@ -62,8 +68,7 @@ impl Walker {
         self.support = match footing {
             Some(footing) => {
                 if tick.body_of(old.collider) != footing.body {
-                    let platform = motion_of(tick, tick.mover(footing.body), self.motor.platform());
-                    self.motor.board(platform.velocity, tick.up);
+                    board(tick, &footing, &mut self.motor);
                 }
                 standing_on(tick, &footing)
             }
@@ -76,7 +81,7 @@ impl Walker {
     fn look_underfoot(&mut self, tick: &Tick) -> (Option<Footing>, bool) {
         self.cache.distrust_index();
         let search = Search::placing(tick);
-        let near = Surroundings::gather(tick, &search.region(tick), Scope { walkers: false, unindexed: true });
+        let near = Surroundings::gather(tick, &search.region(tick), Scope { unindexed: true, ..Scope::default() });
         (near.find_footing(&search).footing, near.is_complete())
     }
 }

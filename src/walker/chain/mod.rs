@@ -14,14 +14,18 @@ use full::FullTick;
 use rapier3d::prelude::*;
 
 use super::ability::Ability;
+use super::body::is_walker;
 use super::intent::Steering;
 use super::orders::Orders;
 use super::parts::Walker;
-use super::state::CancelReason;
-use super::steer::Handling;
+use super::state::{CancelReason, WalkerHit};
+use super::steer::{Course, Handling, Plane};
 use super::tick::Tick;
 use crate::plan::Velocities;
 use crate::{AsPhysics, Controller, Error, Plan, View};
+
+/// A contact whose normal leans up by more than this presses the other walker into the ground.
+const FROM_ABOVE: Real = 0.3;
 
 impl Controller for Walker {
     fn body(&self) -> RigidBodyHandle {
@@ -99,12 +103,12 @@ impl Walker {
         if let Some(abilities) = abilities {
             abilities.cancel(CancelReason::Release);
         }
-        self.fail(error)
+        self.fail(view, error)
     }
 
     #[cold]
-    fn fail(&mut self, error: Error) -> Plan {
-        self.forget().with_error(error)
+    fn fail(&mut self, view: &View<'_>, error: Error) -> Plan {
+        self.forget(view.bodies).with_error(error)
     }
 
     #[inline]
@@ -115,6 +119,32 @@ impl Walker {
     #[inline(always)]
     fn steering<'a>(&'a self, orders: &'a Orders) -> &'a Steering {
         orders.steering.as_ref().unwrap_or(self.intent.steering())
+    }
+
+    /// What its steering asks for, a lock on a target aside.
+    #[inline(always)]
+    fn course(&self, view: &View<'_>, orders: &Orders, plane: &Plane, handling: &Handling) -> Course {
+        let mut course = Course::new(self.steering(orders), plane, handling);
+        if !self.report.hits().is_empty() {
+            self.mind_others(view, plane, &mut course);
+        }
+        course
+    }
+
+    /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
+    ///
+    /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.
+    #[inline(never)]
+    fn mind_others(&self, view: &View<'_>, plane: &Plane, course: &mut Course) {
+        let hits = self.report.hits();
+        let is_squeezed = hits.iter().any(|hit| plane.project(hit.normal).dot(course.velocity) > 0.0);
+        let is_walker_below = |hit: &WalkerHit| {
+            hit.normal.dot(self.build.config().up) > FROM_ABOVE
+                && view.colliders.get(hit.collider).is_some_and(|other| is_walker(other, view.bodies))
+        };
+        for hit in hits.iter().filter(|hit| (is_squeezed && hits.len() > 1) || is_walker_below(hit)) {
+            course.ease_off(plane.project(hit.normal).normalize_or_zero());
+        }
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ const GENTLE_TIP: Real = 0.9;
 
 impl Walker {
     /// Starts afresh, and gives the plan that takes the walker's weight off its ground.
-    pub(super) fn forget(&mut self) -> Plan {
+    pub(super) fn forget(&mut self, bodies: &RigidBodySet) -> Plan {
         self.motor = Motor::default();
         self.support = Support::Unknown;
         self.cache = OpenGroundCache::default();
@@ -24,18 +24,18 @@ impl Walker {
         self.dash.forget();
         self.stun.recover();
         self.report.forget();
-        self.weight.lift(Plan::new(self.build.body()))
+        self.weight.lift(bodies, Plan::new(self.build.body()))
     }
 
     /// Starts afresh at full height.
     pub(super) fn let_go(&mut self, view: &View<'_>) -> Plan {
-        let plan = self.forget().with_wake(true);
+        let plan = self.forget(view.bodies).with_wake(true);
         if self.crouch.change_to(false, || true) { self.build.reshape(view, self.height(), plan) } else { plan }
     }
 
     /// Starts afresh in another place, on something that moves at `velocity`.
-    pub(in crate::walker) fn arrive(&mut self, velocity: Vector) -> Plan {
-        let plan = self.forget();
+    pub(in crate::walker) fn arrive(&mut self, bodies: &RigidBodySet, velocity: Vector) -> Plan {
+        let plan = self.forget(bodies);
         self.motor = Motor::starting(velocity, velocity);
         self.stun.dodge();
         self.intent.note_teleport();

@@ -35,7 +35,7 @@ impl Walker {
         if !is_undisturbed {
             return false;
         }
-        self.cache.pass_time(view.dt);
+        self.cache.pass_time(view);
         !self.cache.is_due() || self.finds_all_as_it_was(view, body, collider)
     }
 

@@ -121,7 +121,8 @@ impl Jump {
     #[inline]
     pub fn pass_time(&mut self, config: &JumpConfig, is_grounded: bool, dt: Real) {
         let is_pressed = std::mem::take(&mut self.is_pressed);
-        self.buffered_for = if is_pressed { config.buffer_time } else { (self.buffered_for - dt).max(0.0) };
+        self.buffered_for =
+            if is_pressed && config.height > 0.0 { config.buffer_time } else { (self.buffered_for - dt).max(0.0) };
         self.coyote_for = if is_grounded { config.coyote_time } else { (self.coyote_for - dt).max(0.0) };
         if is_grounded {
             self.air_jumps_used = 0;

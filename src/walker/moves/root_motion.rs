@@ -10,7 +10,8 @@ const LEVEL_ROUNDING: Real = 1.0e-4;
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RootMotion {
-    displacement: Option<Vector>,
+    displacement: Vector,
+    is_pending: bool,
     /// Whether an unbroken run of displacements is holding the walker in the air, so that a level one does not drop it.
     is_aloft: bool,
 }
@@ -26,19 +27,20 @@ pub struct ExactMove {
 impl RootMotion {
     /// Displacements in one tick add up.
     pub fn add(&mut self, displacement: Vector) {
-        self.displacement = Some(self.displacement.unwrap_or_default() + displacement);
+        self.displacement += displacement;
+        self.is_pending = true;
     }
 
     #[inline]
     pub fn is_idle(&self) -> bool {
-        self.displacement.is_none()
+        !self.is_pending
     }
 
     /// `vertical_speed` is the walker's, if it is off the ground.
     #[inline]
     pub fn take(&mut self, up: Vector, vertical_speed: Option<Real>, dt: Real) -> Option<ExactMove> {
-        let was_aloft = std::mem::take(&mut self.is_aloft);
-        let velocity = self.displacement.take()? / dt;
+        let Self { displacement, is_pending, is_aloft: was_aloft } = std::mem::take(self);
+        let velocity = is_pending.then(|| displacement / dt)?;
         let vertical = velocity.dot(up);
         let rounding = LEVEL_ROUNDING * velocity.length();
         self.is_aloft = vertical > rounding || (was_aloft && vertical_speed.is_some());
@@ -49,6 +51,6 @@ impl RootMotion {
 
     #[cfg(feature = "serde")]
     pub fn is_sane(&self) -> bool {
-        self.displacement.is_none_or(crate::check::is_sane)
+        crate::check::is_sane(self.displacement)
     }
 }

@@ -3,27 +3,28 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
+use super::contacts;
 use super::obstacles::{Kind, MOST_OBSTACLES, Obstacle, Obstacles, UPRIGHT};
+use super::platform::LEAP_SPEED;
 use crate::math::{VelocityConstraint, capped, nearest_allowed};
 use crate::walker::support::{Ground, Touching};
 
 /// The speed at which the feet come back out of a slope, and at which one walker slips off another, in units a second.
-const EASING_SPEED: Real = 1.0;
+pub(super) const EASING_SPEED: Real = 1.0;
 /// How far the capsule may sink into a dynamic body, in radii. With none, the solver would never push it.
 const DYNAMIC_GIVE: Real = 1.0 / 3.0;
 /// A face whose normal has a shorter level part than this is flat overhead, and does not hinder level travel.
 const FLAT_CEILING: Real = 0.02;
 /// A face whose normal points down by more than this is a ceiling.
 pub(super) const CEILING: Real = 0.5;
+/// A ceiling whose normal points down by more than this is too flat to back out from under.
+const LOW_ROOF: Real = 0.98;
+/// The fastest that it gives way, as a multiple of what any one obstacle asks. It is enough for a right-angled corner.
+const MOST_RETREAT: Real = 1.5;
+/// The fastest that it pushes back against other bodies, in units a second. More would fling it when they give way.
+const HARDEST_BRACE: Real = 5.0;
 /// How often each leaning face is pushed out of. With fewer, the velocity in a narrow funnel does not settle.
 const RELAXATIONS: usize = 8;
-
-/// An impulse on a low dynamic body, which the capsule would otherwise press down on and climb.
-#[derive(Clone, Copy)]
-pub struct Shove {
-    pub body: RigidBodyHandle,
-    pub impulse: Vector,
-}
 
 /// A tick's velocity off the ground, once obstacles have had their say.
 pub struct Clipped {
@@ -42,23 +43,23 @@ impl Obstacles<'_> {
     }
 
     pub(super) fn clip_horizontal(&self, obstacles: &[Obstacle], wanted: Vector, rise: Real) -> Vector {
-        let mut velocity = wanted;
-        let mut earlier = ArrayVec::<VelocityConstraint, { MOST_OBSTACLES + 1 }>::new();
         let constraints = obstacles.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise));
-        for constraint in self.barrier.into_iter().chain(constraints) {
-            if !constraint.allows(velocity) {
-                velocity = nearest_allowed(wanted, &constraint, &earlier, self.tick.up);
-            }
-            earlier.push(constraint);
+        let mut constraints: ArrayVec<_, { MOST_OBSTACLES + 1 }> =
+            self.barrier.into_iter().chain(constraints).collect();
+        let velocity = nearest_allowed(wanted, &constraints, self.tick.up);
+        let retreat = constraints.iter().map(|constraint| -constraint.allowance).fold(0.0, Real::max);
+        if retreat == 0.0 || velocity.length() <= wanted.length() + MOST_RETREAT * retreat {
+            return velocity;
         }
-        velocity
+        // Giving way to both sides of a narrow wedge would shoot it out.
+        constraints.iter_mut().for_each(|constraint| constraint.allowance = constraint.allowance.max(0.0));
+        nearest_allowed(wanted, &constraints, self.tick.up)
     }
 
     fn constraint_of(&self, obstacle: &Obstacle, rise: Real) -> Option<VelocityConstraint> {
         let tick = self.tick;
         let lean = self.lean_of(obstacle);
         let (normal, allowance) = match obstacle.kind {
-            Kind::Walker | Kind::Loose | Kind::Hooked => return None,
             Kind::Edge => {
                 let (normal, gap) = self.level_approach(obstacle);
                 (normal, gap * tick.inv_dt - obstacle.velocity.dot(normal))
@@ -66,14 +67,41 @@ impl Obstacles<'_> {
             Kind::Face => {
                 // The solver pushes what can be pushed. We only keep the capsule from sinking deep into it.
                 let give = if obstacle.is_dynamic && lean <= UPRIGHT { DYNAMIC_GIVE * tick.radius } else { 0.0 };
-                let allowance =
-                    (obstacle.gap + give) * tick.inv_dt + lean * rise - obstacle.velocity.dot(obstacle.normal);
+                let gap = self.gap_when_standing(obstacle) + give;
+                let allowance = gap * tick.inv_dt + lean * rise - obstacle.velocity.dot(obstacle.normal);
                 (tick.flatten(obstacle.normal) + self.search.gradient * lean, allowance)
             }
+            _ => return None,
         };
-        let length = normal.length();
+        let (normal, length) = normal.normalize_and_length();
         (length > FLAT_CEILING)
-            .then(|| VelocityConstraint { normal: normal / length, allowance: allowance.max(0.0) / length })
+            .then(|| VelocityConstraint { normal, allowance: self.with_retreat(obstacle, normal, allowance / length) })
+    }
+
+    /// Feet that are below their ground will come up, and the head with them.
+    fn gap_when_standing(&self, obstacle: &Obstacle) -> Real {
+        obstacle.gap + self.lean_of(obstacle).min(0.0) * self.search.ground_height.max(0.0)
+    }
+
+    /// The allowance against the level `normal`, which is negative where the walker must give way.
+    ///
+    /// The solver would move it too, but by the capsule's round ends: over a rail, under a beam or into a slope.
+    fn with_retreat(&self, obstacle: &Obstacle, normal: Vector, allowance: Real) -> Real {
+        let tick = self.tick;
+        let approach = obstacle.velocity.dot(normal).max(0.0);
+        if !obstacle.is_heavy || approach > LEAP_SPEED * tick.view.parameters.length_unit {
+            return allowance.max(0.0);
+        }
+        let is_slanted = obstacle.kind == Kind::Edge
+            || (self.lean_of(obstacle).abs() > UPRIGHT && self.lean_of(obstacle) > -LOW_ROOF);
+        if !(self.search.on_ground && is_slanted && allowance * tick.dt < tick.tolerance()) {
+            return allowance.max(-approach);
+        }
+        // It expects to be pressed as hard as it just was.
+        let pressure = (-contacts::push_from_bodies(tick).dot(normal)).max(0.0);
+        let is_forced_in = pressure > 0.0 || self.gap_when_standing(obstacle) < -tick.tolerance() - tick.skin();
+        let easing = if is_forced_in { EASING_SPEED * tick.unit } else { 0.0 };
+        (allowance.max(-approach - easing) - pressure).max(-approach - HARDEST_BRACE * tick.unit)
     }
 
     /// The normal and the gap of an upright wall through the obstacle's nearest point.
@@ -84,6 +112,19 @@ impl Obstacles<'_> {
 
     pub(super) fn lean_of(&self, obstacle: &Obstacle) -> Real {
         obstacle.normal.dot(self.tick.up)
+    }
+
+    /// The upward speed to add to `rise`, for feet that a body on its head has pressed into the ground.
+    #[inline]
+    pub fn brace(&self, rise: Real) -> Real {
+        let tick = self.tick;
+        let depth = self.search.ground_height;
+        if depth <= tick.tolerance() {
+            return 0.0;
+        }
+        let pressure = -contacts::push_from_bodies(tick).dot(tick.up);
+        let wanted = (depth * tick.inv_dt + pressure).min(HARDEST_BRACE * tick.unit);
+        if pressure > 0.0 { (wanted - rise).max(0.0) } else { 0.0 }
     }
 
     /// How much of a grounded walker's upward speed would take its head into a ceiling.
@@ -147,6 +188,13 @@ impl Obstacles<'_> {
             let ground = Ground { collider: obstacle.collider, point, normal: obstacle.normal, walkable: false };
             clipped.touching = match (clipped.touching, obstacle.kind) {
                 (Touching::Nothing | Touching::Edge(_), Kind::Face) => Touching::Face(ground),
+                // Between two faces it slides along their crease.
+                (Touching::Face(other), Kind::Face) => {
+                    let line = other.normal.cross(obstacle.normal).normalize_or_zero();
+                    let normal = Some(tick.up.reject_from_normalized(line).normalize_or(tick.up))
+                        .filter(|it| !tick.is_walkable(*it));
+                    Touching::Face(Ground { normal: normal.unwrap_or(other.normal), ..other })
+                }
                 (Touching::Nothing, _) => Touching::Edge(ground),
                 (known, _) => known,
             };
@@ -155,34 +203,11 @@ impl Obstacles<'_> {
         clipped.nudge = capped(clipped.nudge, easing);
         clipped
     }
-
-    /// The push that the walker gives to the low dynamic body that is most in its way.
-    pub fn shove(&self) -> Option<Shove> {
-        let tick = self.tick;
-        let wanted = tick.flatten(self.wanted);
-        let is_low = |obstacle: &&Obstacle| match obstacle.kind {
-            Kind::Walker | Kind::Hooked => false,
-            Kind::Loose => true,
-            Kind::Face | Kind::Edge => obstacle.is_dynamic && self.lean_of(obstacle) > UPRIGHT,
-        };
-        let pushes = self.list.iter().filter(is_low).filter_map(|obstacle| {
-            let (normal, level_gap) = self.level_approach(obstacle);
-            let gap = if obstacle.kind == Kind::Face { obstacle.gap } else { level_gap };
-            let closing = (obstacle.velocity - wanted).dot(normal).min(-wanted.dot(normal));
-            let excess = closing - gap.max(0.0) * tick.inv_dt;
-            (excess > 0.0).then_some((excess, -normal, obstacle))
-        });
-        let (excess, ahead, obstacle) = pushes.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let body = tick.body_of(obstacle.collider)?;
-        let own_change = tick.config.stride.acceleration.map_or(excess, |acceleration| acceleration * tick.dt);
-        let strength = own_change * tick.config.body.mass;
-        Some(Shove { body, impulse: ahead * (excess * tick.view.bodies[body].mass()).min(strength) })
-    }
 }
 
 impl Obstacle {
     /// Whether the walker keeps itself out of it.
     fn is_solid(&self) -> bool {
-        !matches!(self.kind, Kind::Loose | Kind::Hooked)
+        matches!(self.kind, Kind::Face | Kind::Edge | Kind::Walker)
     }
 }

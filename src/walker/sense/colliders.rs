@@ -18,12 +18,43 @@ impl<'a> Tick<'a> {
         collider.parent() != Some(self.handle)
             && collider.is_enabled()
             && own.collision_groups().test(collider.collision_groups())
+            && self.have_collision_types(own, collider)
+    }
+
+    #[inline]
+    fn have_collision_types(&self, own: &Collider, collider: &Collider) -> bool {
+        let types = own.active_collision_types() | collider.active_collision_types();
+        let its_type = || self.view.parent_of(collider).map_or(RigidBodyType::Fixed, RigidBody::body_type);
+        types.contains(ActiveCollisionTypes::default()) || types.test(RigidBodyType::Dynamic, its_type())
+    }
+
+    /// Whether the walker's contacts and weight can move `body`.
+    #[inline]
+    pub fn can_move(&self, body: &RigidBody) -> bool {
+        body.is_dynamic() && body.dominance_group() <= self.body.dominance_group()
+    }
+
+    /// Whether rapier lets the walker push `body` as if it weighed nothing.
+    #[inline]
+    pub fn dominates(&self, body: &RigidBody) -> bool {
+        body.dominance_group() < self.body.dominance_group()
+    }
+
+    /// Whether another walker's capsule is too short to meet this one's side on, so that the solver cannot part them.
+    #[inline]
+    pub fn overlooks(&self, walker: &Collider) -> bool {
+        let Some(capsule) = walker.shape().as_capsule() else { return false };
+        let top = |end: Vector| (walker.position() * end - self.feet).dot(self.up) + capsule.radius;
+        capsule.radius < self.radius && top(capsule.segment.a).max(top(capsule.segment.b)) < self.knee
     }
 
     /// Whether rapier would stop this walker at `collider`, hooks aside.
     #[inline]
     pub fn collides(&self, own: &Collider, collider: &Collider) -> bool {
-        !collider.is_sensor() && self.interacts(own, collider) && own.solver_groups().test(collider.solver_groups())
+        !collider.is_sensor()
+            && self.interacts(own, collider)
+            && own.solver_groups().test(collider.solver_groups())
+            && !collider.parent().is_some_and(|body| self.view.joint_hides(self.handle, body))
     }
 
     /// Whether the walker may stand on `collider` or steer round it.

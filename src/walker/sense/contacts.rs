@@ -3,6 +3,8 @@
 use rapier3d::prelude::*;
 
 use crate::View;
+use crate::math::{rotate_about, sin_cos};
+use crate::walker::body::is_walker;
 use crate::walker::motor::{Motor, SHOVE_SPEED};
 use crate::walker::report::{Hits, Report, add_hit};
 use crate::walker::state::WalkerHit;
@@ -14,6 +16,16 @@ const LEAST_PUSH: Real = 1.0e-3;
 pub const LAUNCH_SPEED: Real = 0.3;
 /// Contacts are taken to explain this many times the lift that they report. The solver's corrections are not in that.
 const BUMP_MARGIN: Real = 2.0;
+/// The fastest that one walker can send another up, in units a second.
+const FASTEST_BOOST: Real = 2.0;
+
+/// A contact between walkers whose normal is within this cosine of upright gives neither a side to go to.
+const END_TO_END: Real = 0.999;
+/// The speed at which they then step aside, in units a second. It must outlast a tick of braking.
+const STEP_ASIDE: Real = 2.0;
+/// Each goes its own way, by its handle. Multiples of this angle never come near each other.
+const GOLDEN_ANGLE: Real = 2.399_963;
+const WAYS_OUT: u32 = 1024;
 
 /// Whatever changed the body's velocity since the last plan.
 #[inline]
@@ -48,11 +60,51 @@ pub(in crate::walker) fn lift(tick: &Tick) -> Real {
     pairs.map(|pair| pair.total_impulse().dot(tick.up).abs()).sum::<Real>() / tick.body.mass()
 }
 
+/// The velocity that dynamic bodies gave the walker.
+pub(in crate::walker) fn push_from_bodies(tick: &Tick) -> Vector {
+    let is_dynamic = |pair: &&ContactPair| {
+        tick.mover(tick.body_of(other_in(pair, tick.collider))).is_some_and(RigidBody::is_dynamic)
+    };
+    let on_walker =
+        |pair: &ContactPair| pair.total_impulse() * if pair.collider1 == tick.collider { -1.0 } else { 1.0 };
+    tick.view.narrow_phase.contact_pairs_with(tick.collider).filter(is_dynamic).map(on_walker).sum::<Vector>()
+        / tick.body.mass()
+}
+
+/// The upward speed of a walker that was rising at `rise` and was given `lift`. Another walker's head cannot throw it.
+#[inline]
+pub(in crate::walker) fn rise_after(tick: &Tick, rise: Real, lift: Real) -> Real {
+    let fastest = rise.max(FASTEST_BOOST * tick.unit);
+    let is_boost = |pair: &ContactPair| {
+        let other = tick.view.colliders.get(other_in(pair, tick.collider));
+        BUMP_MARGIN * pair.total_impulse().dot(tick.up).abs() > lift * tick.body.mass()
+            && other.is_some_and(|other| is_walker(other, tick.view.bodies))
+    };
+    let is_thrown = rise + lift > fastest && tick.view.narrow_phase.contact_pairs_with(tick.collider).any(is_boost);
+    if is_thrown { fastest } else { rise + lift }
+}
+
 /// Whether an upward `push` came from the game. The capsule's round bottom turns bumps into lift too.
 #[inline]
 pub(in crate::walker) fn is_launch(tick: &Tick, push: Real) -> bool {
     let least = LAUNCH_SPEED * tick.unit;
     push > least && push - BUMP_MARGIN * lift(tick) > least
+}
+
+/// A level velocity that is this walker's own, if it is right inside another one.
+pub(in crate::walker) fn way_out_of_walker(tick: &Tick) -> Option<Vector> {
+    let is_inside = |pair: &ContactPair| {
+        let is_end_to_end = |(manifold, contact): (&ContactManifold, &Contact)| {
+            manifold.data.normal.dot(tick.up).abs() > END_TO_END && contact.dist < -tick.tolerance()
+        };
+        let other = || tick.view.colliders.get(other_in(pair, tick.collider));
+        pair.find_deepest_contact().is_some_and(is_end_to_end)
+            && other().is_some_and(|other| is_walker(other, tick.view.bodies))
+    };
+    let (index, _) = tick.handle.into_raw_parts();
+    let way =
+        || rotate_about(tick.up.any_orthonormal_vector(), tick.up, sin_cos(GOLDEN_ANGLE * (index % WAYS_OUT) as Real));
+    tick.view.narrow_phase.contact_pairs_with(tick.collider).any(is_inside).then(|| way() * (STEP_ASIDE * tick.unit))
 }
 
 /// Whether a push of this squared size is worth looking into.

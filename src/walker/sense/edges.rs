@@ -17,6 +17,8 @@ const LEAST_APPROACH: Real = 0.05;
 const ROOM_CHECK_HEIGHT: Real = 0.25;
 /// How deep an edge that it comes down onto must be, in radii. One that it climbs must be a whole radius deep.
 const LEAST_LEDGE_DEPTH: Real = 0.5;
+/// How often the search for the start of a solid's top is halved. With fewer, the feet would wander as it varies.
+const BISECTIONS: usize = 8;
 
 /// The nearest point of a surface that is within the foot, but not under its centre.
 #[derive(Clone, Copy)]
@@ -37,10 +39,11 @@ impl Surroundings<'_> {
         let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
         let highest = under_centre.max(search.ground_height) + tick.step + STEP_ROUNDING * tick.skin();
         let lowest = under_centre.max(search.ground_height - search.drop.max(0.0) - tick.radius);
-        let foot = base + tick.up * search.ground_height;
         let mut edges = ArrayVec::<Edge, MOST_EDGES>::new();
         self.each_piece(&tick.column(base, tick.foot_radius(), lowest, highest), |piece, source| {
-            let Some(edge) = self.edge_of(piece, source, foot, highest, lowest) else { return };
+            let Some(edge) = self.edge_of(piece, source, base + tick.up * search.ground_height, highest, lowest) else {
+                return;
+            };
             let is_step = centre.is_none_or(|centre| {
                 let slope = tick.gradient(centre.normal).length().max(edge.gradient.length());
                 edge.footing.height - centre.height > edge.distance * slope + tick.tolerance()
@@ -72,20 +75,59 @@ impl Surroundings<'_> {
         let outward = offset.normalize_or_zero();
         let (contact, normal) = match flat_normal {
             Some(normal) => (point, normal),
-            None => {
-                // Just inside the edge, a ray finds the top face.
-                let origin = tick.flatten(point) + outward * tick.skin() + tick.up * (highest + tick.skin());
-                let hit = piece.cast(origin, -tick.up, highest - lowest + tick.skin())?;
-                (origin - tick.up * hit.distance, hit.normal)
-            }
+            None => self.nearest_top_of(piece, foot, point, highest + tick.skin(), lowest - source.skin)?,
         };
-        let height = contact.dot(tick.up);
+        let (outward, distance) = match tick.flatten(contact - foot).normalize_and_length() {
+            (way, further) if further > distance + 2.0 * tick.skin() => (way, further),
+            _ => (outward, distance),
+        };
+        let height = contact.dot(tick.up) + source.skin;
         if !tick.is_walkable(normal) || height > highest {
             return None;
         }
         let footing =
             Footing { collider: source.handle, body: source.collider.parent(), height, normal: tick.up, contact };
         Some(Edge { footing, outward, distance, gradient: tick.gradient(normal) })
+    }
+
+    /// The point and normal where a solid's walkable top begins, within the foot and between two heights.
+    fn nearest_top_of(
+        &self,
+        solid: &Piece,
+        foot: Vector,
+        nearest: Vector,
+        high: Real,
+        low: Real,
+    ) -> Option<(Vector, Vector)> {
+        let tick = self.tick;
+        let top_at = |place: Vector| {
+            let origin = tick.flatten(place) + tick.up * high;
+            let hit = solid.cast(origin, -tick.up, high - low)?;
+            Some((origin - tick.up * hit.distance, hit.normal))
+        };
+        // Just inside the edge, a ray finds the top face.
+        let mut steep = nearest + tick.flatten(nearest - foot).normalize_or_zero() * tick.skin();
+        let (point, normal) = top_at(steep)?;
+        if tick.is_walkable(normal) || normal == Vector::ZERO {
+            return Some((point, normal));
+        }
+
+        // That is a flank. The top may begin further up it.
+        let uphill = tick.gradient(normal).normalize_or_zero();
+        let offset = tick.flatten(steep - foot);
+        let to_rim =
+            (tick.foot_radius().powi(2) - offset.reject_from_normalized(uphill).length_squared()).max(0.0).sqrt();
+        let walkable_at = |place: Vector| top_at(place).filter(|(_, normal)| tick.is_walkable(*normal));
+        let reach = uphill * (to_rim - offset.dot(uphill)).max(0.0);
+        let mut top = walkable_at(steep + reach).or_else(|| walkable_at(steep + reach / 2.0))?;
+        for _ in 0..BISECTIONS {
+            let middle = steep.midpoint(top.0);
+            match walkable_at(middle) {
+                Some(nearer) => top = nearer,
+                None => steep = middle,
+            }
+        }
+        Some(top)
     }
 
     /// An edge that already holds the walker always serves. A new one must be ahead, and have room beyond it.

@@ -29,6 +29,8 @@ const NO_NORMAL: Real = 0.1;
 const STRIDES_AHEAD: Real = 1.5;
 /// How often the place where the capsule meets an edge is refined. With none, an edge that it clears would deflect it.
 const REFINEMENTS: usize = 3;
+/// How fast it leaves a solid that it is buried in, in units a second. It must outrun the solver's 3 m/s.
+const ESCAPE_SPEED: Real = 5.0;
 /// The clearance from a wall is this many of rapier's prediction distances, but no more than this share of the radius.
 const CLEARANCE_MARGIN: Real = 1.1;
 const MOST_CLEARANCE: Real = 0.1;
@@ -41,6 +43,10 @@ pub(super) enum Kind {
     Edge,
     /// Another walker, underfoot.
     Walker,
+    /// A steep face that does not stop the walker, but can be one side of a crease.
+    Bevel,
+    /// Another walker, too short for the capsule to push.
+    ShortWalker,
     /// Something that the shins kick aside.
     Loose,
     /// A wall that a contact hook might open, so that only the solver may stop the walker at it.
@@ -67,7 +73,10 @@ pub(super) struct Obstacle {
     pub gap: Real,
     /// Relative to the walker's platform.
     pub velocity: Vector,
+    /// Whether the walker can move it.
     pub is_dynamic: bool,
+    /// Whether it would move the walker, more than the walker it.
+    pub is_heavy: bool,
 }
 
 pub struct Obstacles<'a> {
@@ -93,11 +102,39 @@ impl<'a> Obstacles<'a> {
     pub fn sense(near: &Surroundings<'a>, search: &Search, wanted: Vector) -> Self {
         let mut obstacles = Self { tick: near.tick, search: *search, wanted, list: ArrayVec::new(), barrier: None };
         near.each_piece(&Self::region(near.tick, wanted), |piece, source| {
-            if let Some(obstacle) = obstacles.examine(near, piece, source) {
-                obstacles.add(obstacle);
+            match obstacles.nearest_to_capsule(piece, Vector::ZERO) {
+                Some(nearest) => {
+                    obstacles.examine(near, piece, source, nearest).into_iter().for_each(|it| obstacles.add(it))
+                }
+                None if source.is_ground() => obstacles.escape_from(piece),
+                None => {}
             }
         });
         obstacles
+    }
+
+    /// The solver takes the shortest way out of a solid, which can be down through the floor. So a walker that is buried
+    /// up to its neck makes for the nearest side.
+    #[cold]
+    fn escape_from(&mut self, solid: &Piece) {
+        let tick = self.tick;
+        let neck = tick.up * tick.neck();
+        if solid.nearest(neck).is_some() {
+            return;
+        }
+        let left = tick.up.cross(tick.facing);
+        let ways = [tick.facing, left, -tick.facing, -left].into_iter();
+        let exits = ways.filter_map(|way| Some((solid.depth_along(neck, way)?, way)));
+        if let Some((_, normal)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.add_barrier(VelocityConstraint { normal, allowance: -ESCAPE_SPEED * tick.unit });
+        }
+    }
+
+    /// Whether something that could half hold the walker up is right against it.
+    pub fn is_against_slope(&self) -> bool {
+        self.list
+            .iter()
+            .any(|obstacle| obstacle.gap < self.tick.tolerance() && obstacle.normal.dot(self.tick.up) > UPRIGHT)
     }
 
     pub fn add_barrier(&mut self, barrier: VelocityConstraint) {
@@ -107,12 +144,26 @@ impl<'a> Obstacles<'a> {
     /// Adds steep ground that the ray through the centre found.
     pub fn add_slope(&mut self, slope: &Footing, search: &Search) {
         let Footing { collider, contact: point, normal, .. } = *slope;
-        let is_known = self.list.iter().any(|known| known.kind == Kind::Face && known.normal.dot(normal) > SAME_FACE);
-        if !is_known && slope.height >= -search.drop {
+        let is_known = self
+            .list
+            .iter()
+            .any(|known| matches!(known.kind, Kind::Face | Kind::Bevel) && known.normal.dot(normal) > SAME_FACE);
+        if !is_known && slope.height >= search.ground_height - search.drop {
+            // On the ground, the search itself keeps the feet out of it.
+            let kind = if search.on_ground { Kind::Bevel } else { Kind::Face };
             let gap = -point.dot(normal);
             let velocity = self.velocity_of(self.tick.mover(slope.body), point);
             self.list.truncate(MOST_OBSTACLES - 1);
-            self.list.push(Obstacle { kind: Kind::Face, collider, point, normal, gap, velocity, is_dynamic: false });
+            self.list.push(Obstacle {
+                kind,
+                collider,
+                point,
+                normal,
+                gap,
+                velocity,
+                is_dynamic: false,
+                is_heavy: true,
+            });
         }
     }
 
@@ -136,16 +187,17 @@ impl<'a> Obstacles<'a> {
         shift * tick.inv_dt - self.search.platform_velocity
     }
 
-    fn examine(&self, near: &Surroundings, piece: &Piece, source: &Source) -> Option<Obstacle> {
+    fn examine(&self, near: &Surroundings, piece: &Piece, source: &Source, nearest: Nearest) -> Option<Obstacle> {
         let tick = self.tick;
-        let nearest = self.nearest_to_capsule(piece, Vector::ZERO)?;
         let lean = nearest.normal.dot(tick.up);
-        let (kind, mut nearest) = if source.is_walker {
+        let (kind, mut nearest) = if source.is_walker && self.search.on_ground {
+            (Kind::ShortWalker, self.nearest_to_shins(piece)?)
+        } else if source.is_walker {
             (lean > UNDERFOOT).then_some((Kind::Walker, nearest))?
         } else if source.is_loose && tick.config.body.shins {
             (Kind::Loose, self.nearest_to_shins(piece)?)
         } else if lean < -UPRIGHT {
-            (Kind::Face, nearest)
+            (Kind::Face, self.as_ceiling(piece, source, nearest))
         } else if lean <= UPRIGHT {
             self.as_wall(source, nearest)
         } else if source.is_loose {
@@ -153,7 +205,7 @@ impl<'a> Obstacles<'a> {
         } else {
             self.below_knee(near, piece, source, nearest)?
         };
-        if nearest.gap >= STRIDES_AHEAD * self.wanted.length() * tick.dt + tick.radius {
+        if nearest.gap - source.skin - near.own_skin >= STRIDES_AHEAD * self.wanted.length() * tick.dt + tick.radius {
             return None;
         }
         let mut velocity = self.velocity_of(source.mover, nearest.point);
@@ -165,7 +217,12 @@ impl<'a> Obstacles<'a> {
             nearest = self.where_it_meets(piece, nearest, (self.wanted - velocity) * tick.dt);
         }
         let Nearest { point, normal, gap } = nearest;
-        Some(Obstacle { kind, collider: source.handle, point, normal, gap, velocity, is_dynamic: source.is_dynamic() })
+        let skin = source.skin + near.own_skin;
+        let point = point + skin * if kind == Kind::Edge { tick.flatten(normal).normalize_or_zero() } else { normal };
+        let is_dynamic = source.is_dynamic;
+        let is_heavy =
+            !is_dynamic || source.mover.is_some_and(|body| body.mass() > tick.body.mass() && !tick.dominates(body));
+        Some(Obstacle { kind, collider: source.handle, point, normal, gap: gap - skin, velocity, is_dynamic, is_heavy })
     }
 
     fn as_wall(&self, source: &Source, nearest: Nearest) -> (Kind, Nearest) {
@@ -174,12 +231,21 @@ impl<'a> Obstacles<'a> {
         (if hooks.is_empty() { Kind::Face } else { Kind::Hooked }, Nearest { gap, ..nearest })
     }
 
+    /// A ceiling has seams as a wall does. Its rim gets no clearance, or a door that it just fits would stop it.
+    fn as_ceiling(&self, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
+        let is_on_face =
+            piece.triangle_normal(nearest.normal).is_some_and(|normal| normal.dot(nearest.normal) > SAME_FACE);
+        let clearance =
+            if is_on_face && self.search.on_ground { self.wall_clearance(source, nearest.normal) } else { 0.0 };
+        Nearest { gap: nearest.gap - (clearance - self.tick.skin()).max(0.0), ..nearest }
+    }
+
     /// The distance to keep from a face while sliding along it: just out of the solver's sight, as it would brake for
     /// the seams ahead. Where the game listens for collisions, the walker must touch.
     fn wall_clearance(&self, source: &Source, normal: Vector) -> Real {
         let tick = self.tick;
         let events = source.collider.active_events() | tick.own_collider().active_events();
-        if !events.is_empty() || source.is_dynamic() {
+        if !events.is_empty() || source.is_dynamic {
             return 0.0;
         }
         let along = self.wanted - normal * self.wanted.dot(normal);
@@ -233,18 +299,21 @@ impl<'a> Obstacles<'a> {
         let tick = self.tick;
         let Search { on_ground, ground_height, gradient, .. } = self.search;
         let point = nearest.point;
+        let ground_height = ground_height - source.skin;
         let above_ground = point.dot(tick.up) - ground_height - gradient.dot(point);
-        if on_ground && above_ground <= tick.skin() {
+        if on_ground && above_ground <= -tick.tolerance() {
             return None;
         }
         let knee = tick.up * tick.knee;
         if let Some(normal) = piece.face_at(tick, knee, point) {
-            if tick.is_walkable(normal) || (on_ground && !near.is_tall(point, normal, ground_height)) {
+            if tick.is_walkable(normal) {
                 return None;
             }
             // On a moderate slope the feet would sink in before the capsule touched.
             let clearance = (tick.radius + self.wall_clearance(source, normal)).max(knee.dot(normal));
-            return Some((Kind::Face, Nearest { point, normal, gap: (knee - point).dot(normal) - clearance }));
+            let is_low = on_ground && !near.is_tall(point, normal, ground_height);
+            let kind = if is_low { Kind::Bevel } else { Kind::Face };
+            return Some((kind, Nearest { point, normal, gap: (knee - point).dot(normal) - clearance }));
         }
         // A walkable triangle further up a slope is no step: its plane leads back to the feet.
         let ramp = piece.triangle_normal(nearest.normal).filter(|normal| tick.is_walkable(*normal));
@@ -256,11 +325,16 @@ impl<'a> Obstacles<'a> {
 /// Whether keeping out of `front` keeps the walker out of `back` too.
 fn hides(tick: &Tick, front: &Obstacle, back: &Obstacle) -> bool {
     let normal = match (front.kind, back.kind) {
-        (Kind::Face, _) | (Kind::Hooked, Kind::Hooked) => front.normal,
+        (Kind::Face, _) | (Kind::Hooked, Kind::Hooked) | (Kind::Bevel, Kind::Bevel) => front.normal,
         (Kind::Edge, Kind::Edge) => tick.flatten(front.normal).normalize_or_zero(),
         _ => return false,
     };
     let is_behind = (back.point - front.point).dot(normal) <= SEAM_DEPTH * tick.skin();
-    let is_nearer = front.kind != back.kind || tick.flatten(front.point).length() <= tick.flatten(back.point).length();
-    is_behind && is_nearer && !front.is_dynamic && front.velocity == back.velocity
+    // A ceiling is met head first, and everything else side on.
+    let is_overhead = normal.dot(tick.up) < -UPRIGHT;
+    let distance =
+        |point: Vector| if is_overhead { tick.towards_axis(point) } else { tick.flatten(point) }.length_squared();
+    let is_nearer = front.kind != back.kind || distance(front.point) <= distance(back.point);
+    let move_as_one = front.collider == back.collider || front.velocity == back.velocity;
+    is_behind && is_nearer && !front.is_dynamic && move_as_one
 }

@@ -5,7 +5,7 @@ use rapier3d::glamx::{Vec2, Vec3A};
 use rapier3d::prelude::*;
 
 use super::outline::{Outline, plan_view};
-use super::piece::{Piece, each_piece};
+use super::piece::{Piece, each_piece, is_one_sided};
 use super::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
 use super::tree::leaves_in;
 use crate::walker::support::Ground;
@@ -44,6 +44,9 @@ impl GroundPatch {
     /// Describes `collider` within `region`, unless it is rough there.
     pub(super) fn of(tick: &Tick, ground: &Ground, collider: &Collider, region: &Aabb, area: Area) -> Option<Self> {
         let shape = collider.shape();
+        if collider.contact_skin() > 0.0 {
+            return None;
+        }
         if tick.capsule_meets_slopes() {
             return shape.is_convex().then_some(Self::Smooth);
         }
@@ -65,6 +68,7 @@ impl GroundPatch {
         let centre = plan_view(area.centre.into(), tick.up);
         let up = Vec3A::from(tick.up);
         let mut outlines = ArrayVec::<Outline, MOST_IN_SHEET>::new();
+        let has_no_back = is_one_sided(shape);
         let mut is_smooth = true;
         let mut is_sheet = shape.as_trimesh().is_some();
         each_piece(shape, pose, region, &mut |piece| {
@@ -78,7 +82,7 @@ impl GroundPatch {
             let is_walkable = lean * lean >= tick.slope_cos * tick.slope_cos * normal.length_squared();
             // A shelf is walkable too, but its plane passes high over the feet.
             let is_low = a.dot(normal) * lean <= tick.step * lean * lean;
-            is_smooth &= is_walkable && is_low;
+            is_smooth &= is_walkable && is_low && (lean > 0.0 || !has_no_back);
             if !(is_sheet && is_smooth) {
                 return;
             }

@@ -3,7 +3,7 @@
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
-use super::ray::{Hit, cast_at_shape, cast_at_triangle};
+use super::ray::{Hit, MOST_HULL_FACES, cast_at_shape, cast_at_triangle, hull_planes};
 use super::tree::{each_triangle, leaves_in};
 use crate::walker::tick::Tick;
 
@@ -31,7 +31,15 @@ impl Piece<'_> {
             Self::Triangle(triangle) => {
                 return Some(triangle.project_local_point(point, true).point).filter(|p| p.is_finite());
             }
-            Self::Solid(pose, shape) => shape.project_point(pose, point, true),
+            Self::Solid(pose, shape) => {
+                let on_face = shape
+                    .as_convex_polyhedron()
+                    .and_then(|hull| nearest_on_face(hull, pose.inverse_transform_point(point)));
+                if let Some(local) = on_face {
+                    return Some(pose * local);
+                }
+                shape.project_point(pose, point, true)
+            }
         };
         (!projection.is_inside && projection.point.is_finite()).then_some(projection.point)
     }
@@ -47,12 +55,50 @@ impl Piece<'_> {
         normal.filter(|normal| normal.dot(towards) > FACE_ON)
     }
 
+    /// Whether `point` is in front of it. A solid has no back.
+    pub fn faces(&self, point: Vector) -> bool {
+        let Self::Triangle(triangle) = self else { return true };
+        (point - triangle.a).dot(triangle.scaled_normal()) >= 0.0
+    }
+
+    /// How far a ray from inside a solid goes before it comes out.
+    pub fn depth_along(&self, origin: Vector, direction: Vector) -> Option<Real> {
+        let Self::Solid(pose, shape) = self else { return None };
+        shape.cast_ray(pose, &Ray::new(origin, direction), Real::MAX, false)
+    }
+
     /// The normal of a triangle, on the side that `side` points to.
     #[inline]
     pub fn triangle_normal(&self, side: Vector) -> Option<Vector> {
         let Self::Triangle(triangle) = self else { return None };
         let normal = triangle.scaled_normal().try_normalize()?;
         Some(if normal.dot(side) < 0.0 { -normal } else { normal })
+    }
+}
+
+/// The nearest point of `hull`, if that is within a face. Rapier's iterative answer is noisy on large hulls.
+fn nearest_on_face(hull: &ConvexPolyhedron, point: Vector) -> Option<Vector> {
+    if hull.faces().len() > MOST_HULL_FACES {
+        return None;
+    }
+    let planes = || hull_planes(hull).enumerate();
+    let outside = |point: Vector, (corner, normal): (Vector, Vector)| (point - corner).dot(normal);
+    let (nearest, plane) = planes().max_by(|(_, a), (_, b)| outside(point, *a).total_cmp(&outside(point, *b)))?;
+    let distance = outside(point, plane);
+    let on_plane = point - plane.1 * distance;
+    (distance > 0.0 && planes().all(|(index, other)| index == nearest || outside(on_plane, other) <= 0.0))
+        .then_some(on_plane)
+}
+
+/// Whether rapier collides with only the front of the shape's triangles.
+#[inline]
+pub fn is_one_sided(shape: &dyn Shape) -> bool {
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => {
+            mesh.flags().intersection(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED) == TriMeshFlags::FIX_INTERNAL_EDGES
+        }
+        TypedShape::HeightField(field) => field.flags().contains(HeightFieldFlags::FIX_INTERNAL_EDGES),
+        _ => false,
     }
 }
 

@@ -10,7 +10,7 @@ const BOUNDS_MARGIN: Real = 1.0e-4;
 /// A ray that meets a triangle at a smaller sine than this runs along it, and its distance would be noise.
 const GRAZING: Real = 1.0e-4;
 /// Beyond this many faces, clipping a ray by each costs more than rapier's iterative test.
-const MOST_HULL_FACES: usize = 128;
+pub const MOST_HULL_FACES: usize = 128;
 
 /// Where a ray met a surface.
 #[derive(Clone, Copy, Debug)]
@@ -141,16 +141,21 @@ fn cast_at_cuboid(cuboid: &Cuboid, ray: &Ray, length: Real) -> Option<Hit> {
     Some(Hit { distance, normal: Vector::AXES[axis] * -direction[axis].signum() })
 }
 
+/// A corner and the normal of each face.
+pub fn hull_planes(hull: &ConvexPolyhedron) -> impl Iterator<Item = (Vector, Vector)> {
+    let corner = |first: u32| hull.points()[hull.vertices_adj_to_face()[first as usize] as usize];
+    hull.faces().iter().map(move |face| (corner(face.first_vertex_or_edge), face.normal))
+}
+
 /// Clips the ray by each face. Rapier's iterative test gives noisy normals, which make ramps jitter.
 fn cast_at_hull(hull: &ConvexPolyhedron, ray: &Ray, length: Real) -> Option<Hit> {
     let mut entry = Hit { distance: 0.0, normal: Vector::ZERO };
     let mut exit = length;
-    for face in hull.faces() {
-        let corner = hull.points()[hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize] as usize];
-        let outside = (ray.origin - corner).dot(face.normal);
-        let slant = ray.dir.dot(face.normal);
+    for (corner, normal) in hull_planes(hull) {
+        let outside = (ray.origin - corner).dot(normal);
+        let slant = ray.dir.dot(normal);
         if slant < 0.0 && outside / -slant > entry.distance {
-            entry = Hit { distance: outside / -slant, normal: face.normal };
+            entry = Hit { distance: outside / -slant, normal };
         } else if slant > 0.0 {
             exit = exit.min(outside / -slant);
         } else if slant == 0.0 && outside > 0.0 {

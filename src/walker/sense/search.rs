@@ -14,6 +14,9 @@ pub(super) const STEEPEST_GRADIENT: Real = 2.0;
 /// With snapping off, ground that falls away by less than this many ticks of gravity still holds the feet. With less,
 /// rounding would make it hop along a plain slope.
 const TICKS_OF_HOLD: Real = 2.0;
+/// Feet that lag above their ground by more than this share of the snap distance reach that much less far. Otherwise
+/// they would float down a cliff of ledges.
+const MOST_LAG: Real = 0.5;
 
 /// A surface under the feet.
 #[derive(Clone, Copy)]
@@ -41,8 +44,8 @@ pub struct Search {
     /// How far below that the new ground may be. It is negative for a walker that is rising through the air.
     pub drop: Real,
     pub on_ground: bool,
-    /// Whether a step up counts only if the walker would fit on it.
-    pub needs_headroom: bool,
+    /// Whether it has just been put there, so that any walkable ground will do.
+    pub is_placing: bool,
     /// The velocity of the frame that the walker moves in.
     pub platform_velocity: Vector,
 }
@@ -50,7 +53,12 @@ pub struct Search {
 impl Search {
     /// For a walker that has just been put somewhere.
     pub(in crate::walker) fn placing(tick: &Tick) -> Self {
-        Self { drop: tick.tolerance(), on_ground: true, ..Self::falling(tick, Vector::ZERO, Vector::ZERO) }
+        Self {
+            drop: tick.tolerance(),
+            on_ground: true,
+            is_placing: true,
+            ..Self::falling(tick, Vector::ZERO, Vector::ZERO)
+        }
     }
 
     /// For a walker that is off the ground, and moves at `velocity` in all three dimensions.
@@ -63,7 +71,7 @@ impl Search {
             ground_height: 0.0,
             drop: -velocity.dot(tick.up) * tick.dt,
             on_ground: false,
-            needs_headroom: false,
+            is_placing: false,
             platform_velocity,
         }
     }
@@ -85,16 +93,19 @@ impl Search {
             Some(snap) => snap - along_slope.min(0.0),
             None => 0.5 * tick.pull() * tick.dt * tick.dt - along_slope,
         };
+        let ground_height = tick.height_of(ground);
+        let most_lag = MOST_LAG * tick.config.ground.snap_distance.unwrap_or(0.0) + stride;
+        let drop = drop + (ground_height + most_lag + tick.tolerance()).min(0.0);
         // Ground that moves is never quite where it was expected.
         let slack = tick.tolerance() * if platform_velocity == Vector::ZERO { FIXED_GROUND_SLACK } else { 1.0 };
         Self {
             velocity,
             stride,
             gradient,
-            ground_height: tick.height_of(ground),
+            ground_height,
             drop: drop + slack,
             on_ground: true,
-            needs_headroom: true,
+            is_placing: false,
             platform_velocity,
         }
     }
@@ -127,7 +138,10 @@ impl Search {
         let shift = tick.mover(footing.body).map(|body| coming_move(body, tick.feet + footing.contact, tick.dt).0);
         let lift = (shift.unwrap_or_default() - self.platform_velocity * tick.dt).dot(tick.up);
         let is_closing = (self.velocity * tick.dt - tick.up * (self.drop + lift)).dot(footing.normal) <= 0.0;
-        is_closing && footing.height + lift >= -self.drop
+        // A jump that will not lift the feet out of the ground might as well end here.
+        let rise = -self.drop * tick.inv_dt;
+        let falls_short = rise * rise < 2.0 * tick.pull() * (footing.height - tick.tolerance());
+        (is_closing || (falls_short && rise > 0.0)) && footing.height + lift >= -self.drop
     }
 
     #[inline]
@@ -152,7 +166,9 @@ impl Search {
         let hit = cast_at_shape(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
         let footing = Footing::under(tick, origin, hit, ground, collider);
         let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * tick.slope_tan + tick.tolerance();
-        (is_smooth && tick.is_walkable(footing.normal) && self.reaches(tick, &footing)).then_some(footing)
+        let clears_capsule = tick.knee * footing.normal.dot(tick.up) >= tick.radius + tick.skin();
+        (is_smooth && clears_capsule && tick.is_walkable(footing.normal) && self.reaches(tick, &footing))
+            .then_some(footing)
     }
 }
 
@@ -160,16 +176,12 @@ impl Footing {
     /// The footing where a ray straight down from `origin` met a surface.
     #[inline]
     pub(super) fn under(tick: &Tick, origin: Vector, hit: Hit, handle: ColliderHandle, collider: &Collider) -> Self {
+        let skin = collider.contact_skin() / hit.normal.dot(tick.up).max(tick.slope_cos);
         let contact = origin - tick.up * hit.distance;
-        let cos = hit.normal.dot(tick.up);
-        // With a low step and a steep slope, the capsule would touch before the feet do.
-        let clearance = tick.radius + tick.skin();
-        let hovers = tick.knee * cos < clearance && cos >= tick.slope_cos;
-        let hover = if hovers { clearance / cos - tick.knee } else { 0.0 };
         Self {
             collider: handle,
             body: collider.parent(),
-            height: contact.dot(tick.up) + hover,
+            height: contact.dot(tick.up) + skin,
             normal: hit.normal,
             contact,
         }

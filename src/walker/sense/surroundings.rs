@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use super::piece::{Piece, each_piece};
+use super::piece::{Piece, each_piece, is_one_sided};
 use super::ray::{Hit, ray_bounds};
 use crate::walker::body::is_walker;
 use crate::walker::tick::{LEAST_LEAN, Tick};
@@ -15,6 +15,8 @@ const MOST_TO_SCAN: usize = 512;
 const MOST_TO_KEEP: usize = 24;
 /// A body whose longest side is under this share of the walker's radius is too small to stand on.
 const DEBRIS_SIZE: Real = 0.9;
+/// A body that tumbles faster than this, in rad/s, is rolling. If it lifted an idle walker, the weight would drive it on.
+const ROLLING_SPIN: Real = 0.5;
 /// How far past a step's height a steep face is looked for, in radii. With less, one that bends back would be missed.
 const TALL_FACE_REACH: Real = 0.3;
 
@@ -28,28 +30,33 @@ pub struct Source<'a> {
     pub is_walker: bool,
     /// Whether it would roll or skid away from a foot.
     pub is_loose: bool,
+    /// Whether the walker can move it.
+    pub is_dynamic: bool,
+    /// How far outside its shape things rest on it.
+    pub skin: Real,
 }
 
 impl Source<'_> {
     pub fn is_ground(&self) -> bool {
         !(self.is_walker || self.is_loose)
     }
-
-    pub fn is_dynamic(&self) -> bool {
-        self.mover.is_some_and(RigidBody::is_dynamic)
-    }
 }
 
 /// What to gather besides the usual.
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
+    /// Those that it [overlooks](Tick::overlooks) are gathered in any case.
     pub walkers: bool,
     /// Colliders that were inserted since the last step, if the world is small enough.
     pub unindexed: bool,
+    /// The ground that it stands still on. Anything else that is rolling then counts as loose.
+    pub resting_on: Option<ColliderHandle>,
 }
 
 pub struct Surroundings<'a> {
     pub(in crate::walker) tick: &'a Tick<'a>,
+    /// The contact skin of the walker's own collider.
+    pub(super) own_skin: Real,
     scope: Scope,
     sources: ArrayVec<Source<'a>, MOST_TO_KEEP>,
     overflowed: bool,
@@ -60,7 +67,13 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub(in crate::walker) fn gather(tick: &'a Tick<'a>, region: &Aabb, mut scope: Scope) -> Self {
         scope.unindexed &= tick.view.colliders.len() <= MOST_TO_SCAN;
-        let mut near = Self { tick, scope, sources: ArrayVec::new(), overflowed: false };
+        let mut near = Self {
+            tick,
+            own_skin: tick.own_collider().contact_skin(),
+            scope,
+            sources: ArrayVec::new(),
+            overflowed: false,
+        };
         find_sources(tick, region, scope, &mut |source| near.overflowed |= near.sources.try_push(*source).is_err());
         near
     }
@@ -74,7 +87,14 @@ impl<'a> Surroundings<'a> {
     pub fn each_piece(&self, region: &Aabb, mut visit: impl FnMut(&Piece<'_>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
             let pose = self.tick.pose_of(source.collider);
-            each_piece(source.collider.shape(), &pose, region, &mut |piece| visit(piece, source));
+            let shape = source.collider.shape();
+            // Rapier lets things through from behind a one-sided mesh.
+            let seen_from = is_one_sided(shape).then(|| self.tick.up * self.tick.knee);
+            each_piece(shape, &pose, &region.loosened(source.skin + self.own_skin), &mut |piece| {
+                if seen_from.is_none_or(|point| piece.faces(point)) {
+                    visit(piece, source);
+                }
+            });
         };
         if self.overflowed {
             find_sources(self.tick, region, self.scope, &mut visit_source);
@@ -86,7 +106,7 @@ impl<'a> Surroundings<'a> {
     /// Calls `visit` wherever a ray meets something that could be ground.
     pub fn each_hit(&self, origin: Vector, direction: Vector, length: Real, mut visit: impl FnMut(Hit, &Source<'a>)) {
         self.each_piece(&ray_bounds(&Ray::new(origin, direction), length), |piece, source| {
-            if let Some(hit) = piece.cast(origin, direction, length).filter(|_| source.is_ground()) {
+            if let Some(hit) = piece.cast(origin, direction, length + source.skin).filter(|_| source.is_ground()) {
                 visit(hit, source);
             }
         });
@@ -110,30 +130,38 @@ impl<'a> Surroundings<'a> {
 }
 
 fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
-    let region = region.translated(tick.feet);
     let own = tick.own_collider();
+    let region = region.translated(tick.feet).loosened(own.contact_skin());
     let consider = |(handle, collider): (ColliderHandle, &'a Collider)| {
         let is_walker = is_walker(collider, tick.view.bodies);
-        if (scope.walkers || !is_walker) && tick.senses(own, handle, collider) {
+        if (scope.walkers || !is_walker || tick.overlooks(collider)) && tick.senses(own, handle, collider) {
             let mover = tick.mover(collider.parent());
-            let is_loose = !is_walker && mover.is_some_and(|body| is_loose(tick, body, collider));
-            visit(&Source { handle, collider, mover, is_walker, is_loose });
+            let is_dynamic = mover.is_some_and(|body| tick.can_move(body));
+            let may_roll_by = scope.resting_on.is_some_and(|ground| ground != handle);
+            let gives_way = |body| is_small_or_round(tick, body, collider) || (may_roll_by && is_rolling(tick, body));
+            let is_held = || collider.parent().is_some_and(|body| tick.view.is_jointed(body));
+            let is_loose = is_dynamic && !is_walker && mover.is_some_and(gives_way) && !is_held();
+            visit(&Source { handle, collider, mover, is_walker, is_loose, is_dynamic, skin: collider.contact_skin() });
         }
     };
     if scope.unindexed {
         tick.view
             .colliders
             .iter()
-            .filter(|(_, collider)| collider.compute_aabb().intersects(&region))
+            .filter(|(_, collider)| collider.compute_collision_aabb(0.0).intersects(&region))
             .for_each(consider);
     } else {
         tick.indexed_in(&region).for_each(consider);
     }
 }
 
-/// A light dynamic body that is round, or smaller than a foot.
-fn is_loose(tick: &Tick, body: &RigidBody, collider: &Collider) -> bool {
+/// Whether a body is light, and round or smaller than a foot.
+fn is_small_or_round(tick: &Tick, body: &RigidBody, collider: &Collider) -> bool {
     let is_round = || matches!(collider.shape().shape_type(), ShapeType::Ball | ShapeType::Capsule);
     let is_small = || collider.shape().compute_local_aabb().extents().max_element() < DEBRIS_SIZE * tick.radius;
-    body.is_dynamic() && body.mass() < tick.body.mass() && body.colliders().len() == 1 && (is_round() || is_small())
+    body.mass() < tick.body.mass() && body.colliders().len() == 1 && (is_round() || is_small())
+}
+
+fn is_rolling(tick: &Tick, body: &RigidBody) -> bool {
+    tick.flatten(body.angvel()).length_squared() > ROLLING_SPIN * ROLLING_SPIN
 }

@@ -16,7 +16,9 @@ impl Obstacles<'_> {
     /// Adds what stood in the way of a tick that was clipped to `velocity`, and in which the walker had `acceleration`.
     pub(in crate::walker) fn add_hits(&self, velocity: Vector, acceleration: Vector, hits: &mut Hits) {
         let tick = self.tick;
-        for (index, obstacle) in self.list.iter().enumerate().filter(|(_, obstacle)| obstacle.kind != Kind::Hooked) {
+        for (index, obstacle) in
+            self.list.iter().enumerate().filter(|(_, obstacle)| !matches!(obstacle.kind, Kind::Hooked | Kind::Bevel))
+        {
             let stops_as_wall = obstacle.kind == Kind::Edge && self.search.on_ground;
             let (normal, gap) =
                 if stops_as_wall { self.level_approach(obstacle) } else { (obstacle.normal, obstacle.gap) };
@@ -55,12 +57,12 @@ impl Obstacles<'_> {
         let tick = self.tick;
         let is_solid = match obstacle.kind {
             Kind::Face | Kind::Edge => true,
-            Kind::Walker | Kind::Loose => false,
+            Kind::Walker | Kind::ShortWalker | Kind::Loose | Kind::Bevel => false,
             Kind::Hooked => {
                 let pair = tick.view.narrow_phase.contact_pair(tick.collider, obstacle.collider);
                 pair.is_some_and(ContactPair::has_any_active_contact)
             }
         };
-        is_solid.then(|| tick.towards_axis(obstacle.point).length() - tick.radius)
+        is_solid.then(|| tick.towards_axis(obstacle.point).dot(obstacle.normal) - tick.radius)
     }
 }

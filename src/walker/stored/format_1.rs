@@ -135,7 +135,7 @@ impl Rest {
         let velocities = [memory.velocity, memory.carry, memory.planned, memory.expected];
         let jump_flags = [intent.jump_held, intent.jump_pressed, jump.rising];
         Parts {
-            needs_reshaping: memory.needs_reshaping,
+            build: [memory.needs_reshaping, false, false],
             intent: intent.migrate(),
             motor: Motor::restored(velocities, memory.rise, memory.ground_commanded_early),
             support: memory.support(),

@@ -18,7 +18,7 @@ use crate::{Error, check};
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Parts {
-    pub needs_reshaping: bool,
+    pub build: [bool; 3],
     pub intent: Intent,
     pub motor: Motor,
     pub support: Support,
@@ -36,13 +36,8 @@ impl Parts {
     pub fn of(walker: &Walker) -> Self {
         let Walker { build, intent, motor, support, cache, weight, jump, dash, crouch, stun, root_motion, report } =
             walker.clone();
-        let needs_reshaping = build.needs_reshaping();
-        Self { needs_reshaping, intent, motor, support, weight, jump, dash, crouch, stun, root_motion, report, cache }
-    }
-
-    pub fn assemble(self, mut build: Build) -> Result<Walker, Error> {
-        let Self {
-            needs_reshaping,
+        Self {
+            build: build.flags(),
             intent,
             motor,
             support,
@@ -54,7 +49,12 @@ impl Parts {
             root_motion,
             report,
             cache,
-        } = self;
+        }
+    }
+
+    pub fn assemble(self, build: Build) -> Result<Walker, Error> {
+        let Self { build: flags, intent, motor, support, weight, jump, dash, crouch, stun, root_motion, report, cache } =
+            self;
         let checks = [
             ("intent", intent.is_sane()),
             ("motor", motor.is_sane()),
@@ -69,9 +69,7 @@ impl Parts {
         for (part, is_sane) in checks {
             check::require(is_sane, part, "out of range", "as a walker stored it")?;
         }
-        if needs_reshaping {
-            build.request_reshaping();
-        }
+        let build = build.with_flags(flags);
         Ok(Walker { build, intent, motor, support, cache, weight, jump, dash, crouch, stun, root_motion, report })
     }
 }

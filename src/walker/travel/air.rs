@@ -54,7 +54,15 @@ pub(in crate::walker) fn move_airborne(
         None => {
             let clipped = &sweep.clipped;
             keep_deflection(tick, wanted, clipped, drive, motor);
-            Travel::new(clipped.velocity + clipped.nudge, support_after(tick, fall, clipped))
+            let support = support_after(tick, fall, clipped);
+            // Feet that are braced do not creep.
+            let holds_still =
+                matches!(support, Support::Wedged(_)) && clipped.velocity.length() < STALLED_SPEED * tick.unit;
+            let is_steered = tick.flatten(wanted).length() > STALLED_SPEED * tick.unit;
+            Travel::new(
+                if holds_still && !is_steered { Vector::ZERO } else { clipped.velocity + clipped.nudge },
+                support,
+            )
         }
     };
     sweep.describe(acceleration, &mut travel);

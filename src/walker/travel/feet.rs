@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::outcome::{Drive, Travel};
 use crate::math::within;
 use crate::walker::motor::Motor;
-use crate::walker::sense::{Footing, Search, motion_of};
+use crate::walker::sense::{Footing, Search, board};
 use crate::walker::steer::{level_share_on_slope, speed_along_slope};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::{LEAST_LEAN, Tick};
@@ -60,7 +60,7 @@ pub(super) fn step_onto(
     let stays_aboard =
         from.is_some_and(|old| old.collider == footing.collider || tick.body_of(old.collider) == footing.body);
     if !stays_aboard {
-        motor.board(motion_of(tick, tick.mover(footing.body), old_platform).velocity, tick.up);
+        board(tick, footing, motor);
     }
     motor.set_vertical(0.0);
     let lift = (motor.platform() - old_platform).dot(tick.up);
@@ -86,7 +86,7 @@ impl Step {
     /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
     fn restrain(&mut self, tick: &Tick, normal: Vector, search: &Search, drive: &Drive, motor: &Motor) {
         let least = SLOWEST_CLIMB * tick.unit;
-        let speed = motor.own().length() + motor.drift().length();
+        let speed = (motor.own().length() + motor.drift().length()).max(self.velocity.length());
         let fastest = least + if drive.is_exact { speed / tick.slope_cos } else { speed };
         let old_climb = search.gradient.dot(self.velocity);
         let new_climb = tick.gradient(normal).dot(self.velocity);

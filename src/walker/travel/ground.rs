@@ -7,9 +7,12 @@ use super::feet::{climb_speed, horizontal_share, step_onto};
 use super::outcome::{Drive, Travel};
 use crate::math::within;
 use crate::walker::motor::Motor;
-use crate::walker::sense::{Obstacles, OpenGroundCache, Scope, Search, Surroundings};
+use crate::walker::sense::{Footing, Obstacles, OpenGroundCache, Scope, Search, Surroundings};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::Tick;
+
+/// Slower than this over its ground, in units a second, a walker is not stepping onto anything.
+const RESTING_SPEED: Real = 0.01;
 
 #[expect(clippy::large_enum_variant, reason = "it is returned once and never stored")]
 pub enum OnGround {
@@ -17,6 +20,8 @@ pub enum OnGround {
     /// The ground runs out, and the walker leaves it going up at this speed.
     Leaves {
         rise: Real,
+        /// Whether it is onto something steep, where it may soon find a footing again.
+        is_scrambling: bool,
     },
 }
 
@@ -34,35 +39,70 @@ pub(in crate::walker) fn move_on_ground(
     let search_at = |velocity: Vector| Search::walking(tick, ground, velocity, platform_velocity);
     let mut search = search_at(wanted);
     let is_open = cache.finds_open(tick, ground, wanted);
-    cache.pass_time(tick.dt);
+    cache.forget_plane();
+    cache.pass_time(tick.view);
     if is_open && let Some(footing) = search.on_open_ground(tick, ground.collider) {
         return OnGround::Stays(step_onto(tick, &footing, Some(ground), &search, drive, motor));
     }
 
     let region = search.region(tick).merged(&Obstacles::region(tick, wanted));
-    let near = Surroundings::gather(tick, &region, Scope { walkers: false, unindexed: cache.begin_search() });
+    let resting_on = (wanted.length() < RESTING_SPEED * tick.unit).then_some(ground.collider);
+    let near =
+        Surroundings::gather(tick, &region, Scope { walkers: false, unindexed: cache.begin_search(), resting_on });
     let mut obstacles = Obstacles::sense(&near, &search, wanted);
     search = search_at(obstacles.clip_on_ground());
     let mut found = near.find_footing(&search);
-    if let Some(barrier) = found.barrier {
+    found.steep.inspect(|slope| obstacles.add_slope(slope, &search));
+    let mut crease = obstacles.crease(&search, found.footing.as_ref());
+    if let (Some(barrier), None) = (found.barrier, &crease) {
         obstacles.add_barrier(barrier);
         search = search_at(obstacles.clip_on_ground());
         found = near.find_footing(&search);
+        crease = obstacles.crease(&search, found.footing.as_ref());
     }
     if search.velocity != wanted {
         lose_speed_to_walls(wanted, search.velocity, share, drive, motor);
     }
 
+    let clipped = search.velocity;
+    if let Some(crease) = crease {
+        search.velocity += crease.centring(tick);
+        found.footing = Some(crease.footing);
+    }
     let mut travel = match found.footing {
-        Some(footing) => step_onto(tick, &footing, Some(ground), &search, drive, motor),
-        None if found.barrier.is_some() => stand_still(tick, ground, drive, motor),
-        None => return OnGround::Leaves { rise: search.gradient.dot(search.velocity) },
+        Some(mut footing) => {
+            if resting_on == Some(footing.collider) {
+                steady_on_edge(tick, &search, &mut footing);
+            }
+            step_onto(tick, &footing, Some(ground), &search, drive, motor)
+        }
+        None => match found.barrier {
+            Some(barrier) => {
+                let backs_out = barrier.allowance < 0.0 && search.velocity.dot(barrier.normal) > 0.0;
+                keep_footing(tick, ground, if backs_out { search.velocity } else { Vector::ZERO }, drive, motor)
+            }
+            None => {
+                let is_scrambling = found.steep.is_some_and(|face| face.height > search.ground_height - tick.step)
+                    || obstacles.is_against_slope();
+                return OnGround::Leaves { rise: search.gradient.dot(search.velocity), is_scrambling };
+            }
+        },
     };
+    travel.velocity += tick.up * obstacles.brace(travel.velocity.dot(tick.up));
     travel.velocity -= tick.up * obstacles.excess_rise(travel.velocity);
     travel.shove = obstacles.shove();
     travel.is_crushed = obstacles.crush(Some(search.ground_height));
-    obstacles.add_hits(search.velocity, Vector::ZERO, &mut travel.hits);
+    obstacles.add_hits(clipped, Vector::ZERO, &mut travel.hits);
     OnGround::Stays(travel)
+}
+
+/// Rapier finds the rim of a round shape only roughly, and feet that rest on it must not wander with that.
+fn steady_on_edge(tick: &Tick, search: &Search, footing: &mut Footing) {
+    let is_edge = tick.flatten(footing.contact).length() > tick.skin();
+    let is_near = (footing.height - search.ground_height).abs() < tick.tolerance();
+    if is_edge && is_near && tick.mover(footing.body).is_none() {
+        footing.height = search.ground_height;
+    }
 }
 
 fn lose_speed_to_walls(wanted: Vector, clipped: Vector, horizontal_share: Real, drive: &Drive, motor: &mut Motor) {
@@ -75,10 +115,12 @@ fn lose_speed_to_walls(wanted: Vector, clipped: Vector, horizontal_share: Real, 
     }
 }
 
-fn stand_still(tick: &Tick, ground: &Ground, drive: &Drive, motor: &Motor) -> Travel {
+/// Stays on the plane of `ground`, where there is no better footing to be had.
+fn keep_footing(tick: &Tick, ground: &Ground, velocity: Vector, drive: &Drive, motor: &Motor) -> Travel {
     let rise = within(tick.height_of(ground) * tick.inv_dt, climb_speed(tick, motor, drive));
-    let point = ground.point + motor.platform() * tick.dt;
-    let mut travel = Travel::new(tick.up * rise, Support::Ground(Ground { point, ..*ground }));
+    let climb = tick.gradient(ground.normal).dot(velocity);
+    let point = ground.point + (motor.platform() + velocity + tick.up * climb) * tick.dt;
+    let mut travel = Travel::new(velocity + tick.up * (rise + climb), Support::Ground(Ground { point, ..*ground }));
     travel.contact = Some(ground.point);
     travel
 }

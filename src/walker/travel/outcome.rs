@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use crate::plan::Impulse;
 use crate::walker::report::Hits;
-use crate::walker::sense::Shove;
 use crate::walker::support::Support;
 
 /// What is behind the walker's level velocity in this tick.
@@ -26,7 +26,7 @@ pub struct Travel {
     pub contact: Option<Vector>,
     /// How fast it met the ground, if it landed.
     pub impact_speed: Option<Real>,
-    pub shove: Option<Shove>,
+    pub(in crate::walker) shove: Option<Impulse>,
     pub hits: Hits,
     pub is_crushed: bool,
 }

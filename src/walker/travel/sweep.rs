@@ -21,19 +21,27 @@ impl<'a> Sweep<'a> {
         let search_at = |velocity: Vector| Search::falling(tick, velocity, platform_velocity);
         let mut search = search_at(wanted);
         let region = search.region(tick).merged(&Obstacles::region(tick, wanted));
-        let near = Surroundings::gather(tick, &region, Scope { walkers: true, unindexed: cache.begin_search() });
+        let near = Surroundings::gather(
+            tick,
+            &region,
+            Scope { walkers: true, unindexed: cache.begin_search(), resting_on: None },
+        );
         let mut obstacles = Obstacles::sense(&near, &search, wanted);
 
         let mut clipped = obstacles.clip_airborne();
         search = search_at(clipped.velocity);
         let mut found = near.find_footing(&search);
-        if let (Some(slope), None) = (found.steep, found.footing) {
-            obstacles.add_slope(&slope, &search);
+        if found.footing.is_none() && (found.steep.is_some() || found.barrier.is_some()) {
+            found.steep.inspect(|slope| obstacles.add_slope(slope, &search));
+            found.barrier.inspect(|barrier| obstacles.add_barrier(*barrier));
             clipped = obstacles.clip_airborne();
             search = search_at(clipped.velocity);
             found = near.find_footing(&search);
         }
-        Self { obstacles, clipped, search, footing: found.footing }
+        // Its fall was stopped at the crease, so it is the wanted fall that reaches it.
+        let unhindered = Search { drop: search.drop.max(search_at(wanted).drop), ..search };
+        let crease = obstacles.crease(&unhindered, found.footing.as_ref());
+        Self { obstacles, clipped, search, footing: crease.map(|crease| crease.footing).or(found.footing) }
     }
 
     /// Adds to `travel` what the walker did to the obstacles, and they to it.

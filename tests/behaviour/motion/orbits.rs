@@ -229,7 +229,21 @@ fn dropping_it_leaves_the_bodys_settings_as_they_were() {
     let before = settings(&sky.world.bodies[sky.body]);
     let mut orbit = orbit(&sky, OrbitConfig::default().with_facing(Vector::X));
     sky.run(&mut orbit, 1.0);
+    drop(orbit);
     assert_eq!(settings(&sky.world.bodies[sky.body]), before);
+
+    // It goes on as a body that never had a controller would.
+    let mut untouched = Sky::every_kind(60.0, START).into_iter().nth_back(1).unwrap();
+    let body = &sky.world.bodies[sky.body];
+    untouched.world.bodies[untouched.body].set_position(*body.position(), true);
+    untouched.world.bodies[untouched.body].set_vels(*body.vels(), true);
+    let start = sky.position();
+    for _ in 0..60 {
+        sky.world.step();
+        untouched.world.step();
+    }
+    assert_at(sky.position(), untouched.position(), 1.0e-3);
+    assert!(sky.position().distance(start) > 1.0);
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use crate::rig::*;
 
-fn add_crate(rig: &mut Rig, at: Vector, half: Vector, mass: Real) -> RigidBodyHandle {
+pub fn add_crate(rig: &mut Rig, at: Vector, half: Vector, mass: Real) -> RigidBodyHandle {
     rig.world
         .insert(RigidBodyBuilder::dynamic().translation(at), ColliderBuilder::cuboid(half.x, half.y, half.z).mass(mass))
         .0
 }
 
 /// Runs the rig's walker and `others` together, calling `each` with the speed of the fastest.
-fn run_together(rig: &mut Rig, others: &mut [Walker], seconds: Real, mut each: impl FnMut(&Rig, &[Walker])) {
+pub fn run_together(rig: &mut Rig, others: &mut [Walker], seconds: Real, mut each: impl FnMut(&Rig, &[Walker])) {
     for _ in 0..rig.ticks_in(seconds) {
         rig.tick_with(|walker, world| {
             assert!(update_all(world, others.iter_mut().chain([walker])).is_empty());
@@ -111,8 +111,9 @@ fn a_dash_into_the_gap_under_a_cornered_walker_does_not_shoot_it_out() {
         let mut others = [Walker::spawn(&mut rig.world, v(0.0, height, -1.0), WalkerConfig::default()).unwrap()];
         rig.walker.dash();
         run_together(&mut rig, &mut others, 2.0, |rig, others| {
-            // Even the dash's whole energy would lift it by only 15² / 2g.
-            assert!(rig.world.bodies[others[0].body()].translation().y < height + 15.0 * 15.0 / (2.0 * GRAVITY));
+            // It may be lifted onto the dasher's head, and rise from there as fast as is short of being flung.
+            let rise = rig.world.bodies[others[0].body()].translation().y;
+            assert!(rise < 1.8 - 0.4 + 3.0 * 3.0 / (2.0 * GRAVITY), "it rose to {rise}");
         });
     });
 }

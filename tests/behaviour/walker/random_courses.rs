@@ -3,6 +3,11 @@
 #[path = "../../../examples/check_level/audit.rs"]
 mod audit;
 
+#[path = "../../../examples/check_level/heap.rs"]
+mod heap;
+
+use audit::Audit;
+
 use crate::rig::*;
 
 /// One obstacle, about 4 m across and near the origin.
@@ -66,11 +71,32 @@ fn no_walker_passes_through_is_flung_is_trapped_or_climbs_what_it_should_not() {
     let mut faults = Vec::new();
     at_each_rate_for(first.parse::<u64>().unwrap()..end.parse().unwrap(), |rate, seed| {
         let mut rng = fastrand::Rng::with_seed(seed * 1000 + rate as u64);
+        let config = WalkerConfig::default();
         let mut world = course(rate, &mut rng);
-        let starts = audit::standing_places(&mut world, Aabb::new(v(-7.0, 0.0, -7.0), v(7.0, 3.0, 7.0)), 4, &mut rng);
-        let report = audit::audit(&mut world, &starts, -1.0, 20.0, &mut rng);
+        let starts =
+            audit::standing_places(&mut world, &config, Aabb::new(v(-7.0, 0.0, -7.0), v(7.0, 3.0, 7.0)), 4, &mut rng);
+        let report =
+            Audit { config, starts: &starts, bottom: -1.0, seconds: 20.0, replay: None }.run(&mut world, &mut rng);
         assert!(report.mean_distance > 5.0);
         faults.extend(report.faults.iter().map(|fault| format!("course {seed} at {rate} Hz: {fault}")));
+    });
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn walkers_of_every_size_are_sound_on_heaps_of_boxes_hulls_and_round_shapes() {
+    let mut faults = Vec::new();
+    at_each_rate_for(audit::builds(), |rate, (size, config)| {
+        let (mut world, mut rng) = (world_at(rate), fastrand::Rng::with_seed(1));
+        let (colliders, bounds) = heap::heap(config.body.height / 1.8, &mut rng);
+        for collider in colliders {
+            world.insert_collider(collider, None);
+        }
+        let starts = audit::standing_places(&mut world, &config, bounds, 10, &mut rng);
+        let report =
+            Audit { config, starts: &starts, bottom: -1.0, seconds: 15.0, replay: None }.run(&mut world, &mut rng);
+        assert_eq!(report.agent_ticks, 10 * 15 * rate as usize);
+        faults.extend(report.faults.iter().map(|fault| format!("{size} at {rate} Hz: {fault}")));
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

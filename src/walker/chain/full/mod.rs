@@ -9,6 +9,7 @@ use rapier3d::prelude::*;
 
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
+use crate::walker::sense::PlatformMotion;
 use crate::walker::steer::Handling;
 use crate::walker::support::Support;
 use crate::walker::tick::Tick;
@@ -21,6 +22,8 @@ pub(super) struct FullTick<'a> {
     orders: &'a Orders,
     /// What is underfoot, once it has been sensed.
     surface: Surface,
+    /// The body that carries the walker, and how.
+    carrier: Option<(RigidBodyHandle, PlatformMotion)>,
     /// The first thing that went wrong. The tick carries on without whatever that was.
     fault: Option<Error>,
 }
@@ -29,8 +32,8 @@ impl<'a> FullTick<'a> {
     #[inline(never)]
     pub fn plan(walker: &'a mut Walker, view: &'a View<'a>, body: &'a RigidBody, orders: &'a Orders) -> Plan {
         let tick = walker.tick(view, body);
-        let mut full = Self { walker, tick, orders, surface: Surface::default(), fault: None };
-        full.run().unwrap_or_else(|error| full.walker.fail(error))
+        let mut full = Self { walker, tick, orders, surface: Surface::default(), carrier: None, fault: None };
+        full.run().unwrap_or_else(|error| full.walker.fail(view, error))
     }
 
     #[inline]
@@ -89,7 +92,8 @@ impl<'a> FullTick<'a> {
     /// Leaves the ground, or starts a new arc in the air, going up at `rise`.
     fn take_off(&mut self, rise: Real, drive: &Drive) {
         let share = self.horizontal_share(drive);
-        let Walker { motor, support, cache, .. } = self.walker;
+        let Walker { motor, support, cache, report, .. } = self.walker;
+        report.end_scramble();
         motor.set_own(motor.own() * share);
         motor.set_vertical(rise);
         *support = Support::AIR;

@@ -6,7 +6,7 @@ use super::FullTick;
 use super::steering::Steered;
 use crate::walker::parts::Walker;
 use crate::walker::steer::Plane;
-use crate::walker::support::Support;
+use crate::walker::support::{Support, Touching};
 use crate::walker::travel::{Drive, Fall, OnGround, Travel, move_airborne, move_freely, move_on_ground};
 
 const EXACT: Drive = Drive { speed_limit: Real::MAX, is_momentum: false, is_exact: true };
@@ -28,8 +28,13 @@ impl FullTick<'_> {
             (Support::Unknown | Support::Awaited, None) => Travel::new(own, *support),
             (Support::Ground(ground), None) => match move_on_ground(tick, &ground, &drive, motor, cache) {
                 OnGround::Stays(travel) => travel,
-                OnGround::Leaves { rise } => {
+                OnGround::Leaves { rise, is_scrambling } => {
                     self.take_off(rise, &drive);
+                    let report = &mut self.walker.report;
+                    let is_unsteady = report.is_unsteady() && self.tick.config.ground.snap_distance.is_some();
+                    if is_scrambling || is_unsteady || !report.hits().is_empty() {
+                        report.begin_scramble();
+                    }
                     self.fall(&drive, Vector::ZERO, is_lifted)
                 }
             },
@@ -37,6 +42,9 @@ impl FullTick<'_> {
                 self.fall(&drive, push, is_lifted)
             }
         };
+        if self.slips_in_wedge(travel.support) {
+            self.walker.report.begin_scramble();
+        }
         self.walker.support = travel.support;
 
         // Root motion leaves behind only such speed as the stick asks for.
@@ -50,6 +58,15 @@ impl FullTick<'_> {
             self.walker.motor.set_vertical(0.0);
         }
         travel
+    }
+
+    /// Whether it is on its way from being wedged to, most likely, being wedged again.
+    #[inline]
+    fn slips_in_wedge(&self, next: Support) -> bool {
+        let Support::Airborne { touching, stalled_for } = next else { return false };
+        let Walker { support, report, .. } = &*self.walker;
+        let is_touching = touching != Touching::Nothing || !report.hits().is_empty();
+        (matches!(support, Support::Wedged(_)) && is_touching) || (report.is_scrambling() && stalled_for > 0.0)
     }
 
     fn fall(&mut self, drive: &Drive, push: Vector, is_lifted: bool) -> Travel {

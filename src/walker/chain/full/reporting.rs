@@ -5,12 +5,14 @@ use rapier3d::prelude::*;
 
 use super::FullTick;
 use crate::integrator::Integrator;
+use crate::plan::Impulse;
 use crate::walker::report::Activity;
 use crate::walker::sense::contacts;
 use crate::walker::state::WalkerState;
 use crate::walker::steer::Course;
 use crate::walker::support::{Support, Touching};
 use crate::walker::travel::Travel;
+use crate::walker::weight::share_borne;
 use crate::{Error, Plan, check};
 
 impl FullTick<'_> {
@@ -20,10 +22,13 @@ impl FullTick<'_> {
         let activity = self.activity();
         let report = &mut self.walker.report;
         if let Some(impact_speed) = travel.impact_speed {
-            report.announce_landing(impact_speed, tick.unit);
+            report.note_landing(impact_speed, tick.unit);
         }
         if contacts::is_felt(push.length_squared(), tick.unit) {
             contacts::add_hits(tick.view, tick.body, tick.collider, report, &mut travel.hits);
+        }
+        if travel.support.is_firm() {
+            report.end_scramble();
         }
         report.set_contacts(tick.view, &mut travel.hits, travel.is_crushed);
         report.end_tick(activity, &tick.config, tick.dt);
@@ -42,6 +47,7 @@ impl FullTick<'_> {
             Support::Unknown | Support::Awaited => Activity::Is(walker.report.state()),
             Support::Ability => Activity::Is(WalkerState::Custom),
             Support::Ground(_) | Support::Wedged(_) => Activity::OnFoot,
+            Support::Airborne { .. } if walker.report.is_scrambling() => Activity::Is(walker.report.state()),
             Support::Airborne { touching: Touching::Face(_), .. } if !is_jump => Activity::Is(WalkerState::Sliding),
             Support::Airborne { .. } => Activity::Airborne { vertical_speed: walker.motor.vertical(), is_jump },
         }
@@ -72,9 +78,15 @@ impl FullTick<'_> {
             Plan::new(tick.handle).with_linvel(linvel).with_angvel(integrator.angvel_for(turn)).with_wake(wake);
 
         let underfoot = walker.support.walkable().map(|ground| ground.collider);
-        plan = walker.weight.rest_on(tick, underfoot.zip(travel.contact), plan);
-        if let Some(shove) = travel.shove {
-            plan = plan.with_impulse(shove.body, shove.impulse);
+        let slipping = if course.heading == Vec2::ZERO { travel.velocity.dot(tick.up) } else { 0.0 };
+        let share = share_borne(-walker.motor.platform().dot(tick.up), slipping, tick.unit);
+        plan = walker.weight.rest_on(tick, underfoot.zip(travel.contact), share, plan);
+        travel.shove.into_iter().for_each(|shove| plan.add_impulse(shove));
+        if let Some((body, motion)) = self.carrier
+            && let Some(reaction) = motion.reaction
+        {
+            plan.add_impulse(Impulse::new(body, reaction, tick.feet - tick.view.bodies[body].center_of_mass()));
+            walker.motor.ride(walker.motor.platform() - motion.catch_up, 0.0, tick.up);
         }
         if walker.build.needs_reshaping() {
             plan = walker.build.reshape(tick.view, tick.height, plan);

@@ -9,7 +9,7 @@ use crate::math::drawn_along;
 use crate::walker::moves::RootMotion;
 use crate::walker::parts::Walker;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
-use crate::walker::sense::{PlatformMotion, has_room_to_stand, motion_of, wind};
+use crate::walker::sense::{PlatformMotion, follow, has_room_to_stand, wind};
 use crate::walker::steer::speed_along_slope;
 use crate::walker::support::{Ground, Support};
 
@@ -41,6 +41,7 @@ impl FullTick<'_> {
             }
         };
         self.take_throws();
+        self.leave_shared_place();
         self.crouch_or_stand();
         Ok(Sensed { push, platform_yaw })
     }
@@ -57,7 +58,7 @@ impl FullTick<'_> {
         let lift = push.dot(tick.up);
         let is_launch = contacts::is_launch(tick, lift);
         if support.walkable().is_none() {
-            motor.set_vertical(motor.vertical() + lift);
+            motor.set_vertical(contacts::rise_after(tick, motor.vertical(), lift));
             if is_launch {
                 jump.interrupt();
             }
@@ -92,7 +93,8 @@ impl FullTick<'_> {
     fn move_into_anchors_frame(&mut self) -> Real {
         let tick = &self.tick;
         let motor = &mut self.walker.motor;
-        let motion = motion_of(tick, tick.mover(self.orders.anchor), motor.platform());
+        let motion = follow(tick, tick.mover(self.orders.anchor), motor);
+        self.carrier = self.orders.anchor.map(|body| (body, motion));
         motor.slip_to(motion.velocity, tick.up);
         motion.yaw
     }
@@ -132,11 +134,12 @@ impl FullTick<'_> {
         let motor = &mut self.walker.motor;
         let mover = tick.mover(collider.parent());
         let has_stopped = motor.note_platform_command(mover.is_some_and(has_queued_move));
-        let motion = if has_stopped { PlatformMotion::default() } else { motion_of(tick, mover, motor.platform()) };
+        let motion = if has_stopped { PlatformMotion::default() } else { follow(tick, mover, motor) };
         if self.surface.traction().is_some() {
             motor.slip_to(motion.velocity, tick.up);
         } else {
             motor.ride(motion.velocity, motion.yaw, tick.up);
+            self.carrier = collider.parent().map(|body| (body, motion));
         }
         motor.set_belt(tick.flatten(self.surface.velocity()));
         motion.yaw
@@ -159,6 +162,17 @@ impl FullTick<'_> {
         if motor.is_coasting() {
             let wind = tick.flatten(wind);
             motor.set_own(blown(motor.own() + wind, wind) - wind);
+        }
+    }
+
+    /// The solver can part two walkers that are in one place only upwards, until one of them steps aside.
+    #[inline]
+    fn leave_shared_place(&mut self) {
+        let tick = &self.tick;
+        let is_settled =
+            self.walker.support.walkable().is_some_and(|ground| tick.height_of(ground).abs() <= tick.skin());
+        if !is_settled && let Some(step_aside) = contacts::way_out_of_walker(tick) {
+            self.walker.motor.set_own(step_aside);
         }
     }
 

@@ -35,9 +35,8 @@ impl FullTick<'_> {
         if self.walker.stun.is_active() {
             return Course::default();
         }
-        let steering = self.walker.steering(self.orders);
-        let Steering::LockOn { target, stick, range } = *steering else {
-            return Course::new(steering, plane, &self.handling());
+        let Steering::LockOn { target, stick, range } = *self.walker.steering(self.orders) else {
+            return self.walker.course(self.tick.view, self.orders, plane, &self.handling());
         };
         let mut lock = Lock { target, stick, range };
         let course =

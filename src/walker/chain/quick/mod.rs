@@ -17,7 +17,7 @@ use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::report::{Activity, Hits};
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
-use crate::walker::steer::{Course, Grip, Plane, level_share_on_slope, speed_along_slope};
+use crate::walker::steer::{Grip, Plane, level_share_on_slope, speed_along_slope};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::UPRIGHT_SQUARED;
 use crate::walker::travel::SLOWEST_CLIMB;
@@ -60,7 +60,7 @@ impl Walker {
         // Steer.
         let plane = Plane::new(*body.rotation() * Vec3A::from(config.body.local_forward), up);
         let handling = self.handling(orders, speed_factor, view.dt);
-        let course = Course::new(self.steering(orders), &plane, &handling);
+        let course = self.course(view, orders, &plane, &handling);
         // With no heading it may be falling asleep, or be locked on to a target.
         if course.heading == Vec2::ZERO {
             return None;
@@ -75,7 +75,7 @@ impl Walker {
         let share = level_share_on_slope(own.length_squared(), climb);
         let horizontal = Vec3A::from(motor.own()) * share;
         let next = feet + horizontal * view.dt;
-        if !(self.cache.holds_at(view, collider, next) || self.looks_ahead(view, body, &ground, horizontal)) {
+        if !(self.cache.holds_at(collider, next) || self.looks_ahead(view, body, &ground, horizontal)) {
             return None;
         }
         let along_plane = (to_ground.dot(normal) * secant + climb * share * view.dt, ground.normal);
@@ -88,7 +88,7 @@ impl Walker {
         let linvel = motor.commit(&integrator, (horizontal + up * rise).into(), Vector::ZERO);
         self.motor = motor;
         self.support = Support::Ground(Ground { point: (next + up * height).into(), normal, ..ground });
-        self.cache.pass_time(view.dt);
+        self.cache.pass_time(view);
 
         // Report.
         self.report.set_ground_speed(speed_along_slope(real.length_squared(), gradient.dot(real)));

@@ -16,11 +16,15 @@ use crate::walker::body::is_walker;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
 
-/// How long a look round is trusted, in seconds, awake and asleep.
-const INTERVAL: Real = 0.2;
-const SLEEP_INTERVAL: Real = 0.5;
+/// How long what it has made of the ground is trusted, in seconds.
+const AREA_TIME: Real = 0.2;
+/// The longest that a collider which comes near can go unseen, in seconds, awake and asleep.
+const INTERVAL: Real = 0.1;
+const SLEEP_INTERVAL: Real = 0.25;
+/// Of that time, up to a tick passes before rapier indexes the collider, and up to another before the next update.
+const TICKS_LOST: Real = 1.9;
 /// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.
-const MOVER_MARGIN: Real = 2.0;
+const MOVER_MARGIN: Real = 1.0;
 /// The area is this many times as long as the coming path, and this many units more. With less, a walker that turns
 /// or speeds up would leave it early.
 const PATH_MARGIN: Real = 1.1;
@@ -38,8 +42,7 @@ enum CacheState {
     Unindexed,
     /// Every tick needs a full search.
     Busy,
-    /// One ray serves within `range` of `centre`, while the ground's pose and groups and the number of colliders keep
-    /// this stamp.
+    /// One ray serves within `range` of `centre`, while the ground's pose and groups keep this stamp.
     Open { centre: Vector, range: Real, stamp: u32, patch: GroundPatch },
     /// Nothing is needed while these fingerprints hold: of its own pose and its ground's, and of what is nearby.
     Asleep { poses: u32, neighbours: u32 },
@@ -50,12 +53,16 @@ pub struct OpenGroundCache {
     state: CacheState,
     /// Seconds until the next look round.
     time_left: Real,
+    /// Seconds until that must take in the ground again, as well as what is near.
+    area_time_left: Real,
+    /// How many colliders the world had in the last tick.
+    colliders: u32,
 }
 
 impl OpenGroundCache {
     pub fn expire(&mut self) {
         if self.state != CacheState::Unindexed {
-            *self = Self::default();
+            self.state = CacheState::Unknown;
         }
     }
 
@@ -74,7 +81,7 @@ impl OpenGroundCache {
     pub fn begin_search(&mut self) -> bool {
         let distrusts = self.state == CacheState::Unindexed;
         match self.state {
-            CacheState::Unindexed => *self = Self::default(),
+            CacheState::Unindexed => self.state = CacheState::Unknown,
             CacheState::Open { .. } => self.state = CacheState::Busy,
             _ => {}
         }
@@ -89,64 +96,82 @@ impl OpenGroundCache {
 
     /// Whether the last look round found open ground, and still holds for a tick that ends at `next`.
     #[inline(always)]
-    pub fn holds_at(&self, view: &View<'_>, ground: &Collider, next: Vec3A) -> bool {
-        let CacheState::Open { centre, range, stamp, .. } = self.state else { return false };
-        self.time_left > 0.0 && stamp == stamp_of(view, ground) && next.distance_squared(centre.into()) <= range * range
+    pub fn holds_at(&self, ground: &Collider, next: Vec3A) -> bool {
+        self.time_left > 0.0 && self.area_round(ground, next).is_some()
     }
 
+    /// The middle and the range of the open area, if `next` is in it and the ground is as it was.
+    #[inline(always)]
+    fn area_round(&self, ground: &Collider, next: Vec3A) -> Option<(Vector, Real)> {
+        let CacheState::Open { centre, range, stamp, .. } = self.state else { return None };
+        (stamp == fingerprint(ground, Vector::ZERO) && next.distance_squared(centre.into()) <= range * range)
+            .then_some((centre, range))
+    }
+
+    /// Ends a tick.
     #[inline]
-    pub fn pass_time(&mut self, dt: Real) {
-        self.time_left = (self.time_left - dt).max(0.0);
+    pub fn pass_time(&mut self, view: &View<'_>) {
+        self.time_left = (self.time_left - view.dt).max(0.0);
+        self.area_time_left = (self.area_time_left - view.dt).max(0.0);
+        // A new collider is in rapier's index only after the coming step.
+        let colliders = view.colliders.len() as u32;
+        if std::mem::replace(&mut self.colliders, colliders) != colliders
+            && matches!(self.state, CacheState::Open { .. })
+        {
+            self.time_left = 0.0;
+        }
     }
 
     /// Whether the ground is open for this tick at `velocity`. It looks round again if that is due.
     pub(in crate::walker) fn finds_open(&mut self, tick: &Tick, ground: &Ground, velocity: Vector) -> bool {
-        let Some(collider) = tick.view.colliders.get(ground.collider) else { return false };
-        match self.state {
-            CacheState::Unindexed => false,
-            CacheState::Busy if self.time_left > 0.0 => false,
-            _ if self.holds_at(tick.view, collider, (tick.feet + velocity * tick.dt).into()) => {
-                // This tick may end on another triangle.
-                self.patch().into_iter().for_each(|(patch, _)| patch.forget_plane());
-                true
+        let Some(underfoot) = tick.view.colliders.get(ground.collider) else { return false };
+        match (self.state, self.area_round(underfoot, (tick.feet + velocity * tick.dt).into())) {
+            (CacheState::Unindexed, _) => false,
+            (CacheState::Busy, _) if self.time_left > 0.0 => false,
+            (_, Some(_)) if self.time_left > 0.0 => true,
+            (state, Some((centre, range))) if self.area_time_left > 0.0 => {
+                let is_alone =
+                    is_alone(tick, ground, underfoot, &space_over(tick, Area { centre: centre - tick.feet, range }));
+                self.renew(tick, if is_alone { state } else { CacheState::Busy });
+                is_alone
             }
-            _ => self.look_round(tick, ground, collider, velocity),
+            _ => self.look_round(tick, ground, underfoot, velocity),
         }
+    }
+
+    /// Forgets which triangle the feet are over, for a tick that may end on another.
+    pub fn forget_plane(&mut self) {
+        self.patch().into_iter().for_each(|(patch, _)| patch.forget_plane());
     }
 
     fn look_round(&mut self, tick: &Tick, ground: &Ground, underfoot: &Collider, velocity: Vector) -> bool {
         // The area is centred half-way along the coming path.
-        let centre = velocity * (0.5 * INTERVAL.max(tick.dt));
-        let range = PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit;
-        let width = range + tick.half_width() + tick.tolerance();
-        let near = tick.column(centre, width, -range - tick.tolerance(), tick.height + range);
-        let world_near = near.translated(tick.feet);
-        let own = tick.own_collider();
-
-        // The game's filter is left out, as it may change its mind at any time.
-        let is_harmless = |(handle, collider): (ColliderHandle, &Collider)| {
-            handle == ground.collider
-                || is_walker(collider, tick.view.bodies)
-                || !tick.collides(own, collider)
-                || (tick.mover(collider.parent()).is_none() && !collider.compute_aabb().intersects(&world_near))
-        };
-        let is_alone = tick.mover(underfoot.parent()).is_none()
-            && tick.collides(own, underfoot)
-            && tick.indexed_in(&world_near.loosened(MOVER_MARGIN * tick.unit)).all(is_harmless);
-        let patch = is_alone.then(|| GroundPatch::of(tick, ground, underfoot, &near, Area { centre, range })).flatten();
-        let stamp = stamp_of(tick.view, underfoot);
-        let open = |patch| CacheState::Open { centre: tick.feet + centre, range, stamp, patch };
-        self.renew(tick, patch.map_or(CacheState::Busy, open), INTERVAL);
+        let centre = velocity * (0.5 * AREA_TIME.max(tick.dt));
+        let area = Area { centre, range: PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit };
+        let space = space_over(tick, area);
+        let patch = is_alone(tick, ground, underfoot, &space)
+            .then(|| GroundPatch::of(tick, ground, underfoot, &space, area))
+            .flatten();
+        let stamp = fingerprint(underfoot, Vector::ZERO);
+        let open = |patch| CacheState::Open { centre: tick.feet + centre, range: area.range, stamp, patch };
+        self.renew(tick, patch.map_or(CacheState::Busy, open));
+        self.area_time_left = AREA_TIME;
         patch.is_some()
     }
 
     /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
-    fn renew(&mut self, tick: &Tick, state: CacheState, interval: Real) {
+    fn renew(&mut self, tick: &Tick, state: CacheState) {
+        let interval = match state {
+            CacheState::Open { .. } => INTERVAL,
+            CacheState::Asleep { .. } => SLEEP_INTERVAL,
+            _ => AREA_TIME,
+        };
         let is_first = std::mem::discriminant(&self.state) != std::mem::discriminant(&state);
         let (index, _) = tick.handle.into_raw_parts();
         let turn = index / WALKERS_IN_A_RUN % TURNS + 1;
         let share = if is_first { turn as Real / TURNS as Real } else { 1.0 };
-        *self = Self { state, time_left: interval * share - 0.5 * tick.dt };
+        self.state = state;
+        self.time_left = (interval - TICKS_LOST * tick.dt).max(0.0) * share;
     }
 
     /// Whether a sleeping walker and its ground are where they were when it fell asleep.
@@ -168,7 +193,7 @@ impl OpenGroundCache {
         let own = tick.own_collider();
         let mut neighbours = 0_u32;
         for (handle, collider) in tick.indexed_in(&region) {
-            if is_walker(collider, tick.view.bodies) || !tick.senses(own, handle, collider) {
+            if is_left_to_solver(tick, collider) || !tick.senses(own, handle, collider) {
                 continue;
             }
             if tick.mover(collider.parent()).is_some_and(|body| !body.is_sleeping()) {
@@ -180,14 +205,36 @@ impl OpenGroundCache {
         }
         let before = self.state;
         let now = CacheState::Asleep { poses: fingerprint(ground, tick.body.translation()), neighbours };
-        self.renew(tick, now, SLEEP_INTERVAL);
+        self.renew(tick, now);
         before == now
     }
 }
 
-#[inline(always)]
-fn stamp_of(view: &View<'_>, ground: &Collider) -> u32 {
-    fingerprint(ground, Vector::ZERO) ^ view.colliders.len() as u32
+/// The space that the body could take up while its feet are in `area`.
+fn space_over(tick: &Tick, area: Area) -> Aabb {
+    let width = area.range + tick.half_width() + tick.tolerance();
+    tick.column(area.centre, width, -area.range - tick.tolerance(), tick.height + area.range)
+}
+
+/// Whether fixed ground is all that matters in `space`, and nothing that moves is near it.
+fn is_alone(tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) -> bool {
+    let own = tick.own_collider();
+    let space = space.translated(tick.feet).loosened(own.contact_skin());
+    // The game's filter is left out, as it may change its mind at any time.
+    let is_harmless = |(handle, collider): (ColliderHandle, &Collider)| {
+        handle == ground.collider
+            || is_left_to_solver(tick, collider)
+            || !tick.collides(own, collider)
+            || (tick.mover(collider.parent()).is_none() && !collider.compute_collision_aabb(0.0).intersects(&space))
+    };
+    tick.mover(underfoot.parent()).is_none()
+        && tick.collides(own, underfoot)
+        && tick.indexed_in(&space.loosened(MOVER_MARGIN * tick.unit)).all(is_harmless)
+}
+
+#[inline]
+fn is_left_to_solver(tick: &Tick, collider: &Collider) -> bool {
+    is_walker(collider, tick.view.bodies) && !tick.overlooks(collider)
 }
 
 /// A hash of where a collider is, what it collides with, and a position.

@@ -32,7 +32,7 @@ impl<'de> Deserialize<'de> for OpenGroundCache {
 
 impl OpenGroundCache {
     fn to_words(self) -> Vec<u32> {
-        let mut words = vec![self.time_left.to_bits()];
+        let mut words = vec![self.time_left.to_bits(), self.area_time_left.to_bits(), self.colliders];
         match self.state {
             CacheState::Unknown => words.push(0),
             CacheState::Unindexed => words.push(1),
@@ -52,7 +52,7 @@ impl OpenGroundCache {
     }
 
     fn from_words(words: &[u32]) -> Option<Self> {
-        let (time_left, rest) = words.split_first()?;
+        let (&[time_left, area_time_left, colliders], rest) = words.split_first_chunk()?;
         let state = match *rest {
             [0] => CacheState::Unknown,
             [1] => CacheState::Unindexed,
@@ -71,8 +71,9 @@ impl OpenGroundCache {
             }
             _ => return None,
         };
-        let time_left = Real::from_bits(*time_left);
-        (time_left.is_finite() && time_left <= SLEEP_INTERVAL).then_some(Self { state, time_left })
+        let [time_left, area_time_left] = [time_left, area_time_left].map(Real::from_bits);
+        let is_sound = [time_left, area_time_left].iter().all(|time| (0.0..=SLEEP_INTERVAL).contains(time));
+        is_sound.then_some(Self { state, time_left, area_time_left, colliders })
     }
 }
 

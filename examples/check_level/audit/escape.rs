@@ -1,0 +1,78 @@
+//! Whether a walker that has not got anywhere lately could.
+
+use footwork::{Controller, Walker};
+use rapier3d::prelude::*;
+
+/// It must be able to get this far away in this many seconds. The distance is in metres, and less for a small walker.
+const DISTANCE: Real = 1.0;
+const TIME: Real = 3.0;
+const DEFAULT_HEIGHT: Real = 1.8;
+const HEADINGS: usize = 16;
+
+pub struct FreedomCheck {
+    /// Where it last was, a fair way from the time before, and how long ago.
+    anchor: Vector,
+    waited: Real,
+    start: Vector,
+}
+
+impl FreedomCheck {
+    pub fn at(feet: Vector) -> Self {
+        Self { anchor: feet, waited: 0.0, start: feet }
+    }
+
+    pub fn check(&mut self, world: &PhysicsWorld, walker: &Walker) -> Option<String> {
+        let feet = world.bodies[walker.body()].translation();
+        let distance = DISTANCE * (walker.config().body.height / DEFAULT_HEIGHT).min(1.0);
+        self.waited += world.integration_parameters.dt;
+        let has_moved = feet.distance(self.anchor) > distance;
+        if !has_moved && self.waited < TIME {
+            return None;
+        }
+        (self.anchor, self.waited) = (feet, 0.0);
+        // One that was started in a cupboard has not been trapped by anything that it did.
+        if has_moved || feet.distance(self.start) <= distance {
+            return None;
+        }
+        let buttons = [(false, false), (true, false), (false, true), (true, true)];
+        let mut attempts = buttons.into_iter().flat_map(|buttons| (0..HEADINGS).map(move |heading| (buttons, heading)));
+        let escapes = |((jump, crouch), heading): ((bool, bool), usize)| {
+            let mut copy = walker.clone();
+            copy.walk(
+                Rotation::from_rotation_y(std::f32::consts::TAU * heading as Real / HEADINGS as Real) * Vector::X,
+            );
+            copy.set_crouch(crouch);
+            gets_away(alone_in(world, walker), copy, jump, distance)
+        };
+        (!attempts.any(escapes)).then(|| "is trapped".into())
+    }
+}
+
+/// A copy of the world, with the walker just as it is and nothing else that moves.
+fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
+    let mut copy = PhysicsWorld {
+        gravity: world.gravity,
+        integration_parameters: world.integration_parameters,
+        islands: world.islands.clone(),
+        broad_phase: world.broad_phase.clone(),
+        narrow_phase: world.narrow_phase.clone(),
+        bodies: world.bodies.clone(),
+        colliders: world.colliders.clone(),
+        ..PhysicsWorld::default()
+    };
+    for (handle, _) in world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && *handle != walker.body()) {
+        copy.remove_body(handle);
+    }
+    copy
+}
+
+fn gets_away(mut world: PhysicsWorld, mut walker: Walker, jump: bool, distance: Real) -> bool {
+    let start = world.bodies[walker.body()].translation();
+    (0..(TIME / world.integration_parameters.dt) as usize).any(|_| {
+        walker.set_jump(jump && !walker.is_grounded());
+        walker.set_jump(jump);
+        let is_updated = walker.update(&mut world).is_ok();
+        world.step();
+        is_updated && world.bodies[walker.body()].translation().distance(start) > distance
+    })
+}

@@ -19,7 +19,7 @@ pub(crate) struct Integrator<'a> {
 
 impl<'a> Integrator<'a> {
     /// Cancels gravity, and leaves the game's own forces to act.
-    #[inline]
+    #[inline(always)]
     pub fn against_gravity(view: &View<'_>, body: &'a RigidBody) -> Self {
         let substeps = (view.parameters.num_solver_iterations + body.additional_solver_iterations()).max(1) as Real;
         let mut gain = view.gravity * (body.gravity_scale() * view.dt);

@@ -23,6 +23,8 @@ pub(crate) struct Velocities {
     linvel: Option<Vector>,
     angvel: Option<Vector>,
     wake: Option<bool>,
+    /// Whether the body is known to be asleep and still already, so that applying need not look at it.
+    is_moot: bool,
 }
 
 /// The part of a plan that most ticks do without.
@@ -94,13 +96,14 @@ impl Plan {
     /// A plan that leaves `body` as it is.
     #[inline]
     pub fn new(body: RigidBodyHandle) -> Self {
-        Self { velocities: Velocities { body, linvel: None, angvel: None, wake: None }, extras: None }
+        Self { velocities: Velocities { body, linvel: None, angvel: None, wake: None, is_moot: false }, extras: None }
     }
 
     /// Sets the velocity of the centre of mass, in m/s. Gravity and forces still act during the step.
     #[inline]
     pub fn with_linvel(mut self, linvel: impl Into<Vector>) -> Self {
         self.velocities.linvel = Some(linvel.into());
+        self.velocities.is_moot = false;
         self
     }
 
@@ -108,6 +111,7 @@ impl Plan {
     #[inline]
     pub fn with_angvel(mut self, angvel: impl Into<Vector>) -> Self {
         self.velocities.angvel = Some(angvel.into());
+        self.velocities.is_moot = false;
         self
     }
 
@@ -117,6 +121,7 @@ impl Plan {
     #[inline]
     pub fn with_wake(mut self, wake: bool) -> Self {
         self.velocities.wake = Some(wake);
+        self.velocities.is_moot = false;
         self
     }
 
@@ -207,19 +212,29 @@ impl From<Velocities> for Plan {
 impl Velocities {
     #[inline]
     pub fn waking(body: RigidBodyHandle, linvel: Vector, angvel: Option<Vector>) -> Self {
-        Self { body, linvel: Some(linvel), angvel, wake: Some(true) }
+        Self { body, linvel: Some(linvel), angvel, wake: Some(true), is_moot: false }
     }
 
     #[inline]
     pub fn resting(body: RigidBodyHandle) -> Self {
-        Self { body, linvel: Some(Vector::ZERO), angvel: Some(Vector::ZERO), wake: Some(false) }
+        Self { body, linvel: Some(Vector::ZERO), angvel: Some(Vector::ZERO), wake: Some(false), is_moot: false }
     }
+
+    /// For a body that is asleep.
+    #[inline]
+    pub fn sleeping(handle: RigidBodyHandle, body: &RigidBody) -> Self {
+        Self { is_moot: !body.is_moving(), ..Self::resting(handle) }
+    }
+
     pub fn body(&self) -> RigidBodyHandle {
         self.body
     }
 
     #[inline(always)]
     pub fn apply(&self, bodies: &mut RigidBodySet) -> Result<(), Error> {
+        if self.is_moot {
+            return Ok(());
+        }
         let moves = |velocity: Option<Vector>| velocity.is_some_and(|velocity| velocity != Vector::ZERO);
         let wake = self.wake.unwrap_or_else(|| moves(self.linvel) || moves(self.angvel));
         // Borrowing a body mutably makes the next step do work for it.

@@ -13,7 +13,8 @@ pub(crate) use angle::{
 pub(crate) use circle::Circle;
 pub(crate) use constraint::{VelocityConstraint, nearest_allowed};
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::glamx::Vec3A;
+use rapier3d::prelude::{Real, Rotation, Vector};
 pub(crate) use trig::*;
 
 /// The part of `vector` at right angles to the unit vector `axis`.
@@ -22,11 +23,37 @@ pub(crate) fn flatten(vector: Vector, axis: Vector) -> Vector {
     vector - axis * vector.dot(axis)
 }
 
+/// `vector`, turned by `rotation`. Glam's own product is not inlined, and the call costs as much as the sums.
+#[inline(always)]
+pub(crate) fn turned(rotation: Rotation, vector: Vec3A) -> Vec3A {
+    let axis = Vec3A::from_vec4(rotation.into());
+    let twice_across = 2.0 * axis.cross(vector);
+    vector + twice_across * rotation.w + axis.cross(twice_across)
+}
+
 /// `value`, kept within `limit` of zero. Unlike `clamp` it cannot panic.
 #[inline]
 pub(crate) fn within(value: Real, limit: Real) -> Real {
     let value = if value > limit { limit } else { value };
     if value < -limit { -limit } else { value }
+}
+
+/// The greater of two numbers that are not NaN. `max` takes five instructions to allow for that, and this takes one.
+#[inline(always)]
+pub(crate) fn greater(a: Real, b: Real) -> Real {
+    if a > b { a } else { b }
+}
+
+/// Likewise the lesser.
+#[inline(always)]
+pub(crate) fn lesser(a: Real, b: Real) -> Real {
+    if a < b { a } else { b }
+}
+
+/// Takes `dt` off a timer that stops at zero.
+#[inline(always)]
+pub(crate) fn count_down(timer: &mut Real, dt: Real) {
+    *timer = greater(*timer - dt, 0.0);
 }
 
 /// `vector`, shortened to `limit` if it is longer.

@@ -6,7 +6,7 @@ use super::body::{BodyConfig, DEFAULT_HEIGHT, DEFAULT_RADIUS};
 use super::moves::{CrouchConfig, DashConfig, JumpConfig};
 use super::steer::{StrideConfig, TurnConfig};
 use super::support::GroundConfig;
-use crate::math::flatten;
+use crate::math::{flatten, lesser};
 use crate::stored::stored;
 use crate::{Error, check};
 
@@ -167,6 +167,6 @@ impl WalkerConfig {
     /// A metre, for a walker of the default size. Every tolerance is a multiple of it, so that they scale.
     #[inline]
     pub(super) fn unit(&self) -> Real {
-        (self.body.radius * (1.0 / DEFAULT_RADIUS)).min(self.body.height * (1.0 / DEFAULT_HEIGHT))
+        lesser(self.body.radius * (1.0 / DEFAULT_RADIUS), self.body.height * (1.0 / DEFAULT_HEIGHT))
     }
 }

@@ -12,6 +12,8 @@ const TAMED_LENGTH: Real = 1.0e6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+// A plain tag is quicker to test than one that is packed into a target's.
+#[repr(u8)]
 pub(super) enum Steering {
     #[default]
     Released,

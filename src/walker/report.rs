@@ -6,6 +6,7 @@ use rapier3d::prelude::Real;
 use super::config::WalkerConfig;
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
 use crate::View;
+use crate::math::{count_down, greater};
 
 /// As many as can press on a walker from all round.
 const MOST_HITS: usize = 6;
@@ -77,6 +78,8 @@ pub(super) struct Report {
     is_crushed: bool,
     events: Vec<WalkerEvent>,
     hits: Vec<WalkerHit>,
+    /// Whether they were found in the last tick.
+    are_hits_fresh: bool,
 }
 
 impl Default for Report {
@@ -92,6 +95,7 @@ impl Default for Report {
             is_crushed: false,
             events: Vec::with_capacity(USUAL_EVENTS),
             hits: Vec::with_capacity(MOST_HITS),
+            are_hits_fresh: false,
         }
     }
 }
@@ -195,7 +199,19 @@ impl Report {
         }
         self.hits.clear();
         self.hits.extend_from_slice(hits);
+        self.are_hits_fresh = true;
         self.is_crushed = is_crushed;
+    }
+
+    /// For a walker that is only being leant on: lets the last tick's hits stand for one more, and returns whether it did.
+    /// In a dense crowd, finding them costs as much as the rest of the tick.
+    #[inline]
+    pub fn keeps_hits(&mut self) -> bool {
+        let keeps = std::mem::take(&mut self.are_hits_fresh) && self.hits.len() > 1 && !self.is_crushed;
+        if keeps {
+            self.pause();
+        }
+        keeps
     }
 
     /// Notes a tick that took no time, in which a hit must not seem to happen again.
@@ -226,9 +242,9 @@ impl Report {
                 if is_thrown && vertical_speed > 0.0 { WalkerState::Jumping } else { WalkerState::Falling }
             }
         };
-        self.unsteady_for = (self.unsteady_for - dt).max(0.0);
-        self.settling_for = (self.settling_for - dt).max(0.0);
-        self.scrambling_for = (self.scrambling_for - dt).max(0.0);
+        count_down(&mut self.unsteady_for, dt);
+        count_down(&mut self.settling_for, dt);
+        count_down(&mut self.scrambling_for, dt);
         if state != self.state {
             self.change_to(state);
         }
@@ -268,7 +284,7 @@ impl Report {
             WalkerState::Walking => (WALK_STOPS, RUN_STARTS),
             _ => (WALK_STARTS, RUN_STARTS),
         };
-        let full_speed = config.stride.speed.max(LEAST_FULL_SPEED * config.unit());
+        let full_speed = greater(config.stride.speed, LEAST_FULL_SPEED * config.unit());
         match self.ground_speed {
             speed if speed > run * full_speed => WalkerState::Running,
             speed if speed > walk * full_speed => WalkerState::Walking,

@@ -6,7 +6,7 @@ use rapier3d::glamx::{Vec2, Vec3A};
 use rapier3d::prelude::{Real, Vector};
 
 use super::intent::Steering;
-use crate::math::{PI, atan2, drawn_along, short_way, sin_cos, within};
+use crate::math::{PI, atan2, drawn_along, greater, lesser, short_way, sin_cos, within};
 use crate::{Error, check};
 
 /// A direction whose squared length is less than this has no angle worth turning to.
@@ -123,13 +123,13 @@ impl Handling {
 
     #[inline(always)]
     fn limit_yaw(&self, yaw: Real) -> Real {
-        within(yaw, self.turn.max_rate.map_or(PI, |rate| (rate * self.dt).min(PI)))
+        within(yaw, self.turn.max_rate.map_or(PI, |rate| lesser(rate * self.dt, PI)))
     }
 
     /// The most speed that the walker could have made itself. Any more came from a shove.
     #[inline(always)]
     pub fn own_speed_limit(&self) -> Real {
-        self.stride.speed.max(self.top_speed)
+        greater(self.stride.speed, self.top_speed)
     }
 }
 
@@ -173,7 +173,7 @@ impl Course {
         match *steering {
             Steering::Walk(direction) => {
                 let heading = plane.project(direction);
-                let throttle = heading.length().min(1.0);
+                let throttle = lesser(heading.length(), 1.0);
                 Self::along_facing(handling.yaw_towards(heading, 0.0), handling.top_speed * throttle, heading)
             }
             Steering::Strafe { direction, aim } => {
@@ -196,10 +196,13 @@ impl Course {
         Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
     }
 
-    /// Stops pressing on something that has this unit normal.
+    /// Stops pressing on something whose normal has this level part.
     #[inline(always)]
     pub fn ease_off(&mut self, normal: Vec2) {
-        self.velocity -= normal * normal.dot(self.velocity).min(0.0);
+        let away = normal.dot(self.velocity);
+        if away < 0.0 {
+            self.velocity -= normal * (away / normal.length_squared());
+        }
     }
 
     /// `velocity` after one tick of following this course.

@@ -70,8 +70,8 @@ impl Subject {
             return (0.0, Some("went non-finite".into()));
         }
         let is_jostled = self.is_jostled(world);
-        let is_on_another = self.walker.ground().is_some_and(|ground| is_dynamic(world, ground.collider));
-        let is_idle = self.stick == Vector::ZERO && !is_jostled && !is_on_another;
+        let is_on_level = self.walker.ground().is_some_and(|ground| !is_dynamic(world, ground.collider));
+        let is_idle = self.stick == Vector::ZERO && !is_jostled && is_on_level;
         let fault = (self.passed_through(world, from).then(|| "passed through".into()))
             .or_else(|| self.speed.check(world, &self.walker, from, is_jostled))
             .or_else(|| self.stance.check(world, &self.walker, is_idle, is_jostled))

@@ -71,7 +71,7 @@ impl Walker {
         if self.has_only_to_steer(orders) {
             if body.is_sleeping() {
                 if self.sleeps_on(view, body, orders) {
-                    return Velocities::resting(self.body()).into();
+                    return Velocities::sleeping(self.body(), body).into();
                 }
             } else if let Some(velocities) = self.plan_quickly(view, body, orders) {
                 return velocities.into();
@@ -137,13 +137,14 @@ impl Walker {
     #[inline(never)]
     fn mind_others(&self, view: &View<'_>, plane: &Plane, course: &mut Course) {
         let hits = self.report.hits();
-        let is_squeezed = hits.iter().any(|hit| plane.project(hit.normal).dot(course.velocity) > 0.0);
+        let ahead = plane.to_world(course.velocity);
+        let is_squeezed = hits.len() > 1 && hits.iter().any(|hit| hit.normal.dot(ahead) > 0.0);
         let is_walker_below = |hit: &WalkerHit| {
             hit.normal.dot(self.build.config().up) > FROM_ABOVE
                 && view.colliders.get(hit.collider).is_some_and(|other| is_walker(other, view.bodies))
         };
-        for hit in hits.iter().filter(|hit| (is_squeezed && hits.len() > 1) || is_walker_below(hit)) {
-            course.ease_off(plane.project(hit.normal).normalize_or_zero());
+        for hit in hits.iter().filter(|hit| is_squeezed || is_walker_below(hit)) {
+            course.ease_off(plane.project(hit.normal));
         }
     }
 

@@ -52,10 +52,13 @@ impl Walker {
     #[inline(never)]
     fn finds_all_as_it_was(&mut self, view: &View<'_>, body: &RigidBody, ground: &Collider) -> bool {
         let tick = self.tick(view, body);
-        let ray = Ray::new(tick.up * tick.knee, -tick.up);
-        let underfoot = cast_at_shape(ground.shape(), &tick.pose_of(ground), ray, 2.0 * tick.knee);
+        let is_ground_there = || {
+            let ray = Ray::new(tick.up * tick.knee, -tick.up);
+            let underfoot = cast_at_shape(ground.shape(), &tick.pose_of(ground), ray, 2.0 * tick.knee);
+            underfoot.is_some_and(|hit| (hit.distance - tick.knee).abs() < tick.skin())
+        };
         view.colliders.contains(tick.collider)
-            && underfoot.is_some_and(|hit| (hit.distance - tick.knee).abs() < tick.skin())
+            && (!self.cache.takes_ground_check() || is_ground_there())
             && self.cache.record_sleep(&tick, ground)
     }
 

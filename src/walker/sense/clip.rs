@@ -34,6 +34,8 @@ pub struct Clipped {
     pub(in crate::walker) touching: Touching,
     /// Whether it rests on something and touches something else, which together could hold it up.
     pub is_propped: bool,
+    /// Whether three of the things that it touches leave it no way down.
+    pub is_cupped: bool,
 }
 
 impl Obstacles<'_> {
@@ -97,11 +99,24 @@ impl Obstacles<'_> {
         if !(self.search.on_ground && is_slanted && allowance * tick.dt < tick.tolerance()) {
             return allowance.max(-approach);
         }
-        // It expects to be pressed as hard as it just was.
-        let pressure = (-contacts::push_from_bodies(tick).dot(normal)).max(0.0);
+        let pressure = self.pressure_against(normal);
         let is_forced_in = pressure > 0.0 || self.gap_when_standing(obstacle) < -tick.tolerance() - tick.skin();
         let easing = if is_forced_in { EASING_SPEED * tick.unit } else { 0.0 };
         (allowance.max(-approach - easing) - pressure).max(-approach - HARDEST_BRACE * tick.unit)
+    }
+
+    /// The speed that other bodies will add against `normal`. It expects to be pressed as hard as it just was.
+    fn pressure_against(&self, normal: Vector) -> Real {
+        (-contacts::push_from_bodies(self.tick).dot(normal)).max(0.0)
+    }
+
+    /// Keeps the walker from going where its feet or its head cannot follow, even if it is shoved.
+    pub fn add_barrier(&mut self, mut barrier: VelocityConstraint) {
+        let tick = self.tick;
+        if self.search.on_ground && barrier.allowance * tick.dt < tick.tolerance() {
+            barrier.allowance -= self.pressure_against(barrier.normal).min(HARDEST_BRACE * tick.unit);
+        }
+        self.barrier = Some(barrier);
     }
 
     /// The normal and the gap of an upright wall through the obstacle's nearest point.
@@ -122,7 +137,7 @@ impl Obstacles<'_> {
         if depth <= tick.tolerance() {
             return 0.0;
         }
-        let pressure = -contacts::push_from_bodies(tick).dot(tick.up);
+        let pressure = self.pressure_against(tick.up);
         let wanted = (depth * tick.inv_dt + pressure).min(HARDEST_BRACE * tick.unit);
         if pressure > 0.0 { (wanted - rise).max(0.0) } else { 0.0 }
     }
@@ -168,14 +183,15 @@ impl Obstacles<'_> {
         let tick = self.tick;
         let easing = EASING_SPEED * tick.unit;
         let point = tick.feet + (velocity + self.search.platform_velocity) * tick.dt;
-        let mut clipped = Clipped { velocity, nudge: Vector::ZERO, touching: Touching::Nothing, is_propped: false };
-        let mut touched = 0;
+        let mut clipped =
+            Clipped { velocity, nudge: Vector::ZERO, touching: Touching::Nothing, is_propped: false, is_cupped: false };
+        let mut touched = ArrayVec::<Vector, MOST_OBSTACLES>::new();
         for obstacle in self.list.iter().filter(|obstacle| obstacle.is_solid()) {
             let gap = obstacle.gap + (velocity - obstacle.velocity).dot(obstacle.normal) * tick.dt;
             if gap >= tick.tolerance() {
                 continue;
             }
-            touched += 1;
+            touched.push(obstacle.normal);
             if self.lean_of(obstacle) <= UPRIGHT {
                 continue;
             }
@@ -199,10 +215,20 @@ impl Obstacles<'_> {
                 (known, _) => known,
             };
         }
-        clipped.is_propped = touched > 1 && clipped.touching != Touching::Nothing;
+        clipped.is_propped = touched.len() > 1 && clipped.touching != Touching::Nothing;
+        clipped.is_cupped = clipped.is_propped && can_balance(&touched, tick.up);
         clipped.nudge = capped(clipped.nudge, easing);
         clipped
     }
+}
+
+/// Whether pushes along some three of `normals` add up to one along `up`.
+fn can_balance(normals: &[Vector], up: Vector) -> bool {
+    let balance = |a: Vector, b: Vector, c: Vector| {
+        let shares = [b.cross(c), c.cross(a), a.cross(b)].map(|side| side.dot(up) * a.dot(b.cross(c)));
+        shares.into_iter().all(|share| share > 0.0)
+    };
+    (0..normals.len()).any(|i| (0..i).any(|j| (0..j).any(|k| balance(normals[i], normals[j], normals[k]))))
 }
 
 impl Obstacle {

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::tree::leaves_in;
+use super::tree::all_leaves_in;
 use crate::walker::tick::Tick;
 
 impl<'a> Tick<'a> {
@@ -41,9 +41,9 @@ impl<'a> Tick<'a> {
     }
 
     /// Whether another walker's capsule is too short to meet this one's side on, so that the solver cannot part them.
-    #[inline]
+    #[inline(always)]
     pub fn overlooks(&self, walker: &Collider) -> bool {
-        let Some(capsule) = walker.shape().as_capsule() else { return false };
+        let TypedShape::Capsule(capsule) = walker.shape().as_typed_shape() else { return false };
         let top = |end: Vector| (walker.position() * end - self.feet).dot(self.up) + capsule.radius;
         capsule.radius < self.radius && top(capsule.segment.a).max(top(capsule.segment.b)) < self.knee
     }
@@ -63,12 +63,22 @@ impl<'a> Tick<'a> {
         self.collides(own, collider) && self.view.allows_ground(self.handle, handle, collider)
     }
 
-    /// The colliders in the broad phase that may overlap `region`, which is in world coordinates.
+    /// Whether `holds` for all the colliders in the broad phase that may overlap `region`, which is in the world.
     #[inline]
-    pub fn indexed_in(&self, region: &Aabb) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> + use<'a> {
-        let colliders = self.view.colliders;
+    pub fn all_indexed_in(&self, region: &Aabb, mut holds: impl FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
         let (own, _) = self.collider.into_raw_parts();
-        let leaves = leaves_in(self.view.tree(), region).filter(move |leaf| *leaf != own);
-        leaves.filter_map(|leaf| colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
+        all_leaves_in(self.view.tree(), region, &mut |leaf| {
+            leaf == own
+                || self.view.colliders.get_unknown_gen(leaf).is_none_or(|(collider, handle)| holds(handle, collider))
+        })
+    }
+
+    /// Calls `visit` with each of those colliders.
+    #[inline]
+    pub fn each_indexed_in(&self, region: &Aabb, mut visit: impl FnMut(ColliderHandle, &'a Collider)) {
+        self.all_indexed_in(region, |handle, collider| {
+            visit(handle, collider);
+            true
+        });
     }
 }

@@ -19,9 +19,11 @@ pub struct Crease {
 }
 
 impl Crease {
-    /// The velocity that eases the walker onto the line.
-    pub(in crate::walker) fn centring(&self, tick: &Tick) -> Vector {
-        (self.correction * tick.inv_dt).clamp_length_max(EASING_SPEED * tick.unit)
+    /// `velocity`, bent so that it eases the walker onto the line.
+    pub(in crate::walker) fn centred(&self, tick: &Tick, velocity: Vector) -> Vector {
+        let easing = EASING_SPEED * tick.unit;
+        let centring = (self.correction * tick.inv_dt).clamp_length_max(easing);
+        (velocity + centring).clamp_length_max(velocity.length().max(easing))
     }
 }
 

@@ -126,7 +126,7 @@ impl<'a> Obstacles<'a> {
         let ways = [tick.facing, left, -tick.facing, -left].into_iter();
         let exits = ways.filter_map(|way| Some((solid.depth_along(neck, way)?, way)));
         if let Some((_, normal)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            self.add_barrier(VelocityConstraint { normal, allowance: -ESCAPE_SPEED * tick.unit });
+            self.barrier = Some(VelocityConstraint { normal, allowance: -ESCAPE_SPEED * tick.unit });
         }
     }
 
@@ -135,10 +135,6 @@ impl<'a> Obstacles<'a> {
         self.list
             .iter()
             .any(|obstacle| obstacle.gap < self.tick.tolerance() && obstacle.normal.dot(self.tick.up) > UPRIGHT)
-    }
-
-    pub fn add_barrier(&mut self, barrier: VelocityConstraint) {
-        self.barrier = Some(barrier);
     }
 
     /// Adds steep ground that the ray through the centre found.

@@ -7,7 +7,7 @@ use rapier3d::prelude::*;
 use super::outline::{Outline, plan_view};
 use super::piece::{Piece, each_piece, is_one_sided};
 use super::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
-use super::tree::leaves_in;
+use super::tree::all_leaves_in;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
 
@@ -129,9 +129,13 @@ impl GroundPatch {
         };
         *corners = NOWHERE;
         in_frame_of(pose, ray, |local| {
-            let mut triangles = leaves_in(mesh.bvh(), &ray_bounds(local, length)).map(|index| mesh.triangle(index));
-            let (triangle, hit) =
-                triangles.find_map(|triangle| Some((triangle, cast_at_triangle(&triangle, local, length)?)))?;
+            let mut found = None;
+            all_leaves_in(mesh.bvh(), &ray_bounds(local, length), &mut |index| {
+                let triangle = mesh.triangle(index);
+                found = cast_at_triangle(&triangle, local, length).map(|hit| (triangle, hit));
+                found.is_none()
+            });
+            let (triangle, hit) = found?;
             let on_grid = |corner: Vector| {
                 let from_middle = pose.rotation * Vec3A::from(corner) + Vec3A::from(pose.translation + offset);
                 plan_view(from_middle, -ray.dir) * (GRID / unit)

@@ -3,8 +3,8 @@
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
-use super::ray::{Hit, MOST_HULL_FACES, cast_at_shape, cast_at_triangle, hull_planes};
-use super::tree::{each_triangle, leaves_in};
+use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, cast_at_triangle, hull_planes, in_frame_of};
+use super::tree::{each_leaf_in, each_triangle};
 use crate::walker::tick::Tick;
 
 /// A nearest point is on a face, not an edge, if the way to it is within this cosine of the face's normal.
@@ -12,6 +12,8 @@ const FACE_ON: Real = 0.995;
 
 pub enum Piece<'a> {
     Triangle(Triangle),
+    /// The commonest solid, which is worth sparing the calls through `dyn Shape`.
+    Cuboid(Pose, Cuboid),
     Solid(Pose, &'a dyn Shape),
 }
 
@@ -21,6 +23,9 @@ impl Piece<'_> {
     pub fn cast(&self, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
         match self {
             Self::Triangle(triangle) => cast_at_triangle(triangle, &Ray::new(origin, direction), length),
+            Self::Cuboid(pose, cuboid) => {
+                in_frame_of(pose, Ray::new(origin, direction), |ray| cast_at_cuboid(cuboid, ray, length))
+            }
             Self::Solid(pose, shape) => cast_at_shape(*shape, pose, Ray::new(origin, direction), length),
         }
     }
@@ -31,6 +36,7 @@ impl Piece<'_> {
             Self::Triangle(triangle) => {
                 return Some(triangle.project_local_point(point, true).point).filter(|p| p.is_finite());
             }
+            Self::Cuboid(pose, cuboid) => return nearest_on_cuboid(pose, cuboid, point),
             Self::Solid(pose, shape) => {
                 let on_face = shape
                     .as_convex_polyhedron()
@@ -63,8 +69,12 @@ impl Piece<'_> {
 
     /// How far a ray from inside a solid goes before it comes out.
     pub fn depth_along(&self, origin: Vector, direction: Vector) -> Option<Real> {
-        let Self::Solid(pose, shape) = self else { return None };
-        shape.cast_ray(pose, &Ray::new(origin, direction), Real::MAX, false)
+        let ray = Ray::new(origin, direction);
+        match self {
+            Self::Triangle(_) => None,
+            Self::Cuboid(pose, cuboid) => cuboid.cast_ray(pose, &ray, Real::MAX, false),
+            Self::Solid(pose, shape) => shape.cast_ray(pose, &ray, Real::MAX, false),
+        }
     }
 
     /// The normal of a triangle, on the side that `side` points to.
@@ -74,6 +84,14 @@ impl Piece<'_> {
         let normal = triangle.scaled_normal().try_normalize()?;
         Some(if normal.dot(side) < 0.0 { -normal } else { normal })
     }
+}
+
+#[inline]
+fn nearest_on_cuboid(pose: &Pose, cuboid: &Cuboid, point: Vector) -> Option<Vector> {
+    let is_turned = pose.rotation != Rotation::IDENTITY;
+    let local = if is_turned { pose.inverse_transform_point(point) } else { point - pose.translation };
+    let shift = local.max(-cuboid.half_extents).min(cuboid.half_extents) - local;
+    (shift != Vector::ZERO).then(|| point + if is_turned { pose.rotation * shift } else { shift })
 }
 
 /// The nearest point of `hull`, if that is within a face. Rapier's iterative answer is noisy on large hulls.
@@ -113,18 +131,19 @@ pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: 
     match shape.as_typed_shape() {
         TypedShape::TriMesh(mesh) => {
             let (vertices, indices) = (mesh.vertices(), mesh.indices());
-            for index in leaves_in(mesh.bvh(), &local()) {
+            each_leaf_in(mesh.bvh(), &local(), |index| {
                 let [a, b, c] = indices[index as usize];
                 visit(&placed(Triangle::new(vertices[a as usize], vertices[b as usize], vertices[c as usize])));
-            }
+            });
         }
         TypedShape::HeightField(field) => each_triangle(field, &local(), |triangle| visit(&placed(triangle))),
+        TypedShape::Cuboid(cuboid) => visit(&Piece::Cuboid(*pose, *cuboid)),
         TypedShape::Triangle(triangle) => visit(&placed(*triangle)),
         TypedShape::Compound(compound) => each_part(compound, pose, region, &local(), visit),
         TypedShape::Voxels(voxels) => {
             let cube = Cuboid::new(voxels.voxel_size() / 2.0);
             for voxel in voxels.voxels_intersecting_local_aabb(&local()).filter(|voxel| !voxel.state.is_empty()) {
-                visit(&Piece::Solid(pose.prepend_translation(voxel.center), &cube));
+                visit(&Piece::Cuboid(pose.prepend_translation(voxel.center), cube));
             }
         }
         _ => visit(&Piece::Solid(*pose, shape)),
@@ -133,8 +152,8 @@ pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: 
 
 #[inline(never)]
 fn each_part<F: FnMut(&Piece<'_>)>(compound: &Compound, pose: &Pose, region: &Aabb, local: &Aabb, visit: &mut F) {
-    for index in leaves_in(compound.bvh(), local) {
+    each_leaf_in(compound.bvh(), local, |index| {
         let (offset, part) = &compound.shapes()[index as usize];
         each_piece(&**part, &(pose * offset), region, visit);
-    }
+    });
 }

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use super::tree::{each_triangle, leaves_in};
+use super::tree::{each_leaf_in, each_triangle};
 
 /// The share of its length by which a ray's box is widened, so that rounding loses no triangle that it grazes.
 const BOUNDS_MARGIN: Real = 1.0e-4;
@@ -79,9 +79,9 @@ pub fn cast_at_triangle(triangle: &Triangle, ray: &Ray, length: Real) -> Option<
 #[inline]
 fn cast_at_mesh(mesh: &TriMesh, ray: &Ray, length: Real) -> Option<Hit> {
     let mut nearest: Option<Hit> = None;
-    for index in leaves_in(mesh.bvh(), &ray_bounds(ray, length)) {
+    each_leaf_in(mesh.bvh(), &ray_bounds(ray, length), |index| {
         nearest = cast_at_triangle(&mesh.triangle(index), ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
-    }
+    });
     nearest
 }
 
@@ -122,7 +122,7 @@ fn cast_at_cells(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
 
 /// Rapier's test blends the normals of two faces at an edge, which would pass for a slope.
 #[inline]
-fn cast_at_cuboid(cuboid: &Cuboid, ray: &Ray, length: Real) -> Option<Hit> {
+pub fn cast_at_cuboid(cuboid: &Cuboid, ray: &Ray, length: Real) -> Option<Hit> {
     let origin = Vec3A::from(ray.origin);
     let direction = Vec3A::from(ray.dir);
     let half = Vec3A::from(cuboid.half_extents);

@@ -12,7 +12,7 @@ use crate::walker::tick::{LEAST_LEAN, Tick};
 /// Rapier indexes a new collider only when it steps. Up to this many colliders, we can afford to look at them all.
 const MOST_TO_SCAN: usize = 512;
 /// With more colliders near than this, each question finds them again.
-const MOST_TO_KEEP: usize = 24;
+const MOST_TO_KEEP: usize = 16;
 /// A body whose longest side is under this share of the walker's radius is too small to stand on.
 const DEBRIS_SIZE: Real = 0.9;
 /// A body that tumbles faster than this, in rad/s, is rolling. If it lifted an idle walker, the weight would drive it on.
@@ -34,6 +34,8 @@ pub struct Source<'a> {
     pub is_dynamic: bool,
     /// How far outside its shape things rest on it.
     pub skin: Real,
+    /// Whether rapier lets things through from behind it.
+    is_one_sided: bool,
 }
 
 impl Source<'_> {
@@ -87,11 +89,11 @@ impl<'a> Surroundings<'a> {
     pub fn each_piece(&self, region: &Aabb, mut visit: impl FnMut(&Piece<'_>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
             let pose = self.tick.pose_of(source.collider);
-            let shape = source.collider.shape();
-            // Rapier lets things through from behind a one-sided mesh.
-            let seen_from = is_one_sided(shape).then(|| self.tick.up * self.tick.knee);
-            each_piece(shape, &pose, &region.loosened(source.skin + self.own_skin), &mut |piece| {
-                if seen_from.is_none_or(|point| piece.faces(point)) {
+            let knee = self.tick.up * self.tick.knee;
+            let skin = source.skin + self.own_skin;
+            let region = if skin > 0.0 { &region.loosened(skin) } else { region };
+            each_piece(source.collider.shape(), &pose, region, &mut |piece| {
+                if !source.is_one_sided || piece.faces(knee) {
                     visit(piece, source);
                 }
             });
@@ -132,7 +134,7 @@ impl<'a> Surroundings<'a> {
 fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
     let own = tick.own_collider();
     let region = region.translated(tick.feet).loosened(own.contact_skin());
-    let consider = |(handle, collider): (ColliderHandle, &'a Collider)| {
+    let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, tick.view.bodies);
         if (scope.walkers || !is_walker || tick.overlooks(collider)) && tick.senses(own, handle, collider) {
             let mover = tick.mover(collider.parent());
@@ -141,7 +143,16 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dy
             let gives_way = |body| is_small_or_round(tick, body, collider) || (may_roll_by && is_rolling(tick, body));
             let is_held = || collider.parent().is_some_and(|body| tick.view.is_jointed(body));
             let is_loose = is_dynamic && !is_walker && mover.is_some_and(gives_way) && !is_held();
-            visit(&Source { handle, collider, mover, is_walker, is_loose, is_dynamic, skin: collider.contact_skin() });
+            visit(&Source {
+                handle,
+                collider,
+                mover,
+                is_walker,
+                is_loose,
+                is_dynamic,
+                skin: collider.contact_skin(),
+                is_one_sided: is_one_sided(collider.shape()),
+            });
         }
     };
     if scope.unindexed {
@@ -149,9 +160,9 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dy
             .colliders
             .iter()
             .filter(|(_, collider)| collider.compute_collision_aabb(0.0).intersects(&region))
-            .for_each(consider);
+            .for_each(|(handle, collider)| consider(handle, collider));
     } else {
-        tick.indexed_in(&region).for_each(consider);
+        tick.each_indexed_in(&region, consider);
     }
 }
 

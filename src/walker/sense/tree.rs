@@ -1,18 +1,43 @@
 //! Finding the parts of a tree or a grid that are in a box.
 
 use rapier3d::glamx::Vec3A;
-use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::partitioning::{Bvh, TraversalAction};
 use rapier3d::prelude::*;
 
 /// The share of a cell by which a box is widened. Without it, rounding on a grid line can miss both cells.
 const GRID_ROUNDING: Real = 1.0e-3;
 
-/// The leaves of `tree` that overlap `region`. Rapier's own test is not inlined, which doubles the cost.
+/// Whether `holds` for all the leaves of `tree` that overlap `region`. It stops at the first for which it does not.
+///
+/// Rapier's own test is not inlined, which doubles the cost.
 #[inline]
-pub fn leaves_in<'a>(tree: &'a Bvh, region: &Aabb) -> impl Iterator<Item = u32> + use<'a> {
+pub fn all_leaves_in(tree: &Bvh, region: &Aabb, holds: &mut dyn FnMut(u32) -> bool) -> bool {
     let mins = Vec3A::from(region.mins);
     let maxs = Vec3A::from(region.maxs);
-    tree.leaves(move |node| (Vec3A::from(node.mins()).cmple(maxs) & Vec3A::from(node.maxs()).cmpge(mins)).all())
+    let mut all_hold = true;
+    tree.traverse(
+        #[inline(always)]
+        |node| {
+            if !(Vec3A::from(node.mins()).cmple(maxs) & Vec3A::from(node.maxs()).cmpge(mins)).all() {
+                return TraversalAction::Prune;
+            }
+            if node.leaf_data().is_none_or(&mut *holds) {
+                return TraversalAction::Continue;
+            }
+            all_hold = false;
+            TraversalAction::EarlyExit
+        },
+    );
+    all_hold
+}
+
+/// Calls `visit` with each leaf of `tree` that overlaps `region`.
+#[inline]
+pub fn each_leaf_in(tree: &Bvh, region: &Aabb, mut visit: impl FnMut(u32)) {
+    all_leaves_in(tree, region, &mut |leaf| {
+        visit(leaf);
+        true
+    });
 }
 
 /// Calls `visit` with each triangle of `field` that may overlap `region`.

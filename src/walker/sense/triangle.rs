@@ -3,7 +3,7 @@
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 
-use super::tree::leaves_in;
+use super::tree::each_leaf_in;
 
 /// A flat triangle wins over an upright one that is nearer by up to this share of the reach.
 const FLAT_BIAS: Real = 0.01;
@@ -23,9 +23,7 @@ pub fn triangle_at(collider: &Collider, point: Vector, up: Vector, reach: Real) 
         }
     };
     match collider.shape().as_typed_shape() {
-        TypedShape::TriMesh(mesh) => {
-            leaves_in(mesh.bvh(), &region).for_each(|index| consider(index, &mesh.triangle(index)))
-        }
+        TypedShape::TriMesh(mesh) => each_leaf_in(mesh.bvh(), &region, |index| consider(index, &mesh.triangle(index))),
         TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&region, &mut consider),
         _ => {}
     }

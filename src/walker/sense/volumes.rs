@@ -14,14 +14,19 @@ pub(in crate::walker) fn wind(tick: &Tick) -> Result<Option<Vector>, Error> {
     let middle = tick.feet + tick.up * (0.5 * tick.height);
     let own = tick.own_collider();
     let mut wind = Vector::ZERO;
-    for (handle, collider) in tick.indexed_in(&Aabb::new(middle, middle)) {
+    let mut outcome = Ok(());
+    tick.each_indexed_in(&Aabb::new(middle, middle), |handle, collider| {
         let is_inside = collider.is_sensor()
             && tick.interacts(own, collider)
             && tick.view.allows_ground(tick.handle, handle, collider)
             && collider.shape().contains_point(collider.position(), middle);
         if is_inside {
-            wind += tick.view.surface_of(handle, collider)?.velocity();
+            match tick.view.surface_of(handle, collider) {
+                Ok(surface) => wind += surface.velocity(),
+                Err(error) => outcome = Err(error),
+            }
         }
-    }
+    });
+    outcome?;
     Ok((wind != Vector::ZERO).then_some(wind))
 }

@@ -56,8 +56,8 @@ pub(in crate::walker) fn move_airborne(
             keep_deflection(tick, wanted, clipped, drive, motor);
             let support = support_after(tick, fall, clipped);
             // Feet that are braced do not creep.
-            let holds_still =
-                matches!(support, Support::Wedged(_)) && clipped.velocity.length() < STALLED_SPEED * tick.unit;
+            let is_slow = clipped.velocity.length() < STALLED_SPEED * tick.unit;
+            let holds_still = matches!(support, Support::Wedged(_)) && (is_slow || clipped.is_cupped);
             let is_steered = tick.flatten(wanted).length() > STALLED_SPEED * tick.unit;
             Travel::new(
                 if holds_still && !is_steered { Vector::ZERO } else { clipped.velocity + clipped.nudge },
@@ -109,8 +109,10 @@ fn support_after(tick: &Tick, fall: &Fall, clipped: &Clipped) -> Support {
     let is_borne = || fall.push.dot(tick.up) > BORNE_SHARE * weight && contacts::lift(tick) > BORNE_SHARE * weight;
     let was_wedged = matches!(fall.support, Support::Wedged(_));
     let sleeps_on = was_wedged && tick.body.is_sleeping() && clipped.touching != Touching::Nothing;
-    let is_stalled =
-        weight > 0.0 && !fall.is_suspended && (sleeps_on || (is_still && (clipped.is_propped || is_borne())));
+    let is_cupped = clipped.is_cupped && clipped.velocity.dot(tick.up) <= 0.0;
+    let is_stalled = weight > 0.0
+        && !fall.is_suspended
+        && (sleeps_on || is_cupped || (is_still && (clipped.is_propped || is_borne())));
     let stalled_for = match fall.support {
         _ if !is_stalled => 0.0,
         Support::Wedged(_) => WEDGE_TIME,

@@ -66,7 +66,7 @@ pub(in crate::walker) fn move_on_ground(
 
     let clipped = search.velocity;
     if let Some(crease) = crease {
-        search.velocity += crease.centring(tick);
+        search.velocity = crease.centred(tick, search.velocity);
         found.footing = Some(crease.footing);
     }
     let mut travel = match found.footing {
@@ -78,7 +78,7 @@ pub(in crate::walker) fn move_on_ground(
         }
         None => match found.barrier {
             Some(barrier) => {
-                let backs_out = barrier.allowance < 0.0 && search.velocity.dot(barrier.normal) > 0.0;
+                let backs_out = search.velocity.dot(barrier.normal) > 0.0;
                 keep_footing(tick, ground, if backs_out { search.velocity } else { Vector::ZERO }, drive, motor)
             }
             None => {

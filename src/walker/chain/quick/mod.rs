@@ -11,6 +11,7 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::integrator::Integrator;
+use crate::math::turned;
 use crate::plan::Velocities;
 use crate::walker::motor::SHOVE_SPEED;
 use crate::walker::orders::Orders;
@@ -58,7 +59,7 @@ impl Walker {
         let real = motor.absorb(push, up, unit);
 
         // Steer.
-        let plane = Plane::new(*body.rotation() * Vec3A::from(config.body.local_forward), up);
+        let plane = Plane::new(turned(*body.rotation(), config.body.local_forward.into()), up);
         let handling = self.handling(orders, speed_factor, view.dt);
         let course = self.course(view, orders, &plane, &handling);
         // With no heading it may be falling asleep, or be locked on to a target.
@@ -109,7 +110,7 @@ impl Walker {
         let up = Vec3A::from(config.up);
         let local_up = Vec3A::from(config.body.local_up);
         let arm = Vec3A::from(body.local_center_of_mass()) - Vec3A::from(self.build.local_feet());
-        (*body.rotation() * local_up).distance_squared(up) < UPRIGHT_SQUARED
+        turned(*body.rotation(), local_up).distance_squared(up) < UPRIGHT_SQUARED
             && arm.cross(local_up).length_squared() <= BALANCED_SQUARED * arm.length_squared()
             && Vec3A::from(self.intent.gravity(view, body)).dot(up) <= 0.0
             && body.user_force() == Vector::ZERO
@@ -161,6 +162,9 @@ impl Walker {
 
     #[inline(never)]
     fn report_solver_hits(&mut self, view: &View<'_>, body: &RigidBody) {
+        if self.report.keeps_hits() {
+            return;
+        }
         let mut hits = Hits::new();
         contacts::add_hits(view, body, self.build.collider(), &self.report, &mut hits);
         self.report.set_contacts(view, &mut hits, false);

@@ -12,12 +12,13 @@ use rapier3d::prelude::*;
 
 use super::patch::{Area, GroundPatch};
 use crate::View;
+use crate::math::count_down;
 use crate::walker::body::is_walker;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
 
 /// How long what it has made of the ground is trusted, in seconds.
-const AREA_TIME: Real = 0.2;
+const AREA_TIME: Real = 0.24;
 /// The longest that a collider which comes near can go unseen, in seconds, awake and asleep.
 const INTERVAL: Real = 0.1;
 const SLEEP_INTERVAL: Real = 0.25;
@@ -104,15 +105,15 @@ impl OpenGroundCache {
     #[inline(always)]
     fn area_round(&self, ground: &Collider, next: Vec3A) -> Option<(Vector, Real)> {
         let CacheState::Open { centre, range, stamp, .. } = self.state else { return None };
-        (stamp == fingerprint(ground, Vector::ZERO) && next.distance_squared(centre.into()) <= range * range)
+        (stamp == fingerprint(ground) && next.distance_squared(centre.into()) <= range * range)
             .then_some((centre, range))
     }
 
     /// Ends a tick.
     #[inline]
     pub fn pass_time(&mut self, view: &View<'_>) {
-        self.time_left = (self.time_left - view.dt).max(0.0);
-        self.area_time_left = (self.area_time_left - view.dt).max(0.0);
+        count_down(&mut self.time_left, view.dt);
+        count_down(&mut self.area_time_left, view.dt);
         // A new collider is in rapier's index only after the coming step.
         let colliders = view.colliders.len() as u32;
         if std::mem::replace(&mut self.colliders, colliders) != colliders
@@ -152,7 +153,7 @@ impl OpenGroundCache {
         let patch = is_alone(tick, ground, underfoot, &space)
             .then(|| GroundPatch::of(tick, ground, underfoot, &space, area))
             .flatten();
-        let stamp = fingerprint(underfoot, Vector::ZERO);
+        let stamp = fingerprint(underfoot);
         let open = |patch| CacheState::Open { centre: tick.feet + centre, range: area.range, stamp, patch };
         self.renew(tick, patch.map_or(CacheState::Busy, open));
         self.area_time_left = AREA_TIME;
@@ -177,12 +178,21 @@ impl OpenGroundCache {
     /// Whether a sleeping walker and its ground are where they were when it fell asleep.
     #[inline]
     pub fn is_undisturbed(&self, ground: &Collider, position: Vector) -> bool {
-        matches!(self.state, CacheState::Asleep { poses, .. } if poses == fingerprint(ground, position))
+        matches!(self.state, CacheState::Asleep { poses, .. } if poses == with_position(fingerprint(ground), position))
     }
 
     #[inline]
     pub fn is_due(&self) -> bool {
         self.time_left <= 0.0
+    }
+
+    /// Whether a sleeping walker should check again that its ground has not been reshaped, which it then must.
+    pub fn takes_ground_check(&mut self) -> bool {
+        let is_due = self.area_time_left <= 0.0;
+        if is_due {
+            self.area_time_left = SLEEP_INTERVAL;
+        }
+        is_due
     }
 
     /// Lets a sleeping walker skip the next ticks, unless something that could slide underfoot is moving nearby.
@@ -192,19 +202,20 @@ impl OpenGroundCache {
         let region = tick.column(tick.feet, tick.radius + margin, -margin, tick.knee);
         let own = tick.own_collider();
         let mut neighbours = 0_u32;
-        for (handle, collider) in tick.indexed_in(&region) {
+        let is_all_still = tick.all_indexed_in(&region, |handle, collider| {
             if is_left_to_solver(tick, collider) || !tick.senses(own, handle, collider) {
-                continue;
-            }
-            if tick.mover(collider.parent()).is_some_and(|body| !body.is_sleeping()) {
-                self.invalidate_sleep();
-                return false;
+                return true;
             }
             let (index, _) = handle.into_raw_parts();
-            neighbours = neighbours.wrapping_add(fingerprint(collider, Vector::ONE) ^ index);
+            neighbours = neighbours.wrapping_add(fingerprint(collider) ^ index);
+            tick.mover(collider.parent()).is_none_or(RigidBody::is_sleeping)
+        });
+        if !is_all_still {
+            self.invalidate_sleep();
+            return false;
         }
         let before = self.state;
-        let now = CacheState::Asleep { poses: fingerprint(ground, tick.body.translation()), neighbours };
+        let now = CacheState::Asleep { poses: with_position(fingerprint(ground), tick.body.translation()), neighbours };
         self.renew(tick, now);
         before == now
     }
@@ -221,7 +232,7 @@ fn is_alone(tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) ->
     let own = tick.own_collider();
     let space = space.translated(tick.feet).loosened(own.contact_skin());
     // The game's filter is left out, as it may change its mind at any time.
-    let is_harmless = |(handle, collider): (ColliderHandle, &Collider)| {
+    let is_harmless = |handle: ColliderHandle, collider: &Collider| {
         handle == ground.collider
             || is_left_to_solver(tick, collider)
             || !tick.collides(own, collider)
@@ -229,7 +240,7 @@ fn is_alone(tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) ->
     };
     tick.mover(underfoot.parent()).is_none()
         && tick.collides(own, underfoot)
-        && tick.indexed_in(&space.loosened(MOVER_MARGIN * tick.unit)).all(is_harmless)
+        && tick.all_indexed_in(&space.loosened(MOVER_MARGIN * tick.unit), is_harmless)
 }
 
 #[inline]
@@ -237,15 +248,22 @@ fn is_left_to_solver(tick: &Tick, collider: &Collider) -> bool {
     is_walker(collider, tick.view.bodies) && !tick.overlooks(collider)
 }
 
-/// A hash of where a collider is, what it collides with, and a position.
+/// A hash of where a collider is, and what it collides with.
 #[inline(always)]
-fn fingerprint(collider: &Collider, position: Vector) -> u32 {
-    let mix = |hash: u32, bits: u32| hash.rotate_left(3).wrapping_add(bits);
+fn fingerprint(collider: &Collider) -> u32 {
     let groups =
         |groups: InteractionGroups| groups.memberships.bits().wrapping_add(groups.filter.bits().rotate_left(7));
     let solidity = groups(collider.collision_groups()).wrapping_add(groups(collider.solver_groups()).rotate_left(13));
-    let mut hash = solidity ^ u32::from(collider.is_sensor());
-    hash = collider.translation().to_array().map(Real::to_bits).into_iter().fold(hash, mix);
-    hash = collider.rotation().to_array().map(Real::to_bits).into_iter().fold(hash, mix);
-    position.to_array().map(Real::to_bits).into_iter().fold(hash, mix)
+    let hash = with_position(solidity ^ u32::from(collider.is_sensor()), collider.translation());
+    collider.rotation().to_array().into_iter().fold(hash, mix)
+}
+
+#[inline(always)]
+fn with_position(hash: u32, position: Vector) -> u32 {
+    position.to_array().into_iter().fold(hash, mix)
+}
+
+#[inline(always)]
+fn mix(hash: u32, number: Real) -> u32 {
+    hash.rotate_left(3).wrapping_add(number.to_bits())
 }

@@ -57,7 +57,11 @@ impl Surroundings<'_> {
         {
             // What is under a steep face cannot be stood on, but the face itself may be short enough to.
             let is_buried = footing.is_some_and(|footing| face.height > footing.height + tick.tolerance());
-            footing = self.on_short_face(search, &face, footing.is_some()).or(footing.filter(|_| !is_buried));
+            // Feet that went down into it would be pushed out again in the next tick.
+            let lowest = if search.on_ground { face.height.min(search.ground_height) } else { Real::MIN };
+            let beside =
+                footing.filter(|_| !is_buried).map(|footing| Footing { height: footing.height.max(lowest), ..footing });
+            footing = self.on_short_face(search, &face, footing.is_some()).or(beside);
         }
         let resting = self.under_capsule(search, footing.is_some()).filter(|rest| search.reaches(tick, rest));
         footing = resting.filter(|rest| footing.is_none_or(|footing| rest.height > footing.height)).or(footing);

@@ -13,6 +13,8 @@ use crate::walker::tick::Tick;
 
 /// A remembered triangle's corners are kept in these parts of a unit.
 const GRID: Real = 1024.0;
+/// They are drawn in by this many of those parts, so that rounding does not take them over the next triangle.
+const GRID_MARGIN: Real = 4.0;
 const NOWHERE: [[i16; 2]; 3] = [[0; 2]; 3];
 /// A normal within this cosine of a cuboid's axis is that of a face. Any other is an edge's.
 const ON_FACE: Real = 0.99999;
@@ -143,7 +145,9 @@ impl GroundPatch {
             let outline = Outline::new([on_grid(triangle.a), on_grid(triangle.b), on_grid(triangle.c)], 0.0);
             let fits_grid = outline.low.min(-outline.high).min_element() > Real::from(i16::MIN);
             if fits_grid {
-                *corners = outline.corners.map(|corner| [corner.x as i16, corner.y as i16]);
+                let middle = outline.corners.iter().sum::<Vec2>() / 3.0;
+                let drawn_in = outline.corners.map(|corner| corner.move_towards(middle, GRID_MARGIN));
+                *corners = drawn_in.map(|corner| [corner.x as i16, corner.y as i16]);
             }
             Some(hit)
         })

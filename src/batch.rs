@@ -9,8 +9,8 @@ use crate::{AsPhysics, Controller, Error, View};
 /// and then the rest.
 ///
 /// Returns each failure with its controller's place in `controllers`. One failure skips no other controller, and
-/// of two plans for one body the later wins, in whatever it sets. With the `parallel` feature the planning runs on rayon's threads, and
-/// the result is the same to the bit on any number of them.
+/// of two plans for one body the later wins, in whatever it sets. A sleeping walker's sets nothing. With the `parallel`
+/// feature the planning runs on rayon's threads, and the result is the same to the bit on any number of them.
 ///
 /// ```
 /// use footwork::{Walker, WalkerConfig, update_all};

@@ -194,7 +194,8 @@ impl Plan {
 
     #[inline]
     pub(crate) fn apply_to(self, physics: &mut Physics<'_>) -> Result<(), Error> {
-        let written = self.velocities.apply(physics.bodies);
+        // The body may have been removed since the plan was made.
+        let written = Velocities { is_moot: false, ..self.velocities }.apply(physics.bodies);
         match self.extras {
             Some(extras) => extras.apply(self.velocities.body, physics).and(written),
             None => written,

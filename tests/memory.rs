@@ -67,8 +67,17 @@ fn no_agent_allocates_in_a_tick() {
     }
 }
 
-/// The bytes that the controllers, rapier's contacts and the rest of its world hold, after a busy time.
-fn heap_after(minutes: usize) -> [usize; 3] {
+/// Who holds how many bytes.
+#[derive(Debug)]
+struct Heap {
+    controllers: usize,
+    /// Rapier's contacts and its solver's buffers, and how many pairs of colliders those are for.
+    contacts: usize,
+    pairs: usize,
+    rest: usize,
+}
+
+fn heap_after(minutes: usize) -> Heap {
     let mut fair = Fair::new(60.0, 200);
     let homes: Vec<_> =
         fair.agents.iter_mut().map(|agent| fair.world.bodies[agent.controller().body()].translation()).collect();
@@ -85,17 +94,10 @@ fn heap_after(minutes: usize) -> [usize; 3] {
     fair.assert_finite();
     let Fair { mut world, agents, .. } = fair;
     let pairs = world.narrow_phase.contact_pairs().count();
-    let manifolds: usize = world.narrow_phase.contact_pairs().map(|p| p.manifolds.capacity()).sum();
-    println!(
-        "DBG pairs {pairs} manifolds {manifolds} broad {} islands {} pipeline {} bodies {}",
-        freed_by(std::mem::take(&mut world.broad_phase)),
-        freed_by(std::mem::take(&mut world.islands)),
-        freed_by(std::mem::take(&mut world.physics_pipeline)),
-        freed_by(std::mem::take(&mut world.bodies))
-    );
-    let bytes = [freed_by(agents), freed_by(std::mem::take(&mut world.narrow_phase)), freed_by(world)];
-    println!("after {minutes} minutes, the controllers, the contacts and the rest hold {bytes:?} bytes");
-    bytes
+    let contacts = freed_by((std::mem::take(&mut world.narrow_phase), std::mem::take(&mut world.physics_pipeline)));
+    let heap = Heap { controllers: freed_by(agents), contacts, pairs, rest: freed_by(world) };
+    println!("after {minutes} minutes: {heap:?}");
+    heap
 }
 
 fn freed_by<T>(value: T) -> usize {
@@ -106,10 +108,11 @@ fn freed_by<T>(value: T) -> usize {
 
 #[test]
 #[ignore = "takes minutes: run it with --release"]
-fn memory_stays_flat_for_an_hour_of_a_thousand_agents() {
+fn memory_grows_only_with_contacts_in_an_hour_of_a_thousand_agents() {
     let _turn = TURN.lock();
-    let [controllers_early, _, rest_early] = heap_after(10);
-    let [controllers_late, _, rest_late] = heap_after(60);
-    assert_eq!(controllers_late, controllers_early);
-    assert!(rest_late < rest_early + rest_early / 20);
+    let early = heap_after(10);
+    let late = heap_after(60);
+    assert_eq!(late.controllers, early.controllers);
+    assert!(late.contacts / late.pairs <= early.contacts / early.pairs);
+    assert!(late.rest < early.rest + early.rest / 100);
 }

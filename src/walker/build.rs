@@ -23,8 +23,8 @@ pub(super) struct Build {
     needs_reshaping: bool,
     /// Likewise for the shins.
     needs_new_shins: bool,
-    /// Whether `spawn` made the body, so that it may be given colliders.
-    is_spawned: bool,
+    /// Whether they have just been turned on, so that the body is given a sensor if it has none.
+    may_add_shins: bool,
 }
 
 /// Values that follow from the settings and the time step, and are too dear to work out each tick.
@@ -47,12 +47,8 @@ impl Build {
             constants: Constants::default(),
             needs_reshaping: false,
             needs_new_shins: false,
-            is_spawned: false,
+            may_add_shins: false,
         }
-    }
-
-    pub fn spawned(self) -> Self {
-        Self { is_spawned: true, ..self }
     }
 
     #[inline]
@@ -95,6 +91,7 @@ impl Build {
         let shape = |config: &WalkerConfig| (config.body, config.ground.step_height, config.crouch.height_factor);
         self.needs_reshaping |= shape(&config) != shape(&self.config);
         self.needs_new_shins |= shape(&config) != shape(&self.config) && (config.body.shins || self.config.body.shins);
+        self.may_add_shins |= config.body.shins && !self.config.body.shins;
         self.config = config;
         self.constants = Constants::default();
     }
@@ -151,15 +148,17 @@ impl Build {
         plan.with_reshape(reshape).with_wake(true)
     }
 
-    fn change_of_shins(&self, view: &View<'_>, capsule: &Collider) -> Option<SensorChange> {
+    fn change_of_shins(&mut self, view: &View<'_>, capsule: &Collider) -> Option<SensorChange> {
+        let may_add = std::mem::take(&mut self.may_add_shins);
         let colliders = view.bodies.get(self.body)?.colliders();
         let existing = colliders.iter().copied().find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
         let shins = self.config.shin_builder();
         match (existing, self.config.body.shins) {
             (Some(handle), true) => Some(SensorChange::Enable(handle, shins.shape)),
             (Some(handle), false) => Some(SensorChange::Disable(handle)),
-            (None, true) if self.is_spawned => {
-                Some(SensorChange::Insert(Box::new(shins.collision_groups(capsule.collision_groups()).build())))
+            (None, true) if may_add => {
+                let placed = shins.translation(self.local_feet).collision_groups(capsule.collision_groups());
+                Some(SensorChange::Insert(Box::new(placed.user_data(capsule.user_data).build())))
             }
             (None, _) => None,
         }
@@ -170,10 +169,10 @@ impl Build {
 impl Build {
     /// What it holds besides its handles and settings.
     pub fn flags(&self) -> [bool; 3] {
-        [self.needs_reshaping, self.needs_new_shins, self.is_spawned]
+        [self.needs_reshaping, self.needs_new_shins, self.may_add_shins]
     }
 
-    pub fn with_flags(self, [needs_reshaping, needs_new_shins, is_spawned]: [bool; 3]) -> Self {
-        Self { needs_reshaping, needs_new_shins, is_spawned, ..self }
+    pub fn with_flags(self, [needs_reshaping, needs_new_shins, may_add_shins]: [bool; 3]) -> Self {
+        Self { needs_reshaping, needs_new_shins, may_add_shins, ..self }
     }
 }

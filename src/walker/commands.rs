@@ -32,10 +32,10 @@ impl Walker {
 
     /// Faces `target` and keeps its range as the target moves. The stick's x circles it, and y closes in.
     ///
-    /// A point that moves by more than the walker's radius from one call to the next is a new target, at a new range.
+    /// A point that moves by more than half the walker's height from one call to the next is a new target, at a new range.
     /// Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
     pub fn lock_on(&mut self, target: Target, stick: Stick) {
-        self.intent.steer(self.intent.steering().locked_on(target, stick, self.config().body.radius));
+        self.intent.steer(self.intent.steering().locked_on(target, stick, 0.5 * self.config().body.height));
     }
 
     /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.

@@ -46,7 +46,7 @@ impl Walker {
         if config.body.shins {
             colliders.insert_with_parent(config.shin_builder(), body, bodies);
         }
-        Ok(Self::new(Build::new(body, collider, Vector::ZERO, config).spawned(), velocity))
+        Ok(Self::new(Build::new(body, collider, Vector::ZERO, config), velocity))
     }
 
     /// Takes charge of the game's own dynamic body. It inserts nothing, and makes these lasting changes:
@@ -95,8 +95,9 @@ impl Walker {
         Ok(Self::new(build, Vector::ZERO))
     }
 
-    /// Changes the settings. A new size or mass reaches the colliders at the next update, and so do shins. An
-    /// attached body is never given a collider, so add its [shins](WalkerConfig::shin_builder) yourself.
+    /// Changes the settings. A new size or mass reaches the colliders at the next update, and so do shins. Turning
+    /// them on inserts their sensor, with the capsule's groups and `user_data`, unless the body
+    /// [has one](WalkerConfig::shin_builder).
     ///
     /// `up` is replaced too, so start from [`config`](Self::config) to keep one from [`set_up`](Self::set_up).
     ///

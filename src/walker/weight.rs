@@ -20,6 +20,8 @@ const SUM_ROUNDING: Real = 2.0 * Real::EPSILON;
 const NEARLY_ALL: Real = 0.9;
 /// With this many times its weight there, another walker has come aboard.
 const ONE_MORE: Real = 1.5;
+/// Weights that differ by less than this share are those of like walkers.
+const SAME_WEIGHT: Real = 1.0e-3;
 /// Ground that sinks slower than this, in units a second, is only settling, and bears the whole weight.
 const LEAST_SINKING: Real = 0.2;
 /// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
@@ -106,6 +108,8 @@ impl Weight {
         let rounding = SUM_ROUNDING * (self.other_force.abs() + weight);
         let lost_force = match self.habit {
             _ if ground.user_force() == Vector::ZERO => true,
+            // A host that keeps resetting may add any force of its own. If it has stopped, only riders' weights are there.
+            Habit::Resets => (share - weight).abs() > 2.0 * rounding && (lost_torque || !is_of_riders(share / weight)),
             // The torque of one that came aboard with it may just cancel its own.
             _ if lost_torque
                 && (share - weight).abs() > 2.0 * rounding
@@ -116,12 +120,16 @@ impl Weight {
             _ if share > NEARLY_ALL * weight => false,
             Habit::Keeps => share.abs() <= rounding && from_with <= same,
             Habit::MayReset => share < 0.5 * weight,
-            Habit::Resets => true,
         };
         let lost_torque = ground.user_torque() == Vector::ZERO || (lost_force && from_without < from_with);
         let unless = |is_lost: bool, part: Vector| if is_lost { Vector::ZERO } else { part };
         Some(Load { force: unless(lost_force, load.force), torque: unless(lost_torque, load.torque), ..load })
     }
+}
+
+/// Whether a force of so many times a walker's weight is that of several like it.
+fn is_of_riders(weights: Real) -> bool {
+    weights > ONE_MORE && (weights - weights.round()).abs() < SAME_WEIGHT
 }
 
 /// The share of an idle walker's weight that bears on ground which sinks at `sinking`, while the feet rise over it at

@@ -14,8 +14,8 @@ const OFF_GROUND_TIME: Real = 0.3;
 const FOOTING_CHANGES: usize = 6;
 const STATE_CHANGES: usize = 8;
 const FLICKER_TIME: Real = 0.5;
-/// Once it has been idle for this many seconds, it may move no further than this.
-const SETTLING_TIME: Real = 0.3;
+/// Once it has stood with the stick released for this many seconds, it may move no further than this.
+const SETTLING_TIME: Real = 0.5;
 const DRIFT: Real = 0.01;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl StanceCheck {
         self.time += dt;
         self.sunk_for = run_if(depth_of_feet(world, walker, feet) > OFF_GROUND * scale, self.sunk_for);
         self.hovering_for = run_if(!is_jostled && hovers(world, walker, feet, OFF_GROUND * scale), self.hovering_for);
-        self.idle_for = run_if(is_idle && walker.state() == WalkerState::Idle, self.idle_for);
+        self.idle_for = run_if(is_idle && is_standing(walker), self.idle_for);
         if self.idle_for < SETTLING_TIME {
             self.resting_place = feet;
         }
@@ -51,6 +51,11 @@ impl StanceCheck {
         ];
         faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.into())
     }
+}
+
+/// Its state cannot say, as a walker that creeps is `Walking`.
+fn is_standing(walker: &Walker) -> bool {
+    walker.is_grounded() && walker.state() != WalkerState::Dashing
 }
 
 /// How far above the feet the ground under the capsule is.

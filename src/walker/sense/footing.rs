@@ -187,7 +187,8 @@ impl Surroundings<'_> {
         let mut is_roofed = false;
         self.each_piece(&tick.column(head, tick.radius, 0.0, tick.radius), |piece, source| {
             let cuts_in = |point: Vector| {
-                point.distance(head) < tick.radius - tick.tolerance() && (point - head).dot(tick.up) > tick.tolerance()
+                point.distance(head) - source.skin - self.own_skin < tick.radius - tick.tolerance()
+                    && (point - head).dot(tick.up) > tick.tolerance()
             };
             is_roofed |= !source.is_dynamic && piece.nearest(head).is_some_and(cuts_in);
         });

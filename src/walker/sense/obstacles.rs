@@ -8,6 +8,7 @@ use rapier3d::prelude::*;
 
 use super::edges::STEP_ROUNDING;
 use super::piece::Piece;
+use super::room::is_in_solid;
 use super::search::{Footing, Search};
 use super::surroundings::{Source, Surroundings};
 use crate::integrator::coming_move;
@@ -114,7 +115,7 @@ impl<'a> Obstacles<'a> {
     }
 
     /// The solver takes the shortest way out of a solid, which can be down through the floor. So a walker that is buried
-    /// up to its neck makes for the nearest side.
+    /// up to its neck makes for the nearest side that has no other solid against it.
     #[cold]
     fn escape_from(&mut self, solid: &Piece) {
         let tick = self.tick;
@@ -122,10 +123,14 @@ impl<'a> Obstacles<'a> {
         if solid.nearest(neck).is_some() {
             return;
         }
-        let left = tick.up.cross(tick.facing);
-        let ways = [tick.facing, left, -tick.facing, -left].into_iter();
-        let exits = ways.filter_map(|way| Some((solid.depth_along(neck, way)?, way)));
-        if let Some((_, normal)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        let exit_along = |way: Vector| Some((solid.depth_along(neck, way)?, way));
+        let by_depth = |a: &(Real, Vector), b: &(Real, Vector)| a.0.total_cmp(&b.0);
+        // The solver would not let it go deeper, so only the nearer end of each axis will do.
+        let exits = [tick.facing, tick.up.cross(tick.facing)]
+            .into_iter()
+            .filter_map(|axis| [axis, -axis].into_iter().filter_map(exit_along).min_by(by_depth));
+        let open_exits = exits.filter(|(depth, way)| !is_in_solid(tick, neck + way * (depth + tick.tolerance())));
+        if let Some((_, normal)) = open_exits.min_by(by_depth) {
             self.barrier = Some(VelocityConstraint { normal, allowance: -ESCAPE_SPEED * tick.unit });
         }
     }

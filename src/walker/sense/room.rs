@@ -17,15 +17,26 @@ pub(in crate::walker) fn has_room_to_stand(tick: &Tick) -> bool {
     let region = tick.column(Vector::ZERO, tick.radius, low, high + tick.radius);
     let balls = ((high - low) / (BALL_SPACING * tick.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
     let mut is_clear = true;
-    Surroundings::gather(tick, &region, Scope::default()).each_piece(&region, |piece, source| {
+    let near = Surroundings::gather(tick, &region, Scope::default());
+    near.each_piece(&region, |piece, source| {
         let clears = |ball: u32| {
             let centre = tick.up * (low + (high - low) * ball as Real / balls as Real);
             let Some(point) = piece.nearest(centre) else { return false };
             let is_overhead = ball == balls && (point - centre).dot(tick.up) > OVERHEAD * tick.radius;
             // Walls that it already touches must not count.
-            point.distance(centre) >= if is_overhead { tick.radius } else { tick.radius - tick.tolerance() }
+            point.distance(centre) - source.skin - near.own_skin
+                >= if is_overhead { tick.radius } else { tick.radius - tick.tolerance() }
         };
         is_clear &= source.is_loose || (1..=balls).all(clears);
     });
     is_clear
+}
+
+/// Whether `point`, which is relative to the feet, is inside something that could be ground.
+pub(super) fn is_in_solid(tick: &Tick, point: Vector) -> bool {
+    let region = Aabb::new(point, point);
+    let mut is_inside = false;
+    Surroundings::gather(tick, &region, Scope::default())
+        .each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
+    is_inside
 }

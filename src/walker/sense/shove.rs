@@ -18,7 +18,9 @@ impl Obstacles<'_> {
         let handle = tick.body_of(obstacle.collider)?;
         let body = &tick.view.bodies[handle];
         let own_change = tick.config.stride.acceleration.map_or(change.length(), |acceleration| acceleration * tick.dt);
-        let strength = if tick.dominates(body) { Real::MAX } else { own_change * tick.body.mass() };
+        // Nothing stops it at a short walker, so that must give way whatever it weighs.
+        let is_irresistible = tick.dominates(body) || obstacle.kind == Kind::ShortWalker;
+        let strength = if is_irresistible { Real::MAX } else { own_change * tick.body.mass() };
         Some(Impulse::new(handle, (change * body.mass()).clamp_length_max(strength), Vector::ZERO))
     }
 

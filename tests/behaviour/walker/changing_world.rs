@@ -93,13 +93,23 @@ fn a_lock_that_moves_to_another_point_takes_up_the_new_range() {
         // A point that moves a little each tick is still one target.
         rig.watch(2.0, |rig| rig.walker.lock_on(Target::Point(Vector::Z * (1.5 + rig.time - 3.0)), Stick::ZERO));
         assert_near(rig.feet().z, 2.0, 0.1);
+        // So is one that the game refreshes ten times a second.
+        let start = rig.time;
+        rig.watch(2.05, |rig| {
+            let gone = 3.5 * (10.0 * (rig.time - start)).floor() / 10.0;
+            rig.walker.lock_on(Target::Point(Vector::Z * (3.5 + gone)), Stick::ZERO);
+        });
+        assert_near(rig.feet().z, 9.0, 0.6);
     });
 }
 
 #[test]
 fn shins_can_be_turned_on_and_off_in_a_running_game() {
-    at_each_rate(|rate| {
+    at_each_rate_for([false, true], |rate, is_attached| {
         let mut rig = Rig::flat(rate);
+        if is_attached {
+            rig.walker = Walker::attach(&mut rig.world, rig.walker.body(), WalkerConfig::default()).unwrap();
+        }
         let trigger = rig
             .world
             .insert_collider(ColliderBuilder::cuboid(1.0, 0.1, 1.0).translation(Vector::Y * 0.1).sensor(true), None);
@@ -110,4 +120,24 @@ fn shins_can_be_turned_on_and_off_in_a_running_game() {
         }
         assert_eq!((rig.world.colliders.len(), rig.body().mass().round()), (4, 80.0));
     });
+}
+
+#[test]
+fn a_sleeper_is_lifted_by_a_kerb_beside_it_that_grows() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let kerb = rig.world.insert_collider(ColliderBuilder::cuboid(0.1, 0.2, 0.1).translation(Vector::X), None);
+        rig.run(3.0);
+        rig.world.colliders[kerb].set_shape(SharedShape::cuboid(3.0, 0.2, 3.0));
+        rig.until(0.25, |rig| rig.feet().y > 0.001);
+    });
+}
+
+#[test]
+fn a_sleepers_plan_errs_if_its_body_is_removed_before_it_is_applied() {
+    let mut rig = Rig::flat(60.0);
+    rig.run(3.0);
+    let plan = rig.walker.plan(&View::from(&rig.world));
+    rig.world.remove_body(rig.walker.body());
+    assert!(matches!(plan.apply(&mut rig.world), Err(Error::BodyMissing(_))));
 }

@@ -82,14 +82,17 @@ fn dominance_decides_who_moves_whom() {
 
 #[test]
 fn a_multibodys_root_is_refused_by_name() {
-    let mut rig = Rig::flat(60.0);
-    let (root, tail) = (rig.walker.body(), rig.world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.1)).0);
-    rig.world.multibody_joints.insert(root, tail, SphericalJointBuilder::new(), true);
-    let errors = [
-        Walker::attach(&mut rig.world, root, WalkerConfig::default()).unwrap_err(),
-        rig.walker.update(&mut rig.world).unwrap_err(),
-    ];
-    assert!(errors.iter().all(|error| error.to_string().contains("multibody")));
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let (root, tail) =
+            (rig.walker.body(), rig.world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.1)).0);
+        rig.world.multibody_joints.insert(root, tail, SphericalJointBuilder::new(), true);
+        let errors = [
+            Walker::attach(&mut rig.world, root, WalkerConfig::default()).unwrap_err(),
+            rig.walker.update(&mut rig.world).unwrap_err(),
+        ];
+        assert!(errors.iter().all(|error| error.to_string().contains("multibody")));
+    });
 }
 
 #[test]
@@ -152,5 +155,18 @@ fn it_crosses_a_bridge_of_jointed_logs() {
             rig.assert_grounded();
             rig.feet().z < far_end - 1.0
         });
+    });
+}
+
+#[test]
+fn it_does_not_stand_up_into_a_ceilings_contact_skin() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        rig.walker.set_crouch(true);
+        rig.run(0.1);
+        rig.world.insert_collider(cuboid_of(block([-5.0, 1.9, -5.0], [5.0, 3.0, 5.0])).contact_skin(0.2), None);
+        rig.run(0.1);
+        rig.walker.set_crouch(false);
+        rig.watch(0.5, |rig| assert!(rig.walker.is_crouching()));
     });
 }

@@ -85,11 +85,11 @@ fn walkers_put_at_one_point_part_gently() {
 #[test]
 fn a_walker_too_short_to_touch_its_capsule_is_pushed_aside() {
     at_each_rate_for(
-        pairs(&pairs(&[0.3, 0.5], &[0.0, 0.1]), &[false, true]),
-        |rate, ((height, offset), small_one_moves)| {
+        pairs(&pairs(&[(0.3, 2.0), (0.3, 80.0), (0.5, 200.0)], &[0.0, 0.1]), &[false, true]),
+        |rate, (((height, mass), offset), small_one_moves)| {
             let mut rig = Rig::flat(rate);
             let mut config = WalkerConfig::default().scaled(height / 1.8);
-            config.body.mass = 2.0;
+            config.body.mass = mass;
             let mut small = [Walker::spawn(&mut rig.world, v(offset, 0.0, -2.0), config).unwrap()];
             run_together(&mut rig, &mut small, 3.0, |_, _| ());
             if small_one_moves {
@@ -122,4 +122,14 @@ fn teleported_into_a_big_solid_it_comes_out_on_top_or_beside() {
             assert!(is_beside || (feet.y - 4.0).abs() < 0.01, "at {feet}");
         },
     );
+}
+
+#[test]
+fn teleported_into_one_of_two_flush_solids_it_comes_out_along_the_seam() {
+    at_each_rate_for([Make::Cuboid, Make::Compound], |rate, make| {
+        let halves = [block([-2.0, 0.0, -2.0], [0.0, 4.0, 2.0]), block([0.0, 0.0, -2.0], [2.0, 4.0, 2.0])];
+        let mut rig = Rig::among(rate, make, &[floor(), halves[0], halves[1]], Vector::X * 0.6);
+        rig.run(3.0);
+        assert!(rig.feet().y.abs() < 0.01 && rig.feet().abs().max_element() > 2.28, "at {}", rig.feet());
+    });
 }

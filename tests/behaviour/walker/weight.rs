@@ -42,12 +42,17 @@ fn update(world: &mut PhysicsWorld, walkers: &mut [Walker], is_batch: bool) {
 
 #[test]
 fn a_body_feels_its_riders_and_the_games_force_however_the_game_resets_forces() {
-    let forces: [fn(Real) -> Vector; 4] =
-        [|_| Vector::ZERO, |_| v(5.0, 300.0, 0.0), |_| WEIGHT, |time| Vector::Y * 900.0 * (9.0 * time).sin()];
+    let forces: [fn(Real) -> Vector; 5] = [
+        |time| Vector::Y * if time > 0.5 { -1200.0 } else { 0.0 },
+        |_| Vector::ZERO,
+        |_| v(5.0, 300.0, 0.0),
+        |_| WEIGHT,
+        |time| Vector::Y * 900.0 * (9.0 * time).sin(),
+    ];
     // How many ticks apart the resets are, whether they take torques too, and whether the game's force comes first.
     let hosts = [(1, true, true), (1, false, true), (1, true, false), (7, true, true)];
     at_each_rate_for(
-        pairs(&pairs(&[0, 1, 2, 3], &hosts), &[false, true]),
+        pairs(&pairs(&[0, 1, 2, 3, 4], &hosts), &[false, true]),
         |rate, ((force, (period, torques, is_first)), is_batch)| {
             let (mut world, mut walkers, raft) = two_aboard(rate, Vector::X, Vector::Z * 2.0);
             walkers[1].walk(Vector::X * 0.2);

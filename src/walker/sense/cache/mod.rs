@@ -207,7 +207,10 @@ impl OpenGroundCache {
                 return true;
             }
             let (index, _) = handle.into_raw_parts();
-            neighbours = neighbours.wrapping_add(fingerprint(collider) ^ index);
+            // Its size is in the hash too, as a new shape could reach under the feet.
+            let bounds = collider.shape().compute_local_aabb();
+            let hash = with_position(with_position(fingerprint(collider), bounds.mins), bounds.maxs);
+            neighbours = neighbours.wrapping_add(hash ^ index);
             tick.mover(collider.parent()).is_none_or(RigidBody::is_sleeping)
         });
         if !is_all_still {

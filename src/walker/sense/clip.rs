@@ -149,6 +149,13 @@ impl Obstacles<'_> {
         excess.fold(0.0, Real::max).min(velocity.dot(self.tick.up).max(0.0))
     }
 
+    /// How much of a grounded walker's downward speed would press its capsule into something steep.
+    pub fn excess_drop(&self, velocity: Vector) -> Real {
+        let rests = self.list.iter().filter(|it| it.is_solid() && !it.is_dynamic && self.lean_of(it) > UPRIGHT);
+        let excess = rests.map(|rest| self.intrusion(rest, velocity) / self.lean_of(rest));
+        excess.fold(0.0, Real::max).min((-velocity.dot(self.tick.up)).max(0.0))
+    }
+
     /// How much faster `velocity` goes into `obstacle` than its gap allows.
     fn intrusion(&self, obstacle: &Obstacle, velocity: Vector) -> Real {
         (obstacle.velocity - velocity).dot(obstacle.normal) - obstacle.gap.max(0.0) * self.tick.inv_dt

@@ -14,6 +14,8 @@ use crate::walker::tick::Tick;
 const WEDGE_TIME: Real = 0.1;
 /// A fall slower than this, in units a second, is stalled.
 const STALLED_SPEED: Real = 0.1;
+/// A wedged walker that would slip along slower than this, in units a second, holds still.
+const CREEP_SPEED: Real = 0.4;
 /// Contacts that bear this share of the walker's weight are holding it up.
 const BORNE_SHARE: Real = 0.25;
 
@@ -56,7 +58,7 @@ pub(in crate::walker) fn move_airborne(
             keep_deflection(tick, wanted, clipped, drive, motor);
             let support = support_after(tick, fall, clipped);
             // Feet that are braced do not creep.
-            let is_slow = clipped.velocity.length() < STALLED_SPEED * tick.unit;
+            let is_slow = clipped.velocity.length() < CREEP_SPEED * tick.unit;
             let holds_still = matches!(support, Support::Wedged(_)) && (is_slow || clipped.is_cupped);
             let is_steered = tick.flatten(wanted).length() > STALLED_SPEED * tick.unit;
             Travel::new(

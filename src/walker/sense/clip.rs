@@ -149,7 +149,7 @@ impl Obstacles<'_> {
         excess.fold(0.0, Real::max).min(velocity.dot(self.tick.up).max(0.0))
     }
 
-    /// How much of a grounded walker's downward speed would press its capsule into something steep.
+    /// How much of a grounded walker's downward speed would press its capsule into something steep, and squeeze it out.
     pub fn excess_drop(&self, velocity: Vector) -> Real {
         let rests = self.list.iter().filter(|it| it.is_solid() && !it.is_dynamic && self.lean_of(it) > UPRIGHT);
         let excess = rests.map(|rest| self.intrusion(rest, velocity) / self.lean_of(rest));

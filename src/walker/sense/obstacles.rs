@@ -311,10 +311,15 @@ impl<'a> Obstacles<'a> {
                 return None;
             }
             // On a moderate slope the feet would sink in before the capsule touched.
-            let clearance = (tick.radius + self.wall_clearance(source, normal)).max(knee.dot(normal));
+            let capsule_gap = (knee - point).dot(normal) - tick.radius - self.wall_clearance(source, normal);
+            let mut feet_gap = -point.dot(normal);
+            // A face that ends or curves away above the feet has not been sunk into.
+            if feet_gap < -tick.skin() && !near.blocks(knee, -tick.up, tick.knee) {
+                feet_gap = 0.0;
+            }
             let is_low = on_ground && !near.is_tall(point, normal, ground_height);
             let kind = if is_low { Kind::Bevel } else { Kind::Face };
-            return Some((kind, Nearest { point, normal, gap: (knee - point).dot(normal) - clearance }));
+            return Some((kind, Nearest { point, normal, gap: capsule_gap.min(feet_gap) }));
         }
         // A walkable triangle further up a slope is no step: its plane leads back to the feet.
         let ramp = piece.triangle_normal(nearest.normal).filter(|normal| tick.is_walkable(*normal));

@@ -90,10 +90,7 @@ pub(in crate::walker) fn move_on_ground(
     };
     travel.velocity += tick.up * obstacles.brace(travel.velocity.dot(tick.up));
     travel.velocity -= tick.up * obstacles.excess_rise(travel.velocity);
-    if resting_on.is_some() {
-        // The solver would squeeze it out sideways, and it has not been asked to move.
-        travel.velocity += tick.up * obstacles.excess_drop(travel.velocity);
-    }
+    travel.velocity += tick.up * obstacles.excess_drop(travel.velocity);
     travel.shove = obstacles.shove();
     travel.is_crushed = obstacles.crush(Some(search.ground_height));
     obstacles.add_hits(clipped, Vector::ZERO, &mut travel.hits);

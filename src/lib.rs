@@ -26,6 +26,8 @@
 //! |---|---|
 //! | Move a character | [`Walker`], set up by [`WalkerConfig`] |
 //! | Make ice, mud, belts and wind | [`Surface`] |
+//! | Climb, swim and fly | [`Traversal`] and [`Fly`], in a [`Character`] |
+//! | See through its eyes | [`Walker::first_person`] and [`Eye`] |
 //! | Give it a new way of moving | [`Ability`], in a [`Character`] |
 //! | Fly a body at a [`Target`] | [`Homing`] |
 //! | Swing a body round a centre, or keep it circling | [`CircleMove`], [`Orbit`] |
@@ -59,6 +61,7 @@
 #![deny(missing_docs, missing_debug_implementations)]
 #![forbid(unsafe_code)]
 
+mod abilities;
 mod batch;
 mod check;
 mod controller;
@@ -76,6 +79,10 @@ mod target;
 mod view;
 mod walker;
 
+pub use abilities::{
+    Fly, FlyConfig, LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Swim, SwimConfig, Traversal, WallConfig,
+    WallSlide,
+};
 pub use batch::update_all;
 pub use controller::Controller;
 pub use error::Error;
@@ -93,8 +100,9 @@ pub use surface::Surface;
 pub use target::Target;
 pub use view::{GroundFilter, SurfaceMap, View};
 pub use walker::{
-    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, Movement,
-    SensedPoint, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
+    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Eye, Ground, GroundConfig, JumpConfig,
+    Movement, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent,
+    WalkerHit, WalkerState,
 };
 pub use {nalgebra, rapier3d};
 

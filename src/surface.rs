@@ -7,7 +7,7 @@ use crate::{Error, check};
 /// Beyond this a speed factor is surely a mistake.
 const LARGEST_SPEED_FACTOR: Real = 1.0e3;
 
-/// What a collider is like to a walker: ice, mud, a conveyor belt or a wind. The default is plain, firm ground.
+/// What a collider is like to a walker: ice, mud, a belt, a wind, water or a ladder. The default is plain, firm ground.
 ///
 /// A collider does not hold one. The game gives a function from colliders to surfaces, each tick, to
 /// [`Physics::with_surfaces`](crate::Physics::with_surfaces). A value that is out of range makes `update` err, and the
@@ -34,15 +34,40 @@ pub struct Surface {
     traction: Option<Real>,
     speed_factor: Real,
     velocity: Vector,
+    kind: Kind,
+    is_climbable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Plain,
+    Water,
+    Ladder,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { traction: None, speed_factor: 1.0, velocity: Vector::ZERO }
+        Self { traction: None, speed_factor: 1.0, velocity: Vector::ZERO, kind: Kind::Plain, is_climbable: true }
     }
 }
 
 impl Surface {
+    /// Makes a sensor of any convex shape into water, for [`Swim`](crate::Swim). Its velocity is a current.
+    pub fn water() -> Self {
+        Self { kind: Kind::Water, ..Self::default() }
+    }
+
+    /// Makes a thin sensor box into a ladder, for [`LadderClimb`](crate::LadderClimb). It is climbed on a broad side.
+    pub fn ladder() -> Self {
+        Self { kind: Kind::Ladder, ..Self::default() }
+    }
+
+    /// Says whether its ledges can be caught, and its walls slid down and jumped from. By default they can.
+    #[must_use]
+    pub fn with_climbable(self, is_climbable: bool) -> Self {
+        Self { is_climbable, ..self }
+    }
+
     /// Limits how fast the feet can change a walker's velocity, turning included, in m/s². Ice is about 2.
     ///
     /// A walker slips down a slope along which gravity pulls harder than this.
@@ -57,7 +82,8 @@ impl Surface {
         Self { speed_factor, ..self }
     }
 
-    /// Makes a solid collider a belt and a sensor a wind. `velocity` is in m/s, along the world's axes.
+    /// Makes a solid collider a belt and a plain sensor a wind, or gives water a current. `velocity` is
+    /// in m/s, along the world's axes.
     ///
     /// A belt carries a walker at the level part of it, on top of any motion of the collider's own body. In a wind, a
     /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along at 3 m/s² for
@@ -83,6 +109,24 @@ impl Surface {
     #[inline]
     pub fn velocity(&self) -> Vector {
         self.velocity
+    }
+
+    /// Whether it was made by [`water`](Self::water).
+    #[inline]
+    pub fn is_water(&self) -> bool {
+        self.kind == Kind::Water
+    }
+
+    /// Whether it was made by [`ladder`](Self::ladder).
+    #[inline]
+    pub fn is_ladder(&self) -> bool {
+        self.kind == Kind::Ladder
+    }
+
+    /// What [`with_climbable`](Self::with_climbable) said, or `true`.
+    #[inline]
+    pub fn is_climbable(&self) -> bool {
+        self.is_climbable
     }
 
     /// The surface, if its values are in range. An error names `collider` too.

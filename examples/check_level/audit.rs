@@ -11,10 +11,12 @@ mod stance;
 #[path = "audit/subject.rs"]
 mod subject;
 
-use footwork::{WalkerConfig, update_all};
+use footwork::{Character, Traversal, WalkerConfig, update_all};
 pub use places::standing_places;
 use rapier3d::prelude::*;
 use subject::Subject;
+
+type Hero = Character<Option<Traversal>>;
 
 /// The walkers that are tried, by name.
 pub fn builds() -> [(&'static str, WalkerConfig); 4] {
@@ -27,6 +29,8 @@ pub fn builds() -> [(&'static str, WalkerConfig); 4] {
 /// One run. The same world, places and random numbers give the same run again.
 pub struct Audit<'a> {
     pub config: WalkerConfig,
+    /// Whether they can catch ledges and slide down walls.
+    pub has_traversal: bool,
     pub starts: &'a [Vector],
     /// Walkers that fall below this height are put back.
     pub bottom: Real,
@@ -46,11 +50,14 @@ pub struct Report {
 impl Audit<'_> {
     pub fn run(&self, world: &mut PhysicsWorld, rng: &mut fastrand::Rng) -> Report {
         let dt = world.integration_parameters.dt;
-        let mut subjects: Vec<_> = self.starts.iter().map(|start| Subject::new(world, *start, self.config)).collect();
+        let scale = self.config.body.height / WalkerConfig::default().body.height;
+        let abilities = Traversal::default().scaled(scale).ok().filter(|_| self.has_traversal);
+        let mut subjects: Vec<_> =
+            self.starts.iter().map(|start| Subject::new(world, *start, self.config, abilities.clone())).collect();
         let mut report = Report::default();
         for tick in 0..self.replay.map_or((self.seconds / dt).round() as usize, |(_, last)| last + 1) {
             subjects.iter_mut().for_each(|subject| subject.fidget(dt, rng));
-            let errors = update_all(world, subjects.iter_mut().map(|subject| &mut subject.walker));
+            let errors = update_all(world, subjects.iter_mut().map(|subject| &mut subject.hero));
             report
                 .faults
                 .extend(errors.into_iter().map(|(index, error)| format!("walker {index} at tick {tick}: {error}")));
@@ -64,7 +71,7 @@ impl Audit<'_> {
                 report.agent_ticks += 1;
                 let feet = subject.feet(world);
                 if let Some(fault) = &fault {
-                    let state = subject.walker.state();
+                    let state = subject.hero.walker.state();
                     report.faults.push(format!("walker {index} at tick {tick} {fault}, {state:?} at {feet:.3}"));
                 }
                 if fault.is_some() || feet.y < self.bottom {

@@ -42,6 +42,9 @@ struct Arguments {
     /// How long to run them for
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
     seconds: u16,
+    /// Give them `Traversal`, so that they catch ledges and slide down walls
+    #[arg(long)]
+    traversal: bool,
     /// Print what one walker does in the second up to a tick
     #[arg(long, num_args = 2, value_names = ["WALKER", "TICK"])]
     replay: Option<Vec<usize>>,
@@ -96,8 +99,14 @@ fn run(
         return Err(format!("{} has no level ground with room for a {size} walker", arguments.level.display()).into());
     }
     let replay = arguments.replay.as_ref().map(|numbers| (numbers[0], numbers[1]));
-    let audit =
-        Audit { config, starts: &starts, bottom: bounds.mins.y - 2.0, seconds: arguments.seconds.into(), replay };
+    let audit = Audit {
+        config,
+        has_traversal: arguments.traversal,
+        starts: &starts,
+        bottom: bounds.mins.y - 2.0,
+        seconds: arguments.seconds.into(),
+        replay,
+    };
     let report = audit.run(&mut world, &mut rng);
     println!(
         "{rate} Hz: {} {size} walkers went {:.0} m each, with {} faults in {} agent-ticks",
@@ -109,7 +118,10 @@ fn run(
     report.faults.iter().for_each(|fault| println!("  {fault}"));
     if !report.faults.is_empty() && replay.is_none() {
         let Arguments { seed, walkers, .. } = arguments;
-        println!("  To see one again: {seed} --size {size} --rate {rate} --walkers {walkers} --replay WALKER TICK");
+        let more = if arguments.traversal { " --traversal" } else { "" };
+        println!(
+            "  To see one again: {seed} --size {size} --rate {rate} --walkers {walkers}{more} --replay WALKER TICK"
+        );
     }
     Ok(report.faults.len())
 }

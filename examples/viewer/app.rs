@@ -3,7 +3,7 @@
 use crate::display::{Display, save_frame};
 use crate::game::{Game, TICK};
 use crate::hud::{Hud, pixels_per_unit};
-use crate::input::{Command, Controls, Device, Input, script};
+use crate::input::{Command, Controls, Device, Input};
 use crate::level::Level;
 use crate::options::Options;
 use crate::render::{Lens, Renderer};
@@ -64,7 +64,8 @@ impl App {
     /// Draws only the last frame, since software rendering is far slower than the physics.
     fn play_script(&mut self, ticks: u64) -> Result<(), footwork::Error> {
         for tick in 0..ticks {
-            self.game.play_tick(&script::input_at(tick))?;
+            let input = self.game.scripted_input(tick);
+            self.game.play_tick(&input)?;
         }
         self.draw(Device::Script);
         Ok(())
@@ -126,7 +127,9 @@ impl App {
     fn change_scene(&mut self, by: isize) -> Result<(), footwork::Error> {
         self.programme.advance(by);
         let shows_debug_lines = self.game.shows_debug_lines;
+        let is_first_person = self.game.player.is_first_person;
         self.game = Game::new(&self.programme, self.tuning.config())?;
+        self.game.player.is_first_person = is_first_person;
         self.game.shows_debug_lines = shows_debug_lines;
         self.renderer = Renderer::new(&mut self.window, &self.game.stage);
         Ok(())
@@ -134,7 +137,7 @@ impl App {
 
     fn tune(&mut self, steps: f32) -> Result<(), footwork::Error> {
         self.tuning.adjust(steps);
-        self.game.player.walker.set_config(self.tuning.config())
+        self.game.player.hero.walker.set_config(self.tuning.config())
     }
 
     fn draw(&mut self, device: Device) -> bool {

@@ -10,6 +10,10 @@ const CLEARANCE: f32 = 0.25;
 /// How far above the walker's middle the camera looks, to show more of what lies ahead.
 const LOOK_ABOVE: f32 = 0.7;
 
+/// How far it can look up or down, in radians. Behind the player it looks up less far, or it would be in the ground.
+const STEEPEST_PITCH: f32 = 1.45;
+const STEEPEST_FROM_BEHIND: f32 = 0.6;
+
 /// Where a scene's camera starts, behind the player.
 #[derive(Clone, Copy)]
 pub struct Framing {
@@ -44,7 +48,7 @@ impl FollowCamera {
     /// Turns the view right and up by angles in radians.
     pub fn orbit(&mut self, by: Vec2) {
         self.heading = Rotation::from_axis_angle(self.up, -by.x) * self.heading;
-        self.framing.pitch = (self.framing.pitch - by.y).clamp(-0.6, 1.45);
+        self.framing.pitch = (self.framing.pitch - by.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     }
 
     /// Each step in brings the camera a tenth nearer.
@@ -67,6 +71,14 @@ impl FollowCamera {
         let allowed = self.framing.distance * clear_share(world, pivot, boom);
         self.reach = allowed.min(self.reach + (allowed - self.reach) * ease(5.0, dt));
         self.eye = pivot - self.forward() * self.reach;
+    }
+
+    /// Puts it at the player's `eye`, or with `None` leaves it behind them.
+    pub fn look_from(&mut self, eye: Option<Vector>) {
+        match eye {
+            Some(eye) => self.eye = eye,
+            None => self.framing.pitch = self.framing.pitch.max(-STEEPEST_FROM_BEHIND),
+        }
     }
 
     pub fn eye(&self) -> Vector {

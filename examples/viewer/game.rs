@@ -2,7 +2,7 @@
 
 use crate::art::Sketch;
 use crate::camera::FollowCamera;
-use crate::input::{Command, Input};
+use crate::input::{Command, Input, script};
 use crate::player::Player;
 use crate::scenes::{Programme, Scene};
 use crate::stage::Stage;
@@ -92,6 +92,12 @@ impl Game {
         self.tick_fraction = tick_fraction;
         self.player.animate(world, dt);
         self.camera.follow(world, self.player.middle(world, tick_fraction), self.player.up(), dt);
+        self.camera.look_from(self.player.eye_at(tick_fraction));
+    }
+
+    /// What the player of a headless run does in this tick.
+    pub fn scripted_input(&mut self, tick: u64) -> Input {
+        self.scene.demonstrate(&self.stage.world, &self.player).unwrap_or_else(|| script::input_at(tick))
     }
 
     /// Plays a frame that holds exactly one tick.

@@ -2,20 +2,29 @@
 
 use crate::art::Sketch;
 use crate::art::palette::{BLUE, CORAL, GOLD, VIOLET};
-use crate::figure::{Activity, Gait, Movement};
+use crate::figure::{Activity, Gait, Movement, Posture};
 use crate::input::{Command, Input};
 use crate::level::Start;
 use footwork::input::PoseHistory;
-use footwork::{Controller, Error, Stick, Target, Walker, WalkerConfig, WalkerEvent, WalkerState, signed_angle};
+use footwork::{
+    Character, Controller, Error, Eye, Fly, Stick, Target, Traversal, Walker, WalkerConfig, WalkerEvent, WalkerState,
+    signed_angle,
+};
 use rapier3d::prelude::*;
 
 const SPRINT_SCALE: f32 = 1.6;
 
+pub type Hero = Character<(Fly, Traversal)>;
+
 pub struct Player {
-    pub walker: Walker,
+    pub hero: Hero,
     pub gait: Gait,
     /// While there is one, the stick circles it and closes in on it.
     pub lock: Option<Target>,
+    pub is_first_person: bool,
+    eye: Eye,
+    /// How far the eye is above the feet, after the last two ticks.
+    eye_heights: [f32; 2],
     history: PoseHistory,
     wanted_direction: Vector,
 }
@@ -23,16 +32,19 @@ pub struct Player {
 impl Player {
     pub fn spawn(world: &mut PhysicsWorld, config: WalkerConfig) -> Result<Self, Error> {
         Ok(Self {
-            walker: Walker::spawn(world, Vector::ZERO, config)?,
+            hero: Character::new(Walker::spawn(world, Vector::ZERO, config)?, Default::default()),
             gait: Gait::default(),
             lock: None,
+            is_first_person: false,
+            eye: Eye::default(),
+            eye_heights: [0.0; 2],
             history: PoseHistory::new(Pose::IDENTITY),
             wanted_direction: Vector::ZERO,
         })
     }
 
     pub fn put_at(&mut self, world: &mut PhysicsWorld, start: Start) -> Result<(), Error> {
-        self.walker.teleport_facing(world, start.feet, start.facing)?;
+        self.hero.walker.teleport_facing(world, start.feet, start.facing)?;
         self.history.reset(*self.body(world).position());
         self.lock = None;
         Ok(())
@@ -42,46 +54,67 @@ impl Player {
     pub fn press_buttons(&mut self, input: &Input) {
         if input.pressed.contains(&Command::Jump) {
             // A release and a new press can share a frame.
-            self.walker.set_jump(false);
+            self.hero.walker.set_jump(false);
         }
-        self.walker.set_jump(input.held.contains(&Command::Jump));
-        self.walker.set_crouch(input.held.contains(&Command::Crouch));
-        self.walker.set_speed_scale(if input.held.contains(&Command::Sprint) { SPRINT_SCALE } else { 1.0 });
+        self.hero.walker.set_jump(input.held.contains(&Command::Jump));
+        self.hero.walker.set_crouch(input.held.contains(&Command::Crouch));
+        self.hero.walker.set_speed_scale(if input.held.contains(&Command::Sprint) { SPRINT_SCALE } else { 1.0 });
         if input.pressed.contains(&Command::Dash) {
-            self.walker.dash();
+            self.hero.walker.dash();
         }
+        let (fly, _) = &mut self.hero.abilities;
+        fly.set_flying(fly.is_flying() ^ input.pressed.contains(&Command::ToggleFlying));
+        self.is_first_person ^= input.pressed.contains(&Command::ToggleFirstPerson);
     }
 
     pub fn steer(&mut self, stick: Stick, camera_forward: Vector) {
         self.wanted_direction = stick.direction(camera_forward, self.up());
+        if self.is_first_person && matches!(self.hero.walker.state(), WalkerState::Swimming | WalkerState::Flying) {
+            let right = camera_forward.cross(self.up()).normalize_or_zero();
+            self.wanted_direction = right * stick.x() + camera_forward * stick.y();
+        }
         match self.lock {
-            Some(target) => self.walker.lock_on(target, stick),
-            None => self.walker.walk(self.wanted_direction),
+            Some(target) => self.hero.walker.lock_on(target, stick),
+            None if self.is_first_person => self.hero.walker.first_person(self.wanted_direction, camera_forward),
+            None => self.hero.walker.walk(self.wanted_direction),
         }
     }
 
     pub fn record_step(&mut self, world: &PhysicsWorld) {
         self.history.push(*self.body(world).position());
+        if let Some(eye) = self.eye.follow(&self.hero.walker, &world.bodies, world.integration_parameters.dt) {
+            self.eye_heights = [self.eye_heights[1], (eye - self.feet()).dot(self.up())];
+        }
         if let Some(impact_speed) = self.landing_speed() {
             self.gait.absorb(impact_speed);
         }
     }
 
     pub fn animate(&mut self, world: &PhysicsWorld, dt: f32) {
-        let activity = match self.walker.state() {
+        let activity = match self.hero.walker.state() {
             WalkerState::Jumping => Activity::Rising,
             WalkerState::Falling | WalkerState::Sliding | WalkerState::Stunned => Activity::Falling,
             WalkerState::Dashing => Activity::Dashing,
+            WalkerState::Climbing => Activity::In(Posture::Climbing),
+            WalkerState::Hanging => Activity::In(Posture::Hanging),
+            WalkerState::Mantling => Activity::In(Posture::Mantling),
+            WalkerState::WallSliding => Activity::In(Posture::WallSliding),
+            WalkerState::Swimming => Activity::In(Posture::Swimming),
+            WalkerState::Flying => Activity::In(Posture::Flying),
             _ => Activity::OnFoot,
         };
-        let (crouched, speed) = (self.walker.is_crouching(), self.walker.ground_speed());
+        let walker = &self.hero.walker;
+        let own_velocity = walker.velocity(&world.bodies).unwrap_or_default() - walker.ground_velocity();
+        let speed =
+            if activity == Activity::In(Posture::Climbing) { own_velocity.length() } else { walker.ground_speed() };
+        let crouched = walker.is_crouching();
         let turn_rate = self.body(world).angvel().dot(self.up());
         self.gait.advance(Movement { activity, crouched, speed, turn_rate }, dt);
     }
 
     /// How hard it met the ground, if it landed in the last tick.
     pub fn landing_speed(&self) -> Option<f32> {
-        self.walker.events().iter().find_map(|event| match event {
+        self.hero.walker.events().iter().find_map(|event| match event {
             WalkerEvent::Landed { impact_speed, .. } => Some(*impact_speed),
             _ => None,
         })
@@ -89,6 +122,13 @@ impl Player {
 
     pub fn pose_at(&self, tick_fraction: f32) -> Pose {
         self.history.at(tick_fraction)
+    }
+
+    /// Where the camera goes, if it is in first person.
+    pub fn eye_at(&self, tick_fraction: f32) -> Option<Vector> {
+        let [earlier, later] = self.eye_heights;
+        let height = earlier + (later - earlier) * tick_fraction;
+        self.is_first_person.then(|| self.pose_at(tick_fraction).translation + self.up() * height)
     }
 
     pub fn feet(&self) -> Vector {
@@ -100,19 +140,19 @@ impl Player {
     }
 
     pub fn up(&self) -> Vector {
-        self.walker.config().up
+        self.hero.walker.config().up
     }
 
     /// The middle of its capsule, which is clear of every wall and roof.
     pub fn middle(&self, world: &PhysicsWorld, tick_fraction: f32) -> Vector {
-        let capsule = &world.colliders[self.walker.collider()];
+        let capsule = &world.colliders[self.hero.walker.collider()];
         let offset = capsule.position_wrt_parent().copied().unwrap_or_default();
         self.pose_at(tick_fraction) * (offset * capsule.shape().compute_local_aabb().center())
     }
 
     pub fn state_name(&self) -> String {
-        match self.walker.state() {
-            WalkerState::Idle | WalkerState::Walking if self.walker.is_crouching() => "Crouching".to_owned(),
+        match self.hero.walker.state() {
+            WalkerState::Idle | WalkerState::Walking if self.hero.walker.is_crouching() => "Crouching".to_owned(),
             state => format!("{state:?}"),
         }
     }
@@ -121,7 +161,7 @@ impl Player {
     pub fn trace(&self) -> String {
         let [x, y, z] = self.feet().to_array();
         let heading = signed_angle(Vector::NEG_Z, self.facing(), Vector::Y).to_degrees();
-        let (speed, state) = (self.walker.ground_speed(), self.state_name());
+        let (speed, state) = (self.hero.walker.ground_speed(), self.state_name());
         format!("x={x:.2} y={y:.2} z={z:.2} heading={heading:.0} speed={speed:.2} state={state}")
     }
 
@@ -131,7 +171,7 @@ impl Player {
         sketch.arrow(at_height(0.1), pose.rotation * Vector::NEG_Z * 1.2, up, BLUE);
         sketch.arrow(at_height(0.05), self.wanted_direction * 2.0, up, GOLD);
         sketch.arrow(at_height(0.9), self.body(world).linvel() * 0.4, up, CORAL);
-        if let Some(ground) = self.walker.ground() {
+        if let Some(ground) = self.hero.walker.ground() {
             let across = ground.normal.any_orthonormal_vector() * 0.4;
             let lifted = ground.point + ground.normal * 0.02;
             sketch.line(self.middle(world, tick_fraction), ground.point, VIOLET, 3.0);
@@ -140,6 +180,6 @@ impl Player {
     }
 
     fn body<'a>(&self, world: &'a PhysicsWorld) -> &'a RigidBody {
-        &world.bodies[self.walker.body()]
+        &world.bodies[self.hero.walker.body()]
     }
 }

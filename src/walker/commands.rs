@@ -24,6 +24,13 @@ impl Walker {
         self.intent.steer(Steering::strafe(direction.into(), aim.into()));
     }
 
+    /// Like [`strafe`](Self::strafe), but it faces along `aim` after one tick, and no platform or ability turns it.
+    ///
+    /// [`Eye`](crate::Eye) says where to put the camera.
+    pub fn first_person(&mut self, direction: impl Into<Vector>, aim: impl Into<Vector>) {
+        self.intent.steer(Steering::first_person(direction.into(), aim.into()));
+    }
+
     /// Turns by the stick's x, at up to [`TurnConfig::tank_rate`](crate::TurnConfig::tank_rate), and drives forwards
     /// or backwards by its y.
     pub fn tank(&mut self, stick: Stick) {

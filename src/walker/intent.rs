@@ -31,6 +31,10 @@ pub(super) enum Steering {
     },
     /// Bad values are not kept, as not every format can store them.
     Refused(Setter),
+    FirstPerson {
+        direction: Vector,
+        aim: Vector,
+    },
 }
 
 impl Steering {
@@ -47,6 +51,13 @@ impl Steering {
         match (tamed(direction), tamed(aim)) {
             (Some(direction), Some(aim)) => Self::Strafe { direction, aim },
             _ => Self::Refused(Setter::Strafe),
+        }
+    }
+
+    pub fn first_person(direction: Vector, aim: Vector) -> Self {
+        match Self::strafe(direction, aim) {
+            Self::Strafe { direction, aim } => Self::FirstPerson { direction, aim },
+            _ => Self::Refused(Setter::FirstPerson),
         }
     }
 
@@ -90,6 +101,7 @@ pub(super) enum Setter {
     Launch,
     MoveBy,
     SpeedScale,
+    FirstPerson,
 }
 
 impl Setter {
@@ -107,6 +119,7 @@ impl Setter {
         let (setter, allowed) = match self {
             Self::Walk => ("walk", "finite"),
             Self::Strafe => ("strafe", "finite"),
+            Self::FirstPerson => ("first_person", "finite"),
             Self::Tank => ("tank", "finite"),
             Self::LockOn => ("lock_on", "finite"),
             Self::Up => ("set_up", "finite and not zero"),
@@ -267,7 +280,9 @@ impl Intent {
         let steering = match self.steering {
             Steering::Released | Steering::Refused(_) => true,
             Steering::Walk(direction) => is_sane(direction),
-            Steering::Strafe { direction, aim } => is_sane(direction) && is_sane(aim),
+            Steering::Strafe { direction, aim } | Steering::FirstPerson { direction, aim } => {
+                is_sane(direction) && is_sane(aim)
+            }
             Steering::Tank(stick) => stick.is_finite(),
             Steering::LockOn { stick, range, .. } => stick.is_finite() && range.is_finite(),
         };

@@ -18,7 +18,11 @@ pub(super) struct Orders {
     pub fall_limit: Option<Real>,
     /// A velocity to move at in three dimensions, relative to `anchor`.
     pub free_velocity: Option<Vector>,
+    /// Whether it moves in the frame of `anchor`, or else the world's, in place of its last ground's.
+    pub is_held: bool,
     pub anchor: Option<RigidBodyHandle>,
+    /// The most speed to keep on being stood on the ground.
+    pub set_down: Option<Real>,
     pub state: Option<WalkerState>,
 }
 
@@ -39,7 +43,9 @@ impl Orders {
         launch: None,
         fall_limit: None,
         free_velocity: None,
+        is_held: false,
         anchor: None,
+        set_down: None,
         state: None,
     };
 

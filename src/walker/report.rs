@@ -280,7 +280,8 @@ impl Report {
     #[inline(always)]
     fn gait(&self, config: &WalkerConfig) -> WalkerState {
         let (walk, run) = match self.state {
-            WalkerState::Running => (WALK_STOPS, RUN_STOPS),
+            // Wading ashore is no start from rest.
+            WalkerState::Running | WalkerState::Swimming => (WALK_STOPS, RUN_STOPS),
             WalkerState::Walking => (WALK_STOPS, RUN_STARTS),
             _ => (WALK_STARTS, RUN_STARTS),
         };

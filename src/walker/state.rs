@@ -67,6 +67,14 @@ pub enum WalkerEvent {
     },
     /// From a game's own [`Ability`](crate::Ability). The number means what the game likes.
     Custom(u32),
+    /// It pushed off from a wall, a ladder or a ledge.
+    JumpedOff,
+    /// It fell into water that is deep enough to swim in.
+    #[non_exhaustive]
+    Splashed {
+        /// How fast it was going down, in m/s.
+        impact_speed: Real,
+    },
 }
 
 /// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.

@@ -114,11 +114,7 @@ impl Handling {
     /// This tick's turn towards `direction`, which is itself turning by `drift`.
     #[inline(always)]
     pub fn yaw_towards(&self, direction: Vec2, drift: Real) -> Real {
-        if direction.length_squared() < NO_DIRECTION {
-            return 0.0;
-        }
-        let angle = short_way(atan2(direction.y, direction.x));
-        self.limit_yaw(angle * self.turn_share + drift)
+        angle_to(direction).map_or(0.0, |angle| self.limit_yaw(angle * self.turn_share + drift))
     }
 
     #[inline(always)]
@@ -177,9 +173,10 @@ impl Course {
                 Self::along_facing(handling.yaw_towards(heading, 0.0), handling.top_speed * throttle, heading)
             }
             Steering::Strafe { direction, aim } => {
-                let heading = plane.project(direction).clamp_length_max(1.0);
-                let yaw = handling.yaw_towards(plane.project(aim), 0.0);
-                Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
+                Self::sideways(handling.yaw_towards(plane.project(aim), 0.0), plane.project(direction), handling)
+            }
+            Steering::FirstPerson { direction, aim } => {
+                Self::sideways(angle_to(plane.project(aim)).unwrap_or(0.0), plane.project(direction), handling)
             }
             Steering::Tank(stick) => {
                 let yaw = handling.limit_yaw(-stick.x() * handling.turn.tank_rate * handling.dt);
@@ -194,6 +191,12 @@ impl Course {
         let (sin, cos) = sin_cos(yaw);
         let new_facing = Vec2::new(cos, sin);
         Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
+    }
+
+    #[inline(always)]
+    fn sideways(yaw: Real, direction: Vec2, handling: &Handling) -> Self {
+        let heading = direction.clamp_length_max(1.0);
+        Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
     }
 
     /// Stops pressing on something whose normal has this level part.
@@ -261,6 +264,12 @@ impl Course {
         let spare = (limit * limit - granted * granted).sqrt();
         first * granted + (change - first * wanted).clamp_length_max(spare)
     }
+}
+
+/// The angle from the facing to `direction`, the short way.
+#[inline(always)]
+fn angle_to(direction: Vec2) -> Option<Real> {
+    (direction.length_squared() >= NO_DIRECTION).then(|| short_way(atan2(direction.y, direction.x)))
 }
 
 /// The speed along a slope of something whose level speed is the root of `level_squared`, and that rises at `climb`.

@@ -11,4 +11,5 @@ mod robustness;
 mod rollback;
 #[cfg(feature = "serde")]
 mod storage;
+mod traversal;
 mod walker;

@@ -1,7 +1,9 @@
 //! Whether a walker that has not got anywhere lately could.
 
-use footwork::{Controller, Walker};
+use footwork::{Controller, Walker, WalkerState};
 use rapier3d::prelude::*;
+
+use super::Hero;
 
 /// It must be able to get this far away in this many seconds. The distance is in metres, and less for a small walker.
 const DISTANCE: Real = 1.0;
@@ -21,7 +23,8 @@ impl FreedomCheck {
         Self { anchor: feet, waited: 0.0, start: feet }
     }
 
-    pub fn check(&mut self, world: &PhysicsWorld, walker: &Walker) -> Option<String> {
+    pub fn check(&mut self, world: &PhysicsWorld, hero: &Hero) -> Option<String> {
+        let walker = &hero.walker;
         let feet = world.bodies[walker.body()].translation();
         let distance = DISTANCE * (walker.config().body.height / DEFAULT_HEIGHT).min(1.0);
         self.waited += world.integration_parameters.dt;
@@ -37,11 +40,11 @@ impl FreedomCheck {
         let buttons = [(false, false), (true, false), (false, true), (true, true)];
         let mut attempts = buttons.into_iter().flat_map(|buttons| (0..HEADINGS).map(move |heading| (buttons, heading)));
         let escapes = |((jump, crouch), heading): ((bool, bool), usize)| {
-            let mut copy = walker.clone();
-            copy.walk(
+            let mut copy = hero.clone();
+            copy.walker.walk(
                 Rotation::from_rotation_y(std::f32::consts::TAU * heading as Real / HEADINGS as Real) * Vector::X,
             );
-            copy.set_crouch(crouch);
+            copy.walker.set_crouch(crouch);
             gets_away(alone_in(world, walker), copy, jump, distance)
         };
         (!attempts.any(escapes)).then(|| "is trapped".into())
@@ -66,13 +69,14 @@ fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
     copy
 }
 
-fn gets_away(mut world: PhysicsWorld, mut walker: Walker, jump: bool, distance: Real) -> bool {
-    let start = world.bodies[walker.body()].translation();
+fn gets_away(mut world: PhysicsWorld, mut hero: Hero, jump: bool, distance: Real) -> bool {
+    let start = world.bodies[hero.body()].translation();
     (0..(TIME / world.integration_parameters.dt) as usize).any(|_| {
-        walker.set_jump(jump && !walker.is_grounded());
-        walker.set_jump(jump);
-        let is_updated = walker.update(&mut world).is_ok();
+        let can_press = hero.walker.is_grounded() || hero.walker.state() == WalkerState::Hanging;
+        hero.walker.set_jump(jump && !can_press);
+        hero.walker.set_jump(jump);
+        let is_updated = hero.update(&mut world).is_ok();
         world.step();
-        is_updated && world.bodies[walker.body()].translation().distance(start) > distance
+        is_updated && world.bodies[hero.body()].translation().distance(start) > distance
     })
 }

@@ -7,6 +7,10 @@ use rapier3d::prelude::*;
 const FLUNG: Real = 3.0;
 const DEFAULT_SPEED: Real = 5.0;
 
+/// The fastest that a mantle goes, in heights a second, and the heights that it could coast up if it were cut short.
+const MANTLE_SPEED: Real = 3.0;
+const MANTLE_THROW: Real = 1.0;
+
 pub struct SpeedCheck {
     /// The highest that it has been, or that a jump could take it, since it last stood.
     summit: Real,
@@ -27,9 +31,15 @@ impl SpeedCheck {
         let speed = feet.distance(from) / dt;
         let is_dashing = walker.state() == WalkerState::Dashing;
         let meant = if is_dashing { config.dash.distance / config.dash.duration } else { config.stride.speed };
-        let jump = if walker.events().contains(&WalkerEvent::Jumped) { config.jump.height } else { 0.0 };
+        let has_jumped =
+            [WalkerEvent::Jumped, WalkerEvent::JumpedOff].iter().any(|jump| walker.events().contains(jump));
+        let jump = if has_jumped { config.jump.height } else { 0.0 };
         self.top_speed = self.top_speed.max(meant);
         self.summit = self.summit.max(from.y + jump);
+        if matches!(walker.state(), WalkerState::Hanging | WalkerState::Mantling) {
+            self.summit = self.summit.max(feet.y + MANTLE_THROW * config.body.height);
+            self.top_speed = self.top_speed.max(MANTLE_SPEED * config.body.height);
+        }
         if is_jostled {
             // Two that meet may trade speeds, and that can become height.
             let velocity = walker.velocity(&world.bodies).unwrap_or_default();

@@ -69,7 +69,9 @@ fn depth_of_feet(world: &PhysicsWorld, walker: &Walker, feet: Vector) -> Real {
 fn hovers(world: &PhysicsWorld, walker: &Walker, feet: Vector, margin: Real) -> bool {
     let config = walker.config();
     let is_still = walker.velocity(&world.bodies).is_some_and(|velocity| velocity.y.abs() < margin);
-    if !(walker.is_grounded() || is_still) || walker.state() == WalkerState::Dashing {
+    if !(walker.is_grounded() || is_still)
+        || matches!(walker.state(), WalkerState::Dashing | WalkerState::Hanging | WalkerState::Mantling)
+    {
         return false;
     }
     let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed());

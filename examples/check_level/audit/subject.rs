@@ -1,14 +1,15 @@
 //! One walker under test: its random input, and the checks that watch it.
 
-use footwork::{Controller, Walker, WalkerConfig};
+use footwork::{Character, Controller, Traversal, Walker, WalkerConfig};
 use rapier3d::prelude::*;
 
+use super::Hero;
 use super::escape::FreedomCheck;
 use super::speed::SpeedCheck;
 use super::stance::StanceCheck;
 
 pub struct Subject {
-    pub walker: Walker,
+    pub hero: Hero,
     start: Vector,
     last_feet: Vector,
     stick: Vector,
@@ -20,9 +21,10 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn new(world: &mut PhysicsWorld, start: Vector, config: WalkerConfig) -> Self {
+    pub fn new(world: &mut PhysicsWorld, start: Vector, config: WalkerConfig, abilities: Option<Traversal>) -> Self {
+        let walker = Walker::spawn(world, start, config).expect("the start and the settings are sound");
         Self {
-            walker: Walker::spawn(world, start, config).expect("the start and the settings are sound"),
+            hero: Character::new(walker, abilities),
             start,
             last_feet: start,
             stick: Vector::ZERO,
@@ -34,11 +36,11 @@ impl Subject {
     }
 
     pub fn feet(&self, world: &PhysicsWorld) -> Vector {
-        world.bodies[self.walker.body()].translation()
+        world.bodies[self.hero.walker.body()].translation()
     }
 
     pub fn put_back(&mut self, world: &mut PhysicsWorld) {
-        self.walker.teleport(world, self.start).expect("the walker's body is still there");
+        self.hero.walker.teleport(world, self.start).expect("the walker's body is still there");
         self.last_feet = self.start;
         self.speed = SpeedCheck::at(self.start);
         self.stance = StanceCheck::default();
@@ -53,12 +55,12 @@ impl Subject {
         self.time_left = 0.2 + 1.5 * rng.f32();
         let heading = Rotation::from_rotation_y(rng.f32() * std::f32::consts::TAU) * Vector::X;
         self.stick = heading * [1.0, 1.0, 1.0, 1.0, 0.3, 0.0][rng.usize(..6)];
-        self.walker.walk(self.stick);
-        self.walker.set_jump(false);
-        self.walker.set_jump(rng.u8(..3) == 0);
-        self.walker.set_crouch(rng.u8(..12) == 0);
+        self.hero.walker.walk(self.stick);
+        self.hero.walker.set_jump(false);
+        self.hero.walker.set_jump(rng.u8(..3) == 0);
+        self.hero.walker.set_crouch(rng.u8(..12) == 0);
         if rng.u8(..12) == 0 {
-            self.walker.dash();
+            self.hero.walker.dash();
         }
     }
 
@@ -66,23 +68,23 @@ impl Subject {
     pub fn check(&mut self, world: &PhysicsWorld) -> (Real, Option<String>) {
         let feet = self.feet(world);
         let from = std::mem::replace(&mut self.last_feet, feet);
-        if !(feet.is_finite() && world.bodies[self.walker.body()].is_enabled()) {
+        if !(feet.is_finite() && world.bodies[self.hero.walker.body()].is_enabled()) {
             return (0.0, Some("went non-finite".into()));
         }
         let is_jostled = self.is_jostled(world);
-        let is_on_level = self.walker.ground().is_some_and(|ground| !is_dynamic(world, ground.collider));
+        let is_on_level = self.hero.walker.ground().is_some_and(|ground| !is_dynamic(world, ground.collider));
         let is_idle = self.stick == Vector::ZERO && !is_jostled && is_on_level;
         let fault = (self.passed_through(world, from).then(|| "passed through".into()))
-            .or_else(|| self.speed.check(world, &self.walker, from, is_jostled))
-            .or_else(|| self.stance.check(world, &self.walker, is_idle, is_jostled))
-            .or_else(|| self.freedom.check(world, &self.walker));
+            .or_else(|| self.speed.check(world, &self.hero.walker, from, is_jostled))
+            .or_else(|| self.stance.check(world, &self.hero.walker, is_idle, is_jostled))
+            .or_else(|| self.freedom.check(world, &self.hero));
         ((feet - from).with_y(0.0).length(), fault)
     }
 
     /// Whether the solver pushed it apart from another walker or a loose thing. Being near one is not enough.
     fn is_jostled(&self, world: &PhysicsWorld) -> bool {
         let overlaps = |pair: &ContactPair| pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < 0.0);
-        world.narrow_phase.contact_pairs_with(self.walker.collider()).any(|pair| {
+        world.narrow_phase.contact_pairs_with(self.hero.walker.collider()).any(|pair| {
             is_dynamic(world, pair.collider1)
                 && is_dynamic(world, pair.collider2)
                 && (pair.total_impulse_magnitude() > 0.0 || overlaps(pair))
@@ -90,16 +92,16 @@ impl Subject {
     }
 
     fn passed_through(&self, world: &PhysicsWorld, from: Vector) -> bool {
-        let config = self.walker.config();
+        let config = self.hero.walker.config();
         let shift = self.last_feet - from;
         let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed());
         let crosses = |height: Real| queries.cast_ray(&Ray::new(from + Vector::Y * height, shift), 1.0, true).is_some();
         let knee = config.ground.step_height + config.body.radius;
-        shift != Vector::ZERO && (crosses(knee) || crosses(self.walker.height() - config.body.radius))
+        shift != Vector::ZERO && (crosses(knee) || crosses(self.hero.walker.height() - config.body.radius))
     }
 
     pub fn describe(&self, world: &PhysicsWorld) -> String {
-        let walker = &self.walker;
+        let walker = &self.hero.walker;
         let feet = self.feet(world);
         let velocity = (feet - self.last_feet) / world.integration_parameters.dt;
         let footing = if walker.is_grounded() { "grounded" } else { "off the ground" };

@@ -14,6 +14,8 @@ pub enum Finish {
     Glowing,
     /// Half lit from within.
     Misty,
+    /// Shiny, and seen through.
+    Liquid,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +27,7 @@ pub struct Paint {
 
 impl Finish {
     pub const fn of(self, colour: Colour) -> Paint {
-        Paint { colour, finish: self, casts_shadows: !matches!(self, Self::Glowing | Self::Misty) }
+        Paint { colour, finish: self, casts_shadows: !matches!(self, Self::Glowing | Self::Misty | Self::Liquid) }
     }
 }
 

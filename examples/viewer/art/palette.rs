@@ -32,6 +32,7 @@ pub const WOOD: Colour = Colour(0xd9a066);
 pub const EARTH: Colour = Colour(0x96694c);
 pub const PEAT: Colour = Colour(0x5e4030);
 pub const ICE: Colour = Colour(0xcdeeff);
+pub const SEA: Colour = Colour(0x1f9fd8);
 pub const CORAL: Colour = Colour(0xf2695c);
 pub const ORANGE: Colour = Colour(0xff8f3d);
 pub const GOLD: Colour = Colour(0xffc94d);

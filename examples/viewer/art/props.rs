@@ -72,3 +72,18 @@ pub fn watcher(radius: f32, colour: Colour) -> Model {
     }
     model.scaled(radius)
 }
+
+/// Rungs up the Y axis from the origin, in the XY plane.
+pub fn ladder(width: f32, height: f32) -> Model {
+    const RUNG_PITCH: f32 = 0.32;
+    let mut ladder = Model::default();
+    for side in [-0.5, 0.5] {
+        ladder
+            .add(Mesh::rounded_box([0.07, height, 0.08], 0.02).at([side * width, height / 2.0, 0.0]), Glossy.of(CORAL));
+    }
+    for rung in 1..=(height / RUNG_PITCH) as usize {
+        ladder
+            .add(Mesh::rounded_box([width, 0.05, 0.05], 0.02).at(Vec3::Y * RUNG_PITCH * rung as f32), Glossy.of(CREAM));
+    }
+    ladder
+}

@@ -1,6 +1,8 @@
 //! Works out the robot's joint angles from what the walker is doing.
 
 use super::parts::{ANKLE_HEIGHT, SHIN, THIGH};
+use super::postures::{POSTURES, Posture};
+use super::stance::{Limb, Stance};
 use crate::smoothing::ease;
 use std::f32::consts::{PI, TAU};
 
@@ -10,6 +12,7 @@ pub enum Activity {
     Rising,
     Falling,
     Dashing,
+    In(Posture),
 }
 
 #[derive(Clone, Copy)]
@@ -20,25 +23,6 @@ pub struct Movement {
     pub speed: f32,
     /// In rad/s, positive to the left.
     pub turn_rate: f32,
-}
-
-/// The angles at a limb's top and middle joints.
-#[derive(Clone, Copy)]
-pub struct Limb {
-    pub swing: f32,
-    pub bend: f32,
-}
-
-/// Angles are in radians, and pairs are left then right.
-pub struct Stance {
-    pub hip_height: f32,
-    pub lean: f32,
-    pub bank: f32,
-    pub twist: f32,
-    pub legs: [Limb; 2],
-    pub arms: [Limb; 2],
-    pub arm_spread: f32,
-    pub scarf: [f32; 4],
 }
 
 /// How far the robot is into each of its postures, from 0 to 1. They change gradually, so that nothing snaps.
@@ -52,6 +36,7 @@ pub struct Gait {
     dashing: f32,
     crouching: f32,
     bank: f32,
+    postures: [f32; POSTURES.len()],
 }
 
 impl Gait {
@@ -60,14 +45,15 @@ impl Gait {
         let strides_per_second = (0.9 + 0.28 * movement.speed).min(3.5);
         self.seconds = (self.seconds + dt) % TAU;
         self.stride_phase = (self.stride_phase + TAU * strides_per_second * dt) % TAU;
-        for (value, target) in [
+        let postures = self.postures.iter_mut().zip(POSTURES.map(|posture| doing(Activity::In(posture))));
+        for (value, target) in postures.chain([
             (&mut self.running, (movement.speed / 5.0).sqrt().min(1.1)),
             (&mut self.rising, doing(Activity::Rising)),
             (&mut self.falling, doing(Activity::Falling)),
             (&mut self.dashing, doing(Activity::Dashing)),
             (&mut self.crouching, f32::from(movement.crouched)),
             (&mut self.bank, (0.02 * movement.turn_rate * movement.speed).clamp(-0.25, 0.25)),
-        ] {
+        ]) {
             *value += (target - *value) * ease(14.0, dt);
         }
     }
@@ -78,6 +64,15 @@ impl Gait {
     }
 
     pub fn stance(&self) -> Stance {
+        let mut stance = self.on_foot();
+        for (posture, share) in POSTURES.into_iter().zip(self.postures) {
+            let target = posture.stance(self.stride_phase, self.running.min(1.0), stance.scarf);
+            stance = stance.towards(&target, share);
+        }
+        stance
+    }
+
+    fn on_foot(&self) -> Stance {
         let Self { running, rising, falling, dashing, crouching, .. } = *self;
         let airborne = (rising + falling).min(1.0);
         let stride = running * (1.0 - airborne) * (1.0 - dashing) * (1.0 - 0.5 * crouching);
@@ -108,6 +103,7 @@ impl Gait {
         Stance {
             hip_height: ANKLE_HEIGHT + planted + (THIGH + SHIN - planted) * airborne + bound,
             lean: 0.02 * breath + 0.22 * stride + 0.7 * dashing + 0.8 * crouching - 0.12 * falling,
+            pitch: 0.0,
             bank: self.bank,
             twist: -0.18 * stride * self.stride_phase.sin(),
             legs,

@@ -2,8 +2,11 @@
 
 mod gait;
 mod parts;
+mod postures;
+mod stance;
 
 pub use gait::{Activity, Gait, Movement};
+pub use postures::Posture;
 
 use crate::art::Model;
 use crate::render::add_model;
@@ -46,10 +49,13 @@ impl Figure {
     pub fn show(&mut self, feet: Pose3, gait: &Gait, visible: bool) {
         let stance = gait.stance();
         self.root.set_pose(feet).set_visible(visible);
-        self.hips.set_position(Vec3::Y * stance.hip_height).set_rotation(Quat::from_rotation_z(stance.bank));
+        let tilt = Quat::from_rotation_z(stance.bank) * Quat::from_rotation_x(-stance.pitch);
+        self.hips.set_position(Vec3::Y * stance.hip_height).set_rotation(tilt);
         self.chest.set_rotation(Quat::from_rotation_x(-stance.lean) * Quat::from_rotation_y(stance.twist));
         // The head undoes most of the chest's movement, to keep looking ahead.
-        self.head.set_rotation(Quat::from_rotation_y(-stance.twist) * Quat::from_rotation_x(0.75 * stance.lean));
+        self.head.set_rotation(
+            Quat::from_rotation_y(-stance.twist) * Quat::from_rotation_x(0.75 * (stance.lean + stance.pitch)),
+        );
         for (index, side) in SIDES.into_iter().enumerate() {
             let (leg, arm) = (stance.legs[index], stance.arms[index]);
             bend(&mut self.legs[index], [leg.swing, -leg.bend, 0.7 * (leg.bend - leg.swing)]);

@@ -52,7 +52,7 @@ impl Hud<'_> {
         let mut rows = vec![
             Row::new("Device", format!("{:?}", self.device)),
             Row::new("State", player.state_name()),
-            Row::new("Speed", format!("{:.1} m/s", player.walker.ground_speed())),
+            Row::new("Speed", format!("{:.1} m/s", player.hero.walker.ground_speed())),
             Row::new("Tick", cost),
         ];
         rows.extend(self.game.scene.readings().into_iter().map(|(name, value)| Row::new(name, value)));

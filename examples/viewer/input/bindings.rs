@@ -11,6 +11,8 @@ pub enum Command {
     Sprint,
     /// Whatever the scene offers.
     Act,
+    ToggleFirstPerson,
+    ToggleFlying,
     ZoomIn,
     ZoomOut,
     NextScene,
@@ -27,12 +29,14 @@ pub enum Command {
 }
 
 /// Any one of the keys gives the command. The pad buttons must all be down together, and a longer chord wins.
-pub const BINDINGS: [(Command, &[Key], &[PadButton]); 18] = [
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 20] = [
     (Command::Jump, &[Key::Space], &[PadButton::South]),
     (Command::Crouch, &[Key::C], &[PadButton::East]),
     (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
     (Command::Sprint, &[Key::Q], &[PadButton::RightTrigger]),
     (Command::Act, &[Key::E], &[PadButton::North]),
+    (Command::ToggleFirstPerson, &[Key::V], &[PadButton::LeftTrigger, PadButton::North]),
+    (Command::ToggleFlying, &[Key::F], &[PadButton::LeftTrigger, PadButton::West]),
     (Command::ZoomIn, &[Key::Z], &[PadButton::LeftTrigger, PadButton::Up]),
     (Command::ZoomOut, &[Key::X], &[PadButton::LeftTrigger, PadButton::Down]),
     (Command::NextScene, &[Key::N], &[PadButton::RightBumper]),
@@ -49,7 +53,7 @@ pub const BINDINGS: [(Command, &[Key], &[PadButton]); 18] = [
 ];
 
 /// The HUD's summary: what can be done, how with mouse and keys, and how with a pad.
-pub const HELP: [[&str; 3]; 12] = [
+pub const HELP: [[&str; 3]; 14] = [
     ["Move", "Drag or WASD", "Left stick"],
     ["Look", "Right-drag", "Right stick"],
     ["Zoom", "Wheel", "Left trigger + D-pad"],
@@ -57,6 +61,8 @@ pub const HELP: [[&str; 3]; 12] = [
     ["Crouch", "C", "East"],
     ["Dash", "Shift", "West"],
     ["Sprint", "Q", "Right trigger"],
+    ["First person", "V", "Left trigger + North"],
+    ["Fly", "F", "Left trigger + West"],
     ["Scene", "B / N", "Bumpers"],
     ["Restart", "R", "Press left stick"],
     ["Debug lines", "G", "Select"],

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 /// The width of the tile picture, which holds two squares each way.
 const TILE_METRES: f32 = 2.0;
+const LIQUID_OPACITY: f32 = 0.62;
 
 /// Adds a node to `parent` for each of the model's parts.
 pub fn add_model(parent: &mut SceneNode3d, model: &Model) -> Vec<SceneNode3d> {
@@ -30,6 +31,10 @@ fn apply_paint(mut node: SceneNode3d, Paint { colour, finish, casts_shadows }: P
         Finish::Glossy => node.set_roughness(0.35).set_reflectance(0.5),
         Finish::Tiled => node.set_texture(tiles()),
         Finish::Glowing => node.set_color(light(0.1)).set_emissive(light(1.5)),
+        Finish::Liquid => {
+            let tint = Color { a: LIQUID_OPACITY, ..lit_colour(colour) };
+            node.set_color(tint).set_emissive(light(0.15)).set_roughness(0.12).set_reflectance(0.6)
+        }
         Finish::Misty => node.set_color(light(0.35)).set_emissive(light(0.68)),
     }
 }

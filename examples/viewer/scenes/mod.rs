@@ -7,12 +7,14 @@ mod island;
 mod orbits;
 mod orrery;
 mod own_level;
+mod parkour;
 mod planes;
 mod planet;
 #[cfg(test)]
 mod play_tests;
 
 use crate::art::Sketch;
+use crate::input::Input;
 use crate::level::Level;
 use crate::player::Player;
 use crate::stage::Stage;
@@ -26,7 +28,7 @@ pub trait Scene {
 
     /// Updates the player and steps the world.
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
-        player.walker.update(world)?;
+        player.hero.update(world)?;
         world.step();
         Ok(())
     }
@@ -36,6 +38,11 @@ pub trait Scene {
 
     /// The player clicked or tapped whatever lies along a line of sight.
     fn click(&mut self, _stage: &mut Stage, _player: &Player, _sight_line: Ray) {}
+
+    /// The input that shows the scene off in a headless run, if running laps would not.
+    fn demonstrate(&mut self, _world: &PhysicsWorld, _player: &Player) -> Option<Input> {
+        None
+    }
 
     fn sketch(&self, _world: &PhysicsWorld, _player: &Player, _sketch: &mut Sketch) {}
 
@@ -59,8 +66,9 @@ pub struct Listing {
     build: fn(&mut Stage, &Player, usize) -> Built,
 }
 
-pub const SCENES: [Listing; 5] = [
+pub const SCENES: [Listing; 6] = [
     Listing { name: "course", build: |stage, _, _| Ok(Box::new(course::build(stage)?)) },
+    Listing { name: "parkour", build: |stage, _, _| Ok(Box::new(parkour::build(stage))) },
     Listing { name: "planes", build: |stage, player, _| Ok(Box::new(planes::build(stage, player)?)) },
     Listing { name: "orbits", build: |stage, _, _| Ok(Box::new(orbits::build(stage)?)) },
     Listing { name: "planet", build: |stage, _, _| Ok(Box::new(planet::build(stage))) },

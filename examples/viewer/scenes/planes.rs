@@ -47,7 +47,12 @@ pub fn build(stage: &mut Stage, player: &Player) -> Result<Planes, Error> {
 
     let mut chasers = Squadron::default();
     for perch in [[-9.0, 4.5, -9.0], [13.0, 5.0, -12.0], [3.0, 6.0, -19.0]].map(Vector::from) {
-        chasers.add(stage, perch, &[Target::OnBody(player.walker.body(), OVERHEAD), Target::Point(perch)], WHITE)?;
+        chasers.add(
+            stage,
+            perch,
+            &[Target::OnBody(player.hero.walker.body(), OVERHEAD), Target::Point(perch)],
+            WHITE,
+        )?;
     }
     let throws = (0..PLANES_TO_THROW).map(|index| stowed_plane(stage, bright(index))).collect::<Result<_, _>>()?;
     Ok(Planes { throws, chasers, arrivals: 0 })
@@ -112,7 +117,7 @@ impl Scene for Planes {
     }
 
     fn click(&mut self, stage: &mut Stage, player: &Player, sight_line: Ray) {
-        let not_the_player = QueryFilter::default().exclude_rigid_body(player.walker.body());
+        let not_the_player = QueryFilter::default().exclude_rigid_body(player.hero.walker.body());
         if let Some((_, distance)) = stage.world.cast_ray(&sight_line, 200.0, true, not_the_player) {
             self.throw(stage, player, sight_line.point_at(distance));
         }

@@ -52,8 +52,8 @@ fn landmarks(stage: &mut Stage) {
 impl Scene for Planet {
     fn update(&mut self, _: &mut Stage, player: &mut Player) {
         let up = player.feet().normalize_or(Vector::Y);
-        player.walker.set_up(up);
-        player.walker.set_gravity(Some(-up * GRAVITY));
+        player.hero.walker.set_up(up);
+        player.hero.walker.set_gravity(Some(-up * GRAVITY));
     }
 
     fn hint(&self) -> Option<[&'static str; 2]> {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::game::{Game, TICK};
 use crate::input::{Command, Input, script};
-use footwork::{Stick, WalkerConfig};
+use footwork::{Stick, WalkerConfig, WalkerState};
 
 fn start(scene: &str) -> Game {
     let game = Game::new(&Programme::new(Some(scene), None, 60), WalkerConfig::default()).unwrap();
@@ -14,7 +14,7 @@ fn start(scene: &str) -> Game {
 /// Starts the course with the player somewhere on it, facing −Z.
 fn start_course_at(feet: impl Into<Vector>) -> Game {
     let mut game = start("course");
-    game.player.walker.teleport(&mut game.stage.world, feet).unwrap();
+    game.player.hero.walker.teleport(&mut game.stage.world, feet).unwrap();
     play(&mut game, 0.3, &Input::default());
     game
 }
@@ -36,7 +36,7 @@ fn act(game: &mut Game) {
 #[track_caller]
 fn assert_stands_at_height(game: &Game, height: f32) {
     let is_there = (game.player.feet().y - height).abs() < 0.03;
-    assert!(is_there && game.player.walker.is_grounded(), "{}", game.player.trace());
+    assert!(is_there && game.player.hero.walker.is_grounded(), "{}", game.player.trace());
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn the_script_runs_laps_of_every_scene_without_an_error() {
         let mut travelled = 0.0;
         for tick in 0..1200 {
             game.play_tick(&script::input_at(tick)).unwrap_or_else(|error| panic!("{name}: {error}"));
-            travelled += game.player.walker.ground_speed() * TICK;
+            travelled += game.player.hero.walker.ground_speed() * TICK;
         }
         assert!(game.stage.fault.is_none(), "{name}: {:?}", game.stage.fault);
         assert!(travelled > 40.0, "{name}: {travelled} m");
@@ -188,7 +188,7 @@ fn locking_on_circles_the_post_until_it_is_let_go() {
 #[test]
 fn the_crate_can_be_pushed_into_the_orbit_and_blocks_it() {
     let mut game = start("orbits");
-    game.player.walker.teleport(&mut game.stage.world, [-2.2, 0.0, 1.0]).unwrap();
+    game.player.hero.walker.teleport(&mut game.stage.world, [-2.2, 0.0, 1.0]).unwrap();
     let pushed_far_enough = (0..600).any(|_| {
         play(&mut game, TICK, &pushing(0.0, 0.5));
         game.player.feet().z < -2.9
@@ -212,11 +212,11 @@ fn the_player_skids_on_the_ice_wades_through_the_mud_and_rides_the_belt() {
     let mut game = start_course_at([-12.0, 0.08, 11.0]);
     play(&mut game, 1.0, &pushing(0.0, 1.0));
     play(&mut game, 0.5, &Input::default());
-    assert!((game.player.walker.ground_speed() - 1.0).abs() < 0.1, "{}", game.player.trace());
+    assert!((game.player.hero.walker.ground_speed() - 1.0).abs() < 0.1, "{}", game.player.trace());
 
     let mut game = start_course_at([1.6, 0.08, 2.0]);
     play(&mut game, 1.0, &pushing(0.0, 1.0));
-    assert!((game.player.walker.ground_speed() - 1.5).abs() < 0.05, "{}", game.player.trace());
+    assert!((game.player.hero.walker.ground_speed() - 1.5).abs() < 0.05, "{}", game.player.trace());
 
     let mut game = start_course_at([2.5, 0.08, 9.0]);
     play(&mut game, 1.7, &Input::default());
@@ -236,6 +236,50 @@ fn sprinting_is_faster_while_it_is_held() {
     let mut game = start_course_at([20.0, 0.0, 10.0]);
     for (held, speed) in [(vec![Command::Sprint], 8.0), (vec![], 5.0)] {
         play(&mut game, 0.5, &Input { held, ..pushing(0.0, 1.0) });
-        assert!((game.player.walker.ground_speed() - speed).abs() < 0.05, "{}", game.player.trace());
+        assert!((game.player.hero.walker.ground_speed() - speed).abs() < 0.05, "{}", game.player.trace());
     }
+}
+
+#[test]
+fn a_scripted_stick_crosses_the_parkour_scene_with_every_ability() {
+    use WalkerState::*;
+    let mut game = start("parkour");
+    let mut states = vec![(0, Idle)];
+    for tick in 0..3600 {
+        let input = game.scripted_input(tick);
+        game.play_tick(&input).unwrap();
+        let state = game.player.hero.walker.state();
+        if states.last().is_some_and(|(_, last)| *last != state) {
+            println!("{tick}: {}", game.player.trace());
+            states.push((tick, state));
+        }
+    }
+    assert_eq!(game.scene.readings()[0], ("Rings", "7 of 7".to_owned()), "{}", game.player.trace());
+    for wanted in [Hanging, Mantling, Climbing, WallSliding, Swimming] {
+        assert!(states.iter().any(|(_, state)| *state == wanted), "it was never {wanted:?}");
+    }
+}
+
+#[test]
+fn the_player_can_fly_in_every_scene_and_come_down_again() {
+    for Listing { name, .. } in SCENES {
+        let mut game = start(name);
+        let ground = game.player.feet();
+        let toggle = Input { pressed: vec![Command::ToggleFlying], ..Input::default() };
+        game.play_tick(&toggle).unwrap();
+        play(&mut game, 1.0, &Input { held: vec![Command::Jump], ..Input::default() });
+        assert!(game.player.feet().distance(ground) > 4.0, "{name}: {}", game.player.trace());
+        game.play_tick(&toggle).unwrap();
+        play(&mut game, 3.0, &Input::default());
+        assert!(game.player.hero.walker.is_grounded(), "{name}: {}", game.player.trace());
+    }
+}
+
+#[test]
+fn in_first_person_the_camera_is_at_the_eye_and_the_player_faces_its_way() {
+    let mut game = start("course");
+    let look = rapier3d::glamx::Vec2::X * std::f32::consts::FRAC_PI_2;
+    game.play_tick(&Input { pressed: vec![Command::ToggleFirstPerson], look, ..Input::default() }).unwrap();
+    assert!(game.player.facing().abs_diff_eq(Vector::X, 1e-3), "{}", game.player.trace());
+    assert!(game.camera.eye().abs_diff_eq(game.player.feet() + Vector::Y * 1.67, 0.01), "{}", game.camera.eye());
 }

@@ -1,11 +1,13 @@
 //! How anything, ours or a game's, changes the way that a walker moves.
 
 mod movement;
+mod probes;
 mod senses;
 
 pub(super) use movement::Buttons;
 pub use movement::Movement;
-pub use senses::{SensedPoint, Senses};
+pub use probes::{SensedPoint, SensedVolume};
+pub use senses::Senses;
 
 use super::state::CancelReason;
 
@@ -14,7 +16,7 @@ use super::state::CancelReason;
 /// Each tick it reads its [`Senses`] and tells a [`Movement`] what it wants for that tick alone. It owns its own
 /// settings, input and timers.
 ///
-/// Tuples and `Vec`s of abilities are abilities, as are `Option`, `Box` and `()`. They act in order, so put the most
+/// Tuples and `Vec`s of abilities are abilities, as are `Option`, `Box`, `&mut` and `()`. They act in order, so put the most
 /// important first: once one has [claimed](Movement::claim) the tick, those after it are cancelled instead.
 ///
 /// ```
@@ -39,6 +41,13 @@ pub trait Ability: Send {
     /// It is not called in a tick that takes no time, while the walker is stunned, or as the game launches it.
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>);
 
+    /// Takes the place of [`act`](Self::act) during a stun, for what goes on regardless, such as floating.
+    ///
+    /// The stick and the buttons read as released.
+    fn act_stunned(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        let _ = (senses, movement);
+    }
+
     /// Stops whatever it was doing. It is called whether or not that was anything, and in each tick that `why` holds.
     fn cancel(&mut self, why: CancelReason) {
         let _ = why;
@@ -50,20 +59,38 @@ fn act_in_turn(ability: &mut impl Ability, senses: &Senses<'_>, movement: &mut M
     if movement.is_claimed() { ability.cancel(CancelReason::Outranked) } else { ability.act(senses, movement) }
 }
 
+fn act_stunned_in_turn(ability: &mut impl Ability, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+    if !movement.is_claimed() {
+        ability.act_stunned(senses, movement);
+    }
+}
+
 impl Ability for () {
     #[inline]
     fn act(&mut self, _: &Senses<'_>, _: &mut Movement<'_>) {}
 }
 
-impl<A: Ability + ?Sized> Ability for Box<A> {
-    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        (**self).act(senses, movement);
-    }
+macro_rules! ability_for_pointer {
+    ($pointer:ty) => {
+        impl<A: Ability + ?Sized> Ability for $pointer {
+            #[inline]
+            fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                (**self).act(senses, movement);
+            }
 
-    fn cancel(&mut self, why: CancelReason) {
-        (**self).cancel(why);
-    }
+            fn act_stunned(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                (**self).act_stunned(senses, movement);
+            }
+
+            fn cancel(&mut self, why: CancelReason) {
+                (**self).cancel(why);
+            }
+        }
+    };
 }
+
+ability_for_pointer!(Box<A>);
+ability_for_pointer!(&mut A);
 
 macro_rules! ability_for_collection {
     ($collection:ident) => {
@@ -71,6 +98,10 @@ macro_rules! ability_for_collection {
             #[inline]
             fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
                 self.iter_mut().for_each(|ability| act_in_turn(ability, senses, movement));
+            }
+
+            fn act_stunned(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                self.iter_mut().for_each(|ability| act_stunned_in_turn(ability, senses, movement));
             }
 
             fn cancel(&mut self, why: CancelReason) {
@@ -89,6 +120,10 @@ macro_rules! ability_for_tuple {
             #[inline]
             fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
                 $(act_in_turn(&mut self.$index, senses, movement);)+
+            }
+
+            fn act_stunned(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+                $(act_stunned_in_turn(&mut self.$index, senses, movement);)+
             }
 
             fn cancel(&mut self, why: CancelReason) {

@@ -11,7 +11,7 @@ use crate::walker::orders::{JumpOrder, Orders};
 use crate::walker::state::{WalkerEvent, WalkerState};
 
 /// The game's buttons.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::walker) struct Buttons {
     pub is_jump_held: bool,
     pub is_jump_wanted: bool,
@@ -39,10 +39,18 @@ impl Movement<'_> {
     pub fn direction(&self) -> Vector {
         match *self.steering() {
             Steering::Released | Steering::Refused(_) => Vector::ZERO,
-            Steering::Walk(direction) | Steering::Strafe { direction, .. } => capped(direction, 1.0),
+            Steering::Walk(direction)
+            | Steering::Strafe { direction, .. }
+            | Steering::FirstPerson { direction, .. } => capped(direction, 1.0),
             Steering::Tank(stick) => self.senses.facing() * stick.y(),
             Steering::LockOn { stick, .. } => stick.direction(self.senses.facing(), self.senses.up()),
         }
+    }
+
+    /// The game's [speed scale](crate::Walker::set_speed_scale), times any that earlier abilities have asked for.
+    #[inline]
+    pub fn speed_scale(&self) -> Real {
+        self.senses.walker().speed_scale() * self.orders.speed_scale
     }
 
     /// Whether the jump button is down.
@@ -66,20 +74,23 @@ impl Movement<'_> {
 
 /// Changes to an ordinary tick.
 impl Movement<'_> {
-    /// Steers it as [`Walker::walk`](crate::Walker::walk) would, in place of the game's steering.
+    /// Steers it as [`Walker::walk`](crate::Walker::walk) would, in place of the game's steering. In first person the
+    /// facing stays the game's.
     #[inline]
     pub fn steer(&mut self, direction: impl Into<Vector>) {
         let direction = direction.into();
         if self.accept(direction.is_finite(), "steer", "finite") {
-            self.orders.steering = Some(Steering::walk(direction));
+            self.orders.steering = Some(self.in_first_person(direction).unwrap_or(Steering::walk(direction)));
         }
     }
 
-    /// Turns it towards `aim`, while it goes on along the present [`direction`](Self::direction).
+    /// Turns it towards `aim`, while it goes on along the present [`direction`](Self::direction). In first person it
+    /// does nothing.
     pub fn face(&mut self, aim: impl Into<Vector>) {
         let aim = aim.into();
         if self.accept(aim.is_finite(), "face", "finite") {
-            self.orders.steering = Some(Steering::strafe(self.direction(), aim));
+            let direction = self.direction();
+            self.orders.steering = Some(self.in_first_person(direction).unwrap_or(Steering::strafe(direction, aim)));
         }
     }
 
@@ -131,7 +142,7 @@ impl Movement<'_> {
     /// Moves it through the world at `velocity`, in m/s, with no gravity, and claims the tick. Steering only turns it.
     ///
     /// It slides along walls, floors and ceilings, and is not grounded. When no ability asks for this any more, it flies
-    /// on as if it had been launched.
+    /// on as if it had been launched, with its air jumps and dashes back.
     pub fn move_freely(&mut self, velocity: impl Into<Vector>) {
         let velocity = velocity.into();
         if self.accept(is_sane(velocity), "move_freely", "finite") {
@@ -140,11 +151,21 @@ impl Movement<'_> {
         }
     }
 
-    /// Makes the velocities that are asked for off the ground relative to `body`. If it moves freely, it turns with the body too.
-    pub fn hold_to(&mut self, body: RigidBodyHandle) {
-        let is_another = body != self.senses.walker().build.body() && self.senses.view().bodies.contains(body);
-        if self.accept(is_another, "hold_to", "another body in the world") {
-            self.orders.anchor = Some(body);
+    /// Ends a free move with no landing: it stands on any ground within a step, no faster than the stick asks.
+    pub fn set_down(&mut self) {
+        let top_speed = self.senses.walker().config().stride.speed * self.speed_scale();
+        self.orders.set_down = Some(top_speed * self.direction().length());
+    }
+
+    /// Makes the velocities that are asked for off the ground relative to `body`, or with `None` to the world.
+    ///
+    /// If it moves freely, it turns with the body too.
+    pub fn hold_to(&mut self, body: impl Into<Option<RigidBodyHandle>>) {
+        let body = body.into();
+        let is_another = |body| body != self.senses.walker().build.body() && self.senses.view().bodies.contains(body);
+        if self.accept(body.is_none_or(is_another), "hold_to", "another body in the world") {
+            self.orders.is_held = true;
+            self.orders.anchor = body;
         }
     }
 
@@ -191,6 +212,12 @@ impl<'a> Movement<'a> {
     #[inline]
     fn steering(&self) -> &Steering {
         self.orders.steering.as_ref().unwrap_or(self.game_steering)
+    }
+
+    #[inline]
+    fn in_first_person(&self, direction: Vector) -> Option<Steering> {
+        let Steering::FirstPerson { aim, .. } = *self.game_steering else { return None };
+        Some(Steering::first_person(direction, aim))
     }
 
     #[inline]

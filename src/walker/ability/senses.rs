@@ -4,29 +4,16 @@ use std::fmt;
 
 use rapier3d::prelude::*;
 
+use crate::View;
 use crate::walker::parts::Walker;
+use crate::walker::support::Support;
 use crate::walker::tick::Tick;
-use crate::{View, check};
 
 /// The walker and the world, as the last step left them. Nothing is worked out until it is asked for.
 pub struct Senses<'a> {
     walker: &'a Walker,
     view: &'a View<'a>,
     body: &'a RigidBody,
-}
-
-/// A point on a collider that [`Senses`] found.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SensedPoint {
-    /// The collider.
-    pub collider: ColliderHandle,
-    /// Its body, if it has one.
-    pub body: Option<RigidBodyHandle>,
-    /// The point, in the world.
-    pub point: Vector,
-    /// The unit normal there, on the side that it was seen from.
-    pub normal: Vector,
 }
 
 impl<'a> Senses<'a> {
@@ -76,9 +63,15 @@ impl<'a> Senses<'a> {
     }
 
     /// How it moved through the world in the last step, with any push since, in m/s.
+    ///
+    /// After [`move_freely`](crate::Movement::move_freely) it is the momentum that is left, without any lift over a step.
     #[inline]
     pub fn velocity(&self) -> Vector {
-        self.walker.motor.world_velocity(self.body)
+        let motor = &self.walker.motor;
+        if self.walker.support == Support::Ability {
+            return motor.platform() + motor.own() + self.up() * motor.vertical() + self.shove();
+        }
+        motor.world_velocity(self.body)
     }
 
     /// The same, relative to [what carries it](Walker::ground_velocity). A launch is given in these terms.
@@ -86,30 +79,24 @@ impl<'a> Senses<'a> {
         self.velocity() - self.walker.ground_velocity()
     }
 
-    /// The first thing that would stop the walker, within `length` metres of `origin` along `direction`.
-    ///
-    /// There is none if an argument is not finite or `direction` is zero.
-    pub fn cast_ray(
-        &self,
-        origin: impl Into<Vector>,
-        direction: impl Into<Vector>,
-        length: Real,
-    ) -> Option<SensedPoint> {
-        let ray = Ray::new(
-            Some(origin.into()).filter(|origin| check::is_sane(*origin))?,
-            check::as_direction(direction.into())?,
-        );
-        let own = self.view.colliders.get(self.walker.collider()).filter(|_| length >= 0.0 && length.is_finite())?;
-        let tick = self.tick();
-        let is_solid = |handle: ColliderHandle, collider: &Collider| tick.senses(own, handle, collider);
-        let queries = self.view.queries(QueryFilter::new());
-        let (collider, hit) =
-            queries.with_filter(QueryFilter::new().predicate(&is_solid)).cast_ray_and_get_normal(&ray, length, true)?;
-        let normal = hit.normal.normalize_or(-ray.dir);
-        Some(SensedPoint { collider, body: tick.body_of(collider), point: ray.point_at(hit.time_of_impact), normal })
+    /// The part of [`velocity`](Self::velocity) that the walker did not plan: a collision's or the game's impulse.
+    pub fn shove(&self) -> Vector {
+        self.walker.motor.push_on(self.body).into()
     }
 
-    fn tick(&self) -> Tick<'a> {
+    /// The upward speed at which it starts a jump, in m/s.
+    pub fn jump_speed(&self) -> Real {
+        self.walker.config().jump.speed(-self.gravity().dot(self.up()), self.scale())
+    }
+
+    /// Its size against a default walker's. Multiply tolerances by it, and they will suit any walker in any units.
+    #[inline]
+    pub fn scale(&self) -> Real {
+        self.walker.config().unit()
+    }
+
+    #[inline]
+    pub(super) fn tick(&self) -> Tick<'a> {
         Tick::new(self.view, self.body, &self.walker.build, self.gravity(), self.walker.height())
     }
 }

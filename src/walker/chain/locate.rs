@@ -20,7 +20,7 @@ impl Walker {
             return;
         }
         let tick = &self.tick(view, body);
-        let (footing, has_seen_all) = self.look_underfoot(tick);
+        let (footing, has_seen_all) = self.look_underfoot(tick, 0.0);
         self.support = match footing {
             Some(footing) => {
                 let platform = motion_of(tick, tick.mover(footing.body), body.linvel()).velocity;
@@ -64,7 +64,7 @@ impl Walker {
 
     #[cold]
     fn replace_ground(&mut self, tick: &Tick, old: &Ground) {
-        let (footing, has_seen_all) = self.look_underfoot(tick);
+        let (footing, has_seen_all) = self.look_underfoot(tick, 0.0);
         self.support = match footing {
             Some(footing) => {
                 if tick.body_of(old.collider) != footing.body {
@@ -77,10 +77,21 @@ impl Walker {
         };
     }
 
-    /// Also returns whether the newest colliders were among those that it looked at.
-    fn look_underfoot(&mut self, tick: &Tick) -> (Option<Footing>, bool) {
+    /// Stands it on any ground within a step, at no more than `speed`.
+    #[cold]
+    pub(super) fn set_down(&mut self, tick: &Tick, speed: Real) {
+        if let (Some(footing), _) = self.look_underfoot(tick, tick.step) {
+            board(tick, &footing, &mut self.motor);
+            self.motor.set_vertical(0.0);
+            self.support = standing_on(tick, &footing);
+        }
+        self.motor.limit_own(speed);
+    }
+
+    /// Looks as far as `depth` below the feet. Also returns whether the newest colliders were among those that it looked at.
+    fn look_underfoot(&mut self, tick: &Tick, depth: Real) -> (Option<Footing>, bool) {
         self.cache.distrust_index();
-        let search = Search::placing(tick);
+        let search = Search::placing(tick, depth);
         let near = Surroundings::gather(tick, &search.region(tick), Scope { unindexed: true, ..Scope::default() });
         (near.find_footing(&search).footing, near.is_complete())
     }

@@ -125,9 +125,13 @@ impl Jump {
             if is_pressed && config.height > 0.0 { config.buffer_time } else { (self.buffered_for - dt).max(0.0) };
         self.coyote_for = if is_grounded { config.coyote_time } else { (self.coyote_for - dt).max(0.0) };
         if is_grounded {
-            self.air_jumps_used = 0;
+            self.refund_air_jumps();
             self.end_rise();
         }
+    }
+
+    pub fn refund_air_jumps(&mut self) {
+        self.air_jumps_used = 0;
     }
 
     pub fn end_rise(&mut self) {

@@ -34,6 +34,12 @@ impl Stun {
         self.time_left > 0.0
     }
 
+    /// Whether a blow will land in this tick.
+    #[inline]
+    pub fn is_struck(&self) -> bool {
+        self.blow.is_some()
+    }
+
     /// Whether it is neither stunned nor about to be.
     #[inline]
     pub fn is_idle(&self) -> bool {

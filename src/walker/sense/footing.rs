@@ -104,7 +104,8 @@ impl Surroundings<'_> {
         self.first_below(origin, length)
     }
 
-    fn first_below(&self, origin: Vector, length: Real) -> Option<Footing> {
+    /// The first thing that could be ground, within `length` below `origin`.
+    pub fn first_below(&self, origin: Vector, length: Real) -> Option<Footing> {
         let tick = self.tick;
         let rank = |footing: &Footing| footing.height + SEAM_BIAS * tick.skin() * footing.normal.dot(tick.up);
         let mut highest: Option<Footing> = None;

@@ -1,4 +1,4 @@
-//! Whether there is room to stand up.
+//! Whether there is room for the capsule.
 
 use rapier3d::prelude::*;
 
@@ -12,9 +12,17 @@ const MOST_BALLS: Real = 32.0;
 const OVERHEAD: Real = 0.5;
 
 pub(in crate::walker) fn has_room_to_stand(tick: &Tick) -> bool {
-    let low = tick.height - tick.radius;
-    let high = tick.config.body.height - tick.radius;
-    let region = tick.column(Vector::ZERO, tick.radius, low, high + tick.radius);
+    is_clear(tick, tick.height - tick.radius, tick.config.body.height - tick.radius, 1)
+}
+
+/// Whether the whole capsule fits.
+pub(in crate::walker) fn has_room(tick: &Tick) -> bool {
+    is_clear(tick, tick.knee, tick.neck(), 0)
+}
+
+/// Tries the balls whose centres are from `low` to `high` above the feet, less the lowest `skipped` of them.
+fn is_clear(tick: &Tick, low: Real, high: Real, skipped: u32) -> bool {
+    let region = tick.column(Vector::ZERO, tick.radius, low - tick.radius, high + tick.radius);
     let balls = ((high - low) / (BALL_SPACING * tick.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
     let mut is_clear = true;
     let near = Surroundings::gather(tick, &region, Scope::default());
@@ -27,7 +35,7 @@ pub(in crate::walker) fn has_room_to_stand(tick: &Tick) -> bool {
             point.distance(centre) - source.skin - near.own_skin
                 >= if is_overhead { tick.radius } else { tick.radius - tick.tolerance() }
         };
-        is_clear &= source.is_loose || (1..=balls).all(clears);
+        is_clear &= source.is_loose || (skipped..=balls).all(clears);
     });
     is_clear
 }

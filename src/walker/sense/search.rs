@@ -51,10 +51,10 @@ pub struct Search {
 }
 
 impl Search {
-    /// For a walker that has just been put somewhere.
-    pub(in crate::walker) fn placing(tick: &Tick) -> Self {
+    /// For a walker that has just been put somewhere, up to `depth` above its ground.
+    pub(in crate::walker) fn placing(tick: &Tick, depth: Real) -> Self {
         Self {
-            drop: tick.tolerance(),
+            drop: depth + tick.tolerance(),
             on_ground: true,
             is_placing: true,
             ..Self::falling(tick, Vector::ZERO, Vector::ZERO)

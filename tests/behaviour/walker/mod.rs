@@ -8,7 +8,7 @@ mod embedding;
 mod hits;
 mod jumping;
 mod own_abilities;
-mod platforms;
+pub mod platforms;
 mod pushing;
 mod random_courses;
 mod reports;

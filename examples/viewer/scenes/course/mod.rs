@@ -45,16 +45,16 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
 impl Scene for Course {
     fn update(&mut self, stage: &mut Stage, player: &mut Player) {
         self.air_show.update(stage);
-        self.surfaces.update(&stage.world, &mut player.walker);
+        self.surfaces.update(&stage.world, &mut player.hero.walker);
         self.machines.drive(&mut stage.world);
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
-        self.one_way.step(world, &mut player.walker, &|collider, _| self.surfaces.of(collider))
+        self.one_way.step(world, &mut player.hero, &|collider, _| self.surfaces.of(collider))
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {
-        self.one_way.drop_through(&mut stage.world, &player.walker);
+        self.one_way.drop_through(&mut stage.world, &player.hero.walker);
     }
 
     fn sketch(&self, world: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {

@@ -6,6 +6,7 @@
 use super::terrain::ROW;
 use crate::art::Finish::Matt;
 use crate::art::palette::{SLATE, TEAL};
+use crate::player::Hero;
 use crate::stage::{Solid, Stage};
 use footwork::{Controller, Error, Physics, SurfaceMap, Walker};
 use rapier3d::prelude::*;
@@ -50,18 +51,13 @@ impl OneWayPlatforms {
     }
 
     /// Updates the walker and steps the world, both under the same rule.
-    pub fn step(
-        &mut self,
-        world: &mut PhysicsWorld,
-        walker: &mut Walker,
-        surfaces: &SurfaceMap<'_>,
-    ) -> Result<(), Error> {
-        let feet = world.bodies[walker.body()].translation().y;
+    pub fn step(&mut self, world: &mut PhysicsWorld, hero: &mut Hero, surfaces: &SurfaceMap<'_>) -> Result<(), Error> {
+        let feet = world.bodies[hero.body()].translation().y;
         self.dropping.take_if(|(_, from)| (feet - *from).abs() > 2.0 * TOLERANCE);
-        let rule = Rule { walker: walker.body(), feet, dropping: self.dropping.map(|(platform, _)| platform) };
+        let rule = Rule { walker: hero.body(), feet, dropping: self.dropping.map(|(platform, _)| platform) };
 
         let is_ground = |_, handle, collider: &Collider| rule.holds(handle, collider);
-        walker.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground).with_surfaces(surfaces))?;
+        hero.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground).with_surfaces(surfaces))?;
         world.step_with_events(&rule, &());
         Ok(())
     }

@@ -7,6 +7,7 @@ mod steering;
 
 use rapier3d::prelude::*;
 
+use crate::walker::intent::Steering;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::sense::PlatformMotion;
@@ -43,7 +44,8 @@ impl<'a> FullTick<'a> {
         let platform = self.walker.motor.platform();
         let mut travel = self.travel(&steered, sensed.push);
         self.report(&mut travel, sensed.push);
-        let yaw = steered.course.yaw + sensed.platform_yaw;
+        let is_aimed_by_game = matches!(self.walker.steering(self.orders), Steering::FirstPerson { .. });
+        let yaw = steered.course.yaw + if is_aimed_by_game { 0.0 } else { sensed.platform_yaw };
         self.commit(platform + travel.velocity, yaw, &steered.course, &travel)
     }
 

@@ -78,7 +78,7 @@ impl FullTick<'_> {
             jump.end_rise();
         }
         // A limit is on its fall through the world, unless it is held to a body.
-        let frame_rise = if self.orders.anchor.is_some() { 0.0 } else { motor.platform().dot(self.tick.up) };
+        let frame_rise = if self.orders.is_held { 0.0 } else { motor.platform().dot(self.tick.up) };
         let fall = Fall {
             support: *support,
             push,

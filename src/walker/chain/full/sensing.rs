@@ -28,6 +28,9 @@ impl FullTick<'_> {
     pub(super) fn sense(&mut self) -> Result<Sensed, Error> {
         self.walker.confirm_ground(&self.tick)?;
         let push = self.absorb_push();
+        if let Some(speed) = self.orders.set_down.filter(|_| !self.walker.support.is_firm()) {
+            self.walker.set_down(&self.tick, speed);
+        }
         if self.walker.support.is_firm() {
             self.walker.motor.set_coasting(false);
         }
@@ -79,13 +82,14 @@ impl FullTick<'_> {
         self.end_dash();
         self.throw_up(0.0);
         self.walker.support = Support::Ability;
-        self.walker.motor.set_belt(Vector::ZERO);
+        self.walker.jump.refund_air_jumps();
+        self.walker.dash.refund_air_dashes();
         self.move_into_anchors_frame()
     }
 
     #[inline]
     fn take_hold(&mut self) {
-        if self.orders.anchor.is_some() {
+        if self.orders.is_held {
             self.move_into_anchors_frame();
         }
     }
@@ -95,6 +99,7 @@ impl FullTick<'_> {
         let motor = &mut self.walker.motor;
         let motion = follow(tick, tick.mover(self.orders.anchor), motor);
         self.carrier = self.orders.anchor.map(|body| (body, motion));
+        motor.set_belt(Vector::ZERO);
         motor.slip_to(motion.velocity, tick.up);
         motion.yaw
     }

@@ -56,8 +56,10 @@ pub struct OpenGroundCache {
     time_left: Real,
     /// Seconds until that must take in the ground again, as well as what is near.
     area_time_left: Real,
-    /// How many colliders the world had in the last tick.
-    colliders: u32,
+    /// How many colliders the world had in the last tick. Only a change matters, so it may wrap round.
+    colliders: u16,
+    /// Whether the last look round came across a sensor.
+    saw_sensor: bool,
 }
 
 impl OpenGroundCache {
@@ -89,6 +91,12 @@ impl OpenGroundCache {
         distrusts
     }
 
+    /// Whether it is known that no sensor is within a unit of the walker.
+    #[inline]
+    pub fn is_clear_of_sensors(&self) -> bool {
+        !self.saw_sensor && matches!(self.state, CacheState::Open { .. } | CacheState::Asleep { .. })
+    }
+
     /// The ground's patch and the middle of the area, if the last look round found it open.
     #[inline(always)]
     pub fn patch(&mut self) -> Option<(&mut GroundPatch, Vector)> {
@@ -115,7 +123,7 @@ impl OpenGroundCache {
         count_down(&mut self.time_left, view.dt);
         count_down(&mut self.area_time_left, view.dt);
         // A new collider is in rapier's index only after the coming step.
-        let colliders = view.colliders.len() as u32;
+        let colliders = view.colliders.len() as u16;
         if std::mem::replace(&mut self.colliders, colliders) != colliders
             && matches!(self.state, CacheState::Open { .. })
         {
@@ -131,8 +139,8 @@ impl OpenGroundCache {
             (CacheState::Busy, _) if self.time_left > 0.0 => false,
             (_, Some(_)) if self.time_left > 0.0 => true,
             (state, Some((centre, range))) if self.area_time_left > 0.0 => {
-                let is_alone =
-                    is_alone(tick, ground, underfoot, &space_over(tick, Area { centre: centre - tick.feet, range }));
+                let space = space_over(tick, Area { centre: centre - tick.feet, range });
+                let is_alone = self.is_alone(tick, ground, underfoot, &space);
                 self.renew(tick, if is_alone { state } else { CacheState::Busy });
                 is_alone
             }
@@ -150,7 +158,8 @@ impl OpenGroundCache {
         let centre = velocity * (0.5 * AREA_TIME.max(tick.dt));
         let area = Area { centre, range: PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit };
         let space = space_over(tick, area);
-        let patch = is_alone(tick, ground, underfoot, &space)
+        let patch = self
+            .is_alone(tick, ground, underfoot, &space)
             .then(|| GroundPatch::of(tick, ground, underfoot, &space, area))
             .flatten();
         let stamp = fingerprint(underfoot);
@@ -158,6 +167,24 @@ impl OpenGroundCache {
         self.renew(tick, patch.map_or(CacheState::Busy, open));
         self.area_time_left = AREA_TIME;
         patch.is_some()
+    }
+
+    /// Whether fixed ground is all that matters in `space`, and nothing that moves is near it.
+    fn is_alone(&mut self, tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) -> bool {
+        let own = tick.own_collider();
+        let space = space.translated(tick.feet).loosened(own.contact_skin());
+        self.saw_sensor = false;
+        // The game's filter is left out, as it may change its mind at any time.
+        let is_harmless = |handle: ColliderHandle, collider: &Collider| {
+            self.saw_sensor |= is_other_sensor(tick, collider);
+            handle == ground.collider
+                || is_left_to_solver(tick, collider)
+                || !tick.collides(own, collider)
+                || (tick.mover(collider.parent()).is_none() && !collider.compute_collision_aabb(0.0).intersects(&space))
+        };
+        tick.mover(underfoot.parent()).is_none()
+            && tick.collides(own, underfoot)
+            && tick.all_indexed_in(&space.loosened(MOVER_MARGIN * tick.unit), is_harmless)
     }
 
     /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
@@ -202,7 +229,9 @@ impl OpenGroundCache {
         let region = tick.column(tick.feet, tick.radius + margin, -margin, tick.knee);
         let own = tick.own_collider();
         let mut neighbours = 0_u32;
+        self.saw_sensor = false;
         let is_all_still = tick.all_indexed_in(&region, |handle, collider| {
+            self.saw_sensor |= is_other_sensor(tick, collider);
             if is_left_to_solver(tick, collider) || !tick.senses(own, handle, collider) {
                 return true;
             }
@@ -230,20 +259,9 @@ fn space_over(tick: &Tick, area: Area) -> Aabb {
     tick.column(area.centre, width, -area.range - tick.tolerance(), tick.height + area.range)
 }
 
-/// Whether fixed ground is all that matters in `space`, and nothing that moves is near it.
-fn is_alone(tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) -> bool {
-    let own = tick.own_collider();
-    let space = space.translated(tick.feet).loosened(own.contact_skin());
-    // The game's filter is left out, as it may change its mind at any time.
-    let is_harmless = |handle: ColliderHandle, collider: &Collider| {
-        handle == ground.collider
-            || is_left_to_solver(tick, collider)
-            || !tick.collides(own, collider)
-            || (tick.mover(collider.parent()).is_none() && !collider.compute_collision_aabb(0.0).intersects(&space))
-    };
-    tick.mover(underfoot.parent()).is_none()
-        && tick.collides(own, underfoot)
-        && tick.all_indexed_in(&space.loosened(MOVER_MARGIN * tick.unit), is_harmless)
+#[inline]
+fn is_other_sensor(tick: &Tick, collider: &Collider) -> bool {
+    collider.is_sensor() && collider.parent() != Some(tick.handle)
 }
 
 #[inline]

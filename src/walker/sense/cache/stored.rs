@@ -32,7 +32,12 @@ impl<'de> Deserialize<'de> for OpenGroundCache {
 
 impl OpenGroundCache {
     fn to_words(self) -> Vec<u32> {
-        let mut words = vec![self.time_left.to_bits(), self.area_time_left.to_bits(), self.colliders];
+        let mut words = vec![
+            self.time_left.to_bits(),
+            self.area_time_left.to_bits(),
+            self.colliders.into(),
+            self.saw_sensor.into(),
+        ];
         match self.state {
             CacheState::Unknown => words.push(0),
             CacheState::Unindexed => words.push(1),
@@ -52,7 +57,7 @@ impl OpenGroundCache {
     }
 
     fn from_words(words: &[u32]) -> Option<Self> {
-        let (&[time_left, area_time_left, colliders], rest) = words.split_first_chunk()?;
+        let (&[time_left, area_time_left, colliders, saw_sensor], rest) = words.split_first_chunk()?;
         let state = match *rest {
             [0] => CacheState::Unknown,
             [1] => CacheState::Unindexed,
@@ -73,7 +78,13 @@ impl OpenGroundCache {
         };
         let [time_left, area_time_left] = [time_left, area_time_left].map(Real::from_bits);
         let is_sound = [time_left, area_time_left].iter().all(|time| (0.0..=SLEEP_INTERVAL).contains(time));
-        is_sound.then_some(Self { state, time_left, area_time_left, colliders })
+        is_sound.then_some(Self {
+            state,
+            time_left,
+            area_time_left,
+            colliders: colliders.try_into().ok()?,
+            saw_sensor: saw_sensor != 0,
+        })
     }
 }
 

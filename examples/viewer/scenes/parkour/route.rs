@@ -1,0 +1,71 @@
+//! A scripted player who crosses the whole scene, with the stick and two buttons. The camera looks along −Z.
+
+use super::keep::{SUMMIT, TERRACE, TOWER};
+use crate::input::{Command, Device, Input};
+use crate::player::Player;
+use footwork::WalkerState::{self, Climbing, Hanging, Swimming, WallSliding};
+use footwork::{Stick, WalkerEvent};
+use rapier3d::prelude::Vector;
+
+/// Where the stick points, in x and z.
+enum Aim {
+    At(f32, f32),
+    Along(f32, f32),
+    /// At one wall of the shaft, and after each jump at the other.
+    Walls,
+    ShipsLadder,
+}
+
+/// It holds a button, if any, until a test of its feet and its state is met.
+struct Leg(Aim, Option<Command>, fn(Vector, WalkerState) -> bool);
+
+const JUMP: Option<Command> = Some(Command::Jump);
+
+const LEGS: [Leg; 16] = [
+    Leg(Aim::At(-3.5, 10.0), None, |feet, _| feet.z < 10.6),
+    Leg(Aim::At(-3.5, 6.0), JUMP, |feet, _| feet.z < 6.9),
+    Leg(Aim::Along(0.0, -1.0), None, |feet, state| feet.y < 1.21 && state == WalkerState::Idle),
+    Leg(Aim::Along(0.0, -1.0), JUMP, |_, state| state == Hanging),
+    Leg(Aim::Along(1.0, 0.0), None, |feet, _| feet.x > 0.8),
+    Leg(Aim::Along(0.0, -1.0), None, |feet, _| feet.y > TERRACE - 0.1 && feet.z < 3.0),
+    Leg(Aim::At(0.0, -9.0), None, |_, state| state == Climbing),
+    Leg(Aim::Along(0.0, -1.0), None, |feet, _| feet.y > TOWER - 0.1 && feet.z < -8.4),
+    Leg(Aim::Walls, JUMP, |feet, state| feet.y > SUMMIT - 0.01 && state == WalkerState::Mantling && feet.x.abs() > 1.4),
+    Leg(Aim::Along(0.0, -1.0), None, |feet, _| feet.z < -10.9),
+    Leg(Aim::At(0.0, -12.6), None, |feet, _| feet.z < -12.2),
+    Leg(Aim::At(0.0, -25.0), None, |_, state| state == Swimming),
+    Leg(Aim::At(-1.0, -26.0), Some(Command::Crouch), |feet, _| feet.z < -25.0),
+    Leg(Aim::ShipsLadder, None, |_, state| state == Climbing),
+    Leg(Aim::Along(0.0, -1.0), None, |_, state| state == Swimming),
+    Leg(Aim::At(0.0, -57.0), None, |feet, _| feet.z < -56.0),
+];
+
+#[derive(Default)]
+pub struct Route {
+    leg: usize,
+    wall_jumps: usize,
+}
+
+impl Route {
+    pub fn input(&mut self, player: &Player, ships_ladder: Vector) -> Input {
+        let walker = &player.hero.walker;
+        let (feet, state) = (player.feet(), walker.state());
+        let mut input = Input { device: Device::Script, ..Input::default() };
+        let Some(Leg(aim, button, is_done)) = LEGS.get(self.leg) else { return input };
+        self.wall_jumps += usize::from(walker.events().contains(&WalkerEvent::JumpedOff));
+        let way = match *aim {
+            Aim::At(x, z) => Vector::new(x, 0.0, z) - feet,
+            Aim::Along(x, z) => Vector::new(x, 0.0, z),
+            Aim::Walls => [Vector::X, Vector::NEG_X][self.wall_jumps % 2],
+            Aim::ShipsLadder => ships_ladder - feet,
+        };
+        let way = way.with_y(0.0).normalize_or_zero();
+        input.stick = Stick::new(way.x, -way.z);
+        input.held.extend(button);
+        if matches!(aim, Aim::Walls) && state == WallSliding {
+            input.pressed.push(Command::Jump);
+        }
+        self.leg += usize::from(is_done(feet, state));
+        input
+    }
+}

@@ -1,0 +1,88 @@
+//! Holding on to a place on a collider, which may move and turn.
+
+use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
+
+use crate::check::is_sane;
+use crate::math::{capped, flatten};
+use crate::{Movement, Senses};
+
+/// The gap that it keeps from what it climbs, in metres for a default walker. With less, seams would catch it.
+const CLEARANCE: Real = 0.03;
+/// A shove of more than this knocks it off, in m/s for a default walker.
+const KNOCK_OFF_SPEED: Real = 3.0;
+/// So does being kept this many radii to one side of where it should be, or this share of its height above or below.
+const SIDEWAYS_REACH: Real = 2.0;
+const UPWARD_REACH: Real = 0.6;
+
+/// A point and a normal in a collider's own frame.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Hold {
+    collider: ColliderHandle,
+    point: Vector,
+    normal: Vector,
+}
+
+/// Where a [`Hold`] is in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub collider: ColliderHandle,
+    pub body: Option<RigidBodyHandle>,
+    pub point: Vector,
+    /// The level unit vector out of the wall.
+    pub normal: Vector,
+}
+
+impl Hold {
+    pub fn on(senses: &Senses<'_>, collider: ColliderHandle, point: Vector, normal: Vector) -> Option<Self> {
+        let pose = senses.view().colliders().get(collider)?.position();
+        Some(Self { collider, point: pose.inverse_transform_point(point), normal: pose.rotation.inverse() * normal })
+    }
+
+    /// Where it is now, unless its collider has gone.
+    pub fn place(&self, senses: &Senses<'_>) -> Option<Place> {
+        let collider = senses.view().colliders().get(self.collider).filter(|collider| collider.is_enabled())?;
+        let pose = collider.position();
+        let normal = flatten(pose.rotation * self.normal, senses.up()).try_normalize()?;
+        Some(Place { collider: self.collider, body: collider.parent(), point: pose * self.point, normal })
+    }
+
+    pub fn is_sane(&self) -> bool {
+        is_sane(self.point) && is_sane(self.normal)
+    }
+}
+
+impl Place {
+    /// Faces the wall, and moves along with it while the feet go towards `target` at no more than `speed`.
+    pub fn pull(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, target: Vector, speed: Real) {
+        movement.hold_to(self.body);
+        movement.move_freely(capped((target - senses.feet()) / senses.dt(), speed));
+        movement.face(-self.normal);
+    }
+}
+
+/// How far the walker's axis keeps from what it climbs.
+pub(super) fn stand_off(senses: &Senses<'_>) -> Real {
+    senses.walker().config().body.radius + CLEARANCE * senses.scale()
+}
+
+/// Whether it has been struck, or forced too far from having its feet at `target`.
+pub(super) fn is_knocked_off(senses: &Senses<'_>, target: Vector) -> bool {
+    let body = senses.walker().config().body;
+    let error = target - senses.feet();
+    senses.shove().length() > KNOCK_OFF_SPEED * senses.scale()
+        || flatten(error, senses.up()).length() > SIDEWAYS_REACH * body.radius
+        || error.dot(senses.up()).abs() > UPWARD_REACH * body.height
+}
+
+/// Whether the game lets `collider` be climbed. A surface that is out of range is reported, and acts as the default.
+pub(super) fn is_climbable(senses: &Senses<'_>, movement: &mut Movement<'_>, handle: ColliderHandle) -> bool {
+    let Some(collider) = senses.view().colliders().get(handle) else { return false };
+    let surface = senses.view().surface_of(handle, collider);
+    surface.map_err(|error| movement.fail(error)).unwrap_or_default().is_climbable()
+}
+
+/// Whether a walker that now moves at `velocity` will be on its way down by the end of this tick.
+pub(super) fn is_coming_down(senses: &Senses<'_>, velocity: Vector) -> bool {
+    (velocity + senses.gravity() * senses.dt()).dot(senses.up()) <= 0.0
+}

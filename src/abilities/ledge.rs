@@ -1,0 +1,292 @@
+//! Catching ledges, moving along them and mantling onto them.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::hold::{Hold, Place, is_climbable, is_coming_down, is_knocked_off, stand_off};
+use super::mantle::Mantle;
+use super::rebound::Rebound;
+use super::stick::{AT_HOLD, is_along, push};
+use super::{check_state, settings_methods};
+use crate::check::is_sane;
+use crate::math::{count_down, flatten};
+use crate::stored::stored;
+use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerState, check};
+
+/// It still reaches for a ledge this many seconds after the stick is let go: about as long as a jump rises.
+const REACHING_TIME: Real = 0.5;
+/// How far beyond its body it reaches, in radii.
+const ARM: Real = 0.5;
+/// It hangs from a ledge that is at least this share of its height above the feet. From a lower one it drops a little first.
+const LOWEST_HOLD: Real = 0.5;
+/// How fast it settles into hanging, in heights a second.
+const SETTLING_SPEED: Real = 1.7;
+/// How far a ledge may rise or fall within a radius along it, in radii.
+const MOST_SLANT: Real = 0.8;
+/// A ledge that turns by more than the angle with this cosine within a radius has ended.
+const SHARPEST_BEND: Real = 0.9;
+/// A jump from a ledge starts upwards at this share of an ordinary jump's speed.
+const JUMP_SHARE: Real = 0.7;
+
+/// How a walker catches ledges.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LedgeConfig {
+    /// How far above its head it can catch one, in metres. Default: 0.3.
+    pub reach: Real,
+    /// Its speed along a ledge at full throttle, in m/s. Default: 1.5.
+    pub shimmy_speed: Real,
+    /// How long it must push at the wall, while it hangs, before it mantles, in seconds. Default: 0.35.
+    pub mantle_delay: Real,
+    /// How long a mantle takes, in seconds. Default: 0.5.
+    pub mantle_time: Real,
+    /// How fast a jump pushes it away from the wall, if the stick points away, in m/s. Default: 4.
+    pub jump_off_speed: Real,
+}
+
+stored!(settings LedgeConfig, format 1 {
+    reach: Real,
+    shimmy_speed: Real,
+    mantle_delay: Real,
+    mantle_time: Real,
+    jump_off_speed: Real,
+});
+
+impl Default for LedgeConfig {
+    fn default() -> Self {
+        Self { reach: 0.3, shimmy_speed: 1.5, mantle_delay: 0.35, mantle_time: 0.5, jump_off_speed: 4.0 }
+    }
+}
+
+impl LedgeConfig {
+    /// Multiplies its lengths and speeds by `factor`.
+    #[must_use]
+    pub fn scaled(mut self, factor: Real) -> Self {
+        self.reach *= factor;
+        self.shimmy_speed *= factor;
+        self.jump_off_speed *= factor;
+        self
+    }
+
+    /// Checks every setting.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSetting`], for the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        check::not_negative("ledges.reach", self.reach)?;
+        check::not_negative("ledges.shimmy_speed", self.shimmy_speed)?;
+        check::not_negative("ledges.mantle_delay", self.mantle_delay)?;
+        check::between("ledges.mantle_time", self.mantle_time, 0.05, 1.0e3)?;
+        check::not_negative("ledges.jump_off_speed", self.jump_off_speed)
+    }
+}
+
+/// Catches a ledge that the stick points at on the way down, and is then [`Hanging`](WalkerState::Hanging).
+///
+/// The stick moves it along the ledge. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is room,
+/// and a ledge too low to hang from is mantled at once. Crouch lets go, and jump with the stick pulled away pushes off.
+#[derive(Clone, Debug, Default)]
+pub struct LedgeGrab {
+    config: LedgeConfig,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum State {
+    Off {
+        rebound: Rebound,
+        /// The way that the stick last pointed in the air, and how much longer that counts.
+        way: Vector,
+        reaching_for: Real,
+    },
+    Hanging {
+        lip: Hold,
+        pushed_for: Real,
+    },
+    Mantling(Mantle),
+}
+
+impl State {
+    const fn off(rebound: Rebound) -> Self {
+        Self::Off { rebound, way: Vector::ZERO, reaching_for: 0.0 }
+    }
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self::off(Rebound::default())
+    }
+}
+
+const LET_GO: State = State::off(Rebound::LET_GO);
+
+stored!(LedgeGrab, format 1 { config: LedgeConfig, state: State });
+settings_methods!(LedgeGrab, LedgeConfig);
+
+impl Ability for LedgeGrab {
+    #[inline]
+    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        let State::Off { rebound, way, reaching_for } = &mut self.state else { return self.go_on(senses, movement) };
+        if rebound.pass_time(senses, movement) || senses.walker().is_grounded() {
+            *reaching_for = 0.0;
+            return;
+        }
+        count_down(reaching_for, senses.dt());
+        if let Some(push) = push(senses, movement) {
+            *way = push.normalize();
+            *reaching_for = REACHING_TIME;
+        }
+        if *reaching_for > 0.0 && !movement.is_crouch_held() {
+            let way = *way;
+            self.state = self.catch(senses, movement, way).unwrap_or(self.state);
+        }
+    }
+
+    fn cancel(&mut self, why: CancelReason) {
+        let is_thrown = matches!(why, CancelReason::KnockBack | CancelReason::Launch);
+        self.state = match self.state {
+            State::Off { rebound, .. } if is_thrown => State::off(rebound),
+            _ if is_thrown => LET_GO,
+            _ => State::default(),
+        };
+    }
+}
+
+impl LedgeGrab {
+    #[inline(never)]
+    fn catch(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, way: Vector) -> Option<State> {
+        let config = senses.walker().config();
+        let up = senses.up();
+        let is_falling =
+            is_coming_down(senses, senses.relative_velocity()) || is_coming_down(senses, senses.velocity());
+        if !is_falling || senses.walker().state() == WalkerState::Dashing {
+            return None;
+        }
+        let highest = config.body.height + self.config.reach;
+        let reach = way * (config.body.radius * (1.0 + ARM));
+        let lip = senses.ledge(senses.feet() + up * highest, reach, highest - config.ground.step_height)?;
+        if !is_climbable(senses, movement, lip.collider) {
+            return None;
+        }
+        let height = (lip.point - senses.feet()).dot(up);
+        let is_too_low_to_hang = senses.ground_under(senses.feet(), (config.body.height - height).max(0.0)).is_some();
+        if is_too_low_to_hang {
+            let is_pushing = is_along(push(senses, movement), -lip.normal, AT_HOLD);
+            return is_pushing.then(|| self.mantle(senses, movement, &lip)).flatten();
+        }
+        if height < LOWEST_HOLD * config.body.height {
+            return None;
+        }
+        // A press that was meant for the ground must not start a mantle.
+        movement.take_jump();
+        self.hang(senses, movement, &lip, 0.0)
+    }
+
+    #[inline(never)]
+    fn go_on(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        let next = match self.state {
+            State::Off { .. } => return,
+            State::Mantling(mantle) => mantle.advance(senses, movement, WalkerState::Mantling).map(State::Mantling),
+            State::Hanging { lip, pushed_for } => {
+                lip.place(senses).and_then(|lip| self.hang_on(senses, movement, &lip, pushed_for))
+            }
+        };
+        self.state = next.unwrap_or(LET_GO);
+    }
+
+    /// One more tick of hanging. It is `None` if the walker lets go.
+    fn hang_on(
+        &self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        held: &Place,
+        pushed_for: Real,
+    ) -> Option<State> {
+        if movement.is_crouch_held() || is_knocked_off(senses, feet_under(senses, held.point, held.normal)) {
+            return None;
+        }
+        let lip = lip_along(senses, movement, held, 0.0)?;
+        let push = push(senses, movement);
+        let is_pushing = is_along(push, -held.normal, AT_HOLD);
+        if is_along(push, held.normal, AT_HOLD) && movement.wants_jump() {
+            let rise = JUMP_SHARE * senses.jump_speed();
+            return Some(State::off(Rebound::jump(senses, movement, held, self.config.jump_off_speed, rise)));
+        }
+        let pushed_for = if is_pushing { pushed_for + senses.dt() } else { 0.0 };
+        let wants_up = movement.take_jump() || pushed_for > self.config.mantle_delay;
+        if wants_up && let Some(mantling) = self.mantle(senses, movement, &lip) {
+            return Some(mantling);
+        }
+
+        let sideways = push.filter(|_| !is_pushing).map_or(0.0, |push| push.dot(senses.up().cross(held.normal)));
+        let moved = self.shimmy(senses, movement, held, sideways);
+        let still = SensedPoint { collider: held.collider, point: held.point, normal: held.normal, ..lip };
+        self.hang(senses, movement, &moved.unwrap_or(still), pushed_for)
+    }
+
+    /// The hold one tick's move along the ledge, unless it ends there or the way is blocked.
+    fn shimmy(
+        &self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        held: &Place,
+        throttle: Real,
+    ) -> Option<SensedPoint> {
+        let radius = senses.walker().config().body.radius;
+        let stride = throttle * self.config.shimmy_speed * senses.dt();
+        // The hands must not run on ahead of a body that something has stopped.
+        let lead = (held.point - senses.feet()).dot(senses.up().cross(held.normal)) * stride.signum();
+        if stride == 0.0 || lead > ARM * radius {
+            return None;
+        }
+        lip_along(senses, movement, held, stride + radius.copysign(stride))?;
+        lip_along(senses, movement, held, stride)
+    }
+
+    fn hang(
+        &self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        lip: &SensedPoint,
+        pushed_for: Real,
+    ) -> Option<State> {
+        let hold = Hold::on(senses, lip.collider, lip.point, lip.normal)?;
+        let speed = (SETTLING_SPEED * senses.walker().config().body.height).max(2.0 * self.config.shimmy_speed);
+        hold.place(senses)?.pull(senses, movement, feet_under(senses, lip.point, lip.normal), speed);
+        movement.claim(WalkerState::Hanging);
+        Some(State::Hanging { lip: hold, pushed_for })
+    }
+
+    fn mantle(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, lip: &SensedPoint) -> Option<State> {
+        let mantle = Mantle::plan(senses, lip, self.config.mantle_time)?;
+        mantle.advance(senses, movement, WalkerState::Mantling).map(State::Mantling)
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        check_state(match &self.state {
+            State::Off { rebound, way, reaching_for } => {
+                rebound.is_sane() && is_sane(*way) && *reaching_for <= REACHING_TIME
+            }
+            State::Hanging { lip, pushed_for } => lip.is_sane() && pushed_for.is_finite(),
+            State::Mantling(mantle) => mantle.is_sane(),
+        })
+    }
+}
+
+/// Where the feet hang, with the top of the head level with the lip.
+fn feet_under(senses: &Senses<'_>, lip: Vector, normal: Vector) -> Vector {
+    lip + normal * stand_off(senses) - senses.up() * senses.walker().config().body.height
+}
+
+/// The lip `distance` to the right of `held`, as the walker faces it, if the ledge goes on that far.
+fn lip_along(senses: &Senses<'_>, movement: &mut Movement<'_>, held: &Place, distance: Real) -> Option<SensedPoint> {
+    let up = senses.up();
+    let radius = senses.walker().config().body.radius;
+    let slant = MOST_SLANT * radius;
+    let from = held.point + held.normal * stand_off(senses) + up.cross(held.normal) * distance + up * slant;
+    let lip = senses.ledge(from, -held.normal * (stand_off(senses) + ARM * radius), 2.0 * slant)?;
+    let goes_on = lip.normal.dot(held.normal) > SHARPEST_BEND && is_climbable(senses, movement, lip.collider);
+    // On a ledge that slants, the nearest point is a little uphill. Following that would carry the walker along.
+    let uphill = flatten(lip.point - from, up).reject_from_normalized(lip.normal);
+    goes_on.then_some(SensedPoint { point: lip.point - uphill, ..lip })
+}

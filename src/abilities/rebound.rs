@@ -1,0 +1,62 @@
+//! The moment after leaving a hold, in which a stick that still points at it must not bring the walker back.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::hold::Place;
+use crate::check::is_sane;
+use crate::math::count_down;
+use crate::{Movement, Senses, WalkerEvent};
+
+/// How long it cannot take hold again, in seconds.
+const REGRAB_TIME: Real = 0.5;
+/// For this many of those seconds after a jump, steering towards the wall is ignored.
+const PUSH_OFF_TIME: Real = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Rebound {
+    time_left: Real,
+    /// The way that it jumped, or zero if it only let go.
+    away: Vector,
+}
+
+impl Rebound {
+    pub const LET_GO: Self = Self { time_left: REGRAB_TIME, away: Vector::ZERO };
+
+    /// Jumps from `wall`, at `speed` away from it and `rise` upwards.
+    pub fn jump(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place, speed: Real, rise: Real) -> Self {
+        movement.take_jump();
+        movement.hold_to(wall.body);
+        movement.launch(wall.normal * speed + senses.up() * rise);
+        movement.announce(WalkerEvent::JumpedOff);
+        let rebound = Self { time_left: REGRAB_TIME, away: wall.normal };
+        rebound.steer(movement);
+        rebound
+    }
+
+    /// Runs the timer, and returns whether it is too soon to take hold again.
+    #[inline]
+    pub fn pass_time(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> bool {
+        if self.time_left <= 0.0 {
+            return false;
+        }
+        count_down(&mut self.time_left, senses.dt());
+        if self.time_left > REGRAB_TIME - PUSH_OFF_TIME && !senses.walker().is_grounded() {
+            self.steer(movement);
+        }
+        true
+    }
+
+    /// It strafes, as walking would take it along its facing, which is still towards the wall.
+    fn steer(&self, movement: &mut Movement<'_>) {
+        if self.away != Vector::ZERO {
+            let direction = movement.direction() - self.away * movement.direction().dot(self.away).min(0.0);
+            movement.steer(direction);
+            movement.face(self.away + direction);
+        }
+    }
+
+    pub fn is_sane(&self) -> bool {
+        (0.0..=REGRAB_TIME).contains(&self.time_left) && is_sane(self.away)
+    }
+}

@@ -1,0 +1,129 @@
+//! What an ability may ask about the world round its walker.
+
+use rapier3d::prelude::*;
+
+use super::senses::Senses;
+use crate::check::{as_direction, is_sane};
+use crate::integrator::coming_move;
+use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
+use crate::walker::tick::Tick;
+use crate::{Error, Surface};
+
+/// How far from the body volumes are looked for, in units. It is less than the cache looks round.
+const VOLUME_REACH: Real = 0.8;
+
+/// A point on a collider that [`Senses`] found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SensedPoint {
+    /// The collider.
+    pub collider: ColliderHandle,
+    /// Its body, if it has one.
+    pub body: Option<RigidBodyHandle>,
+    /// The point, in the world.
+    pub point: Vector,
+    /// The unit normal there, on the side that it was seen from.
+    pub normal: Vector,
+}
+
+/// A sensor that [`Senses::each_volume`] found.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SensedVolume<'a> {
+    /// Its handle.
+    pub handle: ColliderHandle,
+    /// The sensor, for its shape, its pose and its body.
+    pub collider: &'a Collider,
+    /// What the game says that it is.
+    pub surface: Surface,
+}
+
+/// Questions about the world. They see what the walker would, and find nothing if an argument is not finite.
+impl<'a> Senses<'a> {
+    /// The first thing that would stop the walker, within `length` metres of `origin` along `direction`.
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<Vector>,
+        direction: impl Into<Vector>,
+        length: Real,
+    ) -> Option<SensedPoint> {
+        let tick = self.tick_at(origin.into()).filter(|_| is_length(length))?;
+        let ray = Ray::new(tick.feet, as_direction(direction.into())?);
+        let is_solid = |handle: ColliderHandle, collider: &Collider| tick.senses(tick.own_collider(), handle, collider);
+        let queries = self.view().queries(QueryFilter::new());
+        let (collider, hit) =
+            queries.with_filter(QueryFilter::new().predicate(&is_solid)).cast_ray_and_get_normal(&ray, length, true)?;
+        Some(sensed(&tick, collider, ray.dir * hit.time_of_impact, hit.normal.normalize_or(-ray.dir)))
+    }
+
+    /// The walkable ground that feet at `feet` would have: from a step above them to `depth` metres below.
+    pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
+        let tick = &self.tick_at(feet.into()).filter(|_| is_length(depth))?;
+        let region = tick.column(Vector::ZERO, tick.skin(), -depth, tick.knee);
+        let near = Surroundings::gather(tick, &region, Scope::default());
+        let footing = near.first_below(tick.up * tick.knee, tick.knee + depth)?;
+        (tick.is_walkable(footing.normal) && footing.height <= tick.step + tick.tolerance())
+            .then(|| sensed(tick, footing.collider, tick.up * footing.height, footing.normal))
+    }
+
+    /// Whether the walker would fit with its feet at `feet`, standing or crouched. Other walkers do not count.
+    pub fn has_room(&self, feet: impl Into<Vector>, is_crouched: bool) -> bool {
+        let config = self.walker().config();
+        let height = if is_crouched { config.crouched_height() } else { config.body.height };
+        self.tick_at(feet.into()).is_some_and(|tick| has_room(&Tick { height, ..tick }))
+    }
+
+    /// The nearest lip that hands could hold, from the height of `from` to `depth` metres lower.
+    ///
+    /// It lies within the length of the level vector `reach`, and within about 60° of it. Its normal is level, and points
+    /// out of the wall. Bodies that are lighter than the walker have no ledges.
+    pub fn ledge(&self, from: impl Into<Vector>, reach: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
+        let tick = &self.tick_at(from.into()).filter(|_| is_length(depth))?;
+        let reach = tick.flatten(reach.into());
+        let lip = find_lip(tick, as_direction(reach)?, reach.length(), depth)?;
+        Some(sensed(tick, lip.collider, lip.point, lip.normal))
+    }
+
+    /// Calls `visit` with each sensor that has a [`Surface`] and may be within arm's reach of the body.
+    ///
+    /// On open ground it costs nothing, as the walker knows that there is none.
+    ///
+    /// # Errors
+    /// If a surface is out of range. The other sensors are still visited.
+    #[inline]
+    pub fn each_volume(&self, mut visit: impl FnMut(SensedVolume<'a>)) -> Result<(), Error> {
+        if !self.view().has_surfaces() || self.walker().cache.is_clear_of_sensors() {
+            return Ok(());
+        }
+        self.find_volumes(&mut visit)
+    }
+
+    #[inline(never)]
+    fn find_volumes(&self, visit: &mut dyn FnMut(SensedVolume<'a>)) -> Result<(), Error> {
+        let Some(tick) = self.tick_at(self.feet()) else { return Ok(()) };
+        let reach = VOLUME_REACH * tick.unit;
+        let region = tick.column(tick.feet, tick.radius + reach, -reach, tick.config.body.height + reach);
+        each_volume_in(&tick, &region, |handle, collider, surface| visit(SensedVolume { handle, collider, surface }))
+    }
+
+    /// The velocity that `body` will have in this tick where the walker's feet are. It is zero if there is no such body.
+    pub fn velocity_of(&self, body: Option<RigidBodyHandle>) -> Vector {
+        let body = body.and_then(|body| self.view().bodies.get(body)).filter(|body| !body.is_fixed());
+        body.map_or(Vector::ZERO, |body| coming_move(body, self.feet(), self.dt()).0 / self.dt())
+    }
+
+    /// The tick of a walker whose feet are at `feet`.
+    #[inline]
+    fn tick_at(&self, feet: Vector) -> Option<Tick<'a>> {
+        let is_sound = is_sane(feet) && self.view().colliders.contains(self.walker().collider());
+        is_sound.then(|| Tick { feet, ..self.tick() })
+    }
+}
+
+fn is_length(length: Real) -> bool {
+    length >= 0.0 && is_sane(Vector::X * length)
+}
+
+fn sensed(tick: &Tick, collider: ColliderHandle, offset: Vector, normal: Vector) -> SensedPoint {
+    SensedPoint { collider, body: tick.body_of(collider), point: tick.feet + offset, normal }
+}

@@ -8,6 +8,9 @@ use super::escape::FreedomCheck;
 use super::speed::SpeedCheck;
 use super::stance::StanceCheck;
 
+/// Rapier reuses a contact as it was measured, so one that is nudging a walker can still show a gap this wide, in metres.
+const TOUCHING: Real = 0.005;
+
 pub struct Subject {
     pub hero: Hero,
     start: Vector,
@@ -71,9 +74,9 @@ impl Subject {
         if !(feet.is_finite() && world.bodies[self.hero.walker.body()].is_enabled()) {
             return (0.0, Some("went non-finite".into()));
         }
-        let is_jostled = self.is_jostled(world);
+        let is_jostled = self.touches_loose_thing(world, 0.0);
         let is_on_level = self.hero.walker.ground().is_some_and(|ground| !is_dynamic(world, ground.collider));
-        let is_idle = self.stick == Vector::ZERO && !is_jostled && is_on_level;
+        let is_idle = self.stick == Vector::ZERO && !self.touches_loose_thing(world, TOUCHING) && is_on_level;
         let fault = (self.passed_through(world, from).then(|| "passed through".into()))
             .or_else(|| self.speed.check(world, &self.hero.walker, from, is_jostled))
             .or_else(|| self.stance.check(world, &self.hero.walker, is_idle, is_jostled))
@@ -81,9 +84,9 @@ impl Subject {
         ((feet - from).with_y(0.0).length(), fault)
     }
 
-    /// Whether the solver pushed it apart from another walker or a loose thing. Being near one is not enough.
-    fn is_jostled(&self, world: &PhysicsWorld) -> bool {
-        let overlaps = |pair: &ContactPair| pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < 0.0);
+    /// Whether the solver pushed it apart from another walker or a loose thing, or has it within `gap` of one.
+    fn touches_loose_thing(&self, world: &PhysicsWorld, gap: Real) -> bool {
+        let overlaps = |pair: &ContactPair| pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < gap);
         world.narrow_phase.contact_pairs_with(self.hero.walker.collider()).any(|pair| {
             is_dynamic(world, pair.collider1)
                 && is_dynamic(world, pair.collider2)

@@ -169,7 +169,7 @@ impl Movement<'_> {
         }
     }
 
-    /// Makes `state` the walker's state for this tick, and cancels the abilities after this one.
+    /// Makes `state` the walker's state for this tick, unless it is stunned or dashing, and cancels the abilities after this one.
     #[inline]
     pub fn claim(&mut self, state: WalkerState) {
         self.orders.state = Some(state);

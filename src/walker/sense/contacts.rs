@@ -16,6 +16,8 @@ const LEAST_PUSH: Real = 1.0e-3;
 pub const LAUNCH_SPEED: Real = 0.3;
 /// Contacts are taken to explain this many times the lift that they report. The solver's corrections are not in that.
 const BUMP_MARGIN: Real = 2.0;
+/// A seam's push leans from level by less than this sine.
+const SEAM_LEAN: Real = 0.5;
 /// The fastest that one walker can send another up, in units a second.
 const FASTEST_BOOST: Real = 2.0;
 
@@ -82,6 +84,26 @@ pub(in crate::walker) fn rise_after(tick: &Tick, rise: Real, lift: Real) -> Real
     };
     let is_thrown = rise + lift > fastest && tick.view.narrow_phase.contact_pairs_with(tick.collider).any(is_boost);
     if is_thrown { fastest } else { rise + lift }
+}
+
+/// Whether `lift`, on a walker that was rising at `rise`, is the solver braking for a seam in a mesh wall.
+///
+/// The walker finds a real ceiling or slope for itself, so it loses nothing by ignoring that.
+#[inline]
+pub(in crate::walker) fn is_from_seam(tick: &Tick, rise: Real, lift: Real) -> bool {
+    let is_snag = |pair: &ContactPair| {
+        let impulse = pair.total_impulse();
+        let along_up = impulse.dot(tick.up).abs();
+        let is_firm_mesh = |other: &Collider| {
+            other.shape().as_trimesh().is_some() && !tick.mover(other.parent()).is_some_and(RigidBody::is_dynamic)
+        };
+        BUMP_MARGIN * along_up > lift.abs() * tick.body.mass()
+            && along_up < SEAM_LEAN * impulse.length()
+            && tick.view.colliders.get(other_in(pair, tick.collider)).is_some_and(is_firm_mesh)
+    };
+    rise > 0.0
+        && lift < -LEAST_PUSH * tick.unit
+        && tick.view.narrow_phase.contact_pairs_with(tick.collider).any(is_snag)
 }
 
 /// Whether an upward `push` came from the game. The capsule's round bottom turns bumps into lift too.

@@ -100,3 +100,17 @@ fn shins_do_not_catch_on_stairs() {
         super::steps::climb(&mut rig, Vector::ZERO, 4.0, [3.0, 3.0]);
     });
 }
+
+#[test]
+fn pushes_during_a_dash_into_a_corner_are_not_saved_up() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let wall = rig.world.insert_collider(cuboid_of(block([-5.0, 0.0, -2.0], [5.0, 3.0, -0.31])), None);
+        rig.run(0.1);
+        rig.walker.dash();
+        rig.watch(0.13, |rig| rig.body_mut().apply_impulse(Vector::NEG_Z * 80.0 * 0.5, true));
+        rig.world.remove_collider(wall);
+        rig.tick();
+        assert!((14.0..15.51).contains(&rig.velocity.length()), "moving at {}", rig.velocity);
+    });
+}

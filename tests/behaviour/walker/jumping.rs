@@ -136,3 +136,16 @@ fn it_jumps_onto_a_ledge_from_right_against_it() {
         assert_near(rig.feet().y, 1.1, 0.005);
     });
 }
+
+#[test]
+fn the_seams_of_a_mesh_wall_take_nothing_from_a_jump_beside_it() {
+    at_each_rate_for(pairs(&[2.6, 3.0, 3.25, 3.6, 4.0], &[0.0, 1.0]), |rate, (height, throttle)| {
+        let wall = block([-5.0, 0.0, -9.0], [5.0, height, -1.0]);
+        let mut rig = Rig::among(rate, Make::Mesh, &[floor(), wall], Vector::ZERO);
+        rig.walker.walk(bearing(0.0));
+        rig.run(0.3);
+        rig.walker.walk(bearing(0.0) * throttle);
+        rig.walker.set_jump(true);
+        assert_near(rig.peak(1.0), 1.2, 0.036);
+    });
+}

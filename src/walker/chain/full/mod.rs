@@ -8,6 +8,7 @@ mod steering;
 use rapier3d::prelude::*;
 
 use crate::walker::intent::Steering;
+use crate::walker::moves::DashConfig;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::sense::PlatformMotion;
@@ -77,9 +78,10 @@ impl<'a> FullTick<'a> {
     /// What is behind the walker's own velocity, root motion aside.
     #[inline]
     fn drive(&self) -> Drive {
+        let DashConfig { distance, duration, .. } = self.tick.config.dash;
         let is_dashing = self.walker.dash.is_active();
         Drive {
-            speed_limit: if is_dashing { Real::MAX } else { self.handling().own_speed_limit() },
+            speed_limit: if is_dashing { distance / duration } else { self.handling().own_speed_limit() },
             is_momentum: self.walker.motor.is_coasting() || self.surface.traction().is_some(),
             is_exact: false,
         }

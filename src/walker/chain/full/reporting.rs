@@ -37,7 +37,7 @@ impl FullTick<'_> {
     #[inline]
     fn activity(&self) -> Activity {
         let walker = &*self.walker;
-        if let Some(state) = self.orders.state.filter(|_| !walker.stun.is_active()) {
+        if let Some(state) = self.orders.state.filter(|_| !(walker.stun.is_active() || walker.dash.is_active())) {
             return Activity::Is(state);
         }
         let is_jump = walker.jump.is_rising();

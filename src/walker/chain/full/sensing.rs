@@ -11,7 +11,7 @@ use crate::walker::parts::Walker;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
 use crate::walker::sense::{PlatformMotion, follow, has_room_to_stand, wind};
 use crate::walker::steer::speed_along_slope;
-use crate::walker::support::{Ground, Support};
+use crate::walker::support::{Ground, Support, Touching};
 
 /// How hard a wind pushes a walker that does not steer against it, in m/s² for each m/s of its speed.
 const WIND_PULL: Real = 3.0;
@@ -61,7 +61,10 @@ impl FullTick<'_> {
         let lift = push.dot(tick.up);
         let is_launch = contacts::is_launch(tick, lift);
         if support.walkable().is_none() {
-            motor.set_vertical(contacts::rise_after(tick, motor.vertical(), lift));
+            let is_clear_below = matches!(support, Support::Airborne { touching: Touching::Nothing, .. });
+            if !(is_clear_below && contacts::is_from_seam(tick, motor.vertical(), lift)) {
+                motor.set_vertical(contacts::rise_after(tick, motor.vertical(), lift));
+            }
             if is_launch {
                 jump.interrupt();
             }

@@ -4,7 +4,7 @@ use footwork::{Controller, Homing, HomingConfig, Orbit, OrbitConfig, Target, Wal
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
-use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED};
+use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED, circling};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Contender {
@@ -25,11 +25,6 @@ pub struct Agents {
     /// Each with the place that it started from.
     planes: Vec<(Homing, Vector)>,
     orbits: Vec<Orbit>,
-}
-
-/// The way that an agent goes at `time`, on a circle that starts along −Z and bends to +X.
-fn circling(speed: Real, time: Real) -> Vector {
-    Rotation::from_rotation_y(-speed / CIRCLE_RADIUS * time) * Vector::NEG_Z
 }
 
 impl Agents {

@@ -111,6 +111,11 @@ impl Scene {
     }
 }
 
+/// The way that an agent goes at `time`, on a circle that starts along −Z and bends to +X.
+pub fn circling(speed: Real, time: Real) -> Vector {
+    Rotation::from_rotation_y(-speed / CIRCLE_RADIUS * time) * Vector::NEG_Z
+}
+
 fn hills(x: Real, z: Real) -> Real {
     (0.25 * x).sin() * (0.2 * z).cos()
 }

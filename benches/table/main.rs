@@ -1,12 +1,14 @@
 //! Prints the comparison table: `cargo bench --bench table`, with `--features parallel` for more threads.
 //!
 //! After `--`, scene names and agent counts narrow it down, and `--plot=FILE.svg` also draws cost against agents.
+//! `traversal [LEVEL.obj]` prints another table: what idle abilities cost.
 
 #[cfg(feature = "parallel")]
 mod planning;
 mod plot;
 #[path = "../scenes/mod.rs"]
 mod scenes;
+mod traversal;
 
 use std::process::ExitCode;
 
@@ -48,6 +50,10 @@ pub struct Row {
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if words.first().is_some_and(|word| word == "traversal") {
+        let outcome = traversal::print(words.get(1).map(String::as_str)).inspect_err(|error| eprintln!("{error}"));
+        return outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let name = |scene: &Scene| format!("{scene:?}").to_lowercase();
     let mut scenes: Vec<_> = SCENES.into_iter().filter(|scene| words.contains(&name(scene))).collect();
     let mut counts: Vec<usize> = words.iter().filter_map(|word| word.parse().ok()).filter(|count| *count > 0).collect();

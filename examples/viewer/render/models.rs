@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// The width of the tile picture, which holds two squares each way.
 const TILE_METRES: f32 = 2.0;
-const LIQUID_OPACITY: f32 = 0.62;
+const LIQUID_OPACITY: f32 = 0.72;
 
 /// Adds a node to `parent` for each of the model's parts.
 pub fn add_model(parent: &mut SceneNode3d, model: &Model) -> Vec<SceneNode3d> {

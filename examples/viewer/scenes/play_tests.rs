@@ -255,7 +255,7 @@ fn a_scripted_stick_crosses_the_parkour_scene_with_every_ability() {
         }
     }
     assert_eq!(game.scene.readings()[0], ("Rings", "7 of 7".to_owned()), "{}", game.player.trace());
-    for wanted in [Hanging, Mantling, Climbing, WallSliding, Swimming] {
+    for wanted in [Hanging, Mantling, Climbing, WallSliding, Swimming, Flying] {
         assert!(states.iter().any(|(_, state)| *state == wanted), "it was never {wanted:?}");
     }
 }

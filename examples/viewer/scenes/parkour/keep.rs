@@ -16,7 +16,7 @@ const SHAFT: f32 = 1.25;
 pub fn build(stage: &mut Stage) {
     block(stage, [-8.0, lagoon::BED, 6.0], [8.0, 0.0, lagoon::NEAR], Tiled.of(GRASS));
     let random = &mut Rng::with_seed(2);
-    for foot in [[-6.5, 0.0, 12.0], [6.5, 0.0, 10.0], [6.0, 0.0, 17.0]] {
+    for foot in [[-7.0, 0.0, 7.5], [6.8, 0.0, 8.0]] {
         stage.fix(island::tree(random, 1.0), foot);
     }
     terrace(stage);

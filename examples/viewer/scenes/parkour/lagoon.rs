@@ -1,7 +1,7 @@
 //! The water, with its banks, its current and its beach.
 
 use super::{CURRENT, STILL_WATER, block};
-use crate::art::Finish::{Liquid, Tiled};
+use crate::art::Finish::{Liquid, Matt, Tiled};
 use crate::art::palette::*;
 use crate::art::{Mesh, Sketch};
 use crate::player::Player;
@@ -40,7 +40,7 @@ pub struct Lagoon {
 impl Lagoon {
     pub fn build(stage: &mut Stage) -> Self {
         let outside = HALF_WIDTH + BANK_WIDTH;
-        block(stage, [-outside, BED - 1.0, FAR - 10.0], [outside, BED, NEAR + BANK_WIDTH], Tiled.of(TEAL));
+        block(stage, [-outside, BED - 1.0, FAR - 10.0], [outside, BED, NEAR + BANK_WIDTH], Matt.of(MIST));
         block(stage, [-outside, BED, FAR], [-HALF_WIDTH, 0.0, NEAR], Tiled.of(GRASS));
         block(stage, [HALF_WIDTH, BED, FAR], [outside, 0.0, NEAR], Tiled.of(GRASS));
         block(stage, [-outside, BED, NEAR], [outside, 0.0, NEAR + BANK_WIDTH], Tiled.of(GRASS));
@@ -102,7 +102,7 @@ fn beach(stage: &mut Stage) {
     const THICKNESS: f32 = 1.0;
     let length = (TOP - BED) / BEACH_SLOPE.sin();
     let crest = Pose::new(Vector::new(0.0, TOP, FAR), Vector::X * BEACH_SLOPE);
-    let slope = Solid::block([2.0 * HALF_WIDTH, THICKNESS, length], Tiled.of(SAND));
+    let slope = Solid::block([2.0 * HALF_WIDTH, THICKNESS, length], Matt.of(SAND));
     stage.fix_posed(slope, crest.prepend_translation(Vector::new(0.0, -THICKNESS / 2.0, length / 2.0)));
     let outside = HALF_WIDTH + BANK_WIDTH;
     block(stage, [-outside, BED, FAR - 10.0], [outside, TOP, FAR], Tiled.of(SAND));

@@ -1,4 +1,4 @@
-//! A scripted player who crosses the whole scene, with the stick and two buttons. The camera looks along −Z.
+//! A scripted player who crosses the whole scene and then takes off. The camera looks along −Z.
 
 use super::keep::{SUMMIT, TERRACE, TOWER};
 use crate::input::{Command, Device, Input};
@@ -19,9 +19,11 @@ enum Aim {
 /// It holds a button, if any, until a test of its feet and its state is met.
 struct Leg(Aim, Option<Command>, fn(Vector, WalkerState) -> bool);
 
+/// How long it slides down a wall before it jumps, as a person would.
+const REACTION_TICKS: usize = 10;
 const JUMP: Option<Command> = Some(Command::Jump);
 
-const LEGS: [Leg; 16] = [
+const LEGS: [Leg; 19] = [
     Leg(Aim::At(-3.5, 10.0), None, |feet, _| feet.z < 10.6),
     Leg(Aim::At(-3.5, 6.0), JUMP, |feet, _| feet.z < 6.9),
     Leg(Aim::Along(0.0, -1.0), None, |feet, state| feet.y < 1.21 && state == WalkerState::Idle),
@@ -38,12 +40,16 @@ const LEGS: [Leg; 16] = [
     Leg(Aim::ShipsLadder, None, |_, state| state == Climbing),
     Leg(Aim::Along(0.0, -1.0), None, |_, state| state == Swimming),
     Leg(Aim::At(0.0, -57.0), None, |feet, _| feet.z < -56.0),
+    Leg(Aim::Along(1.0, 0.0), Some(Command::ToggleFlying), |_, _| true),
+    Leg(Aim::Along(1.0, 0.0), JUMP, |feet, _| feet.y > 3.0),
+    Leg(Aim::Along(1.0, 0.5), None, |feet, _| feet.x > 12.0),
 ];
 
 #[derive(Default)]
 pub struct Route {
     leg: usize,
     wall_jumps: usize,
+    ticks_sliding: usize,
 }
 
 impl Route {
@@ -62,7 +68,9 @@ impl Route {
         let way = way.with_y(0.0).normalize_or_zero();
         input.stick = Stick::new(way.x, -way.z);
         input.held.extend(button);
-        if matches!(aim, Aim::Walls) && state == WallSliding {
+        input.pressed.extend(button.filter(|button| *button == Command::ToggleFlying));
+        self.ticks_sliding = if state == WallSliding { self.ticks_sliding + 1 } else { 0 };
+        if matches!(aim, Aim::Walls) && self.ticks_sliding > REACTION_TICKS {
             input.pressed.push(Command::Jump);
         }
         self.leg += usize::from(is_done(feet, state));

@@ -57,7 +57,8 @@ impl Surface {
         Self { kind: Kind::Water, ..Self::default() }
     }
 
-    /// Makes a thin sensor box into a ladder, for [`LadderClimb`](crate::LadderClimb). It is climbed on a broad side.
+    /// Makes a thin sensor box into a ladder, for [`LadderClimb`](crate::LadderClimb). It is climbed on a broad side,
+    /// so make it wider than it is deep. It may lean by 15°, and stand up to about a body's width off its wall.
     pub fn ladder() -> Self {
         Self { kind: Kind::Ladder, ..Self::default() }
     }

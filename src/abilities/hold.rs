@@ -3,7 +3,7 @@
 use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
 
 use crate::check::is_sane;
-use crate::math::{capped, flatten};
+use crate::math::{capped, flatten, sin_cos};
 use crate::{Movement, Senses};
 
 /// The gap that it keeps from what it climbs, in metres for a default walker. With less, seams would catch it.
@@ -85,4 +85,14 @@ pub(super) fn is_climbable(senses: &Senses<'_>, movement: &mut Movement<'_>, han
 /// Whether a walker whose mean velocity in the last tick was `velocity` will be on its way down by the end of this tick.
 pub(super) fn is_coming_down(senses: &Senses<'_>, velocity: Vector) -> bool {
     (velocity + senses.gravity() * (1.5 * senses.dt())).dot(senses.up()) <= 0.0
+}
+
+/// How much further off than usual a lip `height` above the feet can be, as the face that it pushes at leans back.
+pub(super) fn setback(senses: &Senses<'_>, way: Vector, height: Real) -> Real {
+    let config = senses.walker().config();
+    let up = senses.up();
+    let faces = senses.walker().hits().iter().map(|hit| hit.normal).filter(|normal| normal.dot(way) < 0.0);
+    let steep = faces.filter(|normal| normal.dot(up) < sin_cos(config.ground.slope_limit).1);
+    let run_over_rise = steep.map(|normal| normal.dot(up) / flatten(normal, up).length()).fold(0.0, Real::max);
+    run_over_rise.min(1.0) * height
 }

@@ -14,6 +14,8 @@ use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, Walker
 
 /// It catches a ladder from this many radii further out than it climbs, and that far beyond either edge.
 const CATCH_REACH: Real = 0.5;
+/// From above, it catches one from this many radii beyond either edge, as turning round carries it that far aside.
+const TOP_REACH: Real = 2.2;
 /// It loses one that it is forced this many radii from.
 const LOSING_REACH: Real = 4.0;
 /// Within this many radii of where it should climb, it is on the rungs. It is also the least height that matters.
@@ -63,7 +65,7 @@ impl LadderConfig {
 /// Climbs sensors whose surface is [`Surface::ladder`](crate::Surface::ladder), in the state [`WalkerState::Climbing`].
 ///
 /// Pushing towards a ladder takes hold and climbs, and pulling away climbs down. So does walking over the edge above one.
-/// Jump pushes off, and a press of crouch lets go.
+/// Jump pushes off, and a press of crouch lets go. Before [`Swim`](crate::Swim), it keeps its hold under water too.
 #[derive(Clone, Debug, Default)]
 pub struct LadderClimb {
     config: LadderConfig,
@@ -131,17 +133,20 @@ impl LadderClimb {
         let next = match self.state {
             State::Off(_) => return,
             State::SteppingOffTop(mantle) => Some(step_off_top(senses, movement, mantle)),
-            State::On { rung, was_crouch_held } => rung.place(senses).and_then(|rung| {
-                if is_knocked_off(senses, rung.point) || (movement.is_crouch_held() && !was_crouch_held) {
-                    return None;
-                }
-                if movement.wants_jump() {
+            State::On { rung, was_crouch_held } => match rung.place(senses) {
+                Some(rung) if is_knocked_off(senses, rung.point) => Some(LET_GO),
+                Some(_) if movement.is_crouch_held() && !was_crouch_held => None,
+                Some(rung) if movement.wants_jump() => {
                     let rise = JUMP_SHARE * senses.jump_speed();
-                    return Some(State::Off(Rebound::jump(senses, movement, &rung, self.config.jump_off_speed, rise)));
+                    Some(State::Off(Rebound::jump(senses, movement, &rung, self.config.jump_off_speed, rise)))
                 }
-                self.climb(senses, movement, &rung)
-            }),
+                rung => rung.and_then(|rung| self.climb(senses, movement, &rung)),
+            },
         };
+        // Its climbing speed must not turn into a hop.
+        if next.is_none() && senses.relative_velocity().dot(senses.up()) > 0.0 {
+            movement.launch(Vector::ZERO);
+        }
         self.state = next.unwrap_or(LET_GO);
     }
 
@@ -204,43 +209,48 @@ fn catch(senses: &Senses<'_>, movement: &Movement<'_>, volume: &SensedVolume<'_>
     let reach = CATCH_REACH * body.radius;
     let near = Rails::of(senses, volume, -push)?;
     let far = Rails::of(senses, volume, push)?;
-    if !(near.is_abreast(reach) && is_along(Some(push), far.normal, AT_HOLD))
-        || (walker.is_grounded() && movement.wants_jump())
-    {
+    let means_to_pass = if walker.is_grounded() { movement.wants_jump() } else { movement.is_crouch_held() };
+    if means_to_pass || !is_along(Some(push), far.normal, AT_HOLD) {
         return None;
     }
     let step = walker.config().ground.step_height;
     let knee = senses.feet() + senses.up() * (step + body.radius);
     let is_clear_for = |length: Real| senses.cast_ray(knee, far.normal, length.max(0.0)).is_none();
 
-    let leads_down =
-        walker.is_grounded() && far.bottom < -0.5 * body.height && (-step - reach..body.height).contains(&far.top);
-    let beyond_edge = senses.feet() - far.normal * far.gap;
-    if leads_down && far.gap < 0.0 && is_clear_for(-far.gap) && senses.ground_under(beyond_edge, step).is_none() {
+    let has_ground_at = |distance: Real| senses.ground_under(senses.feet() + far.normal * distance, step).is_some();
+    let leads_down = walker.is_grounded()
+        && far.is_abreast(TOP_REACH * body.radius)
+        && far.bottom < -0.5 * body.height
+        && far.top > -step - reach
+        && far.gap < 0.0;
+    if leads_down && is_clear_for(-far.gap) && !has_ground_at(-far.gap) {
         let stride = senses.relative_velocity().dot(far.normal).max(0.0) * senses.dt();
-        return (far.offset > -reach - stride).then_some(far);
+        let is_at_edge = far.offset > -reach - stride || !has_ground_at(stride);
+        return (is_at_edge && is_held(senses, &far)).then_some(far);
     }
-    let is_in_reach = near.offset > 0.0 && near.gap < reach && near.bottom < body.height && near.top > step;
+    let is_in_reach =
+        near.is_abreast(reach) && near.offset > 0.0 && near.gap < reach && near.bottom < body.height && near.top > step;
     // A wall between them would be met before the ladder's face.
     (is_in_reach && is_clear_for(near.offset - near.half_thickness - ON_RUNGS * body.radius)).then_some(near)
 }
 
 /// The ladder that it is on, with any others that carry it on.
 fn held(senses: &Senses<'_>, movement: &mut Movement<'_>, rung: &Place) -> Option<Rails> {
-    let radius = senses.walker().config().body.radius;
-    let is_held = |rails: &Rails| {
-        rails.normal.dot(rung.normal) > IN_LINE && rails.gap.abs() < LOSING_REACH * radius && rails.is_abreast(radius)
-    };
     let mut held: Option<Rails> = None;
     let outcome = senses.each_volume(|volume| {
-        if let Some(rails) =
-            Rails::of(senses, &volume, rung.normal).filter(|rails| volume.surface.is_ladder() && is_held(rails))
-        {
+        if let Some(rails) = Rails::of(senses, &volume, rung.normal).filter(|rails| {
+            volume.surface.is_ladder() && rails.normal.dot(rung.normal) > IN_LINE && is_held(senses, rails)
+        }) {
             held = Some(held.map_or(rails, |held| held.joined(rails)));
         }
     });
     outcome.unwrap_or_else(|error| movement.fail(error));
     held
+}
+
+fn is_held(senses: &Senses<'_>, rails: &Rails) -> bool {
+    let reach = LOSING_REACH * senses.walker().config().body.radius;
+    rails.gap.abs() < reach && rails.is_abreast(reach)
 }
 
 /// How much further up the feet may go. They stop a step short of the top, so that the hands still have a hold.
@@ -251,15 +261,15 @@ fn room_to_climb(senses: &Senses<'_>, rails: &Rails) -> Real {
 /// The way onto the floor at the top, once the feet are within a step of that or can climb no further.
 fn way_off_top(senses: &Senses<'_>, rails: &Rails, stride: Real) -> Option<Mantle> {
     let config = senses.walker().config();
-    if rails.top > config.body.height {
-        return None;
-    }
     let slack = ON_RUNGS * config.body.radius;
     let height =
         if room_to_climb(senses, rails) < stride { config.body.height } else { config.ground.step_height + stride };
     let reach = -rails.normal * (rails.offset + 2.0 * stand_off(senses));
     let lip = senses.ledge(senses.feet() + senses.up() * height, reach, height + slack)?;
-    Mantle::plan(senses, &lip, 0.0)
+    let over_top =
+        senses.feet() + rails.along * ((rails.top + config.ground.step_height) / rails.along.dot(senses.up()));
+    let leads_to_higher_floor = senses.ledge(over_top, reach, rails.top - config.body.height).is_some();
+    Mantle::plan(senses, &lip, 0.0).filter(|_| !leads_to_higher_floor)
 }
 
 fn step_off_top(senses: &Senses<'_>, movement: &mut Movement<'_>, mantle: Mantle) -> State {

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, Place, is_climbable, is_coming_down, is_knocked_off, stand_off};
+use super::hold::{Hold, Place, is_climbable, is_coming_down, is_knocked_off, setback, stand_off};
 use super::mantle::Mantle;
 use super::rebound::Rebound;
 use super::stick::{AT_HOLD, is_along, push};
@@ -163,18 +163,24 @@ impl LedgeGrab {
             return None;
         }
         let highest = config.body.height + self.config.reach;
-        let reach = way * (config.body.radius * (1.0 + ARM));
+        let arm = config.body.radius * (1.0 + ARM);
+        let reach = way * (arm + setback(senses, way, highest - config.ground.step_height));
         let lip = senses.ledge(senses.feet() + up * highest, reach, highest - config.ground.step_height)?;
-        if !is_climbable(senses, movement, lip.collider) {
+        let is_passing = is_coming_down(senses, senses.velocity() - senses.velocity_of(lip.body));
+        if !(is_passing && is_climbable(senses, movement, lip.collider)) {
             return None;
         }
         let height = (lip.point - senses.feet()).dot(up);
-        let is_too_low_to_hang = senses.ground_under(senses.feet(), (config.body.height - height).max(0.0)).is_some();
-        if is_too_low_to_hang {
+        let is_low = height < LOWEST_HOLD * config.body.height;
+        // To drop to within a step of the ground, only to mantle from there, would be silly.
+        let room_needed = config.body.height - height + if is_low { config.ground.step_height } else { 0.0 };
+        let has_room_to_hang = senses.ground_under(senses.feet(), room_needed.max(0.0)).is_none()
+            && flatten(lip.point - senses.feet(), up).length() <= stand_off(senses) + arm / 2.0;
+        if !has_room_to_hang {
             let is_pushing = is_along(push(senses, movement), -lip.normal, AT_HOLD);
             return is_pushing.then(|| self.mantle(senses, movement, &lip)).flatten();
         }
-        if height < LOWEST_HOLD * config.body.height {
+        if is_low {
             return None;
         }
         // A press that was meant for the ground must not start a mantle.

@@ -41,7 +41,7 @@ impl Mantle {
             let top = (ground.point - lip.point).dot(up).max(0.0);
             let corner = Vec2::new(stand_off(senses), top);
             let end = Vec2::new(-depth * config.body.radius, top);
-            let half_way_up = Vec2::new(corner.x, 0.5 * (start.y + top));
+            let half_way_up = Vec2::new(corner.x.max(start.x.midpoint(corner.x)), start.y.midpoint(top));
             // Its legs may brush a wall that leans back, so on the way up only the room over its head counts.
             let is_open_above = || {
                 senses

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{is_climbable, stand_off};
+use super::hold::{is_climbable, setback, stand_off};
 use super::mantle::Mantle;
 use super::stick::{AT_HOLD, is_along, push, take_in_3d};
 use super::water::Water;
@@ -20,6 +20,8 @@ const LEAST_AFLOAT: Real = 0.66;
 const SURFACING_RATE: Real = 4.0;
 /// A stick that points up or down by less than this leaves it to float.
 const LEAST_DIVE: Real = 0.05;
+/// Wading in more than this share of its floating depth, it climbs banks as a swimmer does.
+const DEEP_WADING: Real = 0.5;
 /// How far beyond its body it reaches for a bank, in radii.
 const ARM: Real = 0.3;
 
@@ -144,7 +146,7 @@ impl Ability for Swim {
 }
 
 impl Swim {
-    /// How far above the feet the water came in the last update, in metres and up to three heights: for splashes or breath.
+    /// How far above the feet the water came in the last update, in metres and up to three heights: for wet feet or splashes.
     ///
     /// It is zero on dry land, and while an earlier ability has the walker.
     pub fn depth(&self) -> Real {
@@ -164,7 +166,8 @@ impl Swim {
             if was_afloat && senses.ground_under(senses.feet(), senses.walker().config().ground.step_height).is_some() {
                 movement.set_down();
             }
-            return None;
+            let is_wading_deep = senses.walker().is_grounded() && share > DEEP_WADING;
+            return is_wading_deep.then(|| self.climb_out(senses, movement, &water)).flatten();
         }
         let velocity = senses.velocity() - senses.velocity_of(water.body) - water.current;
         if !was_afloat && senses.walker().state() == WalkerState::Falling {
@@ -223,7 +226,7 @@ impl Swim {
         let config = senses.walker().config();
         let push = push(senses, movement).filter(|_| water.depth < config.body.height && !movement.is_crouch_held())?;
         let highest = water.depth + self.config.bank_height;
-        let reach = push.normalize() * (stand_off(senses) + ARM * config.body.radius);
+        let reach = push.normalize() * (stand_off(senses) + ARM * config.body.radius + setback(senses, push, highest));
         let lip = senses.ledge(senses.feet() + senses.up() * highest, reach, highest - config.ground.step_height)?;
         if !(is_along(Some(push), -lip.normal, AT_HOLD) && is_climbable(senses, movement, lip.collider)) {
             return None;

@@ -12,7 +12,9 @@ use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerHit, WalkerState, check};
 
 /// The sine of the most that a wall may lean, either way.
-const MOST_LEAN: Real = 0.26;
+const MOST_LEAN: Real = 0.24;
+/// Likewise during a slide, so that a wall at the limit does not flicker.
+const MOST_LEAN_SLIDING: Real = 0.32;
 /// A slide goes on for this many seconds without touching, or a rough wall would make it flicker.
 const BUMP_TIME: Real = 0.12;
 /// Walls whose normals are within this cosine are one wall, which cannot be climbed by jumping.
@@ -111,12 +113,19 @@ impl WallSlide {
 
         let push = push(senses, movement);
         if let Some(wall) = self.pressed_wall(senses, movement, push) {
+            // A press from before the slide was not meant for this wall.
+            if self.state.sliding_for == 0.0 && self.state.coyote_for == 0.0 {
+                movement.take_jump();
+            }
             self.state.wall = Some(wall);
             self.state.sliding_for = BUMP_TIME.max(1.5 * dt);
         }
         let Some(wall) = self.state.wall.and_then(|wall| wall.place(senses)) else { return };
         let is_sliding = self.state.sliding_for > 0.0 && is_along(push, -wall.normal, AT_WALL);
-        if (is_sliding || self.state.coyote_for > 0.0) && movement.wants_jump() && self.jump(senses, movement, &wall) {
+        if (is_sliding || self.state.coyote_for > 0.0)
+            && movement.wants_jump()
+            && self.jump(senses, movement, &wall, is_sliding)
+        {
             return;
         }
         if !is_sliding {
@@ -135,8 +144,9 @@ impl WallSlide {
         let walker = senses.walker();
         let up = senses.up();
         let level = |hit: &WalkerHit| flatten(hit.normal, up).normalize_or_zero();
+        let most_lean = if self.state.sliding_for > 0.0 { MOST_LEAN_SLIDING } else { MOST_LEAN };
         let is_wall = |hit: &&WalkerHit| {
-            hit.normal.dot(up).abs() < MOST_LEAN && is_along(push, -level(hit), AT_WALL) && is_firm(senses, hit)
+            hit.normal.dot(up).abs() < most_lean && is_along(push, -level(hit), AT_WALL) && is_firm(senses, hit)
         };
         let hit = walker.hits().iter().find(is_wall)?;
         let wall = Hold::on(senses, hit.collider, hit.point, level(hit))?;
@@ -152,12 +162,14 @@ impl WallSlide {
     }
 
     /// Jumps from `wall` if it may, and returns whether it did.
-    fn jump(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place) -> bool {
+    fn jump(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place, is_sliding: bool) -> bool {
         let config = senses.walker().config().jump;
         let Some(speed) = self.config.jump_off_speed.filter(|_| config.height > 0.0) else { return false };
         let would_climb = self.state.jumped_away.dot(wall.normal) > SAME_WALL && self.state.height_gained > 0.0;
         // If it will land while the press still counts, that was meant for the ground.
-        let fall = self.config.slide_speed * (config.buffer_time - senses.dt()).max(0.0);
+        let time = (config.buffer_time - senses.dt()).max(0.0);
+        let freely = -(senses.relative_velocity() + senses.gravity() * (0.5 * time)).dot(senses.up());
+        let fall = time * if is_sliding { self.config.slide_speed } else { freely.max(0.0) };
         if would_climb || senses.ground_under(senses.feet(), fall).is_some() {
             return false;
         }

@@ -7,8 +7,9 @@ use rapier3d::prelude::*;
 const FLUNG: Real = 3.0;
 const DEFAULT_SPEED: Real = 5.0;
 
-/// The fastest that a mantle goes, in heights a second, and the heights that it could coast up if it were cut short.
+/// A mantle goes up a height and across two radii, at up to this many times that in a second.
 const MANTLE_SPEED: Real = 3.0;
+/// Cut short, it could coast up this many heights.
 const MANTLE_THROW: Real = 1.0;
 
 pub struct SpeedCheck {
@@ -38,7 +39,7 @@ impl SpeedCheck {
         self.summit = self.summit.max(from.y + jump);
         if matches!(walker.state(), WalkerState::Hanging | WalkerState::Mantling) {
             self.summit = self.summit.max(feet.y + MANTLE_THROW * config.body.height);
-            self.top_speed = self.top_speed.max(MANTLE_SPEED * config.body.height);
+            self.top_speed = self.top_speed.max(MANTLE_SPEED * (config.body.height + 2.0 * config.body.radius));
         }
         if is_jostled {
             // Two that meet may trade speeds, and that can become height.

@@ -59,9 +59,9 @@ impl<'a> Senses<'a> {
     /// The walkable ground that feet at `feet` would have: from a step above them to `depth` metres below.
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
         let tick = &self.tick_at(feet.into()).filter(|_| is_length(depth))?;
-        let region = tick.column(Vector::ZERO, tick.skin(), -depth, tick.knee);
+        let region = tick.column(Vector::ZERO, tick.tolerance(), -depth, tick.knee);
         let near = Surroundings::gather(tick, &region, Scope::default());
-        let footing = near.first_below(tick.up * tick.knee, tick.knee + depth)?;
+        let footing = near.first_about(tick.up * tick.knee, tick.knee + depth)?;
         (tick.is_walkable(footing.normal) && footing.height <= tick.step + tick.tolerance())
             .then(|| sensed(tick, footing.collider, tick.up * footing.height, footing.normal))
     }

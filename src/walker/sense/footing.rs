@@ -104,8 +104,14 @@ impl Surroundings<'_> {
         self.first_below(origin, length)
     }
 
-    /// The first thing that could be ground, within `length` below `origin`.
-    pub fn first_below(&self, origin: Vector, length: Real) -> Option<Footing> {
+    /// The first thing that could be ground, within `length` below `origin` or, should that be on a crack, just beside it.
+    pub fn first_about(&self, origin: Vector, length: Real) -> Option<Footing> {
+        let (ahead, left) = self.tick.up.any_orthonormal_pair();
+        let aside = (0.6 * ahead + 0.8 * left) * self.tick.skin();
+        self.first_below(origin, length).or_else(|| self.first_below(origin + aside, length))
+    }
+
+    fn first_below(&self, origin: Vector, length: Real) -> Option<Footing> {
         let tick = self.tick;
         let rank = |footing: &Footing| footing.height + SEAM_BIAS * tick.skin() * footing.normal.dot(tick.up);
         let mut highest: Option<Footing> = None;

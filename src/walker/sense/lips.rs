@@ -6,9 +6,10 @@ use super::piece::Piece;
 use super::surroundings::{Scope, Source, Surroundings};
 use crate::walker::tick::Tick;
 
-/// A lip is closed in on from above, at this rise over run. Flatter, the point would slip down a wall that leans back.
-const APPROACH_SLOPE: Real = 0.35;
-const REFINEMENTS: usize = 3;
+/// A lip is closed in on from above, at this rise over run. Flatter, the point would slip down a wall that leans back,
+/// and steeper it would climb a top that slopes.
+const APPROACH_SLOPE: Real = 1.4;
+const REFINEMENTS: usize = 4;
 /// The room that hands need on a ledge, in units: how far in they go, and how high they are.
 const HAND_DEPTH: Real = 0.08;
 const HAND_HEIGHT: Real = 0.12;
@@ -55,7 +56,16 @@ fn top_edge_of(tick: &Tick, piece: &Piece, source: &Source) -> Option<Lip> {
     for _ in 0..REFINEMENTS {
         point = piece.nearest(level_with(point) + tick.up * (APPROACH_SLOPE * tick.flatten(point).length()))?;
     }
-    let (normal, distance) = tick.flatten(-piece.nearest(level_with(point))?).normalize_and_length();
+    // Along a lip that slants, that is some way uphill. Coming level with it brings it back.
+    let mut abreast = point;
+    for _ in 0..REFINEMENTS {
+        abreast = piece.nearest(level_with(abreast))?;
+    }
+    let (normal, distance) = tick.flatten(-abreast).normalize_and_length();
+    // Down a wall that leans back, it has only slipped.
+    if (abreast - point).dot(tick.up.cross(normal)).abs() > (abreast - point).dot(tick.up).abs() {
+        point = abreast;
+    }
     (distance > tick.skin()).then_some(Lip { collider: source.handle, point, normal })
 }
 
@@ -64,7 +74,7 @@ fn can_be_held(near: &Surroundings, lip: &Lip) -> bool {
     let tick = near.tick;
     let hand = tick.up * (HAND_HEIGHT * tick.unit);
     let inward = lip.normal * (-HAND_DEPTH * tick.unit);
-    let ground_near = |point: Vector| near.first_below(point + hand, 2.0 * hand.length());
+    let ground_near = |point: Vector| near.first_about(point + hand, 2.0 * hand.length());
     let is_walkable_near = |point: Vector| ground_near(point).is_some_and(|top| tick.is_walkable(top.normal));
     let (way, length) = tick.flatten(lip.point + inward).normalize_and_length();
     is_walkable_near(lip.point + 0.5 * inward)

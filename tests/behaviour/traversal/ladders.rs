@@ -54,7 +54,7 @@ fn it_takes_hold_from_within_sixty_degrees_and_not_in_passing() {
 
 #[test]
 fn at_the_top_it_steps_onto_the_floor_wherever_the_ladder_ends() {
-    at_each_rate_for(pairs(&pairs(&FRAMES, &MAKES), &[0.0, 1.0, -0.4]), |rate, ((frame, make), extra)| {
+    at_each_rate_for(pairs(&pairs(&FRAMES, &MAKES), &[0.0, 1.0, 2.5, -0.4]), |rate, ((frame, make), extra)| {
         let mut course = Course::new(rate, frame, colliders_of(make, &[floor(), tower(4.0)]), Vector::ZERO)
             .with_sensor(ladder(0.0, 4.0 + extra), Surface::ladder());
         course.stick = AHEAD;
@@ -83,7 +83,7 @@ fn at_the_bottom_it_walks_away() {
 
 #[test]
 fn walking_over_the_edge_above_a_ladder_takes_hold_without_a_fall() {
-    at_each_rate_for(pairs(&pairs(&FRAMES, &[0.0, 1.0]), &[0.2, 1.0]), |rate, ((frame, extra), throttle)| {
+    at_each_rate_for(pairs(&pairs(&FRAMES, &[0.0, 1.0, 2.5]), &[0.2, 1.0]), |rate, ((frame, extra), throttle)| {
         let mut course = Course::among(rate, frame, &[floor(), tower(4.0)], v(0.1, 4.0, -3.0))
             .with_sensor(ladder(0.0, 4.0 + extra), Surface::ladder());
         let (feet, back) = (course.hero.feet(), course.pose().rotation * -AHEAD);
@@ -165,5 +165,43 @@ fn it_stops_at_the_top_of_a_ladder_that_leads_nowhere_and_drops_from_one_that_en
         course.stick = -AHEAD;
         course.until_it_is(Falling, 2.5);
         assert_near(course.feet().y, 5.0 - 1.8, 0.25);
+    });
+}
+
+#[test]
+fn it_turns_round_at_the_top_and_climbs_down_again() {
+    at_each_rate_for(pairs(&[0.0, 0.1, 0.5], &[0.0, 0.4]), |rate, (run_on, off_wall)| {
+        let (half, pose) = ladder(0.0, 4.0);
+        let mut course = Course::among(rate, Frame::Still, &[floor(), tower(4.0)], Vector::Z)
+            .with_sensor((half, pose.append_translation(Vector::Z * off_wall)), Surface::ladder());
+        course.stick = AHEAD;
+        course.until(3.0, |course| course.feet().y > 3.9 && course.state() != Climbing);
+        course.run(run_on);
+        course.stick = -AHEAD;
+        course.until(4.0, |course| course.feet().y < 0.01);
+        course.assert_never(Falling);
+    });
+}
+
+#[test]
+fn it_climbs_past_a_floor_to_the_one_that_the_ladder_ends_at() {
+    at_each_rate(|rate| {
+        let storeys = [floor(), tower(3.0), block([-5.0, 5.7, -9.0], [5.0, 6.0, -1.0])];
+        let mut course =
+            Course::among(rate, Frame::Still, &storeys, Vector::ZERO).with_sensor(ladder(0.0, 6.0), Surface::ladder());
+        course.stick = AHEAD;
+        course.run(2.8);
+        assert_near(course.feet().y, 6.0, 0.01);
+    });
+}
+
+#[test]
+fn letting_go_on_the_way_up_is_no_hop() {
+    at_each_rate(|rate| {
+        let mut course = half_way_up(rate, Frame::Still);
+        let height = course.feet().y;
+        course.walker().set_crouch(true);
+        assert!(course.peak(1.5) < height + 0.01);
+        assert_eq!(course.times_it_was(Climbing), 1);
     });
 }

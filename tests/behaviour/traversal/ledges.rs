@@ -184,3 +184,34 @@ fn it_jumps_away_from_a_ledge_and_falls_when_that_is_removed() {
         assert_eq!(course.feet().z > 2.0, !removes, "at {}", course.feet());
     });
 }
+
+#[test]
+fn it_mantles_without_hanging_onto_a_wall_that_is_low_or_leans_well_back() {
+    at_each_rate_for([(2.0, 90.0), (2.6, 70.0)], |rate, (height, degrees)| {
+        let lip = -1.0 - height / Real::to_radians(degrees).tan();
+        let side = |x: Real| [v(x, 0.0, -1.0), v(x, height, lip), v(x, height, -30.0), v(x, 0.0, -30.0)];
+        let wall = ColliderBuilder::convex_hull([side(-9.0), side(9.0)].as_flattened()).unwrap();
+        let mut course = Course::new(rate, Frame::Still, vec![cuboid_of(floor()), wall], Vector::ZERO);
+        course.stick = AHEAD;
+        course.run(0.3);
+        course.jump();
+        course.run(1.7);
+        assert_near(course.feet().y, height, 0.01);
+        course.assert_never(WallSliding);
+    });
+}
+
+#[test]
+fn on_a_lift_that_descends_it_catches_a_ledge_only_at_the_top_of_its_jump() {
+    at_each_rate(|rate| {
+        let mut course = Course::among(rate, Frame::Sailing, &[floor(), tower(2.6)], Vector::ZERO);
+        course.run(0.2);
+        let (_, lift) = course.hero.world.bodies.iter_mut().next().unwrap();
+        lift.set_linvel(Vector::Y * -5.0, true);
+        course.run(1.5);
+        course.stick = AHEAD;
+        course.run(0.3);
+        course.jump();
+        assert_near(course.until_it_is(Hanging, 1.0), (2.4 / GRAVITY).sqrt(), 0.05);
+    });
+}

@@ -118,3 +118,23 @@ fn a_press_just_before_landing_is_an_ordinary_jump() {
         assert_eq!((course.hero.count(WalkerEvent::Jumped), course.hero.count(WalkerEvent::JumpedOff)), (1, 0));
     });
 }
+
+#[test]
+fn a_press_before_the_slide_or_in_the_last_of_a_fall_from_it_is_no_wall_jump() {
+    at_each_rate_for([false, true], |rate, is_early| {
+        let mut course = beside_wall(rate, Frame::Still, Make::Cuboid, 4.0);
+        course.run(0.4);
+        course.stick = AHEAD;
+        if !is_early {
+            course.until(2.0, |course| course.feet().y < 0.6);
+            course.stick = Vector::ZERO;
+            course.run(0.1);
+        }
+        course.jump();
+        course.run(0.5);
+        assert_eq!(
+            (course.hero.count(WalkerEvent::JumpedOff), course.hero.count(WalkerEvent::Jumped)),
+            (0, usize::from(!is_early))
+        );
+    });
+}

@@ -174,3 +174,18 @@ fn a_sleeper_is_floated_by_water_that_rises_and_set_down_as_it_drains() {
         assert_eq!(course.states(), [Swimming, Idle]);
     });
 }
+
+#[test]
+fn it_climbs_out_over_a_bank_that_slopes_and_from_water_that_it_wades() {
+    at_each_rate_for([(52.0, 9.0), (65.0, 9.0), (80.0, 9.0), (90.0, 1.0), (90.0, 1.4)], |rate, (degrees, depth)| {
+        let foot = -3.0 + 3.4 / Real::to_radians(degrees).tan();
+        let side = |x: Real| [v(x, -3.0, foot), v(x, 0.4, -3.0), v(x, 0.4, -30.0), v(x, -3.0, -30.0)];
+        let bank = ColliderBuilder::convex_hull([side(-9.0), side(9.0)].as_flattened()).unwrap();
+        let bed = cuboid_of(block([-9.0, -20.0, -9.0], [9.0, -depth, 9.0]));
+        let mut course = Course::new(rate, Frame::Still, vec![bank, bed], Vector::Y * AFLOAT.max(-depth))
+            .with_sensor(sea(), Surface::water());
+        course.stick = AHEAD;
+        course.watch(2.5, |course| course.assert_outside());
+        assert_near(course.feet().y, 0.4, 0.01);
+    });
+}

@@ -4,7 +4,10 @@ use std::error::Error;
 use std::f32::consts::{PI, TAU};
 use std::path::PathBuf;
 
-use footwork::{CircleMove, Controller, Curve, Easing, Homing, HomingConfig, Orbit, OrbitConfig, Target, update_all};
+use footwork::{
+    CircleMove, Controller, Curve, Easing, Homing, HomingConfig, Orbit, OrbitConfig, PathMove, PathMoveConfig, Target,
+    update_all,
+};
 use rapier3d::prelude::*;
 
 const COLOURS: [&str; 3] = ["#00798c", "#d1495b", "#e09f1f"];
@@ -92,6 +95,33 @@ fn circle_moves() -> Result<String, footwork::Error> {
     picture.draw(120, 4)
 }
 
+fn paths() -> Result<String, footwork::Error> {
+    let mut picture = Picture::default();
+    let lift = picture.body_at(-8.0, 3.8);
+    picture.mark(-8.0, -1.8);
+    let line = PathMove::line(lift, Vector::new(-8.0, 0.0, -1.8), 3.0)?;
+    picture.add("an eased line", line.with_easing(Easing::InOut(Curve::Sine)));
+    let curves = [
+        (
+            "a curve through uneven points",
+            (-6.2, 3.5),
+            vec![(-5.4, -1.5), (-4.6, -1.7), (-3.8, 2.5), (0.5, -3.0)],
+            false,
+        ),
+        ("a loop", (2.0, 2.5), vec![(3.0, -2.5), (5.0, -0.5), (8.0, -3.0), (7.5, 3.0)], true),
+    ];
+    for (label, (x, z), stops, is_loop) in curves {
+        let body = picture.body_at(x, z);
+        let points: Vec<_> = stops.into_iter().map(|(x, z)| Vector::new(x, 0.0, z)).collect();
+        picture.marks.extend(&points);
+        picture.add(
+            label,
+            PathMove::through(body, points, 3.0)?.with_config(PathMoveConfig::default().with_loop(is_loop))?,
+        );
+    }
+    picture.draw(180, 5)
+}
+
 fn orbits() -> Result<String, footwork::Error> {
     let (mut picture, plain) = (Picture::default(), OrbitConfig::default());
     let (planet, moon, sun) = (picture.body_at(6.5, 0.0), picture.body_at(7.4, 0.0), picture.mark(3.5, 0.0));
@@ -106,7 +136,9 @@ fn orbits() -> Result<String, footwork::Error> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to draw into")?);
-    for (name, picture) in [("homing", homing()?), ("circle-moves", circle_moves()?), ("orbits", orbits()?)] {
+    for (name, picture) in
+        [("homing", homing()?), ("circle-moves", circle_moves()?), ("paths", paths()?), ("orbits", orbits()?)]
+    {
         std::fs::write(folder.join(format!("{name}.svg")), picture)?;
     }
     Ok(())

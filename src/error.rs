@@ -72,8 +72,8 @@ pub enum Error {
     #[error("{0:?} is on the axis it should circle: move it off the axis")]
     OnAxis(RigidBodyHandle),
 
-    /// A move *to* a bearing was reversed before it began, when its angle is not yet known.
-    #[error("a move to a bearing cannot be reversed before it has started")]
+    /// A path, or a move *to* a bearing, was reversed before it began, when its start is not yet known.
+    #[error("a path or a move to a bearing cannot be reversed before it has started")]
     NotStarted,
 
     /// The path needs more speed than rapier allows. The body follows as fast as it may.

@@ -1,4 +1,4 @@
-//! Walkers, homing flight, arcs and orbits for [rapier3d], all driven through rigid-body velocities.
+//! Walkers, homing flight, paths and orbits for [rapier3d], all driven through rigid-body velocities.
 //!
 //! The game keeps its own world and calls its own `step`. A controller reads the world and sets one body's
 //! velocities, and rapier's solver does the colliding, pushing and being pushed.
@@ -31,6 +31,7 @@
 //! | Give it a new way of moving | [`Ability`], in a [`Character`] |
 //! | Fly a body at a [`Target`] | [`Homing`] |
 //! | Swing a body round a centre, or keep it circling | [`CircleMove`], [`Orbit`] |
+//! | Move a body along a line or a curve | [`PathMove`] |
 //! | Chain those | [`Sequence`] |
 //! | Read a gamepad or a touch screen, and run fixed ticks | [`input`] |
 //! | Update a crowd | [`update_all`] |
@@ -92,7 +93,7 @@ pub use load::Load;
 pub use math::signed_angle;
 pub use motion::{
     CircleMove, CircleMoveConfig, Curve, Easing, FlourishConfig, Homing, HomingConfig, MotionEvent, Orbit, OrbitConfig,
-    OrbitDirection, Repeat, Sequence, Status, Step,
+    OrbitDirection, PathMove, PathMoveConfig, Repeat, Sequence, Status, Step,
 };
 pub use physics::{AsPhysics, Physics};
 pub use plan::Plan;

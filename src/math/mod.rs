@@ -4,6 +4,7 @@ mod angle;
 mod circle;
 mod constraint;
 mod pursuit;
+mod spline;
 mod trig;
 
 pub use angle::signed_angle;
@@ -15,6 +16,7 @@ pub(crate) use constraint::{VelocityConstraint, nearest_allowed};
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};
+pub(crate) use spline::Cubic;
 pub(crate) use trig::*;
 
 /// The part of `vector` at right angles to the unit vector `axis`.

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::CircleMoveConfig;
+use super::clock::Clock;
 use super::guide::{Excess, Goal, Guide, Leg, Progress};
 use super::tracker::Tracker;
 use crate::math::{Circle, flatten, rotation_by};
@@ -24,7 +25,6 @@ pub(super) struct Arc {
     seconds: Real,
     /// The whole angle, once it is known.
     angle: Option<Real>,
-    /// The part of the time that it runs through, which is all of it unless it undoes a move that was cut short.
     span: [f64; 2],
     elapsed: f64,
     /// The circle with the body's place at the time `started` as its angle zero.
@@ -67,19 +67,30 @@ impl Arc {
         let config = CircleMoveConfig { easing: self.config.easing.mirrored(), ..self.config };
         let mut back = Self::new(self.centre(), Sweep::By(-self.angle.ok_or(Error::NotStarted)?), self.seconds, config);
         back.tracker = self.tracker.rewound();
-        let reached = if self.elapsed > self.span[0] { self.elapsed } else { self.span[1] };
-        back.span = [reached, self.span[0]].map(|time| f64::from(self.seconds) - time);
-        back.elapsed = back.span[0];
+        back.set_clock(self.clock().reversed());
         Ok(back)
     }
 
     /// The share of the time that has passed.
     pub fn progress(&self) -> Real {
-        self.share_at(self.elapsed)
+        self.clock().share_at(self.elapsed)
     }
 
-    fn share_at(&self, time: f64) -> Real {
-        (time / f64::from(self.seconds)) as Real
+    /// The clock's fields are apart only because of the order in which they are stored.
+    #[inline]
+    fn clock(&self) -> Clock {
+        Clock { seconds: self.seconds, span: self.span, elapsed: self.elapsed }
+    }
+
+    #[inline]
+    fn set_clock(&mut self, clock: Clock) {
+        self.span = clock.span;
+        self.elapsed = clock.elapsed;
+    }
+
+    /// Moves its centre by `offset`, if that is a point.
+    pub fn shift(&mut self, offset: Vector) {
+        self.tracker.shift(offset);
     }
 
     /// Measures the circle through `offset`, and with it the angle of a move to a bearing.
@@ -104,10 +115,9 @@ impl Arc {
     }
 
     pub fn is_sane(&self) -> bool {
-        let time = 0.0..=f64::from(self.seconds);
         self.tracker.is_sane()
             && self.angle.is_none_or(Real::is_finite)
-            && [self.elapsed, self.started, self.span[0], self.span[1]].iter().all(|moment| time.contains(moment))
+            && self.clock().is_sane_with(self.started)
             && self.circle.is_none_or(|circle| circle.is_sane())
     }
 }
@@ -115,8 +125,8 @@ impl Arc {
 impl Guide for Arc {
     #[inline(always)]
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let left = self.span[1] - self.elapsed;
-        if left <= 0.0 {
+        let mut clock = self.clock();
+        if clock.time_left() <= 0.0 {
             return Ok(Progress::Finished { spare: seconds });
         }
 
@@ -127,11 +137,10 @@ impl Guide for Arc {
             None => self.measure(leg, goal.position - if goal.is_mid_tick { next_centre } else { centre.now })?,
         };
 
-        let (before, step) = (self.elapsed, f64::from(seconds * leg.pace));
-        // Rounding in the time step must not cost a whole extra tick.
-        let ends = left <= step * (1.0 + 1.0e-3);
-        self.elapsed = if ends { self.span[1] } else { self.elapsed + step };
-        let angle_at = |time| self.angle.unwrap_or(0.0) * self.config.easing.apply(self.share_at(time));
+        let before = clock.elapsed;
+        let progress = clock.advance(&leg.along_with(centre.jump), seconds);
+        self.set_clock(clock);
+        let angle_at = |time| self.angle.unwrap_or(0.0) * self.config.easing.apply(clock.share_at(time));
         let angle = angle_at(self.elapsed);
         goal.position = next_centre + circle.offset_at(angle - angle_at(self.started), circle.radius);
         if self.config.turns_body {
@@ -142,8 +151,6 @@ impl Guide for Arc {
             (goal.rotation, goal.turns) = ((rotation_by(circle.axis * turn) * goal.rotation).normalize(), true);
         }
         (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
-        // Some time was used, however little, so the caller must not take the body for being at rest.
-        let spare = ((step - left) as Real).max(0.0).min(seconds * 0.999_999);
-        Ok(if ends { Progress::Finished { spare } } else { Progress::Going })
+        Ok(progress)
     }
 }

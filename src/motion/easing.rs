@@ -59,6 +59,11 @@ impl Easing {
         }
     }
 
+    /// Like `apply`, but linear keeps every digit: along a long path, `f32` would make the pace uneven.
+    pub(super) fn apply_precisely(self, share: f64) -> f64 {
+        if self == Self::Linear { share } else { self.apply(share as Real).into() }
+    }
+
     /// The same curve, run backwards in time.
     pub(super) fn mirrored(self) -> Self {
         match self {

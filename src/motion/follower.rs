@@ -16,11 +16,13 @@ const RETURN_SPEED: Real = 10.0;
 /// How fast the speed from a knock dies away, in 1/s.
 const KNOCK_DECAY: Real = 10.0;
 /// How fast a body that was spun turns back, in rad/s.
-const RIGHTING_RATE: Real = 4.0 * crate::math::PI;
+pub(super) const RIGHTING_RATE: Real = 4.0 * crate::math::PI;
 /// The path's clock starts to slow once the body is this many seconds of travel behind, and stops at twice that.
 const SLACK_TIME: Real = 0.05;
 /// Within this many length units, the body is on its path.
 const ON_PATH: Real = 0.01;
+/// A body that is put less far off than this, in length units, has only been nudged, and is brought back.
+const LEAST_TELEPORT: Real = 1.0;
 const BLOCKED_AFTER: Real = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,8 +61,16 @@ impl Follower {
     /// Takes in what became of the last tick, and sets out this one.
     #[inline(always)]
     pub fn begin<'a>(&mut self, view: &'a View<'a>, handle: RigidBodyHandle, body: &'a RigidBody) -> (Leg<'a>, Goal) {
-        let mut leg =
-            Leg { view, handle, body, pace: 1.0, on_path: true, is_fresh: self.last.is_none(), is_undisturbed: false };
+        let mut leg = Leg {
+            view,
+            handle,
+            body,
+            pace: 1.0,
+            on_path: true,
+            is_fresh: self.last.is_none(),
+            is_undisturbed: false,
+            teleport: Vector::ZERO,
+        };
         let Some(last) = &self.last else { return (leg, Goal::at(body.translation(), *body.rotation())) };
         let goal = Goal::at(last.position, Rotation::from_array(last.rotation));
         leg.is_undisturbed = self.is_undisturbed(view, body);
@@ -92,7 +102,10 @@ impl Follower {
         // Far from the origin, rounding alone puts the body a little off.
         let rounding = 4.0 * Real::EPSILON * last.position.abs().max_element();
         self.feel_knocks(view, body, &last);
-        self.watch_progress(view.dt, body, &last, rounding);
+        leg.teleport = self.teleport_since(view, body, &last);
+        if leg.teleport == Vector::ZERO {
+            self.watch_progress(view.dt, body, &last, rounding);
+        }
 
         let near = ON_PATH * view.parameters.length_unit + rounding;
         let off_squared = body.translation().distance_squared(last.position);
@@ -100,6 +113,14 @@ impl Follower {
             let slack = (last.path_speed * SLACK_TIME).max(near);
             (leg.on_path, leg.pace) = (false, (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0));
         }
+    }
+
+    /// How far the body is from where it was sent, if no velocity could have put it there.
+    fn teleport_since(&self, view: &View<'_>, body: &RigidBody, last: &Attempt) -> Vector {
+        let missed = body.translation() - last.sent_to;
+        let speeds = last.velocity.length() + self.knock.length() + body.linvel().length();
+        let explained = 2.0 * speeds * view.dt + LEAST_TELEPORT * view.parameters.length_unit;
+        if missed.length_squared() > explained * explained { missed } else { Vector::ZERO }
     }
 
     #[inline]

@@ -27,6 +27,7 @@ pub(super) enum Progress {
 }
 
 /// What a guide may read.
+#[derive(Clone, Copy)]
 pub(super) struct Leg<'a> {
     pub view: &'a View<'a>,
     pub handle: RigidBodyHandle,
@@ -39,6 +40,8 @@ pub(super) struct Leg<'a> {
     pub is_fresh: bool,
     /// Whether the last tick went exactly to plan.
     pub is_undisturbed: bool,
+    /// How far the game has teleported the body since the last tick.
+    pub teleport: Vector,
 }
 
 /// The pose that the body should have. It starts each tick as the pose that it should have now.
@@ -88,6 +91,12 @@ impl Goal {
             warning: None,
         }
     }
+
+    /// Goes along with a body that has been teleported by `offset`.
+    pub fn follow_teleport(&mut self, offset: Vector) {
+        self.position += offset;
+        self.jump = offset;
+    }
 }
 
 impl Leg<'_> {
@@ -96,6 +105,13 @@ impl Leg<'_> {
     pub fn max_turn(&self) -> Real {
         // The margin is for the integrator's correction, and a half turn is the most that has a direction.
         if self.body.is_fast_rotation_allowed() { 3.0 } else { 0.995 * MAX_TURN_PER_STEP }
+    }
+
+    /// The same, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.
+    #[inline]
+    pub fn along_with(&self, jump: Vector) -> Self {
+        let went_along = self.teleport.distance_squared(jump) < 0.25 * jump.length_squared();
+        Self { pace: if went_along { 1.0 } else { self.pace }, ..*self }
     }
 
     /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.

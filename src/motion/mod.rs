@@ -1,17 +1,21 @@
-//! Flights, arcs, orbits and sequences of them.
+//! Flights, arcs, paths, orbits and sequences of them.
 //!
 //! Each is a [`guide::Guide`], which works out where the body should be after a tick as a tween would, and a
 //! [`pilot::Pilot`], which takes a real body there.
 
 mod arc;
 mod circle_move;
+mod clock;
 mod easing;
+mod facing;
 mod flight;
 mod follower;
 mod guide;
 mod homing;
 mod homing_config;
 mod orbit;
+mod path;
+mod path_move;
 mod pilot;
 mod revolution;
 mod sequence;
@@ -24,6 +28,7 @@ pub use easing::{Curve, Easing};
 pub use homing::Homing;
 pub use homing_config::{FlourishConfig, HomingConfig};
 pub use orbit::{Orbit, OrbitConfig, OrbitDirection};
+pub use path_move::{PathMove, PathMoveConfig};
 pub use sequence::{Repeat, Sequence};
 pub use status::{MotionEvent, Status};
 pub use step::Step;

@@ -154,6 +154,8 @@ impl Orbit {
 
     /// Changes the settings. The body carries on from where it is.
     ///
+    /// It eases to a new radius, but follows one that is changed a little in every tick exactly.
+    ///
     /// # Errors
     /// If a setting is out of range. The old settings then stay.
     pub fn set_config(&mut self, config: OrbitConfig) -> Result<(), Error> {
@@ -168,6 +170,8 @@ impl Orbit {
     }
 
     /// Circles another target, at the distance that the body is from it. `update` reports a bad one.
+    ///
+    /// A point that has moved at under 25 m/s is the same centre, so one that is set each tick keeps its radius.
     pub fn set_target(&mut self, target: Target) {
         self.revolution.set_target(target);
     }

@@ -2,15 +2,16 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use super::facing::turned_towards;
 use super::guide::{Excess, Goal, Guide, Leg, Progress};
-use super::tracker::Tracker;
+use super::tracker::{PointMove, Tracker};
 use super::{OrbitConfig, OrbitDirection};
-use crate::math::{Circle, closed_share, rotation_by, turn_onto};
+use crate::math::{Circle, rotation_by};
 use crate::{Error, Target};
 
-/// How fast the facing closes on the target, in 1/s, and the most spin that takes, in rad/s.
-const FACING_GAIN: Real = 12.0;
-const FACING_RATE: Real = 2.0 * crate::math::PI;
+/// A radius that is set again within this many seconds, to within this share of itself, is being animated by the game.
+const ANIMATION_INTERVAL: Real = 0.05;
+const ANIMATION_STEP: Real = 0.25;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -44,13 +45,34 @@ impl Revolution {
             self.circle = None;
         }
         if config.radius != self.config.radius {
+            self.follow_animation(config.radius);
             self.joining_for = config.join_time;
         }
         self.config = config;
     }
 
+    /// Passes a small change of the set radius straight on, if it comes on the heels of another. Easing it would lag.
+    fn follow_animation(&mut self, radius: Option<Real>) {
+        let (Some(circle), Some(old), Some(new)) = (&mut self.circle, self.config.radius, radius) else { return };
+        let is_near = |radius: Real| (new - radius).abs() <= ANIMATION_STEP * radius;
+        if self.joining_for <= self.config.join_time - ANIMATION_INTERVAL || !is_near(old) {
+            return;
+        }
+        if is_near(circle.radius) {
+            circle.radius = new;
+            self.spread = 0.0;
+        } else {
+            circle.radius *= new / old;
+        }
+    }
+
+    /// Moves its centre by `offset`, if that is a point.
+    pub fn shift(&mut self, offset: Vector) {
+        self.tracker.shift(offset);
+    }
+
     pub fn set_target(&mut self, target: Target) {
-        if self.tracker.set_target(target) {
+        if self.tracker.move_target(target) {
             self.circle = None;
         }
     }
@@ -82,10 +104,8 @@ impl Revolution {
             goal.warning = Some(Excess::Turn(swept.abs()));
         }
         let carried = rotation_by(axis * swept) * goal.rotation;
-        let (pivot, angle) = turn_onto(carried * facing.normalize(), inward, axis);
-        let share = if angle > 1.0e-3 { closed_share(FACING_GAIN, seconds) } else { 1.0 };
-        let turn = (angle * share).min(FACING_RATE * seconds).min((leg.max_turn() - swept.abs()).max(0.0) * 0.99);
-        (goal.rotation, goal.turns) = ((rotation_by(pivot * turn) * carried).normalize(), true);
+        goal.rotation = turned_towards(leg, carried, facing.normalize(), inward, axis, swept, seconds);
+        goal.turns = true;
     }
 
     pub fn is_sane(&self) -> bool {
@@ -97,7 +117,15 @@ impl Revolution {
 impl Guide for Revolution {
     #[inline(always)]
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let centre = self.tracker.sight(leg)?;
+        let mut centre = self.tracker.sight(leg)?;
+        let mut carried = centre.shift;
+        match self.tracker.take_point_move(leg) {
+            Some(PointMove::Steady(moved)) => carried = moved,
+            Some(PointMove::Sudden(moved)) if self.circle.is_some() => centre.jump = moved,
+            Some(_) => self.circle = None,
+            None => {}
+        }
+        let leg = &leg.along_with(centre.jump);
         let next_centre = centre.now + centre.shift;
         let circle = match self.circle.filter(|_| !leg.is_fresh) {
             Some(circle) => circle,
@@ -124,7 +152,7 @@ impl Guide for Revolution {
         self.circle = Some(Circle { radius, ..circle });
         let offset = circle.offset_at(radians(self.phase), radius);
         goal.position = next_centre + offset;
-        (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
+        (goal.jump, goal.carried, goal.target_lost) = (centre.jump, carried, centre.is_lost);
         if self.config.facing.is_some() {
             self.face(leg, goal, circle.axis, radians(turns), -offset, seconds);
         }

@@ -1,6 +1,6 @@
 //! Moves, flights, orbits and waits, one after another.
 
-use rapier3d::prelude::{Real, RigidBodyHandle};
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::guide::{Goal, Guide, Leg, Progress};
 use super::pilot::{Pilot, piloted};
@@ -24,6 +24,9 @@ pub enum Repeat {
 
 /// Runs [`Step`]s on one body, one after another. A step that ends part-way through a tick hands the rest of it to
 /// the next, so a long sequence does not run late.
+///
+/// If the game teleports the body during a wait or a path, as in shifting its world's origin, the sequence carries on
+/// from there and takes all its fixed points along.
 ///
 /// ```
 /// use footwork::{CircleMove, Controller, Repeat, Sequence, Step, Target};
@@ -92,7 +95,7 @@ impl Sequence {
         self
     }
 
-    /// Makes each run undo its steps again, last first. Arcs and orbits go back the other way, and a flight returns to where it
+    /// Makes each run undo its steps again, last first. Paths, arcs and orbits go back the other way, and a flight returns to where it
     /// set out from.
     #[must_use]
     pub fn with_ping_pong(mut self, ping_pong: bool) -> Self {
@@ -145,6 +148,13 @@ impl Programme {
 
 impl Guide for Programme {
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
+        if leg.teleport != Vector::ZERO
+            && self.running.as_ref().unwrap_or(&self.actions[self.index]).follows_teleports()
+        {
+            self.actions.iter_mut().chain(&mut self.running).for_each(|action| action.shift(leg.teleport));
+            goal.follow_teleport(leg.teleport);
+        }
+        let leg = &leg.along_with(goal.jump);
         let mut left = seconds;
         for _ in 0..MOST_STEPS_PER_TICK {
             if self.is_over() {

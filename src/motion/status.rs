@@ -1,6 +1,6 @@
 //! What a motion tells the game.
 
-/// How a flight, a circle move, an orbit or a sequence is getting on.
+/// How a flight, a circle move, a path, an orbit or a sequence is getting on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

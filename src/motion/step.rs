@@ -1,15 +1,16 @@
 //! One step of a sequence.
 
-use rapier3d::prelude::{Real, RigidBodyHandle};
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::arc::Arc;
 use super::flight::Flight;
 use super::guide::{Goal, Guide, Leg, Progress};
+use super::path::Path;
 use super::revolution::Revolution;
-use super::{CircleMove, Homing, Orbit};
+use super::{CircleMove, Homing, Orbit, PathMove};
 use crate::{Error, Target, check};
 
-/// One step of a [`Sequence`](super::Sequence): a [`CircleMove`] or a [`Homing`] by way of `into()`, a
+/// One step of a [`Sequence`](super::Sequence): a [`PathMove`], a [`CircleMove`] or a [`Homing`] by way of `into()`, a
 /// [wait](Self::wait), or an [orbit](Self::orbit) for a time.
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -38,6 +39,12 @@ impl From<CircleMove> for Step {
     }
 }
 
+impl From<PathMove> for Step {
+    fn from(path_move: PathMove) -> Self {
+        Self { body: Some(path_move.pilot.body), action: Action::Path(path_move.path) }
+    }
+}
+
 impl From<Homing> for Step {
     fn from(mut homing: Homing) -> Self {
         homing.flight.origin = None;
@@ -52,6 +59,7 @@ pub(super) enum Action {
     Orbit { revolution: Revolution, seconds: Real, elapsed: f64 },
     Arc(Arc),
     Flight(Flight),
+    Path(Path),
 }
 
 impl Action {
@@ -63,6 +71,7 @@ impl Action {
                 Self::Orbit { revolution: revolution.rewound(backwards), seconds: *seconds, elapsed: 0.0 }
             }
             Self::Arc(arc) => Self::Arc(if backwards { arc.reversed()? } else { arc.rewound() }),
+            Self::Path(path) => Self::Path(if backwards { path.reversed()? } else { path.rewound() }),
             Self::Flight(flight) => {
                 let origin = flight.origin.filter(|_| backwards);
                 Self::Flight(
@@ -75,10 +84,27 @@ impl Action {
         })
     }
 
+    /// Whether it takes its sequence along when the body is teleported. The others head back for their targets.
+    pub fn follows_teleports(&self) -> bool {
+        matches!(self, Self::Wait { .. } | Self::Path(_))
+    }
+
+    /// Moves its fixed points by `offset`.
+    pub fn shift(&mut self, offset: Vector) {
+        match self {
+            Self::Wait { .. } => {}
+            Self::Orbit { revolution, .. } => revolution.shift(offset),
+            Self::Arc(arc) => arc.shift(offset),
+            Self::Flight(flight) => flight.shift(offset),
+            Self::Path(path) => path.shift(offset),
+        }
+    }
+
     pub fn validate(&self) -> Result<(), Error> {
         match self {
             Self::Wait { seconds, .. } | Self::Orbit { seconds, .. } => check::not_negative("seconds", *seconds),
             Self::Arc(arc) => arc.validate(),
+            Self::Path(path) => path.validate(),
             Self::Flight(_) => Ok(()),
         }
     }
@@ -89,6 +115,7 @@ impl Action {
             Self::Orbit { revolution, elapsed, .. } => elapsed.is_finite() && revolution.is_sane(),
             Self::Arc(arc) => arc.is_sane(),
             Self::Flight(flight) => flight.is_sane(),
+            Self::Path(path) => path.is_sane(),
         }
     }
 }
@@ -98,6 +125,7 @@ impl Guide for Action {
         let (seconds, elapsed, revolution) = match self {
             Self::Arc(arc) => return arc.advance(leg, goal, available),
             Self::Flight(flight) => return flight.advance(leg, goal, available),
+            Self::Path(path) => return path.advance(leg, goal, available),
             Self::Wait { seconds, elapsed } => (*seconds, elapsed, None),
             Self::Orbit { revolution, seconds, elapsed } => (*seconds, elapsed, Some(revolution)),
         };

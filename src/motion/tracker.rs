@@ -3,13 +3,13 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::guide::Leg;
-
 use crate::check::is_sane;
-
 use crate::{Error, Target};
 
 /// A target that is this far off its course, in length units a second, has been teleported.
 const TELEPORT_SPEED: Real = 25.0;
+/// A point that the game moves no faster than this is followed exactly, from its first move.
+const FOLLOWING_SPEED: Real = 10.0;
 
 /// Where a target is, and where it is going.
 #[derive(Clone, Copy)]
@@ -20,6 +20,17 @@ pub(super) struct Sighting {
     /// How far it was teleported since the last tick.
     pub jump: Vector,
     pub is_lost: bool,
+    /// How far from its due place it was found, which shows how it accelerates.
+    pub miss: Vector,
+}
+
+/// What the game has done with a point since the last tick.
+pub(super) enum PointMove {
+    /// Little, or much the same as in the tick before, so it can be followed exactly.
+    Steady(Vector),
+    Sudden(Vector),
+    /// It is somewhere else altogether.
+    Far,
 }
 
 /// A body's velocity does not tell its coming move: gravity adds to it, and its own controller may not have been
@@ -73,6 +84,41 @@ impl Tracker {
         changed
     }
 
+    /// Like [`set_target`](Self::set_target), but one point in place of another is that point, moved.
+    pub fn move_target(&mut self, target: Target) -> bool {
+        let (Target::Point(old), Target::Point(_), true) = (self.target, target, target.is_finite()) else {
+            return self.set_target(target);
+        };
+        if target != self.target {
+            self.last.get_or_insert(Trace { due: old, miss: None });
+        }
+        self.target = target;
+        self.refused = false;
+        false
+    }
+
+    /// How a point has been [moved](Self::move_target), if it ever was. Call this once a tick.
+    #[inline]
+    pub fn take_point_move(&mut self, leg: &Leg) -> Option<PointMove> {
+        let point = self.fixed_point()?;
+        let last = self.last.as_mut()?;
+        let moved = point - std::mem::replace(&mut last.due, point);
+        let earlier = last.miss.replace(moved).unwrap_or_default();
+        Some(match moved {
+            _ if leg.is_fresh => PointMove::Far,
+            _ if repeats(moved, earlier) || is_within(leg, moved, FOLLOWING_SPEED) => PointMove::Steady(moved),
+            _ if is_within(leg, moved, TELEPORT_SPEED) => PointMove::Sudden(moved),
+            _ => PointMove::Far,
+        })
+    }
+
+    /// Moves a target that is a point by `offset`.
+    pub fn shift(&mut self, offset: Vector) {
+        if let Target::Point(point) = self.target {
+            self.set_target(Target::Point(point + offset));
+        }
+    }
+
     /// Forgets how the target was moving, as ticks have been missed.
     fn forget_motion(&mut self) {
         if let Some(last) = &mut self.last {
@@ -87,7 +133,7 @@ impl Tracker {
         if leg.is_fresh {
             self.forget_motion();
         }
-        let still = |now| Sighting { now, shift: Vector::ZERO, jump: Vector::ZERO, is_lost: false };
+        let still = |now| Sighting { now, shift: Vector::ZERO, jump: Vector::ZERO, is_lost: false, miss: Vector::ZERO };
         let handle = match self.target {
             _ if self.refused => return Err(Error::InvalidIntent { setter: "set_target", allowed: "finite" }),
             Target::Point(point) => return Ok(still(point)),
@@ -102,12 +148,12 @@ impl Tracker {
         let (miss, earlier) = self.last.and_then(|last| Some((now - last.due, last.miss?))).unwrap_or_default();
         self.last = Some(Trace { due: now + shift, miss: Some(miss) });
 
-        let repeats = miss.distance_squared(earlier) < 0.25 * miss.length_squared();
-        let too_far = TELEPORT_SPEED * view.parameters.length_unit * view.dt;
-        let teleported = !repeats && miss.length_squared() > too_far * too_far;
+        let repeats = repeats(miss, earlier);
+        let teleported = !repeats && !is_within(leg, miss, TELEPORT_SPEED);
         Ok(Sighting {
             shift: if repeats { shift + miss } else { shift },
             jump: if teleported { miss } else { Vector::ZERO },
+            miss,
             ..still(now)
         })
     }
@@ -115,4 +161,16 @@ impl Tracker {
     pub fn is_sane(&self) -> bool {
         self.target.is_finite() && self.last.is_none_or(|last| is_sane(last.due) && last.miss.is_none_or(is_sane))
     }
+}
+
+#[inline(always)]
+fn repeats(change: Vector, earlier: Vector) -> bool {
+    change.distance_squared(earlier) < 0.25 * change.length_squared()
+}
+
+/// Whether `speed`, in length units a second, would make `change` in a tick.
+#[inline(always)]
+fn is_within(leg: &Leg, change: Vector, speed: Real) -> bool {
+    let most = speed * leg.view.parameters.length_unit * leg.view.dt;
+    change.length_squared() <= most * most
 }

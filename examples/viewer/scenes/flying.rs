@@ -3,7 +3,7 @@
 use crate::art::palette::{Colour, WHITE};
 use crate::art::{Sketch, props};
 use crate::stage::Stage;
-use footwork::{Controller, Error, Homing, HomingConfig, Repeat, Sequence, Step, Target};
+use footwork::{Controller, Error, Homing, HomingConfig, PathMove, PathMoveConfig, Repeat, Sequence, Step, Target};
 use rapier3d::prelude::*;
 use std::collections::VecDeque;
 
@@ -49,9 +49,29 @@ pub struct Squadron {
 impl Squadron {
     pub fn add(&mut self, stage: &mut Stage, start: Vector, stops: &[Target], colour: Colour) -> Result<(), Error> {
         let plane = circuit(&mut stage.world, start, stops)?;
+        self.enlist(stage, plane, colour);
+        Ok(())
+    }
+
+    /// Adds a plane that banks round a looped curve, from `start` through `points`, in `seconds` a lap.
+    pub fn add_on_loop(
+        &mut self,
+        stage: &mut Stage,
+        start: Vector,
+        points: &[Vector],
+        seconds: f32,
+        colour: Colour,
+    ) -> Result<(), Error> {
+        let body = stage.world.insert_body(RigidBodyBuilder::kinematic_velocity_based().translation(start));
+        let config = PathMoveConfig::default().with_loop(true).with_facing(Vector::NEG_Z).with_bank_angle(1.1);
+        let lap = PathMove::through(body, points.iter().copied(), seconds)?.with_config(config)?;
+        self.enlist(stage, Sequence::new(body, [lap.into()])?.with_repeat(Repeat::Forever), colour);
+        Ok(())
+    }
+
+    fn enlist(&mut self, stage: &mut Stage, plane: Sequence, colour: Colour) {
         stage.show(props::paper_plane(), [(plane.body(), colour)]);
         self.planes.push((plane, Trail::default()));
-        Ok(())
     }
 
     pub fn update(&mut self, stage: &mut Stage) {

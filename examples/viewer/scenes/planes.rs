@@ -1,4 +1,4 @@
-//! Paper planes to throw, and others that chase the player.
+//! Paper planes to throw, others that chase the player, and one that flies a figure of eight.
 
 use super::flying::{Squadron, Trail, leisurely_flight};
 use super::{Scene, island};
@@ -32,7 +32,7 @@ struct Throw {
 pub struct Planes {
     /// The one thrown longest ago is first, and is the next to be reused.
     throws: VecDeque<Throw>,
-    chasers: Squadron,
+    squadron: Squadron,
     arrivals: usize,
 }
 
@@ -45,17 +45,27 @@ pub fn build(stage: &mut Stage, player: &Player) -> Result<Planes, Error> {
         pyramid(stage, foot.into(), bright(2 * index));
     }
 
-    let mut chasers = Squadron::default();
+    let mut squadron = Squadron::default();
     for perch in [[-9.0, 4.5, -9.0], [13.0, 5.0, -12.0], [3.0, 6.0, -19.0]].map(Vector::from) {
-        chasers.add(
+        squadron.add(
             stage,
             perch,
             &[Target::OnBody(player.hero.walker.body(), OVERHEAD), Target::Point(perch)],
             WHITE,
         )?;
     }
+    let figure_of_eight = [
+        [5.0, 4.5, -8.5],
+        [8.0, 3.5, -5.0],
+        [5.0, 2.8, -1.5],
+        [0.0, 3.0, -5.0],
+        [-5.0, 4.0, -8.5],
+        [-8.0, 5.0, -5.0],
+        [-5.0, 5.5, -1.5],
+    ];
+    squadron.add_on_loop(stage, Vector::new(0.0, 5.2, -5.0), &figure_of_eight.map(Vector::from), 6.5, GOLD)?;
     let throws = (0..PLANES_TO_THROW).map(|index| stowed_plane(stage, bright(index))).collect::<Result<_, _>>()?;
-    Ok(Planes { throws, chasers, arrivals: 0 })
+    Ok(Planes { throws, squadron, arrivals: 0 })
 }
 
 /// Boxes light enough for a plane to knock down.
@@ -100,7 +110,7 @@ impl Planes {
 
 impl Scene for Planes {
     fn update(&mut self, stage: &mut Stage, _: &mut Player) {
-        self.chasers.update(stage);
+        self.squadron.update(stage);
         for throw in &mut self.throws {
             let body = &stage.world.bodies[throw.flight.body()];
             throw.trail.extend(body.translation());
@@ -128,7 +138,7 @@ impl Scene for Planes {
             sketch.circle(spot, Vector::Y, spot + Vector::X * 0.5, colour, 2.5)
         };
         mark(sketch, spot_ahead(player) + Vector::Y * 0.03, WHITE);
-        self.chasers.sketch(sketch);
+        self.squadron.sketch(sketch);
         for throw in &self.throws {
             throw.trail.sketch(sketch, throw.colour);
             if throw.is_flying

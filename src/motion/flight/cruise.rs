@@ -1,6 +1,6 @@
 //! The tick that most flights take most of the time: undisturbed, wings level, and far from a fixed point.
 //!
-//! It gives what the guide and the pilot would, in half the instructions. At anything else it gives up without having
+//! It runs the steps of the glider's tick that have anything to do there, through the same functions. At anything else it gives up without having
 //! changed a thing.
 
 use rapier3d::glamx::Vec3A;
@@ -9,13 +9,12 @@ use rapier3d::prelude::*;
 use super::{Flight, KNOCKED};
 use crate::View;
 use crate::integrator::MAX_TURN_PER_STEP;
-use crate::math::{atan2, renormalised, sin_cos};
 
 impl Flight {
     /// The body's next position and rotation.
     #[inline(always)]
     pub(super) fn cruise(&mut self, view: &View<'_>, body: &RigidBody) -> Option<(Vec3A, Rotation)> {
-        let (config, frame, glider) = (&self.config, &self.frame, self.glider.as_mut()?);
+        let (config, frame, mut glider) = (&self.config, &self.frame, self.glider?);
         let (position, attitude) = (Vec3A::from(body.translation()), glider.attitude());
         let offset = Vec3A::from(self.tracker.fixed_point()?) - position;
         let (step, most) = (glider.speed * view.dt, config.turn_rate * view.dt);
@@ -32,24 +31,16 @@ impl Flight {
             return None;
         }
 
-        let nose = attitude * Vec3A::from(frame.local_nose);
-        let (cross, ahead) = (nose.cross(offset), nose.dot(offset));
-        let aside = cross.length();
-        let (heading, attitude) = if aside > 1.0e-6 * ahead.abs() {
-            let (axis, (sin, cos)) = (cross / aside, sin_cos(0.5 * atan2(aside, ahead).min(most)));
-            let turn = Rotation::from_vec4((axis * sin).extend(cos));
-            (nose * cos + axis.cross(nose) * sin, renormalised(turn * attitude))
-        } else {
-            (nose, attitude)
-        };
-        let (wing, up) = (attitude * Vec3A::from(frame.local_right), Vec3A::from(frame.up));
-        let is_level = wing.dot(up).abs() <= 1.0e-4 && wing.cross(nose).dot(up) >= 0.0;
-        if !(is_level && (ahead > 0.0 || aside > -1.0e-4 * ahead)) {
+        let nose = glider.nose(frame);
+        let (axis, angle) = glider.pursue(config, frame, nose, offset.into(), step, most);
+        let heading = glider.turn(nose, axis, angle);
+        if !glider.has_level_wings(frame, nose) {
             return None;
         }
-        (glider.attitude, glider.height) = (attitude.to_array(), position.dot(up));
+        glider.height = position.dot(frame.up.into());
+        self.glider = Some(glider);
         self.last_offset = Some(offset.into());
-        Some((position + heading * step, attitude))
+        Some((position + Vec3A::from(heading) * step, glider.attitude()))
     }
 }
 

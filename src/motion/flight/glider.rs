@@ -1,36 +1,18 @@
 //! A paper plane's flight, with no body: launch, flourish and pursuit.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};
 
+use super::quarry::Quarry;
 use crate::math::*;
 use crate::motion::HomingConfig;
+use crate::motion::facing::Frame;
 use crate::motion::guide::{Excess, Leg};
 
-/// How fast the wings roll to their bank, and how fast a planar flight regains its height, in 1/s.
-const ROLL_GAIN: Real = 8.0;
+/// How fast a planar flight regains its height, in 1/s.
 const HEIGHT_GAIN: Real = 5.0;
-
-/// The axes in the settings, as unit vectors at right angles.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Frame {
-    pub up: Vector,
-    pub local_nose: Vector,
-    pub local_right: Vector,
-}
-
-impl Frame {
-    pub fn new(config: &HomingConfig) -> Self {
-        let local_nose = config.local_forward.normalize();
-        let across = |axis: Vector| Some(flatten(axis.normalize(), local_nose)).filter(|flat| flat.length() > 0.01);
-        let local_top = across(config.local_up).or(across(Vector::Z)).unwrap_or(Vector::Y).normalize();
-        Self { up: config.up.normalize(), local_nose, local_right: local_nose.cross(local_top) }
-    }
-
-    pub fn is_sane(&self) -> bool {
-        [self.up, self.local_nose, self.local_right].into_iter().all(Vector::is_normalized)
-    }
-}
+/// Wings whose tips are within this sine of level are level.
+const LEVEL_WINGS: Real = 1.0e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -92,7 +74,7 @@ impl Glider {
         matches!(self.phase, Phase::Pursuit | Phase::Escape)
     }
 
-    /// Flies for `seconds` after a target at an offset and a velocity. Returns the move, and any cap that held it back.
+    /// Flies for `seconds` after `quarry`. Returns the move, and any cap that held it back.
     #[inline(always)]
     pub fn fly(
         &mut self,
@@ -100,25 +82,23 @@ impl Glider {
         frame: &Frame,
         leg: &Leg,
         position: Vector,
-        [offset, velocity]: [Vector; 2],
+        quarry: &Quarry,
         seconds: Real,
     ) -> (Vector, Option<Excess>) {
-        let nose = self.attitude() * frame.local_nose;
+        let nose = self.nose(frame);
+        let offset = quarry.offset;
         let (wanted_speed, cap) = (self.accelerate(config, seconds), leg.view.parameters.max_linear_velocity());
         let speed = wanted_speed.min(cap * 0.999);
         let (mut step, wanted_turn) = (speed * seconds, config.turn_rate * seconds);
         let most = wanted_turn.min(leg.max_turn()).min(PI / 2.0);
 
         let (axis, angle) = if self.is_homing() {
-            let aim = if velocity == Vector::ZERO { offset } else { intercept(offset, velocity, speed) };
-            self.pursue(config, frame, nose, aim, step, most)
+            self.pursue(config, frame, nose, quarry.aim(leg, frame.up, position, speed), step, most)
         } else {
             self.flourish(config, frame, nose, offset, most)
         };
-        // The chord of a turn runs along the heading half-way through it.
-        let (sin, cos) = sin_cos(angle / 2.0);
-        let heading = rotate_about(nose, axis, (sin, cos));
-        if self.is_homing() && velocity == Vector::ZERO {
+        let heading = self.turn(nose, axis, angle);
+        if self.is_homing() && quarry.is_still() {
             step = stop_short(step, heading, offset, config.arrival_radius);
         }
         let mut shift = heading * step;
@@ -127,12 +107,7 @@ impl Glider {
                 (self.height - position.dot(frame.up)) * HEIGHT_GAIN * seconds / (1.0 + HEIGHT_GAIN * seconds);
             shift = flatten(shift, frame.up) + frame.up * regained;
         }
-        self.set_attitude(Rotation::from_xyzw(axis.x * sin, axis.y * sin, axis.z * sin, cos) * self.attitude());
-        let right_wing = self.attitude() * frame.local_right;
-        if config.bank_angle > 0.0
-            || right_wing.dot(frame.up).abs() > 1.0e-4
-            || right_wing.cross(nose).dot(frame.up) < 0.0
-        {
+        if config.bank_angle > 0.0 || !self.has_level_wings(frame, nose) {
             self.roll(config, frame, leg, axis * angle, most, seconds);
         }
 
@@ -142,6 +117,28 @@ impl Glider {
             () => None,
         };
         (shift, warning)
+    }
+
+    #[inline(always)]
+    pub fn nose(&self, frame: &Frame) -> Vector {
+        turned(self.attitude(), frame.local_nose.into()).into()
+    }
+
+    /// Turns its `nose` by `angle` about `axis`, and returns the heading half-way through, which the chord runs along.
+    #[inline(always)]
+    pub fn turn(&mut self, nose: Vector, axis: Vector, angle: Real) -> Vector {
+        let (sin, cos) = sin_cos(0.5 * angle);
+        let (nose, axis) = (Vec3A::from(nose), Vec3A::from(axis));
+        self.set_attitude(Rotation::from_vec4((axis * sin).extend(cos)) * self.attitude());
+        (nose * cos + axis.cross(nose) * sin).into()
+    }
+
+    /// Whether it is neither banked nor upside down.
+    #[inline(always)]
+    pub fn has_level_wings(&self, frame: &Frame, nose: Vector) -> bool {
+        let wing = turned(self.attitude(), frame.local_right.into());
+        let up = Vec3A::from(frame.up);
+        wing.dot(up).abs() <= LEVEL_WINGS && wing.cross(nose.into()).dot(up) >= 0.0
     }
 
     /// Moves the speed on, and returns its mean over the time.
@@ -155,7 +152,7 @@ impl Glider {
 
     /// The axis and the angle of this tick's turn towards `aim`.
     #[inline(always)]
-    fn pursue(
+    pub fn pursue(
         &mut self,
         config: &HomingConfig,
         frame: &Frame,
@@ -206,20 +203,13 @@ impl Glider {
 
     /// Rolls towards level wings, or towards the bank for `turn`.
     fn roll(&mut self, config: &HomingConfig, frame: &Frame, leg: &Leg, turn: Vector, most: Real, seconds: Real) {
-        let attitude = self.attitude();
-        let nose = attitude * frame.local_nose;
-        // This shrinks to nothing as the nose nears the vertical, where level has no meaning.
-        let sky = flatten(frame.up, nose);
         let bank = -config.bank_angle * turn.dot(frame.up) / most;
-        let error = unit_signed_angle((attitude * frame.local_right).cross(nose), sky, nose) + bank;
-        if error.abs() < 1.0e-5 {
-            return;
-        }
         // Without banking, the body as a whole keeps to the turn rate.
         let limit = if config.bank_angle > 0.0 { leg.max_turn() } else { most };
-        let spare = (limit * limit - turn.length_squared()).max(0.0).sqrt() * 0.99;
-        let roll = error * sky.length_squared() * ROLL_GAIN * seconds / (1.0 + ROLL_GAIN * seconds);
-        self.set_attitude(rotation_by(nose * within(roll, spare)) * attitude);
+        let spare = (limit * limit - turn.length_squared()).max(0.0).sqrt();
+        if let Some(rolled) = frame.rolled(self.attitude(), bank, spare, seconds) {
+            self.set_attitude(rolled);
+        }
     }
 
     pub fn is_sane(&self) -> bool {

@@ -2,21 +2,28 @@
 
 mod cruise;
 mod glider;
+mod quarry;
 
-use glider::{Frame, Glider};
+use glider::Glider;
+use quarry::Quarry;
 use rapier3d::glamx::Vec3A;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::HomingConfig;
+use super::facing::Frame;
+use super::follower::RIGHTING_RATE;
 use super::guide::{Goal, Guide, Leg, Progress};
 use super::tracker::Tracker;
 use crate::check::is_sane;
+use crate::math::turn_between;
 use crate::{Error, Target, View};
 
 /// A body that has been turned further than this from the glider's attitude, as the cosine of half the angle, has
 /// been knocked. Smaller errors come from the integrator, and must not bend the path.
 const KNOCKED: Real = 0.997;
+/// A body that spins towards its attitude at this share of the follower's rate is being turned back by that.
+const RIGHTING_SHARE: Real = 0.25;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -35,7 +42,7 @@ pub(super) struct Flight {
 
 impl Flight {
     pub fn new(target: Target, config: HomingConfig) -> Self {
-        let (frame, tracker, flourish) = (Frame::new(&config), Tracker::new(target), config.flourish.angle);
+        let (frame, tracker, flourish) = (frame_for(&config), Tracker::new(target), config.flourish.angle);
         Self { config, frame, tracker, flourish, glider: None, last_offset: None, origin: None }
     }
 
@@ -47,7 +54,7 @@ impl Flight {
         if self.glider.is_none() && config.flourish.angle != self.config.flourish.angle {
             self.flourish = config.flourish.angle;
         }
-        (self.config, self.frame) = (config, Frame::new(&config));
+        (self.config, self.frame) = (config, frame_for(&config));
     }
 
     #[inline]
@@ -70,20 +77,26 @@ impl Flight {
         flight
     }
 
+    /// Moves its fixed points by `offset`.
+    pub fn shift(&mut self, offset: Vector) {
+        self.tracker.shift(offset);
+        self.origin = self.origin.map(|origin| origin + offset);
+    }
+
     pub fn speed(&self) -> Real {
         self.glider.map_or(0.0, |glider| glider.speed)
     }
 
-    /// The glider as it now stands, for a body at `pose`.
+    /// The glider as it now stands, for a body at `position` and `rotation`.
     #[inline]
-    fn glider_at(&self, position: Vector, rotation: Rotation, is_fresh: bool) -> Glider {
+    fn glider_at(&self, leg: &Leg, position: Vector, rotation: Rotation) -> Glider {
         let Some(mut glider) = self.glider else {
             return Glider::launch(&self.config, &self.frame, self.flourish, position, rotation);
         };
-        if glider.attitude().dot(rotation).abs() < KNOCKED {
+        if glider.attitude().dot(rotation).abs() < KNOCKED && !is_tumbling(leg, glider.attitude()) {
             glider.set_attitude(rotation);
         }
-        if is_fresh || !self.config.planar {
+        if leg.is_fresh || leg.teleport != Vector::ZERO || !self.config.planar {
             glider.height = position.dot(self.frame.up);
         }
         glider
@@ -105,9 +118,10 @@ impl Flight {
             on_path: true,
             is_fresh: false,
             is_undisturbed: true,
+            teleport: Vector::ZERO,
         };
         let (target, mut position) = (self.tracker.clone().sight(&leg)?.now, leg.body.translation());
-        let (mut glider, mut last) = (self.glider_at(position, *leg.body.rotation(), false), self.last_offset);
+        let (mut glider, mut last) = (self.glider_at(&leg, position, *leg.body.rotation()), self.last_offset);
         let mut path = vec![position];
         let ticks = if view.advances()? { (seconds / view.dt).min(1.0e5) as usize } else { 0 };
         for _ in 0..ticks {
@@ -115,7 +129,7 @@ impl Flight {
             if glider.is_homing() && passes_within(last.replace(offset), offset, self.config.arrival_radius) {
                 break;
             }
-            position += glider.fly(&self.config, &self.frame, &leg, position, [offset, Vector::ZERO], view.dt).0;
+            position += glider.fly(&self.config, &self.frame, &leg, position, &Quarry::still(offset), view.dt).0;
             path.push(position);
         }
         Ok(path)
@@ -135,6 +149,7 @@ impl Guide for Flight {
     fn advance_quickly(&mut self, view: &View<'_>, body: &RigidBody) -> Option<(Vec3A, Rotation)> {
         self.cruise(view, body)
     }
+
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
         if leg.is_fresh {
             self.last_offset = None;
@@ -143,7 +158,7 @@ impl Guide for Flight {
         leg.start_from_body(goal);
         goal.target_lost = target.is_lost;
         self.origin.get_or_insert(goal.position);
-        let mut glider = self.glider_at(goal.position, goal.rotation, leg.is_fresh);
+        let mut glider = self.glider_at(leg, goal.position, goal.rotation);
 
         let offset = self.offset(target.now - goal.position);
         if glider.is_homing() {
@@ -154,9 +169,8 @@ impl Guide for Flight {
                 return Ok(Progress::Finished { spare: seconds });
             }
         }
-        let velocity =
-            if target.shift == Vector::ZERO { Vector::ZERO } else { self.offset(target.shift) / leg.view.dt };
-        let (shift, warning) = glider.fly(&self.config, &self.frame, leg, goal.position, [offset, velocity], seconds);
+        let quarry = Quarry::seen(leg, offset, &target, self.tracker.target().body(), |shift| self.offset(shift));
+        let (shift, warning) = glider.fly(&self.config, &self.frame, leg, goal.position, &quarry, seconds);
         (goal.position, goal.rotation, goal.turns) = (goal.position + shift, glider.attitude(), true);
         if warning.is_some() {
             goal.warning = warning;
@@ -164,6 +178,22 @@ impl Guide for Flight {
         self.glider = Some(glider);
         Ok(Progress::Going)
     }
+}
+
+fn frame_for(config: &HomingConfig) -> Frame {
+    Frame::new(config.up, config.local_forward, config.local_up)
+}
+
+/// Whether the body is off `attitude` because something that it touches is rolling it, or is on its way back from that.
+///
+/// To take that for a new heading would fly it into the floor again.
+#[cold]
+fn is_tumbling(leg: &Leg, attitude: Rotation) -> bool {
+    let pairs = |collider: &ColliderHandle| leg.view.narrow_phase.contact_pairs_with(*collider);
+    let is_touching = leg.body.colliders().iter().flat_map(pairs).any(ContactPair::has_any_active_contact);
+    let way_back = turn_between(*leg.body.rotation(), attitude).normalize_or_zero();
+    let righting = RIGHTING_RATE.min(leg.max_turn() / leg.view.dt);
+    !leg.is_fresh && (is_touching || leg.body.angvel().dot(way_back) > RIGHTING_SHARE * righting)
 }
 
 /// Whether an offset came within `radius` of zero on its way from `last` to `now`.

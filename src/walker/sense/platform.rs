@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::search::Footing;
-use crate::integrator::coming_move;
+use crate::integrator::{Integrator, coming_move};
 use crate::math::within;
 use crate::walker::motor::Motor;
 use crate::walker::tick::Tick;
@@ -36,7 +36,7 @@ pub struct PlatformMotion {
 pub(in crate::walker) fn motion_of(tick: &Tick, platform: Option<&RigidBody>, carried: Vector) -> PlatformMotion {
     let Some(platform) = platform else { return PlatformMotion::default() };
     let (shift, turn) = coming_move(platform, tick.feet, tick.dt);
-    let velocity = shift * tick.inv_dt;
+    let velocity = shift * tick.inv_dt + fall_of(tick, platform);
     let is_leap = platform.body_type() == RigidBodyType::KinematicPositionBased
         && velocity.distance(carried) > LEAP_SPEED * tick.view.parameters.length_unit;
     let mut motion =
@@ -63,6 +63,19 @@ pub(in crate::walker) fn motion_of(tick: &Tick, platform: Option<&RigidBody>, ca
         motion.yaw = within(motion.yaw, LIGHT_GROUND_SPIN * tick.dt);
     }
     motion
+}
+
+/// What gravity and forces will add to the mean velocity of a dynamic body that nothing holds up.
+fn fall_of(tick: &Tick, body: &RigidBody) -> Vector {
+    let view = tick.view;
+    let is_held = |collider: &ColliderHandle| {
+        view.narrow_phase.contact_pairs_with(*collider).any(ContactPair::has_any_active_contact)
+            || tick.body_of(*collider).is_some_and(|body| view.is_jointed(body))
+    };
+    if !body.is_dynamic() || body.is_sleeping() || body.colliders().iter().any(is_held) {
+        return Vector::ZERO;
+    }
+    -Integrator::against_all_forces(view, body).linvel_for(Vector::ZERO)
 }
 
 /// How much a unit impulse along `direction` at `point` changes that point's velocity.

@@ -1,6 +1,9 @@
 mod arcs;
 mod bad_input;
 mod homing;
+mod moving_frames;
+mod near_the_floor;
 mod orbits;
+mod paths;
 mod sequences;
 mod shortest_path;

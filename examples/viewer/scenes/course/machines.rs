@@ -6,59 +6,52 @@ use crate::art::Mesh;
 use crate::art::palette::*;
 use crate::scenes::island::bearing;
 use crate::stage::{Solid, Stage};
+use footwork::{Curve, Easing, Error, PathMove, Repeat, Sequence, Step};
 use rapier3d::prelude::*;
 use std::f32::consts::TAU;
 
-/// A kinematic platform that goes to and fro, and waits a moment at each end.
-struct Shuttle {
-    body: RigidBodyHandle,
-    ends: [Vector; 2],
-    period: f32,
-    seconds: f32,
-}
+/// How long the lift and the moving platform wait at each end, in seconds.
+const STOP_TIME: f32 = 0.8;
 
 pub struct Machines {
-    shuttles: [Shuttle; 2],
+    shuttles: [Sequence; 2],
 }
 
 impl Machines {
-    pub fn build(stage: &mut Stage) -> Self {
+    pub fn build(stage: &mut Stage) -> Result<Self, Error> {
         turntable(stage);
         seesaw(stage);
         crates(stage);
-        Self { shuttles: [lift(stage), ferry(stage)] }
+        Ok(Self { shuttles: [lift(stage)?, ferry(stage)?] })
     }
 
     /// Call this before updating the walkers, so that they see the coming move.
-    pub fn drive(&mut self, world: &mut PhysicsWorld) {
-        let dt = world.integration_parameters.dt;
-        for Shuttle { body, ends, period, seconds } in &mut self.shuttles {
-            *seconds = (*seconds + dt) % *period;
-            let progress = (0.5 - 0.6 * (TAU * *seconds / *period).cos()).clamp(0.0, 1.0);
-            let platform = &mut world.bodies[*body];
-            platform.set_linvel((ends[0].lerp(ends[1], progress) - platform.translation()) / dt, true);
-        }
+    pub fn drive(&mut self, stage: &mut Stage) {
+        stage.drive(&mut self.shuttles);
     }
 }
 
-fn shuttle(stage: &mut Stage, solid: Solid, ends: [Vector; 2], period: f32) -> Shuttle {
-    let body = stage.spawn(solid, RigidBodyBuilder::kinematic_velocity_based(), ends[0]);
-    Shuttle { body, ends, period, seconds: 0.0 }
+/// A kinematic platform that goes to and fro, taking `seconds` each way.
+fn shuttle(stage: &mut Stage, solid: Solid, [from, to]: [Vector; 2], seconds: f32) -> Result<Sequence, Error> {
+    let body = stage.spawn(solid, RigidBodyBuilder::kinematic_velocity_based(), from);
+    let trip = PathMove::line(body, to, seconds)?.with_easing(Easing::InOut(Curve::Sine));
+    let steps = [Step::wait(STOP_TIME / 2.0), trip.into(), Step::wait(STOP_TIME / 2.0)];
+    Ok(Sequence::new(body, steps)?.with_ping_pong(true).with_repeat(Repeat::Forever))
 }
 
 /// A piston that sinks into the ground, so nothing can be caught under it.
-fn lift(stage: &mut Stage) -> Shuttle {
+fn lift(stage: &mut Stage) -> Result<Sequence, Error> {
     let piston = Solid::block([2.9, DECK_HEIGHT, 2.9], Tiled.of(GOLD));
     stage.label("Lift", [8.5, DECK_HEIGHT + 0.6, ROW]);
-    shuttle(stage, piston, [0.1, DECK_HEIGHT].map(|top| Vector::new(8.5, top - DECK_HEIGHT / 2.0, ROW)), 8.0)
+    shuttle(stage, piston, [0.1, DECK_HEIGHT].map(|top| Vector::new(8.5, top - DECK_HEIGHT / 2.0, ROW)), 3.2)
 }
 
 /// Runs behind the row, from the terrace to the tower.
-fn ferry(stage: &mut Stage) -> Shuttle {
+fn ferry(stage: &mut Stage) -> Result<Sequence, Error> {
     let (height, z) = (TERRACE_HEIGHT - 0.15, ROW - 3.6);
     stage.label("Moving platform", [-0.25, height + 2.0, z]);
     let raft = Solid::block([3.0, 0.3, 3.0], Tiled.of(PINK));
-    shuttle(stage, raft, [-5.0, 5.0].map(|x| Vector::new(x, height, z)), 9.0)
+    shuttle(stage, raft, [-5.0, 5.0].map(|x| Vector::new(x, height, z)), 3.7)
 }
 
 fn turntable(stage: &mut Stage) {

@@ -36,7 +36,7 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
     stage.framing = Framing { pitch: 0.26, distance: 7.5 };
     Ok(Course {
         air_show: AirShow::build(stage)?,
-        machines: Machines::build(stage),
+        machines: Machines::build(stage)?,
         one_way: OneWayPlatforms::build(stage),
         surfaces: Surfaces::build(stage),
     })
@@ -46,7 +46,7 @@ impl Scene for Course {
     fn update(&mut self, stage: &mut Stage, player: &mut Player) {
         self.air_show.update(stage);
         self.surfaces.update(&stage.world, &mut player.hero.walker);
-        self.machines.drive(&mut stage.world);
+        self.machines.drive(stage);
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {

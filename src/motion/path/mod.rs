@@ -1,0 +1,161 @@
+//! The guide for a timed move along a line or a curve.
+
+mod route;
+mod waypoints;
+
+use rapier3d::prelude::{Real, Vector};
+use route::{Route, Start};
+use waypoints::Waypoints;
+
+use super::PathMoveConfig;
+use super::clock::Clock;
+use super::facing::{Frame, turned_towards};
+use super::guide::{Goal, Guide, Leg, Progress};
+use crate::math::{atan2, rotation_by, turn_between, turn_onto, within};
+use crate::{Error, check};
+
+/// Banking goes by this gravity, in length units/s², so that a turn looks the same in a world that has none.
+const EARTH_GRAVITY: Real = 9.81;
+/// The facing follows a bend exactly up to this share of rapier's cap on a tick's turn. The rest is left for banking.
+const BEND_SHARE: Real = 0.7;
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Path {
+    config: PathMoveConfig,
+    waypoints: Waypoints,
+    clock: Clock,
+    start: Option<Start>,
+    /// Whether it retraces another move, whose start it keeps, and whether that is from the end to the start.
+    is_retracing: bool,
+    is_backwards: bool,
+    /// How far teleports have carried the whole path.
+    shift: Vector,
+    /// How far off the path the body set out, and when. That is made up evenly over the rest of the time.
+    slip: Option<(Vector, f64)>,
+}
+
+impl Path {
+    /// `field` names the points in an error.
+    pub fn new(field: &'static str, points: impl IntoIterator<Item = Vector>, seconds: Real) -> Result<Self, Error> {
+        check::positive("seconds", seconds)?;
+        Ok(Self {
+            config: PathMoveConfig::default(),
+            waypoints: Waypoints::new(field, points)?,
+            clock: Clock::new(seconds),
+            start: None,
+            is_retracing: false,
+            is_backwards: false,
+            shift: Vector::ZERO,
+            slip: None,
+        })
+    }
+
+    pub fn config(&self) -> &PathMoveConfig {
+        &self.config
+    }
+
+    /// The same move, not yet begun, with other settings.
+    pub fn with_config(&self, config: PathMoveConfig) -> Self {
+        let start = self.start.filter(|_| self.is_retracing);
+        let start = start.map(|start| Start::at(start.point, &self.waypoints, config.is_loop));
+        Self { config, start, clock: self.clock.rewound(), slip: None, ..self.clone() }
+    }
+
+    pub fn rewound(&self) -> Self {
+        self.with_config(self.config)
+    }
+
+    /// The move that retraces as much of this one as has been made.
+    pub fn reversed(&self) -> Result<Self, Error> {
+        self.start.ok_or(Error::NotStarted)?;
+        Ok(Self {
+            config: PathMoveConfig { easing: self.config.easing.mirrored(), ..self.config },
+            clock: self.clock.reversed(),
+            is_retracing: true,
+            is_backwards: !self.is_backwards,
+            slip: None,
+            ..self.clone()
+        })
+    }
+
+    pub fn shift(&mut self, offset: Vector) {
+        self.shift += offset;
+    }
+
+    /// The share of the time that has passed.
+    pub fn progress(&self) -> Real {
+        self.clock.share_at(self.clock.elapsed)
+    }
+
+    /// Where the path is at `time`, and the way that it then leads.
+    fn at(&self, start: Start, time: f64) -> (Vector, Vector) {
+        let gone = self.config.easing.apply_precisely(time / f64::from(self.clock.seconds));
+        let route = Route { waypoints: &self.waypoints, start, is_loop: self.config.is_loop };
+        let (point, tangent) = route.at(if self.is_backwards { 1.0 - gone } else { gone });
+        (point + self.shift, if self.is_backwards { -tangent } else { tangent })
+    }
+
+    /// Turns the body from facing along `old` to along `new`, in a move of `distance` that takes `seconds`.
+    fn face(&self, leg: &Leg, goal: &mut Goal, frame: &Frame, [old, new]: [Vector; 2], distance: Real, seconds: Real) {
+        let (axis, bend) = turn_onto(old, new, frame.up);
+        let bend = bend.min(BEND_SHARE * leg.max_turn());
+        let carried = rotation_by(axis * bend) * goal.rotation;
+        let aimed = turned_towards(leg, carried, frame.local_nose, new, frame.up, bend, seconds);
+
+        // It banks as a plane must, for its lift to make the turn.
+        let leftward = distance * bend * axis.dot(frame.up) / (seconds * seconds);
+        let bank = within(atan2(-leftward, EARTH_GRAVITY * leg.view.parameters.length_unit), self.config.bank_angle);
+        let spare = (leg.max_turn() - turn_between(goal.rotation, aimed).length()).max(0.0);
+        goal.rotation = frame.rolled(aimed, bank, spare, seconds).unwrap_or(aimed).normalize();
+    }
+
+    pub fn validate(&self) -> Result<(), Error> {
+        check::positive("seconds", self.clock.seconds)?;
+        self.config.validate()
+    }
+
+    pub fn is_sane(&self) -> bool {
+        let (slip, time) = self.slip.unwrap_or_default();
+        self.clock.is_sane_with(time)
+            && check::is_sane(slip)
+            && check::is_sane(self.shift)
+            && self.start.is_none_or(|start| start.is_sane())
+    }
+}
+
+impl Guide for Path {
+    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
+        let mut leg = *leg;
+        if leg.teleport != Vector::ZERO && goal.jump == Vector::ZERO {
+            self.shift(leg.teleport);
+            goal.follow_teleport(leg.teleport);
+        }
+        leg = leg.along_with(goal.jump);
+        if self.clock.time_left() <= 0.0 {
+            return Ok(Progress::Finished { spare: seconds });
+        }
+        let (waypoints, is_loop) = (&self.waypoints, self.config.is_loop);
+        let start = *self.start.get_or_insert_with(|| Start::at(goal.position - self.shift, waypoints, is_loop));
+        let before = self.clock.elapsed;
+        if leg.is_fresh || self.slip.is_none() {
+            self.slip = Some((goal.position - self.at(start, before).0, before));
+        }
+
+        let progress = self.clock.advance(&leg, seconds);
+        let (point, tangent) = self.at(start, self.clock.elapsed);
+        let (slip, slipped_at) = self.slip.unwrap_or_default();
+        let slip_left = self.clock.time_left() / (self.clock.span[1] - slipped_at).max(f64::MIN_POSITIVE);
+        goal.position = point + slip * slip_left as Real;
+        // Otherwise a rider would tip a dynamic lift over.
+        goal.turns |= leg.body.is_dynamic();
+        if let Some(facing) = self.config.facing.filter(|_| tangent != Vector::ZERO && seconds > 0.0) {
+            let frame = Frame::new(self.config.up, facing, self.config.local_up);
+            let (old_point, old_tangent) = self.at(start, before);
+            let old_tangent = if old_tangent == Vector::ZERO { tangent } else { old_tangent };
+            self.face(&leg, goal, &frame, [old_tangent, tangent], point.distance(old_point), seconds);
+            goal.turns = true;
+        }
+        Ok(progress)
+    }
+}

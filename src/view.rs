@@ -153,6 +153,10 @@ impl<'a> View<'a> {
         self.bodies.get(collider.parent()?)
     }
 
+    pub(crate) fn has_joints(&self) -> bool {
+        self.joints.is_some()
+    }
+
     /// Whether any joint holds `body`.
     pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
         self.is_in_multibody(body)

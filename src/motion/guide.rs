@@ -6,6 +6,9 @@ use rapier3d::prelude::*;
 use crate::integrator::MAX_TURN_PER_STEP;
 use crate::{Error, View};
 
+/// A body that is teleported further than this, in length units, is taken to have had the whole world shifted with it.
+const ORIGIN_SHIFT: Real = 100.0;
+
 /// Works out where a body should be, as if nothing were in its way.
 pub(super) trait Guide {
     /// Moves `goal` on by `seconds`, or as much of that as is left.
@@ -110,8 +113,17 @@ impl Leg<'_> {
     /// The same, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.
     #[inline]
     pub fn along_with(&self, jump: Vector) -> Self {
-        let went_along = self.teleport.distance_squared(jump) < 0.25 * jump.length_squared();
-        Self { pace: if went_along { 1.0 } else { self.pace }, ..*self }
+        Self { pace: if self.went_along_with(jump) { 1.0 } else { self.pace }, ..*self }
+    }
+
+    /// Whether the body has been teleported by about `jump`.
+    #[inline]
+    pub fn went_along_with(&self, jump: Vector) -> bool {
+        self.teleport.distance_squared(jump) < 0.25 * jump.length_squared()
+    }
+
+    pub fn is_origin_shift(&self) -> bool {
+        self.teleport.length() > ORIGIN_SHIFT * self.view.parameters.length_unit
     }
 
     /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.

@@ -11,7 +11,7 @@ use crate::{Error, Target};
 
 /// A radius that is set again within this many seconds, to within this share of itself, is being animated by the game.
 const ANIMATION_INTERVAL: Real = 0.05;
-const ANIMATION_STEP: Real = 0.25;
+const ANIMATION_STEP: Real = 0.14;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

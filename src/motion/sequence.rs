@@ -25,8 +25,8 @@ pub enum Repeat {
 /// Runs [`Step`]s on one body, one after another. A step that ends part-way through a tick hands the rest of it to
 /// the next, so a long sequence does not run late.
 ///
-/// If the game teleports the body during a wait or a path, as in shifting its world's origin, the sequence carries on
-/// from there and takes all its fixed points along.
+/// A wait goes on wherever the game teleports the body. A teleport of over 100 m is taken for a shift of the world's
+/// origin, and moves all the sequence's fixed points too.
 ///
 /// ```
 /// use footwork::{CircleMove, Controller, Repeat, Sequence, Step, Target};
@@ -148,13 +148,37 @@ impl Programme {
 
 impl Guide for Programme {
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        if leg.teleport != Vector::ZERO
-            && self.running.as_ref().unwrap_or(&self.actions[self.index]).follows_teleports()
-        {
-            self.actions.iter_mut().chain(&mut self.running).for_each(|action| action.shift(leg.teleport));
-            goal.follow_teleport(leg.teleport);
+        let action = self.running.as_ref().unwrap_or(&self.actions[self.index]);
+        if !action.follows_teleport(leg) {
+            let progress = self.run_steps(leg, goal, seconds, None)?;
+            // Its target was shifted along with it.
+            if leg.is_origin_shift() && leg.went_along_with(goal.jump) {
+                self.shift(leg.teleport);
+            }
+            return Ok(progress);
         }
-        let leg = &leg.along_with(goal.jump);
+        if leg.is_origin_shift() {
+            self.shift(leg.teleport);
+        }
+        goal.follow_teleport(leg.teleport);
+        let settled = Leg { teleport: Vector::ZERO, ..leg.along_with(leg.teleport) };
+        self.run_steps(&settled, goal, seconds, Some(leg.teleport))
+    }
+}
+
+impl Programme {
+    fn shift(&mut self, offset: Vector) {
+        self.actions.iter_mut().chain(&mut self.running).for_each(|action| action.shift(offset));
+    }
+
+    /// `jump` is a teleport that the goal has followed, which no step may overwrite.
+    fn run_steps(
+        &mut self,
+        leg: &Leg,
+        goal: &mut Goal,
+        seconds: Real,
+        jump: Option<Vector>,
+    ) -> Result<Progress, Error> {
         let mut left = seconds;
         for _ in 0..MOST_STEPS_PER_TICK {
             if self.is_over() {
@@ -168,7 +192,9 @@ impl Guide for Programme {
                     self.running.insert(self.actions[self.index].prepared(self.backwards)?)
                 }
             };
-            let Progress::Finished { spare } = action.advance(leg, goal, left)? else { break };
+            let progress = action.advance(leg, goal, left)?;
+            goal.jump = jump.unwrap_or(goal.jump);
+            let Progress::Finished { spare } = progress else { break };
             goal.is_mid_tick |= spare < left;
             left = spare;
             self.move_on();

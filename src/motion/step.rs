@@ -84,9 +84,13 @@ impl Action {
         })
     }
 
-    /// Whether it takes its sequence along when the body is teleported. The others head back for their targets.
-    pub fn follows_teleports(&self) -> bool {
-        matches!(self, Self::Wait { .. } | Self::Path(_))
+    /// Whether the body has been teleported, and it goes on from there. Otherwise it heads back for its target.
+    pub fn follows_teleport(&self, leg: &Leg) -> bool {
+        match self {
+            Self::Wait { .. } => leg.teleport != Vector::ZERO,
+            Self::Path(_) => leg.is_origin_shift(),
+            _ => false,
+        }
     }
 
     /// Moves its fixed points by `offset`.

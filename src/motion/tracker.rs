@@ -106,6 +106,7 @@ impl Tracker {
         let earlier = last.miss.replace(moved).unwrap_or_default();
         Some(match moved {
             _ if leg.is_fresh => PointMove::Far,
+            _ if leg.went_along_with(moved) => PointMove::Sudden(moved),
             _ if repeats(moved, earlier) || is_within(leg, moved, FOLLOWING_SPEED) => PointMove::Steady(moved),
             _ if is_within(leg, moved, TELEPORT_SPEED) => PointMove::Sudden(moved),
             _ => PointMove::Far,

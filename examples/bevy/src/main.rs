@@ -31,8 +31,13 @@ fn spawn(mut commands: Commands) {
     commands.spawn((Wants::Flight, RigidBody::Dynamic, Collider::ball(0.1), Transform::from_xyz(-3.0, 2.0, 0.0)));
 }
 
-type Context<'a> =
-    (&'a mut RapierRigidBodySet, &'a mut RapierContextColliders, &'a RapierContextSimulation, &'a RapierConfiguration);
+type Context<'a> = (
+    &'a mut RapierRigidBodySet,
+    &'a mut RapierContextColliders,
+    &'a RapierContextJoints,
+    &'a RapierContextSimulation,
+    &'a RapierConfiguration,
+);
 
 fn control(
     mut commands: Commands,
@@ -41,12 +46,13 @@ fn control(
     mut heroes: Query<&mut Hero>,
     mut planes: Query<&mut Plane>,
 ) -> Result {
-    let (mut bodies, mut colliders, simulation, settings) = context.into_inner();
+    let (mut bodies, mut colliders, joints, simulation, settings) = context.into_inner();
     let RapierContextSimulation { broad_phase, narrow_phase, integration_parameters, .. } = simulation;
     let (bodies, colliders) = (&mut bodies.bodies, &mut colliders.colliders);
     // The parameters still hold the last step's length, so say what the next will be.
     let mut physics =
         Physics::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, settings.gravity)
+            .with_joints(&joints.impulse_joints, &joints.multibody_joints)
             .with_dt(DT);
 
     for (entity, wants, handle) in &newcomers {

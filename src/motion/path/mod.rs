@@ -10,14 +10,16 @@ use waypoints::Waypoints;
 use super::PathMoveConfig;
 use super::clock::Clock;
 use super::facing::{Frame, turned_towards};
-use super::guide::{Goal, Guide, Leg, Progress};
-use crate::math::{atan2, rotation_by, turn_between, turn_onto, within};
+use super::guide::{Excess, Goal, Guide, Leg, Progress};
+use crate::math::{PI, atan2, capped, rotation_by, turn_between, turn_onto, within};
 use crate::{Error, check};
 
 /// Banking goes by this gravity, in length units/s², so that a turn looks the same in a world that has none.
 const EARTH_GRAVITY: Real = 9.81;
 /// The facing follows a bend exactly up to this share of rapier's cap on a tick's turn. The rest is left for banking.
 const BEND_SHARE: Real = 0.7;
+/// The fastest that a slip is made up, in length units a second. The follower brings the body back from any more.
+const SLIP_SPEED: Real = 10.0;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -29,7 +31,7 @@ pub(super) struct Path {
     /// Whether it retraces another move, whose start it keeps, and whether that is from the end to the start.
     is_retracing: bool,
     is_backwards: bool,
-    /// How far teleports have carried the whole path.
+    /// How far shifts of the origin have carried the whole path.
     shift: Vector,
     /// How far off the path the body set out, and when. That is made up evenly over the rest of the time.
     slip: Option<(Vector, f64)>,
@@ -99,6 +101,10 @@ impl Path {
     /// Turns the body from facing along `old` to along `new`, in a move of `distance` that takes `seconds`.
     fn face(&self, leg: &Leg, goal: &mut Goal, frame: &Frame, [old, new]: [Vector; 2], distance: Real, seconds: Real) {
         let (axis, bend) = turn_onto(old, new, frame.up);
+        // A path that doubles back has no turn to make, so that is no fault.
+        if (leg.max_turn()..PI / 2.0).contains(&bend) {
+            goal.warning = Some(Excess::Turn(bend));
+        }
         let bend = bend.min(BEND_SHARE * leg.max_turn());
         let carried = rotation_by(axis * bend) * goal.rotation;
         let aimed = turned_towards(leg, carried, frame.local_nose, new, frame.up, bend, seconds);
@@ -126,12 +132,11 @@ impl Path {
 
 impl Guide for Path {
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let mut leg = *leg;
-        if leg.teleport != Vector::ZERO && goal.jump == Vector::ZERO {
+        if leg.is_origin_shift() {
             self.shift(leg.teleport);
             goal.follow_teleport(leg.teleport);
         }
-        leg = leg.along_with(goal.jump);
+        let leg = leg.along_with(goal.jump);
         if self.clock.time_left() <= 0.0 {
             return Ok(Progress::Finished { spare: seconds });
         }
@@ -139,7 +144,11 @@ impl Guide for Path {
         let start = *self.start.get_or_insert_with(|| Start::at(goal.position - self.shift, waypoints, is_loop));
         let before = self.clock.elapsed;
         if leg.is_fresh || self.slip.is_none() {
-            self.slip = Some((goal.position - self.at(start, before).0, before));
+            let off = goal.position - self.at(start, before).0;
+            let most = SLIP_SPEED * leg.view.parameters.length_unit * self.clock.time_left() as Real;
+            let slip = capped(off, most);
+            goal.jump += slip - off;
+            self.slip = Some((slip, before));
         }
 
         let progress = self.clock.advance(&leg, seconds);

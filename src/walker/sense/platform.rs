@@ -72,7 +72,8 @@ fn fall_of(tick: &Tick, body: &RigidBody) -> Vector {
         view.narrow_phase.contact_pairs_with(*collider).any(ContactPair::has_any_active_contact)
             || tick.body_of(*collider).is_some_and(|body| view.is_jointed(body))
     };
-    if !body.is_dynamic() || body.is_sleeping() || body.colliders().iter().any(is_held) {
+    // Without the joints, there is no telling a deck that hangs from one that falls.
+    if !body.is_dynamic() || !view.has_joints() || body.is_sleeping() || body.colliders().iter().any(is_held) {
         return Vector::ZERO;
     }
     -Integrator::against_all_forces(view, body).linvel_for(Vector::ZERO)

@@ -9,14 +9,14 @@ fn teleport(sky: &mut Sky, body: RigidBodyHandle, by: Vector) {
 
 #[test]
 fn a_sequence_carries_on_in_place_when_every_body_is_shifted() {
-    at_each_rate_for([0.25, 0.8, 1.2], |rate, shift_at| {
+    at_each_rate_for([0.25, 0.8, 1.45, 1.5, 1.55, 1.8], |rate, shift_at| {
         let shift = v(1000.0, -20.0, 0.0);
         let [still, shifted] = [Vector::ZERO, shift].map(|shift| {
             let mut sky = Sky::new(rate, Vector::X * 2.0);
             let post = sky.add_mover(Vector::ZERO, Vector::ZERO);
             let steps = [
                 PathMove::line(sky.body, Vector::X * 3.0, 0.5).unwrap().into(),
-                Step::wait(1.0),
+                Step::wait(1.002),
                 CircleMove::by(sky.body, Target::Body(post), 1.0, 0.5).unwrap().into(),
                 CircleMove::by(sky.body, Target::Point(Vector::Z), 1.0, 0.5).unwrap().into(),
                 PathMove::line(sky.body, Vector::Y, 0.5).unwrap().into(),
@@ -34,12 +34,14 @@ fn a_sequence_carries_on_in_place_when_every_body_is_shifted() {
 
 #[test]
 fn an_orbiter_that_is_teleported_with_its_target_does_not_miss_a_beat() {
-    at_each_rate(|rate| {
+    at_each_rate_for([false, true], |rate, is_point| {
         let mut sky = Sky::new(rate, Vector::X * 3.0);
-        let planet = sky.add_mover(Vector::ZERO, Vector::Z);
-        let mut orbit = Orbit::new(sky.body, Target::Body(planet), OrbitConfig::default().with_period(2.0)).unwrap();
+        let planet = sky.add_mover(Vector::ZERO, if is_point { Vector::ZERO } else { Vector::Z });
+        let centre = |x: Real| if is_point { Target::Point(Vector::X * x) } else { Target::Body(planet) };
+        let mut orbit = Orbit::new(sky.body, centre(0.0), OrbitConfig::default().with_period(2.0)).unwrap();
         sky.run(&mut orbit, 1.0);
         [sky.body, planet].into_iter().for_each(|body| teleport(&mut sky, body, Vector::X * 100.0));
+        orbit.set_target(centre(100.0));
         sky.watch(&mut orbit, 1.0, |sky, orbit| {
             let expected = Rotation::from_rotation_y(-PI * sky.time()) * Vector::X * 3.0;
             assert_at(sky.position() - sky.world.bodies[planet].translation(), expected, 0.005);

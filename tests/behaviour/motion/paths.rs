@@ -213,6 +213,8 @@ fn odd_points_give_a_sound_path_or_a_clear_error() {
     ];
     at_each_rate_for(pairs(&[0, 1, 2, 3, 4], &[false, true]), |rate, (list, is_loop)| {
         let mut sky = Sky::new(rate, Vector::ZERO);
+        // Some of these have hairpins.
+        sky.world.bodies[sky.body].set_allow_fast_rotation(true);
         let config = PathMoveConfig::default().with_loop(is_loop).with_facing(Vector::NEG_Z).with_bank_angle(1.0);
         let mut path = PathMove::through(sky.body, lists[list].clone(), 4.0).unwrap().with_config(config).unwrap();
         let places = trace(&mut sky, &mut path);

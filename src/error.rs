@@ -76,6 +76,16 @@ pub enum Error {
     #[error("a path or a move to a bearing cannot be reversed before it has started")]
     NotStarted,
 
+    /// A tile of a navigation mesh could not be baked.
+    #[error("the navigation mesh cannot be baked near {near}: {cause}")]
+    #[non_exhaustive]
+    BakeFailed {
+        /// The middle of the tile, in the world.
+        near: rapier3d::prelude::Vector,
+        /// What was wrong with it.
+        cause: String,
+    },
+
     /// The path needs more speed than rapier allows. The body follows as fast as it may.
     #[error("the path needs a speed of {needed}, but rapier's cap is {cap}: slow the path or raise the cap")]
     #[non_exhaustive]

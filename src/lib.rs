@@ -28,6 +28,7 @@
 //! | Make ice, mud, belts and wind | [`Surface`] |
 //! | Climb, swim and fly | [`Traversal`] and [`Fly`], in a [`Character`] |
 //! | See through its eyes | [`Walker::first_person`] and [`Eye`] |
+//! | Send it somewhere | [`Navigator`], and `NavMesh` for finding paths |
 //! | Give it a new way of moving | [`Ability`], in a [`Character`] |
 //! | Fly a body at a [`Target`] | [`Homing`] |
 //! | Swing a body round a centre, or keep it circling | [`CircleMove`], [`Orbit`] |
@@ -54,6 +55,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `gamepad` | `input::Gamepads`, through gilrs. On Linux it needs `libudev-dev` to build |
+//! | `navigation` | `NavMesh`, baked with rerecast |
 //! | `parallel` | Planning on rayon's threads, and rapier's `parallel` |
 //! | `serde` | Storing settings and controllers, and rapier's `serde-serialize` |
 //! | `enhanced-determinism` | Rapier's feature of that name, which takes footwork's trigonometry with it |
@@ -72,6 +74,9 @@ mod integrator;
 mod load;
 mod math;
 mod motion;
+#[cfg(feature = "navigation")]
+mod nav_mesh;
+mod navigator;
 mod physics;
 mod plan;
 mod stored;
@@ -95,6 +100,11 @@ pub use motion::{
     CircleMove, CircleMoveConfig, Curve, Easing, FlourishConfig, Homing, HomingConfig, MotionEvent, Orbit, OrbitConfig,
     OrbitDirection, PathMove, PathMoveConfig, Repeat, Sequence, Status, Step,
 };
+#[cfg(feature = "navigation")]
+pub use nav_mesh::{NavLink, NavMesh, NavPath};
+#[cfg(feature = "navigation")]
+pub use navigator::route::{LinkKind, PathCorner};
+pub use navigator::{DropGuard, Navigator, NavigatorConfig};
 pub use physics::{AsPhysics, Physics};
 pub use plan::Plan;
 pub use surface::Surface;
@@ -102,8 +112,8 @@ pub use target::Target;
 pub use view::{GroundFilter, SurfaceMap, View};
 pub use walker::{
     Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Eye, Ground, GroundConfig, JumpConfig,
-    Movement, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent,
-    WalkerHit, WalkerState,
+    Movement, Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig,
+    WalkerEvent, WalkerHit, WalkerState,
 };
 pub use {nalgebra, rapier3d};
 

@@ -40,6 +40,8 @@ pub struct Physics<'a> {
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    #[cfg(feature = "navigation")]
+    nav_mesh: Option<&'a crate::NavMesh>,
 }
 
 impl<'a> Physics<'a> {
@@ -64,6 +66,8 @@ impl<'a> Physics<'a> {
             ground_filter: None,
             surfaces: None,
             joints: None,
+            #[cfg(feature = "navigation")]
+            nav_mesh: None,
         }
     }
 
@@ -94,6 +98,13 @@ impl<'a> Physics<'a> {
         Self { joints: Some((impulse_joints, multibody_joints)), ..self }
     }
 
+    /// Gives navigators a mesh to find their way by.
+    #[cfg(feature = "navigation")]
+    #[must_use]
+    pub fn with_nav_mesh(self, mesh: &'a crate::NavMesh) -> Self {
+        Self { nav_mesh: Some(mesh), ..self }
+    }
+
     /// The read-only half, to plan from.
     pub fn view(&self) -> View<'_> {
         let view =
@@ -101,6 +112,8 @@ impl<'a> Physics<'a> {
                 .with_dt(self.dt);
         let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
         let view = self.joints.map_or(view, |(impulse, multibody)| view.with_joints(impulse, multibody));
+        #[cfg(feature = "navigation")]
+        let view = self.nav_mesh.map_or(view, |mesh| view.with_nav_mesh(mesh));
         self.surfaces.map_or(view, |surfaces| view.with_surfaces(surfaces))
     }
 }

@@ -35,6 +35,8 @@ pub struct View<'a> {
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    #[cfg(feature = "navigation")]
+    nav_mesh: Option<&'a crate::NavMesh>,
 }
 
 impl<'a> View<'a> {
@@ -60,6 +62,8 @@ impl<'a> View<'a> {
             ground_filter: None,
             surfaces: None,
             joints: None,
+            #[cfg(feature = "navigation")]
+            nav_mesh: None,
         }
         .with_dt(dt)
     }
@@ -86,6 +90,19 @@ impl<'a> View<'a> {
     #[must_use]
     pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
         Self { joints: Some((impulse_joints, multibody_joints)), ..self }
+    }
+
+    /// Gives navigators a mesh to find their way by.
+    #[cfg(feature = "navigation")]
+    #[must_use]
+    pub fn with_nav_mesh(self, mesh: &'a crate::NavMesh) -> Self {
+        Self { nav_mesh: Some(mesh), ..self }
+    }
+
+    /// The mesh from [`with_nav_mesh`](Self::with_nav_mesh).
+    #[cfg(feature = "navigation")]
+    pub fn nav_mesh(&self) -> Option<&'a crate::NavMesh> {
+        self.nav_mesh
     }
 
     /// The world's bodies.

@@ -16,7 +16,6 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const CROWD_AGENTS: usize = 1000;
 const HEADLESS_TICKS: u64 = 120;
 const HEADLESS_PICTURE: &str = "footwork.png";
 /// In m/s: a little faster than the landing from an ordinary jump.
@@ -26,9 +25,10 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     // A bad level is reported before any window opens.
     let level = options.level.as_deref().map(Level::load).transpose()?;
     let scene = options.scene.as_deref().or(options.agents.and(Some("crowd")));
-    let programme = Programme::new(scene, level, options.agents.unwrap_or(CROWD_AGENTS));
+    let programme = Programme::new(scene, level, options.agents);
     let Display { window, is_headless } = Display::open(options.size, options.headless)?;
     let mut app = App::new(window, programme, options.trace)?;
+    app.game.shows_debug_lines = options.debug_lines;
 
     let mut picture = options.screenshot.as_deref();
     if is_headless {

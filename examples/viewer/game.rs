@@ -112,6 +112,7 @@ impl Game {
         let mut sketch = Sketch::default();
         self.scene.sketch(&self.stage.world, &self.player, &mut sketch);
         if self.shows_debug_lines {
+            self.scene.sketch_debug_lines(&self.stage.world, &mut sketch);
             self.player.sketch_debug_lines(&self.stage.world, self.tick_fraction, &mut sketch);
         }
         sketch

@@ -20,7 +20,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
     pub level: Option<PathBuf>,
 
-    /// How many agents the crowd scene has, up to 100000; by itself, starts that scene [default: 1000]
+    /// How many agents the crowd [default: 1000], the town [300] or your level [0] has, up to 100000; by itself, starts the crowd
     #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(..=100_000).map(|count| count as usize))]
     pub agents: Option<usize>,
@@ -40,6 +40,10 @@ pub struct Options {
     /// Save the last frame as a .png or .jpg file [default when headless: footwork.png]
     #[arg(long, value_name = "FILE", value_parser = parse_picture_path)]
     pub screenshot: Option<PathBuf>,
+
+    /// Start with the debug lines on
+    #[arg(long)]
+    pub debug_lines: bool,
 
     /// Print the walker's place, heading and speed for every frame drawn
     #[arg(long)]

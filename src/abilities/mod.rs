@@ -49,9 +49,9 @@ macro_rules! settings_methods {
     };
 }
 
-use settings_methods;
+pub(crate) use settings_methods;
 
 /// Checks the state of an ability that is being loaded.
-fn check_state(is_sane: bool) -> Result<(), crate::Error> {
+pub(crate) fn check_state(is_sane: bool) -> Result<(), crate::Error> {
     crate::check::require(is_sane, "state", "out of range", "as the ability stored it")
 }

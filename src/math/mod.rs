@@ -3,6 +3,7 @@
 mod angle;
 mod circle;
 mod constraint;
+mod orca;
 mod pursuit;
 mod spline;
 mod trig;
@@ -13,6 +14,7 @@ pub(crate) use angle::{
 };
 pub(crate) use circle::Circle;
 pub(crate) use constraint::{VelocityConstraint, nearest_allowed};
+pub(crate) use orca::{HalfPlane, change_to_miss, nearest_within};
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};

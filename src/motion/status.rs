@@ -1,6 +1,6 @@
 //! What a motion tells the game.
 
-/// How a flight, a circle move, a path, an orbit or a sequence is getting on.
+/// How a flight, a circle move, a path, an orbit, a sequence or a navigator is getting on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -16,6 +16,8 @@ pub enum Status {
     Done,
     /// The target's body has been removed, and the motion goes on with its last known place.
     TargetLost,
+    /// A [`Navigator`](crate::Navigator) has gone as near as it can to a goal that it has no way to.
+    Unreachable,
 }
 
 /// Something that happened to a motion in one update.

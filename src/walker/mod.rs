@@ -28,13 +28,15 @@ mod tick;
 mod travel;
 mod weight;
 
-pub use ability::{Ability, Movement, SensedPoint, SensedVolume, Senses};
+pub use ability::{Ability, Movement, Neighbour, SensedPoint, SensedVolume, Senses};
 pub use body::BodyConfig;
 pub use character::Character;
 pub use config::WalkerConfig;
 pub use eye::Eye;
 pub use moves::{CrouchConfig, DashConfig, JumpConfig};
 pub use parts::Walker;
+#[cfg(feature = "navigation")]
+pub(crate) use sense::{Piece, each_piece};
 pub use state::{CancelReason, WalkerEvent, WalkerHit, WalkerState};
 pub use steer::{StrideConfig, TurnConfig};
 pub use support::{Ground, GroundConfig};

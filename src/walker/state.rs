@@ -75,6 +75,8 @@ pub enum WalkerEvent {
         /// How fast it was going down, in m/s.
         impact_speed: Real,
     },
+    /// Its [`Navigator`](crate::Navigator) reached its goal, or a stop on its patrol.
+    Arrived,
 }
 
 /// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.

@@ -3,6 +3,7 @@
 mod batch;
 mod input;
 mod motion;
+mod navigation;
 #[cfg(feature = "serde")]
 mod old_saves;
 mod rig;

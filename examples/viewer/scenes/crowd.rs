@@ -70,7 +70,7 @@ fn show(stage: &mut Stage, model: Model, agents: &[impl Controller]) {
 }
 
 /// A simpler cousin of the player's robot, with few triangles and no joints.
-fn walker_model() -> Model {
+pub fn walker_model() -> Model {
     let mut model = Model::new(Mesh::drum(0.27, 1.15, 0.27).at([0.0, 0.6, 0.0]), Glossy.of(WHITE))
         .with(Mesh::rounded_box([0.56, 0.48, 0.5], 0.11).at([0.0, 1.45, 0.0]), Glossy.of(WHITE))
         .with(Mesh::rounded_box([0.42, 0.26, 0.1], 0.045).at([0.0, 1.45, -0.22]), Glossy.of(INK));

@@ -3,6 +3,7 @@
 mod course;
 mod crowd;
 mod flying;
+mod folk;
 mod island;
 mod orbits;
 mod orrery;
@@ -12,6 +13,7 @@ mod planes;
 mod planet;
 #[cfg(test)]
 mod play_tests;
+mod town;
 
 use crate::art::Sketch;
 use crate::input::Input;
@@ -46,6 +48,9 @@ pub trait Scene {
 
     fn sketch(&self, _world: &PhysicsWorld, _player: &Player, _sketch: &mut Sketch) {}
 
+    /// What the debug key shows.
+    fn sketch_debug_lines(&self, _world: &PhysicsWorld, _sketch: &mut Sketch) {}
+
     /// What there is to try, worded for the mouse and keys and then for a pad.
     fn hint(&self) -> Option<[&'static str; 2]> {
         None
@@ -62,29 +67,39 @@ type Built = Result<Box<dyn Scene>, Error>;
 #[derive(Clone, Copy)]
 pub struct Listing {
     pub name: &'static str,
-    /// Also takes the number of agents that a crowd should have.
-    build: fn(&mut Stage, &Player, usize) -> Built,
+    /// Also takes the number of agents that a crowd should have, if the user gave one.
+    build: fn(&mut Stage, &Player, Option<usize>) -> Built,
 }
 
-pub const SCENES: [Listing; 6] = [
+const CROWD_AGENTS: usize = 1000;
+const TOWN_WALKERS: usize = 300;
+
+pub const SCENES: [Listing; 7] = [
     Listing { name: "course", build: |stage, _, _| Ok(Box::new(course::build(stage)?)) },
     Listing { name: "parkour", build: |stage, _, _| Ok(Box::new(parkour::build(stage))) },
     Listing { name: "planes", build: |stage, player, _| Ok(Box::new(planes::build(stage, player)?)) },
     Listing { name: "orbits", build: |stage, _, _| Ok(Box::new(orbits::build(stage)?)) },
     Listing { name: "planet", build: |stage, _, _| Ok(Box::new(planet::build(stage))) },
-    Listing { name: "crowd", build: |stage, _, agents| Ok(Box::new(crowd::build(stage, agents)?)) },
+    Listing {
+        name: "crowd",
+        build: |stage, _, agents| Ok(Box::new(crowd::build(stage, agents.unwrap_or(CROWD_AGENTS))?)),
+    },
+    Listing {
+        name: "town",
+        build: |stage, _, agents| Ok(Box::new(town::build(stage, agents.unwrap_or(TOWN_WALKERS))?)),
+    },
 ];
 
 /// The scenes on offer and which is current. The user's own level, if there is one, comes after the built-in ones.
 pub struct Programme {
     level: Option<Level>,
-    agents: usize,
+    agents: Option<usize>,
     current: usize,
 }
 
 impl Programme {
     /// Starts at the level, or else at the scene named, or else at the first.
-    pub fn new(scene: Option<&str>, level: Option<Level>, agents: usize) -> Self {
+    pub fn new(scene: Option<&str>, level: Option<Level>, agents: Option<usize>) -> Self {
         let named = SCENES.iter().position(|listing| Some(listing.name) == scene);
         Self { current: if level.is_some() { SCENES.len() } else { named.unwrap_or(0) }, level, agents }
     }
@@ -100,7 +115,7 @@ impl Programme {
 
     pub fn build(&self, stage: &mut Stage, player: &Player) -> Built {
         match &self.level {
-            Some(level) if self.current == SCENES.len() => Ok(Box::new(own_level::build(stage, level))),
+            Some(level) if self.current == SCENES.len() => own_level::build(stage, level, self.agents.unwrap_or(0)),
             _ => (SCENES[self.current].build)(stage, player, self.agents),
         }
     }

@@ -1,6 +1,7 @@
 //! The scene for `--level`.
 
-use super::{Scene, island};
+use super::folk::Folk;
+use super::{Built, Scene, island};
 use crate::art::Finish::Tiled;
 use crate::art::palette::{MIST, SAND};
 use crate::art::{Mesh, Paint};
@@ -10,11 +11,11 @@ use footwork::WalkerConfig;
 use rapier3d::parry::query::RayCast;
 use rapier3d::prelude::*;
 
-pub struct OwnLevel;
+struct OwnLevel;
 
 impl Scene for OwnLevel {}
 
-pub fn build(stage: &mut Stage, level: &Level) -> OwnLevel {
+pub fn build(stage: &mut Stage, level: &Level, walkers: usize) -> Built {
     stage.world.insert_collider(ColliderBuilder::new(SharedShape::new(level.surface.clone())), None);
 
     // A file's own materials are left out. Colour shows instead what is gentle enough to walk on.
@@ -35,5 +36,5 @@ pub fn build(stage: &mut Stage, level: &Level) -> OwnLevel {
     island::clouds(stage, bounds.center(), bounds.half_extents().length());
     stage.start = level.start;
     stage.lowest += bounds.mins.y;
-    OwnLevel
+    Ok(if walkers == 0 { Box::new(OwnLevel) } else { Box::new(Folk::new(stage, walkers)?) })
 }

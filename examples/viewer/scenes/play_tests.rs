@@ -6,7 +6,7 @@ use crate::input::{Command, Input, script};
 use footwork::{Stick, WalkerConfig, WalkerState};
 
 fn start(scene: &str) -> Game {
-    let game = Game::new(&Programme::new(Some(scene), None, 60), WalkerConfig::default()).unwrap();
+    let game = Game::new(&Programme::new(Some(scene), None, Some(60)), WalkerConfig::default()).unwrap();
     assert_eq!(game.name, scene);
     game
 }
@@ -55,7 +55,7 @@ fn the_script_runs_laps_of_every_scene_without_an_error() {
 
 #[test]
 fn the_scenes_go_round_in_both_directions() {
-    let mut programme = Programme::new(None, None, 0);
+    let mut programme = Programme::new(None, None, Some(0));
     programme.advance(-1);
     assert_eq!(programme.name(), SCENES[SCENES.len() - 1].name);
     programme.advance(1);
@@ -202,7 +202,7 @@ fn the_crate_can_be_pushed_into_the_orbit_and_blocks_it() {
 #[test]
 fn the_crowd_has_as_many_agents_as_were_asked_for() {
     for agents in [0, 1, 25] {
-        let game = Game::new(&Programme::new(Some("crowd"), None, agents), WalkerConfig::default()).unwrap();
+        let game = Game::new(&Programme::new(Some("crowd"), None, Some(agents)), WalkerConfig::default()).unwrap();
         assert_eq!(game.stage.troupes.iter().map(|troupe| troupe.members.len()).sum::<usize>(), agents);
     }
 }
@@ -282,4 +282,17 @@ fn in_first_person_the_camera_is_at_the_eye_and_the_player_faces_its_way() {
     game.play_tick(&Input { pressed: vec![Command::ToggleFirstPerson], look, ..Input::default() }).unwrap();
     assert!(game.player.facing().abs_diff_eq(Vector::X, 1e-3), "{}", game.player.trace());
     assert!(game.camera.eye().abs_diff_eq(game.player.feet() + Vector::Y * 1.67, 0.01), "{}", game.camera.eye());
+}
+
+#[test]
+fn the_townsfolk_come_from_everywhere_when_they_are_called() {
+    let mut game = start("town");
+    play(&mut game, 5.0, &Input::default());
+    act(&mut game);
+    play(&mut game, 29.5, &Input::default());
+    let folk = &game.stage.troupes.last().unwrap().members;
+    let near =
+        folk.iter().filter(|one| game.stage.world.bodies[one.body].translation().distance(game.player.feet()) < 12.0);
+    assert!(folk.len() == 60 && near.count() >= 54);
+    assert!(game.stage.fault.is_none());
 }

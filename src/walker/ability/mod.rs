@@ -1,11 +1,13 @@
 //! How anything, ours or a game's, changes the way that a walker moves.
 
 mod movement;
+mod neighbours;
 mod probes;
 mod senses;
 
 pub(super) use movement::Buttons;
 pub use movement::Movement;
+pub use neighbours::Neighbour;
 pub use probes::{SensedPoint, SensedVolume};
 pub use senses::Senses;
 

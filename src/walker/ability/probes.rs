@@ -114,7 +114,7 @@ impl<'a> Senses<'a> {
 
     /// The tick of a walker whose feet are at `feet`.
     #[inline]
-    fn tick_at(&self, feet: Vector) -> Option<Tick<'a>> {
+    pub(super) fn tick_at(&self, feet: Vector) -> Option<Tick<'a>> {
         let is_sound = is_sane(feet) && self.view().colliders.contains(self.walker().collider());
         is_sound.then(|| Tick { feet, ..self.tick() })
     }

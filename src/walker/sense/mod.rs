@@ -32,6 +32,8 @@ pub(super) use cache::OpenGroundCache;
 pub(super) use clip::Clipped;
 pub(super) use lips::find_lip;
 pub(super) use obstacles::Obstacles;
+#[cfg(feature = "navigation")]
+pub(crate) use piece::{Piece, each_piece};
 pub(super) use platform::{PlatformMotion, board, follow, motion_of};
 pub(super) use ray::cast_at_shape;
 pub(super) use room::{has_room, has_room_to_stand};

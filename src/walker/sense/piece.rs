@@ -51,7 +51,7 @@ impl Piece<'_> {
     }
 
     /// The normal of the face that `point`, the nearest point to `from`, lies on. An edge or a corner has none.
-    pub fn face_at(&self, tick: &Tick, from: Vector, point: Vector) -> Option<Vector> {
+    pub(super) fn face_at(&self, tick: &Tick, from: Vector, point: Vector) -> Option<Vector> {
         let (towards, distance) = (from - point).normalize_and_length();
         let normal = self.triangle_normal(towards).or_else(|| {
             // Aimed just past the point, a ray meets the face itself, or the top beyond an edge.

@@ -1,0 +1,70 @@
+//! Pulling a path taut through a corridor of portals.
+
+use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::prelude::Vector;
+
+use super::graph::Portal;
+use crate::PathCorner;
+
+/// The corners of the shortest way from `start` through `portals` to `end`. The start is not among them.
+pub(super) fn corners_through(mut start: Vector, portals: &[Portal], end: Vector) -> Vec<PathCorner> {
+    let mut corners = Vec::new();
+    let mut walk: Vec<[Vector; 2]> = Vec::new();
+    for portal in portals {
+        walk.push([portal.right, portal.left]);
+        if let Some(link) = portal.link {
+            pull_taut(start, &std::mem::take(&mut walk), &mut corners);
+            corners.push(PathCorner { point: link.from, link: Some(link.kind) });
+            corners.push(PathCorner { point: link.to, link: None });
+            start = link.to;
+        }
+    }
+    walk.push([end, end]);
+    pull_taut(start, &walk, &mut corners);
+    corners.push(PathCorner { point: end, link: None });
+    corners
+}
+
+/// Adds the corners that a string from `apex` bends round, on its way through each pair of a right and a left end.
+fn pull_taut(mut apex: Vector, gates: &[[Vector; 2]], corners: &mut Vec<PathCorner>) {
+    let mut first = 0;
+    while let Some((gate, side)) = first_bend(apex, &gates[first..]) {
+        apex = gates[first + gate][side];
+        corners.push(PathCorner { point: apex, link: None });
+        first += gate + 1;
+    }
+}
+
+/// The gate and the side of it that the string first bends round.
+fn first_bend(apex: Vector, gates: &[[Vector; 2]]) -> Option<(usize, usize)> {
+    // For each side, the gate that narrows the view most. Those that touch the apex hide nothing.
+    let mut tightest: [Option<usize>; 2] = [None; 2];
+    for (index, gate) in gates.iter().enumerate() {
+        for (side, inward) in [(0, 1.0), (1, -1.0)] {
+            let to_end = (gate[side] - apex).xz();
+            let turn_from = |side: usize| Some((gates[tightest[side]?][side] - apex).xz().perp_dot(to_end) * inward);
+            if to_end == Default::default() || turn_from(side).is_some_and(|turn| turn < 0.0) {
+                continue;
+            }
+            if turn_from(1 - side).is_some_and(|turn| turn > 0.0) && tightest[1 - side] != Some(index) {
+                return tightest[1 - side].map(|gate| (gate, 1 - side));
+            }
+            tightest[side] = Some(index);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_string_through_two_staggered_doors_touches_their_inner_posts() {
+        let at = |x: f32, z: f32| Vector::new(x, 0.0, z);
+        let door = |x: f32, z: f32| Portal { to: 0, right: at(x, z), left: at(x, z + 1.0), link: None };
+        let corners = corners_through(at(0.0, 0.0), &[door(1.0, 2.0), door(2.0, -3.0)], at(3.0, 0.0));
+        let points: Vec<_> = corners.iter().map(|corner| corner.point).collect();
+        assert_eq!(points, [at(1.0, 2.0), at(2.0, -2.0), at(3.0, 0.0)]);
+    }
+}

@@ -1,0 +1,92 @@
+//! Deciding that a navigator is there.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::errand::Goal;
+use crate::Senses;
+use crate::math::flatten;
+
+/// It has arrived within this distance and under this speed, in metres and m/s for a default walker.
+pub(super) const NEAR_ENOUGH: Real = 0.05;
+const SLOW_ENOUGH: Real = 0.8;
+/// A stop on a patrol is passed within this many radii.
+const WAYPOINT_REACH: Real = 1.0;
+/// A target that moves slower than this, in m/s for a default walker, is standing.
+const STANDING: Real = 0.05;
+/// A follower that has stopped sets off again once its target is this many radii further away.
+const FOLLOWING_SLACK: Real = 1.0;
+/// A goal is taken if another walker's side is within this many of this walker's radii of it.
+const TAKEN: Real = 1.0;
+/// It is vacant again once none is within this many.
+const VACANT: Real = 2.0;
+/// A crowd whose discs, with their clearance, cover this share of the ground round the goal leaves no way in.
+const PACKED: Real = 0.5;
+/// No crowd that it settles behind is wider than this many radii.
+const WIDEST_CROWD: Real = 80.0;
+
+/// How much further the walker has to go in a straight line, on the level. It is negative if it is too near.
+pub(super) fn gap_to(senses: &Senses<'_>, goal: &Goal) -> Real {
+    flatten(goal.point - senses.feet(), senses.up()).length() - goal.distance
+}
+
+/// Whether the goal is on the walker's own storey. It may be given at the feet or at the head.
+pub(super) fn is_level_with(senses: &Senses<'_>, goal: &Goal) -> bool {
+    let config = senses.walker().config();
+    let height = (goal.point - senses.feet()).dot(senses.up());
+    (-config.body.height - goal.distance..=config.body.height + goal.distance).contains(&height)
+}
+
+/// Whether it may stop, `gap` short of where it is going.
+pub(super) fn is_there(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool {
+    if goal.is_waypoint {
+        return gap <= WAYPOINT_REACH * senses.walker().config().body.radius;
+    }
+    let is_slow = |velocity: Vector, speed: Real| flatten(velocity, senses.up()).length() <= speed * senses.scale();
+    gap <= NEAR_ENOUGH * senses.scale()
+        && is_slow(senses.relative_velocity(), SLOW_ENOUGH)
+        && is_slow(goal.velocity, STANDING)
+}
+
+/// Whether a body that it stopped by, `gap` short of its place, has since moved off.
+pub(super) fn has_been_left(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool {
+    let is_leaving =
+        goal.velocity.dot(goal.point - senses.feet()) > 0.0 && goal.velocity.length() > 2.0 * STANDING * senses.scale();
+    let slack = if is_leaving { 0.0 } else { FOLLOWING_SLACK * senses.walker().config().body.radius };
+    goal.body.is_some() && gap_to(senses, goal) > gap + slack + NEAR_ENOUGH * senses.scale()
+}
+
+/// Whether other walkers have the goal, and stand packed all the way out to this one.
+pub(super) fn is_crowded_out(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> bool {
+    let radius = senses.walker().config().body.radius;
+    let to_goal = flatten(goal.point - senses.feet(), senses.up());
+    let distance = to_goal.length();
+    if distance > WIDEST_CROWD * radius || goal.velocity.length() > STANDING * senses.scale() {
+        return false;
+    }
+    let mut is_taken = goal.distance > 0.0;
+    let mut covered = goal.distance * goal.distance;
+    senses.each_neighbour(2.0 * distance + radius, |other| {
+        let from_goal = other.offset.distance(to_goal);
+        if other.is_walker && from_goal < distance + radius {
+            let speed = flatten(other.body.linvel() - senses.walker().ground_velocity(), senses.up()).length();
+            is_taken |= speed < STANDING * senses.scale() && from_goal < other.radius + TAKEN * radius + clearance;
+            // Only the near half counts, as a crowd that has all come from one side is lopsided.
+            let is_on_near_side = (other.offset - to_goal).dot(to_goal) < other.radius * distance;
+            covered += if is_on_near_side { 2.0 * (other.radius + 0.5 * clearance).powi(2) } else { 0.0 };
+        }
+    });
+    is_taken && covered >= PACKED * (distance - 2.0 * radius).max(0.0).powi(2)
+}
+
+/// Whether no other walker is anywhere by the goal.
+pub(super) fn is_vacant(senses: &Senses<'_>, goal: &Goal) -> bool {
+    let to_goal = flatten(goal.point - senses.feet(), senses.up());
+    let reach = goal.distance + VACANT * senses.walker().config().body.radius;
+    let mut is_vacant = true;
+    senses.each_neighbour(to_goal.length() + reach, |other| {
+        is_vacant &= !other.is_walker
+            || Some(other.handle) == goal.body
+            || other.offset.distance(to_goal) > reach + other.radius;
+    });
+    is_vacant
+}

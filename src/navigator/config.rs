@@ -1,0 +1,55 @@
+//! A navigator's settings.
+
+use rapier3d::prelude::Real;
+
+use crate::stored::stored;
+use crate::{Error, check};
+
+pub(super) const DEFAULT_MAX_DROP: Real = 2.5;
+
+/// How a [`Navigator`](crate::Navigator) finds its way. Its speed is its walker's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NavigatorConfig {
+    /// The deepest drop that it goes down, in metres. With `None` it goes down any. Default: 2.5.
+    pub max_drop: Option<Real>,
+    /// The gap that it tries to keep from other walkers and loose things, in metres. With `None` it does not avoid them.
+    /// Default: 0.15.
+    pub clearance: Option<Real>,
+    /// Whether it plans on ladders. To climb them, its character needs [`LadderClimb`](crate::LadderClimb). Default: on.
+    pub climbs_ladders: bool,
+    /// The most polygons that a search looks at in one tick. More find a long path sooner. Default: 16.
+    pub search_steps: u32,
+}
+
+stored!(settings NavigatorConfig, format 1 {
+    max_drop: Option<Real>,
+    clearance: Option<Real>,
+    climbs_ladders: bool,
+    search_steps: u32,
+});
+
+impl Default for NavigatorConfig {
+    fn default() -> Self {
+        Self { max_drop: Some(DEFAULT_MAX_DROP), clearance: Some(0.15), climbs_ladders: true, search_steps: 16 }
+    }
+}
+
+impl NavigatorConfig {
+    /// Multiplies its lengths by `factor`.
+    #[must_use]
+    pub fn scaled(self, factor: Real) -> Self {
+        let scale = |length: Option<Real>| length.map(|length| length * factor);
+        Self { max_drop: scale(self.max_drop), clearance: scale(self.clearance), ..self }
+    }
+
+    /// Checks every setting.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSetting`], for the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        check::not_negative("max_drop", self.max_drop.unwrap_or(0.0))?;
+        check::not_negative("clearance", self.clearance.unwrap_or(0.0))?;
+        check::require(self.search_steps > 0, "search_steps", self.search_steps, "at least 1")
+    }
+}

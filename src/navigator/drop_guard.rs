@@ -1,0 +1,118 @@
+//! Keeping a walker off deep drops.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::config::DEFAULT_MAX_DROP;
+use super::pace::braking;
+use crate::math::{flatten, rotate_about, sin_cos};
+use crate::stored::stored;
+use crate::{Ability, Error, Movement, Senses, check};
+
+/// How far short of an edge its centre stops, in radii.
+const MARGIN: Real = 0.4;
+/// It looks this many ticks further than it takes to brake, as it may speed up before it next looks.
+const TICKS_AHEAD: Real = 2.0;
+/// The angles in radians by which it tries turning aside, to go along an edge.
+const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
+/// The most places that it tries on the way down a slope.
+const MOST_PACES: Real = 16.0;
+/// A facing within this cosine of the stick leads where the stick does.
+const FACING_IT: Real = 0.999;
+
+/// Stops a walker at the edge of a deep drop, or takes it along the edge. It can still jump, dash or be pushed off.
+///
+/// A [`Navigator`](crate::Navigator) does the same by itself. This is for a walker that the game or a player steers.
+#[derive(Clone, Debug)]
+pub struct DropGuard {
+    max_drop: Real,
+}
+
+stored!(DropGuard, format 1 { max_drop: Real });
+
+impl Default for DropGuard {
+    /// Guards against drops of over 2.5 m.
+    fn default() -> Self {
+        Self { max_drop: DEFAULT_MAX_DROP }
+    }
+}
+
+impl DropGuard {
+    /// Guards against drops of over `max_drop` metres.
+    ///
+    /// # Errors
+    /// If `max_drop` is negative or not finite.
+    pub fn new(max_drop: Real) -> Result<Self, Error> {
+        let guard = Self { max_drop };
+        guard.validate().map(|()| guard)
+    }
+
+    /// The deepest drop that it allows, in metres.
+    pub fn max_drop(&self) -> Real {
+        self.max_drop
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        check::not_negative("max_drop", self.max_drop)
+    }
+}
+
+impl Ability for DropGuard {
+    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        let stick = flatten(movement.direction(), senses.up());
+        if stick == Vector::ZERO || !senses.walker().is_grounded() {
+            return;
+        }
+        let safe = safe_part(senses, stick, self.max_drop);
+        // A walker travels along its facing, so a turn could swing it over the edge. It then turns on the spot.
+        let swings_out =
+            senses.facing().dot(stick) < FACING_IT * stick.length() && !is_safe(senses, senses.facing(), self.max_drop);
+        if safe != stick || swings_out {
+            movement.steer(safe);
+            movement.face(stick);
+        }
+    }
+}
+
+/// As much of the level vector `wanted` as leads to no drop of over `max_drop`.
+pub(super) fn safe_part(senses: &Senses<'_>, wanted: Vector, max_drop: Real) -> Vector {
+    let Some(way) = wanted.try_normalize().filter(|way| !is_safe(senses, *way, max_drop)) else { return wanted };
+    let mut ways = SWERVES.into_iter().map(|angle| rotate_about(way, senses.up(), sin_cos(angle)));
+    ways.find(|way| is_safe(senses, *way, max_drop)).map_or(Vector::ZERO, |way| way * wanted.dot(way))
+}
+
+/// Whether it could go on along the unit vector `way` for a moment, and still stop in time.
+fn is_safe(senses: &Senses<'_>, way: Vector, max_drop: Real) -> bool {
+    let config = senses.walker().config();
+    let velocity = flatten(senses.relative_velocity(), senses.up());
+    let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
+    let speed = velocity.dot(way).max(0.0) + gain.min(config.stride.speed);
+    let ahead = speed * speed / (2.0 * braking(senses))
+        + speed * senses.dt() * (TICKS_AHEAD - 1.0)
+        + MARGIN * config.body.radius;
+    // The feet bridge a crack.
+    [ahead, ahead + config.body.radius].into_iter().any(|distance| has_ground(senses, way, distance, max_drop))
+}
+
+fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) -> bool {
+    let config = senses.walker().config();
+    let up = senses.up();
+    let knee = config.ground.step_height + config.body.radius;
+    let place = senses.feet() + way * distance;
+    let depth = max_drop.max(config.ground.step_height);
+    if senses.ground_under(place, depth).is_some() || descends_gently(senses, way * distance, depth) {
+        return true;
+    }
+    // A wall or a rise is no drop, and nor is a steep bank that soon ends.
+    senses.cast_ray(senses.feet() + up * knee, way, distance).is_some()
+        || senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
+            (face.point - place).dot(up) >= 0.0 || senses.ground_under(place + way * depth, depth).is_some()
+        })
+}
+
+/// Whether the ground along `shift` goes down by no more than `depth` at a time, as stairs and slopes do.
+fn descends_gently(senses: &Senses<'_>, shift: Vector, depth: Real) -> bool {
+    let paces = (shift.length() / senses.walker().config().body.radius).ceil().min(MOST_PACES);
+    let pace =
+        |feet: Vector, _| Some(senses.ground_under(feet + shift / paces, depth.max(shift.length() / paces))?.point);
+    (0..paces as usize).try_fold(senses.feet(), pace).is_some()
+}

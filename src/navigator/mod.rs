@@ -1,0 +1,184 @@
+//! A walker that finds its own way. It knows the walker only through [`Ability`], as a game's own ability does.
+
+mod arrival;
+mod avoidance;
+mod bearing;
+mod config;
+#[cfg(feature = "navigation")]
+mod crossing;
+mod drop_guard;
+mod errand;
+#[cfg(feature = "navigation")]
+mod following;
+mod pace;
+mod progress;
+#[cfg_attr(not(feature = "navigation"), allow(dead_code))]
+pub(crate) mod route;
+mod steering;
+
+use avoidance::Avoidance;
+pub use config::NavigatorConfig;
+pub use drop_guard::DropGuard;
+use errand::{Command, Errand};
+use progress::Progress;
+use rapier3d::prelude::{Real, Vector};
+use route::Route;
+
+use crate::abilities::{check_state, settings_methods};
+use crate::check::is_sane;
+use crate::stored::stored;
+use crate::{Ability, CancelReason, Error, Movement, Senses, Status, Target};
+
+/// Steers its walker to a goal, round other walkers and away from drops.
+///
+/// With a navigation mesh in the view it follows a path over that, and otherwise it heads straight for the goal. Put it
+/// before any other abilities, as they go by its steering. While it has nowhere to go, the game's own steering holds.
+///
+/// ```
+/// use footwork::{Character, Controller, Navigator, Status, Target, Walker, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// let mut world = PhysicsWorld::default();
+/// world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(Vector::Y * -0.5), None);
+/// let mut npc = Character::new(Walker::spawn(&mut world, Vector::ZERO, WalkerConfig::default())?, Navigator::default());
+///
+/// npc.abilities.go_to(Target::Point(Vector::X * 8.0));
+/// while npc.abilities.status() == Status::Running {
+///     npc.update(&mut world)?;
+///     world.step();
+/// }
+/// assert!(world.bodies[npc.body()].translation().distance(Vector::X * 8.0) < 0.1);
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Navigator {
+    config: NavigatorConfig,
+    errand: Errand,
+    /// Where the target last was, and whether its body has since been removed.
+    last_seen: Option<Vector>,
+    is_target_lost: bool,
+    rest: Option<Rest>,
+    route: Route,
+    avoidance: Avoidance,
+    progress: Progress,
+}
+
+/// How it came to stop.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Rest {
+    is_at_goal: bool,
+    /// How far short of its place, as others may have been there first.
+    gap: Real,
+    /// If they were, how soon it next looks whether they have gone.
+    next_look_in: Option<Real>,
+}
+
+stored!(Navigator, format 1 {
+    config: NavigatorConfig,
+    errand: Errand,
+    last_seen: Option<Vector>,
+    is_target_lost: bool,
+    rest: Option<Rest>,
+    route: Route,
+    avoidance: Avoidance,
+    progress: Progress,
+});
+settings_methods!(Navigator, NavigatorConfig);
+
+/// Errands. These cannot fail: `update` reports a bad one. Each may be given again in every tick, and the same one
+/// again changes nothing.
+impl Navigator {
+    /// Goes to `target` and stops, with [`WalkerEvent::Arrived`](crate::WalkerEvent::Arrived).
+    ///
+    /// It stops beside a solid body, and goes after it again if that moves off. It stops behind a crowd that has the place,
+    /// and moves up when that has gone.
+    pub fn go_to(&mut self, target: impl Into<Target>) {
+        self.take_on(Errand::Reach { target: target.into(), distance: None }, Command::GoTo);
+    }
+
+    /// Keeps up with `target`, and comes no nearer than `distance` metres on the level.
+    pub fn follow(&mut self, target: impl Into<Target>, distance: Real) {
+        self.take_on(Errand::Reach { target: target.into(), distance: Some(distance) }, Command::Follow);
+    }
+
+    /// Goes to each of `stops` in turn, for ever, with an `Arrived` event at each.
+    pub fn patrol(&mut self, stops: impl IntoIterator<Item = impl Into<Target>>) {
+        let stops: Vec<Target> = stops.into_iter().map(Into::into).collect();
+        if !matches!(&self.errand, Errand::Patrol { stops: present, .. } if *present == stops) {
+            self.take_on(Errand::Patrol { stops, next: 0 }, Command::Patrol);
+        }
+    }
+
+    /// Gives up its errand.
+    pub fn stop(&mut self) {
+        *self = Self { config: self.config, ..Self::default() };
+    }
+
+    /// What it is on its way to.
+    pub fn target(&self) -> Option<Target> {
+        self.errand.target()
+    }
+
+    /// How it is getting on. With no errand it is [`Done`](Status::Done), and it is never `Paused`.
+    pub fn status(&self) -> Status {
+        match self.rest {
+            _ if self.is_target_lost => Status::TargetLost,
+            _ if self.errand.target().is_none() => Status::Done,
+            Some(Rest { is_at_goal: true, .. }) => Status::Done,
+            Some(_) => Status::Unreachable,
+            None if self.progress.is_blocked() => Status::Blocked,
+            None => Status::Running,
+        }
+    }
+
+    /// The corners of its path over a mesh that are still to come, for drawing.
+    #[cfg(feature = "navigation")]
+    pub fn path(&self) -> impl Iterator<Item = route::PathCorner> + '_ {
+        self.route.corners.iter().rev().copied()
+    }
+
+    fn take_on(&mut self, errand: Errand, command: Command) {
+        let errand = if errand.is_sane() { errand } else { Errand::Refused(command) };
+        if errand == self.errand {
+            return;
+        }
+        self.errand = errand;
+        self.last_seen = None;
+        self.is_target_lost = false;
+        self.rest = None;
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        let are_parts_sane =
+            self.errand.is_sane() && self.route.is_sane() && self.avoidance.is_sane() && self.progress.is_sane();
+        check_state(
+            are_parts_sane
+                && self.last_seen.is_none_or(is_sane)
+                && self.rest.is_none_or(|rest| (rest.gap + rest.next_look_in.unwrap_or(0.0)).is_finite()),
+        )
+    }
+}
+
+impl Ability for Navigator {
+    #[inline]
+    fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        match self.errand.goal(senses, self.last_seen) {
+            Ok(Some(goal)) => self.pursue(senses, movement, &goal),
+            Ok(None) => {}
+            Err(error) => {
+                self.is_target_lost = matches!(error, Error::TargetMissing(_));
+                movement.fail(error);
+            }
+        }
+    }
+
+    /// It keeps its errand, and finds its way afresh.
+    fn cancel(&mut self, why: CancelReason) {
+        self.avoidance = Avoidance::default();
+        self.progress = Progress::default();
+        if why != CancelReason::Outranked {
+            self.route = Route::default();
+        }
+    }
+}

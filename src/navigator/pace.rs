@@ -1,0 +1,38 @@
+//! How fast to go, so as to stop in the right place.
+
+use rapier3d::prelude::{Real, Vector};
+
+use crate::{Movement, Senses};
+
+/// It plans on this share of its braking, which leaves the rest for putting errors right.
+const BRAKING_SHARE: Real = 0.5;
+/// Over the last stretch, the gap closes at this rate, in 1/s. Faster, it would overshoot at 30 Hz.
+const CLOSING_RATE: Real = 12.0;
+/// No limit on braking is taken for this much, in m/s² for a default walker.
+const INSTANT_BRAKING: Real = 200.0;
+
+/// How hard it can brake on its present ground, in m/s².
+pub(super) fn braking(senses: &Senses<'_>) -> Real {
+    let (walker, view) = (senses.walker(), senses.view());
+    let ground = walker.ground().and_then(|ground| Some((ground.collider, view.colliders().get(ground.collider)?)));
+    let traction = ground.and_then(|(handle, collider)| view.surface_of(handle, collider).ok()?.traction());
+    let own = walker.config().stride.braking.unwrap_or(INSTANT_BRAKING * senses.scale());
+    traction.filter(|traction| *traction > 0.0).map_or(own, |traction| traction.min(own))
+}
+
+pub(super) fn top_speed(senses: &Senses<'_>, movement: &Movement<'_>) -> Real {
+    senses.walker().config().stride.speed * movement.speed_scale()
+}
+
+/// The speed from which it can slow to `final_speed` within `distance`.
+pub(super) fn speed_for(senses: &Senses<'_>, distance: Real, final_speed: Real) -> Real {
+    let by_braking = (final_speed * final_speed + 2.0 * BRAKING_SHARE * braking(senses) * distance).sqrt();
+    by_braking.min(final_speed + distance * CLOSING_RATE.min(0.5 / senses.dt()))
+}
+
+/// Has the walker go at the level `velocity`, whichever way it faces, and turn towards `aim`.
+pub(super) fn drive(senses: &Senses<'_>, movement: &mut Movement<'_>, velocity: Vector, aim: Vector) {
+    let top_speed = top_speed(senses, movement);
+    movement.steer(if top_speed > 0.0 { velocity / top_speed } else { Vector::ZERO });
+    movement.face(aim);
+}

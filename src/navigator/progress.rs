@@ -1,0 +1,52 @@
+//! Noticing that a navigator is getting nowhere.
+
+use rapier3d::prelude::{Real, Vector};
+
+use crate::Senses;
+
+/// Getting this much further along its way is progress, in metres for a default walker.
+const STRIDE: Real = 0.4;
+/// It must first make up ground that it has lost, up to this many strides, or shuffling to and fro would count.
+const MOST_LOST: Real = 4.0;
+/// With none for this many seconds, it is blocked.
+const BLOCKED_AFTER: Real = 1.5;
+/// A walker that cannot make that stride at this share of its speed in this long is only slow.
+const SLOW_SHARE: Real = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Progress {
+    gained: Real,
+    stalled_for: Real,
+}
+
+impl Progress {
+    /// Notes a tick in which it wanted the velocity `wanted`.
+    pub fn watch(&mut self, senses: &Senses<'_>, wanted: Vector) {
+        let (way, speed) = wanted.normalize_and_length();
+        let stride = (STRIDE * senses.scale()).min(SLOW_SHARE * speed * BLOCKED_AFTER);
+        self.gained = (self.gained + senses.relative_velocity().dot(way) * senses.dt()).max(-MOST_LOST * stride);
+        self.stalled_for += senses.dt();
+        if speed == 0.0 || self.gained >= stride {
+            *self = Self::default();
+        }
+    }
+
+    /// How long it has got nowhere, in seconds.
+    pub fn stalled_for(&self) -> Real {
+        self.stalled_for
+    }
+
+    /// Whether the last tick, of length `dt`, brought that to `seconds`.
+    pub fn has_just_stalled_for(&self, seconds: Real, dt: Real) -> bool {
+        (seconds..seconds + dt).contains(&self.stalled_for)
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.stalled_for > BLOCKED_AFTER
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.gained.is_finite() && self.stalled_for.is_finite()
+    }
+}

@@ -1,0 +1,13 @@
+//! Walkers that find their own way.
+
+mod arriving;
+mod avoiding;
+#[cfg(feature = "navigation")]
+mod baking;
+#[cfg(feature = "navigation")]
+mod finding;
+#[cfg(feature = "navigation")]
+mod links;
+mod party;
+#[cfg(all(feature = "navigation", feature = "serde"))]
+mod storing;

@@ -1,0 +1,146 @@
+//! Some navigators in a world.
+
+use crate::rig::*;
+
+/// They have no ledge grab, which would save them from the falls that tests look for.
+pub type Npc = Character<(Navigator, LadderClimb)>;
+
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Party {
+    pub world: PhysicsWorld,
+    pub npcs: Vec<Npc>,
+    pub config: WalkerConfig,
+    #[cfg(feature = "navigation")]
+    pub mesh: Option<NavMesh>,
+    pub time: Real,
+    /// For each, how often it has said that it has arrived, and for how long it has touched a dynamic body.
+    pub arrivals: Vec<usize>,
+    pub touching: Vec<Real>,
+}
+
+/// Every sensor is a ladder.
+fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
+    if collider.is_sensor() { Surface::ladder() } else { Surface::default() }
+}
+
+impl Party {
+    pub fn among(rate: Real, blocks: &[Block]) -> Self {
+        Self::with_colliders(rate, colliders_of(Make::Cuboid, blocks))
+    }
+
+    pub fn with_colliders(rate: Real, colliders: Vec<ColliderBuilder>) -> Self {
+        let mut world = world_at(rate);
+        for collider in colliders {
+            world.insert_collider(collider, None);
+        }
+        Self {
+            world,
+            npcs: Vec::new(),
+            config: WalkerConfig::default(),
+            #[cfg(feature = "navigation")]
+            mesh: None,
+            time: 0.0,
+            arrivals: Vec::new(),
+            touching: Vec::new(),
+        }
+    }
+
+    #[cfg(feature = "navigation")]
+    pub fn baked(mut self) -> Self {
+        self.mesh = Some(NavMesh::bake(&View::from(&self.world).with_surfaces(&surface_of), &self.config).unwrap());
+        self
+    }
+
+    #[cfg(feature = "navigation")]
+    pub fn mesh(&self) -> &NavMesh {
+        self.mesh.as_ref().unwrap()
+    }
+
+    /// Adds a navigator with nowhere to go.
+    pub fn add(&mut self, feet: Vector) -> &mut Navigator {
+        let walker = Walker::spawn(&mut self.world, feet, self.config).unwrap();
+        self.npcs.push(Character::new(walker, Default::default()));
+        self.arrivals.push(0);
+        self.touching.push(0.0);
+        &mut self.npcs.last_mut().unwrap().abilities.0
+    }
+
+    pub fn navigator(&mut self, index: usize) -> &mut Navigator {
+        &mut self.npcs[index].abilities.0
+    }
+
+    pub fn status(&self, index: usize) -> Status {
+        self.npcs[index].abilities.0.status()
+    }
+
+    pub fn body(&self, index: usize) -> &RigidBody {
+        &self.world.bodies[self.npcs[index].body()]
+    }
+
+    pub fn feet(&self, index: usize) -> Vector {
+        self.body(index).translation()
+    }
+
+    pub fn try_tick(&mut self) -> Vec<(usize, Error)> {
+        let mut physics = Physics::from(&mut self.world).with_surfaces(&surface_of);
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = &self.mesh {
+            physics = physics.with_nav_mesh(mesh);
+        }
+        let errors = update_all(&mut physics, &mut self.npcs);
+        self.world.step();
+        let dt = self.world.integration_parameters.dt;
+        self.time += dt;
+        for index in 0..self.npcs.len() {
+            let events = self.npcs[index].walker.events();
+            self.arrivals[index] += events.iter().filter(|event| **event == WalkerEvent::Arrived).count();
+            self.touching[index] += if self.is_touching(index) { dt } else { 0.0 };
+        }
+        errors
+    }
+
+    fn is_touching(&self, index: usize) -> bool {
+        let is_dynamic = |handle: ColliderHandle| {
+            let parent = self.world.colliders.get(handle).and_then(Collider::parent);
+            parent.is_some_and(|body| self.world.bodies[body].is_dynamic())
+        };
+        self.world.narrow_phase.contact_pairs_with(self.body(index).colliders()[0]).any(|pair| {
+            let is_close = pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < 0.005);
+            is_close && is_dynamic(pair.collider1) && is_dynamic(pair.collider2)
+        })
+    }
+
+    pub fn tick(&mut self) {
+        let errors = self.try_tick();
+        assert!(errors.is_empty(), "{errors:?}");
+    }
+
+    /// Runs for `seconds`, calling `each` after every tick.
+    pub fn watch(&mut self, seconds: Real, mut each: impl FnMut(&mut Self)) {
+        let end = self.time + seconds;
+        while self.time < end {
+            self.tick();
+            each(self);
+        }
+    }
+
+    pub fn run(&mut self, seconds: Real) {
+        self.watch(seconds, |_| ());
+    }
+
+    /// Runs until all have `status`, and returns how long that took.
+    #[track_caller]
+    pub fn until_all(&mut self, status: Status, limit: Real) -> Real {
+        let start = self.time;
+        loop {
+            self.tick();
+            let late: Vec<_> = (0..self.npcs.len()).filter(|index| self.status(*index) != status).collect();
+            let Some(&first) = late.first() else { return self.time - start };
+            let (count, feet, found) = (late.len(), self.feet(first), self.status(first));
+            assert!(
+                self.time - start < limit,
+                "{count} are not {status:?} after {limit} s; one is {found:?} at {feet}"
+            );
+        }
+    }
+}

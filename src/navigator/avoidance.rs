@@ -21,21 +21,25 @@ const SIGHT_MARGIN: Real = 1.3;
 /// How far ahead it keeps clear, and how soon it regains its clearance, in seconds.
 const HORIZON: Real = 0.7;
 const PARTING_TIME: Real = 0.07;
+/// Whatever else it must give up in a crush, it closes no gap in less than this many seconds.
+const CLOSING_TIME: Real = 0.18;
 /// Its share of the avoiding. It is over half, as the other is slow to change course and has more to avoid.
 const SHARE: Real = 0.65;
 /// One that moves at less than this share of this walker's top speed is not going to share the avoiding.
 const STANDING: Real = 0.02;
 /// When it presses on, it does so only against those that move at less than this share.
 const JAMMED: Real = 0.1;
-/// It then goes at this share of its speed, and keeps clear of them for only this many seconds.
-const PRESSING_PACE: Real = 0.6;
+/// It then keeps clear of them for only this many seconds.
 const PRESSING_HORIZON: Real = 0.15;
+/// It presses on or gives way at this share of its speed.
+const JAM_PACE: Real = 0.6;
 /// The furthest that it veers to its right when it is held up, in radians.
 const MOST_VEER: Real = 1.65;
 /// Things wider than this many of its radii are too unlike a disc. It slides round those as it would a wall.
 const WIDEST_DISC: Real = 6.0;
-/// Stalled for this many seconds, it presses on or gives way, and keeps to that for this many more.
-const PATIENCE: Real = 1.0;
+/// Stalled for this many seconds it gives way, and for this many it presses on. It keeps to either for this many more.
+const GIVE_WAY_AFTER: Real = 1.0;
+const PRESS_AFTER: Real = 2.5;
 const RESOLVE_TIME: Real = 1.0;
 /// Someone within this many clear gaps ahead, whose facing is within this cosine of straight back, is an opponent.
 const OPPONENT_GAPS: Real = 4.0;
@@ -92,6 +96,15 @@ struct Disc {
     facing: Vec2,
 }
 
+impl Disc {
+    /// The velocities that leave time to stop short of it. Standing still is among them, so they can always be met.
+    fn no_ramming(&self, clearance: Real) -> HalfPlane {
+        let way = self.offset.normalize_or_zero();
+        let fastest = (self.gap - 0.5 * clearance).max(0.0) / CLOSING_TIME + self.velocity.dot(way).max(0.0);
+        HalfPlane { point: way * fastest, normal: -way }
+    }
+}
+
 /// The level plane, with axes that all walkers agree on. Positive angles are to the left.
 struct Chart([Vector; 2]);
 
@@ -132,15 +145,18 @@ impl Avoidance {
 
         let own = chart.project(senses.relative_velocity());
         let horizon = (wish.distance / wished.length()).min(HORIZON).max(PARTING_TIME);
-        let mut planes = ArrayVec::<HalfPlane, { 2 * MOST_NEIGHBOURS }>::new();
+        let mut planes = ArrayVec::<HalfPlane, { 3 * MOST_NEIGHBOURS }>::new();
         if !discs.is_empty() {
             planes.extend(walls(senses, &chart).take(MOST_NEIGHBOURS));
         }
+        let is_pressed =
+            |disc: &Disc| self.manner == Manner::Pressing && disc.velocity.length() < JAMMED * wish.top_speed;
+        let is_close = |disc: &&Disc| disc.gap < CLOSING_TIME * wish.top_speed && !is_pressed(disc);
+        planes.extend(discs.iter().filter(is_close).map(|disc| disc.no_ramming(wish.clearance)));
         planes.extend(discs.iter().map(|disc| {
-            let is_pressed = self.manner == Manner::Pressing && disc.velocity.length() < JAMMED * wish.top_speed;
             // Looking less far ahead, it goes up to a gap between them and not along their row.
             let (clearance, horizon) =
-                if is_pressed { (-wish.clearance, PRESSING_HORIZON) } else { (wish.clearance, horizon) };
+                if is_pressed(disc) { (-wish.clearance, PRESSING_HORIZON) } else { (wish.clearance, horizon) };
             let change =
                 change_to_miss(disc.offset, own - disc.velocity, disc.radius + clearance, horizon, PARTING_TIME);
             let share = if disc.velocity.length() < STANDING * wish.top_speed { 1.0 } else { SHARE };
@@ -194,7 +210,8 @@ impl Avoidance {
                 && disc.facing.dot(way) < OPPOSED
         };
         let superior = discs.iter().filter(is_opponent).find(|disc| (disc.facing - way).dot(RIGHT_OF_WAY) > 0.0);
-        if wish.stalled_for > PATIENCE
+        let patience = if superior.is_some() { GIVE_WAY_AFTER } else { PRESS_AFTER };
+        if wish.stalled_for > patience
             && (self.manner_for <= 0.0 || (superior.is_some() && self.manner != Manner::Pressing))
         {
             self.manner =
@@ -207,10 +224,10 @@ impl Avoidance {
         match (self.manner, superior) {
             (Manner::GivingWay { .. }, Some(other)) => {
                 let aside = other.facing.perp() * -other.facing.perp_dot(other.offset).signum();
-                (other.facing + aside).normalize_or_zero() * wished.length()
+                (other.facing + aside).normalize_or_zero() * (JAM_PACE * wished.length())
             }
             (Manner::GivingWay { .. }, None) => Vec2::ZERO,
-            (Manner::Pressing, _) => wished * PRESSING_PACE,
+            (Manner::Pressing, _) => wished * JAM_PACE,
             (Manner::Polite, _) => wished,
         }
     }

@@ -18,7 +18,7 @@ pub struct NavigatorConfig {
     pub clearance: Option<Real>,
     /// Whether it plans on ladders. To climb them, its character needs [`LadderClimb`](crate::LadderClimb). Default: on.
     pub climbs_ladders: bool,
-    /// The most polygons that a search looks at in one tick. More find a long path sooner. Default: 16.
+    /// The most polygons that a search looks at in one tick. More find a long path sooner. Default: 10.
     pub search_steps: u32,
 }
 
@@ -31,7 +31,7 @@ stored!(settings NavigatorConfig, format 1 {
 
 impl Default for NavigatorConfig {
     fn default() -> Self {
-        Self { max_drop: Some(DEFAULT_MAX_DROP), clearance: Some(0.15), climbs_ladders: true, search_steps: 16 }
+        Self { max_drop: Some(DEFAULT_MAX_DROP), clearance: Some(0.15), climbs_ladders: true, search_steps: 10 }
     }
 }
 

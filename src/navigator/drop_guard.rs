@@ -99,20 +99,28 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) 
     let knee = config.ground.step_height + config.body.radius;
     let place = senses.feet() + way * distance;
     let depth = max_drop.max(config.ground.step_height);
-    if senses.ground_under(place, depth).is_some() || descends_gently(senses, way * distance, depth) {
+    if floor_under(senses, place, depth).is_some() || descends_gently(senses, way * distance, depth) {
         return true;
     }
     // A wall or a rise is no drop, and nor is a steep bank that soon ends.
     senses.cast_ray(senses.feet() + up * knee, way, distance).is_some()
         || senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
-            (face.point - place).dot(up) >= 0.0 || senses.ground_under(place + way * depth, depth).is_some()
+            (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
         })
 }
 
 /// Whether the ground along `shift` goes down by no more than `depth` at a time, as stairs and slopes do.
 fn descends_gently(senses: &Senses<'_>, shift: Vector, depth: Real) -> bool {
     let paces = (shift.length() / senses.walker().config().body.radius).ceil().min(MOST_PACES);
-    let pace =
-        |feet: Vector, _| Some(senses.ground_under(feet + shift / paces, depth.max(shift.length() / paces))?.point);
+    let pace = |feet: Vector, _| floor_under(senses, feet + shift / paces, depth.max(shift.length() / paces));
     (0..paces as usize).try_fold(senses.feet(), pace).is_some()
+}
+
+/// Walkable ground right under `place`. Ground that only the rim of the feet has would let it creep over an edge.
+fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
+    let config = senses.walker().config();
+    let knee = config.ground.step_height + config.body.radius;
+    let face = senses.cast_ray(place + senses.up() * knee, -senses.up(), knee + depth)?;
+    let (_, least_level) = sin_cos(config.ground.slope_limit);
+    (face.normal.dot(senses.up()) >= least_level).then_some(face.point)
 }

@@ -27,7 +27,9 @@ impl Progress {
         let stride = (STRIDE * senses.scale()).min(SLOW_SHARE * speed * BLOCKED_AFTER);
         self.gained = (self.gained + senses.relative_velocity().dot(way) * senses.dt()).max(-MOST_LOST * stride);
         self.stalled_for += senses.dt();
-        if speed == 0.0 || self.gained >= stride {
+        // Closing the gap to what blocks it is not getting past.
+        let needed = if self.is_blocked() { 2.0 * stride } else { stride };
+        if speed == 0.0 || self.gained >= needed {
             *self = Self::default();
         }
     }

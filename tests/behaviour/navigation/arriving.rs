@@ -116,6 +116,32 @@ fn a_guarded_player_cannot_walk_off_a_beam() {
 }
 
 #[test]
+fn a_guarded_player_cannot_creep_over_an_edge_at_a_slant() {
+    at_each_rate_for([12.0, 45.0, 65.0, 75.0], |rate, degrees| {
+        let cliff = block([0.0, -1.0, -90.0], [9.0, 0.0, 9.0]);
+        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &[cliff], Vector::X), DropGuard::default());
+        let mut rng = fastrand::Rng::with_seed(1);
+        hero.watch(6.0, |hero| {
+            hero.walker.strafe(bearing(degrees + between(&mut rng, -10.0, 10.0)), Vector::NEG_X);
+            assert!(hero.feet().x > -0.05, "{}", hero.feet());
+        });
+        assert!(hero.feet().x < 0.5);
+    });
+}
+
+#[test]
+fn a_guard_lets_a_player_run_down_stairs_at_full_speed() {
+    at_each_rate(|rate| {
+        let blocks = [vec![floor()], stairs(20, 0.2, 0.3)].concat();
+        let rig = Rig::among(rate, Make::Cuboid, &blocks, v(0.0, 4.0, -8.0));
+        let mut hero = Hero::new(rig, DropGuard::new(0.0).unwrap());
+        hero.set_off(Vector::Z);
+        hero.run(2.5);
+        assert!(hero.feet().z > 1.0, "{}", hero.feet());
+    });
+}
+
+#[test]
 fn a_bad_errand_is_named_and_moves_nothing() {
     let errands: [(&str, fn(&mut Navigator)); 3] = [
         ("go_to", |navigator| navigator.go_to(Vector::NAN)),

@@ -198,7 +198,7 @@ impl Baked {
         validate_areas(&self.areas)?;
         let is_sound = self.tiles.len() <= MOST_TILES
             && self.tiles.is_sorted_by(|a, b| a.key < b.key)
-            && self.tiles.iter().all(Tile::is_sane)
+            && self.tiles.iter().all(|tile| tile.is_sane(&self.grid))
             && self.added_links.iter().all(NavLink::is_sane);
         check::require(is_sound, "tiles", "out of range", "as a mesh stored them")
     }

@@ -94,28 +94,44 @@ const SLIMMED: Real = 0.9;
 
 impl<'a> Thing<'a> {
     fn new(handle: ColliderHandle, shape: &'a dyn Shape, pose: Pose, is_ladder: bool) -> Result<Self, Error> {
-        let points = match shape.as_typed_shape() {
-            TypedShape::TriMesh(mesh) => mesh.vertices(),
-            TypedShape::ConvexPolyhedron(hull) => hull.points(),
-            _ => &[],
-        };
-        let heights = shape.as_heightfield().map_or(&[][..], |field| field.heights().data());
-        let bounds = shape.compute_aabb(&pose);
-        let numbers = points.iter().flat_map(|point| point.to_array()).chain(heights.iter().copied());
-        let placing = pose.translation.to_array().into_iter().chain(pose.rotation.to_array());
-        let size = bounds.extents().to_array().into_iter().filter(|_| shape.as_halfspace().is_none());
-        let mut stamp = shape.shape_type() as u64 + u64::from(is_ladder);
-        for number in numbers.chain(placing).chain(size) {
-            check::require(
-                number.is_finite(),
-                "colliders",
-                format_args!("{number} in the shape or the pose of {handle:?}"),
-                "finite",
-            )?;
-            stamp = mix(stamp, number.to_bits().into());
-        }
-        Ok(Self { shape, pose, bounds, is_ladder, stamp })
+        let stamp = stamp_of(handle, shape, &pose, u64::from(is_ladder))?;
+        Ok(Self { shape, pose, bounds: shape.compute_aabb(&pose), is_ladder, stamp })
     }
+}
+
+/// Mixes into `stamp` all that gives `shape` its form and its place.
+fn stamp_of(handle: ColliderHandle, shape: &dyn Shape, pose: &Pose, mut stamp: u64) -> Result<u64, Error> {
+    let mut numbers: Vec<Real> = pose.translation.to_array().into_iter().chain(pose.rotation.to_array()).collect();
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => {
+            numbers.extend(mesh.vertices().iter().flat_map(Vector::to_array));
+            stamp = mesh.indices().as_flattened().iter().fold(stamp, |stamp, index| mix(stamp, (*index).into()));
+        }
+        TypedShape::HeightField(field) => {
+            numbers.extend(field.heights().data());
+            stamp = field.cells_statuses().data().iter().fold(stamp, |stamp, cell| mix(stamp, cell.bits().into()));
+        }
+        TypedShape::Compound(compound) => {
+            stamp = compound
+                .shapes()
+                .iter()
+                .try_fold(stamp, |stamp, (pose, part)| stamp_of(handle, &**part, pose, stamp))?;
+        }
+        TypedShape::Voxels(voxels) => {
+            numbers.extend(
+                voxels.voxels().filter(|voxel| !voxel.state.is_empty()).flat_map(|voxel| voxel.center.to_array()),
+            );
+        }
+        TypedShape::ConvexPolyhedron(hull) => numbers.extend(hull.points().iter().flat_map(Vector::to_array)),
+        _ => {}
+    }
+    numbers.extend(
+        shape.as_halfspace().map_or_else(|| shape.compute_local_aabb().extents(), |half| half.normal).to_array(),
+    );
+    if let Some(number) = numbers.iter().find(|number| !number.is_finite()) {
+        check::require(false, "colliders", format_args!("{number} in the shape or the pose of {handle:?}"), "finite")?;
+    }
+    Ok(numbers.iter().fold(mix(stamp, shape.shape_type() as u64), |stamp, number| mix(stamp, number.to_bits().into())))
 }
 
 fn bound_half_spaces(things: &mut [Thing<'_>], grid: &Grid) {

@@ -3,7 +3,7 @@
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
-use super::grid::TileKey;
+use super::grid::{Grid, TileKey};
 use crate::LinkKind;
 use crate::check::is_sane;
 
@@ -101,9 +101,11 @@ impl NavLink {
 }
 
 impl Tile {
-    pub fn is_sane(&self) -> bool {
+    pub fn is_sane(&self, grid: &Grid) -> bool {
+        let is_inside =
+            |corner: &Vector| grid.padded_tile(self.key, Real::MIN, Real::MAX).contains_local_point(*corner);
         self.key.iter().all(|key| key.checked_abs().is_some_and(|key| key < i32::MAX / 2))
-            && self.polygons.iter().all(Polygon::is_sane)
+            && self.polygons.iter().all(|polygon| polygon.is_sane() && polygon.corners.iter().all(is_inside))
             && self.links.iter().all(NavLink::is_sane)
     }
 }

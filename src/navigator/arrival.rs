@@ -15,6 +15,8 @@ const WAYPOINT_REACH: Real = 1.0;
 const STANDING: Real = 0.05;
 /// A follower that has stopped sets off again once its target is this many radii further away.
 const FOLLOWING_SLACK: Real = 1.0;
+/// One that has stopped at a point goes back once it has been moved this many radii further away.
+const JOSTLING_SLACK: Real = 8.0;
 /// A goal is taken if another walker's side is within this many of this walker's radii of it.
 const TAKEN: Real = 1.0;
 /// It is vacant again once none is within this many.
@@ -47,12 +49,16 @@ pub(super) fn is_there(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool {
         && is_slow(goal.velocity, STANDING)
 }
 
-/// Whether a body that it stopped by, `gap` short of its place, has since moved off.
+/// Whether it is now too far from a goal that it stopped `gap` short of.
 pub(super) fn has_been_left(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool {
     let is_leaving =
         goal.velocity.dot(goal.point - senses.feet()) > 0.0 && goal.velocity.length() > 2.0 * STANDING * senses.scale();
-    let slack = if is_leaving { 0.0 } else { FOLLOWING_SLACK * senses.walker().config().body.radius };
-    goal.body.is_some() && gap_to(senses, goal) > gap + slack + NEAR_ENOUGH * senses.scale()
+    let radii = match goal.body {
+        Some(_) if is_leaving => 0.0,
+        Some(_) => FOLLOWING_SLACK,
+        None => JOSTLING_SLACK,
+    };
+    gap_to(senses, goal) > gap + radii * senses.walker().config().body.radius + NEAR_ENOUGH * senses.scale()
 }
 
 /// Whether other walkers have the goal, and stand packed all the way out to this one.

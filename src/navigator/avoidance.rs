@@ -39,7 +39,7 @@ const MOST_VEER: Real = 1.65;
 const WIDEST_DISC: Real = 6.0;
 /// Stalled for this many seconds it gives way, and for this many it presses on. It keeps to either for this many more.
 const GIVE_WAY_AFTER: Real = 1.0;
-const PRESS_AFTER: Real = 2.5;
+const PRESS_AFTER: Real = 1.2;
 const RESOLVE_TIME: Real = 1.0;
 /// Someone within this many clear gaps ahead, whose facing is within this cosine of straight back, is an opponent.
 const OPPONENT_GAPS: Real = 4.0;

@@ -2,13 +2,17 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::pace::{drive, speed_for, top_speed};
+use super::drop_guard::safe_part;
+use super::pace::{drive, top_speed};
 use super::route::{Crossing, LinkKind};
 use crate::math::{capped, flatten};
 use crate::{Movement, Senses};
 
-/// It has failed if it takes longer than this many seconds, and one more for each metre of a default walker's.
+/// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and this
+/// many m/s, for a default walker.
 const GRACE_TIME: Real = 1.5;
+const SLOWEST_SHARE: Real = 0.5;
+const SLOWEST: Real = 1.0;
 /// It is across once it stands within this many radii of the far end.
 const LANDING_REACH: Real = 3.0;
 /// It aims to be over the far end after this share of the time that it has left in the air.
@@ -28,7 +32,12 @@ impl Crossing {
         Self { kind, from, to, seconds: 0.0, has_left_ground: false }
     }
 
-    pub(super) fn advance(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> Outcome {
+    pub(super) fn advance(
+        &mut self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        max_drop: Option<Real>,
+    ) -> Outcome {
         let walker = senses.walker();
         let up = senses.up();
         let remaining = self.to - senses.feet();
@@ -41,7 +50,8 @@ impl Crossing {
             return Outcome::Across;
         }
         let has_come_down = walker.is_grounded() && self.has_left_ground && self.kind != LinkKind::Walk;
-        if has_come_down || self.seconds > GRACE_TIME + self.from.distance(self.to) / senses.scale() {
+        let slowest = (SLOWEST_SHARE * top_speed(senses, movement)).min(SLOWEST * senses.scale());
+        if has_come_down || (self.seconds - GRACE_TIME) * slowest > self.from.distance(self.to) {
             return Outcome::Failed;
         }
 
@@ -49,7 +59,7 @@ impl Crossing {
         let top_speed = top_speed(senses, movement);
         let velocity = match self.kind {
             LinkKind::Ladder => onward * top_speed,
-            LinkKind::Walk => way * speed_for(senses, distance, top_speed),
+            LinkKind::Walk => max_drop.map_or(way, |max_drop| safe_part(senses, way, max_drop)) * top_speed,
             LinkKind::Drop if walker.is_grounded() => {
                 onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * top_speed)
             }

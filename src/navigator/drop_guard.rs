@@ -14,6 +14,10 @@ const MARGIN: Real = 0.4;
 const TICKS_AHEAD: Real = 2.0;
 /// The angles in radians by which it tries turning aside, to go along an edge.
 const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
+/// How far short of a wall it looks for the ground, in radii.
+const WALL_FOOT: Real = 0.1;
+/// Under this speed, in m/s for a default walker, it can stop whichever way it is going.
+const ADRIFT: Real = 0.2;
 /// The most places that it tries on the way down a slope.
 const MOST_PACES: Real = 16.0;
 /// A facing within this cosine of the stick leads where the stick does.
@@ -75,6 +79,12 @@ impl Ability for DropGuard {
 
 /// As much of the level vector `wanted` as leads to no drop of over `max_drop`.
 pub(super) fn safe_part(senses: &Senses<'_>, wanted: Vector, max_drop: Real) -> Vector {
+    // Momentum or a wall may be taking it another way than it is steered.
+    let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+    let is_adrift = speed > ADRIFT * senses.scale() && (0.0..FACING_IT * wanted.length()).contains(&going.dot(wanted));
+    if is_adrift && !is_safe(senses, going, max_drop) {
+        return Vector::ZERO;
+    }
     let Some(way) = wanted.try_normalize().filter(|way| !is_safe(senses, *way, max_drop)) else { return wanted };
     let mut ways = SWERVES.into_iter().map(|angle| rotate_about(way, senses.up(), sin_cos(angle)));
     ways.find(|way| is_safe(senses, *way, max_drop)).map_or(Vector::ZERO, |way| way * wanted.dot(way))
@@ -102,11 +112,13 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) 
     if floor_under(senses, place, depth).is_some() || descends_gently(senses, way * distance, depth) {
         return true;
     }
-    // A wall or a rise is no drop, and nor is a steep bank that soon ends.
-    senses.cast_ray(senses.feet() + up * knee, way, distance).is_some()
-        || senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
-            (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
-        })
+    // A wall with ground at its foot is no drop, and nor is a rise, or a steep bank that soon ends.
+    let wall = senses.cast_ray(senses.feet() + up * knee, way, distance);
+    wall.is_some_and(|wall| {
+        senses.cast_ray(wall.point - way * (WALL_FOOT * config.body.radius), -up, knee + depth).is_some()
+    }) || senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
+        (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
+    })
 }
 
 /// Whether the ground along `shift` goes down by no more than `depth` at a time, as stairs and slopes do.
@@ -116,7 +128,7 @@ fn descends_gently(senses: &Senses<'_>, shift: Vector, depth: Real) -> bool {
     (0..paces as usize).try_fold(senses.feet(), pace).is_some()
 }
 
-/// Walkable ground right under `place`. Ground that only the rim of the feet has would let it creep over an edge.
+/// Walkable ground right under `place`.
 fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
     let config = senses.walker().config();
     let knee = config.ground.step_height + config.body.radius;

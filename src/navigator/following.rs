@@ -10,7 +10,7 @@ use super::pace::{braking, speed_for};
 use super::route::{Crossing, LinkKind, PathCorner, Plan, Route};
 use crate::math::flatten;
 use crate::nav_mesh::NavLink;
-use crate::{Movement, NavMesh, Senses};
+use crate::{Movement, NavMesh, Senses, WalkerState};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
 const CHECK_INTERVAL: Real = 0.12;
@@ -44,8 +44,21 @@ impl Route {
         movement: &mut Movement<'_>,
         trip: &Trip<'_>,
     ) -> Option<Bearing> {
-        if self.crosses_link(senses, movement) {
+        if self.crosses_link(senses, movement, trip) {
             return None;
+        }
+        match senses.walker().state() {
+            WalkerState::Swimming => {
+                self.forget_path();
+                return Some(Bearing::straight_to(senses, trip.goal));
+            }
+            // On a ladder that is no part of its way, it climbs off the top. So do two that have met on one.
+            WalkerState::Climbing => {
+                self.forget_path();
+                movement.steer(senses.facing());
+                return None;
+            }
+            _ => {}
         }
         self.next_check_in -= senses.dt();
         if self.search.is_none() && senses.walker().is_grounded() && self.needs_plan(senses, trip) {
@@ -53,20 +66,19 @@ impl Route {
         }
         self.go_on_searching(senses, trip);
         self.pass_corners(senses);
-        if self.crosses_link(senses, movement) {
+        if self.crosses_link(senses, movement, trip) {
             return None;
         }
         Some(self.head_for_corner(senses, trip))
     }
 
-    fn crosses_link(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> bool {
+    fn crosses_link(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, trip: &Trip<'_>) -> bool {
         let Some(crossing) = &mut self.crossing else { return false };
-        let outcome = crossing.advance(senses, movement);
+        let outcome = crossing.advance(senses, movement, trip.config.max_drop);
         if outcome == Outcome::Failed {
             self.failures.truncate(MOST_FAILURES - 1);
             self.failures.insert(0, crossing.from);
-            self.plan = None;
-            self.corners.clear();
+            self.forget_path();
         }
         if outcome != Outcome::Going {
             self.crossing = None;
@@ -77,10 +89,10 @@ impl Route {
     }
 
     fn needs_plan(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
-        let Some(plan) = self.plan.filter(|plan| plan.mesh_version == trip.mesh.version()) else { return true };
-        let radius = senses.walker().config().body.radius;
-        let drift = plan.goal.distance(trip.goal.point);
-        if self.corners.is_empty() || drift > (GOAL_DRIFT * plan.goal.distance(senses.feet())).max(radius) {
+        if self.plan.is_none_or(|plan| plan.mesh_version != trip.mesh.version()) {
+            return true;
+        }
+        if self.corners.is_empty() || self.has_goal_moved(senses, trip) {
             return true;
         }
         if self.next_check_in > 0.0 {
@@ -88,6 +100,23 @@ impl Route {
         }
         self.next_check_in = CHECK_INTERVAL;
         !self.keeps_to_path(senses, trip)
+    }
+
+    fn has_goal_moved(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
+        let radius = senses.walker().config().body.radius;
+        let allowed = |plan: &Plan| (GOAL_DRIFT * plan.goal.distance(senses.feet())).max(radius);
+        self.plan.is_some_and(|plan| plan.goal.distance(trip.goal.point) > allowed(&plan))
+    }
+
+    /// How much further it has to walk to where it will stop. It is worked out only when that may be before the last leg.
+    fn gap_along(&self, senses: &Senses<'_>, goal: Option<&Goal>) -> Option<Real> {
+        let short_by = goal.map_or(0.0, |goal| goal.distance);
+        let may_be_soon = short_by > 0.0 || self.corners.len() == 2;
+        (may_be_soon && self.corners.iter().all(|corner| corner.link.is_none())).then(|| {
+            let points = self.corners.iter().rev().map(|corner| corner.point).chain(goal.map(|goal| goal.point));
+            let legs = points.scan(senses.feet(), |last, point| Some(point - std::mem::replace(last, point)));
+            legs.map(|leg| flatten(leg, senses.up()).length()).sum::<Real>() - short_by
+        })
     }
 
     /// Cuts out the next corner if it can see past that, and returns whether its path still serves.
@@ -145,7 +174,8 @@ impl Route {
             is_allowed && self.failures.iter().filter(|start| **start == link.from).count() < MOST_TRIES
         };
         if let Some(path) = trip.mesh.search_on(search, trip.config.search_steps, &allows) {
-            plan.reaches_goal = path.reaches_goal;
+            let is_beside_goal = |end: &PathCorner| end.point.distance(plan.goal) <= trip.goal.distance;
+            plan.reaches_goal = path.reaches_goal || path.corners.last().is_some_and(is_beside_goal);
             self.corners = path.corners;
             self.corners.reverse();
             self.search = None;
@@ -168,6 +198,10 @@ impl Route {
                 Some(kind) if is_near(LINK_REACH) && senses.walker().is_grounded() => {
                     self.crossing = Some(Crossing::new(kind, next.point, after.point));
                     self.corners.pop();
+                    // A path that is still being found would start on this side.
+                    if self.search.is_some() {
+                        self.forget_path();
+                    }
                     return;
                 }
                 _ => return,
@@ -184,7 +218,10 @@ impl Route {
             [_] if reaches_goal => return Bearing::straight_to(senses, trip.goal),
             [end] => {
                 let end = Goal { point: end.point, velocity: Vector::ZERO, distance: 0.0, body: None, ..*trip.goal };
-                return Bearing { reaches_goal, ..Bearing::straight_to(senses, &end) };
+                let bearing = Bearing::straight_to(senses, &end);
+                // It must not give up on a goal that has moved since it was found to be out of reach.
+                let gap = bearing.gap.filter(|_| !self.has_goal_moved(senses, trip));
+                return Bearing { reaches_goal, gap, ..bearing };
             }
             [.., after, next] => (after, next),
         };
@@ -195,12 +232,9 @@ impl Route {
         let cornering = (2.0 * braking(senses) * OVERSHOOT * config.body.radius).sqrt() / sharpness.max(Real::EPSILON);
         let final_speed = if next.link.is_some() { LINK_SPEED * config.stride.speed } else { cornering };
         // It must not overshoot the end by way of a corner just before that.
-        let stopping = if self.corners.len() == 2 {
-            speed_for(senses, distance + next.point.distance(after.point), 0.0)
-        } else {
-            Real::MAX
-        };
+        let gap = self.gap_along(senses, Some(trip.goal).filter(|_| reaches_goal));
+        let stopping = gap.map_or(Real::MAX, |gap| speed_for(senses, gap.max(0.0), 0.0));
         let velocity = way * speed_for(senses, distance, final_speed).min(stopping);
-        Bearing { velocity, gap: None, reaches_goal, is_safe: !trip.is_stalled }
+        Bearing { velocity, gap: gap.filter(|_| reaches_goal), reaches_goal, is_safe: !trip.is_stalled }
     }
 }

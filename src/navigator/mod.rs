@@ -29,6 +29,9 @@ use crate::check::is_sane;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Status, Target};
 
+/// A goal within this many metres of the last one is taken to be that one on the move.
+const SAME_PLACE: Real = 1.0;
+
 /// Steers its walker to a goal, round other walkers and away from drops.
 ///
 /// With a navigation mesh in the view it follows a path over that, and otherwise it heads straight for the goal. Put it
@@ -68,6 +71,8 @@ pub struct Navigator {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Rest {
     is_at_goal: bool,
+    /// Where the goal then was.
+    goal: Vector,
     /// How far short of its place, as others may have been there first.
     gap: Real,
     /// If they were, how soon it next looks whether they have gone.
@@ -91,8 +96,8 @@ settings_methods!(Navigator, NavigatorConfig);
 impl Navigator {
     /// Goes to `target` and stops, with [`WalkerEvent::Arrived`](crate::WalkerEvent::Arrived).
     ///
-    /// It stops beside a solid body, and goes after it again if that moves off. It stops behind a crowd that has the place,
-    /// and moves up when that has gone.
+    /// It stops beside a solid body, or behind a crowd that has the place. It sets off again if the body or the crowd
+    /// goes, or if it is itself moved well away.
     pub fn go_to(&mut self, target: impl Into<Target>) {
         self.take_on(Errand::Reach { target: target.into(), distance: None }, Command::GoTo);
     }
@@ -143,6 +148,13 @@ impl Navigator {
         if errand == self.errand {
             return;
         }
+        let is_same_place =
+            errand.target().zip(self.errand.target()).is_some_and(|(new, old)| new.is_near(&old, SAME_PLACE));
+        if !is_same_place {
+            self.route.forget_path();
+            self.route.failures.clear();
+            self.progress = Progress::default();
+        }
         self.errand = errand;
         self.last_seen = None;
         self.is_target_lost = false;
@@ -155,7 +167,9 @@ impl Navigator {
         check_state(
             are_parts_sane
                 && self.last_seen.is_none_or(is_sane)
-                && self.rest.is_none_or(|rest| (rest.gap + rest.next_look_in.unwrap_or(0.0)).is_finite()),
+                && self
+                    .rest
+                    .is_none_or(|rest| is_sane(rest.goal) && (rest.gap + rest.next_look_in.unwrap_or(0.0)).is_finite()),
         )
     }
 }
@@ -168,6 +182,9 @@ impl Ability for Navigator {
             Ok(None) => {}
             Err(error) => {
                 self.is_target_lost = matches!(error, Error::TargetMissing(_));
+                if self.is_target_lost {
+                    self.errand.pass_stop();
+                }
                 movement.fail(error);
             }
         }

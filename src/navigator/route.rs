@@ -94,6 +94,13 @@ pub(crate) struct Visit {
 }
 
 impl Route {
+    /// It still finishes any link that it is on.
+    pub fn forget_path(&mut self) {
+        self.corners.clear();
+        self.plan = None;
+        self.search = None;
+    }
+
     pub fn is_sane(&self) -> bool {
         let search = self.search.iter().flat_map(|search| {
             let entries = search.visits.values().map(|visit| visit.entry + Vector::X * visit.cost);

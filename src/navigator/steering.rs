@@ -42,7 +42,7 @@ impl Navigator {
                 senses,
                 movement,
                 goal,
-                Rest { is_at_goal, gap: gap_to(senses, goal).max(0.0), next_look_in },
+                Rest { is_at_goal, goal: goal.point, gap: gap_to(senses, goal).max(0.0), next_look_in },
             );
         }
 
@@ -75,14 +75,14 @@ impl Navigator {
     fn stays_at_rest(&mut self, senses: &Senses<'_>, goal: &Goal) -> bool {
         let has_new_mesh = self.has_new_mesh(senses);
         let Some(rest) = &mut self.rest else { return false };
+        let mut is_due = false;
         if let Some(seconds) = &mut rest.next_look_in {
-            *seconds -= senses.dt();
-            if *seconds <= 0.0 {
-                *seconds = VACANCY_CHECK_INTERVAL;
-                return !has_been_left(senses, goal, rest.gap) && !is_vacant(senses, goal);
-            }
+            is_due = *seconds <= 0.0;
+            *seconds = if is_due { VACANCY_CHECK_INTERVAL } else { *seconds - senses.dt() };
         }
-        !has_been_left(senses, goal, rest.gap) && (rest.is_at_goal || !has_new_mesh)
+        let has_goal_moved = rest.goal.distance(goal.point) > senses.walker().config().body.radius;
+        let has_cause = if rest.is_at_goal { !is_level_with(senses, goal) } else { has_new_mesh || has_goal_moved };
+        !(has_cause || has_been_left(senses, goal, rest.gap) || (is_due && is_vacant(senses, goal)))
     }
 
     fn has_been_crowded_out(&self, senses: &Senses<'_>, goal: &Goal) -> bool {

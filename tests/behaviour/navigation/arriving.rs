@@ -116,16 +116,13 @@ fn a_guarded_player_cannot_walk_off_a_beam() {
 }
 
 #[test]
-fn a_guarded_player_cannot_creep_over_an_edge_at_a_slant() {
-    at_each_rate_for([12.0, 45.0, 65.0, 75.0], |rate, degrees| {
-        let cliff = block([0.0, -1.0, -90.0], [9.0, 0.0, 9.0]);
-        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &[cliff], Vector::X), DropGuard::default());
-        let mut rng = fastrand::Rng::with_seed(1);
-        hero.watch(6.0, |hero| {
-            hero.walker.strafe(bearing(degrees + between(&mut rng, -10.0, 10.0)), Vector::NEG_X);
-            assert!(hero.feet().x > -0.05, "{}", hero.feet());
-        });
-        assert!(hero.feet().x < 0.5);
+fn a_guarded_player_cannot_slide_over_an_edge_along_a_wall() {
+    at_each_rate_for([20.0, 45.0, 70.0], |rate, degrees| {
+        let blocks = [block([0.0, -1.0, -9.0], [9.0, 0.0, 9.0]), block([-9.0, -5.0, -2.0], [9.0, 3.0, -0.4])];
+        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &blocks, Vector::X * 2.0), DropGuard::default());
+        hero.walker.walk(bearing(degrees));
+        hero.watch(6.0, |hero| assert!(hero.feet().x > -0.1, "{}", hero.feet()));
+        assert!(hero.feet().x < 1.5);
     });
 }
 

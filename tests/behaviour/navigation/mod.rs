@@ -5,6 +5,8 @@ mod avoiding;
 #[cfg(feature = "navigation")]
 mod baking;
 #[cfg(feature = "navigation")]
+mod changes;
+#[cfg(feature = "navigation")]
 mod finding;
 #[cfg(feature = "navigation")]
 mod links;

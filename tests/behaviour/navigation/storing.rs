@@ -68,3 +68,11 @@ fn a_damaged_mesh_is_refused_or_is_safe_to_use() {
     }
     assert!(refused > 0);
 }
+
+#[test]
+fn a_mesh_with_a_corner_outside_its_tile_is_refused() {
+    let mut stored = serde_json::to_value(errands().mesh()).unwrap();
+    let mut tiles = stored["tiles"].as_array_mut().unwrap().iter_mut();
+    *tiles.find_map(|tile| tile.pointer_mut("/polygons/0/corners/0/0")).unwrap() = 5.0e8.into();
+    assert!(serde_json::from_value::<NavMesh>(stored).unwrap_err().to_string().contains("tiles"));
+}

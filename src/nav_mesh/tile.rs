@@ -112,5 +112,5 @@ impl Tile {
 
 /// The share of the way from `from` to `to` that is nearest to `point`.
 pub(super) fn share_nearest(from: Vec2, to: Vec2, point: Vec2) -> Real {
-    ((point - from).dot(to - from) / from.distance_squared(to)).max(0.0).min(1.0)
+    ((point - from).dot(to - from) / from.distance_squared(to).max(Real::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -144,7 +144,7 @@ impl Avoidance {
         let wanted = self.choose_manner(&chart, &discs, wish);
 
         let own = chart.project(senses.relative_velocity());
-        let horizon = (wish.distance / wished.length()).min(HORIZON).max(PARTING_TIME);
+        let horizon = (wish.distance / wished.length().max(Real::MIN_POSITIVE)).clamp(PARTING_TIME, HORIZON);
         let mut planes = ArrayVec::<HalfPlane, { 3 * MOST_NEIGHBOURS }>::new();
         if !discs.is_empty() {
             planes.extend(walls(senses, &chart).take(MOST_NEIGHBOURS));
@@ -168,7 +168,7 @@ impl Avoidance {
 
         // Veering right, the more so the more that it is held up, turns a jam into a roundabout.
         let straight = nearest_within(wanted, wish.top_speed, &planes);
-        let held_up = (1.0 - straight.dot(wanted) / wanted.length_squared()).max(0.0).min(1.0);
+        let held_up = (1.0 - straight.dot(wanted) / wanted.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
         let (sin, cos) = sin_cos(-MOST_VEER * held_up);
         let veered = nearest_within(Vec2::new(cos, sin).rotate(wanted), wish.top_speed, &planes);
         Some(chart.to_world(if self.manner == Manner::Polite { veered } else { straight }))

@@ -112,11 +112,12 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) 
     if floor_under(senses, place, depth).is_some() || descends_gently(senses, way * distance, depth) {
         return true;
     }
-    // A wall with ground at its foot is no drop, and nor is a rise, or a steep bank that soon ends.
-    let wall = senses.cast_ray(senses.feet() + up * knee, way, distance);
-    wall.is_some_and(|wall| {
-        senses.cast_ray(wall.point - way * (WALL_FOOT * config.body.radius), -up, knee + depth).is_some()
-    }) || senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
+    // A wall with ground at its foot is no drop.
+    if let Some(wall) = senses.cast_ray(senses.feet() + up * knee, way, distance) {
+        return senses.cast_ray(wall.point - way * (WALL_FOOT * config.body.radius), -up, knee + depth).is_some();
+    }
+    // Nor is a rise, or a steep bank that soon ends.
+    senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
         (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
     })
 }
@@ -132,7 +133,9 @@ fn descends_gently(senses: &Senses<'_>, shift: Vector, depth: Real) -> bool {
 fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
     let config = senses.walker().config();
     let knee = config.ground.step_height + config.body.radius;
-    let face = senses.cast_ray(place + senses.up() * knee, -senses.up(), knee + depth)?;
+    let origin = place + senses.up() * knee;
+    // A ray that starts inside a wall hits at once.
+    let face = senses.cast_ray(origin, -senses.up(), knee + depth).filter(|face| face.point != origin)?;
     let (_, least_level) = sin_cos(config.ground.slope_limit);
     (face.normal.dot(senses.up()) >= least_level).then_some(face.point)
 }

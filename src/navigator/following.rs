@@ -132,7 +132,7 @@ impl Route {
         let Some(next) = self.corners.last() else { return false };
         let leg = flatten(next.point - self.leg_start, senses.up());
         let from_start = feet - self.leg_start;
-        let share = (from_start.dot(leg) / leg.length_squared()).max(0.0).min(1.0);
+        let share = (from_start.dot(leg) / leg.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
         let off = from_start - (next.point - self.leg_start) * share;
         let body = senses.walker().config().body;
         let has_strayed = flatten(off, senses.up()).length() > STRAYED * body.radius

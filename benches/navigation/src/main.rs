@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use footwork::{
-    Ability, Character, Controller, Error, Movement, NavMesh, Navigator, Physics, Senses, Status, View, Walker, WalkerConfig,
-    update_all,
+    Ability, Character, Controller, Error, Movement, NavMesh, Navigator, Physics, Senses, Status, View, Walker,
+    WalkerConfig, update_all,
 };
 use peer::Peer;
 use rapier3d::prelude::*;
@@ -21,6 +21,8 @@ const PITCH: Real = 14.0;
 /// All get new goals at once, this many times and this many ticks apart.
 const ROUNDS: usize = 5;
 const TICKS_IN_ROUND: usize = 400;
+/// Off the clock, they then have this long to get there.
+const TICKS_TO_FINISH: usize = 7200;
 /// The contenders take turns of this many ticks, so that a noisy moment hits them all.
 const TICKS_IN_TURN: usize = 20;
 /// A scripted walker has passed a corner within this many metres.
@@ -46,14 +48,19 @@ fn town() -> (PhysicsWorld, Vec<Vector>) {
     let mut world = PhysicsWorld::default();
     let mut rng = Rng::with_seed(1);
     let half = BLOCKS as Real * PITCH / 2.0;
-    world.insert_collider(ColliderBuilder::cuboid(half + 3.0, 0.5, half + 3.0).translation(Vector::new(half, -0.5, half)), None);
+    world.insert_collider(
+        ColliderBuilder::cuboid(half + 3.0, 0.5, half + 3.0).translation(Vector::new(half, -0.5, half)),
+        None,
+    );
     for block in 0..BLOCKS * BLOCKS {
         let centre = Vector::new((block % BLOCKS) as Real + 0.5, 0.0, (block / BLOCKS) as Real + 0.5) * PITCH;
         let house = ColliderBuilder::cuboid(3.0 + 1.5 * rng.f32(), 5.0, 3.0 + 1.5 * rng.f32());
         world.insert_collider(house.translation(centre).rotation(Vector::Y * 0.2 * rng.f32()), None);
     }
     let in_each = AGENTS / (BLOCKS + 1);
-    let place = |index: usize| Vector::new((index / in_each) as Real * PITCH, 0.0, (index % in_each) as Real / in_each as Real * 2.0 * half);
+    let place = |index: usize| {
+        Vector::new((index / in_each) as Real * PITCH, 0.0, (index % in_each) as Real / in_each as Real * 2.0 * half)
+    };
     (world, (0..AGENTS).map(place).collect())
 }
 
@@ -76,8 +83,11 @@ fn main() -> Result<(), Error> {
     let start = Instant::now();
     let mesh = NavMesh::bake(&View::from(&world), &config)?;
     println!("{mesh:?}, baked in {:.2?}", start.elapsed());
-    let spawn = |world: &mut PhysicsWorld| places.iter().map(|feet| Walker::spawn(world, *feet, config)).collect::<Result<Vec<_>, _>>();
-    let mut npcs: Vec<_> = spawn(&mut world)?.into_iter().map(|walker| Character::new(walker, Timed::default())).collect();
+    let spawn = |world: &mut PhysicsWorld| {
+        places.iter().map(|feet| Walker::spawn(world, *feet, config)).collect::<Result<Vec<_>, _>>()
+    };
+    let mut npcs: Vec<_> =
+        spawn(&mut world)?.into_iter().map(|walker| Character::new(walker, Timed::default())).collect();
     let mut scripted = spawn(&mut scripted_world)?;
     let mut peer = Peer::new(&mesh, &config, AGENTS);
     let mut rng = Rng::with_seed(2);
@@ -115,12 +125,17 @@ fn main() -> Result<(), Error> {
         spikes.push(ours[first..].iter().copied().fold(0.0, f64::max));
     }
 
-    let finding = npcs.iter().map(|npc| npc.abilities.spent).sum::<Duration>().as_secs_f64() * 1.0e3 / ours.len() as f64;
+    let finding =
+        npcs.iter().map(|npc| npc.abilities.spent).sum::<Duration>().as_secs_f64() * 1.0e3 / ours.len() as f64;
     let theirs = theirs.as_secs_f64() * 1.0e3 / ours.len() as f64;
     let [mean, scripted_mean] = [&ours, &script].map(|ticks| ticks.iter().sum::<f64>() / ticks.len() as f64);
     let (usual, worst) = (median(ours), median(spikes));
-    let blocked = npcs.iter().filter(|npc| npc.abilities.navigator.status() == Status::Blocked).count();
-    println!("At the end, {blocked} of ours are blocked, and landmass has a path for {}\n", peer.moving());
+    let has_arrived = |npc: &&Character<Timed>| npc.abilities.navigator.status() == Status::Done;
+    for _ in 0..TICKS_TO_FINISH {
+        tick(&mut world, &mesh, &mut npcs);
+    }
+    let arrived = npcs.iter().filter(has_arrived).count();
+    println!("Landmass had paths for {} in the last tick. Left to finish, {arrived} of ours arrive\n", peer.moving());
     println!("| For {AGENTS} agents | Ours, ms | Against | ms | Ratio |\n|---|--:|---|--:|--:|");
     println!("| A whole tick | {mean:.2} | a script | {scripted_mean:.2} | {:.2} |", mean / scripted_mean);
     println!("| Finding and avoiding | {finding:.2} | landmass | {theirs:.2} | {:.2} |", finding / theirs);

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use footwork::{NavMesh, WalkerConfig};
 use landmass::{
-    Agent, AgentId, AgentState, Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, Transform, Vec3, XYZ,
+    Agent, AgentId, AgentState, Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, Transform,
+    Vec3, XYZ,
 };
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
@@ -37,7 +38,9 @@ impl Peer {
             let mesh = indexed(polygons).validate().expect("baked polygons are convex");
             archipelago.add_island(Island::new(Transform::default(), Arc::new(mesh)));
         }
-        let agents = (0..count).map(|_| archipelago.add_agent(Agent::create(Vec3::ZERO, Vec3::ZERO, radius, speed, speed))).collect();
+        let agents = (0..count)
+            .map(|_| archipelago.add_agent(Agent::create(Vec3::ZERO, Vec3::ZERO, radius, speed, speed)))
+            .collect();
         Self { archipelago, agents }
     }
 

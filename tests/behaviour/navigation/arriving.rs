@@ -140,7 +140,8 @@ fn a_guard_lets_a_player_run_down_stairs_at_full_speed() {
 
 #[test]
 fn a_bad_errand_is_named_and_moves_nothing() {
-    let errands: [(&str, fn(&mut Navigator)); 3] = [
+    type Errand = fn(&mut Navigator);
+    let errands: [(&str, Errand); 3] = [
         ("go_to", |navigator| navigator.go_to(Vector::NAN)),
         ("follow", |navigator| navigator.follow(Vector::X, -1.0)),
         ("patrol", |navigator| navigator.patrol([Vector::X; 0])),

@@ -7,8 +7,7 @@ use crate::rig::*;
 #[track_caller]
 fn cross(party: &mut Party, trips: &[(Vector, Vector)], limit: Real) {
     trips.iter().for_each(|(start, goal)| party.add(*start).go_to(*goal));
-    let seconds = party.until_all(Status::Done, limit);
-    println!("took {seconds} s");
+    party.until_all(Status::Done, limit);
     for (index, (_, goal)) in trips.iter().enumerate() {
         assert_at(party.feet(index), *goal, 0.6);
     }
@@ -17,8 +16,7 @@ fn cross(party: &mut Party, trips: &[(Vector, Vector)], limit: Real) {
 #[track_caller]
 fn assert_hardly_touched(party: &Party) {
     let longest = party.touching.iter().copied().fold(0.0, Real::max);
-    println!("touched for {longest} s");
-    assert!(longest < 0.5);
+    assert!(longest < 0.5, "one touched others for {longest} s");
 }
 
 #[test]
@@ -44,7 +42,6 @@ fn a_hundred_swap_across_a_circle() {
     });
 }
 
-#[cfg(feature = "navigation")]
 #[test]
 fn two_hundred_pass_a_door_both_ways() {
     at_each_rate(|rate| {
@@ -54,8 +51,7 @@ fn two_hundred_pass_a_door_both_ways() {
         let place = |index: usize| v(1.6 * (index % 10) as Real - 7.2, 0.0, 6.0 + 1.6 * (index / 10) as Real);
         let trips = (0..100).flat_map(|index| [(place(index), -place(99 - index)), (-place(index), place(99 - index))]);
         trips.for_each(|(start, goal)| party.add(start).go_to(goal));
-        let seconds = party.until_all(Status::Done, 120.0);
-        println!("took {seconds} s");
+        party.until_all(Status::Done, 120.0);
         assert!((0..200).all(|index| party.feet(index).z * [-1.0, 1.0][index % 2] > 1.0));
     });
 }

@@ -31,7 +31,8 @@ fn it_drops_jumps_gaps_and_jumps_onto_ledges_every_time() {
 
 #[test]
 fn what_is_beyond_the_walker_is_not_tried() {
-    let cases: [(Real, Real, fn(&mut WalkerConfig)); 5] = [
+    type Change = fn(&mut WalkerConfig);
+    let cases: [(Real, Real, Change); 5] = [
         (6.0, 0.0, |_| ()),
         (0.0, 2.0, |_| ()),
         (0.0, -4.0, |_| ()),

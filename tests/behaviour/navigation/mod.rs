@@ -2,14 +2,10 @@
 
 mod arriving;
 mod avoiding;
-#[cfg(feature = "navigation")]
 mod baking;
-#[cfg(feature = "navigation")]
 mod changes;
-#[cfg(feature = "navigation")]
 mod finding;
-#[cfg(feature = "navigation")]
 mod links;
 mod party;
-#[cfg(all(feature = "navigation", feature = "serde"))]
+#[cfg(feature = "serde")]
 mod storing;

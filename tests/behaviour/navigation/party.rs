@@ -10,7 +10,6 @@ pub struct Party {
     pub world: PhysicsWorld,
     pub npcs: Vec<Npc>,
     pub config: WalkerConfig,
-    #[cfg(feature = "navigation")]
     pub mesh: Option<NavMesh>,
     pub time: Real,
     /// For each, how often it has said that it has arrived, and for how long it has touched a dynamic body.
@@ -37,7 +36,6 @@ impl Party {
             world,
             npcs: Vec::new(),
             config: WalkerConfig::default(),
-            #[cfg(feature = "navigation")]
             mesh: None,
             time: 0.0,
             arrivals: Vec::new(),
@@ -45,13 +43,11 @@ impl Party {
         }
     }
 
-    #[cfg(feature = "navigation")]
     pub fn baked(mut self) -> Self {
         self.mesh = Some(NavMesh::bake(&View::from(&self.world).with_surfaces(&surface_of), &self.config).unwrap());
         self
     }
 
-    #[cfg(feature = "navigation")]
     pub fn mesh(&self) -> &NavMesh {
         self.mesh.as_ref().unwrap()
     }
@@ -83,7 +79,6 @@ impl Party {
 
     pub fn try_tick(&mut self) -> Vec<(usize, Error)> {
         let mut physics = Physics::from(&mut self.world).with_surfaces(&surface_of);
-        #[cfg(feature = "navigation")]
         if let Some(mesh) = &self.mesh {
             physics = physics.with_nav_mesh(mesh);
         }

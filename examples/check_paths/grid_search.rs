@@ -131,10 +131,12 @@ fn floor_under(world: &PhysicsWorld, config: &WalkerConfig, top: Vector, depth: 
 fn has_room(world: &PhysicsWorld, config: &WalkerConfig, feet: Vector) -> bool {
     let radius = config.body.radius + SPARE;
     let knee = config.ground.step_height + radius;
-    let has_ground = |offset: Vector| {
-        floor_under(world, config, feet + offset + Vector::Y * knee, 2.0 * knee)
-            .is_some_and(|(_, is_walkable)| is_walkable)
+    // Stairs may rise by more than a step within its radius, but a bench does so all at once.
+    let pace = |from: Vector, by: Vector| {
+        let (floor, is_walkable) = floor_under(world, config, from + by + Vector::Y * knee, 2.0 * knee)?;
+        (is_walkable && (floor.y - from.y).abs() <= config.ground.step_height).then_some(floor)
     };
+    let has_ground = |offset: Vector| [offset / 3.0; 3].into_iter().try_fold(feet, pace).is_some();
     let ring =
         (0..8u8).map(|eighth| Rotation::from_rotation_y(Real::from(eighth).to_radians() * 45.0) * Vector::X * radius);
     let trunk = Cylinder::new((config.body.height + SPARE - knee) / 2.0, radius);

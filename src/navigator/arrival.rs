@@ -9,6 +9,8 @@ use crate::math::flatten;
 /// It has arrived within this distance and under this speed, in metres and m/s for a default walker.
 pub(super) const NEAR_ENOUGH: Real = 0.05;
 const SLOW_ENOUGH: Real = 0.8;
+/// It slides along what is in the way of its goal for this many seconds before it settles there.
+const SETTLING_TIME: Real = 0.4;
 /// A stop on a patrol is passed within this many radii.
 const WAYPOINT_REACH: Real = 1.0;
 /// A target that moves slower than this, in m/s for a default walker, is standing.
@@ -47,6 +49,14 @@ pub(super) fn is_there(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool {
     gap <= NEAR_ENOUGH * senses.scale()
         && is_slow(senses.relative_velocity(), SLOW_ENOUGH)
         && is_slow(goal.velocity, STANDING)
+}
+
+/// Whether its side is at the goal, and something that it has run into keeps its middle from there.
+pub(super) fn is_up_against(senses: &Senses<'_>, gap: Real, stalled_for: Real) -> bool {
+    let walker = senses.walker();
+    stalled_for > SETTLING_TIME
+        && gap <= walker.config().body.radius + NEAR_ENOUGH * senses.scale()
+        && !walker.hits().is_empty()
 }
 
 /// Whether it is now too far from a goal that it stopped `gap` short of.

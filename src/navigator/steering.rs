@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::arrival::{gap_to, has_been_left, is_crowded_out, is_level_with, is_there, is_vacant};
+use super::arrival::{gap_to, has_been_left, is_crowded_out, is_level_with, is_there, is_up_against, is_vacant};
 use super::avoidance::{Avoidance, Wish};
 use super::bearing::Bearing;
 use super::drop_guard::safe_part;
@@ -31,7 +31,9 @@ impl Navigator {
         }
         self.rest = None;
         let Some(bearing) = self.bearing(senses, movement, goal) else { return };
-        let has_arrived = bearing.gap.is_some_and(|gap| is_there(senses, goal, gap));
+        let has_arrived = bearing
+            .gap
+            .is_some_and(|gap| is_there(senses, goal, gap) || is_up_against(senses, gap, self.progress.stalled_for()));
         let is_at_goal = bearing.reaches_goal && is_level_with(senses, goal);
         let is_on_its_feet =
             senses.walker().is_grounded() || is_at_goal && senses.walker().state() == WalkerState::Swimming;

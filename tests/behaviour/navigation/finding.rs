@@ -143,3 +143,14 @@ fn a_search_takes_no_more_steps_in_a_tick_than_its_setting() {
     // The way crosses at least five tiles, and no polygon is in two.
     assert!(ticks_to_find(1).unwrap() >= 5);
 }
+
+#[test]
+fn sent_closer_to_a_bench_than_it_can_stand_it_stops_against_that() {
+    at_each_rate_for([0.02, 0.1, 0.2], |rate, room| {
+        let blocks = [block([-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]), block([-2.0, 0.0, -1.0], [2.0, 0.8, 0.0])];
+        let mut party = Party::among(rate, &blocks).baked();
+        party.add(v(1.0, 0.0, 4.0)).go_to(Vector::Z * room);
+        party.until_all(Status::Done, 2.5);
+        assert_at(party.feet(0), Vector::Z * party.config.body.radius, 0.1);
+    });
+}

@@ -3,7 +3,7 @@
 mod scenes;
 
 use divan::Bencher;
-use scenes::{Contender, Run, Scene, Threads, thread_counts};
+use scenes::{Contender, Level, Run, Scene, Threads, thread_counts};
 
 fn main() {
     divan::main();
@@ -22,16 +22,16 @@ impl std::fmt::Display for Size {
 }
 
 fn sizes(most: usize) -> Vec<Size> {
-    let counts = [100, 1_000, 10_000, 100_000].into_iter().filter(|agents| *agents <= most);
+    let counts = [100, 1_000, 10_000].into_iter().filter(|agents| *agents < most).chain([most]);
     counts.flat_map(|agents| thread_counts().into_iter().map(move |threads| Size { agents, threads })).collect()
 }
 
 fn time(bencher: Bencher, scene: Scene, contender: Contender, size: Size) {
     let threads = Threads::new(size.threads);
-    let mut run = threads.install(|| Run::new(scene, contender, size.agents));
-    bencher.counter(size.agents).bench_local(|| threads.install(|| run.tick()));
+    let mut run = threads.install(|| Run::new(scene, contender, size.agents, &Level::building()));
+    bencher.counter(run.agents()).bench_local(|| threads.install(|| run.tick()));
     if let Err(fault) = threads.install(|| run.verify()) {
-        assert_eq!(contender, Contender::Rapier, "in {scene:?}, {fault}");
+        assert!(contender.is_rapiers(), "in {scene:?}, {fault}");
         eprintln!("{contender:?} in {scene:?}: {fault}");
     }
 }
@@ -55,6 +55,16 @@ scenes! {
     cuboid: Cuboid [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
     heightfield: Heightfield [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
     mesh: Mesh [footwork: Footwork 100_000, floor: Floor 100_000, rapier: Rapier 1_000];
+    strafing: Strafing [footwork: Footwork 10_000];
+    jumping: Jumping [footwork: Footwork 10_000];
+    bullets: Bullets [footwork: Footwork 10_000];
+    ship: Ship [footwork: Footwork 1_000];
+    level: Level [footwork: Footwork 300, rapier: Rapier 300, plain_rapier: PlainRapier 300];
+    level_jumping: LevelJumping [footwork: Footwork 300];
+    mesh_10cm: Mesh10cm [footwork: Footwork 100];
+    field_10cm: Field10cm [footwork: Footwork 100];
+    field_2cm: Field2cm [footwork: Footwork 100];
+    mesh_2cm: Mesh2cm [footwork: Footwork 25];
     shins: Shins [footwork: Footwork 10_000];
     clutter: Clutter [footwork: Footwork 100_000, rapier: Rapier 1_000];
     doorway: Doorway [footwork: Footwork 10_000, floor: Floor 10_000, rapier: Rapier 1_000];

@@ -4,7 +4,7 @@ use footwork::{Controller, Homing, HomingConfig, Orbit, OrbitConfig, Target, Wal
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
-use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED, circling};
+use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED, circling, stick_for};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Contender {
@@ -14,8 +14,19 @@ pub enum Contender {
     Floor,
     /// Rapier's `KinematicCharacterController`, with autostep on.
     Rapier,
+    /// The same with its default settings, which have no autostep.
+    PlainRapier,
 }
 
+impl Contender {
+    pub fn is_rapiers(self) -> bool {
+        matches!(self, Self::Rapier | Self::PlainRapier)
+    }
+}
+
+/// Each jumper holds its button for the first part of a period of this many ticks, in its own time.
+const JUMP_PERIOD: usize = 180;
+const JUMP_HELD: usize = 40;
 const FAR_AWAY: Vector = Vector::new(600.0, 0.0, -200.0);
 
 pub struct Agents {
@@ -44,7 +55,7 @@ impl Agents {
             agents.bodies.push(body);
         }
         // Rapier's controller cannot see the ground until a step has indexed it.
-        if contender == Contender::Rapier {
+        if contender.is_rapiers() {
             world.step();
         }
         agents
@@ -59,7 +70,7 @@ impl Agents {
                 self.walkers[self.walkers.len() - 1].body()
             }
             Contender::Floor => world.insert(config.body_builder(feet).gravity_scale(0.0), config.collider_builder()).0,
-            Contender::Rapier => {
+            Contender::Rapier | Contender::PlainRapier => {
                 let body = RigidBodyBuilder::kinematic_position_based().translation(feet + Vector::Y * 0.05);
                 world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vector::Y * 0.9)).0
             }
@@ -96,14 +107,18 @@ impl Agents {
     }
 
     pub fn can_sleep(&self) -> bool {
-        self.contender != Contender::Rapier
+        !self.contender.is_rapiers()
     }
 
-    pub fn control(&mut self, world: &mut PhysicsWorld, scene: Scene, time: Real) {
+    pub fn control(&mut self, world: &mut PhysicsWorld, scene: Scene, tick: usize) {
+        let time = tick as Real * world.integration_parameters.dt;
         let (walking, flying) = (circling(WALK_SPEED, time), circling(FLIGHT_SPEED, time));
         let movers = self.bodies.iter().enumerate().filter(|(index, _)| scene.moves(*index, self.bodies.len()));
         match self.contender {
-            Contender::Footwork => self.control_with_footwork(world, scene, walking, flying),
+            Contender::Footwork => {
+                self.steer_walkers(world, scene, walking, tick);
+                self.update(world, scene, flying);
+            }
             Contender::Floor => movers.for_each(|(index, body)| {
                 let (dt, body) = (world.integration_parameters.dt, &mut world.bodies[*body]);
                 if !scene.walks(index) {
@@ -114,19 +129,29 @@ impl Agents {
                 let next = body.translation() + velocity * dt;
                 body.set_linvel(velocity.with_y((scene.height(next.x, next.z) - next.y) / dt), true);
             }),
-            Contender::Rapier => movers.for_each(|(index, body)| {
+            Contender::Rapier | Contender::PlainRapier => movers.for_each(|(index, body)| {
                 let heading = scene.heading(index, walking, || world.bodies[*body].translation());
-                move_kinematically(world, *body, heading * WALK_SPEED);
+                move_kinematically(world, *body, heading * WALK_SPEED, self.contender == Contender::Rapier);
             }),
         }
     }
 
-    fn control_with_footwork(&mut self, world: &mut PhysicsWorld, scene: Scene, walking: Vector, flying: Vector) {
+    fn steer_walkers(&mut self, world: &PhysicsWorld, scene: Scene, circling: Vector, tick: usize) {
         let count = self.walkers.len();
         for (index, walker) in self.walkers.iter_mut().enumerate().take_while(|(index, _)| scene.moves(*index, count)) {
-            let heading = scene.heading(index, walking, || world.bodies[walker.body()].translation());
-            walker.walk(heading * (WALK_SPEED / 5.0));
+            let stick = stick_for(scene.heading(index, circling, || world.bodies[walker.body()].translation()));
+            if scene == Scene::Strafing {
+                walker.strafe(stick, Vector::NEG_Z);
+            } else {
+                walker.walk(stick);
+            }
+            if scene.has_jumps() {
+                walker.set_jump((tick + 7 * index) % JUMP_PERIOD < JUMP_HELD);
+            }
         }
+    }
+
+    fn update(&mut self, world: &mut PhysicsWorld, scene: Scene, flying: Vector) {
         // The lure stays ahead of a plane round its circle.
         let lure = (Vector::X + Vector::Y.cross(flying)) * CIRCLE_RADIUS + flying * 3.0;
         let planes = self.planes.iter_mut().map(|(plane, start)| {
@@ -141,10 +166,12 @@ impl Agents {
     }
 }
 
-fn move_kinematically(world: &mut PhysicsWorld, handle: RigidBodyHandle, velocity: Vector) {
+fn move_kinematically(world: &mut PhysicsWorld, handle: RigidBodyHandle, velocity: Vector, steps_up: bool) {
     let autostep = CharacterAutostep { max_height: CharacterLength::Absolute(0.4), ..CharacterAutostep::default() };
-    let controller =
-        KinematicCharacterController { autostep: Some(autostep), ..KinematicCharacterController::default() };
+    let controller = KinematicCharacterController {
+        autostep: steps_up.then_some(autostep),
+        ..KinematicCharacterController::default()
+    };
     let (dt, body) = (world.integration_parameters.dt, &world.bodies[handle]);
     let collider = &world.colliders[body.colliders()[0]];
     let queries = world.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(handle));

@@ -1,15 +1,18 @@
 //! The ground of each scene, where agents start on it and where they are steered.
 
-use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
+
+use super::level::Level;
+use super::terrain::{Terrain, hills};
 
 pub const WALK_SPEED: Real = 4.0;
 pub const FLIGHT_SPEED: Real = 7.2 * 0.9;
 /// Every agent goes round a circle of this radius, in step, so that they stay apart.
 pub const CIRCLE_RADIUS: Real = 4.0;
 const SPACING: Real = 3.0;
-/// Rapier slows down with very many bodies over one collider, so terrain wider than two tiles is tiled.
-const TILE: usize = 64;
+/// How the ship moves, in m/s and rad/s.
+const SHIP_VELOCITY: Vector = Vector::new(3.0, 0.2, 1.0);
+const SHIP_SPIN: Vector = Vector::new(0.002, 0.02, 0.0);
 /// The doorway scene is a row of rooms this wide, each with one door and this many agents.
 const ROOM: Real = 9.0;
 const ROOMFUL: usize = 100;
@@ -19,6 +22,22 @@ pub enum Scene {
     Cuboid,
     Heightfield,
     Mesh,
+    /// On the mesh, facing one way.
+    Strafing,
+    /// On the mesh, each jumping every three seconds.
+    Jumping,
+    /// On the mesh, with a bullet fired or removed in each tick.
+    Bullets,
+    /// On the mesh, which is on a kinematic body that sails and turns.
+    Ship,
+    /// In a building, or a level from a file.
+    Level,
+    LevelJumping,
+    /// Terrain with cells of 10 cm and of 2 cm.
+    Mesh10cm,
+    Mesh2cm,
+    Field10cm,
+    Field2cm,
     /// On the mesh, with shins on. The floor has none.
     Shins,
     /// Stairs, kerbs and posts on every few metres of a floor.
@@ -40,17 +59,23 @@ pub enum Scene {
 
 impl Scene {
     /// Adds the ground, and returns where each agent starts.
-    pub fn build(self, world: &mut PhysicsWorld, count: usize) -> Vec<Vector> {
+    pub fn build(self, world: &mut PhysicsWorld, count: usize, level: &Level) -> Vec<Vector> {
+        if self.is_in_level() {
+            return level.build(world, count);
+        }
         let side = (count as Real).sqrt().ceil() as usize;
         let width = (side as Real * SPACING + 4.0 * CIRCLE_RADIUS + 4.0) as usize;
-        let mut add = |collider: ColliderBuilder| _ = world.insert_collider(collider, None);
+        let ship = RigidBodyBuilder::kinematic_velocity_based().linvel(SHIP_VELOCITY).angvel(SHIP_SPIN);
+        let parent = (self == Self::Ship).then(|| world.insert_body(ship));
+        // An open mesh has no volume, and a density would put its centre of mass anywhere.
+        let mut add = |collider: ColliderBuilder| _ = world.insert_collider(collider.density(0.0), parent);
         let slab = |half: Real| ColliderBuilder::cuboid(half, 0.5, half).translation(Vector::Y * -0.5);
         match self {
             Self::Homing | Self::Chase | Self::Orbits => {}
             Self::Cuboid => add(slab(width as Real)),
             Self::Clutter => clutter(side).chain([slab(width as Real)]).for_each(add),
             Self::Doorway => doorways(count).chain([slab(room_of(count).length() + 200.0)]).for_each(add),
-            _ => tiles(width, self != Self::Heightfield).for_each(add),
+            _ => self.terrain().tiles(width).for_each(add),
         }
         let place = |index: usize| {
             if self == Self::Doorway {
@@ -66,6 +91,23 @@ impl Scene {
             Vector::new(x, if self.walks(index) { self.height(x, z) } else { 5.0 + (index % 3) as Real }, z)
         };
         (0..count).map(place).collect()
+    }
+
+    fn terrain(self) -> Terrain {
+        let cells_per_metre = match self {
+            Self::Mesh10cm | Self::Field10cm => 10,
+            Self::Mesh2cm | Self::Field2cm => 50,
+            _ => 1,
+        };
+        Terrain { is_mesh: !matches!(self, Self::Heightfield | Self::Field10cm | Self::Field2cm), cells_per_metre }
+    }
+
+    pub fn is_in_level(self) -> bool {
+        matches!(self, Self::Level | Self::LevelJumping)
+    }
+
+    pub fn has_jumps(self) -> bool {
+        matches!(self, Self::Jumping | Self::LevelJumping)
     }
 
     /// The terrain's formula.
@@ -100,14 +142,20 @@ impl Scene {
     pub fn least_speed(self) -> Real {
         match self {
             Self::Doorway => 0.05,
+            Self::Level | Self::LevelJumping => 0.25 * WALK_SPEED,
             Self::Clutter => 0.5 * WALK_SPEED,
             _ => 0.9 * WALK_SPEED,
         }
     }
 
+    /// `feet` are in the ground's frame.
     pub fn is_on_ground(self, feet: Vector) -> bool {
-        let above = feet.y - self.height(feet.x, feet.z);
-        (-0.1..if self == Self::Clutter { 0.8 } else { 0.15 }).contains(&above)
+        let highest = match self {
+            Self::Clutter => 0.8,
+            Self::Jumping => 2.5,
+            _ => 0.15,
+        };
+        (-0.1..highest).contains(&(feet.y - self.height(feet.x, feet.z)))
     }
 }
 
@@ -116,28 +164,9 @@ pub fn circling(speed: Real, time: Real) -> Vector {
     Rotation::from_rotation_y(-speed / CIRCLE_RADIUS * time) * Vector::NEG_Z
 }
 
-fn hills(x: Real, z: Real) -> Real {
-    (0.25 * x).sin() * (0.2 * z).cos()
-}
-
-fn tiles(width: usize, as_mesh: bool) -> impl Iterator<Item = ColliderBuilder> {
-    let cells = if width <= 2 * TILE { width } else { TILE };
-    let (across, size, points) = (width.div_ceil(cells), cells as Real, cells + 1);
-    (0..across * across).map(move |tile| {
-        let middle = |index: usize| (index as Real + 0.5 - across as Real / 2.0) * size;
-        let centre = Vector::new(middle(tile % across), 0.0, middle(tile / across));
-        let at = |index: usize| index as Real - size / 2.0;
-        let heights =
-            (0..points * points).map(|index| hills(centre.x + at(index / points), centre.z + at(index % points)));
-        let field = HeightField::new(Array2::new(points, points, heights.collect()), Vector::new(size, 1.0, size));
-        let shape = if as_mesh {
-            let (vertices, triangles) = field.to_trimesh();
-            SharedShape::trimesh(vertices, triangles).expect("the tile has triangles")
-        } else {
-            SharedShape::new(field)
-        };
-        ColliderBuilder::new(shape).translation(centre)
-    })
+/// The stick that takes a default walker along the unit vector `heading` at the scenes' speed.
+pub fn stick_for(heading: Vector) -> Vector {
+    heading * (WALK_SPEED / 5.0)
 }
 
 /// Between every four starting places: a pyramid of three steps, a kerb or a post.

@@ -7,13 +7,13 @@ use rapier3d::prelude::*;
 use rayon::prelude::*;
 
 use crate::scenes::layout::{CIRCLE_RADIUS, WALK_SPEED};
-use crate::scenes::{Scene, Threads, thread_counts};
+use crate::scenes::{Level, Scene, Threads, thread_counts};
 
 const WALKERS: usize = 10_000;
 
-pub fn print() {
+pub fn print(level: &Level) {
     let mut world = PhysicsWorld::default();
-    let places = Scene::Mesh.build(&mut world, WALKERS).into_iter();
+    let places = Scene::Mesh.build(&mut world, WALKERS, level).into_iter();
     let spawn = |feet| Walker::spawn(&mut world, feet, WalkerConfig::default()).expect("the defaults are valid");
     let (mut walkers, mut plans): (Vec<_>, _) = (places.map(spawn).collect(), Vec::new());
     let mut pools: Vec<_> = thread_counts().into_iter().map(|count| (count, Threads::new(count), 0.0)).collect();

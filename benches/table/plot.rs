@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::{Cost, Row, Scene};
+use crate::measure::{Cost, Row};
+use crate::options::COUNTS;
+use crate::scenes::Scene;
 
 const PANEL: f64 = 270.0;
 /// A name, a colour, and where to find its cost.
@@ -32,7 +34,7 @@ pub fn draw(rows: &[Row]) -> String {
             put(format!("<path d='M{left} {:.1}h225' stroke='#e4e4e4'/>", y(micros)));
             put(format!("<text x='{}' y='{:.1}' text-anchor='end'>{micros}</text>", left - 5.0, y(micros) + 4.0));
         }
-        for agents in crate::COUNTS {
+        for agents in COUNTS {
             put(format!("<text x='{:.1}' y='310' text-anchor='middle'>{agents}</text>", x(agents)));
         }
         for (_, colour, cost) in SERIES {

@@ -1,35 +1,21 @@
 //! What an idle `Traversal` adds to a walker's tick.
 
-#[path = "../../examples/check_level/audit/places.rs"]
-mod places;
-
 use std::time::Instant;
 
 use footwork::{Character, Controller, Physics, Surface, Traversal, Walker, WalkerConfig, update_all};
 use rapier3d::prelude::*;
 
-use crate::scenes::Scene;
-use crate::scenes::layout::{WALK_SPEED, circling};
+use crate::scenes::layout::{WALK_SPEED, circling, stick_for};
+use crate::scenes::{Level, Scene};
 
-const ON_OPEN_GROUND: usize = 1000;
-const IN_LEVEL: usize = 300;
 const TURNS: usize = 41;
 const TICKS_PER_TURN: usize = 15;
 
-/// Prints a row for each ground, and for the OBJ file `level` if there is one.
-pub fn print(level: Option<&str>) -> Result<(), String> {
-    println!("| Ground | Plain walker, µs | With `Traversal` and surfaces, µs | Ratio |\n|---|--:|--:|--:|");
-    for scene in [Scene::Cuboid, Scene::Heightfield, Scene::Mesh] {
-        print_row(&format!("{scene:?}"), |world| scene.build(world, ON_OPEN_GROUND));
+pub fn print(level: &Level) {
+    println!("\n| Ground | Plain walker, µs | With `Traversal` and surfaces, µs | Ratio |\n|---|--:|--:|--:|");
+    for scene in [Scene::Cuboid, Scene::Heightfield, Scene::Mesh, Scene::Level] {
+        print_row(&format!("{scene:?}"), |world| scene.build(world, crate::options::usual_count(scene), level));
     }
-    let Some(path) = level else { return Ok(()) };
-    let mesh = read_obj(path).ok_or_else(|| format!("cannot read {path} as an OBJ file"))?;
-    print_row(path, |world| {
-        let level = world.insert_collider(mesh.clone(), None);
-        let bounds = world.colliders[level].compute_aabb();
-        places::standing_places(world, &WalkerConfig::default(), bounds, IN_LEVEL, &mut fastrand::Rng::with_seed(1))
-    });
-    Ok(())
 }
 
 fn print_row(name: &str, build: impl Fn(&mut PhysicsWorld) -> Vec<Vector>) {
@@ -66,7 +52,7 @@ impl<C: Controller> Crowd<C> {
     fn take_turn(&mut self, surfaces: Option<&footwork::SurfaceMap<'_>>) -> f64 {
         let start = Instant::now();
         for _ in 0..TICKS_PER_TURN {
-            let stick = circling(WALK_SPEED, self.time) * (WALK_SPEED / 5.0);
+            let stick = stick_for(circling(WALK_SPEED, self.time));
             self.agents.iter_mut().for_each(|agent| (self.walker_of)(agent).walk(stick));
             let mut physics = Physics::from(&mut self.world);
             if let Some(surfaces) = surfaces {
@@ -78,26 +64,4 @@ impl<C: Controller> Crowd<C> {
         }
         start.elapsed().as_secs_f64() * 1.0e6 / (TICKS_PER_TURN * self.agents.len()) as f64
     }
-}
-
-/// Reads vertices and convex faces, which is all that a benchmark needs.
-fn read_obj(path: &str) -> Option<ColliderBuilder> {
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    for line in std::fs::read_to_string(path).ok()?.lines() {
-        let mut words = line.split_whitespace();
-        match words.next() {
-            Some("v") => {
-                let mut number = || words.next()?.parse().ok();
-                vertices.push(Vector::new(number()?, number()?, number()?));
-            }
-            Some("f") => {
-                let index = |word: &str| word.split('/').next()?.parse::<u32>().ok()?.checked_sub(1);
-                let corners: Vec<_> = words.map(index).collect::<Option<_>>()?;
-                triangles.extend((2..corners.len()).map(|last| [corners[0], corners[last - 1], corners[last]]));
-            }
-            _ => {}
-        }
-    }
-    triangles.as_flattened().iter().all(|index| (*index as usize) < vertices.len()).then_some(())?;
-    ColliderBuilder::trimesh(vertices, triangles).ok()
 }

@@ -7,12 +7,13 @@ const TRIES_FOR_EACH: usize = 1000;
 /// The cosine of the steepest ground to start on.
 const LEVEL_ENOUGH: Real = 0.9;
 
-/// Up to `count` places, well apart, where a walker has level ground and room to stand.
+/// Up to `count` places, more than `spacing` apart, where a walker has level ground and room to stand.
 pub fn standing_places(
     world: &mut PhysicsWorld,
     config: &WalkerConfig,
     bounds: Aabb,
     count: usize,
+    spacing: Real,
     rng: &mut fastrand::Rng,
 ) -> Vec<Vector> {
     world.step();
@@ -37,7 +38,7 @@ pub fn standing_places(
         };
         let has_room = || (0..5).all(|ball| is_clear(knee + (neck - knee) * ball as Real / 4.0));
         let is_open_above = || queries.cast_ray(&Ray::new(feet + Vector::Y * 0.01, Vector::Y), knee, true).is_none();
-        let is_apart = || places.iter().all(|other| other.distance(feet) > 3.0 * clearance);
+        let is_apart = || places.iter().all(|other| other.distance(feet) > spacing);
         if hit.normal.y > LEVEL_ENOUGH && is_apart() && has_room() && is_open_above() {
             places.push(feet);
         }

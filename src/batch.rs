@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::newcomers::Newcomers;
 use crate::plan::{Extras, Velocities};
 use crate::{AsPhysics, Controller, Error, View};
 
@@ -32,7 +33,9 @@ pub fn update_all(
     controllers: impl IntoIterator<Item = impl Controller>,
 ) -> Vec<(usize, Error)> {
     let mut physics = physics.as_physics();
-    let batches = plan_all(&physics.view(), controllers);
+    let controllers = controllers.into_iter();
+    let (at_least, _) = controllers.size_hint();
+    let batches = plan_all(&physics.view().shared_by(at_least, &Newcomers::default()), controllers);
     let mut errors = BTreeMap::new();
     for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities).enumerate() {
         if let Err(error) = velocities.apply(physics.bodies) {

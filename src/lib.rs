@@ -77,6 +77,7 @@ mod motion;
 #[cfg(feature = "navigation")]
 mod nav_mesh;
 mod navigator;
+mod newcomers;
 mod physics;
 mod plan;
 mod stored;

@@ -120,33 +120,48 @@ impl Plan {
     /// With `false`, a sleeping body stays put and a slow one dozes off.
     #[inline]
     pub fn with_wake(mut self, wake: bool) -> Self {
+        self.set_wake(wake);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn set_wake(&mut self, wake: bool) {
         self.velocities.wake = Some(wake);
         self.velocities.is_moot = false;
-        self
     }
 
     /// Takes off the load that an earlier plan put on, and puts on a new one.
     pub fn with_load(mut self, old: Option<Load>, new: Option<Load>) -> Self {
-        let extras = self.extras.get_or_insert_default();
-        (extras.old_load, extras.new_load) = (old, new);
+        self.set_load(old, new);
         self
     }
 
+    pub(crate) fn set_load(&mut self, old: Option<Load>, new: Option<Load>) {
+        let extras = self.extras.get_or_insert_default();
+        extras.old_load = old;
+        extras.new_load = new;
+    }
+
     /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
-    pub fn with_shape(self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.with_reshape(Reshape { collider, shape, mass: None, offset: None, sensor: None })
+    pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
+        self.set_reshape(Reshape { collider, shape, mass: None, offset: None, sensor: None });
+        self
     }
 
     /// Makes [`apply`](Plan::apply) return `error` once it has carried out the rest of the plan.
     #[cold]
     pub fn with_error(mut self, error: Error) -> Self {
-        self.extras.get_or_insert_default().error = Some(Box::new(error));
+        self.set_error(error);
         self
     }
 
-    pub(crate) fn with_reshape(mut self, reshape: Reshape) -> Self {
+    #[cold]
+    pub(crate) fn set_error(&mut self, error: Error) {
+        self.extras.get_or_insert_default().error = Some(Box::new(error));
+    }
+
+    pub(crate) fn set_reshape(&mut self, reshape: Reshape) {
         self.extras.get_or_insert_default().reshape = Some(Box::new(reshape));
-        self
     }
 
     /// Adds an impulse, in N·s, at the centre of mass of any body. It wakes that body, and comes after the velocities.
@@ -212,13 +227,18 @@ impl From<Velocities> for Plan {
 
 impl Velocities {
     #[inline]
+    pub fn new(body: RigidBodyHandle, linvel: Vector, angvel: Option<Vector>, wake: bool) -> Self {
+        Self { body, linvel: Some(linvel), angvel, wake: Some(wake), is_moot: false }
+    }
+
+    #[inline]
     pub fn waking(body: RigidBodyHandle, linvel: Vector, angvel: Option<Vector>) -> Self {
-        Self { body, linvel: Some(linvel), angvel, wake: Some(true), is_moot: false }
+        Self::new(body, linvel, angvel, true)
     }
 
     #[inline]
     pub fn resting(body: RigidBodyHandle) -> Self {
-        Self { body, linvel: Some(Vector::ZERO), angvel: Some(Vector::ZERO), wake: Some(false), is_moot: false }
+        Self::new(body, Vector::ZERO, Some(Vector::ZERO), false)
     }
 
     /// For a body that is asleep.

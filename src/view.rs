@@ -5,6 +5,7 @@ use std::fmt;
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
+use crate::newcomers::Newcomers;
 use crate::{Error, Surface, check};
 
 const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";
@@ -35,6 +36,7 @@ pub struct View<'a> {
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    newcomers: Option<&'a Newcomers>,
     #[cfg(feature = "navigation")]
     nav_mesh: Option<&'a crate::NavMesh>,
 }
@@ -62,6 +64,7 @@ impl<'a> View<'a> {
             ground_filter: None,
             surfaces: None,
             joints: None,
+            newcomers: None,
             #[cfg(feature = "navigation")]
             nav_mesh: None,
         }
@@ -158,6 +161,16 @@ impl<'a> View<'a> {
     #[inline]
     pub fn allows_ground(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
         self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
+    }
+
+    /// Lets so many `controllers` share the work of finding new colliders.
+    pub(crate) fn shared_by(self, controllers: usize, newcomers: &'a Newcomers) -> Self {
+        Self { newcomers: Newcomers::are_worth_finding(&self, controllers).then_some(newcomers), ..self }
+    }
+
+    /// Whether a collider that the tree lacks may overlap `region`.
+    pub(crate) fn may_have_newcomer_in(&self, region: &Aabb) -> bool {
+        self.newcomers.is_none_or(|newcomers| newcomers.may_be_in(self, region))
     }
 
     /// The broad phase's tree, whose leaves are collider indices.

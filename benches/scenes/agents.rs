@@ -110,6 +110,7 @@ impl Agents {
         !self.contender.is_rapiers()
     }
 
+    #[inline(never)]
     pub fn control(&mut self, world: &mut PhysicsWorld, scene: Scene, tick: usize) {
         let time = tick as Real * world.integration_parameters.dt;
         let (walking, flying) = (circling(WALK_SPEED, time), circling(FLIGHT_SPEED, time));

@@ -65,7 +65,7 @@ impl Level {
         let mut world = PhysicsWorld::default();
         world.insert_collider(ColliderBuilder::new(self.0.clone()), None);
         let (config, mut rng) = (WalkerConfig::default(), fastrand::Rng::with_seed(1));
-        let places = places::standing_places(&mut world, &config, self.bounds(), 2 * count, SPACING, &mut rng);
+        let places = places::places_apart(&mut world, &config, self.bounds(), 2 * count, SPACING, &mut rng);
         let spawn = |feet: &Vector| Walker::spawn(&mut world, *feet, config).expect("the defaults are valid");
         let mut walkers: Vec<_> = places.iter().map(spawn).collect();
         for tick in 0..TRIAL_TICKS {

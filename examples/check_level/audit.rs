@@ -12,7 +12,6 @@ mod stance;
 mod subject;
 
 use footwork::{Character, Traversal, WalkerConfig, update_all};
-pub use places::standing_places;
 use rapier3d::prelude::*;
 use subject::Subject;
 
@@ -81,4 +80,16 @@ impl Audit<'_> {
         }
         report
     }
+}
+
+/// Up to `count` places where walkers can start without touching.
+pub fn standing_places(
+    world: &mut PhysicsWorld,
+    config: &WalkerConfig,
+    bounds: Aabb,
+    count: usize,
+    rng: &mut fastrand::Rng,
+) -> Vec<Vector> {
+    const SPACING_IN_RADII: Real = 3.3;
+    places::places_apart(world, config, bounds, count, SPACING_IN_RADII * config.body.radius, rng)
 }

@@ -20,8 +20,6 @@ use rapier3d::prelude::*;
 
 /// The name that stands for a generated level.
 const HEAP: &str = "heap";
-/// How far apart the walkers start, in radii.
-const START_SPACING: Real = 3.3;
 
 #[derive(Parser)]
 #[command(about = "Runs walkers about a level at random, and lists what goes wrong")]
@@ -96,8 +94,7 @@ fn run(
     for collider in colliders {
         world.insert_collider(collider, None);
     }
-    let spacing = START_SPACING * config.body.radius;
-    let starts = standing_places(&mut world, &config, bounds, arguments.walkers.into(), spacing, &mut rng);
+    let starts = standing_places(&mut world, &config, bounds, arguments.walkers.into(), &mut rng);
     if starts.is_empty() {
         return Err(format!("{} has no level ground with room for a {size} walker", arguments.level.display()).into());
     }

@@ -153,7 +153,7 @@ fn clear_inside(grid: &Grid, field: &mut CompactHeightfield, thing: &Thing<'_>, 
     each_cell(field, &thing.bounds, |index, floor| {
         let waist = floor + Vector::Y * (0.5 * grid.height());
         if thing.bounds.contains_local_point(waist) && region.contains_local_point(waist) {
-            each_piece(thing.shape, &thing.pose, &Aabb::new(waist, waist), &mut |piece| {
+            each_piece(thing.shape, &thing.pose, &Aabb::new(waist, waist), |piece| {
                 buried.extend(piece.nearest(waist).is_none().then_some(index));
             });
         }

@@ -11,9 +11,9 @@ const ALONG: u32 = 12;
 
 /// Calls `visit` with each triangle of `thing` that may be in `region`.
 pub(super) fn each_triangle(thing: &Thing<'_>, region: &Aabb, mut visit: impl FnMut([Vector; 3])) {
-    each_piece(thing.shape, &thing.pose, region, &mut |piece| {
+    each_piece(thing.shape, &thing.pose, region, |piece| {
         let (pose, (vertices, indices)) = match piece {
-            Piece::Triangle(triangle) => return visit([triangle.a, triangle.b, triangle.c]),
+            Piece::Triangle(facet) => return visit(facet.corners.map(Vector::from)),
             Piece::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
             Piece::Solid(pose, shape) => (pose, mesh_of(*shape, &region.transform_by(&pose.inverse()))),
         };

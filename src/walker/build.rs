@@ -130,9 +130,9 @@ impl Build {
 
     /// Adds to `plan` the change that makes the collider `height` tall.
     #[cold]
-    pub fn reshape(&mut self, view: &View<'_>, height: Real, plan: Plan) -> Plan {
+    pub fn reshape(&mut self, view: &View<'_>, height: Real, plan: &mut Plan) {
         self.needs_reshaping = false;
-        let Some(collider) = view.colliders.get(self.collider) else { return plan };
+        let Some(collider) = view.colliders.get(self.collider) else { return };
         // Rapier keeps a contact until the collider moves, whatever its shape. A half turn about the capsule's own
         // axis is a move that changes nothing else.
         let half_turn = rotation_by(self.config.body.local_up * PI);
@@ -145,7 +145,8 @@ impl Build {
             offset: offset.map(|offset| Pose::from_parts(offset.translation, offset.rotation.normalize())),
             sensor: std::mem::take(&mut self.needs_new_shins).then(|| self.change_of_shins(view, collider)).flatten(),
         };
-        plan.with_reshape(reshape).with_wake(true)
+        plan.set_reshape(reshape);
+        plan.set_wake(true);
     }
 
     fn change_of_shins(&mut self, view: &View<'_>, capsule: &Collider) -> Option<SensorChange> {

@@ -1,20 +1,15 @@
 //! What the last update has to tell the game.
 
-use arrayvec::ArrayVec;
 use rapier3d::prelude::Real;
 
 use super::config::WalkerConfig;
+use super::hits::{Hits, KeptHits, SAME_HIT};
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
 use crate::View;
 use crate::math::{count_down, greater};
 
-/// As many as can press on a walker from all round.
-const MOST_HITS: usize = 6;
 /// Room for what a plain walker can say in one tick, so that only abilities can make the list grow.
 const USUAL_EVENTS: usize = 4;
-/// A hit whose normal is this near to one of the last tick's, as a cosine, is the same hit going on.
-const SAME_HIT: Real = 0.95;
-
 /// For this many seconds after a change, the ground cannot send it back to a state or on to a like one.
 /// Rough ground would make animations flicker.
 const SETTLING_TIME: Real = 0.1;
@@ -34,21 +29,6 @@ const RUN_STARTS: Real = 0.62;
 const RUN_STOPS: Real = 0.52;
 /// The full speed that gaits go by is at least this, in units a second, or rounding would make a rooted walker run.
 const LEAST_FULL_SPEED: Real = 0.1;
-
-pub(super) type Hits = ArrayVec<WalkerHit, MOST_HITS>;
-
-/// Adds `hit`, unless the list has it already or is full of harder ones.
-pub(super) fn add_hit(hits: &mut Hits, hit: WalkerHit) {
-    if hits.iter().any(|known| known.collider == hit.collider && known.normal.dot(hit.normal) > SAME_HIT) {
-        return;
-    }
-    if hits.try_push(hit).is_err()
-        && let Some(softest) = hits.iter_mut().min_by(|a, b| a.speed.total_cmp(&b.speed))
-        && softest.speed < hit.speed
-    {
-        *softest = hit;
-    }
-}
 
 /// What a walker is up to, which decides its state.
 #[derive(Clone, Copy)]
@@ -77,7 +57,7 @@ pub(super) struct Report {
     ground_speed: Real,
     is_crushed: bool,
     events: Vec<WalkerEvent>,
-    hits: Vec<WalkerHit>,
+    hits: KeptHits,
     /// Whether they were found in the last tick.
     are_hits_fresh: bool,
 }
@@ -94,7 +74,7 @@ impl Default for Report {
             ground_speed: 0.0,
             is_crushed: false,
             events: Vec::with_capacity(USUAL_EVENTS),
-            hits: Vec::with_capacity(MOST_HITS),
+            hits: Hits::new().into(),
             are_hits_fresh: false,
         }
     }
@@ -121,7 +101,7 @@ impl Report {
 
     #[inline]
     pub fn hits(&self) -> &[WalkerHit] {
-        &self.hits
+        self.hits.as_slice()
     }
 
     #[inline]
@@ -184,7 +164,7 @@ impl Report {
     pub fn was_pressing(&self, view: &View<'_>, hit: &WalkerHit) -> bool {
         let body_of = |collider| view.colliders.get(collider).and_then(|collider| view.parent_of(collider));
         let is_scenery = |collider| !body_of(collider).is_some_and(|body| body.is_dynamic());
-        let mut from_same_side = self.hits.iter().filter(|earlier| earlier.normal.dot(hit.normal) > SAME_HIT);
+        let mut from_same_side = self.hits().iter().filter(|earlier| earlier.normal.dot(hit.normal) > SAME_HIT);
         from_same_side.any(|earlier| {
             earlier.collider == hit.collider || (is_scenery(earlier.collider) && is_scenery(hit.collider))
         })
@@ -197,8 +177,7 @@ impl Report {
                 hit.speed = 0.0;
             }
         }
-        self.hits.clear();
-        self.hits.extend_from_slice(hits);
+        self.hits.set(hits);
         self.are_hits_fresh = true;
         self.is_crushed = is_crushed;
     }
@@ -207,7 +186,7 @@ impl Report {
     /// In a dense crowd, finding them costs as much as the rest of the tick.
     #[inline]
     pub fn keeps_hits(&mut self) -> bool {
-        let keeps = std::mem::take(&mut self.are_hits_fresh) && self.hits.len() > 1 && !self.is_crushed;
+        let keeps = std::mem::take(&mut self.are_hits_fresh) && self.hits().len() > 1 && !self.is_crushed;
         if keeps {
             self.pause();
         }
@@ -216,7 +195,7 @@ impl Report {
 
     /// Notes a tick that took no time, in which a hit must not seem to happen again.
     pub fn pause(&mut self) {
-        self.hits.iter_mut().for_each(|hit| hit.speed = 0.0);
+        self.hits.as_mut_slice().iter_mut().for_each(|hit| hit.speed = 0.0);
     }
 
     /// Forgets all but its state, so that the next change is announced from that.
@@ -308,6 +287,6 @@ impl Report {
             && self.scrambling_for <= SCRAMBLE_TIME
             && self.unsteady_for.is_finite()
             && self.ground_speed.is_finite()
-            && self.hits.iter().all(is_sound)
+            && self.hits().iter().all(is_sound)
     }
 }

@@ -1,8 +1,10 @@
 //! What every step of one update works from.
 
+use rapier3d::glamx::{Mat3A, Vec3A};
 use rapier3d::prelude::*;
 
 use super::build::Build;
+use super::column::Column;
 use super::config::WalkerConfig;
 use super::support::Ground;
 use crate::View;
@@ -158,13 +160,19 @@ impl<'a> Tick<'a> {
         turn_between(Rotation::IDENTITY, rotation_by(self.up * yaw) * tip)
     }
 
-    /// The box round an upright cylinder, from `low` to `high` above `base`.
+    /// The upright cylinder from `low` to `high` above `base`.
     #[inline]
-    pub fn column(&self, base: Vector, radius: Real, low: Real, high: Real) -> Aabb {
-        let bottom = base + self.up * low;
-        let top = base + self.up * high;
-        let across = (Vector::ONE - self.up * self.up).max(Vector::ZERO).map(Real::sqrt) * radius;
-        Aabb::new(bottom.min(top) - across, bottom.max(top) + across)
+    pub fn column(&self, base: Vector, radius: Real, low: Real, high: Real) -> Column {
+        Column { up: self.up, base, radius, low, high }
+    }
+
+    /// The turn that makes up +Y, unless it is that already.
+    #[inline]
+    pub fn upright_axes(&self) -> Option<Mat3A> {
+        (self.up != Vector::Y).then(|| {
+            let (x, z) = Vec3A::from(self.up).any_orthonormal_pair();
+            Mat3A::from_cols(x, self.up.into(), z).transpose()
+        })
     }
 
     /// A collider's pose, relative to the feet.

@@ -52,23 +52,23 @@ enum Habit {
 impl Weight {
     /// Adds to `plan` a `share` of the walker's weight at a point on a collider, and takes it off wherever it was before.
     #[inline]
-    pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, share: Real, plan: Plan) -> Plan {
+    pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, share: Real, plan: &mut Plan) {
         let new = place.filter(|_| share > 0.0).and_then(|(collider, point)| load_at(tick, collider, point, share));
         match new {
             Some(new) => self.change_to(tick, new, plan),
             None if self.load.is_some() => self.lift(tick.view.bodies, plan),
-            None => plan,
+            None => {}
         }
     }
 
     /// Adds to `plan` taking the weight off.
-    pub fn lift(&mut self, bodies: &RigidBodySet, plan: Plan) -> Plan {
+    pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
         let left = self.what_is_left(bodies);
         *self = Self::default();
-        plan.with_load(left, None)
+        plan.set_load(left, None);
     }
 
-    fn change_to(&mut self, tick: &Tick, new: Load, plan: Plan) -> Plan {
+    fn change_to(&mut self, tick: &Tick, new: Load, plan: &mut Plan) {
         let left = self.what_is_left(tick.view.bodies);
         let left_here = left.filter(|left| left.body == new.body);
         let (own_force, own_torque) = left_here.map_or_else(Default::default, |left| (left.force, left.torque));
@@ -82,10 +82,10 @@ impl Weight {
         };
         // Changing a force wakes the body, so small changes are let go.
         if left == self.load && left.is_some_and(|left| left.is_near(&new, tick.skin())) {
-            return plan;
+            return;
         }
         self.load = Some(new);
-        plan.with_load(left, Some(new))
+        plan.set_load(left, Some(new));
     }
 
     /// The load, less its force or its torque if the game has reset them.

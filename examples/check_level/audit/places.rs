@@ -8,7 +8,7 @@ const TRIES_FOR_EACH: usize = 1000;
 const LEVEL_ENOUGH: Real = 0.9;
 
 /// Up to `count` places, more than `spacing` apart, where a walker has level ground and room to stand.
-pub fn standing_places(
+pub fn places_apart(
     world: &mut PhysicsWorld,
     config: &WalkerConfig,
     bounds: Aabb,

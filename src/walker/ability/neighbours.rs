@@ -32,7 +32,7 @@ impl<'a> Senses<'a> {
         };
         let own = tick.own_collider();
         let ground = self.walker().ground().map(|ground| ground.collider);
-        tick.each_indexed_in(&tick.column(tick.feet, reach, 0.0, tick.height), |handle, collider| {
+        tick.each_indexed_in(&tick.column(tick.feet, reach, 0.0, tick.height).aabb(), |handle, collider| {
             let Some((parent, body)) = collider.parent().zip(tick.view.parent_of(collider)) else { return };
             if !body.is_dynamic() || Some(handle) == ground || !tick.collides(own, collider) {
                 return;

@@ -60,7 +60,8 @@ impl<'a> Senses<'a> {
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
         let tick = &self.tick_at(feet.into()).filter(|_| is_length(depth))?;
         let region = tick.column(Vector::ZERO, tick.tolerance(), -depth, tick.knee);
-        let near = Surroundings::gather(tick, &region, Scope::default());
+        let mut near = Surroundings::new(tick, Scope::default());
+        near.gather(&region);
         let footing = near.first_about(tick.up * tick.knee, tick.knee + depth)?;
         (tick.is_walkable(footing.normal) && footing.height <= tick.step + tick.tolerance())
             .then(|| sensed(tick, footing.collider, tick.up * footing.height, footing.normal))
@@ -102,7 +103,7 @@ impl<'a> Senses<'a> {
     fn find_volumes(&self, visit: &mut dyn FnMut(SensedVolume<'a>)) -> Result<(), Error> {
         let Some(tick) = self.tick_at(self.feet()) else { return Ok(()) };
         let reach = VOLUME_REACH * tick.unit;
-        let region = tick.column(tick.feet, tick.radius + reach, -reach, tick.config.body.height + reach);
+        let region = tick.column(tick.feet, tick.radius + reach, -reach, tick.config.body.height + reach).aabb();
         each_volume_in(&tick, &region, |handle, collider, surface| visit(SensedVolume { handle, collider, surface }))
     }
 

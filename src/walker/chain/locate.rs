@@ -92,7 +92,8 @@ impl Walker {
     fn look_underfoot(&mut self, tick: &Tick, depth: Real) -> (Option<Footing>, bool) {
         self.cache.distrust_index();
         let search = Search::placing(tick, depth);
-        let near = Surroundings::gather(tick, &search.region(tick), Scope { unindexed: true, ..Scope::default() });
+        let mut near = Surroundings::new(tick, Scope { unindexed: true, ..Scope::default() });
+        near.gather(&search.region(tick));
         (near.find_footing(&search).footing, near.is_complete())
     }
 }

@@ -131,6 +131,13 @@ impl Walker {
         course
     }
 
+    /// The angle to turn through on a platform that turns too. A game that aims the walker has allowed for that.
+    #[inline(always)]
+    fn yaw_with_platform(&self, orders: &Orders, course: &Course, platform_yaw: Real) -> Real {
+        let is_aimed_by_game = matches!(self.steering(orders), Steering::FirstPerson { .. });
+        course.yaw + if is_aimed_by_game { 0.0 } else { platform_yaw }
+    }
+
     /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
     ///
     /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.

@@ -24,13 +24,18 @@ impl Walker {
         self.dash.forget();
         self.stun.recover();
         self.report.forget();
-        self.weight.lift(bodies, Plan::new(self.build.body()))
+        let mut plan = Plan::new(self.build.body());
+        self.weight.lift(bodies, &mut plan);
+        plan
     }
 
     /// Starts afresh at full height.
     pub(super) fn let_go(&mut self, view: &View<'_>) -> Plan {
-        let plan = self.forget(view.bodies).with_wake(true);
-        if self.crouch.change_to(false, || true) { self.build.reshape(view, self.height(), plan) } else { plan }
+        let mut plan = self.forget(view.bodies).with_wake(true);
+        if self.crouch.change_to(false, || true) {
+            self.build.reshape(view, self.height(), &mut plan);
+        }
+        plan
     }
 
     /// Starts afresh in another place, on something that moves at `velocity`.

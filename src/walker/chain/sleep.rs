@@ -27,7 +27,7 @@ impl Walker {
         let Some(ground) = self.support.walkable().filter(|_| is_idle) else { return false };
         let Some(collider) = view.colliders.get(ground.collider) else { return false };
         let moves = |body: &RigidBody| (body.is_moving() && !body.is_sleeping()) || has_queued_move(body);
-        let is_undisturbed = self.cache.is_undisturbed(collider, body.translation())
+        let is_undisturbed = self.cache.is_undisturbed(ground.collider, collider, body.translation())
             && collider.is_enabled()
             && view.allows_ground(self.build.body(), ground.collider, collider)
             && !view.parent_of(collider).is_some_and(moves)
@@ -35,8 +35,9 @@ impl Walker {
         if !is_undisturbed {
             return false;
         }
-        self.cache.pass_time(view);
-        !self.cache.is_due() || self.finds_all_as_it_was(view, body, collider)
+        let handle = ground.collider;
+        self.cache.pass_time(view, body, self.build.config());
+        !self.cache.is_due() || self.finds_all_as_it_was(view, body, handle, collider)
     }
 
     /// Whether the surface neither carries it off nor lets it slip.
@@ -50,7 +51,13 @@ impl Walker {
 
     /// Checks that nothing has come near, and that the ground has not been dug away.
     #[inline(never)]
-    fn finds_all_as_it_was(&mut self, view: &View<'_>, body: &RigidBody, ground: &Collider) -> bool {
+    fn finds_all_as_it_was(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        handle: ColliderHandle,
+        ground: &Collider,
+    ) -> bool {
         let tick = self.tick(view, body);
         let is_ground_there = || {
             let ray = Ray::new(tick.up * tick.knee, -tick.up);
@@ -59,7 +66,7 @@ impl Walker {
         };
         view.colliders.contains(tick.collider)
             && (!self.cache.takes_ground_check() || is_ground_there())
-            && self.cache.record_sleep(&tick, ground)
+            && self.cache.record_sleep(&tick, handle, ground)
     }
 
     /// Whether to hold off rapier's sleep timer, which takes slow movement for rest.
@@ -76,9 +83,10 @@ impl Walker {
             || turn.length_squared() > NO_TURN_SQUARED;
         if !moves
             && tick.body.is_sleeping()
-            && let Some(ground) = self.support.walkable().and_then(|ground| tick.view.colliders.get(ground.collider))
+            && let Some(ground) = self.support.walkable()
+            && let Some(collider) = tick.view.colliders.get(ground.collider)
         {
-            self.cache.record_sleep(tick, ground);
+            self.cache.record_sleep(tick, ground.collider, collider);
         }
         moves
     }

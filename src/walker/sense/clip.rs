@@ -38,6 +38,14 @@ pub struct Clipped {
     pub is_cupped: bool,
 }
 
+impl Clipped {
+    /// With nothing in the way.
+    #[inline]
+    pub fn free(velocity: Vector) -> Self {
+        Self { velocity, nudge: Vector::ZERO, touching: Touching::Nothing, is_propped: false, is_cupped: false }
+    }
+}
+
 impl Obstacles<'_> {
     /// The level velocity nearest to the wanted one that goes into nothing, for a walker that follows the ground.
     pub fn clip_on_ground(&self) -> Vector {
@@ -45,9 +53,9 @@ impl Obstacles<'_> {
     }
 
     pub(super) fn clip_horizontal(&self, obstacles: &[Obstacle], wanted: Vector, rise: Real) -> Vector {
-        let constraints = obstacles.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise));
-        let mut constraints: ArrayVec<_, { MOST_OBSTACLES + 1 }> =
-            self.barrier.into_iter().chain(constraints).collect();
+        let mut constraints = ArrayVec::<_, { MOST_OBSTACLES + 1 }>::new();
+        constraints.extend(self.barrier);
+        constraints.extend(obstacles.iter().filter_map(|obstacle| self.constraint_of(obstacle, rise)));
         let velocity = nearest_allowed(wanted, &constraints, self.tick.up);
         let retreat = constraints.iter().map(|constraint| -constraint.allowance).fold(0.0, Real::max);
         if retreat == 0.0 || velocity.length() <= wanted.length() + MOST_RETREAT * retreat {
@@ -190,8 +198,7 @@ impl Obstacles<'_> {
         let tick = self.tick;
         let easing = EASING_SPEED * tick.unit;
         let point = tick.feet + (velocity + self.search.platform_velocity) * tick.dt;
-        let mut clipped =
-            Clipped { velocity, nudge: Vector::ZERO, touching: Touching::Nothing, is_propped: false, is_cupped: false };
+        let mut clipped = Clipped::free(velocity);
         let mut touched = ArrayVec::<Vector, MOST_OBSTACLES>::new();
         for obstacle in self.list.iter().filter(|obstacle| obstacle.is_solid()) {
             let gap = obstacle.gap + (velocity - obstacle.velocity).dot(obstacle.normal) * tick.dt;

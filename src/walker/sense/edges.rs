@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
+use super::facet::Facet;
 use super::piece::Piece;
 use super::search::{Footing, STEEPEST_GRADIENT, Search};
 use super::surroundings::{Source, Surroundings};
@@ -32,15 +33,17 @@ pub(super) struct Edge {
 }
 
 impl Surroundings<'_> {
-    /// Edges that are higher than the ground under the centre can explain, highest first.
-    pub(super) fn edges(&self, search: &Search, centre: Option<&Footing>) -> ArrayVec<Edge, MOST_EDGES> {
+    /// Finds the `edges` that are higher than the ground under the centre can explain, highest first.
+    pub(super) fn find_edges(&self, search: &Search, centre: Option<&Footing>, edges: &mut ArrayVec<Edge, MOST_EDGES>) {
         let tick = self.tick;
         let base = search.velocity * tick.dt;
         let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
         let highest = under_centre.max(search.ground_height) + tick.step + STEP_ROUNDING * tick.skin();
         let lowest = under_centre.max(search.ground_height - search.drop.max(0.0) - tick.radius);
-        let mut edges = ArrayVec::<Edge, MOST_EDGES>::new();
         self.each_piece(&tick.column(base, tick.foot_radius(), lowest, highest), |piece, source| {
+            if matches!(piece, Piece::Triangle(facet) if !self.may_be_step(facet, base, under_centre - source.skin)) {
+                return;
+            }
             let Some(edge) = self.edge_of(piece, source, base + tick.up * search.ground_height, highest, lowest) else {
                 return;
             };
@@ -57,13 +60,19 @@ impl Surroundings<'_> {
                 edges.insert(place, edge);
             }
         });
-        edges
+    }
+
+    /// Whether `facet` is walkable, and its plane passes over the ground that is at `height` above `base`.
+    #[inline]
+    fn may_be_step(&self, facet: &Facet, base: Vector, height: Real) -> bool {
+        let tick = self.tick;
+        facet.lean(tick.up).abs() >= tick.slope_cos && facet.height_over(base, tick.up) > height + tick.tolerance()
     }
 
     fn edge_of(&self, piece: &Piece, source: &Source, foot: Vector, highest: Real, lowest: Real) -> Option<Edge> {
         let tick = self.tick;
         let flat_normal = piece.triangle_normal(tick.up);
-        if !source.is_ground() || flat_normal.is_some_and(|normal| !tick.is_walkable(normal)) {
+        if !source.is_ground() {
             return None;
         }
         let point = piece.nearest(foot + tick.up * tick.skin()).unwrap_or(foot);

@@ -1,5 +1,6 @@
 //! Where the feet can rest at the end of a tick.
 
+use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use super::clip::EASING_SPEED;
@@ -36,7 +37,9 @@ impl Surroundings<'_> {
         let steep = centre.filter(|_| walkable.is_none());
         let mut barrier = steep.and_then(|face| self.barrier_of(search, &face));
 
-        let on_edge = self.edges(search, walkable.as_ref()).into_iter().find(|edge| {
+        let mut edges = ArrayVec::new();
+        self.find_edges(search, walkable.as_ref(), &mut edges);
+        let on_edge = edges.iter().find(|edge| {
             if !self.can_stand_on(search, edge) {
                 return false;
             }

@@ -28,8 +28,8 @@ pub struct Lip {
 /// The nearest lip within `reach` along the level unit vector `direction`, and no more than `depth` down.
 pub(in crate::walker) fn find_lip(tick: &Tick, direction: Vector, reach: Real, depth: Real) -> Option<Lip> {
     let hand = HAND_HEIGHT * tick.unit;
-    let near =
-        Surroundings::gather(tick, &tick.column(Vector::ZERO, reach + hand, -depth - hand, hand), Scope::default());
+    let mut near = Surroundings::new(tick, Scope::default());
+    near.gather(&tick.column(Vector::ZERO, reach + hand, -depth - hand, hand));
     let mut best: Option<(Lip, Real)> = None;
     near.each_piece(&tick.column(Vector::ZERO, reach, -depth, 0.0), |piece, source| {
         let Some(lip) = top_edge_of(tick, piece, source) else { return };

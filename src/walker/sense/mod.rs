@@ -5,17 +5,17 @@
 //! that no beam or crack can hide between rays. Positions are relative to the feet, which keeps them precise far from
 //! the origin.
 
+mod bounds;
 mod cache;
 mod clip;
 mod colliders;
 pub(super) mod contacts;
 mod crease;
 mod edges;
+mod facet;
 mod footing;
 mod lips;
 mod obstacles;
-mod outline;
-mod patch;
 mod piece;
 mod platform;
 mod ray;
@@ -28,13 +28,13 @@ mod tree;
 mod triangle;
 mod volumes;
 
-pub(super) use cache::OpenGroundCache;
+pub(super) use cache::{GroundPatch, OpenGroundCache, Underfoot};
 pub(super) use clip::Clipped;
 pub(super) use lips::find_lip;
 pub(super) use obstacles::Obstacles;
 #[cfg(feature = "navigation")]
 pub(crate) use piece::{Piece, each_piece};
-pub(super) use platform::{PlatformMotion, board, follow, motion_of};
+pub(super) use platform::{PlatformMotion, board, follow, motion_of, ride};
 pub(super) use ray::cast_at_shape;
 pub(super) use room::{has_room, has_room_to_stand};
 pub(super) use search::{Footing, Search};

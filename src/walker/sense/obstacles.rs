@@ -7,17 +7,21 @@ use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use super::edges::STEP_ROUNDING;
+use super::facet::Facet;
 use super::piece::Piece;
 use super::room::is_in_solid;
 use super::search::{Footing, Search};
 use super::surroundings::{Source, Surroundings};
 use crate::integrator::coming_move;
 use crate::math::VelocityConstraint;
+use crate::walker::column::Column;
 use crate::walker::tick::Tick;
 
 pub(super) const MOST_OBSTACLES: usize = 12;
 /// A normal that leans less than this from level belongs to a plain wall.
 pub(super) const UPRIGHT: Real = 0.03;
+/// One that leans less than this cannot be a side of a crease.
+const PLUMB: Real = 0.002;
 /// Another walker is underfoot if its normal leans up by more than this. Beside it, the solver decides who shoves whom.
 const UNDERFOOT: Real = 0.1;
 /// Faces whose normals are within this cosine are one face.
@@ -34,7 +38,7 @@ const REFINEMENTS: usize = 3;
 const ESCAPE_SPEED: Real = 5.0;
 /// The clearance from a wall is this many of rapier's prediction distances, but no more than this share of the radius.
 const CLEARANCE_MARGIN: Real = 1.1;
-const MOST_CLEARANCE: Real = 0.1;
+pub(super) const MOST_CLEARANCE: Real = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -93,25 +97,46 @@ pub struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     /// The space that the body could sweep in a tick at `velocity`, relative to the feet.
-    pub(in crate::walker) fn region(tick: &Tick, velocity: Vector) -> Aabb {
+    pub(in crate::walker) fn region(tick: &Tick, velocity: Vector) -> Column {
         let shift = velocity * tick.dt;
         let width = tick.half_width() + tick.flatten(shift).length() + tick.tolerance();
         let low = shift.dot(tick.up).min(0.0) + tick.skin();
         tick.column(Vector::ZERO, width, low, tick.height + shift.length() + tick.tolerance())
     }
 
-    pub fn sense(near: &Surroundings<'a>, search: &Search, wanted: Vector) -> Self {
-        let mut obstacles = Self { tick: near.tick, search: *search, wanted, list: ArrayVec::new(), barrier: None };
-        near.each_piece(&Self::region(near.tick, wanted), |piece, source| {
-            match obstacles.nearest_to_capsule(piece, Vector::ZERO) {
-                Some(nearest) => {
-                    obstacles.examine(near, piece, source, nearest).into_iter().for_each(|it| obstacles.add(it))
-                }
-                None if source.is_ground() => obstacles.escape_from(piece),
+    /// It is large, so it is made empty and then filled where it stands.
+    #[inline(always)]
+    pub(in crate::walker) fn new(tick: &'a Tick<'a>, search: &Search, wanted: Vector) -> Self {
+        Self { tick, search: *search, wanted, list: ArrayVec::new(), barrier: None }
+    }
+
+    pub fn sense(&mut self, near: &Surroundings<'a>) {
+        near.each_piece(&Self::region(self.tick, self.wanted), |piece, source| {
+            if matches!(piece, Piece::Triangle(facet) if source.is_ground() && self.can_ignore(facet, source)) {
+                return;
+            }
+            match self.nearest_to_capsule(piece, Vector::ZERO) {
+                Some(nearest) => self.examine(near, piece, source, nearest).into_iter().for_each(|it| self.add(it)),
+                None if source.is_ground() => self.escape_from(piece),
                 None => {}
             }
         });
-        obstacles
+    }
+
+    /// Whether its plane and its height alone show that `facet` is floor or a low riser, as most are.
+    #[inline]
+    fn can_ignore(&self, facet: &Facet, source: &Source) -> bool {
+        let tick = self.tick;
+        let Search { ground_height, gradient, .. } = self.search;
+        let lean = facet.lean(tick.up).abs();
+        let ground_height = ground_height - source.skin;
+        let is_low = || {
+            facet.reach_along(tick.up - gradient) <= ground_height + tick.step && facet.reach_along(tick.up) < tick.knee
+        };
+        if lean >= tick.slope_cos {
+            return facet.height_over(Vector::ZERO, tick.up) <= ground_height + tick.tolerance() || is_low();
+        }
+        lean <= PLUMB && is_low()
     }
 
     /// The solver takes the shortest way out of a solid, which can be down through the floor. So a walker that is buried

@@ -1,17 +1,19 @@
 //! The convex pieces of a collider, and the two questions we ask of them.
 
-use rapier3d::parry::query::PointQuery;
+use rapier3d::glamx::{Mat3A, Vec3A};
 use rapier3d::prelude::*;
 
-use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, cast_at_triangle, hull_planes, in_frame_of};
-use super::tree::{each_leaf_in, each_triangle};
+use super::facet::Facet;
+use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, hull_planes, in_frame_of};
+use super::tree::{corners_of, each_leaf_in, each_triangle};
 use crate::walker::tick::Tick;
 
 /// A nearest point is on a face, not an edge, if the way to it is within this cosine of the face's normal.
 const FACE_ON: Real = 0.995;
 
+#[derive(Clone, Copy)]
 pub enum Piece<'a> {
-    Triangle(Triangle),
+    Triangle(Facet),
     /// The commonest solid, which is worth sparing the calls through `dyn Shape`.
     Cuboid(Pose, Cuboid),
     Solid(Pose, &'a dyn Shape),
@@ -22,7 +24,7 @@ impl Piece<'_> {
     #[inline]
     pub fn cast(&self, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
         match self {
-            Self::Triangle(triangle) => cast_at_triangle(triangle, &Ray::new(origin, direction), length),
+            Self::Triangle(facet) => facet.cast(&Ray::new(origin, direction), length),
             Self::Cuboid(pose, cuboid) => {
                 in_frame_of(pose, Ray::new(origin, direction), |ray| cast_at_cuboid(cuboid, ray, length))
             }
@@ -31,23 +33,13 @@ impl Piece<'_> {
     }
 
     /// The point of the piece that is nearest to `point`, or `None` if `point` is inside it.
+    #[inline]
     pub fn nearest(&self, point: Vector) -> Option<Vector> {
-        let projection = match self {
-            Self::Triangle(triangle) => {
-                return Some(triangle.project_local_point(point, true).point).filter(|p| p.is_finite());
-            }
-            Self::Cuboid(pose, cuboid) => return nearest_on_cuboid(pose, cuboid, point),
-            Self::Solid(pose, shape) => {
-                let on_face = shape
-                    .as_convex_polyhedron()
-                    .and_then(|hull| nearest_on_face(hull, pose.inverse_transform_point(point)));
-                if let Some(local) = on_face {
-                    return Some(pose * local);
-                }
-                shape.project_point(pose, point, true)
-            }
-        };
-        (!projection.is_inside && projection.point.is_finite()).then_some(projection.point)
+        match self {
+            Self::Triangle(facet) => Some(facet.nearest(point)).filter(|nearest| nearest.is_finite()),
+            Self::Cuboid(pose, cuboid) => nearest_on_cuboid(pose, cuboid, point),
+            Self::Solid(pose, shape) => nearest_on_solid(pose, *shape, point),
+        }
     }
 
     /// The normal of the face that `point`, the nearest point to `from`, lies on. An edge or a corner has none.
@@ -61,10 +53,28 @@ impl Piece<'_> {
         normal.filter(|normal| normal.dot(towards) > FACE_ON)
     }
 
+    /// The furthest that it reaches along the unit vector `direction`, from the origin.
+    #[inline]
+    pub fn reach_along(&self, direction: Vector) -> Real {
+        match self {
+            Self::Triangle(facet) => facet.reach_along(direction),
+            Self::Cuboid(pose, cuboid) => {
+                pose.translation.dot(direction)
+                    + pose.inverse_transform_vector(direction).abs().dot(cuboid.half_extents)
+            }
+            Self::Solid(pose, shape) => match shape.as_typed_shape() {
+                TypedShape::HalfSpace(_) => Real::MAX,
+                _ => shape
+                    .as_support_map()
+                    .map_or(Real::MAX, |shape| shape.support_point(pose, direction).dot(direction)),
+            },
+        }
+    }
+
     /// Whether `point` is in front of it. A solid has no back.
     pub fn faces(&self, point: Vector) -> bool {
-        let Self::Triangle(triangle) = self else { return true };
-        (point - triangle.a).dot(triangle.scaled_normal()) >= 0.0
+        let Self::Triangle(facet) = self else { return true };
+        facet.distance_to(point) >= 0.0
     }
 
     /// How far a ray from inside a solid goes before it comes out.
@@ -80,9 +90,9 @@ impl Piece<'_> {
     /// The normal of a triangle, on the side that `side` points to.
     #[inline]
     pub fn triangle_normal(&self, side: Vector) -> Option<Vector> {
-        let Self::Triangle(triangle) = self else { return None };
-        let normal = triangle.scaled_normal().try_normalize()?;
-        Some(if normal.dot(side) < 0.0 { -normal } else { normal })
+        let Self::Triangle(facet) = self else { return None };
+        let normal = if facet.lean(side) < 0.0 { -facet.normal } else { facet.normal };
+        (normal != Vec3A::ZERO).then_some(normal.into())
     }
 }
 
@@ -92,6 +102,16 @@ fn nearest_on_cuboid(pose: &Pose, cuboid: &Cuboid, point: Vector) -> Option<Vect
     let local = if is_turned { pose.inverse_transform_point(point) } else { point - pose.translation };
     let shift = local.max(-cuboid.half_extents).min(cuboid.half_extents) - local;
     (shift != Vector::ZERO).then(|| point + if is_turned { pose.rotation * shift } else { shift })
+}
+
+fn nearest_on_solid(pose: &Pose, shape: &dyn Shape, point: Vector) -> Option<Vector> {
+    let on_face =
+        shape.as_convex_polyhedron().and_then(|hull| nearest_on_face(hull, pose.inverse_transform_point(point)));
+    if let Some(local) = on_face {
+        return Some(pose * local);
+    }
+    let projection = shape.project_point(pose, point, true);
+    (!projection.is_inside && projection.point.is_finite()).then_some(projection.point)
 }
 
 /// The nearest point of `hull`, if that is within a face. Rapier's iterative answer is noisy on large hulls.
@@ -122,24 +142,24 @@ pub fn is_one_sided(shape: &dyn Shape) -> bool {
 
 /// Calls `visit` with each piece of `shape` that may overlap `region`.
 #[inline]
-pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: &Aabb, visit: &mut F) {
-    let unrotated = pose.rotation == Rotation::IDENTITY;
-    let local = || if unrotated { region.translated(-pose.translation) } else { region.transform_by(&pose.inverse()) };
-    let place = |point: Vector| if unrotated { point + pose.translation } else { pose * point };
-    let placed =
-        |triangle: Triangle| Piece::Triangle(Triangle::new(place(triangle.a), place(triangle.b), place(triangle.c)));
+pub fn each_piece<'a>(shape: &'a dyn Shape, pose: &Pose, region: &Aabb, mut visit: impl FnMut(&Piece<'a>)) {
+    let turn = (pose.rotation != Rotation::IDENTITY).then(|| Mat3A::from_quat(pose.rotation));
+    let local =
+        || if turn.is_none() { region.translated(-pose.translation) } else { region.transform_by(&pose.inverse()) };
+    let shift = Vec3A::from(pose.translation);
+    let place = |point: Vec3A| turn.map_or(point, |turn| turn * point) + shift;
+    let placed = |[a, b, c]: [Vec3A; 3]| Piece::Triangle(Facet::new([place(a), place(b), place(c)]));
     match shape.as_typed_shape() {
-        TypedShape::TriMesh(mesh) => {
-            let (vertices, indices) = (mesh.vertices(), mesh.indices());
-            each_leaf_in(mesh.bvh(), &local(), |index| {
-                let [a, b, c] = indices[index as usize];
-                visit(&placed(Triangle::new(vertices[a as usize], vertices[b as usize], vertices[c as usize])));
-            });
-        }
-        TypedShape::HeightField(field) => each_triangle(field, &local(), |triangle| visit(&placed(triangle))),
+        TypedShape::TriMesh(mesh) => each_leaf_in(
+            mesh.bvh(),
+            &local(),
+            #[inline(always)]
+            |index| visit(&placed(corners_of(mesh, index))),
+        ),
+        TypedShape::HeightField(field) => each_triangle(field, &local(), |corners| visit(&placed(corners))),
         TypedShape::Cuboid(cuboid) => visit(&Piece::Cuboid(*pose, *cuboid)),
-        TypedShape::Triangle(triangle) => visit(&placed(*triangle)),
-        TypedShape::Compound(compound) => each_part(compound, pose, region, &local(), visit),
+        TypedShape::Triangle(triangle) => visit(&placed(triangle.vertices().map(Vec3A::from))),
+        TypedShape::Compound(compound) => each_part(compound, pose, region, &local(), &mut visit),
         TypedShape::Voxels(voxels) => {
             let cube = Cuboid::new(voxels.voxel_size() / 2.0);
             for voxel in voxels.voxels_intersecting_local_aabb(&local()).filter(|voxel| !voxel.state.is_empty()) {
@@ -151,9 +171,9 @@ pub fn each_piece<F: FnMut(&Piece<'_>)>(shape: &dyn Shape, pose: &Pose, region: 
 }
 
 #[inline(never)]
-fn each_part<F: FnMut(&Piece<'_>)>(compound: &Compound, pose: &Pose, region: &Aabb, local: &Aabb, visit: &mut F) {
+fn each_part<'a>(compound: &'a Compound, pose: &Pose, region: &Aabb, local: &Aabb, visit: &mut dyn FnMut(&Piece<'a>)) {
     each_leaf_in(compound.bvh(), local, |index| {
         let (offset, part) = &compound.shapes()[index as usize];
-        each_piece(&**part, &(pose * offset), region, visit);
+        each_piece(&**part, &(pose * offset), region, &mut *visit);
     });
 }

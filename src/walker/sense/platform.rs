@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::search::Footing;
-use crate::integrator::{Integrator, coming_move};
+use crate::integrator::{Integrator, coming_move, has_queued_move};
 use crate::math::within;
 use crate::walker::motor::Motor;
 use crate::walker::tick::Tick;
@@ -95,6 +95,24 @@ pub(in crate::walker) fn follow(tick: &Tick, platform: Option<&RigidBody>, motor
     } else {
         motion
     }
+}
+
+/// Goes along with the `platform` that the feet are on, as far as they have grip on it.
+#[inline]
+pub(in crate::walker) fn ride(
+    tick: &Tick,
+    platform: Option<&RigidBody>,
+    has_grip: bool,
+    motor: &mut Motor,
+) -> PlatformMotion {
+    let has_stopped = motor.note_platform_command(platform.is_some_and(has_queued_move));
+    let motion = if has_stopped { PlatformMotion::default() } else { follow(tick, platform, motor) };
+    if has_grip {
+        motor.ride(motion.velocity, motion.yaw, tick.up);
+    } else {
+        motor.slip_to(motion.velocity, tick.up);
+    }
+    motion
 }
 
 /// Steps onto the body under `footing`.

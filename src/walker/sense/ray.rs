@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use super::tree::{each_leaf_in, each_triangle};
+use super::tree::{corners_of, each_leaf_in, each_triangle};
 
 /// The share of its length by which a ray's box is widened, so that rounding loses no triangle that it grazes.
 const BOUNDS_MARGIN: Real = 1.0e-4;
@@ -60,10 +60,9 @@ pub fn cast_at_shape(shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real) -> 
 
 /// Neighbours work out their shared edge from the same numbers, so unlike rapier's test this leaves no crack.
 #[inline]
-pub fn cast_at_triangle(triangle: &Triangle, ray: &Ray, length: Real) -> Option<Hit> {
+pub fn cast_at_triangle(corners: [Vec3A; 3], ray: &Ray, length: Real) -> Option<Hit> {
     let origin = Vec3A::from(ray.origin);
     let direction = Vec3A::from(ray.dir);
-    let corners = [Vec3A::from(triangle.a), Vec3A::from(triangle.b), Vec3A::from(triangle.c)];
     let (a, b, c) = (corners[0] - origin, corners[1] - origin, corners[2] - origin);
     let sides = Vec3A::new(a.cross(b).dot(direction), b.cross(c).dot(direction), c.cross(a).dot(direction));
     if sides.cmplt(Vec3A::ZERO).any() && sides.cmpgt(Vec3A::ZERO).any() {
@@ -80,7 +79,8 @@ pub fn cast_at_triangle(triangle: &Triangle, ray: &Ray, length: Real) -> Option<
 fn cast_at_mesh(mesh: &TriMesh, ray: &Ray, length: Real) -> Option<Hit> {
     let mut nearest: Option<Hit> = None;
     each_leaf_in(mesh.bvh(), &ray_bounds(ray, length), |index| {
-        nearest = cast_at_triangle(&mesh.triangle(index), ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
+        nearest =
+            cast_at_triangle(corners_of(mesh, index), ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
     });
     nearest
 }
@@ -114,8 +114,8 @@ fn cast_at_field(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
 #[inline(never)]
 fn cast_at_cells(field: &HeightField, ray: &Ray, length: Real) -> Option<Hit> {
     let mut nearest: Option<Hit> = None;
-    each_triangle(field, &ray_bounds(ray, length), |triangle| {
-        nearest = cast_at_triangle(&triangle, ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
+    each_triangle(field, &ray_bounds(ray, length), |corners| {
+        nearest = cast_at_triangle(corners, ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
     });
     nearest
 }

@@ -25,7 +25,8 @@ fn is_clear(tick: &Tick, low: Real, high: Real, skipped: u32) -> bool {
     let region = tick.column(Vector::ZERO, tick.radius, low - tick.radius, high + tick.radius);
     let balls = ((high - low) / (BALL_SPACING * tick.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
     let mut is_clear = true;
-    let near = Surroundings::gather(tick, &region, Scope::default());
+    let mut near = Surroundings::new(tick, Scope::default());
+    near.gather(&region);
     near.each_piece(&region, |piece, source| {
         let clears = |ball: u32| {
             let centre = tick.up * (low + (high - low) * ball as Real / balls as Real);
@@ -42,9 +43,10 @@ fn is_clear(tick: &Tick, low: Real, high: Real, skipped: u32) -> bool {
 
 /// Whether `point`, which is relative to the feet, is inside something that could be ground.
 pub(super) fn is_in_solid(tick: &Tick, point: Vector) -> bool {
-    let region = Aabb::new(point, point);
+    let region = tick.column(point, 0.0, 0.0, 0.0);
     let mut is_inside = false;
-    Surroundings::gather(tick, &region, Scope::default())
-        .each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
+    let mut near = Surroundings::new(tick, Scope::default());
+    near.gather(&region);
+    near.each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
     is_inside
 }

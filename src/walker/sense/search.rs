@@ -2,8 +2,10 @@
 
 use rapier3d::prelude::*;
 
-use super::ray::{Hit, cast_at_shape};
+use super::cache::GroundPatch;
+use super::ray::Hit;
 use crate::integrator::coming_move;
+use crate::walker::column::Column;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
 
@@ -122,11 +124,19 @@ impl Search {
     }
 
     /// The space that answering can touch, whatever walls do to the velocity.
-    pub(in crate::walker) fn region(&self, tick: &Tick) -> Aabb {
+    pub(in crate::walker) fn region(&self, tick: &Tick) -> Column {
         let (origin, length) = self.ray(tick);
         let top = origin.dot(tick.up);
         let width = self.stride + tick.foot_radius() + tick.radius + tick.tolerance();
         tick.column(Vector::ZERO, width, top - length, top.max(self.ground_height + tick.step + tick.height))
+    }
+
+    /// The part of that which the ray and the foot touch. The rest is needed only to take a step.
+    pub(super) fn usual_region(&self, tick: &Tick) -> Column {
+        let (origin, length) = self.ray(tick);
+        let top = origin.dot(tick.up);
+        let margin = tick.tolerance();
+        tick.column(Vector::ZERO, self.stride + tick.foot_radius() + margin, top - length - margin, top + margin)
     }
 
     /// Whether the feet get as low as `footing` in this tick.
@@ -157,13 +167,18 @@ impl Search {
 
     /// The answer on open ground, where one ray at the collider underfoot is enough.
     #[inline]
-    pub(in crate::walker) fn on_open_ground(&self, tick: &Tick, ground: ColliderHandle) -> Option<Footing> {
+    pub(in crate::walker) fn on_open_ground(
+        &self,
+        tick: &Tick,
+        ground: ColliderHandle,
+        patch: &mut GroundPatch,
+    ) -> Option<Footing> {
         let collider = tick.view.colliders.get(ground)?;
         if !tick.senses(tick.own_collider(), ground, collider) {
             return None;
         }
         let (origin, length) = self.ray(tick);
-        let hit = cast_at_shape(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
+        let hit = patch.cast(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
         let footing = Footing::under(tick, origin, hit, ground, collider);
         let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * tick.slope_tan + tick.tolerance();
         let clears_capsule = tick.knee * footing.normal.dot(tick.up) >= tick.radius + tick.skin();

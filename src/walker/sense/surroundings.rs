@@ -4,15 +4,22 @@ use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
+use super::obstacles::Obstacles;
 use super::piece::{Piece, each_piece, is_one_sided};
-use super::ray::{Hit, ray_bounds};
+use super::ray::Hit;
+use super::search::Search;
 use crate::walker::body::is_walker;
+use crate::walker::column::{Column, Span};
 use crate::walker::tick::{LEAST_LEAN, Tick};
 
 /// Rapier indexes a new collider only when it steps. Up to this many colliders, we can afford to look at them all.
 const MOST_TO_SCAN: usize = 512;
 /// With more colliders near than this, each question finds them again.
 const MOST_TO_KEEP: usize = 16;
+/// Likewise for their pieces.
+const MOST_PIECES: usize = 64;
+/// A piece is taken to be this much larger than it is, in skins, so that rounding does not lose one that a ray grazes.
+const SPAN_ROUNDING: Real = 0.2;
 /// A body whose longest side is under this share of the walker's radius is too small to stand on.
 const DEBRIS_SIZE: Real = 0.9;
 /// A body that tumbles faster than this, in rad/s, is rolling. If it lifted an idle walker, the weight would drive it on.
@@ -38,9 +45,27 @@ pub struct Source<'a> {
     is_one_sided: bool,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
     pub fn is_ground(&self) -> bool {
         !(self.is_walker || self.is_loose)
+    }
+
+    /// Calls `visit` with each of its pieces that may be within `skin` of `region`, and that the walker is not behind.
+    #[inline]
+    fn each_piece(&self, tick: &Tick, region: &Aabb, skin: Real, mut visit: impl FnMut(&Piece<'a>)) {
+        let knee = tick.up * tick.knee;
+        let region = &region.loosened(skin);
+        each_piece(
+            self.collider.shape(),
+            &tick.pose_of(self.collider),
+            region,
+            #[inline(always)]
+            |piece| {
+                if !self.is_one_sided || piece.faces(knee) {
+                    visit(piece);
+                }
+            },
+        );
     }
 }
 
@@ -53,8 +78,18 @@ pub struct Scope {
     pub unindexed: bool,
     /// The ground that it stands still on. Anything else that is rolling then counts as loose.
     pub resting_on: Option<ColliderHandle>,
+    /// The one collider that is known to be near, which spares a search for others.
+    pub only: Option<ColliderHandle>,
 }
 
+/// A piece that has been found already, and the place of its source in the list.
+struct KeptPiece<'a> {
+    span: Span,
+    piece: Piece<'a>,
+    source: usize,
+}
+
+/// It is large, so it is made empty and then filled where it stands.
 pub struct Surroundings<'a> {
     pub(in crate::walker) tick: &'a Tick<'a>,
     /// The contact skin of the walker's own collider.
@@ -62,22 +97,71 @@ pub struct Surroundings<'a> {
     scope: Scope,
     sources: ArrayVec<Source<'a>, MOST_TO_KEEP>,
     overflowed: bool,
+    /// All the pieces that may overlap `kept_region`.
+    pieces: ArrayVec<KeptPiece<'a>, MOST_PIECES>,
+    kept_region: Span,
 }
 
 impl<'a> Surroundings<'a> {
-    /// `region` is relative to the feet.
-    #[inline]
-    pub(in crate::walker) fn gather(tick: &'a Tick<'a>, region: &Aabb, mut scope: Scope) -> Self {
+    #[inline(always)]
+    pub(in crate::walker) fn new(tick: &'a Tick<'a>, mut scope: Scope) -> Self {
         scope.unindexed &= tick.view.colliders.len() <= MOST_TO_SCAN;
-        let mut near = Self {
+        Self {
             tick,
             own_skin: tick.own_collider().contact_skin(),
             scope,
             sources: ArrayVec::new(),
             overflowed: false,
-        };
-        find_sources(tick, region, scope, &mut |source| near.overflowed |= near.sources.try_push(*source).is_err());
-        near
+            pieces: ArrayVec::new(),
+            kept_region: Span::UNKNOWN,
+        }
+    }
+
+    /// Finds the colliders in `region`, which is relative to the feet.
+    #[inline]
+    pub fn gather(&mut self, region: &Column) {
+        let Self { tick, scope, sources, overflowed, .. } = self;
+        find_sources(tick, &region.aabb(), *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
+    }
+
+    /// Finds what a tick's `search` can touch, for a walker that wants to move at `velocity`.
+    #[inline]
+    pub fn gather_for_tick(&mut self, search: &Search, velocity: Vector) {
+        let tick = self.tick;
+        let body = Obstacles::region(tick, velocity).span();
+        self.gather(&body.column_with(&search.region(tick).span(), tick.up));
+        self.keep_pieces(&body.column_with(&search.usual_region(tick).span(), tick.up));
+    }
+
+    /// Finds their pieces in `region` once, so that the questions about it that follow need not each search the trees.
+    /// `region` is round the walker's axis.
+    fn keep_pieces(&mut self, region: &Column) {
+        let tick = self.tick;
+        let kept_region = region.span();
+        let bounds = region.aabb();
+        let axes = tick.upright_axes();
+        let mut has_all = !self.overflowed;
+        for (index, source) in self.sources.iter().enumerate() {
+            let margin = source.skin + self.own_skin + SPAN_ROUNDING * tick.skin();
+            source.each_piece(
+                tick,
+                &bounds,
+                margin,
+                #[inline(always)]
+                |piece| {
+                    let span = match piece {
+                        Piece::Triangle(facet) => facet.span(axes.as_ref()).grown(margin),
+                        _ => Span::UNKNOWN,
+                    };
+                    if kept_region.meets(&span) {
+                        has_all &= self.pieces.try_push(KeptPiece { span, piece: *piece, source: index }).is_ok();
+                    }
+                },
+            );
+        }
+        if has_all {
+            self.kept_region = kept_region;
+        }
     }
 
     /// Whether even the newest colliders are among them.
@@ -86,17 +170,21 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Calls `visit` with each piece that may overlap `region`.
-    pub fn each_piece(&self, region: &Aabb, mut visit: impl FnMut(&Piece<'_>, &Source<'a>)) {
+    #[inline]
+    pub fn each_piece(&self, region: &Column, mut visit: impl FnMut(&Piece<'a>, &Source<'a>)) {
+        let span = region.span();
+        if !self.kept_region.holds(&span) {
+            return self.search_for_pieces(&region.aabb(), &mut visit);
+        }
+        for kept in self.pieces.iter().filter(|kept| span.meets(&kept.span)) {
+            visit(&kept.piece, &self.sources[kept.source]);
+        }
+    }
+
+    #[inline(never)]
+    fn search_for_pieces(&self, region: &Aabb, visit: &mut dyn FnMut(&Piece<'a>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
-            let pose = self.tick.pose_of(source.collider);
-            let knee = self.tick.up * self.tick.knee;
-            let skin = source.skin + self.own_skin;
-            let region = if skin > 0.0 { &region.loosened(skin) } else { region };
-            each_piece(source.collider.shape(), &pose, region, &mut |piece| {
-                if !source.is_one_sided || piece.faces(knee) {
-                    visit(piece, source);
-                }
-            });
+            source.each_piece(self.tick, region, source.skin + self.own_skin, |piece| visit(piece, source));
         };
         if self.overflowed {
             find_sources(self.tick, region, self.scope, &mut visit_source);
@@ -107,7 +195,11 @@ impl<'a> Surroundings<'a> {
 
     /// Calls `visit` wherever a ray meets something that could be ground.
     pub fn each_hit(&self, origin: Vector, direction: Vector, length: Real, mut visit: impl FnMut(Hit, &Source<'a>)) {
-        self.each_piece(&ray_bounds(&Ray::new(origin, direction), length), |piece, source| {
+        let tick = self.tick;
+        let half = direction * (0.5 * length);
+        let rise = half.dot(tick.up).abs() + SPAN_ROUNDING * tick.skin();
+        let radius = tick.flatten(half).length() + SPAN_ROUNDING * tick.skin();
+        self.each_piece(&tick.column(origin + half, radius, -rise, rise), |piece, source| {
             if let Some(hit) = piece.cast(origin, direction, length + source.skin).filter(|_| source.is_ground()) {
                 visit(hit, source);
             }
@@ -155,7 +247,9 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dy
             });
         }
     };
-    if scope.unindexed {
+    if let Some(handle) = scope.only {
+        tick.view.colliders.get(handle).into_iter().for_each(|collider| consider(handle, collider));
+    } else if scope.unindexed {
         tick.view
             .colliders
             .iter()

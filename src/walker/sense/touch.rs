@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::clip::CEILING;
 use super::obstacles::{Kind, Obstacle, Obstacles};
-use crate::walker::report::{Hits, add_hit};
+use crate::walker::hits::{Hits, add_hit};
 use crate::walker::state::WalkerHit;
 
 /// Closing slower than this, in units a second, is rounding. Without it, running along a wall would hit it.

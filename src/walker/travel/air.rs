@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use super::feet::step_onto;
 use super::outcome::{Drive, Travel};
 use super::sweep::Sweep;
+use crate::walker::hits::Hits;
 use crate::walker::motor::Motor;
 use crate::walker::sense::{Clipped, Footing, OpenGroundCache, contacts};
 use crate::walker::support::{Support, Touching};
@@ -38,12 +39,14 @@ pub(in crate::walker) fn move_airborne(
     drive: &Drive,
     motor: &mut Motor,
     cache: &mut OpenGroundCache,
+    hits: &mut Hits,
 ) -> Travel {
     let rise_before = motor.vertical();
     let rise = if fall.is_suspended { rise_before } else { apply_gravity(tick, fall, motor) };
     let wanted = motor.own() + motor.drift() + tick.up * rise;
     let acceleration = tick.up * ((motor.vertical() - rise_before) * tick.inv_dt);
-    let sweep = Sweep::new(tick, wanted, motor.platform(), cache);
+    let mut sweep = Sweep::new(tick, wanted, motor.platform());
+    sweep.run(tick, cache);
 
     let mut travel = match &sweep.footing {
         Some(footing) => {
@@ -67,7 +70,7 @@ pub(in crate::walker) fn move_airborne(
             )
         }
     };
-    sweep.describe(acceleration, &mut travel);
+    sweep.describe(acceleration, &mut travel, hits);
     travel
 }
 

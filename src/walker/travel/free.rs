@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use super::feet::SLOWEST_CLIMB;
 use super::outcome::Travel;
 use super::sweep::Sweep;
+use crate::walker::hits::Hits;
 use crate::walker::motor::Motor;
 use crate::walker::sense::OpenGroundCache;
 use crate::walker::support::Support;
@@ -15,8 +16,10 @@ pub(in crate::walker) fn move_freely(
     wanted: Vector,
     motor: &mut Motor,
     cache: &mut OpenGroundCache,
+    hits: &mut Hits,
 ) -> Travel {
-    let sweep = Sweep::new(tick, wanted, motor.platform(), cache);
+    let mut sweep = Sweep::new(tick, wanted, motor.platform());
+    sweep.run(tick, cache);
     let mut velocity = sweep.clipped.velocity;
     let mut rise = velocity.dot(tick.up);
     if let Some(footing) = sweep.footing {
@@ -30,6 +33,6 @@ pub(in crate::walker) fn move_freely(
     motor.set_coasting(true);
 
     let mut travel = Travel::new(velocity + sweep.clipped.nudge, Support::Ability);
-    sweep.describe(Vector::ZERO, &mut travel);
+    sweep.describe(Vector::ZERO, &mut travel, hits);
     travel
 }

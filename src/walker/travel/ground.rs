@@ -1,11 +1,11 @@
 //! One tick on walkable ground: slopes, stairs and ledges.
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::feet::{climb_speed, horizontal_share, step_onto};
 use super::outcome::{Drive, Travel};
 use crate::math::within;
+use crate::walker::hits::Hits;
 use crate::walker::motor::Motor;
 use crate::walker::sense::{Footing, Obstacles, OpenGroundCache, Scope, Search, Surroundings};
 use crate::walker::support::{Ground, Support};
@@ -14,7 +14,6 @@ use crate::walker::tick::Tick;
 /// Slower than this over its ground, in units a second, a walker is not stepping onto anything.
 const RESTING_SPEED: Real = 0.01;
 
-#[expect(clippy::large_enum_variant, reason = "it is returned once and never stored")]
 pub enum OnGround {
     Stays(Travel),
     /// The ground runs out, and the walker leaves it going up at this speed.
@@ -32,24 +31,36 @@ pub(in crate::walker) fn move_on_ground(
     drive: &Drive,
     motor: &mut Motor,
     cache: &mut OpenGroundCache,
+    hits: &mut Hits,
 ) -> OnGround {
     let share = horizontal_share(tick, ground, motor, drive);
     let wanted = motor.own() * share + motor.drift();
     let platform_velocity = motor.platform();
     let search_at = |velocity: Vector| Search::walking(tick, ground, velocity, platform_velocity);
     let mut search = search_at(wanted);
-    let is_open = cache.finds_open(tick, ground, wanted);
-    cache.forget_plane();
-    cache.pass_time(tick.view);
-    if is_open && let Some(footing) = search.on_open_ground(tick, ground.collider) {
-        return OnGround::Stays(step_onto(tick, &footing, Some(ground), &search, drive, motor));
+    let on_open_ground = cache
+        .open_patch(tick, ground.collider, wanted)
+        .map(|patch| search.on_open_ground(tick, ground.collider, patch));
+    cache.pass_time(tick.view, tick.body, &tick.config);
+    match on_open_ground {
+        Some(Some(footing)) => return OnGround::Stays(step_onto(tick, &footing, Some(ground), &search, drive, motor)),
+        Some(None) => cache.close(),
+        None => {}
     }
 
-    let region = search.region(tick).merged(&Obstacles::region(tick, wanted));
     let resting_on = (wanted.length() < RESTING_SPEED * tick.unit).then_some(ground.collider);
-    let near =
-        Surroundings::gather(tick, &region, Scope { walkers: false, unindexed: cache.begin_search(), resting_on });
-    let mut obstacles = Obstacles::sense(&near, &search, wanted);
+    let mut near = Surroundings::new(
+        tick,
+        Scope {
+            walkers: false,
+            unindexed: cache.begin_search(),
+            resting_on,
+            only: cache.is_alone().then_some(ground.collider),
+        },
+    );
+    near.gather_for_tick(&search, wanted);
+    let mut obstacles = Obstacles::new(tick, &search, wanted);
+    obstacles.sense(&near);
     search = search_at(obstacles.clip_on_ground());
     let mut found = near.find_footing(&search);
     found.steep.inspect(|slope| obstacles.add_slope(slope, &search));
@@ -93,7 +104,7 @@ pub(in crate::walker) fn move_on_ground(
     travel.velocity += tick.up * obstacles.excess_drop(travel.velocity);
     travel.shove = obstacles.shove();
     travel.is_crushed = obstacles.crush(Some(search.ground_height));
-    obstacles.add_hits(clipped, Vector::ZERO, &mut travel.hits);
+    obstacles.add_hits(clipped, Vector::ZERO, hits);
     OnGround::Stays(travel)
 }
 

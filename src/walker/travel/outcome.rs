@@ -3,7 +3,6 @@
 use rapier3d::prelude::{Real, Vector};
 
 use crate::plan::Impulse;
-use crate::walker::report::Hits;
 use crate::walker::support::Support;
 
 /// What is behind the walker's level velocity in this tick.
@@ -27,13 +26,12 @@ pub struct Travel {
     /// How fast it met the ground, if it landed.
     pub impact_speed: Option<Real>,
     pub(in crate::walker) shove: Option<Impulse>,
-    pub hits: Hits,
     pub is_crushed: bool,
 }
 
 impl Travel {
     #[inline]
     pub(in crate::walker) fn new(velocity: Vector, support: Support) -> Self {
-        Self { velocity, support, contact: None, impact_speed: None, shove: None, hits: Hits::new(), is_crushed: false }
+        Self { velocity, support, contact: None, impact_speed: None, shove: None, is_crushed: false }
     }
 }

@@ -1,9 +1,9 @@
 //! What a walker that is off the ground meets in one tick.
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::outcome::Travel;
+use crate::walker::hits::Hits;
 use crate::walker::sense::{Clipped, Footing, Obstacles, OpenGroundCache, Scope, Search, Surroundings};
 use crate::walker::tick::Tick;
 
@@ -16,39 +16,48 @@ pub(super) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    #[inline]
-    pub fn new(tick: &'a Tick<'a>, wanted: Vector, platform_velocity: Vector, cache: &mut OpenGroundCache) -> Self {
-        let search_at = |velocity: Vector| Search::falling(tick, velocity, platform_velocity);
-        let mut search = search_at(wanted);
-        let region = search.region(tick).merged(&Obstacles::region(tick, wanted));
-        let near = Surroundings::gather(
-            tick,
-            &region,
-            Scope { walkers: true, unindexed: cache.begin_search(), resting_on: None },
-        );
-        let mut obstacles = Obstacles::sense(&near, &search, wanted);
-
-        let mut clipped = obstacles.clip_airborne();
-        search = search_at(clipped.velocity);
-        let mut found = near.find_footing(&search);
-        if found.footing.is_none() && (found.steep.is_some() || found.barrier.is_some()) {
-            found.steep.inspect(|slope| obstacles.add_slope(slope, &search));
-            found.barrier.inspect(|barrier| obstacles.add_barrier(*barrier));
-            clipped = obstacles.clip_airborne();
-            search = search_at(clipped.velocity);
-            found = near.find_footing(&search);
-        }
-        // Its fall was stopped at the crease, so it is the wanted fall that reaches it.
-        let unhindered = Search { drop: search.drop.max(search_at(wanted).drop), ..search };
-        let crease = obstacles.crease(&unhindered, found.footing.as_ref());
-        Self { obstacles, clipped, search, footing: crease.map(|crease| crease.footing).or(found.footing) }
+    /// It is large, so it is made here and then [run](Self::run) where it stands.
+    #[inline(always)]
+    pub fn new(tick: &'a Tick<'a>, wanted: Vector, platform_velocity: Vector) -> Self {
+        let search = Search::falling(tick, wanted, platform_velocity);
+        Self { obstacles: Obstacles::new(tick, &search, wanted), clipped: Clipped::free(wanted), search, footing: None }
     }
 
-    /// Adds to `travel` what the walker did to the obstacles, and they to it.
+    pub fn run(&mut self, tick: &'a Tick<'a>, cache: &mut OpenGroundCache) {
+        let Self { obstacles, clipped, search, footing } = self;
+        let unhindered = *search;
+        let search_at = |velocity: Vector| Search::falling(tick, velocity, unhindered.platform_velocity);
+        let is_open = cache.finds_open_air(tick, clipped.velocity + unhindered.platform_velocity);
+        cache.pass_time(tick.view, tick.body, &tick.config);
+        if is_open {
+            return;
+        }
+        let mut near =
+            Surroundings::new(tick, Scope { walkers: true, unindexed: cache.begin_search(), ..Scope::default() });
+        near.gather_for_tick(search, clipped.velocity);
+        obstacles.sense(&near);
+
+        *clipped = obstacles.clip_airborne();
+        *search = search_at(clipped.velocity);
+        let mut found = near.find_footing(search);
+        if found.footing.is_none() && (found.steep.is_some() || found.barrier.is_some()) {
+            found.steep.inspect(|slope| obstacles.add_slope(slope, search));
+            found.barrier.inspect(|barrier| obstacles.add_barrier(*barrier));
+            *clipped = obstacles.clip_airborne();
+            *search = search_at(clipped.velocity);
+            found = near.find_footing(search);
+        }
+        // Its fall was stopped at the crease, so it is the wanted fall that reaches it.
+        let whole_fall = Search { drop: search.drop.max(unhindered.drop), ..*search };
+        let crease = obstacles.crease(&whole_fall, found.footing.as_ref());
+        *footing = crease.map(|crease| crease.footing).or(found.footing);
+    }
+
+    /// Adds to `travel` and `hits` what the walker did to the obstacles, and they to it.
     #[inline]
-    pub fn describe(&self, acceleration: Vector, travel: &mut Travel) {
+    pub fn describe(&self, acceleration: Vector, travel: &mut Travel, hits: &mut Hits) {
         travel.shove = self.obstacles.shove();
         travel.is_crushed = self.obstacles.crush(self.footing.map(|footing| footing.height));
-        self.obstacles.add_hits(self.clipped.velocity, acceleration, &mut travel.hits);
+        self.obstacles.add_hits(self.clipped.velocity, acceleration, hits);
     }
 }

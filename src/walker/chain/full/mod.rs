@@ -7,7 +7,7 @@ mod steering;
 
 use rapier3d::prelude::*;
 
-use crate::walker::intent::Steering;
+use crate::walker::hits::Hits;
 use crate::walker::moves::DashConfig;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
@@ -35,19 +35,23 @@ impl<'a> FullTick<'a> {
     pub fn plan(walker: &'a mut Walker, view: &'a View<'a>, body: &'a RigidBody, orders: &'a Orders) -> Plan {
         let tick = walker.tick(view, body);
         let mut full = Self { walker, tick, orders, surface: Surface::default(), carrier: None, fault: None };
-        full.run().unwrap_or_else(|error| full.walker.fail(view, error))
+        let mut plan = Plan::new(full.tick.handle);
+        if let Err(error) = full.run(&mut plan) {
+            plan = full.walker.fail(view, error);
+        }
+        plan
     }
 
     #[inline]
-    fn run(&mut self) -> Result<Plan, Error> {
+    fn run(&mut self, plan: &mut Plan) -> Result<(), Error> {
         let sensed = self.sense()?;
         let steered = self.steer();
         let platform = self.walker.motor.platform();
-        let mut travel = self.travel(&steered, sensed.push);
-        self.report(&mut travel, sensed.push);
-        let is_aimed_by_game = matches!(self.walker.steering(self.orders), Steering::FirstPerson { .. });
-        let yaw = steered.course.yaw + if is_aimed_by_game { 0.0 } else { sensed.platform_yaw };
-        self.commit(platform + travel.velocity, yaw, &steered.course, &travel)
+        let mut hits = Hits::new();
+        let travel = self.travel(&steered, sensed.push, &mut hits);
+        self.report(&travel, &mut hits, sensed.push);
+        let yaw = self.walker.yaw_with_platform(self.orders, &steered.course, sensed.platform_yaw);
+        self.commit(platform + travel.velocity, yaw, &steered.course, &travel, plan)
     }
 
     /// The value, or else its default and a note of the error.

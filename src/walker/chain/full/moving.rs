@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::FullTick;
 use super::steering::Steered;
+use crate::walker::hits::Hits;
 use crate::walker::parts::Walker;
 use crate::walker::steer::Plane;
 use crate::walker::support::{Support, Touching};
@@ -13,20 +14,20 @@ const EXACT: Drive = Drive { speed_limit: Real::MAX, is_momentum: false, is_exac
 
 impl FullTick<'_> {
     #[inline]
-    pub(super) fn travel(&mut self, steered: &Steered, push: Vector) -> Travel {
+    pub(super) fn travel(&mut self, steered: &Steered, push: Vector, hits: &mut Hits) -> Travel {
         let is_lifted = steered.exact.is_some_and(|exact| exact.vertical.is_some());
         let drive = if steered.exact.is_some() { EXACT } else { self.drive() };
         let tick = &self.tick;
         let Walker { motor, support, cache, .. } = self.walker;
         let own = motor.own() + tick.up * motor.vertical();
         let travel = match (*support, self.orders.free_velocity) {
-            (_, Some(_)) if steered.exact.is_some() => move_freely(tick, own, motor, cache),
+            (_, Some(_)) if steered.exact.is_some() => move_freely(tick, own, motor, cache, hits),
             (_, Some(velocity)) => {
                 let velocity = self.within_speed_cap(velocity);
-                move_freely(&self.tick, velocity, &mut self.walker.motor, &mut self.walker.cache)
+                move_freely(&self.tick, velocity, &mut self.walker.motor, &mut self.walker.cache, hits)
             }
             (Support::Unknown | Support::Awaited, None) => Travel::new(own, *support),
-            (Support::Ground(ground), None) => match move_on_ground(tick, &ground, &drive, motor, cache) {
+            (Support::Ground(ground), None) => match move_on_ground(tick, &ground, &drive, motor, cache, hits) {
                 OnGround::Stays(travel) => travel,
                 OnGround::Leaves { rise, is_scrambling } => {
                     self.take_off(rise, &drive);
@@ -35,11 +36,11 @@ impl FullTick<'_> {
                     if is_scrambling || is_unsteady || !report.hits().is_empty() {
                         report.begin_scramble();
                     }
-                    self.fall(&drive, Vector::ZERO, is_lifted)
+                    self.fall(&drive, Vector::ZERO, is_lifted, hits)
                 }
             },
             (Support::Wedged(_) | Support::Airborne { .. } | Support::Ability, None) => {
-                self.fall(&drive, push, is_lifted)
+                self.fall(&drive, push, is_lifted, hits)
             }
         };
         if self.slips_in_wedge(travel.support) {
@@ -69,7 +70,7 @@ impl FullTick<'_> {
         (matches!(support, Support::Wedged(_)) && is_touching) || (report.is_scrambling() && stalled_for > 0.0)
     }
 
-    fn fall(&mut self, drive: &Drive, push: Vector, is_lifted: bool) -> Travel {
+    fn fall(&mut self, drive: &Drive, push: Vector, is_lifted: bool, hits: &mut Hits) -> Travel {
         let Walker { motor, support, cache, jump, dash, .. } = self.walker;
         if dash.is_active() {
             motor.set_vertical(0.0);
@@ -86,6 +87,6 @@ impl FullTick<'_> {
             rising_gravity_factor: if jump.is_cut_short() { self.tick.config.jump.release_gravity_factor } else { 1.0 },
             fastest: self.orders.fall_limit.map(|limit| limit + frame_rise),
         };
-        move_airborne(&self.tick, &fall, drive, motor, cache)
+        move_airborne(&self.tick, &fall, drive, motor, cache, hits)
     }
 }

@@ -5,7 +5,8 @@ use rapier3d::prelude::*;
 
 use super::FullTick;
 use crate::integrator::Integrator;
-use crate::plan::Impulse;
+use crate::plan::{Impulse, Velocities};
+use crate::walker::hits::Hits;
 use crate::walker::report::Activity;
 use crate::walker::sense::contacts;
 use crate::walker::state::WalkerState;
@@ -17,7 +18,7 @@ use crate::{Error, Plan, check};
 
 impl FullTick<'_> {
     #[inline]
-    pub(super) fn report(&mut self, travel: &mut Travel, push: Vector) {
+    pub(super) fn report(&mut self, travel: &Travel, hits: &mut Hits, push: Vector) {
         let tick = &self.tick;
         let activity = self.activity();
         let report = &mut self.walker.report;
@@ -25,12 +26,12 @@ impl FullTick<'_> {
             report.note_landing(impact_speed, tick.unit);
         }
         if contacts::is_felt(push.length_squared(), tick.unit) {
-            contacts::add_hits(tick.view, tick.body, tick.collider, report, &mut travel.hits);
+            contacts::add_hits(tick.view, tick.body, tick.collider, report, hits);
         }
         if travel.support.is_firm() {
             report.end_scramble();
         }
-        report.set_contacts(tick.view, &mut travel.hits, travel.is_crushed);
+        report.set_contacts(tick.view, hits, travel.is_crushed);
         report.end_tick(activity, &tick.config, tick.dt);
     }
 
@@ -53,7 +54,7 @@ impl FullTick<'_> {
         }
     }
 
-    /// The plan that moves the feet at a mean of `velocity` through the world, and turns the body by `yaw`.
+    /// Makes `plan` move the feet at a mean of `velocity` through the world, and turn the body by `yaw`.
     #[inline]
     pub(super) fn commit(
         &mut self,
@@ -61,7 +62,8 @@ impl FullTick<'_> {
         yaw: Real,
         course: &Course,
         travel: &Travel,
-    ) -> Result<Plan, Error> {
+        plan: &mut Plan,
+    ) -> Result<(), Error> {
         let tick = &self.tick;
         let walker = &mut *self.walker;
         let turn = tick.turn_with(yaw);
@@ -74,13 +76,12 @@ impl FullTick<'_> {
         if tick.body.is_sleeping() && !wake {
             walker.motor.expect_sleep();
         }
-        let mut plan =
-            Plan::new(tick.handle).with_linvel(linvel).with_angvel(integrator.angvel_for(turn)).with_wake(wake);
+        plan.velocities = Velocities::new(tick.handle, linvel, Some(integrator.angvel_for(turn)), wake);
 
         let underfoot = walker.support.walkable().map(|ground| ground.collider);
         let slipping = if course.heading == Vec2::ZERO { travel.velocity.dot(tick.up) } else { 0.0 };
         let share = share_borne(-walker.motor.platform().dot(tick.up), slipping, tick.unit);
-        plan = walker.weight.rest_on(tick, underfoot.zip(travel.contact), share, plan);
+        walker.weight.rest_on(tick, underfoot.zip(travel.contact), share, plan);
         travel.shove.into_iter().for_each(|shove| plan.add_impulse(shove));
         if let Some((body, motion)) = self.carrier
             && let Some(reaction) = motion.reaction
@@ -89,11 +90,11 @@ impl FullTick<'_> {
             walker.motor.ride(walker.motor.platform() - motion.catch_up, 0.0, tick.up);
         }
         if walker.build.needs_reshaping() {
-            plan = walker.build.reshape(tick.view, tick.height, plan);
+            walker.build.reshape(tick.view, tick.height, plan);
         }
-        Ok(match self.fault.take().or_else(|| walker.intent.take_refusal()) {
-            Some(error) => plan.with_error(error),
-            None => plan,
-        })
+        if let Some(error) = self.fault.take().or_else(|| walker.intent.take_refusal()) {
+            plan.set_error(error);
+        }
+        Ok(())
     }
 }

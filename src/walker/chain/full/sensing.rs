@@ -4,12 +4,11 @@ use rapier3d::prelude::*;
 
 use super::FullTick;
 use crate::Error;
-use crate::integrator::has_queued_move;
 use crate::math::drawn_along;
 use crate::walker::moves::RootMotion;
 use crate::walker::parts::Walker;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
-use crate::walker::sense::{PlatformMotion, follow, has_room_to_stand, wind};
+use crate::walker::sense::{follow, has_room_to_stand, ride, wind};
 use crate::walker::steer::speed_along_slope;
 use crate::walker::support::{Ground, Support, Touching};
 
@@ -140,15 +139,9 @@ impl FullTick<'_> {
 
         let tick = &self.tick;
         let motor = &mut self.walker.motor;
-        let mover = tick.mover(collider.parent());
-        let has_stopped = motor.note_platform_command(mover.is_some_and(has_queued_move));
-        let motion = if has_stopped { PlatformMotion::default() } else { follow(tick, mover, motor) };
-        if self.surface.traction().is_some() {
-            motor.slip_to(motion.velocity, tick.up);
-        } else {
-            motor.ride(motion.velocity, motion.yaw, tick.up);
-            self.carrier = collider.parent().map(|body| (body, motion));
-        }
+        let has_grip = self.surface.traction().is_none();
+        let motion = ride(tick, tick.mover(collider.parent()), has_grip, motor);
+        self.carrier = collider.parent().filter(|_| has_grip).map(|body| (body, motion));
         motor.set_belt(tick.flatten(self.surface.velocity()));
         motion.yaw
     }

@@ -13,11 +13,13 @@ use crate::View;
 use crate::integrator::Integrator;
 use crate::math::turned;
 use crate::plan::Velocities;
-use crate::walker::motor::SHOVE_SPEED;
+use crate::walker::hits::Hits;
+use crate::walker::motor::{Motor, SHOVE_SPEED};
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
-use crate::walker::report::{Activity, Hits};
+use crate::walker::report::Activity;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
+use crate::walker::sense::{GroundPatch, Underfoot, ride};
 use crate::walker::steer::{Grip, Plane, level_share_on_slope, speed_along_slope};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::UPRIGHT_SQUARED;
@@ -37,7 +39,8 @@ impl Walker {
     pub(super) fn plan_quickly(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> Option<Velocities> {
         let Support::Ground(ground) = self.support else { return None };
         self.cache.patch()?;
-        let collider = view.colliders.get(ground.collider)?;
+        let underfoot = Underfoot::new(view, ground.collider)?;
+        let collider = underfoot.collider;
         let config = self.build.config();
         let up = Vec3A::from(config.up);
         let unit = config.unit();
@@ -57,6 +60,11 @@ impl Walker {
         let speed_factor = self.plain_speed_factor(view, &ground, collider)?;
         let mut motor = self.motor;
         let real = motor.absorb(push, up, unit);
+        let platform_yaw = match underfoot.mover {
+            Some(platform) => self.ride_steadily(view, body, platform, &mut motor)?,
+            None => (motor.platform() == Vector::ZERO).then_some(0.0)?,
+        };
+        let platform = Vec3A::from(motor.platform());
 
         // Steer.
         let plane = Plane::new(turned(*body.rotation(), config.body.local_forward.into()), up);
@@ -76,7 +84,8 @@ impl Walker {
         let share = level_share_on_slope(own.length_squared(), climb);
         let horizontal = Vec3A::from(motor.own()) * share;
         let next = feet + horizontal * view.dt;
-        if !(self.cache.holds_at(collider, next) || self.looks_ahead(view, body, &ground, horizontal)) {
+        let verdict = self.cache.verdict(underfoot, feet, next);
+        if !verdict.unwrap_or_else(|| self.looks_ahead(view, body, &ground, horizontal)) {
             return None;
         }
         let along_plane = (to_ground.dot(normal) * secant + climb * share * view.dt, ground.normal);
@@ -86,10 +95,11 @@ impl Walker {
             return None;
         }
         let integrator = Integrator::against_gravity(view, body);
-        let linvel = motor.commit(&integrator, (horizontal + up * rise).into(), Vector::ZERO);
+        let linvel = motor.commit(&integrator, (platform + horizontal + up * rise).into(), Vector::ZERO);
         self.motor = motor;
-        self.support = Support::Ground(Ground { point: (next + up * height).into(), normal, ..ground });
-        self.cache.pass_time(view);
+        let point = next + platform * view.dt + up * height;
+        self.support = Support::Ground(Ground { point: point.into(), normal, ..ground });
+        self.cache.pass_time(view, body, self.build.config());
 
         // Report.
         self.report.set_ground_speed(speed_along_slope(real.length_squared(), gradient.dot(real)));
@@ -99,11 +109,11 @@ impl Walker {
             self.report.set_clear();
         }
         self.report.end_tick(Activity::OnFoot, self.build.config(), view.dt);
-        let angvel = integrator.angvel_for((up * course.yaw).into());
+        let angvel = integrator.angvel_for((up * self.yaw_with_platform(orders, &course, platform_yaw)).into());
         Some(Velocities::waking(self.build.body(), linvel, Some(angvel)))
     }
 
-    /// Whether the body is upright, balanced over its feet, and pressed to still ground by gravity alone.
+    /// Whether the body is upright, balanced over its feet, and pressed to the ground by gravity alone.
     #[inline(always)]
     fn stands_plainly(&self, view: &View<'_>, body: &RigidBody) -> bool {
         let config = self.build.config();
@@ -131,13 +141,27 @@ impl Walker {
         (surface.traction().is_none() && surface.velocity() == Vector::ZERO).then_some(surface.speed_factor())
     }
 
+    /// Goes along with a platform that its weight cannot move, and returns the angle that this will turn it by.
+    #[inline(never)]
+    fn ride_steadily(
+        &self,
+        view: &View<'_>,
+        body: &RigidBody,
+        platform: &RigidBody,
+        motor: &mut Motor,
+    ) -> Option<Real> {
+        let tick = self.tick(view, body);
+        (!tick.can_move(platform)).then(|| ride(&tick, Some(platform), true, motor).yaw)
+    }
+
     #[inline(never)]
     fn looks_ahead(&mut self, view: &View<'_>, body: &RigidBody, ground: &Ground, velocity: Vec3A) -> bool {
         let tick = self.tick(view, body);
-        view.colliders.contains(tick.collider) && self.cache.finds_open(&tick, ground, velocity.into())
+        view.colliders.contains(tick.collider)
+            && self.cache.open_patch(&tick, ground.collider, velocity.into()).is_some()
     }
 
-    /// The ground's height above `next` and its normal, which are `along_plane` if the feet stay on the same plane.
+    /// The ground's height above `next` and its normal, which are `along_plane` on flat ground.
     #[inline(always)]
     fn cached_ground_at(
         &mut self,
@@ -146,15 +170,14 @@ impl Walker {
         along_plane: (Real, Vector),
     ) -> Option<(Real, Vector)> {
         let config = self.build.config();
-        let (patch, centre) = self.cache.patch()?;
-        let offset = next - Vec3A::from(centre);
-        if patch.is_same_plane(offset, config.up, config.unit()) {
+        let patch = self.cache.patch()?;
+        if *patch == GroundPatch::Flat {
             return Some(along_plane);
         }
         let knee = config.knee_height();
         let pose = ground.position().append_translation((-next).into());
         let ray = Ray::new(config.up * knee, -config.up);
-        let hit = patch.cast(ground.shape(), &pose, ray, 2.0 * knee, offset.into(), config.unit())?;
+        let hit = patch.cast(ground.shape(), &pose, ray, 2.0 * knee)?;
         let cos = hit.normal.dot(config.up);
         let is_plain = cos >= self.build.constants().slope_cos && knee * cos >= SLOPE_CLEARANCE * config.body.radius;
         is_plain.then_some((knee - hit.distance, hit.normal))

@@ -25,23 +25,34 @@ fn the_quick_path_gives_what_the_full_one_would() {
     let field = ColliderBuilder::new(SharedShape::new(field));
     let slab = ColliderBuilder::cuboid(60.0, 0.1, 60.0).rotation(Vector::X * 0.3);
     for (config, rate) in settings().into_iter().zip([60.0, 30.0, 144.0, 240.0]) {
-        for (ground, least_by_plane) in [(&mesh, TICKS / 2), (&field, 0), (&slab, TICKS / 2)] {
-            let (quick, by_plane) = compare_on(ground.clone(), config, rate, &mut rng);
-            assert!(quick > TICKS * 3 / 4 && by_plane >= least_by_plane, "{quick} quick ticks, {by_plane} with no ray");
+        for ground in [&mesh, &field, &slab] {
+            for is_ship in [false, true] {
+                let quick = compare_on(ground.clone(), is_ship, config, rate, &mut rng);
+                assert!(quick > TICKS * 3 / 4, "only {quick} quick ticks");
+            }
         }
     }
 }
 
-/// Returns how many ticks were quick, and how many of those stayed on a remembered plane or triangle.
-fn compare_on(ground: ColliderBuilder, config: WalkerConfig, rate: Real, rng: &mut fastrand::Rng) -> (usize, usize) {
+/// Returns how many ticks were quick.
+fn compare_on(
+    ground: ColliderBuilder,
+    is_ship: bool,
+    config: WalkerConfig,
+    rate: Real,
+    rng: &mut fastrand::Rng,
+) -> usize {
     let tilt = Pose::from_rotation(Rotation::from_rotation_arc(Vector::Y, config.up));
     let mut world = PhysicsWorld { gravity: config.up * -9.81, ..PhysicsWorld::default() };
     world.integration_parameters.dt = 1.0 / rate;
     let pose = tilt * ground.position;
-    world.insert_collider(ground.position(pose), None);
+    let ship =
+        RigidBodyBuilder::kinematic_velocity_based().linvel(tilt * Vector::new(1.0, 0.1, 0.0)).angvel(config.up * 0.1);
+    let ship = is_ship.then(|| world.insert_body(ship));
+    world.insert_collider(ground.position(pose).density(0.0), ship);
     let mut walker = Walker::spawn(&mut world, config.up * 0.15, config).unwrap();
     let mud = |_, _: &Collider| Surface::default().with_speed_factor(0.8);
-    let mut counts = (0, 0);
+    let mut quick_ticks = 0;
     for tick in 0..TICKS {
         if tick % 25 == 0 {
             fidget(&mut walker, &mut world, rng);
@@ -49,16 +60,14 @@ fn compare_on(ground: ColliderBuilder, config: WalkerConfig, rate: Real, rng: &m
         let view = View::from(&world).with_surfaces(&mud);
         let body = &world.bodies[walker.body()];
         walker.report.begin_tick();
-        // The walker that carries on is the quick one, as the full path forgets the remembered triangle.
-        let (mut full, mut cache) = (walker.clone(), walker.cache);
+        // With no cache to go by, the full path searches all round.
+        let mut full = walker.clone();
+        full.cache.distrust_index();
         let quick = walker.has_only_to_steer(&Orders::NONE).then(|| walker.plan_quickly(&view, body, &Orders::NONE));
         let plan = match quick.flatten().map(Plan::from) {
             Some(plan) => {
                 assert_agree(&plan, &FullTick::plan(&mut full, &view, body, &Orders::NONE), &walker, &full);
-                let next = Vec3A::from(walker.ground().unwrap().point);
-                let (patch, centre) = cache.patch().unwrap();
-                counts.0 += 1;
-                counts.1 += usize::from(patch.is_same_plane(next - Vec3A::from(centre), config.up, config.unit()));
+                quick_ticks += 1;
                 plan
             }
             None => walker.plan(&view),
@@ -66,12 +75,15 @@ fn compare_on(ground: ColliderBuilder, config: WalkerConfig, rate: Real, rng: &m
         plan.apply(&mut world).unwrap();
         world.step();
     }
-    counts
+    quick_ticks
 }
 
 fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng) {
     let mut any = || Vector::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
-    let (direction, aim, shove) = (any(), any(), any());
+    // A direction that is almost straight up has no angle to speak of.
+    let up = walker.config().up;
+    let [direction, aim] = [any(), any()].map(|way| way - up * (0.7 * way.dot(up)));
+    let shove = any();
     match rng.usize(..4) {
         0 => walker.strafe(direction, aim),
         1 => walker.tank(Stick::new(direction.x, direction.y)),
@@ -79,7 +91,7 @@ fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng
     }
     walker.set_speed_scale(0.5 + rng.f32());
     walker.set_crouch(rng.u8(..5) == 0);
-    let shove = shove.reject_from_normalized(walker.config().up) * 50.0 * walker.config().unit();
+    let shove = shove.reject_from_normalized(up) * 50.0 * walker.config().unit();
     world.bodies[walker.body()].apply_impulse(shove, true);
 }
 

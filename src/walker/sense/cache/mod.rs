@@ -1,20 +1,33 @@
 //! Knowing when there is nothing to look at.
 //!
-//! Now and then a walker checks a wider area than it needs. If that holds one fixed, smooth collider and nothing else
-//! but other walkers, then for a moment a single ray at that collider finds all that a full search would.
+//! Now and then a walker surveys a wider [`area`] than it needs. If its [`company`] there keeps still, and a few planes
+//! can hide all that is not smooth floor ([`boundary`]), then for a moment a single ray at that floor finds all that a
+//! full search would.
 
+mod area;
+mod boundary;
+mod company;
+mod fine;
+mod outline;
+mod patch;
+mod stamp;
 #[cfg(feature = "serde")]
 mod stored;
+mod survey;
 
+use area::{Area, Place, Reach};
+use arrayvec::ArrayVec;
+use boundary::{Boundaries, Hindrances};
+use company::{Company, MOVER_MARGIN, NOBODY};
+pub use patch::GroundPatch;
 use rapier3d::glamx::Vec3A;
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
+use stamp::{stamp_of, with_position};
+use survey::Survey;
 
-use super::patch::{Area, GroundPatch};
 use crate::View;
 use crate::math::count_down;
-use crate::walker::body::is_walker;
-use crate::walker::support::Ground;
+use crate::walker::config::WalkerConfig;
 use crate::walker::tick::Tick;
 
 /// How long what it has made of the ground is trusted, in seconds.
@@ -24,12 +37,14 @@ const INTERVAL: Real = 0.1;
 const SLEEP_INTERVAL: Real = 0.25;
 /// Of that time, up to a tick passes before rapier indexes the collider, and up to another before the next update.
 const TICKS_LOST: Real = 1.9;
-/// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.
-const MOVER_MARGIN: Real = 1.0;
 /// The area is this many times as long as the coming path, and this many units more. With less, a walker that turns
 /// or speeds up would leave it early.
 const PATH_MARGIN: Real = 1.1;
 const LEAST_RANGE: Real = 0.1;
+/// An area of more than this range, in units, would hold too much to be worth a look.
+const MOST_RANGE: Real = 4.0;
+/// Likewise one with more colliders than this.
+const MOST_NEIGHBOURS: usize = 32;
 /// A crowd looks round in this many turns. Neighbours in memory share one, which is kinder to the processor's cache.
 const TURNS: u32 = 12;
 const WALKERS_IN_A_RUN: u32 = 8;
@@ -43,9 +58,10 @@ enum CacheState {
     Unindexed,
     /// Every tick needs a full search.
     Busy,
-    /// One ray serves within `range` of `centre`, while the ground's pose and groups keep this stamp.
-    Open { centre: Vector, range: Real, stamp: u32, patch: GroundPatch },
-    /// Nothing is needed while these fingerprints hold: of its own pose and its ground's, and of what is nearby.
+    /// One ray serves in `area`, while the ground and the colliders round it keep these stamps. In the air, with no ground,
+    /// nothing is needed there.
+    Open { area: Area, patch: GroundPatch, stamp: u32, neighbours: u32 },
+    /// Nothing is needed while these stamps hold: of its own pose and its ground's, and of what is nearby.
     Asleep { poses: u32, neighbours: u32 },
 }
 
@@ -80,15 +96,20 @@ impl OpenGroundCache {
         self.state = CacheState::Unindexed;
     }
 
-    /// Notes that this tick needs a full search, and returns whether that should go beyond rapier's index.
+    /// Returns whether a full search should go beyond rapier's index, as only the first one need.
     pub fn begin_search(&mut self) -> bool {
         let distrusts = self.state == CacheState::Unindexed;
-        match self.state {
-            CacheState::Unindexed => self.state = CacheState::Unknown,
-            CacheState::Open { .. } => self.state = CacheState::Busy,
-            _ => {}
+        if distrusts {
+            self.state = CacheState::Unknown;
         }
         distrusts
+    }
+
+    /// Notes that one ray did not serve after all.
+    pub fn close(&mut self) {
+        if matches!(self.state, CacheState::Open { .. }) {
+            self.state = CacheState::Busy;
+        }
     }
 
     /// Whether it is known that no sensor is within a unit of the walker.
@@ -97,94 +118,141 @@ impl OpenGroundCache {
         !self.saw_sensor && matches!(self.state, CacheState::Open { .. } | CacheState::Asleep { .. })
     }
 
-    /// The ground's patch and the middle of the area, if the last look round found it open.
+    /// The ground's patch, if the last look round found it open.
     #[inline(always)]
-    pub fn patch(&mut self) -> Option<(&mut GroundPatch, Vector)> {
-        if let CacheState::Open { patch, centre, .. } = &mut self.state { Some((patch, *centre)) } else { None }
+    pub fn patch(&mut self) -> Option<&mut GroundPatch> {
+        if let CacheState::Open { patch, .. } = &mut self.state { Some(patch) } else { None }
     }
 
-    /// Whether the last look round found open ground, and still holds for a tick that ends at `next`.
+    /// Whether the ground is open for a move between two points, or `None` if it is time to look round again.
     #[inline(always)]
-    pub fn holds_at(&self, ground: &Collider, next: Vec3A) -> bool {
-        self.time_left > 0.0 && self.area_round(ground, next).is_some()
+    pub fn verdict(&self, ground: Underfoot<'_>, from: Vec3A, to: Vec3A) -> Option<bool> {
+        let place = self.place_of(Some(ground), from, to);
+        (self.time_left > 0.0 && place != Place::Outside).then_some(place == Place::Clear)
     }
 
-    /// The middle and the range of the open area, if `next` is in it and the ground is as it was.
     #[inline(always)]
-    fn area_round(&self, ground: &Collider, next: Vec3A) -> Option<(Vector, Real)> {
-        let CacheState::Open { centre, range, stamp, .. } = self.state else { return None };
-        (stamp == fingerprint(ground) && next.distance_squared(centre.into()) <= range * range)
-            .then_some((centre, range))
+    fn place_of(&self, ground: Option<Underfoot<'_>>, from: Vec3A, to: Vec3A) -> Place {
+        match &self.state {
+            CacheState::Open { area, stamp, .. } if *stamp == stamp_for(ground) => {
+                area.place_of(frame_of(ground), from, to)
+            }
+            _ => Place::Outside,
+        }
+    }
+
+    /// Whether the last look round found nothing but the ground and other walkers, for as far as any search goes.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        matches!(self.state, CacheState::Open { neighbours: NOBODY, .. })
     }
 
     /// Ends a tick.
     #[inline]
-    pub fn pass_time(&mut self, view: &View<'_>) {
+    pub fn pass_time(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
         count_down(&mut self.time_left, view.dt);
         count_down(&mut self.area_time_left, view.dt);
-        // A new collider is in rapier's index only after the coming step.
         let colliders = view.colliders.len() as u16;
-        if std::mem::replace(&mut self.colliders, colliders) != colliders
-            && matches!(self.state, CacheState::Open { .. })
-        {
+        if std::mem::replace(&mut self.colliders, colliders) != colliders {
+            self.expect_newcomers(view, body, config);
+        }
+    }
+
+    /// A new collider is in rapier's index only after the coming step, so it looks round then.
+    #[inline(never)]
+    fn expect_newcomers(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
+        let CacheState::Open { area, .. } = &self.state else { return };
+        let reach = 2.0 * area.range + config.body.height + MOVER_MARGIN * config.unit();
+        if view.may_have_newcomer_in(&Aabb::from_half_extents(body.translation(), Vector::splat(reach))) {
             self.time_left = 0.0;
         }
     }
 
-    /// Whether the ground is open for this tick at `velocity`. It looks round again if that is due.
-    pub(in crate::walker) fn finds_open(&mut self, tick: &Tick, ground: &Ground, velocity: Vector) -> bool {
-        let Some(underfoot) = tick.view.colliders.get(ground.collider) else { return false };
-        match (self.state, self.area_round(underfoot, (tick.feet + velocity * tick.dt).into())) {
-            (CacheState::Unindexed, _) => false,
-            (CacheState::Busy, _) if self.time_left > 0.0 => false,
-            (_, Some(_)) if self.time_left > 0.0 => true,
-            (state, Some((centre, range))) if self.area_time_left > 0.0 => {
-                let space = space_over(tick, Area { centre: centre - tick.feet, range });
-                let is_alone = self.is_alone(tick, ground, underfoot, &space);
-                self.renew(tick, if is_alone { state } else { CacheState::Busy });
-                is_alone
-            }
-            _ => self.look_round(tick, ground, underfoot, velocity),
-        }
+    /// The ground's patch, if it is open for this tick at `velocity`. It looks round again if that is due.
+    pub(in crate::walker) fn open_patch(
+        &mut self,
+        tick: &Tick,
+        ground: ColliderHandle,
+        velocity: Vector,
+    ) -> Option<&mut GroundPatch> {
+        let is_clear = self.is_clear(tick, Some(Underfoot::new(tick.view, ground)?), velocity);
+        self.patch().filter(|_| is_clear)
     }
 
-    /// Forgets which triangle the feet are over, for a tick that may end on another.
-    pub fn forget_plane(&mut self) {
-        self.patch().into_iter().for_each(|(patch, _)| patch.forget_plane());
+    /// Likewise whether the air is, for a walker that moves through the world at `velocity`.
+    pub(in crate::walker) fn finds_open_air(&mut self, tick: &Tick, velocity: Vector) -> bool {
+        self.is_clear(tick, None, velocity)
     }
 
-    fn look_round(&mut self, tick: &Tick, ground: &Ground, underfoot: &Collider, velocity: Vector) -> bool {
-        // The area is centred half-way along the coming path.
-        let centre = velocity * (0.5 * AREA_TIME.max(tick.dt));
-        let area = Area { centre, range: PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit };
-        let space = space_over(tick, area);
-        let patch = self
-            .is_alone(tick, ground, underfoot, &space)
-            .then(|| GroundPatch::of(tick, ground, underfoot, &space, area))
-            .flatten();
-        let stamp = fingerprint(underfoot);
-        let open = |patch| CacheState::Open { centre: tick.feet + centre, range: area.range, stamp, patch };
-        self.renew(tick, patch.map_or(CacheState::Busy, open));
-        self.area_time_left = AREA_TIME;
-        patch.is_some()
-    }
-
-    /// Whether fixed ground is all that matters in `space`, and nothing that moves is near it.
-    fn is_alone(&mut self, tick: &Tick, ground: &Ground, underfoot: &Collider, space: &Aabb) -> bool {
-        let own = tick.own_collider();
-        let space = space.translated(tick.feet).loosened(own.contact_skin());
-        self.saw_sensor = false;
-        // The game's filter is left out, as it may change its mind at any time.
-        let is_harmless = |handle: ColliderHandle, collider: &Collider| {
-            self.saw_sensor |= is_other_sensor(tick, collider);
-            handle == ground.collider
-                || is_left_to_solver(tick, collider)
-                || !tick.collides(own, collider)
-                || (tick.mover(collider.parent()).is_none() && !collider.compute_collision_aabb(0.0).intersects(&space))
+    fn is_clear<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, velocity: Vector) -> bool {
+        let from = Vec3A::from(tick.feet);
+        let to = from + Vec3A::from(velocity) * tick.dt;
+        let place = self.place_of(ground, from, to);
+        let is_inside = place != Place::Outside;
+        let stands = match self.state {
+            CacheState::Unindexed => true,
+            CacheState::Busy => self.time_left > 0.0,
+            _ if self.time_left > 0.0 => is_inside,
+            _ => is_inside && self.area_time_left > 0.0 && self.renew_if_unchanged(tick, ground),
         };
-        tick.mover(underfoot.parent()).is_none()
-            && tick.collides(own, underfoot)
-            && tick.all_indexed_in(&space.loosened(MOVER_MARGIN * tick.unit), is_harmless)
+        if stands {
+            return place == Place::Clear;
+        }
+        self.look_round(tick, ground, velocity);
+        self.place_of(ground, from, to) == Place::Clear
+    }
+
+    /// Returns whether its company is as it was, so that the area stands.
+    #[inline(never)]
+    fn renew_if_unchanged(&mut self, tick: &Tick, ground: Option<Underfoot<'_>>) -> bool {
+        let CacheState::Open { area, neighbours, .. } = self.state else { return false };
+        let space = area.reach(tick, frame_of(ground)).space(tick);
+        let company = Company::in_space(tick, ground, &space, INTERVAL, |_| {});
+        self.saw_sensor = company.has_sensor;
+        self.renew(tick, self.state);
+        company.stamp == Some(neighbours)
+    }
+
+    #[inline(never)]
+    fn look_round<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, velocity: Vector) {
+        // The area is centred half-way along the coming path.
+        let seconds = AREA_TIME.max(tick.dt);
+        let fall = if ground.is_none() { tick.gravity * (0.5 * seconds) } else { Vector::ZERO };
+        let centre = (velocity + fall) * (0.5 * seconds);
+        let reach = Reach { centre, range: PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit };
+        let is_worth_it = ground.is_some() || reach.range <= MOST_RANGE * tick.unit;
+        let open = is_worth_it.then(|| self.survey(tick, ground, reach)).flatten();
+        self.renew(tick, open.unwrap_or(CacheState::Busy));
+        self.area_time_left = AREA_TIME;
+    }
+
+    fn survey<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, reach: Reach) -> Option<CacheState> {
+        let space = reach.space(tick);
+        let mut others = ArrayVec::<_, MOST_NEIGHBOURS>::new();
+        let mut has_all = true;
+        let company =
+            Company::in_space(tick, ground, &space, INTERVAL, |other| has_all &= others.try_push(other).is_ok());
+        self.saw_sensor = company.has_sensor;
+        let neighbours = company.stamp.filter(|_| has_all)?;
+
+        let mut hindrances = Hindrances::new(tick, reach);
+        let last_triangle = self.patch().map_or(0, |patch| patch.triangle());
+        let patch = match ground {
+            Some(ground) => Survey { tick, ground, reach, last_triangle }.patch(&mut hindrances),
+            None => Some(GroundPatch::Smooth),
+        };
+        let frame = frame_of(ground);
+        let boundaries = patch.map_or(Boundaries::CLOSED, |_| {
+            others.iter().for_each(|other| hindrances.add_collider(other, &space));
+            hindrances.boundaries(frame.rotation)
+        });
+        let area = Area::new(tick, frame, reach, boundaries);
+        Some(CacheState::Open {
+            area,
+            patch: patch.unwrap_or(GroundPatch::Smooth),
+            stamp: stamp_for(ground),
+            neighbours,
+        })
     }
 
     /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
@@ -204,8 +272,8 @@ impl OpenGroundCache {
 
     /// Whether a sleeping walker and its ground are where they were when it fell asleep.
     #[inline]
-    pub fn is_undisturbed(&self, ground: &Collider, position: Vector) -> bool {
-        matches!(self.state, CacheState::Asleep { poses, .. } if poses == with_position(fingerprint(ground), position))
+    pub fn is_undisturbed(&self, handle: ColliderHandle, ground: &Collider, position: Vector) -> bool {
+        matches!(self.state, CacheState::Asleep { poses, .. } if poses == with_position(stamp_of(handle, ground, false), position))
     }
 
     #[inline]
@@ -224,67 +292,44 @@ impl OpenGroundCache {
 
     /// Lets a sleeping walker skip the next ticks, unless something that could slide underfoot is moving nearby.
     /// Returns whether it can, and all is as it was the last time.
-    pub(in crate::walker) fn record_sleep(&mut self, tick: &Tick, ground: &Collider) -> bool {
-        let margin = MOVER_MARGIN * tick.unit;
-        let region = tick.column(tick.feet, tick.radius + margin, -margin, tick.knee);
-        let own = tick.own_collider();
-        let mut neighbours = 0_u32;
-        self.saw_sensor = false;
-        let is_all_still = tick.all_indexed_in(&region, |handle, collider| {
-            self.saw_sensor |= is_other_sensor(tick, collider);
-            if is_left_to_solver(tick, collider) || !tick.senses(own, handle, collider) {
-                return true;
-            }
-            let (index, _) = handle.into_raw_parts();
-            // Its size is in the hash too, as a new shape could reach under the feet.
-            let bounds = collider.shape().compute_local_aabb();
-            let hash = with_position(with_position(fingerprint(collider), bounds.mins), bounds.maxs);
-            neighbours = neighbours.wrapping_add(hash ^ index);
-            tick.mover(collider.parent()).is_none_or(RigidBody::is_sleeping)
-        });
-        if !is_all_still {
+    pub(in crate::walker) fn record_sleep(&mut self, tick: &Tick, handle: ColliderHandle, ground: &Collider) -> bool {
+        let company = Company::round_sleeper(tick);
+        self.saw_sensor = company.has_sensor;
+        let Some(neighbours) = company.stamp else {
             self.invalidate_sleep();
             return false;
-        }
+        };
         let before = self.state;
-        let now = CacheState::Asleep { poses: with_position(fingerprint(ground), tick.body.translation()), neighbours };
-        self.renew(tick, now);
-        before == now
+        let poses = with_position(stamp_of(handle, ground, false), tick.body.translation());
+        self.renew(tick, CacheState::Asleep { poses, neighbours });
+        before == self.state
     }
 }
 
-/// The space that the body could take up while its feet are in `area`.
-fn space_over(tick: &Tick, area: Area) -> Aabb {
-    let width = area.range + tick.half_width() + tick.tolerance();
-    tick.column(area.centre, width, -area.range - tick.tolerance(), tick.height + area.range)
+/// The collider that a walker stands on.
+#[derive(Clone, Copy)]
+pub struct Underfoot<'a> {
+    pub handle: ColliderHandle,
+    pub collider: &'a Collider,
+    /// Its body, unless that is fixed.
+    pub mover: Option<&'a RigidBody>,
 }
 
-#[inline]
-fn is_other_sensor(tick: &Tick, collider: &Collider) -> bool {
-    collider.is_sensor() && collider.parent() != Some(tick.handle)
-}
-
-#[inline]
-fn is_left_to_solver(tick: &Tick, collider: &Collider) -> bool {
-    is_walker(collider, tick.view.bodies) && !tick.overlooks(collider)
-}
-
-/// A hash of where a collider is, and what it collides with.
-#[inline(always)]
-fn fingerprint(collider: &Collider) -> u32 {
-    let groups =
-        |groups: InteractionGroups| groups.memberships.bits().wrapping_add(groups.filter.bits().rotate_left(7));
-    let solidity = groups(collider.collision_groups()).wrapping_add(groups(collider.solver_groups()).rotate_left(13));
-    let hash = with_position(solidity ^ u32::from(collider.is_sensor()), collider.translation());
-    collider.rotation().to_array().into_iter().fold(hash, mix)
+impl<'a> Underfoot<'a> {
+    #[inline(always)]
+    pub fn new(view: &View<'a>, handle: ColliderHandle) -> Option<Self> {
+        let collider = view.colliders.get(handle)?;
+        Some(Self { handle, collider, mover: view.parent_of(collider).filter(|body| !body.is_fixed()) })
+    }
 }
 
 #[inline(always)]
-fn with_position(hash: u32, position: Vector) -> u32 {
-    position.to_array().into_iter().fold(hash, mix)
+fn frame_of<'a>(ground: Option<Underfoot<'a>>) -> &'a Pose {
+    ground.map_or(&Pose::IDENTITY, |ground| ground.collider.position())
 }
 
+/// The air's is even and any ground's is odd, so that neither passes for the other.
 #[inline(always)]
-fn mix(hash: u32, number: Real) -> u32 {
-    hash.rotate_left(3).wrapping_add(number.to_bits())
+fn stamp_for(ground: Option<Underfoot<'_>>) -> u32 {
+    ground.map_or(0, |ground| stamp_of(ground.handle, ground.collider, ground.mover.is_some()).rotate_left(1) | 1)
 }

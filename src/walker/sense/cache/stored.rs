@@ -6,10 +6,12 @@
 use rapier3d::prelude::{Real, Vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::area::Area;
+use super::boundary::Boundaries;
 use super::{CacheState, GroundPatch, OpenGroundCache, SLEEP_INTERVAL};
 use crate::check::is_sane;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -43,13 +45,14 @@ impl OpenGroundCache {
             CacheState::Unindexed => words.push(1),
             CacheState::Busy => words.push(2),
             CacheState::Asleep { poses, neighbours } => words.extend([3, poses, neighbours]),
-            CacheState::Open { centre, range, stamp, patch } => {
-                words.extend([4, stamp]);
-                words.extend(centre.extend(range).to_array().map(Real::to_bits));
+            CacheState::Open { area, patch, stamp, neighbours } => {
+                words.extend([4, stamp, neighbours]);
+                words.extend(area.centre.extend(area.range).to_array().map(Real::to_bits));
+                words.extend(area.boundaries.0.map(|plane| u32::from_le_bytes(plane.map(i8::cast_unsigned))));
                 match patch {
                     GroundPatch::Flat => words.push(0),
                     GroundPatch::Smooth => words.push(1),
-                    GroundPatch::Sheet { corners } => words.extend(corners.map(pack)),
+                    GroundPatch::Sheet { triangle } => words.extend([2, triangle]),
                 }
             }
         }
@@ -63,16 +66,21 @@ impl OpenGroundCache {
             [1] => CacheState::Unindexed,
             [2] => CacheState::Busy,
             [3, poses, neighbours] => CacheState::Asleep { poses, neighbours },
-            [4, stamp, x, y, z, range, ref patch @ ..] => {
+            [4, stamp, neighbours, x, y, z, range, ref rest @ ..] => {
+                let (planes, patch) = rest.split_first_chunk()?;
                 let patch = match *patch {
                     [0] => GroundPatch::Flat,
                     [1] => GroundPatch::Smooth,
-                    [a, b, c] => GroundPatch::Sheet { corners: [a, b, c].map(unpack) },
+                    [2, triangle] => GroundPatch::Sheet { triangle },
                     _ => return None,
                 };
-                let centre = Vector::from([x, y, z].map(Real::from_bits));
-                let range = Real::from_bits(range);
-                (is_sane(centre) && range.is_finite()).then_some(CacheState::Open { centre, range, stamp, patch })?
+                let area = Area {
+                    centre: Vector::from([x, y, z].map(Real::from_bits)),
+                    range: Real::from_bits(range),
+                    boundaries: Boundaries(planes.map(|word| word.to_le_bytes().map(u8::cast_signed))),
+                };
+                let is_sound = is_sane(area.centre) && area.range.is_finite() && area.range > 0.0;
+                is_sound.then_some(CacheState::Open { area, patch, stamp, neighbours })?
             }
             _ => return None,
         };
@@ -86,12 +94,4 @@ impl OpenGroundCache {
             saw_sensor: saw_sensor != 0,
         })
     }
-}
-
-fn pack([x, y]: [i16; 2]) -> u32 {
-    u32::from(x.cast_unsigned()) << 16 | u32::from(y.cast_unsigned())
-}
-
-fn unpack(word: u32) -> [i16; 2] {
-    [(word >> 16) as i16, word as i16]
 }

@@ -1,0 +1,39 @@
+//! Boxes that are quick to test against each other.
+
+use rapier3d::glamx::Vec3A;
+use rapier3d::prelude::Aabb;
+
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub low: Vec3A,
+    pub high: Vec3A,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn round([a, b, c]: [Vec3A; 3]) -> Self {
+        Self { low: a.min(b).min(c), high: a.max(b).max(c) }
+    }
+
+    #[inline(always)]
+    pub fn centre(&self) -> Vec3A {
+        (self.low + self.high) * 0.5
+    }
+
+    #[inline(always)]
+    pub fn half_size(&self) -> Vec3A {
+        (self.high - self.low) * 0.5
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.low.cmple(other.high) & self.high.cmpge(other.low)).all()
+    }
+}
+
+impl From<&Aabb> for Bounds {
+    #[inline(always)]
+    fn from(aabb: &Aabb) -> Self {
+        Self { low: aabb.mins.into(), high: aabb.maxs.into() }
+    }
+}

@@ -1,0 +1,97 @@
+//! Ground whose triangles are smaller than a foot, and too many to look at one by one.
+//!
+//! If it all lies in a thin slab, none of it can reach the capsule. A bump within that is found by the ray.
+
+use rapier3d::glamx::Vec3A;
+use rapier3d::parry::partitioning::TraversalAction;
+use rapier3d::prelude::*;
+
+use super::area::Reach;
+use crate::walker::sense::bounds::Bounds;
+use crate::walker::sense::ray::cast_at_shape;
+use crate::walker::sense::tree::cells_under;
+use crate::walker::tick::Tick;
+
+/// Triangles whose sides are all shorter than this many radii are fine.
+const FINE: Real = 1.25;
+/// The slab's thickness, in steps. At one, its top could touch the capsule of a walker that stands on its bottom.
+const SLAB_THICKNESS: Real = 0.8;
+/// The directions in which the ground is sampled, to find the slab's plane.
+const SAMPLES: [(Real, Real); 3] = [(1.0, 0.0), (-0.5, 0.866), (-0.5, -0.866)];
+
+/// Whether a triangle with this `diagonal` across its box is a fine one.
+pub(super) fn is_fine(tick: &Tick, diagonal: Real) -> bool {
+    diagonal < FINE * tick.radius
+}
+
+/// Whether all of a mesh or a heightfield that is in `reach` lies within a slab that is not too steep.
+pub(super) fn lies_in_slab(tick: &Tick, shape: &dyn Shape, pose: &Pose, reach: Reach) -> bool {
+    let Some(slab) = Slab::fitted(tick, shape, pose, reach) else { return false };
+    let region = reach.space(tick).transform_by(&pose.inverse());
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => slab.holds_mesh(mesh, &region),
+        TypedShape::HeightField(field) => slab.holds_field(field, &region),
+        _ => false,
+    }
+}
+
+/// In the shape's frame.
+struct Slab {
+    point: Vector,
+    normal: Vector,
+    half_thickness: Real,
+}
+
+impl Slab {
+    fn fitted(tick: &Tick, shape: &dyn Shape, pose: &Pose, reach: Reach) -> Option<Self> {
+        let (ahead, left) = tick.up.any_orthonormal_pair();
+        let height = 2.0 * reach.range + tick.step;
+        let sample = |(x, y): (Real, Real)| {
+            let ray = Ray::new(reach.centre + (ahead * x + left * y) * reach.range + tick.up * height, -tick.up);
+            Some(ray.point_at(cast_at_shape(shape, pose, ray, 2.0 * height)?.distance))
+        };
+        let [a, b, c] = [sample(SAMPLES[0])?, sample(SAMPLES[1])?, sample(SAMPLES[2])?];
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        let lean = normal.dot(tick.up).abs();
+        (lean >= tick.slope_cos).then(|| Self {
+            point: pose.inverse_transform_point(a),
+            normal: pose.inverse_transform_vector(normal),
+            half_thickness: 0.5 * SLAB_THICKNESS * (tick.knee - tick.radius / lean),
+        })
+    }
+
+    /// A branch of the tree whose box is in the slab needs no closer look.
+    fn holds_mesh(&self, mesh: &TriMesh, region: &Aabb) -> bool {
+        let region = Bounds::from(region);
+        let point = Vec3A::from(self.point);
+        let normal = Vec3A::from(self.normal);
+        let mut holds_all = true;
+        mesh.bvh().traverse(|node| {
+            let bounds = Bounds::from(&node.aabb());
+            let off_plane = (bounds.centre() - point).dot(normal).abs() + bounds.half_size().dot(normal.abs());
+            if !bounds.overlaps(&region) || off_plane <= self.half_thickness {
+                return TraversalAction::Prune;
+            }
+            holds_all = !node.is_leaf();
+            if holds_all { TraversalAction::Continue } else { TraversalAction::EarlyExit }
+        });
+        holds_all
+    }
+
+    fn holds_field(&self, field: &HeightField, region: &Aabb) -> bool {
+        let (columns, rows) = cells_under(field, region);
+        let heights = field.heights();
+        let per_height = self.normal.y * field.scale().y;
+        let per_row = self.normal.z * field.cell_height();
+        let holds_column = |column: usize| {
+            let foot = Vector::new(field.x_at(column), 0.0, field.z_at(rows.start));
+            let at_foot = (foot - self.point).dot(self.normal);
+            let column = &heights.data()[column * heights.nrows()..][rows.start..=rows.end];
+            // With no early exit, the compiler tests several at a time.
+            column.iter().zip(0_i32..).fold(true, |holds, (height, row)| {
+                holds & ((at_foot + per_row * row as Real + per_height * height).abs() <= self.half_thickness)
+            })
+        };
+        !columns.is_empty() && !rows.is_empty() && (columns.start..=columns.end).all(holds_column)
+    }
+}

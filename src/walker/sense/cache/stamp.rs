@@ -1,0 +1,31 @@
+//! Hashes that tell whether colliders have changed.
+
+use rapier3d::prelude::*;
+
+/// A hash of where a collider is, and what it collides with. One that `is_carried` is measured on its body.
+#[inline(always)]
+pub fn stamp_of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> u32 {
+    let groups =
+        |groups: InteractionGroups| groups.memberships.bits().wrapping_add(groups.filter.bits().rotate_left(7));
+    let solidity = groups(collider.collision_groups()).wrapping_add(groups(collider.solver_groups()).rotate_left(13));
+    let (index, _) = handle.into_raw_parts();
+    let pose = collider.position_wrt_parent().filter(|_| is_carried).unwrap_or(collider.position());
+    let hash = with_position(solidity ^ u32::from(collider.is_sensor()) ^ index << 1, pose.translation);
+    pose.rotation.to_array().into_iter().fold(hash, mix)
+}
+
+/// The same with its size, as a new shape could reach under the feet.
+pub fn stamp_with_size(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> u32 {
+    let bounds = collider.shape().compute_local_aabb();
+    with_position(with_position(stamp_of(handle, collider, is_carried), bounds.mins), bounds.maxs)
+}
+
+#[inline(always)]
+pub fn with_position(hash: u32, position: Vector) -> u32 {
+    position.to_array().into_iter().fold(hash, mix)
+}
+
+#[inline(always)]
+fn mix(hash: u32, number: Real) -> u32 {
+    hash.rotate_left(3).wrapping_add(number.to_bits())
+}

@@ -1,0 +1,119 @@
+//! Sorting the ground's collider, round a walker, into floor and hindrances.
+
+use arrayvec::ArrayVec;
+use rapier3d::glamx::{Vec2, Vec3A};
+use rapier3d::prelude::*;
+
+use super::Underfoot;
+use super::area::Reach;
+use super::boundary::Hindrances;
+use super::fine::{is_fine, lies_in_slab};
+use super::outline::{Outline, plan_view};
+use super::patch::{GroundPatch, any_triangle_along};
+use crate::walker::sense::bounds::Bounds;
+use crate::walker::sense::facet::Facet;
+use crate::walker::sense::piece::{Piece, each_piece, is_one_sided};
+use crate::walker::sense::ray::cast_at_cuboid;
+use crate::walker::sense::tree::corners_of;
+use crate::walker::tick::Tick;
+
+/// Triangles that overlap by less than this, in skins, only touch.
+const OVERLAP_ROUNDING: Real = 0.2;
+/// Comparing more triangles than this with each other costs more than it saves.
+const MOST_IN_SHEET: usize = 48;
+
+pub(super) struct Survey<'a> {
+    pub tick: &'a Tick<'a>,
+    pub ground: Underfoot<'a>,
+    pub reach: Reach,
+    /// The triangle that the feet may still be over.
+    pub last_triangle: u32,
+}
+
+impl<'a> Survey<'a> {
+    /// Describes the floor, if one ray can find it, and adds the rest of the collider to `hindrances`.
+    pub fn patch(&self, hindrances: &mut Hindrances<'a>) -> Option<GroundPatch> {
+        let tick = self.tick;
+        let shape = self.ground.collider.shape();
+        if self.ground.collider.contact_skin() > 0.0 {
+            return None;
+        }
+        if tick.capsule_meets_slopes() {
+            return shape.is_convex().then_some(GroundPatch::Smooth);
+        }
+        let pose = tick.pose_of(self.ground.collider);
+        let is_fixed = self.ground.mover.is_none();
+        let is_smooth_and_fine =
+            |diagonal: Real| is_fine(tick, diagonal) && lies_in_slab(tick, shape, &pose, self.reach);
+        match shape.as_typed_shape() {
+            TypedShape::HalfSpace(_) if is_fixed => Some(GroundPatch::Flat),
+            TypedShape::Cuboid(cuboid) if is_fixed && self.is_within_face(cuboid, &pose) => Some(GroundPatch::Flat),
+            TypedShape::HeightField(field) => {
+                if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length()) {
+                    self.sort_triangles(&pose, hindrances, |_| {});
+                }
+                Some(GroundPatch::Smooth)
+            }
+            TypedShape::TriMesh(mesh) => {
+                let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(&pose);
+                let (triangle, _) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, self.last_triangle)?;
+                let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
+                let is_sheet = !is_smooth_and_fine(diagonal) && self.sort_mesh(&pose, hindrances);
+                Some(if is_sheet { GroundPatch::Sheet { triangle } } else { GroundPatch::Smooth })
+            }
+            _ => shape.is_convex().then_some(GroundPatch::Smooth),
+        }
+    }
+
+    fn is_within_face(&self, cuboid: &Cuboid, pose: &Pose) -> bool {
+        let tick = self.tick;
+        let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(pose);
+        let Some(hit) = cast_at_cuboid(cuboid, &ray, 2.0 * tick.knee) else { return false };
+        let is_face_axis = hit.normal.cmpne(Vector::ZERO);
+        let furthest = pose.inverse_transform_point(self.reach.centre).abs() + 2.0 * self.reach.range;
+        is_face_axis.any() && (furthest.cmplt(cuboid.half_extents) | is_face_axis).all()
+    }
+
+    /// Returns whether the floor is a sheet, in which no triangle is over another.
+    fn sort_mesh(&self, pose: &Pose, hindrances: &mut Hindrances<'a>) -> bool {
+        let tick = self.tick;
+        let centre = plan_view(self.reach.centre.into(), tick.up);
+        let range = Vec2::splat(self.reach.range);
+        let mut outlines = ArrayVec::<Outline, MOST_IN_SHEET>::new();
+        let mut is_sheet = true;
+        self.sort_triangles(pose, hindrances, |facet| {
+            let outline =
+                Outline::new(facet.corners.map(|corner| plan_view(corner, tick.up)), OVERLAP_ROUNDING * tick.skin());
+            let is_in_reach = (outline.low - centre).max(centre - outline.high).cmplt(range).all();
+            if is_sheet && is_in_reach {
+                is_sheet =
+                    outlines.iter().all(|other| outline.is_apart_from(other)) && outlines.try_push(outline).is_ok();
+            }
+        });
+        is_sheet
+    }
+
+    #[inline]
+    fn sort_triangles(&self, pose: &Pose, hindrances: &mut Hindrances<'a>, mut on_floor: impl FnMut(&Facet)) {
+        let tick = self.tick;
+        let shape = self.ground.collider.shape();
+        let has_back = !is_one_sided(shape);
+        let is_floor = |facet: &Facet| {
+            let lean = facet.lean(tick.up);
+            // A shelf is walkable too, but its plane passes high over the feet.
+            (if has_back { lean.abs() } else { lean }) >= tick.slope_cos
+                && facet.height_over(Vector::ZERO, tick.up) <= tick.step
+        };
+        each_piece(
+            shape,
+            pose,
+            &self.reach.space(tick),
+            #[inline(always)]
+            |piece| match piece {
+                Piece::Triangle(facet) if is_floor(facet) => on_floor(facet),
+                Piece::Triangle(facet) if facet.normal == Vec3A::ZERO => {}
+                _ => hindrances.add(piece, 0.0),
+            },
+        );
+    }
+}

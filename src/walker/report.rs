@@ -3,7 +3,7 @@
 use rapier3d::prelude::Real;
 
 use super::config::WalkerConfig;
-use super::hits::{Hits, KeptHits, SAME_HIT};
+use super::hits::{Hits, SAME_HIT};
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
 use crate::View;
 use crate::math::{count_down, greater};
@@ -57,7 +57,9 @@ pub(super) struct Report {
     ground_speed: Real,
     is_crushed: bool,
     events: Vec<WalkerEvent>,
-    hits: KeptHits,
+    hits: Box<Hits>,
+    /// Without this they count for nothing, so that a tick with none need not go to the heap.
+    has_hits: bool,
     /// Whether they were found in the last tick.
     are_hits_fresh: bool,
 }
@@ -74,7 +76,8 @@ impl Default for Report {
             ground_speed: 0.0,
             is_crushed: false,
             events: Vec::with_capacity(USUAL_EVENTS),
-            hits: Hits::new().into(),
+            hits: Box::default(),
+            has_hits: false,
             are_hits_fresh: false,
         }
     }
@@ -101,7 +104,7 @@ impl Report {
 
     #[inline]
     pub fn hits(&self) -> &[WalkerHit] {
-        self.hits.as_slice()
+        if self.has_hits { &self.hits } else { &[] }
     }
 
     #[inline]
@@ -155,7 +158,7 @@ impl Report {
     /// Notes a tick in which nothing was in the way.
     #[inline]
     pub fn set_clear(&mut self) {
-        self.hits.clear();
+        self.has_hits = false;
         self.is_crushed = false;
     }
 
@@ -177,7 +180,11 @@ impl Report {
                 hit.speed = 0.0;
             }
         }
-        self.hits.set(hits);
+        self.has_hits = !hits.is_empty();
+        if self.has_hits {
+            self.hits.clear();
+            self.hits.extend(hits.iter().copied());
+        }
         self.are_hits_fresh = true;
         self.is_crushed = is_crushed;
     }
@@ -195,7 +202,7 @@ impl Report {
 
     /// Notes a tick that took no time, in which a hit must not seem to happen again.
     pub fn pause(&mut self) {
-        self.hits.as_mut_slice().iter_mut().for_each(|hit| hit.speed = 0.0);
+        self.hits.iter_mut().for_each(|hit| hit.speed = 0.0);
     }
 
     /// Forgets all but its state, so that the next change is announced from that.
@@ -287,6 +294,6 @@ impl Report {
             && self.scrambling_for <= SCRAMBLE_TIME
             && self.unsteady_for.is_finite()
             && self.ground_speed.is_finite()
-            && self.hits().iter().all(is_sound)
+            && self.hits.iter().all(is_sound)
     }
 }

@@ -28,7 +28,7 @@ mod tree;
 mod triangle;
 mod volumes;
 
-pub(super) use cache::{GroundPatch, OpenGroundCache, Underfoot};
+pub(super) use cache::{OpenGroundCache, Underfoot};
 pub(super) use clip::Clipped;
 pub(super) use lips::find_lip;
 pub(super) use obstacles::Obstacles;

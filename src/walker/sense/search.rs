@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::cache::GroundPatch;
+use super::cache::{OpenGroundCache, Underfoot};
 use super::ray::Hit;
 use crate::integrator::coming_move;
 use crate::walker::column::Column;
@@ -170,16 +170,15 @@ impl Search {
     pub(in crate::walker) fn on_open_ground(
         &self,
         tick: &Tick,
-        ground: ColliderHandle,
-        patch: &mut GroundPatch,
+        ground: Underfoot<'_>,
+        cache: &mut OpenGroundCache,
     ) -> Option<Footing> {
-        let collider = tick.view.colliders.get(ground)?;
-        if !tick.senses(tick.own_collider(), ground, collider) {
+        if !tick.senses(tick.own_collider(), ground.handle, ground.collider) {
             return None;
         }
         let (origin, length) = self.ray(tick);
-        let hit = patch.cast(collider.shape(), &tick.pose_of(collider), Ray::new(origin, -tick.up), length)?;
-        let footing = Footing::under(tick, origin, hit, ground, collider);
+        let hit = cache.cast(ground, tick.feet, Ray::new(origin, -tick.up), length)?;
+        let footing = Footing::under(tick, origin, hit, ground.handle, ground.collider);
         let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * tick.slope_tan + tick.tolerance();
         let clears_capsule = tick.knee * footing.normal.dot(tick.up) >= tick.radius + tick.skin();
         (is_smooth && clears_capsule && tick.is_walkable(footing.normal) && self.reaches(tick, &footing))

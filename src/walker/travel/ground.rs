@@ -7,7 +7,7 @@ use super::outcome::{Drive, Travel};
 use crate::math::within;
 use crate::walker::hits::Hits;
 use crate::walker::motor::Motor;
-use crate::walker::sense::{Footing, Obstacles, OpenGroundCache, Scope, Search, Surroundings};
+use crate::walker::sense::{Footing, Obstacles, OpenGroundCache, Scope, Search, Surroundings, Underfoot};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::Tick;
 
@@ -38,14 +38,15 @@ pub(in crate::walker) fn move_on_ground(
     let platform_velocity = motor.platform();
     let search_at = |velocity: Vector| Search::walking(tick, ground, velocity, platform_velocity);
     let mut search = search_at(wanted);
-    let on_open_ground = cache
-        .open_patch(tick, ground.collider, wanted)
-        .map(|patch| search.on_open_ground(tick, ground.collider, patch));
+    let open = Underfoot::new(tick.view, ground.collider).filter(|it| cache.finds_clear(tick, Some(*it), wanted));
+    let footing = open.and_then(|open| search.on_open_ground(tick, open, cache));
+    cache.forget_plane();
     cache.pass_time(tick.view, tick.body, &tick.config);
-    match on_open_ground {
-        Some(Some(footing)) => return OnGround::Stays(step_onto(tick, &footing, Some(ground), &search, drive, motor)),
-        Some(None) => cache.close(),
-        None => {}
+    if let Some(footing) = footing {
+        return OnGround::Stays(step_onto(tick, &footing, Some(ground), &search, drive, motor));
+    }
+    if open.is_some() {
+        cache.close();
     }
 
     let resting_on = (wanted.length() < RESTING_SPEED * tick.unit).then_some(ground.collider);

@@ -27,7 +27,7 @@ impl<'a> Sweep<'a> {
         let Self { obstacles, clipped, search, footing } = self;
         let unhindered = *search;
         let search_at = |velocity: Vector| Search::falling(tick, velocity, unhindered.platform_velocity);
-        let is_open = cache.finds_open_air(tick, clipped.velocity + unhindered.platform_velocity);
+        let is_open = cache.finds_clear(tick, None, clipped.velocity + unhindered.platform_velocity);
         cache.pass_time(tick.view, tick.body, &tick.config);
         if is_open {
             return;

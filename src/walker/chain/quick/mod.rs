@@ -19,7 +19,7 @@ use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::report::Activity;
 use crate::walker::sense::contacts::{self, LAUNCH_SPEED};
-use crate::walker::sense::{GroundPatch, Underfoot, ride};
+use crate::walker::sense::{Underfoot, ride};
 use crate::walker::steer::{Grip, Plane, level_share_on_slope, speed_along_slope};
 use crate::walker::support::{Ground, Support};
 use crate::walker::tick::UPRIGHT_SQUARED;
@@ -38,8 +38,7 @@ impl Walker {
     #[inline(always)]
     pub(super) fn plan_quickly(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> Option<Velocities> {
         let Support::Ground(ground) = self.support else { return None };
-        self.cache.patch()?;
-        let underfoot = Underfoot::new(view, ground.collider)?;
+        let underfoot = Underfoot::new(view, ground.collider).filter(|_| self.cache.is_open())?;
         let collider = underfoot.collider;
         let config = self.build.config();
         let up = Vec3A::from(config.up);
@@ -85,11 +84,11 @@ impl Walker {
         let horizontal = Vec3A::from(motor.own()) * share;
         let next = feet + horizontal * view.dt;
         let verdict = self.cache.verdict(underfoot, feet, next);
-        if !verdict.unwrap_or_else(|| self.looks_ahead(view, body, &ground, horizontal)) {
+        if !verdict.unwrap_or_else(|| self.looks_ahead(view, body, underfoot, horizontal)) {
             return None;
         }
         let along_plane = (to_ground.dot(normal) * secant + climb * share * view.dt, ground.normal);
-        let (height, normal) = self.cached_ground_at(collider, next, along_plane)?;
+        let (height, normal) = self.cached_ground_at(underfoot, next, along_plane)?;
         let rise = height / view.dt;
         if (rise - climb * share).abs() > STEP_SPEED * unit {
             return None;
@@ -155,29 +154,26 @@ impl Walker {
     }
 
     #[inline(never)]
-    fn looks_ahead(&mut self, view: &View<'_>, body: &RigidBody, ground: &Ground, velocity: Vec3A) -> bool {
+    fn looks_ahead(&mut self, view: &View<'_>, body: &RigidBody, ground: Underfoot<'_>, velocity: Vec3A) -> bool {
         let tick = self.tick(view, body);
-        view.colliders.contains(tick.collider)
-            && self.cache.open_patch(&tick, ground.collider, velocity.into()).is_some()
+        view.colliders.contains(tick.collider) && self.cache.finds_clear(&tick, Some(ground), velocity.into())
     }
 
-    /// The ground's height above `next` and its normal, which are `along_plane` on flat ground.
+    /// The ground's height above `next` and its normal, which are `along_plane` if the feet stay on the same plane.
     #[inline(always)]
     fn cached_ground_at(
         &mut self,
-        ground: &Collider,
+        ground: Underfoot<'_>,
         next: Vec3A,
         along_plane: (Real, Vector),
     ) -> Option<(Real, Vector)> {
         let config = self.build.config();
-        let patch = self.cache.patch()?;
-        if *patch == GroundPatch::Flat {
+        if self.cache.is_same_plane(ground, next) {
             return Some(along_plane);
         }
         let knee = config.knee_height();
-        let pose = ground.position().append_translation((-next).into());
         let ray = Ray::new(config.up * knee, -config.up);
-        let hit = patch.cast(ground.shape(), &pose, ray, 2.0 * knee)?;
+        let hit = self.cache.cast(ground, next.into(), ray, 2.0 * knee)?;
         let cos = hit.normal.dot(config.up);
         let is_plain = cos >= self.build.constants().slope_cos && knee * cos >= SLOPE_CLEARANCE * config.body.radius;
         is_plain.then_some((knee - hit.distance, hit.normal))

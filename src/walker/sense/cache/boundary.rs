@@ -1,158 +1,35 @@
-//! Planes that keep an area clear of the walls, steps and ceilings in it.
-//!
-//! A convex piece has a plane that it lies wholly behind. While the feet are in front of all such planes, with room for
-//! the body, nothing can be in the way, and one plane serves for all the pieces of a wall.
+//! A few planes that cut down a ball of space, in the twelve bytes that a walker can spare for them.
 
-use arrayvec::ArrayVec;
 use rapier3d::glamx::{Vec3A, Vec4};
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::*;
+use rapier3d::prelude::Real;
 
-use super::area::Reach;
-use crate::math::greater;
-use crate::walker::sense::obstacles::MOST_CLEARANCE;
-use crate::walker::sense::piece::{Piece, each_piece};
-use crate::walker::tick::Tick;
-
-/// Enough for a floor and a corner. Each takes four bytes of every walker.
+/// Enough for a floor and a corner, or for the sides of a triangle.
 const MOST_BOUNDARIES: usize = 3;
-/// With more pieces than this in an area, finding its boundaries would cost more than they save.
-const MOST_PIECES: usize = 64;
-/// A stored plane's normal is in these parts of one, and its offset in these parts of the area's range.
+/// A plane's normal is kept in these parts of one, and its offset in these parts of the ball's range.
 const PARTS: Real = 126.0;
-/// Rounding to those parts moves a plane by less than this many of them, within the area.
+/// Rounding to those parts moves a plane by less than this many of them, within the ball.
 const ROUNDING: Real = 1.4;
-/// A piece that comes less far than this through a plane, in skins, is behind it. The pieces of a wall all do.
-const FLUSH: Real = 0.2;
-/// The same for a plane underfoot, in steps.
-const BUMP: Real = 0.3;
 
-/// Planes, each a normal and an offset from the middle of the area, in the ground's frame. A zero normal ends the list.
+/// Each is a normal and an offset from the middle of the ball. One of all zeros allows everything.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Boundaries(pub [[i8; 4]; MOST_BOUNDARIES]);
 
 impl Boundaries {
-    /// They leave nothing of the area.
+    pub const NONE: Self = Self([[0; 4]; MOST_BOUNDARIES]);
+    /// They leave nothing of the ball.
     pub const CLOSED: Self = Self([[0, 0, 0, 1]; MOST_BOUNDARIES]);
 
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.0[0] == [0; 4]
-    }
-
-    /// Whether feet that go from one offset to another keep in front of them all.
-    pub fn allow(&self, from: Vec3A, to: Vec3A, range: Real) -> bool {
-        self.0.iter().take_while(|plane| **plane != [0; 4]).all(|plane| {
-            let plane = Vec4::from_array(plane.map(Real::from));
-            plane.dot(from.extend(-range)) >= 0.0 && plane.dot(to.extend(-range)) >= 0.0
-        })
-    }
-}
-
-/// A plane that a piece is behind, relative to the feet.
-#[derive(Clone, Copy)]
-struct Plane {
-    normal: Vector,
-    /// How far along that the piece reaches.
-    reach: Real,
-    /// How far the feet may go against the normal.
-    clearance: Real,
-}
-
-/// The pieces that are not floor, each with its skin and the plane that leaves the walker most room.
-pub struct Hindrances<'a> {
-    tick: &'a Tick<'a>,
-    reach: Reach,
-    own_skin: Real,
-    list: ArrayVec<(Piece<'a>, Real, Plane), MOST_PIECES>,
-    is_too_full: bool,
-}
-
-impl<'a> Hindrances<'a> {
-    #[inline(always)]
-    pub(in crate::walker) fn new(tick: &'a Tick<'a>, reach: Reach) -> Self {
-        Self { tick, reach, own_skin: tick.own_collider().contact_skin(), list: ArrayVec::new(), is_too_full: false }
-    }
-
-    /// Adds all of `collider` that is in `space`.
-    pub fn add_collider(&mut self, collider: &'a Collider, space: &Aabb) {
-        let skin = collider.contact_skin();
-        let region = space.loosened(skin + self.own_skin);
-        each_piece(collider.shape(), &self.tick.pose_of(collider), &region, |piece| self.add(piece, skin));
-    }
-
-    /// Things rest on `piece` at a distance of `skin`.
-    pub fn add(&mut self, piece: &Piece<'a>, skin: Real) {
-        if self.is_too_full {
-            return;
-        }
-        if let Some(plane) = self.plane_for(piece, skin) {
-            self.is_too_full = self.list.try_push((*piece, skin, plane)).is_err();
-        }
-    }
-
-    /// The best of a few likely planes, or `None` if one of them shows that `piece` is beyond the area.
-    fn plane_for(&self, piece: &Piece, skin: Real) -> Option<Plane> {
-        let up = self.tick.up;
-        let knee = up * self.tick.knee;
-        let along =
-            |normal: Vector| Some(self.plane_along(normal, piece, skin)).filter(|plane| !self.is_beyond_area(plane));
-        let better = |first: Plane, second: Plane| if second.clearance > first.clearance { second } else { first };
-        let own = along(if let Piece::Triangle(facet) = piece { facet.normal_towards(knee) } else { Vector::ZERO })?;
-        let best = better(better(own, along(-up)?), along(up)?);
-        let nearest = piece.nearest(knee).unwrap_or_default();
-        Some(better(best, along(self.tick.flatten(-nearest).normalize_or_zero())?))
+    /// The plane that allows what is more than `offset` along the unit vector `normal`, or a little less than that.
+    #[inline]
+    pub fn plane(normal: Vec3A, offset: Real, range: Real) -> [i8; 4] {
+        let parts = (normal * PARTS).extend(offset / range * PARTS + ROUNDING);
+        // Casting cuts towards zero and saturates, and a plane that is that far off misses the ball either way.
+        (parts + Vec4::splat(0.5).copysign(parts)).to_array().map(|part| part as i8)
     }
 
     #[inline(always)]
-    fn plane_along(&self, normal: Vector, piece: &Piece, skin: Real) -> Plane {
-        let tick = self.tick;
-        let reach = if normal == Vector::ZERO { Real::MAX } else { piece.reach_along(normal) + skin };
-        // The body is taken to be a cylinder from the feet to the top of the head.
-        let lean = normal.dot(tick.up);
-        let body = tick.half_width() * greater(1.0 - lean * lean, 0.0).sqrt() + tick.height * greater(-lean, 0.0);
-        Plane {
-            normal,
-            reach,
-            clearance: -reach - body - self.own_skin - MOST_CLEARANCE * tick.radius - tick.tolerance(),
-        }
-    }
-
-    #[inline(always)]
-    fn is_beyond_area(&self, plane: &Plane) -> bool {
-        plane.clearance + plane.normal.dot(self.reach.centre) > self.reach.range
-    }
-
-    /// The few planes that hide them all, in a frame that has this `rotation`.
-    pub fn boundaries(&mut self, rotation: Rotation) -> Boundaries {
-        let mut boundaries = Boundaries::default();
-        for stored in &mut boundaries.0 {
-            let Some(plane) = self.take_nearest() else { break };
-            let Some(rounded) = self.rounded(&plane, rotation) else { return Boundaries::CLOSED };
-            *stored = rounded;
-        }
-        if self.list.is_empty() && !self.is_too_full { boundaries } else { Boundaries::CLOSED }
-    }
-
-    /// Takes out the nearest piece and all that its plane hides. A plane underfoot is raised to hide bumps too.
-    fn take_nearest(&mut self) -> Option<Plane> {
-        let tick = self.tick;
-        let planes = self.list.iter().map(|(_, _, plane)| *plane);
-        let nearest = planes.min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
-        let give = if tick.is_walkable(nearest.normal) { BUMP * tick.step } else { FLUSH * tick.skin() };
-        let mut furthest = 0.0;
-        self.list.retain(|(piece, skin, _)| {
-            let beyond = piece.reach_along(nearest.normal) + *skin - nearest.reach;
-            furthest = if beyond <= give { greater(furthest, beyond) } else { furthest };
-            beyond > give
-        });
-        Some(Plane { clearance: nearest.clearance - furthest, ..nearest })
-    }
-
-    /// `None` if the plane leaves nothing of the area.
-    fn rounded(&self, plane: &Plane, rotation: Rotation) -> Option<[i8; 4]> {
-        let offset = (-plane.clearance - plane.normal.dot(self.reach.centre)) / self.reach.range * PARTS + ROUNDING;
-        let normal = rotation.inverse() * plane.normal * PARTS;
-        (offset < PARTS).then(|| normal.extend(offset).round().to_array().map(|part| part as i8))
+    pub fn allow(&self, offset: Vec3A, range: Real) -> bool {
+        let point = offset.extend(-range);
+        *self == Self::NONE || self.0.iter().all(|plane| Vec4::from_array(plane.map(Real::from)).dot(point) >= 0.0)
     }
 }

@@ -43,11 +43,13 @@ impl Company {
             Some(ground) => collider.parent() == ground.collider.parent(),
             None => tick.mover(collider.parent()).is_none(),
         };
-        // In the air it must find other walkers, which it could land on.
-        let is_familiar = |handle: ColliderHandle, collider: &Collider| {
-            ground.is_some_and(|ground| handle == ground.handle || is_left_to_solver(tick, collider))
-        };
         let space = space.translated(tick.feet).loosened(own.contact_skin());
+        let is_in_space = |collider: &Collider| collider.compute_collision_aabb(0.0).intersects(&space);
+        // In the air it must find the other walkers that it could land on.
+        let is_familiar = |handle: ColliderHandle, collider: &Collider| match ground {
+            Some(ground) => handle == ground.handle || is_left_to_solver(tick, collider),
+            None => is_walker(collider, tick.view.bodies) && !is_in_space(collider),
+        };
         let mut stamp = NOBODY;
         let mut has_sensor = false;
         // The game's filter is left out, as it may change its mind at any time.
@@ -60,7 +62,7 @@ impl Company {
                 return false;
             }
             stamp |= 1;
-            if collider.compute_collision_aabb(0.0).intersects(&space) {
+            if is_in_space(collider) {
                 stamp = stamp.wrapping_add(stamp_with_size(handle, collider, carrier.is_some()) << 1);
                 visit(collider);
             }

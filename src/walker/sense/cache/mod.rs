@@ -2,29 +2,31 @@
 //!
 //! Now and then a walker surveys a wider [`area`] than it needs. If its [`company`] there keeps still, and a few planes
 //! can hide all that is not smooth floor ([`boundary`]), then for a moment a single ray at that floor finds all that a
-//! full search would.
+//! full search would. In the air, not even that is needed.
 
 mod area;
 mod boundary;
 mod company;
+mod findings;
 mod fine;
+mod floor;
+mod hindrances;
 mod outline;
 mod patch;
 mod stamp;
 #[cfg(feature = "serde")]
 mod stored;
-mod survey;
+mod underfoot;
 
-use area::{Area, Place, Reach};
-use arrayvec::ArrayVec;
-use boundary::{Boundaries, Hindrances};
+use area::{Place, Reach};
 use company::{Company, MOVER_MARGIN, NOBODY};
-pub use patch::GroundPatch;
+use findings::Findings;
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 use stamp::{stamp_of, with_position};
-use survey::Survey;
+pub use underfoot::Underfoot;
 
+use super::ray::Hit;
 use crate::View;
 use crate::math::count_down;
 use crate::walker::config::WalkerConfig;
@@ -37,44 +39,36 @@ const INTERVAL: Real = 0.1;
 const SLEEP_INTERVAL: Real = 0.25;
 /// Of that time, up to a tick passes before rapier indexes the collider, and up to another before the next update.
 const TICKS_LOST: Real = 1.9;
-/// The area is this many times as long as the coming path, and this many units more. With less, a walker that turns
-/// or speeds up would leave it early.
-const PATH_MARGIN: Real = 1.1;
-const LEAST_RANGE: Real = 0.1;
-/// An area of more than this range, in units, would hold too much to be worth a look.
-const MOST_RANGE: Real = 4.0;
-/// Likewise one with more colliders than this.
-const MOST_NEIGHBOURS: usize = 32;
 /// A crowd looks round in this many turns. Neighbours in memory share one, which is kinder to the processor's cache.
 const TURNS: u32 = 12;
 const WALKERS_IN_A_RUN: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum CacheState {
-    /// It has not looked round since it last landed or was changed.
+    /// It has not looked round since it took off or was changed.
     #[default]
     Unknown,
     /// The same, and rapier's index may lack the ground.
     Unindexed,
     /// Every tick needs a full search.
     Busy,
-    /// One ray serves in `area`, while the ground and the colliders round it keep these stamps. In the air, with no ground,
-    /// nothing is needed there.
-    Open { area: Area, patch: GroundPatch, stamp: u32, neighbours: u32 },
-    /// Nothing is needed while these stamps hold: of its own pose and its ground's, and of what is nearby.
-    Asleep { poses: u32, neighbours: u32 },
+    /// The findings hold.
+    Open,
+    /// Nothing is needed while the findings' stamps hold: of its own pose and its ground's, and of what is nearby.
+    Asleep,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpenGroundCache {
     state: CacheState,
-    /// Seconds until the next look round.
+    findings: Findings,
+    /// Seconds until it next checks its company.
     time_left: Real,
-    /// Seconds until that must take in the ground again, as well as what is near.
+    /// Seconds until it must survey the ground again too.
     area_time_left: Real,
     /// How many colliders the world had in the last tick. Only a change matters, so it may wrap round.
     colliders: u16,
-    /// Whether the last look round came across a sensor.
+    /// Whether the last check came across a sensor.
     saw_sensor: bool,
 }
 
@@ -87,7 +81,7 @@ impl OpenGroundCache {
 
     /// Makes a sleeping walker look again.
     pub fn invalidate_sleep(&mut self) {
-        if matches!(self.state, CacheState::Asleep { .. }) {
+        if self.state == CacheState::Asleep {
             self.expire();
         }
     }
@@ -107,24 +101,29 @@ impl OpenGroundCache {
 
     /// Notes that one ray did not serve after all.
     pub fn close(&mut self) {
-        if matches!(self.state, CacheState::Open { .. }) {
+        if self.is_open() {
             self.state = CacheState::Busy;
         }
+    }
+
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.state == CacheState::Open
     }
 
     /// Whether it is known that no sensor is within a unit of the walker.
     #[inline]
     pub fn is_clear_of_sensors(&self) -> bool {
-        !self.saw_sensor && matches!(self.state, CacheState::Open { .. } | CacheState::Asleep { .. })
+        !self.saw_sensor && matches!(self.state, CacheState::Open | CacheState::Asleep)
     }
 
-    /// The ground's patch, if the last look round found it open.
-    #[inline(always)]
-    pub fn patch(&mut self) -> Option<&mut GroundPatch> {
-        if let CacheState::Open { patch, .. } = &mut self.state { Some(patch) } else { None }
+    /// Whether it is known that there is nothing but the ground and other walkers, for as far as any search goes.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        self.is_open() && self.findings.neighbours == NOBODY
     }
 
-    /// Whether the ground is open for a move between two points, or `None` if it is time to look round again.
+    /// Whether the ground is clear for a move between two points, or `None` if it is time to look round again.
     #[inline(always)]
     pub fn verdict(&self, ground: Underfoot<'_>, from: Vec3A, to: Vec3A) -> Option<bool> {
         let place = self.place_of(Some(ground), from, to);
@@ -133,58 +132,17 @@ impl OpenGroundCache {
 
     #[inline(always)]
     fn place_of(&self, ground: Option<Underfoot<'_>>, from: Vec3A, to: Vec3A) -> Place {
-        match &self.state {
-            CacheState::Open { area, stamp, .. } if *stamp == stamp_for(ground) => {
-                area.place_of(frame_of(ground), from, to)
-            }
-            _ => Place::Outside,
-        }
+        if self.is_open() { self.findings.place_of(ground, from, to) } else { Place::Outside }
     }
 
-    /// Whether the last look round found nothing but the ground and other walkers, for as far as any search goes.
-    #[inline]
-    pub fn is_alone(&self) -> bool {
-        matches!(self.state, CacheState::Open { neighbours: NOBODY, .. })
-    }
-
-    /// Ends a tick.
-    #[inline]
-    pub fn pass_time(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
-        count_down(&mut self.time_left, view.dt);
-        count_down(&mut self.area_time_left, view.dt);
-        let colliders = view.colliders.len() as u16;
-        if std::mem::replace(&mut self.colliders, colliders) != colliders {
-            self.expect_newcomers(view, body, config);
-        }
-    }
-
-    /// A new collider is in rapier's index only after the coming step, so it looks round then.
-    #[inline(never)]
-    fn expect_newcomers(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
-        let CacheState::Open { area, .. } = &self.state else { return };
-        let reach = 2.0 * area.range + config.body.height + MOVER_MARGIN * config.unit();
-        if view.may_have_newcomer_in(&Aabb::from_half_extents(body.translation(), Vector::splat(reach))) {
-            self.time_left = 0.0;
-        }
-    }
-
-    /// The ground's patch, if it is open for this tick at `velocity`. It looks round again if that is due.
-    pub(in crate::walker) fn open_patch(
+    /// Whether this tick's move at `velocity` is clear, over `ground` or else through the air. It looks round again if
+    /// that is due.
+    pub(in crate::walker) fn finds_clear<'a>(
         &mut self,
-        tick: &Tick,
-        ground: ColliderHandle,
+        tick: &'a Tick<'a>,
+        ground: Option<Underfoot<'a>>,
         velocity: Vector,
-    ) -> Option<&mut GroundPatch> {
-        let is_clear = self.is_clear(tick, Some(Underfoot::new(tick.view, ground)?), velocity);
-        self.patch().filter(|_| is_clear)
-    }
-
-    /// Likewise whether the air is, for a walker that moves through the world at `velocity`.
-    pub(in crate::walker) fn finds_open_air(&mut self, tick: &Tick, velocity: Vector) -> bool {
-        self.is_clear(tick, None, velocity)
-    }
-
-    fn is_clear<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, velocity: Vector) -> bool {
+    ) -> bool {
         let from = Vec3A::from(tick.feet);
         let to = from + Vec3A::from(velocity) * tick.dt;
         let place = self.place_of(ground, from, to);
@@ -202,78 +160,82 @@ impl OpenGroundCache {
         self.place_of(ground, from, to) == Place::Clear
     }
 
-    /// Returns whether its company is as it was, so that the area stands.
+    /// Returns whether its company is as it was, so that the findings stand.
     #[inline(never)]
     fn renew_if_unchanged(&mut self, tick: &Tick, ground: Option<Underfoot<'_>>) -> bool {
-        let CacheState::Open { area, neighbours, .. } = self.state else { return false };
-        let space = area.reach(tick, frame_of(ground)).space(tick);
-        let company = Company::in_space(tick, ground, &space, INTERVAL, |_| {});
+        let company = self.findings.company_now(tick, ground);
         self.saw_sensor = company.has_sensor;
-        self.renew(tick, self.state);
-        company.stamp == Some(neighbours)
+        self.renew(tick, CacheState::Open);
+        company.stamp == Some(self.findings.neighbours)
     }
 
     #[inline(never)]
     fn look_round<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, velocity: Vector) {
-        // The area is centred half-way along the coming path.
-        let seconds = AREA_TIME.max(tick.dt);
-        let fall = if ground.is_none() { tick.gravity * (0.5 * seconds) } else { Vector::ZERO };
-        let centre = (velocity + fall) * (0.5 * seconds);
-        let reach = Reach { centre, range: PATH_MARGIN * centre.length() + LEAST_RANGE * tick.unit };
-        let is_worth_it = ground.is_some() || reach.range <= MOST_RANGE * tick.unit;
-        let open = is_worth_it.then(|| self.survey(tick, ground, reach)).flatten();
-        self.renew(tick, open.unwrap_or(CacheState::Busy));
-        self.area_time_left = AREA_TIME;
-    }
-
-    fn survey<'a>(&mut self, tick: &'a Tick<'a>, ground: Option<Underfoot<'a>>, reach: Reach) -> Option<CacheState> {
-        let space = reach.space(tick);
-        let mut others = ArrayVec::<_, MOST_NEIGHBOURS>::new();
-        let mut has_all = true;
-        let company =
-            Company::in_space(tick, ground, &space, INTERVAL, |other| has_all &= others.try_push(other).is_ok());
+        let is_first = ground.is_some() && !self.is_open();
+        let seconds = AREA_TIME * if is_first { turn_of(tick) } else { 1.0 };
+        let reach = Reach::along(tick, velocity, ground.is_none(), seconds.max(tick.dt));
+        let company = self.findings.survey(tick, ground, reach);
         self.saw_sensor = company.has_sensor;
-        let neighbours = company.stamp.filter(|_| has_all)?;
-
-        let mut hindrances = Hindrances::new(tick, reach);
-        let last_triangle = self.patch().map_or(0, |patch| patch.triangle());
-        let patch = match ground {
-            Some(ground) => Survey { tick, ground, reach, last_triangle }.patch(&mut hindrances),
-            None => Some(GroundPatch::Smooth),
-        };
-        let frame = frame_of(ground);
-        let boundaries = patch.map_or(Boundaries::CLOSED, |_| {
-            others.iter().for_each(|other| hindrances.add_collider(other, &space));
-            hindrances.boundaries(frame.rotation)
-        });
-        let area = Area::new(tick, frame, reach, boundaries);
-        Some(CacheState::Open {
-            area,
-            patch: patch.unwrap_or(GroundPatch::Smooth),
-            stamp: stamp_for(ground),
-            neighbours,
-        })
+        self.renew(tick, if company.stamp.is_some() { CacheState::Open } else { CacheState::Busy });
+        self.area_time_left = seconds;
     }
 
-    /// The first interval differs from walker to walker, so that a crowd does not all look round in the same tick.
     fn renew(&mut self, tick: &Tick, state: CacheState) {
         let interval = match state {
-            CacheState::Open { .. } => INTERVAL,
-            CacheState::Asleep { .. } => SLEEP_INTERVAL,
+            CacheState::Open => INTERVAL,
+            CacheState::Asleep => SLEEP_INTERVAL,
             _ => AREA_TIME,
         };
-        let is_first = std::mem::discriminant(&self.state) != std::mem::discriminant(&state);
-        let (index, _) = tick.handle.into_raw_parts();
-        let turn = index / WALKERS_IN_A_RUN % TURNS + 1;
-        let share = if is_first { turn as Real / TURNS as Real } else { 1.0 };
+        let share = if state == self.state || state == CacheState::Open { 1.0 } else { turn_of(tick) };
         self.state = state;
         self.time_left = (interval - TICKS_LOST * tick.dt).max(0.0) * share;
+    }
+
+    /// Whether clear ground under `point` is in the plane that the feet were last on, so that it needs no ray.
+    #[inline(always)]
+    pub fn is_same_plane(&self, ground: Underfoot<'_>, point: Vec3A) -> bool {
+        let Findings { area, patch, .. } = &self.findings;
+        ground.mover.is_none() && patch.plane.allow(area.offset_of(ground.collider.position(), point), area.range)
+    }
+
+    /// Casts a ray, which is relative to `feet`, down at clear ground. The feet must then be put on what it hits.
+    #[inline]
+    pub fn cast(&mut self, ground: Underfoot<'_>, feet: Vector, ray: Ray, length: Real) -> Option<Hit> {
+        let Findings { area, patch, .. } = &mut self.findings;
+        let pose = ground.collider.position().append_translation(-feet);
+        patch.cast(ground.collider.shape(), &pose, ray, length, ground.mover.is_none().then_some(area))
+    }
+
+    /// For a tick that may put the feet anywhere.
+    pub fn forget_plane(&mut self) {
+        self.findings.patch.forget_plane();
+    }
+
+    /// Ends a tick.
+    #[inline]
+    pub fn pass_time(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
+        count_down(&mut self.time_left, view.dt);
+        count_down(&mut self.area_time_left, view.dt);
+        let colliders = view.colliders.len() as u16;
+        if std::mem::replace(&mut self.colliders, colliders) != colliders && self.is_open() {
+            self.expect_newcomers(view, body, config);
+        }
+    }
+
+    /// A new collider is in rapier's index only after the coming step, so it checks its company then.
+    #[inline(never)]
+    fn expect_newcomers(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
+        let reach = 2.0 * self.findings.area.range + config.body.height + MOVER_MARGIN * config.unit();
+        if view.may_have_newcomer_in(&Aabb::from_half_extents(body.translation(), Vector::splat(reach))) {
+            self.time_left = 0.0;
+        }
     }
 
     /// Whether a sleeping walker and its ground are where they were when it fell asleep.
     #[inline]
     pub fn is_undisturbed(&self, handle: ColliderHandle, ground: &Collider, position: Vector) -> bool {
-        matches!(self.state, CacheState::Asleep { poses, .. } if poses == with_position(stamp_of(handle, ground, false), position))
+        self.state == CacheState::Asleep
+            && self.findings.stamp == with_position(stamp_of(handle, ground, false), position)
     }
 
     #[inline]
@@ -299,37 +261,17 @@ impl OpenGroundCache {
             self.invalidate_sleep();
             return false;
         };
-        let before = self.state;
-        let poses = with_position(stamp_of(handle, ground, false), tick.body.translation());
-        self.renew(tick, CacheState::Asleep { poses, neighbours });
-        before == self.state
+        let position = tick.body.translation();
+        let is_as_it_was = self.is_undisturbed(handle, ground, position) && neighbours == self.findings.neighbours;
+        let stamp = with_position(stamp_of(handle, ground, false), position);
+        self.findings = Findings { stamp, neighbours, ..Findings::default() };
+        self.renew(tick, CacheState::Asleep);
+        is_as_it_was
     }
 }
 
-/// The collider that a walker stands on.
-#[derive(Clone, Copy)]
-pub struct Underfoot<'a> {
-    pub handle: ColliderHandle,
-    pub collider: &'a Collider,
-    /// Its body, unless that is fixed.
-    pub mover: Option<&'a RigidBody>,
-}
-
-impl<'a> Underfoot<'a> {
-    #[inline(always)]
-    pub fn new(view: &View<'a>, handle: ColliderHandle) -> Option<Self> {
-        let collider = view.colliders.get(handle)?;
-        Some(Self { handle, collider, mover: view.parent_of(collider).filter(|body| !body.is_fixed()) })
-    }
-}
-
-#[inline(always)]
-fn frame_of<'a>(ground: Option<Underfoot<'a>>) -> &'a Pose {
-    ground.map_or(&Pose::IDENTITY, |ground| ground.collider.position())
-}
-
-/// The air's is even and any ground's is odd, so that neither passes for the other.
-#[inline(always)]
-fn stamp_for(ground: Option<Underfoot<'_>>) -> u32 {
-    ground.map_or(0, |ground| stamp_of(ground.handle, ground.collider, ground.mover.is_some()).rotate_left(1) | 1)
+/// The share of its first interval that this walker waits, so that a crowd does not all look round in the same tick.
+fn turn_of(tick: &Tick) -> Real {
+    let (index, _) = tick.handle.into_raw_parts();
+    (index / WALKERS_IN_A_RUN % TURNS + 1) as Real / TURNS as Real
 }

@@ -1,39 +1,72 @@
 //! How little work it takes to find the ground round a walker.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
+use super::area::Area;
+use super::boundary::Boundaries;
 use crate::walker::sense::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
 use crate::walker::sense::tree::{all_leaves_in, corners_of};
 
+const NO_TRIANGLE: u32 = u32::MAX;
+
 /// Ground with no face that is too steep and no shelf that is too high.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GroundPatch {
-    /// One plane that stays where it is, which needs no ray.
-    Flat,
-    /// Part of a mesh in which nothing overlaps, so the last triangle hit serves for as long as the feet are over it.
-    Sheet { triangle: u32 },
-    /// Anything else, which needs a whole ray.
-    Smooth,
+#[derive(Clone, Copy, Debug)]
+pub struct GroundPatch {
+    /// The part of the area that is in the plane which the feet are on. The mesh is seldom in the processor's cache, so
+    /// this is much quicker to test than a triangle.
+    pub plane: Boundaries,
+    /// The last triangle hit, if the ground is a sheet.
+    pub triangle: u32,
+}
+
+impl Default for GroundPatch {
+    fn default() -> Self {
+        Self::SMOOTH
+    }
 }
 
 impl GroundPatch {
-    /// Casts a ray down at the ground, and remembers the triangle that it hits.
-    #[inline(always)]
-    pub fn cast(&mut self, shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real) -> Option<Hit> {
-        let (Self::Sheet { triangle }, TypedShape::TriMesh(mesh)) = (self, shape.as_typed_shape()) else {
+    /// One plane, which needs no ray.
+    pub const FLAT: Self = Self { plane: Boundaries::NONE, triangle: NO_TRIANGLE };
+    /// Ground that needs a whole ray in each tick.
+    pub const SMOOTH: Self = Self { plane: Boundaries::CLOSED, triangle: NO_TRIANGLE };
+
+    /// Part of a mesh in which nothing overlaps, so that any triangle which is under the feet is the right one.
+    pub fn sheet(triangle: u32) -> Self {
+        Self { triangle, ..Self::SMOOTH }
+    }
+
+    pub fn forget_plane(&mut self) {
+        if self.triangle != NO_TRIANGLE {
+            self.plane = Boundaries::CLOSED;
+        }
+    }
+
+    /// Casts a ray down at the ground. It remembers the triangle that it hits, and what part of any `area` that covers.
+    pub fn cast(&mut self, shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real, area: Option<&Area>) -> Option<Hit> {
+        let (true, TypedShape::TriMesh(mesh)) = (self.triangle != NO_TRIANGLE, shape.as_typed_shape()) else {
             return cast_at_shape(shape, pose, ray, length);
         };
+        self.forget_plane();
         in_frame_of(pose, ray, |ray| {
-            let (index, hit) = any_triangle_along(mesh, ray, length, *triangle)?;
-            *triangle = index;
+            let (triangle, hit) = any_triangle_along(mesh, ray, length, self.triangle)?;
+            self.triangle = triangle;
+            if let Some(area) = area {
+                self.plane = sides_of(corners_of(mesh, triangle), ray.dir.into(), area);
+            }
             Some(hit)
         })
     }
+}
 
-    /// The last triangle hit, or any if there is none.
-    pub(super) fn triangle(&self) -> u32 {
-        if let Self::Sheet { triangle } = self { *triangle } else { 0 }
-    }
+/// The upright planes through a triangle's edges.
+fn sides_of([a, b, c]: [Vec3A; 3], down: Vec3A, area: &Area) -> Boundaries {
+    let axis = down * (b - a).cross(c - a).dot(down).signum();
+    Boundaries([(a, b), (b, c), (c, a)].map(|(from, to)| {
+        let inward = axis.cross(to - from).normalize();
+        Boundaries::plane(inward, inward.dot(from - Vec3A::from(area.centre)), area.range)
+    }))
 }
 
 /// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside

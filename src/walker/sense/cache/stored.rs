@@ -6,12 +6,16 @@
 use rapier3d::prelude::{Real, Vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::CacheState::{self, Asleep, Busy, Open, Unindexed, Unknown};
 use super::area::Area;
 use super::boundary::Boundaries;
-use super::{CacheState, GroundPatch, OpenGroundCache, SLEEP_INTERVAL};
+use super::findings::Findings;
+use super::patch::GroundPatch;
+use super::{OpenGroundCache, SLEEP_INTERVAL};
 use crate::check::is_sane;
 
 const VERSION: u32 = 2;
+const STATES: [CacheState; 5] = [Unknown, Unindexed, Busy, Open, Asleep];
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -34,64 +38,41 @@ impl<'de> Deserialize<'de> for OpenGroundCache {
 
 impl OpenGroundCache {
     fn to_words(self) -> Vec<u32> {
-        let mut words = vec![
-            self.time_left.to_bits(),
-            self.area_time_left.to_bits(),
-            self.colliders.into(),
-            self.saw_sensor.into(),
-        ];
-        match self.state {
-            CacheState::Unknown => words.push(0),
-            CacheState::Unindexed => words.push(1),
-            CacheState::Busy => words.push(2),
-            CacheState::Asleep { poses, neighbours } => words.extend([3, poses, neighbours]),
-            CacheState::Open { area, patch, stamp, neighbours } => {
-                words.extend([4, stamp, neighbours]);
-                words.extend(area.centre.extend(area.range).to_array().map(Real::to_bits));
-                words.extend(area.boundaries.0.map(|plane| u32::from_le_bytes(plane.map(i8::cast_unsigned))));
-                match patch {
-                    GroundPatch::Flat => words.push(0),
-                    GroundPatch::Smooth => words.push(1),
-                    GroundPatch::Sheet { triangle } => words.extend([2, triangle]),
-                }
-            }
-        }
+        let Findings { area, patch, stamp, neighbours } = self.findings;
+        let mut words = vec![self.state as u32, self.colliders.into(), self.saw_sensor.into()];
+        words.extend([self.time_left, self.area_time_left].map(Real::to_bits));
+        words.extend([stamp, neighbours, patch.triangle]);
+        words.extend(area.centre.extend(area.range).to_array().map(Real::to_bits));
+        words.extend([area.boundaries, patch.plane].into_iter().flat_map(pack));
         words
     }
 
     fn from_words(words: &[u32]) -> Option<Self> {
-        let (&[time_left, area_time_left, colliders, saw_sensor], rest) = words.split_first_chunk()?;
-        let state = match *rest {
-            [0] => CacheState::Unknown,
-            [1] => CacheState::Unindexed,
-            [2] => CacheState::Busy,
-            [3, poses, neighbours] => CacheState::Asleep { poses, neighbours },
-            [4, stamp, neighbours, x, y, z, range, ref rest @ ..] => {
-                let (planes, patch) = rest.split_first_chunk()?;
-                let patch = match *patch {
-                    [0] => GroundPatch::Flat,
-                    [1] => GroundPatch::Smooth,
-                    [2, triangle] => GroundPatch::Sheet { triangle },
-                    _ => return None,
-                };
-                let area = Area {
-                    centre: Vector::from([x, y, z].map(Real::from_bits)),
-                    range: Real::from_bits(range),
-                    boundaries: Boundaries(planes.map(|word| word.to_le_bytes().map(u8::cast_signed))),
-                };
-                let is_sound = is_sane(area.centre) && area.range.is_finite() && area.range > 0.0;
-                is_sound.then_some(CacheState::Open { area, patch, stamp, neighbours })?
-            }
-            _ => return None,
-        };
-        let [time_left, area_time_left] = [time_left, area_time_left].map(Real::from_bits);
-        let is_sound = [time_left, area_time_left].iter().all(|time| (0.0..=SLEEP_INTERVAL).contains(time));
+        let (&[state, colliders, saw_sensor, time_left, area_time_left], words) = words.split_first_chunk()?;
+        let (&[stamp, neighbours, triangle, x, y, z, range], words) = words.split_first_chunk()?;
+        let (&boundaries, plane) = words.split_first_chunk()?;
+        let centre = Vector::from([x, y, z].map(Real::from_bits));
+        let area = Area { centre, range: Real::from_bits(range), boundaries: unpack(boundaries) };
+        let patch = GroundPatch { plane: unpack(plane.try_into().ok()?), triangle };
+        let times = [time_left, area_time_left].map(Real::from_bits);
+        let is_sound = is_sane(centre)
+            && (0.0..Real::MAX).contains(&area.range)
+            && times.iter().all(|time| (0.0..=SLEEP_INTERVAL).contains(time));
         is_sound.then_some(Self {
-            state,
-            time_left,
-            area_time_left,
+            state: STATES.into_iter().find(|known| *known as u32 == state)?,
+            findings: Findings { area, patch, stamp, neighbours },
+            time_left: times[0],
+            area_time_left: times[1],
             colliders: colliders.try_into().ok()?,
             saw_sensor: saw_sensor != 0,
         })
     }
+}
+
+fn pack(boundaries: Boundaries) -> [u32; 3] {
+    boundaries.0.map(|plane| u32::from_le_bytes(plane.map(i8::cast_unsigned)))
+}
+
+fn unpack(words: [u32; 3]) -> Boundaries {
+    Boundaries(words.map(|word| word.to_le_bytes().map(u8::cast_signed)))
 }

@@ -6,8 +6,8 @@ use rapier3d::prelude::*;
 
 use super::Underfoot;
 use super::area::Reach;
-use super::boundary::Hindrances;
 use super::fine::{is_fine, lies_in_slab};
+use super::hindrances::Hindrances;
 use super::outline::{Outline, plan_view};
 use super::patch::{GroundPatch, any_triangle_along};
 use crate::walker::sense::bounds::Bounds;
@@ -22,46 +22,44 @@ const OVERLAP_ROUNDING: Real = 0.2;
 /// Comparing more triangles than this with each other costs more than it saves.
 const MOST_IN_SHEET: usize = 48;
 
-pub(super) struct Survey<'a> {
+pub(super) struct FloorSurvey<'a> {
     pub tick: &'a Tick<'a>,
     pub ground: Underfoot<'a>,
     pub reach: Reach,
-    /// The triangle that the feet may still be over.
-    pub last_triangle: u32,
+    pub space: Aabb,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> FloorSurvey<'a> {
     /// Describes the floor, if one ray can find it, and adds the rest of the collider to `hindrances`.
-    pub fn patch(&self, hindrances: &mut Hindrances<'a>) -> Option<GroundPatch> {
+    pub fn patch(&self, last_triangle: u32, hindrances: &mut Hindrances<'a>) -> Option<GroundPatch> {
         let tick = self.tick;
         let shape = self.ground.collider.shape();
         if self.ground.collider.contact_skin() > 0.0 {
             return None;
         }
         if tick.capsule_meets_slopes() {
-            return shape.is_convex().then_some(GroundPatch::Smooth);
+            return shape.is_convex().then_some(GroundPatch::SMOOTH);
         }
         let pose = tick.pose_of(self.ground.collider);
-        let is_fixed = self.ground.mover.is_none();
         let is_smooth_and_fine =
             |diagonal: Real| is_fine(tick, diagonal) && lies_in_slab(tick, shape, &pose, self.reach);
         match shape.as_typed_shape() {
-            TypedShape::HalfSpace(_) if is_fixed => Some(GroundPatch::Flat),
-            TypedShape::Cuboid(cuboid) if is_fixed && self.is_within_face(cuboid, &pose) => Some(GroundPatch::Flat),
+            TypedShape::HalfSpace(_) => Some(GroundPatch::FLAT),
+            TypedShape::Cuboid(cuboid) if self.is_within_face(cuboid, &pose) => Some(GroundPatch::FLAT),
             TypedShape::HeightField(field) => {
                 if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length()) {
                     self.sort_triangles(&pose, hindrances, |_| {});
                 }
-                Some(GroundPatch::Smooth)
+                Some(GroundPatch::SMOOTH)
             }
             TypedShape::TriMesh(mesh) => {
                 let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(&pose);
-                let (triangle, _) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, self.last_triangle)?;
+                let (triangle, _) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, last_triangle)?;
                 let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
                 let is_sheet = !is_smooth_and_fine(diagonal) && self.sort_mesh(&pose, hindrances);
-                Some(if is_sheet { GroundPatch::Sheet { triangle } } else { GroundPatch::Smooth })
+                Some(if is_sheet { GroundPatch::sheet(triangle) } else { GroundPatch::SMOOTH })
             }
-            _ => shape.is_convex().then_some(GroundPatch::Smooth),
+            _ => shape.is_convex().then_some(GroundPatch::SMOOTH),
         }
     }
 
@@ -107,7 +105,7 @@ impl<'a> Survey<'a> {
         each_piece(
             shape,
             pose,
-            &self.reach.space(tick),
+            &self.space,
             #[inline(always)]
             |piece| match piece {
                 Piece::Triangle(facet) if is_floor(facet) => on_floor(facet),

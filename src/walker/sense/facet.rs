@@ -27,6 +27,11 @@ impl Facet {
     }
 
     #[inline]
+    pub fn has_area(&self) -> bool {
+        self.normal != Vec3A::ZERO
+    }
+
+    #[inline]
     pub fn cast(&self, ray: &Ray, length: Real) -> Option<Hit> {
         cast_at_triangle(self.corners, ray, length)
     }

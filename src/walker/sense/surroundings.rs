@@ -74,6 +74,8 @@ impl<'a> Source<'a> {
 pub struct Scope {
     /// Those that it [overlooks](Tick::overlooks) are gathered in any case.
     pub walkers: bool,
+    /// Whether nothing else is known to be in the way.
+    pub only_walkers: bool,
     /// Colliders that were inserted since the last step, if the world is small enough.
     pub unindexed: bool,
     /// The ground that it stands still on. Anything else that is rolling then counts as loose.
@@ -228,7 +230,8 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dy
     let region = region.translated(tick.feet).loosened(own.contact_skin());
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, tick.view.bodies);
-        if (scope.walkers || !is_walker || tick.overlooks(collider)) && tick.senses(own, handle, collider) {
+        let is_wanted = if is_walker { scope.walkers || tick.overlooks(collider) } else { !scope.only_walkers };
+        if is_wanted && tick.senses(own, handle, collider) {
             let mover = tick.mover(collider.parent());
             let is_dynamic = mover.is_some_and(|body| tick.can_move(body));
             let may_roll_by = scope.resting_on.is_some_and(|ground| ground != handle);

@@ -54,6 +54,7 @@ pub(in crate::walker) fn move_on_ground(
         tick,
         Scope {
             walkers: false,
+            only_walkers: false,
             unindexed: cache.begin_search(),
             resting_on,
             only: cache.is_alone().then_some(ground.collider),

@@ -27,13 +27,16 @@ impl<'a> Sweep<'a> {
         let Self { obstacles, clipped, search, footing } = self;
         let unhindered = *search;
         let search_at = |velocity: Vector| Search::falling(tick, velocity, unhindered.platform_velocity);
-        let is_open = cache.finds_clear(tick, None, clipped.velocity + unhindered.platform_velocity);
+        let through_world = clipped.velocity + unhindered.platform_velocity;
+        let is_open = cache.finds_clear(tick, None, through_world);
         cache.pass_time(tick.view, tick.body, &tick.config);
-        if is_open {
+        if is_open && !cache.has_walker_near() {
             return;
         }
-        let mut near =
-            Surroundings::new(tick, Scope { walkers: true, unindexed: cache.begin_search(), ..Scope::default() });
+        let mut near = Surroundings::new(
+            tick,
+            Scope { walkers: true, only_walkers: is_open, unindexed: cache.begin_search(), ..Scope::default() },
+        );
         near.gather_for_tick(search, clipped.velocity);
         obstacles.sense(&near);
 

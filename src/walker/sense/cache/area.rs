@@ -4,6 +4,7 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
 use super::boundary::Boundaries;
+use super::hindrances::distance_kept;
 use crate::math::turned;
 use crate::walker::tick::Tick;
 
@@ -29,7 +30,7 @@ impl Reach {
 
     /// The space that the body could take up.
     pub(in crate::walker) fn space(&self, tick: &Tick) -> Aabb {
-        let width = self.range + tick.half_width() + tick.tolerance();
+        let width = self.range + distance_kept(tick);
         tick.column(self.centre, width, -self.range - tick.tolerance(), tick.height + self.range).aabb()
     }
 }

@@ -24,12 +24,20 @@ impl Boundaries {
     pub fn plane(normal: Vec3A, offset: Real, range: Real) -> [i8; 4] {
         let parts = (normal * PARTS).extend(offset / range * PARTS + ROUNDING);
         // Casting cuts towards zero and saturates, and a plane that is that far off misses the ball either way.
-        (parts + Vec4::splat(0.5).copysign(parts)).to_array().map(|part| part as i8)
+        let parts = parts + Vec4::splat(0.5).copysign(parts);
+        [parts.x as i8, parts.y as i8, parts.z as i8, parts.w as i8]
     }
 
     #[inline(always)]
     pub fn allow(&self, offset: Vec3A, range: Real) -> bool {
-        let point = offset.extend(-range);
-        *self == Self::NONE || self.0.iter().all(|plane| Vec4::from_array(plane.map(Real::from)).dot(point) >= 0.0)
+        *self == Self::NONE || self.clearances(offset, range).cmpge(Vec3A::ZERO).all()
+    }
+
+    /// How far `offset` is in front of each, in parts.
+    #[inline(always)]
+    fn clearances(&self, offset: Vec3A, range: Real) -> Vec3A {
+        let [a, b, c] = &self.0;
+        let across = |part: usize| Vec3A::new(a[part].into(), b[part].into(), c[part].into());
+        across(0) * offset.x + across(1) * offset.y + across(2) * offset.z - across(3) * range
     }
 }

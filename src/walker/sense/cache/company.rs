@@ -21,7 +21,31 @@ pub const NOBODY: u32 = 0;
 pub struct Company {
     /// A hash of the colliders that matter and keep still, or `None` if something that matters can move.
     pub stamp: Option<u32>,
-    pub has_sensor: bool,
+    pub sights: Sights,
+}
+
+/// What it came across that is no bar to open ground. It is one byte, as each walker keeps it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sights(pub u8);
+
+impl Sights {
+    const SENSOR: u8 = 1;
+    const WALKER: u8 = 2;
+
+    fn new(has_sensor: bool, has_walker: bool) -> Self {
+        Self(u8::from(has_sensor) * Self::SENSOR + u8::from(has_walker) * Self::WALKER)
+    }
+
+    #[inline]
+    pub fn has_sensor(self) -> bool {
+        self.0 & Self::SENSOR != 0
+    }
+
+    /// Whether a walker that is in the air could land on another.
+    #[inline]
+    pub fn has_walker(self) -> bool {
+        self.0 & Self::WALKER != 0
+    }
 }
 
 impl Company {
@@ -45,17 +69,20 @@ impl Company {
         };
         let space = space.translated(tick.feet).loosened(own.contact_skin());
         let is_in_space = |collider: &Collider| collider.compute_collision_aabb(0.0).intersects(&space);
-        // In the air it must find the other walkers that it could land on.
-        let is_familiar = |handle: ColliderHandle, collider: &Collider| match ground {
-            Some(ground) => handle == ground.handle || is_left_to_solver(tick, collider),
-            None => is_walker(collider, tick.view.bodies) && !is_in_space(collider),
-        };
         let mut stamp = NOBODY;
+        let mut has_walker = false;
         let mut has_sensor = false;
         // The game's filter is left out, as it may change its mind at any time.
         let is_harmless = |handle: ColliderHandle, collider: &'a Collider| {
             has_sensor |= is_other_sensor(tick, collider);
-            if is_familiar(handle, collider) || !tick.collides(own, collider) {
+            if ground.is_some_and(|ground| handle == ground.handle) {
+                return true;
+            }
+            if is_left_to_solver(tick, collider) {
+                has_walker = has_walker || (ground.is_none() && is_in_space(collider));
+                return true;
+            }
+            if !tick.collides(own, collider) {
                 return true;
             }
             if !keeps_still(collider) {
@@ -71,7 +98,7 @@ impl Company {
         let margin = MOVER_MARGIN * tick.unit + speed * seconds;
         let is_calm = ground.is_none_or(|ground| tick.collides(own, ground.collider))
             && tick.all_indexed_in(&space.loosened(margin), is_harmless);
-        Self { stamp: is_calm.then_some(stamp), has_sensor }
+        Self { stamp: is_calm.then_some(stamp), sights: Sights::new(has_sensor, has_walker) }
     }
 
     /// For a walker that is asleep. Bodies that sleep too count as still.
@@ -89,7 +116,7 @@ impl Company {
             stamp = stamp.wrapping_add(stamp_with_size(handle, collider, false));
             tick.mover(collider.parent()).is_none_or(RigidBody::is_sleeping)
         });
-        Self { stamp: is_calm.then_some(stamp), has_sensor }
+        Self { stamp: is_calm.then_some(stamp), sights: Sights::new(has_sensor, false) }
     }
 }
 

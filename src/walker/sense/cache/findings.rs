@@ -46,7 +46,7 @@ impl Findings {
             Company::in_space(tick, ground, &space, INTERVAL, |other| has_all &= others.try_push(other).is_ok());
         let Some(neighbours) = company.stamp else { return company };
 
-        let mut hindrances = Hindrances::new(tick, reach);
+        let mut hindrances = Hindrances::new(tick, reach, ground.is_some());
         let patch = match ground {
             _ if !has_all => None,
             Some(ground) => FloorSurvey { tick, ground, reach, space }.patch(self.patch.triangle, &mut hindrances),

@@ -1,7 +1,7 @@
 //! Sorting the ground's collider, round a walker, into floor and hindrances.
 
 use arrayvec::ArrayVec;
-use rapier3d::glamx::{Vec2, Vec3A};
+use rapier3d::glamx::Vec2;
 use rapier3d::prelude::*;
 
 use super::Underfoot;
@@ -48,15 +48,20 @@ impl<'a> FloorSurvey<'a> {
             TypedShape::Cuboid(cuboid) if self.is_within_face(cuboid, &pose) => Some(GroundPatch::FLAT),
             TypedShape::HeightField(field) => {
                 if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length()) {
-                    self.sort_triangles(&pose, hindrances, |_| {});
+                    self.sort_triangles(&pose, None, hindrances, |_| {});
                 }
                 Some(GroundPatch::SMOOTH)
             }
             TypedShape::TriMesh(mesh) => {
                 let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(&pose);
-                let (triangle, _) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, last_triangle)?;
+                let (triangle, hit) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, last_triangle)?;
                 let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
-                let is_sheet = !is_smooth_and_fine(diagonal) && self.sort_mesh(&pose, hindrances);
+                let is_sheet = !is_smooth_and_fine(diagonal)
+                    && self.sort_mesh(
+                        &pose,
+                        (pose * ray.point_at(hit.distance), pose.rotation * hit.normal),
+                        hindrances,
+                    );
                 Some(if is_sheet { GroundPatch::sheet(triangle) } else { GroundPatch::SMOOTH })
             }
             _ => shape.is_convex().then_some(GroundPatch::SMOOTH),
@@ -73,13 +78,13 @@ impl<'a> FloorSurvey<'a> {
     }
 
     /// Returns whether the floor is a sheet, in which no triangle is over another.
-    fn sort_mesh(&self, pose: &Pose, hindrances: &mut Hindrances<'a>) -> bool {
+    fn sort_mesh(&self, pose: &Pose, underfoot: (Vector, Vector), hindrances: &mut Hindrances<'a>) -> bool {
         let tick = self.tick;
         let centre = plan_view(self.reach.centre.into(), tick.up);
         let range = Vec2::splat(self.reach.range);
         let mut outlines = ArrayVec::<Outline, MOST_IN_SHEET>::new();
         let mut is_sheet = true;
-        self.sort_triangles(pose, hindrances, |facet| {
+        self.sort_triangles(pose, Some(underfoot), hindrances, |facet| {
             let outline =
                 Outline::new(facet.corners.map(|corner| plan_view(corner, tick.up)), OVERLAP_ROUNDING * tick.skin());
             let is_in_reach = (outline.low - centre).max(centre - outline.high).cmplt(range).all();
@@ -91,8 +96,15 @@ impl<'a> FloorSurvey<'a> {
         is_sheet
     }
 
+    /// What is below the plane `underfoot`, a point and a normal, hinders nothing: the ray will find the drop to it.
     #[inline]
-    fn sort_triangles(&self, pose: &Pose, hindrances: &mut Hindrances<'a>, mut on_floor: impl FnMut(&Facet)) {
+    fn sort_triangles(
+        &self,
+        pose: &Pose,
+        underfoot: Option<(Vector, Vector)>,
+        hindrances: &mut Hindrances<'a>,
+        mut on_floor: impl FnMut(&Facet),
+    ) {
         let tick = self.tick;
         let shape = self.ground.collider.shape();
         let has_back = !is_one_sided(shape);
@@ -102,6 +114,9 @@ impl<'a> FloorSurvey<'a> {
             (if has_back { lean.abs() } else { lean }) >= tick.slope_cos
                 && facet.height_over(Vector::ZERO, tick.up) <= tick.step
         };
+        let is_below = |facet: &Facet| {
+            underfoot.is_some_and(|(point, normal)| facet.reach_along(normal) <= point.dot(normal) + tick.skin())
+        };
         each_piece(
             shape,
             pose,
@@ -109,7 +124,7 @@ impl<'a> FloorSurvey<'a> {
             #[inline(always)]
             |piece| match piece {
                 Piece::Triangle(facet) if is_floor(facet) => on_floor(facet),
-                Piece::Triangle(facet) if facet.normal == Vec3A::ZERO => {}
+                Piece::Triangle(facet) if !facet.has_area() || is_below(facet) => {}
                 _ => hindrances.add(piece, 0.0),
             },
         );

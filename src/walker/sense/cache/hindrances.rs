@@ -20,36 +20,65 @@ const MOST_PIECES: usize = 64;
 const FLUSH: Real = 0.2;
 /// The same for a plane underfoot, in steps.
 const BUMP: Real = 0.3;
+/// A piece that is lower than this many steps is out of the capsule's way, and matters only to the foot.
+const LOW: Real = 0.8;
 
-/// A plane that a piece is behind, relative to the feet.
+/// How far the walker's axis keeps from the plane of a wall.
+pub(in crate::walker) fn distance_kept(tick: &Tick) -> Real {
+    tick.radius + margin(tick)
+}
+
+fn margin(tick: &Tick) -> Real {
+    tick.own_collider().contact_skin() + MOST_CLEARANCE * tick.radius + tick.tolerance()
+}
+
+/// A plane that a piece is behind.
 #[derive(Clone, Copy)]
 struct Plane {
     normal: Vector,
-    /// How far along that the piece reaches.
-    reach: Real,
     /// How far the feet may go against the normal.
     clearance: Real,
 }
 
-/// The pieces that are not floor, each with its skin and the plane that leaves the walker most room.
+/// A piece that is not floor.
+#[derive(Clone, Copy)]
+struct Hindrance<'a> {
+    piece: Piece<'a>,
+    /// To this piece, the body is a cylinder of this radius from the feet to the top of the head.
+    radius: Real,
+    /// The gap to keep from it.
+    margin: Real,
+}
+
+impl Hindrance<'_> {
+    #[inline(always)]
+    fn plane_along(&self, normal: Vector, tick: &Tick) -> Plane {
+        let lean = normal.dot(tick.up);
+        let body = self.radius * greater(1.0 - lean * lean, 0.0).sqrt() + tick.height * greater(-lean, 0.0);
+        Plane { normal, clearance: -self.piece.reach_along(normal) - body - self.margin }
+    }
+}
+
 pub struct Hindrances<'a> {
     tick: &'a Tick<'a>,
     reach: Reach,
-    own_skin: Real,
-    list: ArrayVec<(Piece<'a>, Real, Plane), MOST_PIECES>,
+    margin: Real,
+    is_on_ground: bool,
+    /// Each with the plane that leaves the walker most room.
+    list: ArrayVec<(Hindrance<'a>, Plane), MOST_PIECES>,
     is_too_full: bool,
 }
 
 impl<'a> Hindrances<'a> {
     #[inline(always)]
-    pub(in crate::walker) fn new(tick: &'a Tick<'a>, reach: Reach) -> Self {
-        Self { tick, reach, own_skin: tick.own_collider().contact_skin(), list: ArrayVec::new(), is_too_full: false }
+    pub(in crate::walker) fn new(tick: &'a Tick<'a>, reach: Reach, is_on_ground: bool) -> Self {
+        Self { tick, reach, margin: margin(tick), is_on_ground, list: ArrayVec::new(), is_too_full: false }
     }
 
     /// Adds all of `collider` that is in `space`.
     pub fn add_collider(&mut self, collider: &'a Collider, space: &Aabb) {
         let skin = collider.contact_skin();
-        let region = space.loosened(skin + self.own_skin);
+        let region = space.loosened(skin + self.margin);
         each_piece(collider.shape(), &self.tick.pose_of(collider), &region, |piece| self.add(piece, skin));
     }
 
@@ -58,36 +87,40 @@ impl<'a> Hindrances<'a> {
         if self.is_too_full {
             return;
         }
-        if let Some(plane) = self.plane_for(piece, skin) {
-            self.is_too_full = self.list.try_push((*piece, skin, plane)).is_err();
-        }
-    }
-
-    /// The best of a few likely planes, or `None` if one of them shows that `piece` is beyond the area.
-    fn plane_for(&self, piece: &Piece, skin: Real) -> Option<Plane> {
-        let up = self.tick.up;
-        let knee = up * self.tick.knee;
-        let along =
-            |normal: Vector| Some(self.plane_along(normal, piece, skin)).filter(|plane| !self.is_beyond_area(plane));
-        let better = |first: Plane, second: Plane| if second.clearance > first.clearance { second } else { first };
-        let own = along(if let Piece::Triangle(facet) = piece { facet.normal_towards(knee) } else { Vector::ZERO })?;
-        let best = better(better(own, along(-up)?), along(up)?);
-        let nearest = piece.nearest(knee).unwrap_or_default();
-        Some(better(best, along(self.tick.flatten(-nearest).normalize_or_zero())?))
-    }
-
-    #[inline(always)]
-    fn plane_along(&self, normal: Vector, piece: &Piece, skin: Real) -> Plane {
         let tick = self.tick;
-        let reach = if normal == Vector::ZERO { Real::MAX } else { piece.reach_along(normal) + skin };
-        // The body is taken to be a cylinder from the feet to the top of the head.
-        let lean = normal.dot(tick.up);
-        let body = tick.half_width() * greater(1.0 - lean * lean, 0.0).sqrt() + tick.height * greater(-lean, 0.0);
-        Plane {
-            normal,
-            reach,
-            clearance: -reach - body - self.own_skin - MOST_CLEARANCE * tick.radius - tick.tolerance(),
+        let is_low = self.is_on_ground && piece.reach_along(tick.up) + skin < LOW * tick.step;
+        let radius = if is_low { tick.foot_radius() } else { tick.radius };
+        let hindrance = Hindrance { piece: *piece, radius, margin: self.margin + skin };
+        if let Some(plane) = self.plane_for(&hindrance) {
+            self.is_too_full = self.list.try_push((hindrance, plane)).is_err();
         }
+    }
+
+    /// The best of a few likely planes, or `None` if one of them shows that the piece is beyond the area.
+    #[inline]
+    fn plane_for(&self, hindrance: &Hindrance) -> Option<Plane> {
+        let tick = self.tick;
+        let knee = tick.up * tick.knee;
+        let along =
+            |normal: Vector| Some(hindrance.plane_along(normal, tick)).filter(|plane| !self.is_beyond_area(plane));
+        let better = |first: Plane, second: Plane| if second.clearance > first.clearance { second } else { first };
+        let mut best = along(-tick.up)?;
+        let over = along(tick.up)?;
+        // Feet that follow the ground will not rise clear of what they are not clear of already.
+        if over.clearance > 0.0 || !self.is_on_ground {
+            best = better(best, over);
+        }
+        if let Piece::Triangle(facet) = &hindrance.piece
+            && facet.has_area()
+        {
+            best = better(best, along(facet.normal_towards(knee))?);
+            // A floor's own plane is as good as any.
+            if tick.is_walkable(best.normal) && best.clearance > -tick.step {
+                return Some(best);
+            }
+        }
+        let away = hindrance.piece.nearest(knee).and_then(|nearest| tick.flatten(-nearest).try_normalize());
+        away.map_or(Some(best), |away| Some(better(best, along(away)?)))
     }
 
     #[inline(always)]
@@ -97,7 +130,7 @@ impl<'a> Hindrances<'a> {
 
     /// The few planes that hide them all, in a frame that has this `rotation`.
     pub fn boundaries(&mut self, rotation: Rotation) -> Boundaries {
-        let mut boundaries = Boundaries::default();
+        let mut boundaries = Boundaries::NONE;
         for stored in &mut boundaries.0 {
             let Some(plane) = self.take_nearest() else { break };
             let offset = -plane.clearance - plane.normal.dot(self.reach.centre);
@@ -109,15 +142,18 @@ impl<'a> Hindrances<'a> {
     /// Takes out the nearest piece and all that its plane hides. A plane underfoot is raised to hide bumps too.
     fn take_nearest(&mut self) -> Option<Plane> {
         let tick = self.tick;
-        let planes = self.list.iter().map(|(_, _, plane)| *plane);
-        let nearest = planes.min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
-        let give = if tick.is_walkable(nearest.normal) { BUMP * tick.step } else { FLUSH * tick.skin() };
-        let mut furthest = 0.0;
-        self.list.retain(|(piece, skin, _)| {
-            let beyond = piece.reach_along(nearest.normal) + *skin - nearest.reach;
-            furthest = if beyond <= give { greater(furthest, beyond) } else { furthest };
-            beyond > give
+        let planes = self.list.iter().map(|(_, plane)| *plane);
+        let mut nearest = planes.min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
+        let least =
+            nearest.clearance - if tick.is_walkable(nearest.normal) { BUMP * tick.step } else { FLUSH * tick.skin() };
+        self.list.retain(|(hindrance, _)| {
+            let clearance = hindrance.plane_along(nearest.normal, tick).clearance;
+            let is_hidden = clearance >= least;
+            if is_hidden {
+                nearest.clearance = nearest.clearance.min(clearance);
+            }
+            !is_hidden
         });
-        Some(Plane { clearance: nearest.clearance - furthest, ..nearest })
+        Some(nearest)
     }
 }

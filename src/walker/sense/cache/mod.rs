@@ -19,7 +19,7 @@ mod stored;
 mod underfoot;
 
 use area::{Place, Reach};
-use company::{Company, MOVER_MARGIN, NOBODY};
+use company::{Company, MOVER_MARGIN, NOBODY, Sights};
 use findings::Findings;
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
@@ -68,8 +68,8 @@ pub struct OpenGroundCache {
     area_time_left: Real,
     /// How many colliders the world had in the last tick. Only a change matters, so it may wrap round.
     colliders: u16,
-    /// Whether the last check came across a sensor.
-    saw_sensor: bool,
+    /// As of the last check.
+    sights: Sights,
 }
 
 impl OpenGroundCache {
@@ -114,13 +114,19 @@ impl OpenGroundCache {
     /// Whether it is known that no sensor is within a unit of the walker.
     #[inline]
     pub fn is_clear_of_sensors(&self) -> bool {
-        !self.saw_sensor && matches!(self.state, CacheState::Open | CacheState::Asleep)
+        !self.sights.has_sensor() && matches!(self.state, CacheState::Open | CacheState::Asleep)
     }
 
     /// Whether it is known that there is nothing but the ground and other walkers, for as far as any search goes.
     #[inline]
     pub fn is_alone(&self) -> bool {
         self.is_open() && self.findings.neighbours == NOBODY
+    }
+
+    /// Whether there is another walker in air that is otherwise clear.
+    #[inline]
+    pub fn has_walker_near(&self) -> bool {
+        self.sights.has_walker()
     }
 
     /// Whether the ground is clear for a move between two points, or `None` if it is time to look round again.
@@ -164,7 +170,7 @@ impl OpenGroundCache {
     #[inline(never)]
     fn renew_if_unchanged(&mut self, tick: &Tick, ground: Option<Underfoot<'_>>) -> bool {
         let company = self.findings.company_now(tick, ground);
-        self.saw_sensor = company.has_sensor;
+        self.sights = company.sights;
         self.renew(tick, CacheState::Open);
         company.stamp == Some(self.findings.neighbours)
     }
@@ -175,7 +181,7 @@ impl OpenGroundCache {
         let seconds = AREA_TIME * if is_first { turn_of(tick) } else { 1.0 };
         let reach = Reach::along(tick, velocity, ground.is_none(), seconds.max(tick.dt));
         let company = self.findings.survey(tick, ground, reach);
-        self.saw_sensor = company.has_sensor;
+        self.sights = company.sights;
         self.renew(tick, if company.stamp.is_some() { CacheState::Open } else { CacheState::Busy });
         self.area_time_left = seconds;
     }
@@ -256,7 +262,7 @@ impl OpenGroundCache {
     /// Returns whether it can, and all is as it was the last time.
     pub(in crate::walker) fn record_sleep(&mut self, tick: &Tick, handle: ColliderHandle, ground: &Collider) -> bool {
         let company = Company::round_sleeper(tick);
-        self.saw_sensor = company.has_sensor;
+        self.sights = company.sights;
         let Some(neighbours) = company.stamp else {
             self.invalidate_sleep();
             return false;

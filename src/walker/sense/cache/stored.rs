@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::CacheState::{self, Asleep, Busy, Open, Unindexed, Unknown};
 use super::area::Area;
 use super::boundary::Boundaries;
+use super::company::Sights;
 use super::findings::Findings;
 use super::patch::GroundPatch;
 use super::{OpenGroundCache, SLEEP_INTERVAL};
@@ -39,7 +40,7 @@ impl<'de> Deserialize<'de> for OpenGroundCache {
 impl OpenGroundCache {
     fn to_words(self) -> Vec<u32> {
         let Findings { area, patch, stamp, neighbours } = self.findings;
-        let mut words = vec![self.state as u32, self.colliders.into(), self.saw_sensor.into()];
+        let mut words = vec![self.state as u32, self.colliders.into(), self.sights.0.into()];
         words.extend([self.time_left, self.area_time_left].map(Real::to_bits));
         words.extend([stamp, neighbours, patch.triangle]);
         words.extend(area.centre.extend(area.range).to_array().map(Real::to_bits));
@@ -48,7 +49,7 @@ impl OpenGroundCache {
     }
 
     fn from_words(words: &[u32]) -> Option<Self> {
-        let (&[state, colliders, saw_sensor, time_left, area_time_left], words) = words.split_first_chunk()?;
+        let (&[state, colliders, sights, time_left, area_time_left], words) = words.split_first_chunk()?;
         let (&[stamp, neighbours, triangle, x, y, z, range], words) = words.split_first_chunk()?;
         let (&boundaries, plane) = words.split_first_chunk()?;
         let centre = Vector::from([x, y, z].map(Real::from_bits));
@@ -64,7 +65,7 @@ impl OpenGroundCache {
             time_left: times[0],
             area_time_left: times[1],
             colliders: colliders.try_into().ok()?,
-            saw_sensor: saw_sensor != 0,
+            sights: Sights(sights.try_into().ok()?),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A model of rapier's integrator, run backwards: the velocities that make a step move a body just so.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
 use crate::View;
@@ -87,10 +88,11 @@ impl<'a> Integrator<'a> {
         if local_arm == Vector::ZERO {
             return Vector::ZERO;
         }
-        let arm = *self.body.rotation() * local_arm;
-        if turn.cross(arm).length_squared() <= 1.0e-10 * arm.length_squared() {
+        let arm = math::turned(*self.body.rotation(), local_arm.into());
+        if Vec3A::from(turn).cross(arm).length_squared() <= 1.0e-10 * arm.length_squared() {
             return Vector::ZERO;
         }
+        let arm = Vector::from(arm);
         (math::rotation_by(turn) * arm - arm) / self.dt
     }
 }

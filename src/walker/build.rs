@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::body::is_shins;
 use super::config::WalkerConfig;
-use crate::math::{PI, closed_share, flatten, rotation_by, sin_cos};
+use crate::math::{PI, closed_share, rotation_by, sin_cos, turned};
 use crate::plan::{Reshape, SensorChange};
 use crate::{Plan, View};
 
@@ -109,8 +109,10 @@ impl Build {
     /// The level unit vector that `body` faces along.
     #[inline]
     pub fn facing_of(&self, body: &RigidBody) -> Vector {
-        let facing = flatten(*body.rotation() * self.config.body.local_forward, self.config.up);
-        facing.try_normalize().unwrap_or_else(|| self.config.up.any_orthonormal_vector())
+        let facing = turned(*body.rotation(), self.config.body.local_forward.into())
+            .reject_from_normalized(self.config.up.into());
+        let length = facing.length();
+        if length > 0.0 { (facing / length).into() } else { self.config.up.any_orthonormal_vector() }
     }
 
     /// The shape that `collider` should have, for a walker `height` tall.

@@ -8,7 +8,7 @@ use super::column::Column;
 use super::config::WalkerConfig;
 use super::support::Ground;
 use crate::View;
-use crate::math::{TAU, flatten, rotation_by, turn_between, turn_onto};
+use crate::math::{TAU, flatten, rotation_by, turn_between, turn_onto, turned};
 
 /// The gap that a walker keeps from what it senses, in units. It is within rapier's contact distance, so events fire.
 const SKIN: Real = 0.005;
@@ -151,7 +151,7 @@ impl<'a> Tick<'a> {
     /// The whole turn for this tick: `yaw` about the up axis, and a tip towards upright.
     #[inline]
     pub fn turn_with(&self, yaw: Real) -> Vector {
-        let body_up = *self.body.rotation() * self.config.body.local_up;
+        let body_up = Vector::from(turned(*self.body.rotation(), self.config.body.local_up.into()));
         if body_up.distance_squared(self.up) < UPRIGHT_SQUARED {
             return self.up * yaw;
         }

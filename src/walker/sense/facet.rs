@@ -4,7 +4,6 @@ use rapier3d::glamx::{Mat3A, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::*;
 
 use super::ray::{Hit, cast_at_triangle};
-use crate::math::{greater, lesser};
 use crate::walker::column::Span;
 
 /// With twice its area less than this, the square of that has lost its precision.
@@ -15,6 +14,53 @@ pub struct Facet {
     pub corners: [Vec3A; 3],
     /// The unit vector about which the corners go counter-clockwise, or zero if they are in a line.
     pub normal: Vec3A,
+}
+
+/// Three points, one in each lane, so that one sum serves for all the corners or all the edges.
+#[derive(Clone, Copy)]
+struct Trio {
+    x: Vec3A,
+    y: Vec3A,
+    z: Vec3A,
+}
+
+impl Trio {
+    #[inline(always)]
+    fn new([a, b, c]: [Vec3A; 3]) -> Self {
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_cols(a, b, c).transpose();
+        Self { x, y, z }
+    }
+
+    /// From each to the next.
+    #[inline(always)]
+    fn edges(&self) -> Self {
+        Self { x: self.x.yzx() - self.x, y: self.y.yzx() - self.y, z: self.z.yzx() - self.z }
+    }
+
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> Vec3A {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    fn along(&self, direction: Vec3A) -> Vec3A {
+        self.x * direction.x + self.y * direction.y + self.z * direction.z
+    }
+
+    #[inline(always)]
+    fn cross(&self, other: &Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+}
+
+/// How far along each edge its nearest point to the origin is, given the edge's dot products with its start and itself.
+#[inline(always)]
+fn nearest_shares(with_start: Vec3A, with_itself: Vec3A) -> Vec3A {
+    (-with_start / with_itself.max(Vec3A::splat(Real::MIN_POSITIVE))).max(Vec3A::ZERO).min(Vec3A::ONE)
 }
 
 impl Facet {
@@ -37,45 +83,35 @@ impl Facet {
     }
 
     /// Its point that is nearest to `point`.
+    #[inline]
     pub fn nearest(&self, point: Vector) -> Vector {
         let point = Vec3A::from(point);
         let [a, b, c] = self.corners;
-        let mut nearest = point - self.normal * (point - a).dot(self.normal);
-        let mut least_squared = Real::MAX;
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let edge = to - from;
-            let offset = point - from;
-            let is_inside_edge = edge.cross(offset).dot(self.normal) > 0.0;
-            if is_inside_edge {
-                continue;
-            }
-            let share = offset.dot(edge) / greater(edge.length_squared(), Real::MIN_POSITIVE);
-            let on_edge = from + edge * lesser(greater(share, 0.0), 1.0);
-            let squared = on_edge.distance_squared(point);
-            if squared < least_squared {
-                nearest = on_edge;
-                least_squared = squared;
-            }
+        let starts = Trio::new([a - point, b - point, c - point]);
+        let edges = starts.edges();
+        if starts.cross(&edges).along(self.normal).cmpgt(Vec3A::ZERO).all() {
+            return (point + self.normal * (a - point).dot(self.normal)).into();
         }
-        nearest.into()
+        let shares = nearest_shares(starts.dot(&edges), edges.dot(&edges));
+        let nearest =
+            Trio { x: starts.x + edges.x * shares, y: starts.y + edges.y * shares, z: starts.z + edges.z * shares };
+        let squares = nearest.dot(&nearest);
+        let edge = squares.cmpeq(Vec3A::splat(squares.min_element())).bitmask().trailing_zeros().min(2) as usize;
+        Vector::from(point) + Vector::new(nearest.x[edge], nearest.y[edge], nearest.z[edge])
     }
 
     /// How near it comes to the upright line through the origin, and its heights. `axes` turn up into +Y, if it is not.
-    ///
-    /// Each lane of a vector holds one corner, or the edge that starts there.
     #[inline(always)]
     pub fn span(&self, axes: Option<&Mat3A>) -> Span {
         let [a, b, c] = self.corners;
-        let corners = Mat3A::from_cols(a, b, c);
-        let Mat3A { x_axis: x, y_axis: heights, z_axis: z } = axes.map_or(corners, |axes| *axes * corners).transpose();
-        let along_x = x.yzx() - x;
-        let along_z = z.yzx() - z;
-        let lengths_squared = (along_x * along_x + along_z * along_z).max(Vec3A::splat(Real::MIN_POSITIVE));
-        let shares = (-(x * along_x + z * along_z) / lengths_squared).max(Vec3A::ZERO).min(Vec3A::ONE);
-        let nearest_x = x + along_x * shares;
-        let nearest_z = z + along_z * shares;
+        let starts = Trio::new(axes.map_or(self.corners, |axes| [*axes * a, *axes * b, *axes * c]));
+        let Trio { x, y: heights, z } = starts;
+        let edges = starts.edges();
+        let shares = nearest_shares(x * edges.x + z * edges.z, edges.x * edges.x + edges.z * edges.z);
+        let nearest_x = x + edges.x * shares;
+        let nearest_z = z + edges.z * shares;
         let to_edge = (nearest_x * nearest_x + nearest_z * nearest_z).min_element().sqrt();
-        let sides = x * along_z - z * along_x;
+        let sides = starts.cross(&edges).y;
         let is_round_line = sides.cmpgt(Vec3A::ZERO).all() | sides.cmplt(Vec3A::ZERO).all();
         Span {
             distance: if is_round_line { 0.0 } else { to_edge },
@@ -111,8 +147,7 @@ impl Facet {
     /// The furthest that it reaches along `direction`, from the origin.
     #[inline]
     pub fn reach_along(&self, direction: Vector) -> Real {
-        let [a, b, c] = self.corners.map(|corner| corner.dot(direction.into()));
-        greater(a, greater(b, c))
+        Trio::new(self.corners).along(direction.into()).max_element()
     }
 }
 

@@ -6,6 +6,7 @@ use rapier3d::prelude::*;
 use super::facet::Facet;
 use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, hull_planes, in_frame_of};
 use super::tree::{corners_of, each_leaf_in, each_triangle};
+use crate::check::is_sane;
 use crate::walker::tick::Tick;
 
 /// A nearest point is on a face, not an edge, if the way to it is within this cosine of the face's normal.
@@ -36,7 +37,7 @@ impl Piece<'_> {
     #[inline]
     pub fn nearest(&self, point: Vector) -> Option<Vector> {
         match self {
-            Self::Triangle(facet) => Some(facet.nearest(point)).filter(|nearest| nearest.is_finite()),
+            Self::Triangle(facet) => Some(facet.nearest(point)).filter(|nearest| is_sane(*nearest)),
             Self::Cuboid(pose, cuboid) => nearest_on_cuboid(pose, cuboid, point),
             Self::Solid(pose, shape) => nearest_on_solid(pose, *shape, point),
         }

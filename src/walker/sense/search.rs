@@ -179,7 +179,9 @@ impl Search {
         let (origin, length) = self.ray(tick);
         let hit = cache.cast(ground, tick.feet, Ray::new(origin, -tick.up), length)?;
         let footing = Footing::under(tick, origin, hit, ground.handle, ground.collider);
-        let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * tick.slope_tan + tick.tolerance();
+        // What neither slope explains is a step, whose edge would hold the foot.
+        let steepest = self.gradient.length().max(tick.gradient(footing.normal).length());
+        let is_smooth = (footing.height - self.ground_height).abs() <= self.stride * steepest + tick.tolerance();
         let clears_capsule = tick.knee * footing.normal.dot(tick.up) >= tick.radius + tick.skin();
         (is_smooth && clears_capsule && tick.is_walkable(footing.normal) && self.reaches(tick, &footing))
             .then_some(footing)

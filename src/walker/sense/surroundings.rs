@@ -123,7 +123,7 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn gather(&mut self, region: &Column) {
         let Self { tick, scope, sources, overflowed, .. } = self;
-        find_sources(tick, &region.aabb(), *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
+        find_sources(tick, region, *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
     }
 
     /// Finds what a tick's `search` can touch, for a walker that wants to move at `velocity`.
@@ -176,7 +176,7 @@ impl<'a> Surroundings<'a> {
     pub fn each_piece(&self, region: &Column, mut visit: impl FnMut(&Piece<'a>, &Source<'a>)) {
         let span = region.span();
         if !self.kept_region.holds(&span) {
-            return self.search_for_pieces(&region.aabb(), &mut visit);
+            return self.search_for_pieces(region, &mut visit);
         }
         for kept in self.pieces.iter().filter(|kept| span.meets(&kept.span)) {
             visit(&kept.piece, &self.sources[kept.source]);
@@ -184,9 +184,9 @@ impl<'a> Surroundings<'a> {
     }
 
     #[inline(never)]
-    fn search_for_pieces(&self, region: &Aabb, visit: &mut dyn FnMut(&Piece<'a>, &Source<'a>)) {
+    fn search_for_pieces(&self, region: &Column, visit: &mut dyn FnMut(&Piece<'a>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
-            source.each_piece(self.tick, region, source.skin + self.own_skin, |piece| visit(piece, source));
+            source.each_piece(self.tick, &region.aabb(), source.skin + self.own_skin, |piece| visit(piece, source));
         };
         if self.overflowed {
             find_sources(self.tick, region, self.scope, &mut visit_source);
@@ -225,9 +225,8 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
+fn find_sources<'a>(tick: &Tick<'a>, region: &Column, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
     let own = tick.own_collider();
-    let region = region.translated(tick.feet).loosened(own.contact_skin());
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, tick.view.bodies);
         let is_wanted = if is_walker { scope.walkers || tick.overlooks(collider) } else { !scope.only_walkers };
@@ -251,8 +250,10 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Aabb, scope: Scope, visit: &mut dy
         }
     };
     if let Some(handle) = scope.only {
-        tick.view.colliders.get(handle).into_iter().for_each(|collider| consider(handle, collider));
-    } else if scope.unindexed {
+        return tick.view.colliders.get(handle).into_iter().for_each(|collider| consider(handle, collider));
+    }
+    let region = region.aabb().translated(tick.feet).loosened(own.contact_skin());
+    if scope.unindexed {
         tick.view
             .colliders
             .iter()

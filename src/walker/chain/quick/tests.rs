@@ -82,7 +82,10 @@ fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng
     let mut any = || Vector::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
     // A direction that is almost straight up has no angle to speak of.
     let up = walker.config().up;
-    let [direction, aim] = [any(), any()].map(|way| way - up * (0.7 * way.dot(up)));
+    let [direction, aim] = [any(), any()].map(|way| {
+        let level = way.reject_from_normalized(up);
+        level + up * (way.dot(up) * level.length())
+    });
     let shove = any();
     match rng.usize(..4) {
         0 => walker.strafe(direction, aim),

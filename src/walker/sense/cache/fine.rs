@@ -16,8 +16,8 @@ use crate::walker::tick::Tick;
 const FINE: Real = 1.25;
 /// The slab's thickness, in steps. At one, its top could touch the capsule of a walker that stands on its bottom.
 const SLAB_THICKNESS: Real = 0.8;
-/// The directions in which the ground is sampled, to find the slab's plane.
-const SAMPLES: [(Real, Real); 3] = [(1.0, 0.0), (-0.5, 0.866), (-0.5, -0.866)];
+/// The cosines and sines of the thirds of a turn.
+pub(super) const THIRDS: [(Real, Real); 3] = [(1.0, 0.0), (-0.5, 0.866), (-0.5, -0.866)];
 
 /// Whether a triangle with this `diagonal` across its box is a fine one.
 pub(super) fn is_fine(tick: &Tick, diagonal: Real) -> bool {
@@ -50,7 +50,7 @@ impl Slab {
             let ray = Ray::new(reach.centre + (ahead * x + left * y) * reach.range + tick.up * height, -tick.up);
             Some(ray.point_at(cast_at_shape(shape, pose, ray, 2.0 * height)?.distance))
         };
-        let [a, b, c] = [sample(SAMPLES[0])?, sample(SAMPLES[1])?, sample(SAMPLES[2])?];
+        let [a, b, c] = [sample(THIRDS[0])?, sample(THIRDS[1])?, sample(THIRDS[2])?];
         let normal = (b - a).cross(c - a).try_normalize()?;
         let lean = normal.dot(tick.up).abs();
         (lean >= tick.slope_cos).then(|| Self {

@@ -56,12 +56,11 @@ impl<'a> FloorSurvey<'a> {
                 let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(&pose);
                 let (triangle, hit) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, last_triangle)?;
                 let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
-                let is_sheet = !is_smooth_and_fine(diagonal)
-                    && self.sort_mesh(
-                        &pose,
-                        (pose * ray.point_at(hit.distance), pose.rotation * hit.normal),
-                        hindrances,
-                    );
+                if is_smooth_and_fine(diagonal) {
+                    return Some(GroundPatch::FINE);
+                }
+                let is_sheet =
+                    self.sort_mesh(&pose, (pose * ray.point_at(hit.distance), pose.rotation * hit.normal), hindrances);
                 Some(if is_sheet { GroundPatch::sheet(triangle) } else { GroundPatch::SMOOTH })
             }
             _ => shape.is_convex().then_some(GroundPatch::SMOOTH),
@@ -80,15 +79,15 @@ impl<'a> FloorSurvey<'a> {
     /// Returns whether the floor is a sheet, in which no triangle is over another.
     fn sort_mesh(&self, pose: &Pose, underfoot: (Vector, Vector), hindrances: &mut Hindrances<'a>) -> bool {
         let tick = self.tick;
-        let centre = plan_view(self.reach.centre.into(), tick.up);
-        let range = Vec2::splat(self.reach.range);
+        let Reach { centre, range } = self.reach;
+        let reach = Bounds::from(&tick.column(centre, range, -range - tick.knee, range + tick.knee).aabb());
         let mut outlines = ArrayVec::<Outline, MOST_IN_SHEET>::new();
         let mut is_sheet = true;
         self.sort_triangles(pose, Some(underfoot), hindrances, |facet| {
-            let outline =
-                Outline::new(facet.corners.map(|corner| plan_view(corner, tick.up)), OVERLAP_ROUNDING * tick.skin());
-            let is_in_reach = (outline.low - centre).max(centre - outline.high).cmplt(range).all();
-            if is_sheet && is_in_reach {
+            if is_sheet && Bounds::round(facet.corners).overlaps(&reach) {
+                let [a, b, c] = facet.corners;
+                let corners = [plan_view(a, tick.up), plan_view(b, tick.up), plan_view(c, tick.up)];
+                let outline = Outline::new(corners, OVERLAP_ROUNDING * tick.skin());
                 is_sheet =
                     outlines.iter().all(|other| outline.is_apart_from(other)) && outlines.try_push(outline).is_ok();
             }

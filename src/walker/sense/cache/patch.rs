@@ -5,10 +5,16 @@ use rapier3d::prelude::*;
 
 use super::area::Area;
 use super::boundary::Boundaries;
+use super::fine::THIRDS;
 use crate::walker::sense::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
 use crate::walker::sense::tree::{all_leaves_in, corners_of};
 
+/// In place of a triangle, for ground that is not a sheet.
 const NO_TRIANGLE: u32 = u32::MAX;
+const TOO_FINE: u32 = u32::MAX - 1;
+/// On a fine mesh, the plane that a ray finds serves for a triangle that reaches this share of the area's range from there.
+/// With more, the feet would cut through bumps.
+const FINE_REACH: Real = 0.3;
 
 /// Ground with no face that is too steep and no shelf that is too high.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +38,9 @@ impl GroundPatch {
     /// Ground that needs a whole ray in each tick.
     pub const SMOOTH: Self = Self { plane: Boundaries::CLOSED, triangle: NO_TRIANGLE };
 
+    /// A mesh whose triangles are smaller than a stride.
+    pub const FINE: Self = Self { plane: Boundaries::CLOSED, triangle: TOO_FINE };
+
     /// Part of a mesh in which nothing overlaps, so that any triangle which is under the feet is the right one.
     pub fn sheet(triangle: u32) -> Self {
         Self { triangle, ..Self::SMOOTH }
@@ -45,8 +54,13 @@ impl GroundPatch {
 
     /// Casts a ray down at the ground. It remembers the triangle that it hits, and what part of any `area` that covers.
     pub fn cast(&mut self, shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real, area: Option<&Area>) -> Option<Hit> {
-        let (true, TypedShape::TriMesh(mesh)) = (self.triangle != NO_TRIANGLE, shape.as_typed_shape()) else {
-            return cast_at_shape(shape, pose, ray, length);
+        let (..TOO_FINE, TypedShape::TriMesh(mesh)) = (self.triangle, shape.as_typed_shape()) else {
+            let hit = cast_at_shape(shape, pose, ray, length)?;
+            if let (TOO_FINE, Some(area)) = (self.triangle, area) {
+                let ray = ray.inverse_transform_by(pose);
+                self.plane = sides_of(triangle_round(&ray, FINE_REACH * area.range), ray.dir.into(), area);
+            }
+            return Some(hit);
         };
         self.forget_plane();
         in_frame_of(pose, ray, |ray| {
@@ -60,13 +74,20 @@ impl GroundPatch {
     }
 }
 
+/// A level triangle round the ray, whose corners are `reach` from it.
+fn triangle_round(ray: &Ray, reach: Real) -> [Vec3A; 3] {
+    let (x, y) = Vec3A::from(ray.dir).any_orthonormal_pair();
+    THIRDS.map(|(cos, sin)| Vec3A::from(ray.origin) + (x * cos + y * sin) * reach)
+}
+
 /// The upright planes through a triangle's edges.
 fn sides_of([a, b, c]: [Vec3A; 3], down: Vec3A, area: &Area) -> Boundaries {
     let axis = down * (b - a).cross(c - a).dot(down).signum();
-    Boundaries([(a, b), (b, c), (c, a)].map(|(from, to)| {
+    let side = |from: Vec3A, to: Vec3A| {
         let inward = axis.cross(to - from).normalize();
         Boundaries::plane(inward, inward.dot(from - Vec3A::from(area.centre)), area.range)
-    }))
+    };
+    Boundaries([side(a, b), side(b, c), side(c, a)])
 }
 
 /// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside

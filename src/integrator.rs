@@ -34,7 +34,7 @@ impl<'a> Integrator<'a> {
     #[inline]
     pub fn against_all_forces(view: &View<'_>, body: &'a RigidBody) -> Self {
         let mut integrator = Self::against_gravity(view, body);
-        if body.user_force() != Vector::ZERO {
+        if !math::is_zero(body.user_force()) {
             integrator.gain += body.user_force() * body.mass_properties().effective_inv_mass * view.dt;
         }
         integrator
@@ -85,7 +85,7 @@ impl<'a> Integrator<'a> {
     #[inline(always)]
     pub fn swing(&self, pivot: Vector, turn: Vector) -> Vector {
         let local_arm = self.body.local_center_of_mass() - pivot;
-        if local_arm == Vector::ZERO {
+        if math::is_zero(local_arm) {
             return Vector::ZERO;
         }
         let arm = math::turned(*self.body.rotation(), local_arm.into());

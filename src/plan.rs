@@ -262,7 +262,7 @@ impl Velocities {
         if !wake && self.changes_nothing(bodies) {
             return Ok(());
         }
-        if !check::is_sane(self.linvel.unwrap_or_default().abs() + self.angvel.unwrap_or_default().abs()) {
+        if !(self.linvel.is_none_or(check::is_sane) & self.angvel.is_none_or(check::is_sane)) {
             return Err(Error::NonFinitePlan(self.body));
         }
         let Some(body) = bodies.get_mut(self.body) else { return Err(Error::BodyMissing(self.body)) };

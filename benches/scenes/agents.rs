@@ -110,6 +110,7 @@ impl Agents {
         !self.contender.is_rapiers()
     }
 
+    /// It is kept apart so that a profiler can name it.
     #[inline(never)]
     pub fn control(&mut self, world: &mut PhysicsWorld, scene: Scene, tick: usize) {
         let time = tick as Real * world.integration_parameters.dt;

@@ -1,5 +1,6 @@
 //! Angles and rotations. A *turn* is an axis scaled by an angle.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};
 
 use super::{PI, atan2, flatten, sin_cos};
@@ -88,11 +89,12 @@ pub(crate) fn turn_between(from: Rotation, to: Rotation) -> Vector {
 /// Where the two are in line any axis would do, and it is the one nearest to `prefer`.
 #[inline]
 pub(crate) fn turn_onto(from: Vector, to: Vector, prefer: Vector) -> (Vector, Real) {
-    let (cross, cos) = (from.cross(to), from.dot(to));
+    let cross = Vec3A::from(from).cross(to.into());
+    let cos = Vec3A::from(from).dot(to.into());
     let sin = cross.length();
     let angle = atan2(sin, cos);
     if sin > 1.0e-4 * -cos && sin > 1.0e-12 {
-        return (cross / sin, angle);
+        return ((cross / sin).into(), angle);
     }
     let axis = flatten(prefer, from);
     (if axis.length_squared() > 1.0e-6 { axis.normalize() } else { from.any_orthonormal_vector() }, angle)

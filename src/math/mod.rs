@@ -82,3 +82,10 @@ pub(crate) fn drawn_along(velocity: Vector, flow: Vector, limit: Option<Real>) -
     let shortfall = (speed - velocity.dot(direction)).max(0.0);
     velocity + direction * limit.map_or(shortfall, |limit| shortfall.min(limit))
 }
+
+/// `vector == Vector::ZERO`, in a third of the instructions.
+#[inline(always)]
+pub(crate) fn is_zero(vector: Vector) -> bool {
+    const SIGN: u32 = 1 << 31;
+    (vector.x.to_bits() | vector.y.to_bits() | vector.z.to_bits()) & !SIGN == 0
+}

@@ -6,7 +6,7 @@ use rapier3d::prelude::*;
 use super::guide::{Excess, Goal, Leg};
 use crate::check::is_sane;
 use crate::integrator::Integrator;
-use crate::math::{capped, turn_between};
+use crate::math::{capped, is_zero, turn_between};
 use crate::plan::Velocities;
 use crate::{Error, Plan, View};
 
@@ -87,7 +87,7 @@ impl Follower {
         let (near, noise) = (Self::rounding(view, last.position), 1.0e-2 * view.parameters.length_unit);
         (Vec3A::from(body.translation()).distance_squared(last.position.into()) <= near * near)
             & (Vec3A::from(body.linvel()).distance_squared(last.expected.into()) <= noise * noise)
-            & (self.hindered_for == 0.0 && self.knock == Vector::ZERO)
+            & (self.hindered_for == 0.0 && is_zero(self.knock))
     }
 
     /// How far off its path rounding alone can put the body.
@@ -157,7 +157,7 @@ impl Follower {
         let (view, body, inv_dt) = (leg.view, leg.body, 1.0 / leg.view.dt);
         let (mut velocity, mut path_speed) = ((goal.position - body.translation()) * inv_dt, None);
         let cap = view.parameters.max_linear_velocity();
-        if !(leg.is_undisturbed && goal.jump == Vector::ZERO && velocity.length_squared() <= cap * cap) {
+        if !(leg.is_undisturbed && is_zero(goal.jump) && velocity.length_squared() <= cap * cap) {
             (velocity, path_speed) = self.ease_back(leg, &mut goal);
         }
         let stops_turning = !goal.turns && self.last.as_ref().is_some_and(|last| last.turned);

@@ -113,7 +113,12 @@ impl Leg<'_> {
     /// The same, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.
     #[inline]
     pub fn along_with(&self, jump: Vector) -> Self {
-        Self { pace: if self.went_along_with(jump) { 1.0 } else { self.pace }, ..*self }
+        Self { pace: self.pace_with(jump), ..*self }
+    }
+
+    #[inline]
+    pub fn pace_with(&self, jump: Vector) -> Real {
+        if self.pace == 1.0 || self.went_along_with(jump) { 1.0 } else { self.pace }
     }
 
     /// Whether the body has been teleported by about `jump`.

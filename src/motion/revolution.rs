@@ -125,7 +125,7 @@ impl Guide for Revolution {
             Some(_) => self.circle = None,
             None => {}
         }
-        let leg = &leg.along_with(centre.jump);
+        let pace = leg.pace_with(centre.jump);
         let next_centre = centre.now + centre.shift;
         let circle = match self.circle.filter(|_| !leg.is_fresh) {
             Some(circle) => circle,
@@ -142,13 +142,13 @@ impl Guide for Revolution {
         };
 
         let sign = if self.config.direction == OrbitDirection::Clockwise { -1.0 } else { 1.0 };
-        let turns = sign * f64::from(seconds * leg.pace) / f64::from(self.config.period);
+        let turns = sign * f64::from(seconds * pace) / f64::from(self.config.period);
         self.phase += turns;
         if self.phase.abs() > 0.5 {
             self.phase -= self.phase.round();
         }
         let radians = |turns: f64| (turns * std::f64::consts::TAU) as Real;
-        let radius = self.join(circle.radius, seconds * leg.pace);
+        let radius = self.join(circle.radius, seconds * pace);
         self.circle = Some(Circle { radius, ..circle });
         let offset = circle.offset_at(radians(self.phase), radius);
         goal.position = next_centre + offset;

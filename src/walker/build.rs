@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::body::is_shins;
 use super::config::WalkerConfig;
-use crate::math::{PI, closed_share, rotation_by, sin_cos, turned};
+use crate::math::{PI, closed_share, is_zero, rotation_by, sin_cos, turned};
 use crate::plan::{Reshape, SensorChange};
 use crate::{Plan, View};
 
@@ -103,7 +103,7 @@ impl Build {
 
     #[inline]
     pub fn feet_of(&self, body: &RigidBody) -> Vector {
-        if self.local_feet == Vector::ZERO { body.translation() } else { body.position() * self.local_feet }
+        if is_zero(self.local_feet) { body.translation() } else { body.position() * self.local_feet }
     }
 
     /// The level unit vector that `body` faces along.

@@ -35,7 +35,7 @@ impl Column {
 }
 
 /// A distance from the walker's axis, and a range of heights above its feet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
     pub distance: Real,
     pub low: Real,

@@ -56,10 +56,18 @@ pub struct Jump {
     buffered_for: Real,
     coyote_for: Real,
     air_jumps_used: u8,
-    /// Whether it is on the way up from a jump.
-    is_rising: bool,
-    /// Whether an ability made this jump, so that the button does not cut it short.
-    is_full: bool,
+    rise: Rise,
+}
+
+/// Whether it is on the way up from a jump.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Rise {
+    #[default]
+    Over,
+    WhileHeld,
+    /// An ability made this jump, so the button does not cut it short.
+    Full,
 }
 
 impl Jump {
@@ -81,12 +89,12 @@ impl Jump {
     }
 
     pub fn is_rising(&self) -> bool {
-        self.is_rising
+        self.rise != Rise::Over
     }
 
     /// Whether letting go of the button is now cutting a jump short.
     pub fn is_cut_short(&self) -> bool {
-        self.is_rising && !self.is_held && !self.is_full
+        self.rise == Rise::WhileHeld && !self.is_held
     }
 
     pub fn was_from_air(&self) -> bool {
@@ -113,7 +121,8 @@ impl Jump {
             return false;
         }
         let air_jumps_used = if self.has_foothold(is_grounded) { 0 } else { self.air_jumps_used.saturating_add(1) };
-        *self = Self { is_held: self.is_held, air_jumps_used, is_rising: true, is_full, ..Self::default() };
+        let rise = if is_full { Rise::Full } else { Rise::WhileHeld };
+        *self = Self { is_held: self.is_held, air_jumps_used, rise, ..Self::default() };
         true
     }
 
@@ -135,12 +144,12 @@ impl Jump {
     }
 
     pub fn end_rise(&mut self) {
-        self.is_rising = false;
+        self.rise = Rise::Over;
     }
 
     /// Something else has thrown the walker, so there is no jump to cut short and no ledge to jump late from.
     pub fn interrupt(&mut self) {
-        self.is_rising = false;
+        self.rise = Rise::Over;
         self.coyote_for = 0.0;
     }
 
@@ -154,7 +163,8 @@ impl Jump {
 impl Jump {
     pub fn restored([is_held, is_pressed, is_rising]: [bool; 3], timers: [Real; 2], air_jumps_used: u8) -> Self {
         let [buffered_for, coyote_for] = timers;
-        Self { is_held, is_pressed, buffered_for, coyote_for, air_jumps_used, is_rising, is_full: false }
+        let rise = if is_rising { Rise::WhileHeld } else { Rise::Over };
+        Self { is_held, is_pressed, buffered_for, coyote_for, air_jumps_used, rise }
     }
 
     pub fn is_sane(&self) -> bool {

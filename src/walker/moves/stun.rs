@@ -6,12 +6,21 @@ use crate::check::is_sane;
 
 const LONGEST_STUN: Real = 1.0e6;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// A blow's seconds when there is no blow. An `Option` would take four more bytes in each walker.
+const NO_BLOW: Real = -1.0;
+
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stun {
     /// The velocity and the seconds of a blow that has yet to land.
-    blow: Option<(Vector, Real)>,
+    blow: (Vector, Real),
     time_left: Real,
+}
+
+impl Default for Stun {
+    fn default() -> Self {
+        Self { blow: (Vector::ZERO, NO_BLOW), time_left: 0.0 }
+    }
 }
 
 impl Stun {
@@ -21,12 +30,12 @@ impl Stun {
 
     /// Blows in one tick add up.
     pub fn strike(&mut self, velocity: Vector, seconds: Real) {
-        let (earlier, at_least) = self.blow.unwrap_or_default();
-        self.blow = Some((earlier + velocity, seconds.max(at_least)));
+        let (earlier, at_least) = self.blow;
+        self.blow = (earlier + velocity, seconds.max(at_least));
     }
 
     pub fn dodge(&mut self) {
-        self.blow = None;
+        self.blow = (Vector::ZERO, NO_BLOW);
     }
 
     #[inline]
@@ -37,22 +46,24 @@ impl Stun {
     /// Whether a blow will land in this tick.
     #[inline]
     pub fn is_struck(&self) -> bool {
-        self.blow.is_some()
+        self.blow.1 != NO_BLOW
     }
 
     /// Whether it is neither stunned nor about to be.
     #[inline]
     pub fn is_idle(&self) -> bool {
-        !self.is_active() && self.blow.is_none()
+        !self.is_active() && !self.is_struck()
     }
 
     /// Runs the timer, and returns the velocity of a blow that lands in this tick.
     #[inline]
     pub fn pass_time(&mut self, dt: Real) -> Option<Vector> {
-        let Some((velocity, seconds)) = self.blow.take() else {
+        if !self.is_struck() {
             self.time_left = (self.time_left - dt).max(0.0);
             return None;
-        };
+        }
+        let (velocity, seconds) = self.blow;
+        self.dodge();
         self.time_left = self.time_left.max(seconds);
         Some(velocity)
     }
@@ -65,11 +76,11 @@ impl Stun {
 #[cfg(feature = "serde")]
 impl Stun {
     pub fn restored(blow: Option<(Vector, Real)>, time_left: Real) -> Self {
-        Self { blow, time_left }
+        Self { blow: blow.unwrap_or(Self::default().blow), time_left }
     }
 
     pub fn is_sane(&self) -> bool {
-        self.time_left.is_finite()
-            && self.blow.is_none_or(|(velocity, seconds)| is_sane(velocity) && seconds.is_finite())
+        let (velocity, seconds) = self.blow;
+        self.time_left.is_finite() && is_sane(velocity) && seconds.is_finite()
     }
 }

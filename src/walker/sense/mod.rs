@@ -21,6 +21,7 @@ mod platform;
 mod ray;
 mod room;
 mod search;
+mod shortlist;
 mod shove;
 mod surroundings;
 mod touch;

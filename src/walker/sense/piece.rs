@@ -3,6 +3,7 @@
 use rapier3d::glamx::{Mat3A, Vec3A};
 use rapier3d::prelude::*;
 
+use super::bounds::Bounds;
 use super::facet::Facet;
 use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, hull_planes, in_frame_of};
 use super::tree::{corners_of, each_leaf_in, each_triangle};
@@ -141,15 +142,60 @@ pub fn is_one_sided(shape: &dyn Shape) -> bool {
     }
 }
 
+/// Takes a shape's triangles from its own frame to where it is.
+pub(super) struct Placement {
+    pose: Pose,
+    turn: Option<Mat3A>,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn new(pose: &Pose) -> Self {
+        Self { pose: *pose, turn: (pose.rotation != Rotation::IDENTITY).then(|| Mat3A::from_quat(pose.rotation)) }
+    }
+
+    /// A box in the shape's frame that holds `region`.
+    #[inline(always)]
+    pub fn local(&self, region: &Aabb) -> Aabb {
+        if self.turn.is_none() {
+            region.translated(-self.pose.translation)
+        } else {
+            region.transform_by(&self.pose.inverse())
+        }
+    }
+
+    #[inline(always)]
+    pub fn facet(&self, [a, b, c]: [Vec3A; 3]) -> Facet {
+        let place = |point: Vec3A| self.turn.map_or(point, |turn| turn * point) + Vec3A::from(self.pose.translation);
+        Facet::new([place(a), place(b), place(c)])
+    }
+}
+
+/// [`each_piece`], for a mesh whose triangles in `region` are known to be among `triangles`.
+#[inline]
+pub(super) fn each_piece_among<'a>(
+    mesh: &TriMesh,
+    triangles: &[u32],
+    pose: &Pose,
+    region: &Aabb,
+    mut visit: impl FnMut(&Piece<'a>),
+) {
+    let placement = Placement::new(pose);
+    let local = Bounds::from(&placement.local(region));
+    for index in triangles {
+        let corners = corners_of(mesh, *index);
+        if Bounds::round(corners).overlaps(&local) {
+            visit(&Piece::Triangle(placement.facet(corners)));
+        }
+    }
+}
+
 /// Calls `visit` with each piece of `shape` that may overlap `region`.
 #[inline]
 pub fn each_piece<'a>(shape: &'a dyn Shape, pose: &Pose, region: &Aabb, mut visit: impl FnMut(&Piece<'a>)) {
-    let turn = (pose.rotation != Rotation::IDENTITY).then(|| Mat3A::from_quat(pose.rotation));
-    let local =
-        || if turn.is_none() { region.translated(-pose.translation) } else { region.transform_by(&pose.inverse()) };
-    let shift = Vec3A::from(pose.translation);
-    let place = |point: Vec3A| turn.map_or(point, |turn| turn * point) + shift;
-    let placed = |[a, b, c]: [Vec3A; 3]| Piece::Triangle(Facet::new([place(a), place(b), place(c)]));
+    let placement = Placement::new(pose);
+    let local = || placement.local(region);
+    let placed = |corners: [Vec3A; 3]| Piece::Triangle(placement.facet(corners));
     match shape.as_typed_shape() {
         TypedShape::TriMesh(mesh) => each_leaf_in(
             mesh.bvh(),

@@ -5,9 +5,10 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::obstacles::Obstacles;
-use super::piece::{Piece, each_piece, is_one_sided};
+use super::piece::{Piece, each_piece, each_piece_among, is_one_sided};
 use super::ray::Hit;
 use super::search::Search;
+use super::shortlist::Shortlist;
 use crate::walker::body::is_walker;
 use crate::walker::column::{Column, Span};
 use crate::walker::tick::{LEAST_LEAN, Tick};
@@ -51,21 +52,38 @@ impl<'a> Source<'a> {
     }
 
     /// Calls `visit` with each of its pieces that may be within `skin` of `region`, and that the walker is not behind.
+    /// For a mesh, they may be known to be `among` a few triangles.
     #[inline]
-    fn each_piece(&self, tick: &Tick, region: &Aabb, skin: Real, mut visit: impl FnMut(&Piece<'a>)) {
+    fn each_piece(
+        &self,
+        tick: &Tick,
+        region: &Aabb,
+        skin: Real,
+        among: Option<(&TriMesh, &[u32])>,
+        mut visit: impl FnMut(&Piece<'a>),
+    ) {
         let knee = tick.up * tick.knee;
         let region = &region.loosened(skin);
-        each_piece(
-            self.collider.shape(),
-            &tick.pose_of(self.collider),
-            region,
+        let pose = &tick.pose_of(self.collider);
+        let visit = std::convert::identity(
             #[inline(always)]
-            |piece| {
+            |piece: &Piece<'a>| {
                 if !self.is_one_sided || piece.faces(knee) {
                     visit(piece);
                 }
             },
         );
+        match among {
+            Some((mesh, triangles)) => each_piece_among(mesh, triangles, pose, region, visit),
+            None => each_piece(self.collider.shape(), pose, region, visit),
+        }
+    }
+
+    /// Its mesh, if it is one that keeps still.
+    #[inline]
+    fn fixed_mesh(&self) -> Option<&'a TriMesh> {
+        let TypedShape::TriMesh(mesh) = self.collider.shape().as_typed_shape() else { return None };
+        self.mover.is_none().then_some(mesh)
     }
 }
 
@@ -128,27 +146,34 @@ impl<'a> Surroundings<'a> {
 
     /// Finds what a tick's `search` can touch, for a walker that wants to move at `velocity`.
     #[inline]
-    pub fn gather_for_tick(&mut self, search: &Search, velocity: Vector) {
+    pub fn gather_for_tick(&mut self, search: &Search, velocity: Vector, shortlist: &mut Shortlist) {
         let tick = self.tick;
         let body = Obstacles::region(tick, velocity).span();
         self.gather(&body.column_with(&search.region(tick).span(), tick.up));
-        self.keep_pieces(&body.column_with(&search.usual_region(tick).span(), tick.up));
+        self.keep_pieces(&body.column_with(&search.usual_region(tick).span(), tick.up), shortlist);
     }
 
     /// Finds their pieces in `region` once, so that the questions about it that follow need not each search the trees.
     /// `region` is round the walker's axis.
-    fn keep_pieces(&mut self, region: &Column) {
+    fn keep_pieces(&mut self, region: &Column, shortlist: &mut Shortlist) {
         let tick = self.tick;
         let kept_region = region.span();
         let bounds = region.aabb();
         let axes = tick.upright_axes();
         let mut has_all = !self.overflowed;
+        // The first mesh has it.
+        let mut shortlist = Some(shortlist);
         for (index, source) in self.sources.iter().enumerate() {
             let margin = source.skin + self.own_skin + SPAN_ROUNDING * tick.skin();
+            let among = source.fixed_mesh().and_then(|mesh| {
+                let span = Span { distance: kept_region.distance + margin, ..kept_region.grown(margin) };
+                Some((mesh, shortlist.take()?.triangles(tick, mesh, source.collider.position(), &span)?))
+            });
             source.each_piece(
                 tick,
                 &bounds,
                 margin,
+                among,
                 #[inline(always)]
                 |piece| {
                     let span = match piece {
@@ -186,7 +211,8 @@ impl<'a> Surroundings<'a> {
     #[inline(never)]
     fn search_for_pieces(&self, region: &Column, visit: &mut dyn FnMut(&Piece<'a>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
-            source.each_piece(self.tick, &region.aabb(), source.skin + self.own_skin, |piece| visit(piece, source));
+            source
+                .each_piece(self.tick, &region.aabb(), source.skin + self.own_skin, None, |piece| visit(piece, source));
         };
         if self.overflowed {
             find_sources(self.tick, region, self.scope, &mut visit_source);

@@ -60,7 +60,7 @@ pub(in crate::walker) fn move_on_ground(
             only: cache.is_alone().then_some(ground.collider),
         },
     );
-    near.gather_for_tick(&search, wanted);
+    near.gather_for_tick(&search, wanted, cache.shortlist());
     let mut obstacles = Obstacles::new(tick, &search, wanted);
     obstacles.sense(&near);
     search = search_at(obstacles.clip_on_ground());

@@ -37,7 +37,7 @@ impl<'a> Sweep<'a> {
             tick,
             Scope { walkers: true, only_walkers: is_open, unindexed: cache.begin_search(), ..Scope::default() },
         );
-        near.gather_for_tick(search, clipped.velocity);
+        near.gather_for_tick(search, clipped.velocity, cache.shortlist());
         obstacles.sense(&near);
 
         *clipped = obstacles.clip_airborne();

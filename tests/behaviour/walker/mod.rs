@@ -12,6 +12,7 @@ pub mod platforms;
 mod pushing;
 mod random_courses;
 mod reports;
+mod shortcuts;
 mod shoving;
 mod slopes;
 mod steering;

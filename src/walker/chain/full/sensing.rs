@@ -172,7 +172,10 @@ impl FullTick<'_> {
         let tick = &self.tick;
         let is_settled =
             self.walker.support.walkable().is_some_and(|ground| tick.height_of(ground).abs() <= tick.skin());
-        if !is_settled && let Some(step_aside) = contacts::way_out_of_walker(tick) {
+        if !is_settled
+            && !self.walker.cache.is_aloft_alone()
+            && let Some(step_aside) = contacts::way_out_of_walker(tick)
+        {
             self.walker.motor.set_own(step_aside);
         }
     }

@@ -11,7 +11,7 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::integrator::Integrator;
-use crate::math::turned;
+use crate::math::{is_zero, turned};
 use crate::plan::Velocities;
 use crate::walker::hits::Hits;
 use crate::walker::motor::{Motor, SHOVE_SPEED};
@@ -33,6 +33,11 @@ const BALANCED_SQUARED: Real = 1.0e-10;
 const SLOPE_CLEARANCE: Real = 1.02;
 /// A rise that differs from the slope's by more than this, in units a second, is a step.
 const STEP_SPEED: Real = 0.5 * SLOWEST_CLIMB;
+/// Ground is even if a ray finds it within this many units of the last plane, and this cosine of its normal.
+const EVEN_HEIGHT: Real = 0.003;
+const EVEN_LEAN: Real = 0.999;
+/// How far it is then trusted to stay so, in radii. With more, the feet would cut through a bump.
+const EVEN_REACH: Real = 0.8;
 
 impl Walker {
     #[inline(always)]
@@ -61,7 +66,7 @@ impl Walker {
         let real = motor.absorb(push, up, unit);
         let platform_yaw = match underfoot.mover {
             Some(platform) => self.ride_steadily(view, body, platform, &mut motor)?,
-            None => (motor.platform() == Vector::ZERO).then_some(0.0)?,
+            None => is_zero(motor.platform()).then_some(0.0)?,
         };
         let platform = Vec3A::from(motor.platform());
 
@@ -122,8 +127,8 @@ impl Walker {
         turned(*body.rotation(), local_up).distance_squared(up) < UPRIGHT_SQUARED
             && arm.cross(local_up).length_squared() <= BALANCED_SQUARED * arm.length_squared()
             && Vec3A::from(self.intent.gravity(view, body)).dot(up) <= 0.0
-            && body.user_force() == Vector::ZERO
-            && self.motor.drift() == Vector::ZERO
+            && is_zero(body.user_force())
+            && is_zero(self.motor.drift())
             && config.ground.snap_distance.is_some()
     }
 
@@ -176,7 +181,13 @@ impl Walker {
         let hit = self.cache.cast(ground, next.into(), ray, 2.0 * knee)?;
         let cos = hit.normal.dot(config.up);
         let is_plain = cos >= self.build.constants().slope_cos && knee * cos >= SLOPE_CLEARANCE * config.body.radius;
-        is_plain.then_some((knee - hit.distance, hit.normal))
+        let height = knee - hit.distance;
+        let is_even =
+            (height - along_plane.0).abs() < EVEN_HEIGHT * config.unit() && hit.normal.dot(along_plane.1) > EVEN_LEAN;
+        let ahead =
+            || self.motor.own().normalize_or(config.up.any_orthonormal_vector()) * (EVEN_REACH * config.body.radius);
+        self.cache.note_evenness(ground, Ray::new(next.into(), ray.dir), is_even, ahead);
+        is_plain.then_some((height, hit.normal))
     }
 
     #[inline(never)]

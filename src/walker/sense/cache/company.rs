@@ -6,8 +6,11 @@ use rapier3d::prelude::*;
 use super::Underfoot;
 use super::stamp::stamp_with_size;
 use crate::integrator::coming_move;
+use crate::math::turned;
 use crate::walker::body::is_walker;
+use crate::walker::sense::bounds::Bounds;
 use crate::walker::tick::Tick;
+use rapier3d::glamx::Vec3A;
 
 /// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.
 pub const MOVER_MARGIN: Real = 1.0;
@@ -79,7 +82,7 @@ impl Company {
                 return true;
             }
             if is_left_to_solver(tick, collider) {
-                has_walker = has_walker || (ground.is_none() && is_in_space(collider));
+                has_walker = has_walker || (ground.is_none() && is_walker_in(collider, &space));
                 return true;
             }
             if !tick.collides(own, collider) {
@@ -135,4 +138,14 @@ fn is_other_sensor(tick: &Tick, collider: &Collider) -> bool {
 #[inline]
 fn is_left_to_solver(tick: &Tick, collider: &Collider) -> bool {
     is_walker(collider, tick.view.bodies) && !tick.overlooks(collider)
+}
+
+/// As its capsule's box would say, without the call through `dyn Shape`.
+#[inline]
+fn is_walker_in(collider: &Collider, space: &Aabb) -> bool {
+    let TypedShape::Capsule(capsule) = collider.shape().as_typed_shape() else { return true };
+    let end = |end: Vector| turned(collider.position().rotation, end.into()) + Vec3A::from(collider.translation());
+    let [a, b] = [end(capsule.segment.a), end(capsule.segment.b)];
+    let radius = capsule.radius + collider.contact_skin();
+    Bounds { low: a.min(b) - radius, high: a.max(b) + radius }.overlaps(&space.into())
 }

@@ -67,6 +67,11 @@ impl Findings {
         Company::in_space(tick, ground, &space, INTERVAL, |_| {})
     }
 
+    #[inline]
+    pub fn is_aloft(&self) -> bool {
+        self.stamp == stamp_for(None)
+    }
+
     #[inline(always)]
     pub fn place_of(&self, ground: Option<Underfoot<'_>>, from: Vec3A, to: Vec3A) -> Place {
         if self.stamp == stamp_for(ground) { self.area.place_of(frame_of(ground), from, to) } else { Place::Outside }

@@ -25,14 +25,36 @@ pub(super) fn is_fine(tick: &Tick, diagonal: Real) -> bool {
 }
 
 /// Whether all of a mesh or a heightfield that is in `reach` lies within a slab that is not too steep.
-pub(super) fn lies_in_slab(tick: &Tick, shape: &dyn Shape, pose: &Pose, reach: Reach) -> bool {
-    let Some(slab) = Slab::fitted(tick, shape, pose, reach) else { return false };
+///
+/// The plane `underfoot`, a point and a normal, is tried first, as it takes no rays.
+pub(super) fn lies_in_slab(
+    tick: &Tick,
+    shape: &dyn Shape,
+    pose: &Pose,
+    reach: Reach,
+    underfoot: Option<(Vector, Vector)>,
+) -> bool {
     let region = reach.space(tick).transform_by(&pose.inverse());
-    match shape.as_typed_shape() {
-        TypedShape::TriMesh(mesh) => slab.holds_mesh(mesh, &region),
-        TypedShape::HeightField(field) => slab.holds_field(field, &region),
-        _ => false,
-    }
+    let holds = |plane: (Vector, Vector)| {
+        Slab::along(tick, pose, plane).is_some_and(|slab| match shape.as_typed_shape() {
+            TypedShape::TriMesh(mesh) => slab.holds_mesh(mesh, &region),
+            TypedShape::HeightField(field) => slab.holds_field(field, &region),
+            _ => false,
+        })
+    };
+    underfoot.is_some_and(holds) || sampled_plane(tick, shape, pose, reach).is_some_and(holds)
+}
+
+/// A point and the normal of the plane through three places on the ground, round the rim of `reach`.
+fn sampled_plane(tick: &Tick, shape: &dyn Shape, pose: &Pose, reach: Reach) -> Option<(Vector, Vector)> {
+    let (ahead, left) = tick.up.any_orthonormal_pair();
+    let height = 2.0 * reach.range + tick.step;
+    let sample = |(x, y): (Real, Real)| {
+        let ray = Ray::new(reach.centre + (ahead * x + left * y) * reach.range + tick.up * height, -tick.up);
+        Some(ray.point_at(cast_at_shape(shape, pose, ray, 2.0 * height)?.distance))
+    };
+    let [a, b, c] = [sample(THIRDS[0])?, sample(THIRDS[1])?, sample(THIRDS[2])?];
+    Some((a, (b - a).cross(c - a).try_normalize()?))
 }
 
 /// In the shape's frame.
@@ -43,18 +65,10 @@ struct Slab {
 }
 
 impl Slab {
-    fn fitted(tick: &Tick, shape: &dyn Shape, pose: &Pose, reach: Reach) -> Option<Self> {
-        let (ahead, left) = tick.up.any_orthonormal_pair();
-        let height = 2.0 * reach.range + tick.step;
-        let sample = |(x, y): (Real, Real)| {
-            let ray = Ray::new(reach.centre + (ahead * x + left * y) * reach.range + tick.up * height, -tick.up);
-            Some(ray.point_at(cast_at_shape(shape, pose, ray, 2.0 * height)?.distance))
-        };
-        let [a, b, c] = [sample(THIRDS[0])?, sample(THIRDS[1])?, sample(THIRDS[2])?];
-        let normal = (b - a).cross(c - a).try_normalize()?;
+    fn along(tick: &Tick, pose: &Pose, (point, normal): (Vector, Vector)) -> Option<Self> {
         let lean = normal.dot(tick.up).abs();
         (lean >= tick.slope_cos).then(|| Self {
-            point: pose.inverse_transform_point(a),
+            point: pose.inverse_transform_point(point),
             normal: pose.inverse_transform_vector(normal),
             half_thickness: 0.5 * SLAB_THICKNESS * (tick.knee - tick.radius / lean),
         })

@@ -41,13 +41,14 @@ impl<'a> FloorSurvey<'a> {
             return shape.is_convex().then_some(GroundPatch::SMOOTH);
         }
         let pose = tick.pose_of(self.ground.collider);
-        let is_smooth_and_fine =
-            |diagonal: Real| is_fine(tick, diagonal) && lies_in_slab(tick, shape, &pose, self.reach);
+        let is_smooth_and_fine = |diagonal: Real, underfoot| {
+            is_fine(tick, diagonal) && lies_in_slab(tick, shape, &pose, self.reach, underfoot)
+        };
         match shape.as_typed_shape() {
             TypedShape::HalfSpace(_) => Some(GroundPatch::FLAT),
             TypedShape::Cuboid(cuboid) if self.is_within_face(cuboid, &pose) => Some(GroundPatch::FLAT),
             TypedShape::HeightField(field) => {
-                if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length()) {
+                if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length(), None) {
                     self.sort_triangles(&pose, None, hindrances, |_| {});
                 }
                 Some(GroundPatch::SMOOTH)
@@ -56,11 +57,11 @@ impl<'a> FloorSurvey<'a> {
                 let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(&pose);
                 let (triangle, hit) = any_triangle_along(mesh, &ray, 2.0 * tick.knee, last_triangle)?;
                 let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
-                if is_smooth_and_fine(diagonal) {
-                    return Some(GroundPatch::FINE);
+                let underfoot = (pose * ray.point_at(hit.distance), pose.rotation * hit.normal);
+                if is_smooth_and_fine(diagonal, Some(underfoot)) {
+                    return Some(GroundPatch::fine(last_triangle));
                 }
-                let is_sheet =
-                    self.sort_mesh(&pose, (pose * ray.point_at(hit.distance), pose.rotation * hit.normal), hindrances);
+                let is_sheet = self.sort_mesh(&pose, underfoot, hindrances);
                 Some(if is_sheet { GroundPatch::sheet(triangle) } else { GroundPatch::SMOOTH })
             }
             _ => shape.is_convex().then_some(GroundPatch::SMOOTH),

@@ -27,6 +27,7 @@ use stamp::{stamp_of, with_position};
 pub use underfoot::Underfoot;
 
 use super::ray::Hit;
+use super::shortlist::Shortlist;
 use crate::View;
 use crate::math::count_down;
 use crate::walker::config::WalkerConfig;
@@ -58,7 +59,7 @@ enum CacheState {
     Asleep,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct OpenGroundCache {
     state: CacheState,
     findings: Findings,
@@ -70,9 +71,16 @@ pub struct OpenGroundCache {
     colliders: u16,
     /// As of the last check.
     sights: Sights,
+    /// For the ticks that do need a search.
+    shortlist: Box<Shortlist>,
 }
 
 impl OpenGroundCache {
+    #[inline]
+    pub fn shortlist(&mut self) -> &mut Shortlist {
+        &mut self.shortlist
+    }
+
     pub fn expire(&mut self) {
         if self.state != CacheState::Unindexed {
             self.state = CacheState::Unknown;
@@ -121,6 +129,12 @@ impl OpenGroundCache {
     #[inline]
     pub fn is_alone(&self) -> bool {
         self.is_open() && self.findings.neighbours == NOBODY
+    }
+
+    /// Whether it is known that no other walker can be touching it in the air.
+    #[inline]
+    pub fn is_aloft_alone(&self) -> bool {
+        self.is_open() && self.findings.is_aloft() && !self.sights.has_walker()
     }
 
     /// Whether there is another walker in air that is otherwise clear.
@@ -210,6 +224,18 @@ impl OpenGroundCache {
         let Findings { area, patch, .. } = &mut self.findings;
         let pose = ground.collider.position().append_translation(-feet);
         patch.cast(ground.collider.shape(), &pose, ray, length, ground.mover.is_none().then_some(area))
+    }
+
+    /// Notes whether the ray just cast, which is here in the world, found the ground where the last plane said that it
+    /// would be. A fine mesh that keeps doing so is taken to go on for the level vector `ahead`.
+    #[inline]
+    pub fn note_evenness(&mut self, ground: Underfoot<'_>, ray: Ray, is_even: bool, ahead: impl FnOnce() -> Vector) {
+        let Findings { area, patch, .. } = &mut self.findings;
+        if is_even {
+            patch.widen_plane(ground.collider.position(), ray, ahead, area);
+        } else {
+            patch.note_bump();
+        }
     }
 
     /// For a tick that may put the feet anywhere.

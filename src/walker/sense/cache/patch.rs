@@ -6,15 +6,16 @@ use rapier3d::prelude::*;
 use super::area::Area;
 use super::boundary::Boundaries;
 use super::fine::THIRDS;
+use crate::math::rotate_about;
 use crate::walker::sense::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
 use crate::walker::sense::tree::{all_leaves_in, corners_of};
 
 /// In place of a triangle, for ground that is not a sheet.
 const NO_TRIANGLE: u32 = u32::MAX;
-const TOO_FINE: u32 = u32::MAX - 1;
-/// On a fine mesh, the plane that a ray finds serves for a triangle that reaches this share of the area's range from there.
-/// With more, the feet would cut through bumps.
-const FINE_REACH: Real = 0.3;
+/// The same for a fine mesh: one that has not been even in this area, one that has so far, and one that was in the last too.
+const ROUGH: u32 = u32::MAX - 1;
+const UNPROVEN: u32 = u32::MAX - 2;
+const EVEN: u32 = u32::MAX - 3;
 
 /// Ground with no face that is too steep and no shelf that is too high.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +39,10 @@ impl GroundPatch {
     /// Ground that needs a whole ray in each tick.
     pub const SMOOTH: Self = Self { plane: Boundaries::CLOSED, triangle: NO_TRIANGLE };
 
-    /// A mesh whose triangles are smaller than a stride.
-    pub const FINE: Self = Self { plane: Boundaries::CLOSED, triangle: TOO_FINE };
+    /// A mesh whose triangles are smaller than a foot. `last` is the last patch's triangle.
+    pub fn fine(last: u32) -> Self {
+        Self { triangle: if matches!(last, UNPROVEN | EVEN) { EVEN } else { UNPROVEN }, ..Self::SMOOTH }
+    }
 
     /// Part of a mesh in which nothing overlaps, so that any triangle which is under the feet is the right one.
     pub fn sheet(triangle: u32) -> Self {
@@ -54,15 +57,10 @@ impl GroundPatch {
 
     /// Casts a ray down at the ground. It remembers the triangle that it hits, and what part of any `area` that covers.
     pub fn cast(&mut self, shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real, area: Option<&Area>) -> Option<Hit> {
-        let (..TOO_FINE, TypedShape::TriMesh(mesh)) = (self.triangle, shape.as_typed_shape()) else {
-            let hit = cast_at_shape(shape, pose, ray, length)?;
-            if let (TOO_FINE, Some(area)) = (self.triangle, area) {
-                let ray = ray.inverse_transform_by(pose);
-                self.plane = sides_of(triangle_round(&ray, FINE_REACH * area.range), ray.dir.into(), area);
-            }
-            return Some(hit);
-        };
         self.forget_plane();
+        let (..EVEN, TypedShape::TriMesh(mesh)) = (self.triangle, shape.as_typed_shape()) else {
+            return cast_at_shape(shape, pose, ray, length);
+        };
         in_frame_of(pose, ray, |ray| {
             let (triangle, hit) = any_triangle_along(mesh, ray, length, self.triangle)?;
             self.triangle = triangle;
@@ -72,12 +70,25 @@ impl GroundPatch {
             Some(hit)
         })
     }
-}
 
-/// A level triangle round the ray, whose corners are `reach` from it.
-fn triangle_round(ray: &Ray, reach: Real) -> [Vec3A; 3] {
-    let (x, y) = Vec3A::from(ray.dir).any_orthonormal_pair();
-    THIRDS.map(|(cos, sin)| Vec3A::from(ray.origin) + (x * cos + y * sin) * reach)
+    /// Notes that a ray has found the ground off the plane that the last one did.
+    #[inline]
+    pub fn note_bump(&mut self) {
+        if matches!(self.triangle, UNPROVEN | EVEN) {
+            self.triangle = ROUGH;
+        }
+    }
+
+    /// If the mesh is fine and even, lets the plane that `ray` has just found serve for a triangle that points `ahead`.
+    #[inline]
+    pub fn widen_plane(&mut self, pose: &Pose, ray: Ray, ahead: impl FnOnce() -> Vector, area: &Area) {
+        if self.triangle == EVEN {
+            let ray = ray.inverse_transform_by(pose);
+            let ahead = pose.inverse_transform_vector(ahead());
+            let corners = THIRDS.map(|(cos, sin)| (ray.origin + rotate_about(ahead, ray.dir, (sin, cos))).into());
+            self.plane = sides_of(corners, ray.dir.into(), area);
+        }
+    }
 }
 
 /// The upright planes through a triangle's edges.

@@ -38,7 +38,7 @@ impl<'de> Deserialize<'de> for OpenGroundCache {
 }
 
 impl OpenGroundCache {
-    fn to_words(self) -> Vec<u32> {
+    fn to_words(&self) -> Vec<u32> {
         let Findings { area, patch, stamp, neighbours } = self.findings;
         let mut words = vec![self.state as u32, self.colliders.into(), self.sights.0.into()];
         words.extend([self.time_left, self.area_time_left].map(Real::to_bits));
@@ -66,6 +66,7 @@ impl OpenGroundCache {
             area_time_left: times[1],
             colliders: colliders.try_into().ok()?,
             sights: Sights(sights.try_into().ok()?),
+            shortlist: Box::default(),
         })
     }
 }

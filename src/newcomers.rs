@@ -22,9 +22,12 @@ impl Newcomers {
         view.colliders.len() <= controllers.saturating_mul(COLLIDERS_PER_CONTROLLER)
     }
 
-    pub fn may_be_in(&self, view: &View<'_>, region: &Aabb) -> bool {
+    /// If there are fewer than `at_least`, some came after the last update and are indexed already. Those may be anywhere.
+    pub fn may_be_in(&self, view: &View<'_>, region: &Aabb, at_least: usize) -> bool {
         let boxes = self.0.get_or_init(|| find(view));
-        boxes.as_ref().is_none_or(|boxes| boxes.iter().any(|bounds| bounds.intersects(region)))
+        boxes
+            .as_ref()
+            .is_none_or(|boxes| boxes.len() < at_least || boxes.iter().any(|bounds| bounds.intersects(region)))
     }
 }
 

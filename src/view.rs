@@ -168,9 +168,9 @@ impl<'a> View<'a> {
         Self { newcomers: Newcomers::are_worth_finding(&self, controllers).then_some(newcomers), ..self }
     }
 
-    /// Whether a collider that the tree lacks may overlap `region`.
-    pub(crate) fn may_have_newcomer_in(&self, region: &Aabb) -> bool {
-        self.newcomers.is_none_or(|newcomers| newcomers.may_be_in(self, region))
+    /// Whether a new collider may overlap `region`, given that there are at least so many.
+    pub(crate) fn may_have_newcomer_in(&self, region: &Aabb, at_least: usize) -> bool {
+        self.newcomers.is_none_or(|newcomers| newcomers.may_be_in(self, region, at_least))
     }
 
     /// The broad phase's tree, whose leaves are collider indices.

@@ -2,6 +2,9 @@
 //!
 //! It gives the triangles that a search would, and in the same order, so it is never stored.
 
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Weak};
+
 use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
@@ -15,50 +18,59 @@ const MOST_TRIANGLES: usize = 30;
 /// It reaches as far as the walker goes in this many seconds, and this many units further.
 const TRAVEL_TIME: Real = 0.13;
 const MARGIN: Real = 0.08;
-/// A mesh can be edited in place, which nothing shows. So a list serves for no more than this many seconds of searches.
-const LIFETIME: Real = 0.2;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Shortlist {
     /// What it was made for, if it was.
     subject: Option<Subject>,
+    /// Rapier copies a shape to edit it while anything else refers to it. So this keeps its address a sure sign.
+    shape: Option<AssertUnwindSafe<Weak<dyn Shape>>>,
     /// It has all the triangles that meet `span` round `centre`, if it `is_complete`.
     centre: Vector,
     span: Span,
     triangles: ArrayVec<u32, MOST_TRIANGLES>,
     is_complete: bool,
-    time_left: Real,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Subject {
-    /// The address of the mesh, and how many triangles it has.
-    mesh: (usize, usize),
+    address: usize,
     position: Vector,
     rotation: [Real; 4],
     up: Vector,
 }
 
+/// A copy starts empty, and finds the same.
+impl Clone for Shortlist {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Shortlist {
-    /// The triangles of `mesh`, at `pose` in the world, among which are all that meet `span`.
+    /// The triangles of `mesh`, which is `collider`'s, among which are all that meet `span`.
     #[inline]
     pub(in crate::walker) fn triangles(
         &mut self,
         tick: &Tick,
         mesh: &TriMesh,
-        pose: &Pose,
+        collider: &Collider,
         span: &Span,
     ) -> Option<&[u32]> {
+        let pose = collider.position();
         let subject = Some(Subject {
-            mesh: (std::ptr::from_ref(mesh).addr(), mesh.indices().len()),
+            address: std::ptr::from_ref(mesh).addr(),
             position: pose.translation,
             rotation: pose.rotation.to_array(),
             up: tick.up,
         });
         let wanted = tick.column(tick.feet - self.centre, span.distance, span.low, span.high);
-        self.time_left -= tick.dt;
-        if self.time_left <= 0.0 || self.subject != subject || !self.span.holds(&wanted.span()) {
+        let is_new = self.subject != subject;
+        if is_new {
             self.subject = subject;
+            self.shape = Some(AssertUnwindSafe(Arc::downgrade(&collider.shared_shape().0)));
+        }
+        if is_new || !self.span.holds(&wanted.span()) {
             self.fill(tick, mesh, pose, span);
         }
         self.is_complete.then_some(&self.triangles)
@@ -73,7 +85,7 @@ impl Shortlist {
         let region = tick.column(Vector::ZERO, radius, span.low - rise, span.high + rise);
         self.centre = tick.feet + ahead;
         self.span = region.span();
-        self.time_left = LIFETIME;
+
         self.triangles.clear();
         self.is_complete = true;
 

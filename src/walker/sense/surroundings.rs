@@ -167,7 +167,7 @@ impl<'a> Surroundings<'a> {
             let margin = source.skin + self.own_skin + SPAN_ROUNDING * tick.skin();
             let among = source.fixed_mesh().and_then(|mesh| {
                 let span = Span { distance: kept_region.distance + margin, ..kept_region.grown(margin) };
-                Some((mesh, shortlist.take()?.triangles(tick, mesh, source.collider.position(), &span)?))
+                Some((mesh, shortlist.take()?.triangles(tick, mesh, source.collider, &span)?))
             });
             source.each_piece(
                 tick,

@@ -38,7 +38,8 @@ pub(in crate::walker) fn move_on_ground(
     let platform_velocity = motor.platform();
     let search_at = |velocity: Vector| Search::walking(tick, ground, velocity, platform_velocity);
     let mut search = search_at(wanted);
-    let open = Underfoot::new(tick.view, ground.collider).filter(|it| cache.finds_clear(tick, Some(*it), wanted));
+    let along_slope = wanted + tick.up * search.gradient.dot(wanted);
+    let open = Underfoot::new(tick.view, ground.collider).filter(|it| cache.finds_clear(tick, Some(*it), along_slope));
     let footing = open.and_then(|open| search.on_open_ground(tick, open, cache));
     cache.forget_plane();
     cache.pass_time(tick.view, tick.body, &tick.config);
@@ -57,7 +58,7 @@ pub(in crate::walker) fn move_on_ground(
             only_walkers: false,
             unindexed: cache.begin_search(),
             resting_on,
-            only: cache.is_alone().then_some(ground.collider),
+            only: cache.has_only_ground().then_some(ground.collider),
         },
     );
     near.gather_for_tick(&search, wanted, cache.shortlist());

@@ -173,7 +173,7 @@ impl FullTick<'_> {
         let is_settled =
             self.walker.support.walkable().is_some_and(|ground| tick.height_of(ground).abs() <= tick.skin());
         if !is_settled
-            && !self.walker.cache.is_aloft_alone()
+            && !self.walker.cache.is_aloft_clear_of_walkers()
             && let Some(step_aside) = contacts::way_out_of_walker(tick)
         {
             self.walker.motor.set_own(step_aside);

@@ -88,8 +88,9 @@ impl Walker {
         let share = level_share_on_slope(own.length_squared(), climb);
         let horizontal = Vec3A::from(motor.own()) * share;
         let next = feet + horizontal * view.dt;
-        let verdict = self.cache.verdict(underfoot, feet, next);
-        if !verdict.unwrap_or_else(|| self.looks_ahead(view, body, underfoot, horizontal)) {
+        let along_slope = horizontal + up * (climb * share);
+        let is_clear = self.cache.is_known_clear(underfoot, feet, feet + along_slope * view.dt);
+        if !is_clear.unwrap_or_else(|| self.looks_ahead(view, body, underfoot, along_slope)) {
             return None;
         }
         let along_plane = (to_ground.dot(normal) * secant + climb * share * view.dt, ground.normal);

@@ -76,7 +76,7 @@ impl Area {
         let end = self.offset_of(frame, to);
         if end.length_squared() > self.range * self.range {
             Place::Outside
-        } else if self.boundaries == Boundaries::NONE || self.allows(self.offset_of(frame, from), end) {
+        } else if self.boundaries == Boundaries::EVERYWHERE || self.allows(self.offset_of(frame, from), end) {
             Place::Clear
         } else {
             Place::PastBoundary

@@ -15,9 +15,8 @@ const ROUNDING: Real = 1.4;
 pub struct Boundaries(pub [[i8; 4]; MOST_BOUNDARIES]);
 
 impl Boundaries {
-    pub const NONE: Self = Self([[0; 4]; MOST_BOUNDARIES]);
-    /// They leave nothing of the ball.
-    pub const CLOSED: Self = Self([[0, 0, 0, 1]; MOST_BOUNDARIES]);
+    pub const EVERYWHERE: Self = Self([[0; 4]; MOST_BOUNDARIES]);
+    pub const NOWHERE: Self = Self([[0, 0, 0, 1]; MOST_BOUNDARIES]);
 
     /// The plane that allows what is more than `offset` along the unit vector `normal`, or a little less than that.
     #[inline]
@@ -30,7 +29,7 @@ impl Boundaries {
 
     #[inline(always)]
     pub fn allow(&self, offset: Vec3A, range: Real) -> bool {
-        *self == Self::NONE || self.clearances(offset, range).cmpge(Vec3A::ZERO).all()
+        *self == Self::EVERYWHERE || self.clearances(offset, range).cmpge(Vec3A::ZERO).all()
     }
 
     /// How far `offset` is in front of each, in parts.

@@ -91,6 +91,7 @@ impl Company {
             if !keeps_still(collider) {
                 return false;
             }
+            // The lowest bit says that something is near, even if it is outside the space.
             stamp |= 1;
             if is_in_space(collider) {
                 stamp = stamp.wrapping_add(stamp_with_size(handle, collider, carrier.is_some()) << 1);

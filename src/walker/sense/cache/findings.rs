@@ -53,7 +53,7 @@ impl Findings {
             None => Some(GroundPatch::SMOOTH),
         };
         let frame = frame_of(ground);
-        let boundaries = patch.map_or(Boundaries::CLOSED, |_| {
+        let boundaries = patch.map_or(Boundaries::NOWHERE, |_| {
             others.iter().for_each(|other| hindrances.add_collider(other, &space));
             hindrances.boundaries(frame.rotation)
         });

@@ -19,6 +19,8 @@ use crate::walker::tick::Tick;
 
 /// Triangles that overlap by less than this, in skins, only touch.
 const OVERLAP_ROUNDING: Real = 0.2;
+/// A floor is level if its normal is within this cosine of up.
+const LEVEL: Real = 0.999;
 /// Comparing more triangles than this with each other costs more than it saves.
 const MOST_IN_SHEET: usize = 48;
 
@@ -46,7 +48,11 @@ impl<'a> FloorSurvey<'a> {
         };
         match shape.as_typed_shape() {
             TypedShape::HalfSpace(_) => Some(GroundPatch::FLAT),
-            TypedShape::Cuboid(cuboid) if self.is_within_face(cuboid, &pose) => Some(GroundPatch::FLAT),
+            TypedShape::Cuboid(cuboid) => {
+                let face = self.face_round_area(cuboid, &pose);
+                hindrances.restart(face.is_some_and(|normal| normal.dot(tick.up) > LEVEL));
+                Some(if face.is_some() { GroundPatch::FLAT } else { GroundPatch::SMOOTH })
+            }
             TypedShape::HeightField(field) => {
                 if !is_smooth_and_fine(Vec2::new(field.cell_width(), field.cell_height()).length(), None) {
                     self.sort_triangles(&pose, None, hindrances, |_| {});
@@ -61,30 +67,38 @@ impl<'a> FloorSurvey<'a> {
                 if is_smooth_and_fine(diagonal, Some(underfoot)) {
                     return Some(GroundPatch::fine(last_triangle));
                 }
-                let is_sheet = self.sort_mesh(&pose, underfoot, hindrances);
+                let (point, normal) = underfoot;
+                let level = (normal.dot(tick.up) > LEVEL).then(|| point.dot(tick.up));
+                let is_sheet =
+                    self.sort_mesh(&pose, level, hindrances).or_else(|| self.sort_mesh(&pose, None, hindrances))?;
                 Some(if is_sheet { GroundPatch::sheet(triangle) } else { GroundPatch::SMOOTH })
             }
             _ => shape.is_convex().then_some(GroundPatch::SMOOTH),
         }
     }
 
-    fn is_within_face(&self, cuboid: &Cuboid, pose: &Pose) -> bool {
+    /// The normal of the face underfoot, if the whole area is on that.
+    fn face_round_area(&self, cuboid: &Cuboid, pose: &Pose) -> Option<Vector> {
         let tick = self.tick;
         let ray = Ray::new(tick.up * tick.knee, -tick.up).inverse_transform_by(pose);
-        let Some(hit) = cast_at_cuboid(cuboid, &ray, 2.0 * tick.knee) else { return false };
+        let hit = cast_at_cuboid(cuboid, &ray, 2.0 * tick.knee)?;
         let is_face_axis = hit.normal.cmpne(Vector::ZERO);
         let furthest = pose.inverse_transform_point(self.reach.centre).abs() + 2.0 * self.reach.range;
-        is_face_axis.any() && (furthest.cmplt(cuboid.half_extents) | is_face_axis).all()
+        (is_face_axis.any() && (furthest.cmplt(cuboid.half_extents) | is_face_axis).all())
+            .then(|| pose.rotation * hit.normal)
     }
 
-    /// Returns whether the floor is a sheet, in which no triangle is over another.
-    fn sort_mesh(&self, pose: &Pose, underfoot: (Vector, Vector), hindrances: &mut Hindrances<'a>) -> bool {
+    /// Returns whether the floor is a sheet, in which no triangle is over another. It is `None` if the floor was taken to be
+    /// `level` at some height, and slopes after all.
+    fn sort_mesh(&self, pose: &Pose, level: Option<Real>, hindrances: &mut Hindrances<'a>) -> Option<bool> {
         let tick = self.tick;
         let Reach { centre, range } = self.reach;
         let reach = Bounds::from(&tick.column(centre, range, -range - tick.knee, range + tick.knee).aabb());
         let mut outlines = ArrayVec::<Outline, MOST_IN_SHEET>::new();
         let mut is_sheet = true;
-        self.sort_triangles(pose, Some(underfoot), hindrances, |facet| {
+        let mut slopes = false;
+        self.sort_triangles(pose, level, hindrances, |facet| {
+            slopes |= facet.lean(tick.up).abs() <= LEVEL;
             if is_sheet && Bounds::round(facet.corners).overlaps(&reach) {
                 let [a, b, c] = facet.corners;
                 let corners = [plan_view(a, tick.up), plan_view(b, tick.up), plan_view(c, tick.up)];
@@ -93,15 +107,15 @@ impl<'a> FloorSurvey<'a> {
                     outlines.iter().all(|other| outline.is_apart_from(other)) && outlines.try_push(outline).is_ok();
             }
         });
-        is_sheet
+        (level.is_none() || !slopes).then_some(is_sheet)
     }
 
-    /// What is below the plane `underfoot`, a point and a normal, hinders nothing: the ray will find the drop to it.
+    /// What is below a floor that is `level` at some height can be reached only by a drop, which the ray will find.
     #[inline]
     fn sort_triangles(
         &self,
         pose: &Pose,
-        underfoot: Option<(Vector, Vector)>,
+        level: Option<Real>,
         hindrances: &mut Hindrances<'a>,
         mut on_floor: impl FnMut(&Facet),
     ) {
@@ -114,9 +128,8 @@ impl<'a> FloorSurvey<'a> {
             (if has_back { lean.abs() } else { lean }) >= tick.slope_cos
                 && facet.height_over(Vector::ZERO, tick.up) <= tick.step
         };
-        let is_below = |facet: &Facet| {
-            underfoot.is_some_and(|(point, normal)| facet.reach_along(normal) <= point.dot(normal) + tick.skin())
-        };
+        let is_below = |facet: &Facet| level.is_some_and(|level| facet.reach_along(tick.up) <= level + tick.skin());
+        hindrances.restart(level.is_some());
         each_piece(
             shape,
             pose,

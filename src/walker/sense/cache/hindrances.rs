@@ -64,6 +64,8 @@ pub struct Hindrances<'a> {
     reach: Reach,
     margin: Real,
     is_on_ground: bool,
+    /// Whether the feet will keep their height, so that what is low now will stay so.
+    is_floor_level: bool,
     /// Each with the plane that leaves the walker most room.
     list: ArrayVec<(Hindrance<'a>, Plane), MOST_PIECES>,
     is_too_full: bool,
@@ -72,7 +74,22 @@ pub struct Hindrances<'a> {
 impl<'a> Hindrances<'a> {
     #[inline(always)]
     pub(in crate::walker) fn new(tick: &'a Tick<'a>, reach: Reach, is_on_ground: bool) -> Self {
-        Self { tick, reach, margin: margin(tick), is_on_ground, list: ArrayVec::new(), is_too_full: false }
+        Self {
+            tick,
+            reach,
+            margin: margin(tick),
+            is_on_ground,
+            is_floor_level: false,
+            list: ArrayVec::new(),
+            is_too_full: false,
+        }
+    }
+
+    /// Starts again, for a floor that is level or is not.
+    pub fn restart(&mut self, is_floor_level: bool) {
+        self.is_floor_level = is_floor_level;
+        self.list.clear();
+        self.is_too_full = false;
     }
 
     /// Adds all of `collider` that is in `space`.
@@ -88,7 +105,8 @@ impl<'a> Hindrances<'a> {
             return;
         }
         let tick = self.tick;
-        let is_low = self.is_on_ground && piece.reach_along(tick.up) + skin < LOW * tick.step;
+        let top = if self.is_floor_level { piece.reach_along(tick.up) + skin } else { Real::MAX };
+        let is_low = top < LOW * tick.step;
         let radius = if is_low { tick.foot_radius() } else { tick.radius };
         let hindrance = Hindrance { piece: *piece, radius, margin: self.margin + skin };
         if let Some(plane) = self.plane_for(&hindrance) {
@@ -130,13 +148,13 @@ impl<'a> Hindrances<'a> {
 
     /// The few planes that hide them all, in a frame that has this `rotation`.
     pub fn boundaries(&mut self, rotation: Rotation) -> Boundaries {
-        let mut boundaries = Boundaries::NONE;
+        let mut boundaries = Boundaries::EVERYWHERE;
         for stored in &mut boundaries.0 {
             let Some(plane) = self.take_nearest() else { break };
             let offset = -plane.clearance - plane.normal.dot(self.reach.centre);
             *stored = Boundaries::plane((rotation.inverse() * plane.normal).into(), offset, self.reach.range);
         }
-        if self.list.is_empty() && !self.is_too_full { boundaries } else { Boundaries::CLOSED }
+        if self.list.is_empty() && !self.is_too_full { boundaries } else { Boundaries::NOWHERE }
     }
 
     /// Takes out the nearest piece and all that its plane hides. A plane underfoot is raised to hide bumps too.

@@ -46,14 +46,14 @@ const WALKERS_IN_A_RUN: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum CacheState {
-    /// It has not looked round since it took off or was changed.
+    /// It has not looked round since it jumped or was changed.
     #[default]
     Unknown,
     /// The same, and rapier's index may lack the ground.
     Unindexed,
     /// Every tick needs a full search.
     Busy,
-    /// The findings hold.
+    /// The findings hold, although their boundaries may leave it no room.
     Open,
     /// Nothing is needed while the findings' stamps hold: of its own pose and its ground's, and of what is nearby.
     Asleep,
@@ -127,13 +127,13 @@ impl OpenGroundCache {
 
     /// Whether it is known that there is nothing but the ground and other walkers, for as far as any search goes.
     #[inline]
-    pub fn is_alone(&self) -> bool {
+    pub fn has_only_ground(&self) -> bool {
         self.is_open() && self.findings.neighbours == NOBODY
     }
 
     /// Whether it is known that no other walker can be touching it in the air.
     #[inline]
-    pub fn is_aloft_alone(&self) -> bool {
+    pub fn is_aloft_clear_of_walkers(&self) -> bool {
         self.is_open() && self.findings.is_aloft() && !self.sights.has_walker()
     }
 
@@ -145,7 +145,7 @@ impl OpenGroundCache {
 
     /// Whether the ground is clear for a move between two points, or `None` if it is time to look round again.
     #[inline(always)]
-    pub fn verdict(&self, ground: Underfoot<'_>, from: Vec3A, to: Vec3A) -> Option<bool> {
+    pub fn is_known_clear(&self, ground: Underfoot<'_>, from: Vec3A, to: Vec3A) -> Option<bool> {
         let place = self.place_of(Some(ground), from, to);
         (self.time_left > 0.0 && place != Place::Outside).then_some(place == Place::Clear)
     }
@@ -171,7 +171,7 @@ impl OpenGroundCache {
             CacheState::Unindexed => true,
             CacheState::Busy => self.time_left > 0.0,
             _ if self.time_left > 0.0 => is_inside,
-            _ => is_inside && self.area_time_left > 0.0 && self.renew_if_unchanged(tick, ground),
+            _ => is_inside && self.area_time_left > 0.0 && self.recheck_company(tick, ground),
         };
         if stands {
             return place == Place::Clear;
@@ -182,7 +182,7 @@ impl OpenGroundCache {
 
     /// Returns whether its company is as it was, so that the findings stand.
     #[inline(never)]
-    fn renew_if_unchanged(&mut self, tick: &Tick, ground: Option<Underfoot<'_>>) -> bool {
+    fn recheck_company(&mut self, tick: &Tick, ground: Option<Underfoot<'_>>) -> bool {
         let company = self.findings.company_now(tick, ground);
         self.sights = company.sights;
         self.renew(tick, CacheState::Open);
@@ -249,16 +249,17 @@ impl OpenGroundCache {
         count_down(&mut self.time_left, view.dt);
         count_down(&mut self.area_time_left, view.dt);
         let colliders = view.colliders.len() as u16;
-        if std::mem::replace(&mut self.colliders, colliders) != colliders && self.is_open() {
-            self.expect_newcomers(view, body, config);
+        let added = colliders.wrapping_sub(std::mem::replace(&mut self.colliders, colliders)).cast_signed();
+        if added != 0 && self.is_open() {
+            self.expect_newcomers(view, body, config, added.max(0) as usize);
         }
     }
 
     /// A new collider is in rapier's index only after the coming step, so it checks its company then.
     #[inline(never)]
-    fn expect_newcomers(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig) {
+    fn expect_newcomers(&mut self, view: &View<'_>, body: &RigidBody, config: &WalkerConfig, added: usize) {
         let reach = 2.0 * self.findings.area.range + config.body.height + MOVER_MARGIN * config.unit();
-        if view.may_have_newcomer_in(&Aabb::from_half_extents(body.translation(), Vector::splat(reach))) {
+        if view.may_have_newcomer_in(&Aabb::from_half_extents(body.translation(), Vector::splat(reach)), added) {
             self.time_left = 0.0;
         }
     }

@@ -23,7 +23,7 @@ pub struct GroundPatch {
     /// The part of the area that is in the plane which the feet are on. The mesh is seldom in the processor's cache, so
     /// this is much quicker to test than a triangle.
     pub plane: Boundaries,
-    /// The last triangle hit, if the ground is a sheet.
+    /// The last triangle hit if the ground is a sheet, or else one of the marks above. An enum would not fit.
     pub triangle: u32,
 }
 
@@ -35,9 +35,9 @@ impl Default for GroundPatch {
 
 impl GroundPatch {
     /// One plane, which needs no ray.
-    pub const FLAT: Self = Self { plane: Boundaries::NONE, triangle: NO_TRIANGLE };
+    pub const FLAT: Self = Self { plane: Boundaries::EVERYWHERE, triangle: NO_TRIANGLE };
     /// Ground that needs a whole ray in each tick.
-    pub const SMOOTH: Self = Self { plane: Boundaries::CLOSED, triangle: NO_TRIANGLE };
+    pub const SMOOTH: Self = Self { plane: Boundaries::NOWHERE, triangle: NO_TRIANGLE };
 
     /// A mesh whose triangles are smaller than a foot. `last` is the last patch's triangle.
     pub fn fine(last: u32) -> Self {
@@ -49,16 +49,21 @@ impl GroundPatch {
         Self { triangle, ..Self::SMOOTH }
     }
 
+    #[inline]
+    fn is_sheet(&self) -> bool {
+        self.triangle < EVEN
+    }
+
     pub fn forget_plane(&mut self) {
         if self.triangle != NO_TRIANGLE {
-            self.plane = Boundaries::CLOSED;
+            self.plane = Boundaries::NOWHERE;
         }
     }
 
     /// Casts a ray down at the ground. It remembers the triangle that it hits, and what part of any `area` that covers.
     pub fn cast(&mut self, shape: &dyn Shape, pose: &Pose, ray: Ray, length: Real, area: Option<&Area>) -> Option<Hit> {
         self.forget_plane();
-        let (..EVEN, TypedShape::TriMesh(mesh)) = (self.triangle, shape.as_typed_shape()) else {
+        let (true, TypedShape::TriMesh(mesh)) = (self.is_sheet(), shape.as_typed_shape()) else {
             return cast_at_shape(shape, pose, ray, length);
         };
         in_frame_of(pose, ray, |ray| {

@@ -2,6 +2,9 @@
 
 use rapier3d::prelude::*;
 
+/// The golden ratio's fraction, whose bits have no pattern.
+const ODD_SCRAMBLER: u32 = 0x9e37_79b9;
+
 /// A hash of where a collider is, and what it collides with. One that `is_carried` is measured on its body.
 #[inline(always)]
 pub fn stamp_of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> u32 {
@@ -17,7 +20,10 @@ pub fn stamp_of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -
 /// The same with its size, as a new shape could reach under the feet.
 pub fn stamp_with_size(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> u32 {
     let bounds = collider.shape().compute_local_aabb();
-    with_position(with_position(stamp_of(handle, collider, is_carried), bounds.mins), bounds.maxs)
+    let hash = with_position(with_position(stamp_of(handle, collider, is_carried), bounds.mins), bounds.maxs);
+    // These are added up, so without a scramble two equal and opposite moves would cancel.
+    let hash = (hash ^ hash >> 16).wrapping_mul(ODD_SCRAMBLER);
+    hash ^ hash >> 15
 }
 
 #[inline(always)]

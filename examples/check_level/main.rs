@@ -5,7 +5,8 @@
 
 mod audit;
 mod heap;
-#[path = "../viewer/level/read/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only the viewer reads looks and characters")]
+#[path = "../viewer/read/mod.rs"]
 mod read;
 
 use std::error::Error;
@@ -24,8 +25,10 @@ const HEAP: &str = "heap";
 #[derive(Parser)]
 #[command(about = "Runs walkers about a level at random, and lists what goes wrong")]
 struct Arguments {
-    /// An OBJ, glTF or GLB file, with +Y up and in metres; or `heap`, for a level made from the seed
+    /// An OBJ, glTF or GLB file; or `heap`, for a level made from the seed
     level: PathBuf,
+    #[command(flatten)]
+    placing: read::Placing,
     /// Chooses the starting places and the input
     #[arg(default_value_t = 1)]
     seed: u64,
@@ -65,7 +68,8 @@ fn main() -> ExitCode {
 fn check(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
     let mut level = None;
     if arguments.level.as_os_str() != HEAP {
-        let mesh = read::read(&arguments.level)?;
+        let mesh = read::read_level(&arguments.level, arguments.placing, read::Wanted::Surface)?;
+        read::warn(&arguments.level, &mesh.warnings);
         level = Some(ColliderBuilder::trimesh(mesh.vertices, mesh.triangles)?);
     }
     let mut faults = 0;

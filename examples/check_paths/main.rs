@@ -3,7 +3,8 @@
 //! `cargo run --example check_paths --features viewer -- LEVEL.obj [SEED]`
 
 mod grid_search;
-#[path = "../viewer/level/read/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only the viewer reads looks and characters")]
+#[path = "../viewer/read/mod.rs"]
 mod read;
 
 use std::error::Error;
@@ -26,8 +27,10 @@ const GRACE: Real = 10.0;
 #[derive(Parser)]
 #[command(about = "Sends a navigator between random places in a level, and lists the trips that go badly")]
 struct Arguments {
-    /// An OBJ, glTF or GLB file, with +Y up and in metres
+    /// An OBJ, glTF or GLB file
     level: PathBuf,
+    #[command(flatten)]
+    placing: read::Placing,
     /// Chooses the places
     #[arg(default_value_t = 1)]
     seed: u64,
@@ -48,7 +51,8 @@ fn main() -> ExitCode {
 }
 
 fn check(arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
-    let level = read::read(&arguments.level)?;
+    let level = read::read_level(&arguments.level, arguments.placing, read::Wanted::Surface)?;
+    read::warn(&arguments.level, &level.warnings);
     let config = WalkerConfig::default();
     let mut world = PhysicsWorld::default();
     world.insert_collider(ColliderBuilder::trimesh(level.vertices, level.triangles)?, None);

@@ -6,28 +6,35 @@ use crate::hud::{Hud, pixels_per_unit};
 use crate::input::{Command, Controls, Device, Input};
 use crate::level::Level;
 use crate::options::Options;
+use crate::puppet::{Costume, Puppet};
+use crate::read::warn;
 use crate::render::{Lens, Renderer};
 use crate::scenes::Programme;
 use crate::tuning::Tuning;
-use footwork::input::{FixedClock, Gamepads, Pads};
+use footwork::input::{FixedClock, Gamepads, PadAxis, Pads};
 use kiss3d::window::Window;
 use std::error::Error;
 use std::io::Write;
 use std::path::Path;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 const HEADLESS_TICKS: u64 = 120;
 const HEADLESS_PICTURE: &str = "footwork.png";
 /// In m/s: a little faster than the landing from an ordinary jump.
 const HARD_LANDING: f32 = 7.0;
+/// Nothing waits for the display while the window is minimised, so frames would spin a core.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
-    // A bad level is reported before any window opens.
-    let level = options.level.as_deref().map(Level::load).transpose()?;
+    // A bad file is reported before any window opens.
+    let level = options.level.as_deref().map(|path| load_level(path, options)).transpose()?;
+    let costume = options.character.as_deref().map(|path| load_costume(path, options)).transpose()?;
     let scene = options.scene.as_deref().or(options.agents.and(Some("crowd")));
     let programme = Programme::new(scene, level, options.agents);
     let Display { window, is_headless } = Display::open(options.size, options.headless)?;
-    let mut app = App::new(window, programme, options.trace)?;
+    let mut app = App::new(window, programme, costume, options.trace)?;
+    app.game.shows_slopes = options.slopes;
     app.game.shows_debug_lines = options.debug_lines;
 
     let mut picture = options.screenshot.as_deref();
@@ -35,13 +42,34 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         app.play_script(options.ticks.unwrap_or(HEADLESS_TICKS))?;
         picture = picture.or(Some(Path::new(HEADLESS_PICTURE)));
     } else {
-        app.play_live(options.ticks.unwrap_or(u64::MAX))?;
+        app.play_live(options.ticks.unwrap_or(u64::MAX), open_gamepads(&options.invert))?;
     }
     picture.map_or(Ok(()), |path| app.save_picture(path))
 }
 
+fn load_level(path: &Path, options: &Options) -> Result<Level, Box<dyn Error>> {
+    let level = Level::load(path, options.placing, options.start)?;
+    warn(path, &level.warnings);
+    Ok(level)
+}
+
+fn load_costume(path: &Path, options: &Options) -> Result<Rc<Costume>, Box<dyn Error>> {
+    let costume = Costume::load(path, &options.clip, Tuning::default().config().body.height)?;
+    warn(path, &costume.file.warnings);
+    say(&format!("The clips for {}, which --clip STATE=CLIP changes:", path.display()));
+    costume.cast_list().iter().for_each(|line| say(line));
+    Ok(Rc::new(costume))
+}
+
+fn open_gamepads(inverted: &[PadAxis]) -> Option<Gamepads> {
+    let mut gamepads = Gamepads::new().inspect_err(|error| eprintln!("Note: {error}. Use the mouse or keys.")).ok()?;
+    inverted.iter().for_each(|axis| gamepads.pads_mut().set_inverted(*axis, true));
+    Some(gamepads)
+}
+
 struct App {
     programme: Programme,
+    costume: Option<Rc<Costume>>,
     game: Game,
     tuning: Tuning,
     controls: Controls,
@@ -53,12 +81,18 @@ struct App {
 }
 
 impl App {
-    fn new(mut window: Window, programme: Programme, traces: bool) -> Result<Self, footwork::Error> {
+    fn new(
+        mut window: Window,
+        programme: Programme,
+        costume: Option<Rc<Costume>>,
+        traces: bool,
+    ) -> Result<Self, footwork::Error> {
         let tuning = Tuning::default();
-        let game = Game::new(&programme, tuning.config())?;
+        let mut game = Game::new(&programme, tuning.config())?;
+        game.player.puppet = costume.clone().map(Puppet::new);
         let controls = Controls::new(pixels_per_unit(window.size().as_vec2()))?;
-        let renderer = Renderer::new(&mut window, &game.stage);
-        Ok(Self { programme, game, tuning, controls, shows_help: true, traces, renderer, window })
+        let renderer = Renderer::new(&mut window, &game);
+        Ok(Self { programme, costume, game, tuning, controls, shows_help: true, traces, renderer, window })
     }
 
     /// Draws only the last frame, since software rendering is far slower than the physics.
@@ -71,14 +105,15 @@ impl App {
         Ok(())
     }
 
-    fn play_live(&mut self, mut ticks_left: u64) -> Result<(), footwork::Error> {
-        let mut gamepads = Gamepads::new().inspect_err(|error| eprintln!("Note: {error}. Use the mouse or keys.")).ok();
+    fn play_live(&mut self, mut ticks_left: u64, mut gamepads: Option<Gamepads>) -> Result<(), footwork::Error> {
         let no_pads = Pads::new();
         let mut clock = FixedClock::new(TICK)?;
         let mut last_frame = Instant::now();
         loop {
+            std::thread::sleep(SHORTEST_FRAME.saturating_sub(last_frame.elapsed()));
             let dt = std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f32();
             let pads = gamepads.as_mut().map_or(&no_pads, Gamepads::poll);
+            self.controls.set_scale(pixels_per_unit(self.window.size().as_vec2()))?;
             let input = self.controls.read(self.window.events().iter().map(|event| event.value), pads, dt.min(0.25));
             self.obey(&input)?;
 
@@ -112,6 +147,7 @@ impl App {
                 Command::PreviousScene => self.change_scene(-1)?,
                 Command::Restart => self.change_scene(0)?,
                 Command::ToggleDebugLines => self.game.shows_debug_lines ^= true,
+                Command::ToggleSlopes => self.game.shows_slopes ^= true,
                 Command::ToggleHelp => self.shows_help ^= true,
                 Command::NextSetting => self.tuning.choose(1),
                 Command::PreviousSetting => self.tuning.choose(-1),
@@ -126,12 +162,12 @@ impl App {
 
     fn change_scene(&mut self, by: isize) -> Result<(), footwork::Error> {
         self.programme.advance(by);
-        let shows_debug_lines = self.game.shows_debug_lines;
-        let is_first_person = self.game.player.is_first_person;
-        self.game = Game::new(&self.programme, self.tuning.config())?;
-        self.game.player.is_first_person = is_first_person;
-        self.game.shows_debug_lines = shows_debug_lines;
-        self.renderer = Renderer::new(&mut self.window, &self.game.stage);
+        let old = std::mem::replace(&mut self.game, Game::new(&self.programme, self.tuning.config())?);
+        self.game.player.puppet = self.costume.clone().map(Puppet::new);
+        self.game.player.is_first_person = old.player.is_first_person;
+        self.game.shows_debug_lines = old.shows_debug_lines;
+        self.game.shows_slopes = old.shows_slopes;
+        self.renderer = Renderer::new(&mut self.window, &self.game);
         Ok(())
     }
 

@@ -24,6 +24,8 @@ pub struct Game {
     /// What a tick has lately cost, for all controllers and rapier's step.
     pub tick_seconds: f32,
     pub shows_debug_lines: bool,
+    /// Whether the user's level is coloured by slope, in place of its own look.
+    pub shows_slopes: bool,
     stick: Stick,
 }
 
@@ -46,6 +48,7 @@ impl Game {
             tick_fraction: 1.0,
             tick_seconds: 0.0,
             shows_debug_lines: false,
+            shows_slopes: false,
             stick: Stick::ZERO,
         };
         // The camera and clicks cast rays, which see nothing until the world has been stepped.

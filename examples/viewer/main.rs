@@ -1,8 +1,8 @@
 //! The footwork viewer. Run it with `cargo viewer`; docs/viewer.md is its manual.
 //!
 //! Each frame, `app` reads the `input` and gives it to the `game`, which runs one of the `scenes` on a `stage` in
-//! fixed ticks. `render` then draws the stage, the `figure` and the `hud`. The calls that a game would make to
-//! footwork are in `player` and the scenes.
+//! fixed ticks. `render` then draws the stage, the `hud`, and the robot `figure` or the user's own `puppet`. The calls
+//! that a game would make to footwork are in `player` and the scenes.
 
 mod app;
 mod art;
@@ -15,6 +15,8 @@ mod input;
 mod level;
 mod options;
 mod player;
+mod puppet;
+mod read;
 mod render;
 mod scenes;
 mod smoothing;

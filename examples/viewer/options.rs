@@ -1,8 +1,12 @@
 //! The command line.
 
+use crate::puppet::Wish;
+use crate::read::Placing;
 use crate::scenes::SCENES;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, value_parser};
+use footwork::input::PadAxis;
+use rapier3d::prelude::Vector;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -16,9 +20,32 @@ pub struct Options {
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(SCENES.map(|scene| scene.name)))]
     pub scene: Option<String>,
 
-    /// Walk your own level: an .obj, .gltf or .glb file, in metres with +Y up
+    /// Walk your own level: an .obj, .gltf or .glb file
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
     pub level: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub placing: Placing,
+
+    /// Start on the floor under this place in the level, in metres with +Y up [default: where there is most room]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_place, allow_hyphen_values = true, requires = "level")]
+    pub start: Option<Vector>,
+
+    /// Start with the level coloured by what is walkable, in place of its textures
+    #[arg(long, requires = "level")]
+    pub slopes: bool,
+
+    /// Play your own character: a skinned and animated .gltf or .glb file
+    #[arg(long, value_name = "FILE")]
+    pub character: Option<PathBuf>,
+
+    /// Choose the character's clip for a state, such as run=Jog_Loop; give it once for each
+    #[arg(long, value_name = "STATE=CLIP", value_parser = Wish::parse, requires = "character")]
+    pub clip: Vec<Wish>,
+
+    /// Turn a pad's axes round: any of left-x, left-y, right-x and right-y
+    #[arg(long, value_name = "AXES", value_delimiter = ',', value_parser = parse_pad_axis)]
+    pub invert: Vec<PadAxis>,
 
     /// How many agents the crowd [default: 1000], the town [300] or your level [0] has, up to 100000; by itself, starts the crowd
     #[arg(long, value_name = "N")]
@@ -63,6 +90,22 @@ fn parse_size(text: &str) -> Result<Size, String> {
         .ok_or_else(|| format!("give a width and a height from {} to {}, such as 640x360", SIDES.start(), SIDES.end()))
 }
 
+fn parse_place(text: &str) -> Result<Vector, &'static str> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let place = numbers.and_then(|numbers| <[f32; 3]>::try_from(numbers).ok()).map(Vector::from);
+    place.filter(|place| place.is_finite()).ok_or("give three numbers, such as 4,0,-2.5")
+}
+
+fn parse_pad_axis(text: &str) -> Result<PadAxis, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "left-x" => Ok(PadAxis::LeftX),
+        "left-y" => Ok(PadAxis::LeftY),
+        "right-x" => Ok(PadAxis::RightX),
+        "right-y" => Ok(PadAxis::RightY),
+        _ => Err("give left-x, left-y, right-x or right-y"),
+    }
+}
+
 /// Refuses now what would otherwise fail only after the run.
 fn parse_picture_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
@@ -89,12 +132,23 @@ mod tests {
     }
 
     #[test]
+    fn a_start_and_an_axis_may_be_negative() {
+        assert_eq!(parse("--level a.obj --up -Z --start -1,2,3.5").unwrap().start, Some(Vector::new(-1.0, 2.0, 3.5)));
+    }
+
+    #[test]
     fn a_bad_flag_is_refused_with_what_would_do() {
         for (line, advice) in [
             ("--size 0x100", "from 64 to 4096"),
             ("--size 640", "such as 640x360"),
             ("--scene nowhere", "course"),
             ("--scene course --level a.obj", "cannot be used with"),
+            ("--level a.obj --scale -1", "such as 0.01"),
+            ("--level a.obj --up w", "x, y, z"),
+            ("--level a.obj --start 1,2", "three numbers"),
+            ("--scale 2", "--level"),
+            ("--character a.glb --clip trot=Jog", "idle, walk, run"),
+            ("--invert up", "left-y"),
             ("--agents 100001", "100000"),
             ("--screenshot shot.txt", ".png or .jpg"),
             ("--screenshot no/such/folder/shot.png", "there is no folder no/such/folder"),

@@ -5,6 +5,7 @@ use crate::art::palette::{BLUE, CORAL, GOLD, VIOLET};
 use crate::figure::{Activity, Gait, Movement, Posture};
 use crate::input::{Command, Input};
 use crate::level::Start;
+use crate::puppet::{Cue, Puppet};
 use footwork::input::PoseHistory;
 use footwork::{
     Character, Controller, Error, Eye, Fly, Stick, Target, Traversal, Walker, WalkerConfig, WalkerEvent, WalkerState,
@@ -19,6 +20,8 @@ pub type Hero = Character<(Fly, Traversal)>;
 pub struct Player {
     pub hero: Hero,
     pub gait: Gait,
+    /// The user's own character, if it takes the robot's place.
+    pub puppet: Option<Puppet>,
     /// While there is one, the stick circles it and closes in on it.
     pub lock: Option<Target>,
     pub is_first_person: bool,
@@ -34,6 +37,7 @@ impl Player {
         Ok(Self {
             hero: Character::new(Walker::spawn(world, Vector::ZERO, config)?, Default::default()),
             gait: Gait::default(),
+            puppet: None,
             lock: None,
             is_first_person: false,
             eye: Eye::default(),
@@ -110,6 +114,8 @@ impl Player {
         let crouched = walker.is_crouching();
         let turn_rate = self.body(world).angvel().dot(self.up());
         self.gait.advance(Movement { activity, crouched, speed, turn_rate }, dt);
+        let cue = Cue { state: walker.state(), is_crouching: crouched, speed };
+        self.puppet.iter_mut().for_each(|puppet| puppet.advance(cue, dt));
     }
 
     /// How hard it met the ground, if it landed in the last tick.
@@ -162,7 +168,8 @@ impl Player {
         let [x, y, z] = self.feet().to_array();
         let heading = signed_angle(Vector::NEG_Z, self.facing(), Vector::Y).to_degrees();
         let (speed, state) = (self.hero.walker.ground_speed(), self.state_name());
-        format!("x={x:.2} y={y:.2} z={z:.2} heading={heading:.0} speed={speed:.2} state={state}")
+        let clip = self.puppet.as_ref().map_or_else(String::new, |puppet| format!(" plays={}", puppet.role().name()));
+        format!("x={x:.2} y={y:.2} z={z:.2} heading={heading:.0} speed={speed:.2} state={state}{clip}")
     }
 
     pub fn sketch_debug_lines(&self, world: &PhysicsWorld, tick_fraction: f32, sketch: &mut Sketch) {

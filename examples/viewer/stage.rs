@@ -4,9 +4,11 @@ use crate::art::palette::{Colour, WHITE};
 use crate::art::{Mesh, Model, Paint, Sky, props};
 use crate::camera::Framing;
 use crate::level::Start;
+use crate::read::Look;
 use footwork::input::PoseHistory;
 use footwork::{Controller, Error, update_all};
 use rapier3d::prelude::*;
+use std::rc::Rc;
 
 /// How much the drawn edges of blocks and drums are rounded, in metres.
 const BEVEL: f32 = 0.04;
@@ -71,11 +73,20 @@ pub struct Label {
     pub position: Vector,
 }
 
+/// The two ways to draw the user's own level.
+pub struct LevelArt {
+    pub own_look: Option<Rc<Look>>,
+    /// Coloured by what is gentle enough to walk on.
+    pub slopes: Model,
+    pub casts_shadows: bool,
+}
+
 pub struct Stage {
     pub world: PhysicsWorld,
     pub sky: Sky,
     /// Everything that never moves.
     pub scenery: Model,
+    pub level: Option<LevelArt>,
     pub troupes: Vec<Troupe>,
     pub labels: Vec<Label>,
     pub start: Start,
@@ -92,6 +103,7 @@ impl Default for Stage {
             world: PhysicsWorld::default(),
             sky: Sky::DAY,
             scenery: Model::default(),
+            level: None,
             troupes: Vec::new(),
             labels: Vec::new(),
             start: Start { feet: Vector::ZERO, facing: Vector::NEG_Z },

@@ -5,6 +5,7 @@
 //! | [`Stick`] | Two axes, a dead zone, and the direction they mean under a camera |
 //! | [`TouchStick`] | An on-screen stick for a finger or the mouse |
 //! | [`Pads`] | The state of the gamepad that was used last, fed by any backend |
+//! | [`Pad`] | One of those pads by itself, for local multiplayer |
 //! | `Gamepads` | Feeds a [`Pads`] from gilrs, with the `gamepad` feature |
 //! | [`FixedClock`] | How many ticks a frame holds |
 //! | [`PoseHistory`] | Where to draw a body between two ticks |
@@ -12,6 +13,7 @@
 mod clock;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod pad;
 mod pads;
 mod pose_history;
 mod stick;
@@ -20,6 +22,7 @@ mod touch;
 pub use clock::FixedClock;
 #[cfg(feature = "gamepad")]
 pub use gamepads::{Gamepads, GamepadsUnavailable};
+pub use pad::Pad;
 pub use pads::{PadAxis, PadButton, PadEvent, Pads};
 pub use pose_history::PoseHistory;
 pub use stick::Stick;

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::Real;
 
+use super::pad::{Pad, Sign};
 use crate::{Error, Stick, check};
 
 /// A gamepad's buttons, named for where they sit.
@@ -42,7 +43,7 @@ pub enum PadButton {
     Right,
 }
 
-/// A gamepad's stick axes. Right and away from the player are positive.
+/// A gamepad's axes. Right and away from the player are positive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PadAxis {
@@ -54,6 +55,10 @@ pub enum PadAxis {
     RightX,
     /// The right stick, forwards.
     RightY,
+    /// The left trigger, for a backend that has no button for it. It rests at −1, and works [`PadButton::LeftTrigger`].
+    LeftTrigger,
+    /// Likewise the right trigger.
+    RightTrigger,
 }
 
 /// Something that happened on one pad. A pad needs no event to be plugged in: it works from its first use.
@@ -70,46 +75,24 @@ pub enum PadEvent {
     Disconnected,
 }
 
-/// The sticks and buttons of whichever pad was used last.
+/// The sticks and buttons of whichever pad was used last, and [of each pad apart](Self::iter).
 ///
 /// Each frame, call [`begin_frame`](Self::begin_frame) and then [`handle`](Self::handle) each event.
 /// `Gamepads` does that from gilrs.
+///
+/// It takes a press, or half a stick's travel, for one pad to take over from another that is in use. A worn stick that
+/// drifts cannot.
 #[derive(Clone, Debug)]
 pub struct Pads {
     pads: Vec<Pad>,
     active: Option<usize>,
-    dead_zone: Real,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Pad {
-    id: usize,
-    axes: [Real; 4],
-    /// Each axis's value when it last moved further than jitter would take it.
-    settled: [Option<Real>; 4],
-    down: u32,
-    pressed: u32,
-}
-
-impl Pad {
-    /// Returns whether a hand moved the axis.
-    fn set_axis(&mut self, axis: usize, value: Real, dead_zone: Real) -> bool {
-        const JITTER: Real = 0.1;
-        self.axes[axis] = value;
-        // Pedals, and some keyboards and mice, pass for pads whose axes rest at the end of their travel.
-        let rest = if value < -1.0 + JITTER { value } else { 0.0 };
-        let settled = self.settled[axis].get_or_insert(rest);
-        let moved = (value - *settled).abs() > JITTER;
-        if moved {
-            *settled = value;
-        }
-        moved && value.abs() > dead_zone
-    }
+    /// How a new pad starts out. It also answers while there is none.
+    unused: Pad,
 }
 
 impl Default for Pads {
     fn default() -> Self {
-        Self { pads: Vec::new(), active: None, dead_zone: 0.15 }
+        Self { pads: Vec::new(), active: None, unused: Pad::at_rest(0.15) }
     }
 }
 
@@ -125,38 +108,45 @@ impl Pads {
     /// If `radius` is not from 0 to 0.99.
     pub fn set_dead_zone(&mut self, radius: Real) -> Result<(), Error> {
         check::between("dead_zone", radius, 0.0, 0.99)?;
-        self.dead_zone = radius;
+        self.present_and_future().for_each(|pad| pad.set_dead_zone(radius));
         Ok(())
+    }
+
+    /// Turns a stick's axis round, or back again, on every pad and on those to come.
+    pub fn set_inverted(&mut self, axis: PadAxis, is_inverted: bool) {
+        self.present_and_future().for_each(|pad| pad.set_inverted(axis, is_inverted));
+    }
+
+    fn present_and_future(&mut self) -> impl Iterator<Item = &mut Pad> {
+        self.pads.iter_mut().chain([&mut self.unused])
     }
 
     /// Forgets the last frame's presses.
     pub fn begin_frame(&mut self) {
-        self.pads.iter_mut().for_each(|pad| pad.pressed = 0);
+        self.pads.iter_mut().for_each(Pad::begin_frame);
     }
 
     /// Takes in an event from the pad numbered `id`.
     pub fn handle(&mut self, id: usize, event: PadEvent) {
-        let index = self.pads.iter().position(|pad| pad.id == id).unwrap_or_else(|| {
-            self.pads.push(Pad { id, ..Pad::default() });
+        let index = self.pads.iter().position(|pad| pad.id() == id).unwrap_or_else(|| {
+            self.pads.push(self.unused.numbered(id));
             self.pads.len() - 1
         });
         let pad = &mut self.pads[index];
-        match event {
-            PadEvent::Moved(axis, value) => {
-                if value.is_finite() && pad.set_axis(axis as usize, value, self.dead_zone) {
-                    self.active = Some(id);
-                }
-            }
-            PadEvent::Pressed(button) => {
-                pad.down |= bit(button);
-                pad.pressed |= bit(button);
-                self.active = Some(id);
-            }
-            PadEvent::Released(button) => pad.down &= !bit(button),
+        let sign = match event {
+            PadEvent::Moved(axis, value) => pad.move_axis(axis, value),
+            PadEvent::Pressed(button) => pad.press(button),
+            PadEvent::Released(button) => pad.release(button),
             PadEvent::Disconnected => {
-                self.pads.swap_remove(index);
+                self.pads.remove(index);
                 self.active.take_if(|active| *active == id);
+                return;
             }
+        };
+        // What is active may itself be only drifting.
+        let outdoes_active = || !self.active_pad().is_in_hand() && self.pads[index].tilt() > self.active_pad().tilt();
+        if sign == Sign::Deliberate || (sign == Sign::Slight && outdoes_active()) {
+            self.active = Some(id);
         }
     }
 
@@ -165,36 +155,51 @@ impl Pads {
         self.active
     }
 
+    /// Each pad that has reported anything and is still plugged in, in the order that they first did.
+    ///
+    /// ```
+    /// use footwork::input::{PadButton, PadEvent, Pads};
+    ///
+    /// let mut pads = Pads::new();
+    /// pads.handle(4, PadEvent::Pressed(PadButton::Start));
+    /// let joining: Vec<_> = pads.iter().filter(|pad| pad.was_pressed(PadButton::Start)).map(|pad| pad.id()).collect();
+    /// assert_eq!(joining, [4]);
+    /// ```
+    pub fn iter(&self) -> impl Iterator<Item = &Pad> {
+        self.pads.iter()
+    }
+
+    /// The pad numbered `id`, while it is plugged in.
+    pub fn get(&self, id: usize) -> Option<&Pad> {
+        self.pads.iter().find(|pad| pad.id() == id)
+    }
+
+    /// The same, to invert its axes.
+    pub fn get_mut(&mut self, id: usize) -> Option<&mut Pad> {
+        self.pads.iter_mut().find(|pad| pad.id() == id)
+    }
+
     /// The left stick, with the dead zone applied.
     pub fn left_stick(&self) -> Stick {
-        self.stick(PadAxis::LeftX, PadAxis::LeftY)
+        self.active_pad().left_stick()
     }
 
     /// The right stick, with the dead zone applied.
     pub fn right_stick(&self) -> Stick {
-        self.stick(PadAxis::RightX, PadAxis::RightY)
+        self.active_pad().right_stick()
     }
 
     /// Whether `button` is held. A tap that began and ended within this frame counts, so that none is lost.
     pub fn is_down(&self, button: PadButton) -> bool {
-        self.pad().is_some_and(|pad| (pad.down | pad.pressed) & bit(button) != 0)
+        self.active_pad().is_down(button)
     }
 
     /// Whether `button` went down during this frame.
     pub fn was_pressed(&self, button: PadButton) -> bool {
-        self.pad().is_some_and(|pad| pad.pressed & bit(button) != 0)
+        self.active_pad().was_pressed(button)
     }
 
-    fn pad(&self) -> Option<&Pad> {
-        self.pads.iter().find(|pad| Some(pad.id) == self.active)
+    fn active_pad(&self) -> &Pad {
+        self.active.and_then(|id| self.get(id)).unwrap_or(&self.unused)
     }
-
-    fn stick(&self, x: PadAxis, y: PadAxis) -> Stick {
-        let raw = self.pad().map_or(Stick::ZERO, |pad| Stick::new(pad.axes[x as usize], pad.axes[y as usize]));
-        raw.with_dead_zone(self.dead_zone)
-    }
-}
-
-fn bit(button: PadButton) -> u32 {
-    1 << button as u32
 }

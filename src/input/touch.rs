@@ -55,6 +55,16 @@ impl TouchStick {
         Ok(Self { radius, mode: TouchBase::Floating, grip: None })
     }
 
+    /// Changes the ring's radius, as when the window is resized. A pointer keeps its hold.
+    ///
+    /// # Errors
+    /// If `radius` is not positive and finite. The old one then stays.
+    pub fn set_radius(&mut self, radius: Real) -> Result<(), Error> {
+        check::positive("radius", radius)?;
+        self.radius = radius;
+        Ok(())
+    }
+
     /// Chooses where the ring sits.
     #[must_use]
     pub fn with_base(self, mode: TouchBase) -> Self {

@@ -116,6 +116,53 @@ fn a_device_stuck_in_a_corner_never_beats_a_real_pad() {
 }
 
 #[test]
+fn a_drifting_pad_does_not_take_over_from_the_player() {
+    for (players_tilt, drifts_first) in pairs(&[0.3, 1.0], &[false, true]) {
+        let mut pads = Pads::new();
+        if drifts_first {
+            pads.handle(1, Moved(LeftY, 0.2));
+        }
+        pads.handle(0, Moved(LeftX, players_tilt));
+        pads.handle(1, Moved(LeftX, 0.2 * Real::from(!drifts_first)));
+        assert_eq!(pads.active(), Some(0));
+        pads.handle(0, Pressed(PadButton::South));
+        for drift in [0.2, -0.2, 0.45] {
+            pads.handle(1, Moved(LeftY, drift));
+            assert!(pads.is_down(PadButton::South));
+            assert_tilt(pads.left_stick(), (players_tilt - 0.15) / 0.85, 0.0);
+        }
+        pads.handle(1, Moved(LeftY, 0.9));
+        assert_eq!(pads.active(), Some(1));
+    }
+}
+
+#[test]
+fn each_pad_can_be_read_and_inverted_apart() {
+    let mut pads = Pads::new();
+    pads.set_inverted(LeftY, true);
+    for id in [5, 2, 9] {
+        pads.handle(id, Moved(LeftY, 1.0));
+    }
+    pads.handle(2, Pressed(PadButton::South));
+    pads.get_mut(9).unwrap().set_inverted(LeftY, false);
+    pads.handle(5, Disconnected);
+    let read: Vec<_> = pads.iter().map(|pad| (pad.id(), pad.left_stick().y(), pad.is_down(PadButton::South))).collect();
+    assert_eq!(read, [(2, -1.0, true), (9, 1.0, false)]);
+    assert!(pads.get(5).is_none());
+}
+
+#[test]
+fn a_trigger_that_is_an_axis_is_pressed_once_for_each_pull() {
+    let mut pads = Pads::new();
+    let frames = [-1.0, 0.0, 0.6, 0.45, 1.0, -1.0, 0.9].map(|value| {
+        pads.begin_frame();
+        pads.handle(0, Moved(PadAxis::RightTrigger, value));
+        u8::from(pads.is_down(PadButton::RightTrigger)) + u8::from(pads.was_pressed(PadButton::RightTrigger))
+    });
+    assert_eq!(frames, [0, 0, 2, 1, 1, 0, 2]);
+}
+
+#[test]
 fn a_pad_tap_within_one_frame_is_seen_for_that_frame() {
     let mut pads = Pads::new();
     pads.handle(0, Pressed(PadButton::South));

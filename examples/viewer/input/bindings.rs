@@ -19,6 +19,7 @@ pub enum Command {
     PreviousScene,
     Restart,
     ToggleDebugLines,
+    ToggleSlopes,
     ToggleHelp,
     NextSetting,
     PreviousSetting,
@@ -29,7 +30,7 @@ pub enum Command {
 }
 
 /// Any one of the keys gives the command. The pad buttons must all be down together, and a longer chord wins.
-pub const BINDINGS: [(Command, &[Key], &[PadButton]); 20] = [
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 21] = [
     (Command::Jump, &[Key::Space], &[PadButton::South]),
     (Command::Crouch, &[Key::C], &[PadButton::East]),
     (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
@@ -43,6 +44,7 @@ pub const BINDINGS: [(Command, &[Key], &[PadButton]); 20] = [
     (Command::PreviousScene, &[Key::B], &[PadButton::LeftBumper]),
     (Command::Restart, &[Key::R], &[PadButton::LeftStick]),
     (Command::ToggleDebugLines, &[Key::G], &[PadButton::Select]),
+    (Command::ToggleSlopes, &[Key::T], &[PadButton::LeftTrigger, PadButton::Select]),
     (Command::ToggleHelp, &[Key::H], &[PadButton::RightStick]),
     (Command::NextSetting, &[Key::Down], &[PadButton::Down]),
     (Command::PreviousSetting, &[Key::Up], &[PadButton::Up]),

@@ -1,13 +1,23 @@
 //! Which keys are down.
+//!
+//! On Wayland and macOS a key that is let go in another window sends no release, and kiss3d does not report the loss of
+//! focus. So all keys are let go at a sign of it.
 
 use super::{Device, Input};
 use footwork::Stick;
 use kiss3d::event::{Action, Key, WindowEvent};
 
+/// These begin a switch of windows, and the viewer has no other use for them.
+const SWITCHING_KEYS: [Key; 4] = [Key::LAlt, Key::RAlt, Key::LWin, Key::RWin];
+/// A key that has been repeating, and then does not for this many seconds, is no longer heard.
+const LONGEST_SILENCE: f32 = 0.7;
+
 #[derive(Default)]
 pub struct Keyboard {
     down: Vec<Key>,
     pressed_this_frame: Vec<Key>,
+    /// The seconds since a key repeated, unless another has moved since, which may rightly end that.
+    silent_for: Option<f32>,
 }
 
 impl Keyboard {
@@ -16,15 +26,25 @@ impl Keyboard {
     }
 
     pub fn handle(&mut self, event: WindowEvent, input: &mut Input) {
-        match event {
+        let WindowEvent::Key(key, action, _) = event else { return };
+        self.silent_for = None;
+        match action {
+            Action::Press if SWITCHING_KEYS.contains(&key) => self.down.clear(),
             // Key repeat arrives as more presses.
-            WindowEvent::Key(key, Action::Press, _) if !self.down.contains(&key) => {
+            Action::Press if self.down.contains(&key) => self.silent_for = Some(0.0),
+            Action::Press => {
                 self.down.push(key);
                 self.pressed_this_frame.push(key);
                 input.device = Device::Keyboard;
             }
-            WindowEvent::Key(key, Action::Release, _) => self.down.retain(|&held| held != key),
-            _ => {}
+            Action::Release => self.down.retain(|&held| held != key),
+        }
+    }
+
+    pub fn pass_time(&mut self, dt: f32) {
+        self.silent_for = self.silent_for.map(|seconds| seconds + dt);
+        if self.silent_for.take_if(|seconds| *seconds > LONGEST_SILENCE).is_some() {
+            self.down.clear();
         }
     }
 

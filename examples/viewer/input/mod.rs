@@ -57,6 +57,11 @@ impl Controls {
         Ok(Self { keyboard: Keyboard::default(), pointer: Pointer::new(scale)?, device: Device::default() })
     }
 
+    /// For a window that may have been resized.
+    pub fn set_scale(&mut self, scale: f32) -> Result<(), footwork::Error> {
+        self.pointer.set_scale(scale)
+    }
+
     pub fn touch_stick(&self) -> &TouchStick {
         self.pointer.touch_stick()
     }
@@ -68,6 +73,8 @@ impl Controls {
             self.keyboard.handle(event, &mut input);
             self.pointer.handle(event, &mut input);
         }
+
+        self.keyboard.pass_time(dt);
 
         for (command, keys, buttons) in BINDINGS {
             let pad_holds = holds_chord(pads, buttons);

@@ -29,6 +29,11 @@ impl Pointer {
         Ok(Self { stick: TouchStick::new(STICK_RADIUS * scale)?, scale, cursor: Vec2::ZERO, click: None, look: None })
     }
 
+    pub fn set_scale(&mut self, scale: f32) -> Result<(), footwork::Error> {
+        self.scale = scale;
+        self.stick.set_radius(STICK_RADIUS * scale)
+    }
+
     pub fn touch_stick(&self) -> &TouchStick {
         &self.stick
     }

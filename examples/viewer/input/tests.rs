@@ -71,3 +71,28 @@ fn the_left_stick_moves_and_the_right_stick_looks() {
     let input = read_pad([PadEvent::Moved(PadAxis::LeftY, 1.0), PadEvent::Moved(PadAxis::RightX, 1.0)]);
     assert!(input.stick.y() > 0.99 && input.look.x > 0.2 && input.look.y == 0.0);
 }
+
+#[test]
+fn keys_are_let_go_at_a_sign_that_the_window_has_lost_them() {
+    let press = |key| WindowEvent::Key(key, Action::Press, Modifiers::empty());
+    let release = |key| WindowEvent::Key(key, Action::Release, Modifiers::empty());
+    for (events, is_held) in [
+        (vec![press(Key::W)], true),
+        (vec![press(Key::W), press(Key::W), press(Key::Space), release(Key::Space)], true),
+        (vec![press(Key::W), press(Key::W)], false),
+        (vec![press(Key::W), press(Key::LWin)], false),
+    ] {
+        let controls = &mut Controls::new(1.0).unwrap();
+        read(controls, &events);
+        let after_a_second = (0..10).map(|_| read(controls, &[])).last().unwrap();
+        assert_eq!(after_a_second.stick.y() > 0.0, is_held, "{events:?}");
+    }
+}
+
+#[test]
+fn the_stick_grows_with_the_window() {
+    let controls = &mut Controls::new(1.0).unwrap();
+    controls.set_scale(2.0).unwrap();
+    let dragged = read(controls, &[cursor(100.0, 100.0), left_button(Action::Press), cursor(140.0, 100.0)]);
+    assert_eq!(dragged.stick, Stick::new(0.25, 0.0));
+}

@@ -11,6 +11,8 @@ const HEADINGS: usize = 12;
 const PACE: f32 = 0.5;
 const MAX_PACES: usize = 16;
 const HEADROOM: f32 = 1.9;
+const KNEE: Vector = Vector::new(0.0, 0.45, 0.0);
+const BESIDE: Vector = Vector::new(0.003, 0.0, 0.001);
 const STOREY: f32 = 2.5;
 /// The cosine of the steepest slope to start on.
 const MIN_FLATNESS: f32 = 0.8;
@@ -33,13 +35,26 @@ pub fn find(mesh: &TriMesh) -> Option<Start> {
             let room: usize = runs.iter().map(|paces| paces.isqrt()).sum();
             (room, -(feet.y / STOREY).round() as i32, -feet.distance(centre) as i32)
         })?;
-        let best = (0..HEADINGS).max_by_key(|&index| {
-            // The camera needs room behind too. Of equal views, the one towards the centre has most to show.
-            let behind = runs[(index + HEADINGS / 2) % HEADINGS];
-            (2 * runs[index] + behind, (100.0 * heading(index).dot(centre - feet)) as i32)
-        })?;
-        Some(Start { feet, facing: heading(best) })
+        Some(facing_outwards(mesh, feet, runs))
     })
+}
+
+/// On the floor that is under `place`, or that `place` is a little way into.
+pub fn under(mesh: &TriMesh, place: Vector) -> Option<Start> {
+    // Rapier's rays can slip between triangles, and round numbers are often on their edges.
+    let drop = |aside: Vector| mesh.cast_local_ray(&Ray::new(place + KNEE + aside, Vector::NEG_Y), f32::MAX, false);
+    let depth = [Vector::ZERO, BESIDE, -BESIDE].into_iter().filter_map(drop).min_by(f32::total_cmp)?;
+    let feet = place + KNEE - Vector::Y * depth;
+    Some(facing_outwards(mesh, feet, runs(mesh, feet + BESIDE)))
+}
+
+fn facing_outwards(mesh: &TriMesh, feet: Vector, runs: [usize; HEADINGS]) -> Start {
+    let best = (0..HEADINGS).max_by_key(|&index| {
+        // The camera needs room behind too. Of equal views, the one towards the centre has most to show.
+        let behind = runs[(index + HEADINGS / 2) % HEADINGS];
+        (2 * runs[index] + behind, (100.0 * heading(index).dot(mesh.local_aabb().center() - feet)) as i32)
+    });
+    Start { feet, facing: heading(best.unwrap_or(0)) }
 }
 
 fn heading(index: usize) -> Vector {
@@ -66,12 +81,11 @@ fn floor_points(mesh: &TriMesh, winding: f32) -> Vec<Vector> {
 /// How many paces can be walked from `feet` along each heading, before a wall, a drop or a low roof.
 fn runs(mesh: &TriMesh, feet: Vector) -> [usize; HEADINGS] {
     let cast = |from: Vector, direction: Vector, reach| mesh.cast_local_ray(&Ray::new(from, direction), reach, false);
-    let knee = Vector::Y * 0.45;
     std::array::from_fn(|index| {
         let pace = |&from: &Vector| {
-            let ahead = from + knee + heading(index) * PACE;
-            let floor = ahead - Vector::Y * cast(ahead, Vector::NEG_Y, 2.0 * knee.y)?;
-            let blocked = cast(from + knee, heading(index), PACE).or(cast(ahead, Vector::Y, HEADROOM - knee.y));
+            let ahead = from + KNEE + heading(index) * PACE;
+            let floor = ahead - Vector::Y * cast(ahead, Vector::NEG_Y, 2.0 * KNEE.y)?;
+            let blocked = cast(from + KNEE, heading(index), PACE).or(cast(ahead, Vector::Y, HEADROOM - KNEE.y));
             blocked.is_none().then_some(floor)
         };
         std::iter::successors(Some(feet), pace).skip(1).take(MAX_PACES).count()
@@ -104,6 +118,16 @@ mod tests {
             let start = find(&floors(&[([0.0; 3], 20.0), ([0.0, roof, 0.0], 20.0)])).unwrap();
             assert!((start.feet.y - expected).abs() < 1e-3, "{start:?}");
         }
+    }
+
+    #[test]
+    fn a_given_start_is_put_on_the_floor_below_it() {
+        let storeys = floors(&[([0.0; 3], 20.0), ([0.0, 3.0, 0.0], 5.0)]);
+        for (height, floor) in [(9.0, 3.0), (3.0, 3.0), (2.0, 0.0), (-0.2, 0.0)] {
+            let start = under(&storeys, Vector::new(1.0, height, 1.0)).unwrap();
+            assert!(start.feet.abs_diff_eq(Vector::new(1.0, floor, 1.0), 1e-4), "{start:?}");
+        }
+        assert!(under(&storeys, Vector::X * 30.0).is_none());
     }
 
     #[test]

@@ -14,6 +14,7 @@ pub struct Lens {
     pose: Pose3,
     projection: Mat4,
     pixels: Vec2,
+    near: f32,
 }
 
 impl Lens {
@@ -22,8 +23,10 @@ impl Lens {
         let pixels = pixels.max(Vec2::ONE);
         let (back, right) = (-camera.forward(), camera.forward().cross(camera.up()).normalize());
         let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
-        let projection = opengl::perspective(FIELD_OF_VIEW_DEGREES.to_radians(), pixels.x / pixels.y, NEAR, FAR);
-        Self { pose: Pose3::from_parts(camera.eye(), rotation), projection, pixels }
+        // Wgpu clips half-way through OpenGL's range of depths, which is at twice the near distance.
+let near = (0.5 * camera.cutaway()).max(NEAR);
+        let projection = opengl::perspective(FIELD_OF_VIEW_DEGREES.to_radians(), pixels.x / pixels.y, near, FAR);
+        Self { pose: Pose3::from_parts(camera.eye(), rotation), projection, pixels, near }
     }
 
     /// Where a point shows, in pixels from the top left, unless it is behind the camera.
@@ -62,7 +65,7 @@ impl Camera3d for Lens {
     }
 
     fn clip_planes(&self) -> (f32, f32) {
-        (NEAR, FAR)
+        (self.near, FAR)
     }
 
     fn view_transform_pair(&self, _pass: usize) -> (Pose3, Mat4) {

@@ -1,7 +1,10 @@
 //! Draws a game with kiss3d.
 
 mod lens;
+mod level;
+mod looks;
 mod models;
+mod puppet;
 mod sky;
 
 pub use lens::Lens;
@@ -11,30 +14,35 @@ use crate::art::palette::Colour;
 use crate::figure::Figure;
 use crate::game::Game;
 use crate::hud::{Painter, pixels_per_unit};
-use crate::stage::{Member, Stage};
+use crate::stage::Member;
 use kiss3d::prelude::*;
-
-/// Nearer than this to the walker's middle, the camera would be inside the figure.
-const HIDE_FIGURE_WITHIN: f32 = 1.1;
+use level::LevelNodes;
+use puppet::PuppetNodes;
 
 /// kiss3d's nodes for one stage.
 pub struct Renderer {
     root: SceneNode3d,
     fill_light: SceneNode3d,
     figure: Figure,
+    /// It takes the place of the figure.
+    puppet: Option<PuppetNodes>,
+    level: Option<LevelNodes>,
     /// For each of the stage's troupes, a node for each part of its model.
     troupes: Vec<Vec<SceneNode3d>>,
     overlay: SceneNode2d,
 }
 
 impl Renderer {
-    pub fn new(window: &mut Window, stage: &Stage) -> Self {
+    pub fn new(window: &mut Window, game: &Game) -> Self {
+        let stage = &game.stage;
         let mut root = SceneNode3d::empty();
         let fill_light = sky::install(&stage.sky, window, &mut root);
         add_model(&mut root, &stage.scenery);
         let troupes = stage.troupes.iter().map(|troupe| add_model(&mut root, &troupe.model)).collect();
         let overlay = SceneNode2d::convex_polygon(Painter::UNIT_TRIANGLE.to_vec(), Vec2::ONE);
-        Self { figure: Figure::new(&mut root), root, fill_light, troupes, overlay }
+        let puppet = game.player.puppet.as_ref().map(|puppet| PuppetNodes::new(&mut root, puppet));
+        let level = stage.level.as_ref().map(|art| LevelNodes::new(&mut root, art));
+        Self { figure: Figure::new(&mut root), puppet, level, root, fill_light, troupes, overlay }
     }
 
     /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
@@ -42,6 +50,7 @@ impl Renderer {
         let pixels = window.size().as_vec2();
         let mut lens = Lens::new(&game.camera, pixels);
         self.pose_bodies(game);
+        self.level.iter_mut().for_each(|level| level.show(game.shows_slopes));
         self.fill_light.set_pose(lens.view_transform().inverse());
 
         let scale = pixels_per_unit(pixels);
@@ -63,8 +72,11 @@ impl Renderer {
 
     fn pose_bodies(&mut self, game: &Game) {
         let feet = game.player.pose_at(game.tick_fraction);
-        let middle = game.player.middle(&game.stage.world, game.tick_fraction);
-        self.figure.show(feet, &game.player.gait, game.camera.eye().distance(middle) > HIDE_FIGURE_WITHIN);
+        let is_seen = !game.player.is_first_person;
+        self.figure.show(feet, &game.player.gait, is_seen && self.puppet.is_none());
+        if let Some((nodes, puppet)) = self.puppet.as_mut().zip(game.player.puppet.as_ref()) {
+            nodes.show(feet, puppet, is_seen);
+        }
 
         for (troupe, nodes) in game.stage.troupes.iter().zip(&mut self.troupes) {
             let in_play = troupe.members.iter().filter(|member| game.stage.world.bodies[member.body].is_enabled());

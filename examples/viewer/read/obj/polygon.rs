@@ -2,11 +2,16 @@
 
 use rapier3d::math::Vector;
 
-/// Clips ears until a triangle is left. The triangles keep the polygon's winding.
-pub(super) fn triangulate(corners: &[u32], vertices: &[Vector]) -> Vec<[u32; 3]> {
+/// Twice its area, along its normal.
+pub(super) fn normal_of(corners: &[Vector]) -> Vector {
     // Measuring from one corner keeps precision far from the origin.
-    let point = |index: u32| vertices[index as usize] - vertices[corners[0] as usize];
-    let normal: Vector = corners.windows(2).map(|edge| point(edge[0]).cross(point(edge[1]))).sum();
+    corners.windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum()
+}
+
+/// Clips ears until a triangle is left. The triangles keep the polygon's winding.
+pub(super) fn triangulate(corners: &[Vector]) -> Vec<[u32; 3]> {
+    let point = |index: u32| corners[index as usize] - corners[0];
+    let normal = normal_of(corners);
     let turn = |a: Vector, b: Vector, c: Vector| (b - a).cross(c - a).dot(normal);
     let is_ear = |triangle: [u32; 3], outline: &[u32]| {
         let [a, b, c] = triangle.map(point);
@@ -14,7 +19,7 @@ pub(super) fn triangulate(corners: &[u32], vertices: &[Vector]) -> Vec<[u32; 3]>
         turn(a, b, c) > 0.0 && !outline.iter().map(|&index| point(index)).any(covers)
     };
 
-    let mut outline = corners.to_vec();
+    let mut outline = Vec::from_iter(0..corners.len() as u32);
     let mut triangles = Vec::new();
     let mut tip = 1;
     while outline.len() >= 3 {

@@ -1,0 +1,56 @@
+//! Reading files, within a limit on their size together.
+
+use super::MAX_MEGABYTES;
+use super::error::Cause;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const MAX_BYTES: u64 = MAX_MEGABYTES as u64 * 1_000_000;
+
+/// The folder that a file is in, where the files that it names are looked for.
+pub(super) struct Folder {
+    path: PathBuf,
+    bytes_left: u64,
+}
+
+impl Folder {
+    pub fn of(file: &Path) -> Self {
+        Self { path: file.parent().unwrap_or(file).to_owned(), bytes_left: MAX_BYTES }
+    }
+
+    pub fn with_fresh_limit(&self) -> Self {
+        Self { path: self.path.clone(), bytes_left: MAX_BYTES }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Cause> {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(Cause::NotAFile);
+        }
+        if metadata.len() == 0 {
+            return Err(Cause::Empty);
+        }
+        self.bytes_left = self.bytes_left.checked_sub(metadata.len()).ok_or(Cause::TooLarge)?;
+        Ok(fs::read(path)?)
+    }
+
+    /// Exporters write backslashes, and paths on the artist's own machine, so the bare name is tried too.
+    fn locate(&self, name: &str) -> PathBuf {
+        let name = name.replace('\\', "/");
+        let as_named = self.path.join(&name);
+        let beside = self.path.join(name.rsplit('/').next().unwrap_or_default());
+        if !as_named.exists() && beside.is_file() { beside } else { as_named }
+    }
+
+    pub fn read_named(&mut self, name: &str) -> Result<Vec<u8>, Cause> {
+        self.read(&self.locate(name))
+    }
+}
+
+pub(super) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub(super) fn without_utf8_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}

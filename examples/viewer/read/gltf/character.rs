@@ -1,0 +1,58 @@
+//! The default scene as a character.
+
+use super::accessor::Accessors;
+use super::animation::clips_of;
+use super::document::Document;
+use super::material::Materials;
+use super::nodes::{bones_of, mesh_nodes, skeleton_of};
+use super::primitive::MeshReader;
+use crate::read::error::{Cause, Warnings};
+use crate::read::folder::Folder;
+use crate::read::skeleton::Bone;
+use crate::read::{CharacterFile, Look, MAX_TRIANGLES};
+use rapier3d::glamx::Mat4;
+
+pub fn parse(bytes: &[u8], folder: Folder) -> Result<CharacterFile, Cause> {
+    let document = Document::open(bytes)?;
+    let skeleton = skeleton_of(&document);
+    let mut warnings = Warnings::default();
+    let nodes = mesh_nodes(&document, &skeleton, &mut warnings)?;
+    let materials = Some(Materials::new(&folder));
+    let mut reader = MeshReader { accessors: Accessors::new(&document, folder), materials, warnings: &mut warnings };
+
+    let mut look = Look::default();
+    let mut bones = Vec::new();
+    let mut has_skin = false;
+    let mut triangles = 0;
+    for (index, node) in nodes {
+        let parts = reader.parts_of(node)?;
+        // What has no influences, such as a sword or a hat, follows its own node.
+        let own_bone = bones.len();
+        bones.push(Bone { node: index, from_mesh: Mat4::IDENTITY });
+        if !node["skin"].is_null() {
+            bones.extend(bones_of(node, &parts, &mut reader.accessors)?);
+        }
+        for mut part in parts {
+            triangles += part.triangles.len();
+            if triangles > MAX_TRIANGLES {
+                return Err(Cause::TooManyTriangles);
+            }
+            if let Some(position) = part.positions.iter().find(|position| !position.is_finite()) {
+                return Err(Cause::NotFinite(*position));
+            }
+            has_skin |= !part.influences.is_empty();
+            part.influences.iter_mut().flatten().for_each(|(joint, _)| *joint += own_bone + 1);
+            part.influences.resize(part.positions.len(), vec![(own_bone, 1.0)]);
+            look.parts.push(part.with_normals());
+        }
+    }
+    if look.parts.is_empty() {
+        return Err(Cause::NoFaces);
+    }
+    if !has_skin {
+        return Err(Cause::NoSkin);
+    }
+    let clips = clips_of(&mut reader.accessors, reader.warnings)?;
+    look.materials = reader.materials.map_or_else(Vec::new, |materials| materials.list);
+    Ok(CharacterFile { look, skeleton, bones, clips, warnings: warnings.into_list() })
+}

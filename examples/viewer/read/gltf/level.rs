@@ -1,0 +1,52 @@
+//! The default scene's meshes, each where it stands in the file's saved pose.
+
+use super::accessor::Accessors;
+use super::document::Document;
+use super::material::Materials;
+use super::nodes::{bones_of, instances_of, mesh_nodes, skeleton_of};
+use super::primitive::MeshReader;
+use crate::read::error::Cause;
+use crate::read::folder::Folder;
+use crate::read::level::LevelBuilder;
+use crate::read::skeleton::bone_matrices;
+use crate::read::{Part, Wanted};
+use rapier3d::glamx::Mat4;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+pub fn parse(bytes: &[u8], folder: Folder, level: &mut LevelBuilder) -> Result<(), Cause> {
+    let document = Document::open(bytes)?;
+    let skeleton = skeleton_of(&document);
+    let places = skeleton.places(&skeleton.rest);
+    let mut warnings = std::mem::take(&mut level.warnings);
+    let nodes = mesh_nodes(&document, &skeleton, &mut warnings)?;
+    let materials = (level.wanted == Wanted::SurfaceAndLook).then(|| Materials::new(&folder));
+    let mut reader = MeshReader { accessors: Accessors::new(&document, folder), materials, warnings: &mut warnings };
+
+    let mut meshes = HashMap::new();
+    for (index, node) in nodes {
+        let parts = match meshes.entry((&node["mesh"], &node["weights"], node["skin"].is_null())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(reader.parts_of(node)?),
+        };
+        if parts.is_empty() {
+            continue;
+        }
+        let instances = instances_of(node, &mut reader.accessors)?;
+        level.expect(instances.len().saturating_mul(parts.iter().map(|part| part.triangles.len()).sum()))?;
+        let bones = if node["skin"].is_null() { Vec::new() } else { bones_of(node, parts, &mut reader.accessors)? };
+        let bones = bone_matrices(&bones, &places);
+        for part in parts.iter() {
+            if part.influences.is_empty() {
+                instances.iter().try_for_each(|instance| level.add(part, places[index] * instance.matrix()))?;
+            } else {
+                // Its joints place a skinned mesh, and its own node does not.
+                let Part { positions, normals, .. } = part.skinned(&bones);
+                level.add(&Part { positions, normals, ..part.clone() }, Mat4::IDENTITY)?;
+            }
+        }
+    }
+    level.materials = reader.materials.map_or_else(Vec::new, |materials| materials.list);
+    level.warnings = warnings;
+    Ok(())
+}

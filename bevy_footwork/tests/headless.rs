@@ -1,0 +1,273 @@
+//! The plugin in a real app, with no window.
+
+use std::time::Duration;
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_footwork::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+const DT: f32 = 1.0 / 60.0;
+const WEIGHT: f32 = 80.0 * 9.81;
+
+/// A game's own ability.
+struct Hop;
+
+impl Ability for Hop {
+    fn act(&mut self, _: &Senses<'_>, movement: &mut Movement<'_>) {
+        movement.jump();
+    }
+}
+
+/// An app with a floor, whose every update is one step.
+struct Game(App);
+
+impl Game {
+    fn new() -> Self {
+        Self::with(RapierPhysicsPlugin::default().in_fixed_schedule(), TimestepMode::Fixed { dt: DT, substeps: 1 })
+    }
+
+    fn with(rapier: RapierPhysicsPlugin, mode: TimestepMode) -> Self {
+        let mut app = App::new();
+        app.insert_resource(mode)
+            .add_plugins((MinimalPlugins, TransformPlugin, FootworkPlugin::default().with_ability::<Hop>(), rapier))
+            .insert_resource(Time::<Fixed>::from_duration(Duration::from_secs_f32(DT)))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)));
+        app.finish();
+        app.update();
+        let mut game = Self(app);
+        game.spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0)));
+        game
+    }
+
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.0.world_mut().spawn(bundle).id()
+    }
+
+    /// It is ready to be steered.
+    fn spawn_walker(&mut self, feet: Vec3, more: impl Bundle) -> Entity {
+        let entity = self.spawn((WalkerSettings::default(), Transform::from_translation(feet), more));
+        self.run(DT);
+        entity
+    }
+
+    fn run(&mut self, seconds: f32) {
+        (0..(seconds / DT).round() as usize).for_each(|_| self.0.update());
+    }
+
+    fn get<T: Component>(&self, entity: Entity) -> &T {
+        self.0.world().get(entity).unwrap()
+    }
+
+    fn walker(&mut self, entity: Entity) -> Mut<'_, Controlled<Walker>> {
+        self.0.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn place(&self, entity: Entity) -> Vec3 {
+        self.get::<Transform>(entity).translation
+    }
+
+    fn peak(&mut self, entity: Entity, seconds: f32) -> f32 {
+        let height = |_| {
+            self.run(DT);
+            self.place(entity).y
+        };
+        (0..(seconds / DT) as usize).map(height).fold(f32::MIN, f32::max)
+    }
+
+    fn force_on(&mut self, entity: Entity) -> Vec3 {
+        let body = self.get::<RapierRigidBodyHandle>(entity).0;
+        let world = self.0.world_mut();
+        world.query::<&RapierRigidBodySet>().single(world).unwrap().bodies[body].user_force()
+    }
+
+    fn set_running(&mut self, is_running: bool) {
+        let world = self.0.world_mut();
+        world.query::<&mut RapierConfiguration>().single_mut(world).unwrap().physics_pipeline_active = is_running;
+    }
+
+    fn take<M: Message>(&mut self) -> Vec<M> {
+        self.0.world_mut().resource_mut::<Messages<M>>().drain().collect()
+    }
+
+    fn spawn_pallet(&mut self) -> Entity {
+        let collider = (Collider::cuboid(2.0, 0.1, 2.0), ColliderMassProperties::Mass(100.0));
+        self.spawn((RigidBody::Dynamic, collider, ExternalForce::default(), Transform::from_xyz(0.0, 0.1, 0.0)))
+    }
+}
+
+#[track_caller]
+fn assert_at(found: Vec3, expected: Vec3, tolerance: f32) {
+    assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+#[test]
+fn a_walker_runs_and_jumps_under_either_time_step_mode() {
+    for mut game in [Game::new(), Game::with(RapierPhysicsPlugin::default(), TimestepMode::default())] {
+        let hero = game.spawn_walker(Vec3::ZERO, Velocity::default());
+        game.walker(hero).walk(Vec3::X);
+        game.run(1.0);
+        let start = game.place(hero);
+        game.take::<WalkerMessage>();
+        game.walker(hero).set_jump(true);
+        game.run(DT);
+        assert!(
+            game.take::<WalkerMessage>()
+                .iter()
+                .any(|message| message.entity == hero && message.event == WalkerEvent::Jumped)
+        );
+        assert!((game.peak(hero, 1.5) - 1.2).abs() < 0.03);
+        assert_at(game.place(hero), start + Vec3::X * 5.0 * 1.5, 0.15);
+        assert_at(*game.get::<Transform>(hero).forward(), Vec3::X, 0.01);
+        assert!(game.take::<FootworkFault>().is_empty());
+    }
+}
+
+#[test]
+fn pausing_mid_jump_pauses_the_walker_and_its_timers() {
+    let places = [0.0, 2.0].map(|pause| {
+        let mut game = Game::new();
+        let hero = game.spawn_walker(Vec3::ZERO, ());
+        game.walker(hero).set_jump(true);
+        game.run(0.1);
+        game.walker(hero).dash();
+        game.run(0.05);
+        game.set_running(false);
+        game.run(pause);
+        game.set_running(true);
+        game.run(0.3);
+        game.place(hero)
+    });
+    assert!(places[0].y > 0.1 && places[0].z < -2.0, "{places:?}");
+    assert_at(places[1], places[0], 1e-4);
+}
+
+#[test]
+fn a_pallet_feels_its_riders_and_the_games_force_until_they_are_despawned() {
+    let mut game = Game::new();
+    let pallet = game.spawn_pallet();
+    let riders = [-0.7, 0.7].map(|x| game.spawn_walker(Vec3::new(x, 0.2, 0.0), ()));
+    for tick in 0..60 {
+        // Setting it makes Bevy reset the body's forces.
+        if tick < 40 || tick % 7 == 0 {
+            game.0.world_mut().get_mut::<ExternalForce>(pallet).unwrap().force = Vec3::X * 30.0;
+        }
+        game.run(DT);
+        assert_at(game.force_on(pallet), Vec3::new(30.0, -2.0 * WEIGHT, 0.0), 0.5);
+    }
+    for (rider, left) in riders.into_iter().zip([1.0, 0.0]) {
+        game.0.world_mut().despawn(rider);
+        game.run(0.1);
+        assert_at(game.force_on(pallet), Vec3::new(30.0, -left * WEIGHT, 0.0), 0.5);
+    }
+}
+
+#[test]
+fn a_time_step_mode_that_cannot_work_is_named() {
+    for (mode, words) in [
+        (TimestepMode::Fixed { dt: DT, substeps: 2 }, "`substeps`"),
+        (TimestepMode::Interpolated { dt: DT, time_scale: 1.0, substeps: 1 }, "Interpolated"),
+    ] {
+        let mut game = Game::with(RapierPhysicsPlugin::default(), mode);
+        game.spawn_walker(Vec3::ZERO, ());
+        assert!(game.take::<FootworkFault>().iter().any(|fault| fault.error.to_string().contains(words)));
+    }
+}
+
+#[test]
+fn bad_settings_are_reported_and_mended_ones_take_effect() {
+    let mut game = Game::new();
+    let hero = game.spawn((WalkerSettings(WalkerConfig::default().with_speed(-1.0)), Transform::default()));
+    game.run(DT);
+    assert!(
+        game.take::<FootworkFault>()
+            .iter()
+            .any(|fault| fault.entity == Some(hero) && fault.error.to_string().contains("speed"))
+    );
+    for speed in [2.0, 7.0] {
+        game.0.world_mut().get_mut::<WalkerSettings>(hero).unwrap().stride.speed = speed;
+        game.run(DT);
+        game.walker(hero).walk(Vec3::NEG_Z);
+        game.run(0.5);
+        assert!((game.walker(hero).ground_speed() - speed).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_plane_homes_on_an_entity_and_a_moon_circles_one() {
+    let mut game = Game::new();
+    let marker = game.spawn(Transform::from_xyz(4.0, 3.0, 2.0));
+    let planet =
+        game.spawn((RigidBody::KinematicVelocityBased, Velocity::linear(Vec3::Z), Transform::from_xyz(0.0, 9.0, 0.0)));
+    let plane = (RigidBody::Dynamic, Collider::ball(0.1), Transform::from_xyz(-3.0, 2.0, 0.0));
+    let plane = game.spawn((plane, StartMotion::homing(HomingConfig::default()), Aim::Entity(marker)));
+    let moon = game.spawn((
+        StartMotion::orbit(OrbitConfig::default().with_period(8.0)),
+        Aim::Entity(planet),
+        Transform::from_xyz(2.0, 9.0, 0.0),
+    ));
+    game.run(4.0);
+    assert_eq!(game.get::<Controlled<Homing>>(plane).status(), Status::Done);
+    assert_at(game.place(plane), game.place(marker), 0.16);
+    assert_at(game.place(moon), game.place(planet) - Vec3::X * 2.0, 0.05);
+
+    game.0.world_mut().despawn(planet);
+    game.run(0.1);
+    assert_eq!(game.get::<Controlled<Orbit>>(moon).status(), Status::TargetLost);
+}
+
+#[test]
+fn a_walker_rides_a_lift_on_a_path() {
+    let mut game = Game::new();
+    let lift = StartMotion::new(|body| PathMove::line(body, Vec3::new(3.0, 5.0, 0.0), 3.0));
+    game.spawn((lift, Collider::cuboid(1.0, 0.1, 1.0), Transform::from_xyz(0.0, 1.0, 0.0)));
+    let hero = game.spawn_walker(Vec3::Y * 1.1, ());
+    game.run(3.5);
+    assert_at(game.place(hero), Vec3::new(3.0, 5.1, 0.0), 0.1);
+}
+
+#[test]
+fn abilities_and_surfaces_are_components() {
+    let mut game = Game::new();
+    game.spawn((Collider::cuboid(2.0, 2.0, 9.0), Transform::from_xyz(0.0, 2.0, -10.0)));
+    game.spawn((
+        Collider::cuboid(0.4, 2.0, 0.05),
+        Sensor,
+        ColliderSurface(Surface::ladder()),
+        Transform::from_xyz(0.0, 2.0, -0.95),
+    ));
+    let climber = game.spawn_walker(Vec3::ZERO, Uses(Traversal::default()));
+    game.walker(climber).walk(Vec3::NEG_Z);
+    let hopper = game.spawn_walker(Vec3::X * 9.0, Uses(Hop));
+    assert!((game.peak(hopper, 2.5) - 1.2).abs() < 0.03);
+    assert!((game.place(climber).y - 4.0).abs() < 0.01, "{}", game.place(climber));
+}
+
+#[test]
+fn a_navigator_finds_its_way_round_a_wall_to_an_entity() {
+    let mut game = Game::new();
+    game.spawn((Collider::cuboid(4.0, 2.0, 0.2), Transform::from_xyz(0.0, 2.0, -3.0)));
+    let goal = game.spawn(Transform::from_xyz(0.0, 0.0, -6.0));
+    game.run(DT);
+    let bake =
+        |mut physics: FootworkPhysics| physics.with(|physics| NavMesh::bake(&physics.view(), &WalkerConfig::default()));
+    let mesh = game.0.world_mut().run_system_once(bake).unwrap().unwrap().unwrap();
+    game.0.insert_resource(LevelNavMesh(mesh));
+    let npc = game.spawn_walker(Vec3::ZERO, (Uses(Navigator::default()), Aim::Entity(goal)));
+    game.run(5.0);
+    assert_at(game.place(npc), game.place(goal), 0.1);
+    assert_eq!(game.get::<Uses<Navigator>>(npc).status(), Status::Done);
+}
+
+#[test]
+fn a_teleport_reaches_the_transform() {
+    let mut game = Game::new();
+    let hero = game.spawn_walker(Vec3::ZERO, ());
+    let teleport = |mut hero: Single<&mut Controlled<Walker>>, mut physics: FootworkPhysics| {
+        physics.with(|physics| hero.teleport(physics, Vec3::X * 9.0))
+    };
+    game.0.world_mut().run_system_once(teleport).unwrap().unwrap().unwrap();
+    game.run(0.1);
+    assert_at(game.place(hero), Vec3::X * 9.0, 0.01);
+}

@@ -15,7 +15,7 @@ impl Wish {
         let (role, clip) = text.split_once('=').ok_or("give a state and a clip, such as run=Jog_Loop")?;
         let states = || Role::all().map(Role::name).collect::<Vec<_>>().join(", ");
         let role = Role::from_str(role.trim(), true).map_err(|_| format!("the states are {}", states()))?;
-        Ok(Self { role, clip: clip.to_owned() })
+        Ok(Self { role, clip: clip.trim().to_owned() })
     }
 }
 

@@ -32,10 +32,17 @@ pub(super) struct Performance {
 impl Costume {
     /// For a walker of this `height`.
     pub fn load(path: &Path, wishes: &[Wish], height: f32) -> Result<Self, Box<dyn Error>> {
-        let file = read_character(path)?;
+        let mut file = read_character(path)?;
         let refuse = |cause: String| format!("cannot play the character {}: {cause}", path.display());
         let names: Vec<_> = file.clips.iter().map(|clip| clip.name.as_str()).collect();
         let choices = cast(&names, wishes).map_err(refuse)?;
+        if wishes.is_empty() && Role::all().all(|role| role.best_of(names.iter().copied()).is_none()) {
+            let warning = format!(
+                "no clip has a usual name, so the first is played; choose with --clip from {}",
+                names.join(", ")
+            );
+            file.warnings.push(warning);
+        }
         let standing = Some(choices[Role::Idle as usize]).filter(|idle| idle.made_for == Role::Idle);
         let fit = Fit::of(&file, standing.map(|idle| &file.clips[idle.clip]), height)
             .ok_or_else(|| refuse("it has no height".to_owned()))?;

@@ -168,11 +168,12 @@ fn is_form_of(word: &str, stem: &str) -> bool {
     word == stem || [ending, undoubled].iter().any(|ending| matches!(*ending, "ing" | "ed"))
 }
 
-/// In lower case. Blender puts the armature's name first, before a bar.
+/// In lower case. Between bars, Blender puts the armature's name first, and that of an FBX file's layer last.
 fn words_of(name: &str) -> Vec<String> {
+    let is_layer = |part: &str| part.replace(' ', "").eq_ignore_ascii_case("baselayer") || part.starts_with("Layer");
     let mut spaced = String::new();
     let mut last = ' ';
-    for letter in name.split_once('|').map_or(name, |(_, own)| own).chars() {
+    for letter in name.rsplit('|').find(|part| !is_layer(part)).unwrap_or(name).chars() {
         if last.is_lowercase() && letter.is_uppercase() {
             spaced.push(' ');
         }

@@ -62,6 +62,8 @@ fn clips_are_matched_by_their_usual_names() {
             ("Runner|wallSlide", Some(Role::WallSlide)),
             ("Runner|WALK01", Some(Role::Walk)),
             ("Runner|sliding", Some(Role::Slide)),
+            ("Jog_Loop|Base Layer", Some(Role::Run)),
+            ("Armature|Idle|BaseLayer", Some(Role::Idle)),
         ],
     ];
     for pack in packs {
@@ -135,4 +137,22 @@ fn a_clip_that_travels_is_played_in_place() {
         .with("/animations/1/channels/0/target/node", json!(0));
     let mut puppet = Puppet::new(Rc::new(load(&model, &[]).unwrap()));
     assert!(play(&mut puppet, cue(WalkerState::Walking, 1.2), 200)[15..].iter().all(|[_, top]| top.z.abs() < 1e-3));
+}
+
+#[test]
+fn clips_that_share_a_name_are_told_apart_and_a_guess_is_owned_up_to() {
+    let model = Model::figure(&[("mixamo.com", 0.0, 0.9), ("mixamo.com", 2.0, 0.9)]);
+    assert_eq!(load(&model, &["run = mixamo.com#2"]).unwrap().performance(Role::Run).choice.clip, 1);
+    assert!(load(&model, &[]).unwrap().file.warnings[0].contains("--clip"));
+}
+
+#[test]
+fn a_mirrored_character_is_not_inside_out() {
+    for scale in [1.0, -1.0] {
+        let file = load(&figure().with("/nodes/0/scale", json!([scale, 1, 1])), &[]).unwrap().file;
+        let part = &file.look.parts[0];
+        let positions = part.skinned(&file.bones_in(&file.skeleton.rest)).positions;
+        let [a, b, c] = part.triangles[0].map(|corner| positions[corner as usize]);
+        assert!((b - a).cross(c - a).z > 0.0, "at a scale of {scale}");
+    }
 }

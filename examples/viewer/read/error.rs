@@ -53,7 +53,7 @@ pub(super) enum Cause {
         "the vertex {0} is over the limit of {MAX_COORDINATE} m from the origin; for centimetres, add --scale 0.01"
     )]
     TooFar(Vec3),
-    #[error("it has no faces")]
+    #[error("it has no faces, or none large enough to have an area")]
     NoFaces,
     #[error("it has no skin, so it cannot be posed; export it with its armature")]
     NoSkin,

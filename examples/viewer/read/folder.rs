@@ -34,16 +34,36 @@ impl Folder {
         Ok(fs::read(path)?)
     }
 
-    /// Exporters write backslashes, and paths on the artist's own machine, so the bare name is tried too.
-    fn locate(&self, name: &str) -> PathBuf {
+    /// Where a file is, from this folder, that another file in the folder `within` calls `name`.
+    ///
+    /// Exporters write backslashes, the wrong case, and paths on the artist's own machine, so the bare name is tried too.
+    pub fn locate(&self, within: &Path, name: &str) -> PathBuf {
         let name = name.replace('\\', "/");
-        let as_named = self.path.join(&name);
-        let beside = self.path.join(name.rsplit('/').next().unwrap_or_default());
-        if !as_named.exists() && beside.is_file() { beside } else { as_named }
+        let bare = name.rsplit('/').next().unwrap_or_default();
+        let places = [within.join(&name), within.join(bare), PathBuf::from(bare)];
+        let found =
+            places.iter().map(|place| self.in_its_own_case(place)).find(|place| self.path.join(place).is_file());
+        found.unwrap_or_else(|| within.join(name))
+    }
+
+    fn in_its_own_case(&self, place: &Path) -> PathBuf {
+        place.iter().fold(PathBuf::new(), |found, part| {
+            let folder = Path::new(".").join(&self.path).join(&found);
+            let other_case = || {
+                let mut names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
+                names.find(|name| name.eq_ignore_ascii_case(part))
+            };
+            let name = if folder.join(part).exists() { None } else { other_case() };
+            found.join(name.as_deref().unwrap_or(part))
+        })
+    }
+
+    pub fn read_located(&mut self, place: &Path) -> Result<Vec<u8>, Cause> {
+        self.read(&self.path.join(place))
     }
 
     pub fn read_named(&mut self, name: &str) -> Result<Vec<u8>, Cause> {
-        self.read(&self.locate(name))
+        self.read_located(&self.locate(Path::new(""), name))
     }
 }
 

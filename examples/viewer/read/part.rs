@@ -34,6 +34,15 @@ impl Part {
         part
     }
 
+    /// Turns round the faces that `bones` mirror, which would be inside out.
+    pub fn wind_for(&mut self, bones: &[Mat4]) {
+        for index in 0..self.triangles.len() {
+            if self.blend_at(self.triangles[index][0] as usize, bones).determinant() < 0.0 {
+                self.triangles[index].reverse();
+            }
+        }
+    }
+
     /// The mix of `bones` that moves a vertex.
     pub fn blend_at(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
         self.influences[vertex].iter().map(|&(bone, share)| bones[bone] * share).sum()

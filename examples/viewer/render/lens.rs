@@ -24,7 +24,7 @@ impl Lens {
         let (back, right) = (-camera.forward(), camera.forward().cross(camera.up()).normalize());
         let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
         // Wgpu clips half-way through OpenGL's range of depths, which is at twice the near distance.
-let near = (0.5 * camera.cutaway()).max(NEAR);
+        let near = (0.5 * camera.cutaway()).max(NEAR);
         let projection = opengl::perspective(FIELD_OF_VIEW_DEGREES.to_radians(), pixels.x / pixels.y, near, FAR);
         Self { pose: Pose3::from_parts(camera.eye(), rotation), projection, pixels, near }
     }

@@ -7,14 +7,17 @@ use crate::read::clip::{Channel, Curve, Property};
 use crate::read::error::{Cause, Warnings, damaged};
 use rapier3d::glamx::Vec4;
 use serde_json::Value;
+use std::collections::HashSet;
 
 /// There is at least one. A damaged clip is only a warning while there are others.
 pub fn clips_of(accessors: &mut Accessors, warnings: &mut Warnings) -> Result<Vec<Clip>, Cause> {
     let mut clips = Vec::new();
     let mut fault = Cause::NoClips;
+    let mut taken = HashSet::new();
     for (index, animation) in accessors.document.root["animations"].list().iter().enumerate() {
         let name =
             animation["name"].as_str().filter(|name| !name.is_empty()).map_or_else(|| index.to_string(), str::to_owned);
+        let name = if taken.insert(name.clone()) { name } else { format!("{name}#{}", index + 1) };
         let channels =
             animation["channels"].list().iter().map(|channel| channel_of(channel, animation, accessors, warnings));
         match channels.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>() {

@@ -8,7 +8,7 @@ use super::nodes::{bones_of, mesh_nodes, skeleton_of};
 use super::primitive::MeshReader;
 use crate::read::error::{Cause, Warnings};
 use crate::read::folder::Folder;
-use crate::read::skeleton::Bone;
+use crate::read::skeleton::{Bone, bone_matrices};
 use crate::read::{CharacterFile, Look, MAX_TRIANGLES};
 use rapier3d::glamx::Mat4;
 
@@ -52,6 +52,8 @@ pub fn parse(bytes: &[u8], folder: Folder) -> Result<CharacterFile, Cause> {
     if !has_skin {
         return Err(Cause::NoSkin);
     }
+    let resting = bone_matrices(&bones, &skeleton.places(&skeleton.rest));
+    look.parts.iter_mut().for_each(|part| part.wind_for(&resting));
     let clips = clips_of(&mut reader.accessors, reader.warnings)?;
     look.materials = reader.materials.map_or_else(Vec::new, |materials| materials.list);
     Ok(CharacterFile { look, skeleton, bones, clips, warnings: warnings.into_list() })

@@ -42,7 +42,9 @@ pub fn parse(bytes: &[u8], folder: Folder, level: &mut LevelBuilder) -> Result<(
             } else {
                 // Its joints place a skinned mesh, and its own node does not.
                 let Part { positions, normals, .. } = part.skinned(&bones);
-                level.add(&Part { positions, normals, ..part.clone() }, Mat4::IDENTITY)?;
+                let mut posed = Part { positions, normals, ..part.clone() };
+                posed.wind_for(&bones);
+                level.add(&posed, Mat4::IDENTITY)?;
             }
         }
     }

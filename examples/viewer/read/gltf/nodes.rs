@@ -62,6 +62,10 @@ pub fn mesh_nodes<'a>(
     }
     for &(node, parent) in &skeleton.order {
         is_shown[node] |= parent.is_some_and(|parent| is_shown[parent]);
+        if is_shown[node] && nodes[node]["extensions"]["KHR_node_visibility"]["visible"] == false {
+            warnings.add("its hidden nodes are left out");
+            is_shown[node] = false;
+        }
         has_place[node] = true;
     }
     let mut found = Vec::new();

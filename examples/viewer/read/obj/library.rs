@@ -7,6 +7,7 @@ use crate::read::pictures::Pictures;
 use crate::read::{Alpha, Map, Material, Wrap};
 use rapier3d::glamx::Vec3;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 /// A texel that is less opaque than this is a hole, as in a leaf or a fence.
 const CUTOFF: f32 = 0.5;
@@ -20,8 +21,8 @@ pub struct Library {
 }
 
 struct Definition {
-    /// The folder of its file as the OBJ gave it, which its textures are named from.
-    prefix: String,
+    /// The folder of its file, which its textures are named from.
+    within: PathBuf,
     statements: Vec<Statement>,
 }
 
@@ -39,8 +40,9 @@ impl Library {
     pub fn read(&mut self, names: &str, warnings: &mut Warnings) {
         let are_several = names.split_whitespace().all(|name| name.to_ascii_lowercase().ends_with(".mtl"));
         for name in if are_several { names.split_whitespace().collect() } else { vec![names.trim_matches('"')] } {
-            match self.folder.read_named(name) {
-                Ok(bytes) => self.define(&decode(&bytes), &name[..name.rfind(['/', '\\']).map_or(0, |last| last + 1)]),
+            let place = self.folder.locate(Path::new(""), name);
+            match self.folder.read_located(&place) {
+                Ok(bytes) => self.define(&decode(&bytes), place.parent().unwrap_or(&place)),
                 Err(cause) => {
                     warnings.add(format!("the material file {name} is left out: {cause}"));
                     self.lacks_a_file = true;
@@ -49,11 +51,11 @@ impl Library {
         }
     }
 
-    fn define(&mut self, text: &str, prefix: &str) {
+    fn define(&mut self, text: &str, within: &Path) {
         let mut current = None;
         for statement in statements(text) {
             if statement.keyword() == "newmtl" {
-                let definition = Definition { prefix: prefix.to_owned(), statements: Vec::new() };
+                let definition = Definition { within: within.to_owned(), statements: Vec::new() };
                 current = Some(self.definitions.entry(statement.rest().to_owned()).insert_entry(definition).into_mut());
             } else if let Some(definition) = &mut current {
                 definition.statements.push(statement);
@@ -62,7 +64,7 @@ impl Library {
     }
 
     pub fn material(&mut self, name: &str, warnings: &mut Warnings) -> Option<Material> {
-        let Some(Definition { prefix, statements }) = self.definitions.remove(name) else {
+        let Some(Definition { within, statements }) = self.definitions.remove(name) else {
             if !self.lacks_a_file {
                 warnings.add(format!("the material {name} is not defined"));
             }
@@ -70,6 +72,7 @@ impl Library {
         };
         let mut material = Material::default();
         let mut colour = None;
+        let has = |keyword: &str| statements.iter().any(|statement| statement.keyword().eq_ignore_ascii_case(keyword));
         for statement in &statements {
             let numbers = statement.numbers();
             let light = numbers
@@ -80,14 +83,17 @@ impl Library {
                 ("kd", Some(light)) => colour = Some(light),
                 ("ke", Some(light)) => material.glow = light,
                 ("d", Some(opacity)) => material.colour.w = opacity.x,
-                ("map_kd", _) => material.colour_map = self.map_of(statement, &prefix, warnings),
+                // Some exporters mean opacity by it, and would hide the whole level.
+                ("tr", Some(clearness)) if clearness.x < 1.0 && !has("d") => material.colour.w = 1.0 - clearness.x,
+                ("kd" | "ke" | "d", None) => warnings
+                    .add(format!("{} of a material file is left out: it should hold numbers", statement.place())),
+                ("map_kd", _) => material.colour_map = self.map_of(statement, &within, warnings),
                 (keyword, _) if keyword.starts_with("map_") || matches!(keyword, "bump" | "norm" | "disp") => {
                     warnings.add("of its materials' maps, only those of colour (map_Kd) are drawn");
                 }
                 _ => {}
             }
         }
-        let names_glow_map = statements.iter().any(|statement| statement.keyword().eq_ignore_ascii_case("map_ke"));
         // Exporters often leave black beside a texture, and mean the texture alone.
         let colour = match material.colour_map {
             Some(_) => colour.filter(|colour| *colour != Vec3::ZERO).unwrap_or(Vec3::ONE),
@@ -95,19 +101,20 @@ impl Library {
         };
         material.colour = colour.extend(material.colour.w);
         material.alpha = if material.colour.w < 1.0 { Alpha::Blended } else { Alpha::Cut(CUTOFF) };
-        Some(material.without_lost_glow(names_glow_map))
+        Some(material.without_lost_glow(has("map_ke")))
     }
 
-    fn map_of(&mut self, statement: &Statement, prefix: &str, warnings: &mut Warnings) -> Option<Map> {
+    fn map_of(&mut self, statement: &Statement, within: &Path, warnings: &mut Warnings) -> Option<Map> {
         let (options, name) = split_options(statement.rest());
         if options.iter().any(|word| matches!(*word, "-s" | "-o")) {
             warnings.add("the scales and offsets of its textures (-s and -o) are left out");
         }
-        let name = format!("{prefix}{}", name.trim_matches('"'));
+        let place = self.folder.locate(within, name.trim_matches('"'));
+        let name = place.display().to_string();
         let picture = self
             .pictures
             .known(&name)
-            .unwrap_or_else(|| self.pictures.add(&name, self.folder.read_named(&name), warnings))?;
+            .unwrap_or_else(|| self.pictures.add(&name, self.folder.read_located(&place), warnings))?;
         let is_clamped = options.windows(2).any(|pair| pair == ["-clamp", "on"]);
         Some(Map { picture, wrap: if is_clamped { Wrap::Clamp } else { Wrap::Repeat }, is_pixelated: false })
     }
@@ -117,12 +124,25 @@ impl Library {
 fn split_options(mut text: &str) -> (Vec<&str>, &str) {
     let mut options: Vec<&str> = Vec::new();
     while let Some((word, rest)) = text.split_once(char::is_whitespace) {
-        let follows_flag = options.last().is_some_and(|last| last.starts_with('-') && last.parse::<f32>().is_err());
-        if !(word.starts_with('-') || follows_flag || (!options.is_empty() && word.parse::<f32>().is_ok())) {
+        let is_flag = |word: &str| word.starts_with('-') && word.parse::<f32>().is_err();
+        let flag = options.iter().rposition(|word| is_flag(word));
+        let is_value = flag.is_some_and(|flag| match options.len() - flag {
+            1 => true,
+            place => place <= most_values(options[flag]) && word.parse::<f32>().is_ok(),
+        });
+        if !is_flag(word) && !is_value {
             break;
         }
         options.push(word);
         text = rest.trim_start();
     }
     (options, text)
+}
+
+fn most_values(flag: &str) -> usize {
+    match flag {
+        "-o" | "-s" | "-t" => 3,
+        "-mm" => 2,
+        _ => 1,
+    }
 }

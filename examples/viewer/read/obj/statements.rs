@@ -39,10 +39,11 @@ pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
+    let latin_1 = || without_utf8_mark(bytes).iter().copied().map(char::from).collect();
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(without_utf8_mark(bytes)).into_owned(),
+        _ => str::from_utf8(without_utf8_mark(bytes)).map_or_else(|_| latin_1(), str::to_owned),
     };
     text.replace("\r\n", "\n")
 }

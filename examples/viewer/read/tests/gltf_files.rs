@@ -220,3 +220,12 @@ fn a_small_file_that_would_grow_past_a_limit_is_refused() {
     let count = "/bufferViews/0/extensions/EXT_meshopt_compression/count";
     assert_refused(load_model(&meshopt_square().with(count, json!(1_000_000_000))), "1024 MB");
 }
+
+#[test]
+fn a_hidden_node_is_left_out_with_its_children() {
+    let hidden = json!({ "children": [2], "extensions": { "KHR_node_visibility": { "visible": false } } });
+    let model = Model::square().with("/nodes", json!([{ "mesh": 0, "children": [1] }, hidden, { "mesh": 0 }]));
+    let level = load_model(&model).unwrap();
+    assert_eq!(level.triangles.len(), 2);
+    assert_warns(&level, "hidden");
+}

@@ -120,3 +120,31 @@ fn a_level_whose_material_file_is_missing_is_bare_geometry() {
     assert_warns(&level, "absent.mtl");
     assert!(!level.look.has_colours());
 }
+
+#[test]
+fn textures_are_found_by_names_that_were_written_on_windows() {
+    let textured = SQUARE.replace("f 1 2 3 4", "vt 0 0\nusemtl m\nf 1/1 2/1 3/1 4/1");
+    let cases: [(&str, &[u8], &str); 5] = [
+        ("C:\\me\\a.mtl", b"tex\\t.png", "tex/t.png"),
+        ("mat/a.mtl", b"C:\\me\\t.png", "mat/t.png"),
+        ("a.mtl", b"TEX\\T.PNG", "tex/t.png"),
+        ("a.mtl", b"t\xfcr.png", "t\u{fc}r.png"),
+        ("a.mtl", b"-bm 1 01 floor.png", "01 floor.png"),
+    ];
+    for (library, map, picture) in cases {
+        let folder = Scratch::new();
+        folder.write(library.trim_start_matches("C:\\me\\"), [b"newmtl m\nmap_Kd ", map].concat());
+        folder.write(picture, png(1, 1));
+        let level = read(&folder.write("a.obj", format!("mtllib {library}\n{textured}"))).unwrap();
+        assert!(level.look.materials[0].colour_map.is_some(), "{:?}", level.warnings);
+    }
+}
+
+#[test]
+fn transparency_is_read_and_a_colour_that_is_not_numbers_is_warned_of() {
+    let folder = Scratch::new();
+    folder.write("a.mtl", "newmtl m\nKd 0,8 0,1 0,1\nTr 0.75\n");
+    let level = read(&folder.write("a.obj", format!("mtllib a.mtl\nusemtl m\n{SQUARE}"))).unwrap();
+    assert_eq!(level.look.materials[0].colour.w, 0.25);
+    assert_warns(&level, "Kd 0,8");
+}

@@ -1,5 +1,6 @@
 //! Times whole ticks, control and step together. `cargo bench --bench ticks -- mesh` runs the names that match.
 
+#[expect(dead_code, reason = "only the table reads a level file")]
 mod scenes;
 
 use divan::Bencher;

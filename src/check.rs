@@ -8,7 +8,7 @@ use crate::Error;
 
 /// The bounds on a magnitude. Products of a few such numbers still fit an `f32`.
 const SMALLEST: Real = 1.0e-6;
-const LARGEST: Real = 1.0e9;
+pub(crate) const LARGEST: Real = 1.0e9;
 
 pub(crate) fn require(
     holds: bool,
@@ -26,6 +26,15 @@ pub(crate) fn between(field: &'static str, value: Real, min: Real, max: Real) ->
     require((min..=max).contains(&value), field, value, format_args!("from {min} to {max}"))
 }
 
+/// From zero to `max`. The commonest mistake is to give degrees.
+pub(crate) fn angle(field: &'static str, value: Real, max: Real) -> Result<(), Error> {
+    require((0.0..=max).contains(&value), field, value, format_args!("in radians, from 0 to {max}"))
+}
+
+pub(crate) fn signed_angle(field: &'static str, value: Real) -> Result<(), Error> {
+    require(value.abs() <= LARGEST, field, value, format_args!("in radians, from -{LARGEST} to {LARGEST}"))
+}
+
 pub(crate) fn positive(field: &'static str, value: Real) -> Result<(), Error> {
     between(field, value, SMALLEST, LARGEST)
 }
@@ -36,10 +45,6 @@ pub(crate) fn positive_if_set(field: &'static str, value: Option<Real>) -> Resul
 
 pub(crate) fn not_negative(field: &'static str, value: Real) -> Result<(), Error> {
     between(field, value, 0.0, LARGEST)
-}
-
-pub(crate) fn signed(field: &'static str, value: Real) -> Result<(), Error> {
-    between(field, value, -LARGEST, LARGEST)
 }
 
 /// Whether a vector is finite, and small enough for its products to stay so.

@@ -58,6 +58,26 @@ impl<'a> Integrator<'a> {
         (linvel + self.gain) * (1.0 / (1.0 + self.dt * self.body.linear_damping()))
     }
 
+    /// The mean velocity over a step that ended with `linvel`.
+    pub fn mean_before(&self, linvel: Vector) -> Vector {
+        linvel * (1.0 + self.dt * self.body.linear_damping()) - self.gain - self.linvel_for(Vector::ZERO)
+    }
+
+    /// The body's pose and velocity after the step.
+    pub fn step(&self) -> (Pose, RigidBodyVelocity<Real>) {
+        let body = self.body;
+        let (axis, spin) = body.angvel().normalize_and_length();
+        let angle = 2.0 * self.substeps * math::atan2(0.5 * spin * self.dt / self.substeps, 1.0);
+        let turn = if spin > 0.0 { axis * angle } else { Vector::ZERO };
+        let rotation = (math::rotation_by(turn) * *body.rotation()).normalize();
+        let mean = body.linvel() - self.linvel_for(Vector::ZERO) - self.swing(Vector::ZERO, turn);
+        let angvel = body.angvel() / (1.0 + self.dt * body.angular_damping());
+        (
+            Pose::from_parts(body.translation() + mean * self.dt, rotation),
+            RigidBodyVelocity::new(self.linvel_after(body.linvel()), angvel),
+        )
+    }
+
     /// The angular velocity that turns the body by `turn`, an axis scaled by an angle, over the step.
     #[inline]
     pub fn angvel_for(&self, turn: Vector) -> Vector {

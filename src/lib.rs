@@ -35,8 +35,9 @@
 //! | Move a body along a line or a curve | [`PathMove`] |
 //! | Chain those | [`Sequence`] |
 //! | Read a gamepad or a touch screen, and run fixed ticks | [`input`] |
+//! | Predict a player in a networked game | [`WalkerSnapshot`] |
 //! | Update a crowd | [`update_all`] |
-//! | Use loose sets, Bevy or a ground filter | [`Physics`] |
+//! | Use loose sets or a ground filter | [`Physics`] |
 //! | Write a controller, or schedule planning yourself | [`Controller`], [`View`], [`Plan`] |
 //!
 //! # Conventions
@@ -114,7 +115,7 @@ pub use view::{GroundFilter, SurfaceMap, View};
 pub use walker::{
     Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Eye, Ground, GroundConfig, JumpConfig,
     Movement, Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig,
-    WalkerEvent, WalkerHit, WalkerState,
+    WalkerEvent, WalkerHit, WalkerSnapshot, WalkerState,
 };
 pub use {nalgebra, rapier3d};
 

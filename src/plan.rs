@@ -178,6 +178,13 @@ impl Plan {
         }
     }
 
+    pub(crate) fn drop_impulses(&mut self) {
+        if let Some(extras) = &mut self.extras {
+            extras.impulses.clear();
+            extras.more_impulses.clear();
+        }
+    }
+
     /// The body that the plan is for.
     pub fn body(&self) -> RigidBodyHandle {
         self.velocities.body

@@ -33,6 +33,8 @@ pub struct View<'a> {
     pub(crate) dt: Real,
     pub(crate) gravity: Vector,
     is_ticking: bool,
+    /// Whether rapier will step the plans, and so stop what they do not.
+    pub(crate) has_solver: bool,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
@@ -61,6 +63,7 @@ impl<'a> View<'a> {
             dt,
             gravity,
             is_ticking: false,
+            has_solver: true,
             ground_filter: None,
             surfaces: None,
             joints: None,
@@ -161,6 +164,11 @@ impl<'a> View<'a> {
     #[inline]
     pub fn allows_ground(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
         self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
+    }
+
+    /// For a tick that no step will follow.
+    pub(crate) fn without_solver(self, no_contacts: &'a NarrowPhase) -> Self {
+        Self { narrow_phase: no_contacts, has_solver: false, ..self }
     }
 
     /// Lets so many `controllers` share the work of finding new colliders.

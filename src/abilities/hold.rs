@@ -1,6 +1,6 @@
 //! Holding on to a place on a collider, which may move and turn.
 
-use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
+use rapier3d::prelude::*;
 
 use crate::check::is_sane;
 use crate::math::{capped, flatten, sin_cos};
@@ -14,6 +14,11 @@ const KNOCK_OFF_SPEED: Real = 3.0;
 const SIDEWAYS_REACH: Real = 2.0;
 const UPWARD_REACH: Real = 0.6;
 
+/// A hold is never further than this many heights from the feet.
+const FURTHEST: Real = 2.0;
+/// A hold is seldom kept for more seconds than this without being taken afresh.
+const LONGEST_HOLD: Real = 0.6;
+
 /// A point and a normal in a collider's own frame.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -21,6 +26,9 @@ pub(super) struct Hold {
     collider: ColliderHandle,
     point: Vector,
     normal: Vector,
+    /// To know the collider by in a world whose handles differ: its size, and where the point was in the world.
+    size: Real,
+    taken_at: Vector,
 }
 
 /// Where a [`Hold`] is in the world.
@@ -35,21 +43,53 @@ pub(super) struct Place {
 
 impl Hold {
     pub fn on(senses: &Senses<'_>, collider: ColliderHandle, point: Vector, normal: Vector) -> Option<Self> {
-        let pose = senses.view().colliders().get(collider)?.position();
-        Some(Self { collider, point: pose.inverse_transform_point(point), normal: pose.rotation.inverse() * normal })
+        let held = senses.view().colliders().get(collider)?;
+        let pose = held.position();
+        let (local_point, normal) = (pose.inverse_transform_point(point), pose.rotation.inverse() * normal);
+        Some(Self { collider, point: local_point, normal, size: diagonal_of(held), taken_at: point })
     }
 
     /// Where it is now, unless its collider has gone.
     pub fn place(&self, senses: &Senses<'_>) -> Option<Place> {
-        let collider = senses.view().colliders().get(self.collider).filter(|collider| collider.is_enabled())?;
+        let reach = FURTHEST * senses.walker().config().body.height;
+        let named = senses.view().colliders().get(self.collider).map(|collider| (self.collider, collider));
+        let named =
+            named.filter(|(_, collider)| self.miss_on(collider, senses.feet()).is_some_and(|miss| miss < reach));
+        let (handle, collider) = named.or_else(|| self.find_again(senses))?;
         let pose = collider.position();
         let normal = flatten(pose.rotation * self.normal, senses.up()).try_normalize()?;
-        Some(Place { collider: self.collider, body: collider.parent(), point: pose * self.point, normal })
+        Some(Place { collider: handle, body: collider.parent(), point: pose * self.point, normal })
+    }
+
+    /// How far from `place` it would be on `collider`, if that could be its own.
+    fn miss_on(&self, collider: &Collider, place: Vector) -> Option<Real> {
+        (collider.is_enabled() && diagonal_of(collider) == self.size)
+            .then(|| (collider.position() * self.point).distance(place))
+    }
+
+    /// A collider of the same size, on which it would be where it was taken.
+    #[cold]
+    fn find_again<'a>(&self, senses: &Senses<'a>) -> Option<(ColliderHandle, &'a Collider)> {
+        let body = senses.walker().config().body;
+        let view = senses.view();
+        let around = Aabb::from_half_extents(self.taken_at, Vector::splat(body.height));
+        let near = view.tree().intersect_aabb(&around).filter_map(|leaf| view.colliders().get_unknown_gen(leaf));
+        let misses =
+            near.filter_map(|(collider, handle)| Some((self.miss_on(collider, self.taken_at)?, handle, collider)));
+        let (miss, handle, collider) = misses.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // What moves has gone on since.
+        let speed = senses.velocity_of(collider.parent()).length();
+        (miss < body.radius + speed * LONGEST_HOLD).then_some((handle, collider))
     }
 
     pub fn is_sane(&self) -> bool {
-        is_sane(self.point) && is_sane(self.normal)
+        is_sane(self.point) && is_sane(self.normal) && is_sane(self.taken_at)
     }
+}
+
+/// Of its box. It is finite even for a half-space.
+fn diagonal_of(collider: &Collider) -> Real {
+    collider.shape().compute_local_aabb().extents().length().min(Real::MAX)
 }
 
 impl Place {

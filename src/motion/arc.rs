@@ -107,8 +107,8 @@ impl Arc {
 
     pub fn validate(&self) -> Result<(), Error> {
         match self.sweep {
-            Sweep::By(angle) => check::signed("angle", angle)?,
-            Sweep::To(bearing) => check::signed("bearing", bearing)?,
+            Sweep::By(angle) => check::signed_angle("angle", angle)?,
+            Sweep::To(bearing) => check::signed_angle("bearing", bearing)?,
         }
         check::positive("seconds", self.seconds)?;
         self.config.validate()

@@ -142,11 +142,11 @@ impl HomingConfig {
         check::positive_if_set("acceleration", self.acceleration)?;
         check::positive("turn_rate", self.turn_rate)?;
         check::positive("arrival_radius", self.arrival_radius)?;
-        check::not_negative("flourish.angle", self.flourish.angle.unwrap_or(0.0))?;
+        check::angle("flourish.angle", self.flourish.angle.unwrap_or(0.0), check::LARGEST)?;
         check::between("flourish.top_factor", self.flourish.top_factor, 0.001, 100.0)?;
         check::between("flourish.launch_factor", self.flourish.launch_factor, 0.0, 100.0)?;
         check::between("flourish.turn_in_factor", self.flourish.turn_in_factor, 0.0, self.flourish.top_factor)?;
-        check::between("bank_angle", self.bank_angle, 0.0, PI / 2.0)?;
+        check::angle("bank_angle", self.bank_angle, PI / 2.0)?;
         check::direction("up", self.up)?;
         check::direction("local_forward", self.local_forward)?;
         check::direction("local_up", self.local_up)

@@ -81,7 +81,7 @@ impl PathMoveConfig {
     /// [`Error::InvalidSetting`], for the first setting that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         self.facing.map_or(Ok(()), |facing| check::direction("facing", facing))?;
-        check::between("bank_angle", self.bank_angle, 0.0, PI / 2.0)?;
+        check::angle("bank_angle", self.bank_angle, PI / 2.0)?;
         check::direction("up", self.up)?;
         check::direction("local_up", self.local_up)
     }

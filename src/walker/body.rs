@@ -74,3 +74,15 @@ pub(super) fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
 pub(super) fn is_shins(collider: &Collider) -> bool {
     collider.is_sensor() && collider.friction_combine_rule() == ZERO_WINS
 }
+
+/// Whether `collider` is not the one that a walker made of `body`, as when the handles came from another world.
+///
+/// A game may change a walker's shape, friction or locks, so any two of those will pass.
+#[inline]
+pub(super) fn is_foreign(handle: RigidBodyHandle, body: &RigidBody, collider: &Collider) -> bool {
+    let is_frictionless = collider.friction_combine_rule() == ZERO_WINS;
+    let is_locked = body.locked_axes().contains(LockedAxes::ROTATION_LOCKED);
+    let is_capsule = || collider.shape().shape_type() == ShapeType::Capsule;
+    let passes = (is_frictionless && is_locked) || ((is_frictionless || is_locked) && is_capsule());
+    collider.parent() != Some(handle) || !passes
+}

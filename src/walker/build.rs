@@ -2,14 +2,18 @@
 
 use rapier3d::prelude::*;
 
-use super::body::is_shins;
+use super::body::{is_foreign, is_shins};
 use super::config::WalkerConfig;
 use crate::math::{PI, closed_share, is_zero, rotation_by, sin_cos, turned};
 use crate::plan::{Reshape, SensorChange};
-use crate::{Plan, View};
+use crate::{Error, Plan, View};
 
 /// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.
 const SLOPE_MARGIN: Real = 2.0e-3;
+/// Sizes that differ by less than this, in units, are the same.
+pub(super) const SIZE_ROUNDING: Real = 1.0e-3;
+const FOREIGN: &str =
+    "it is not a walker's body; to bring a walker from another world, spawn one and `restore` a snapshot";
 
 #[derive(Clone, Debug)]
 pub(super) struct Build {
@@ -113,6 +117,32 @@ impl Build {
             .reject_from_normalized(self.config.up.into());
         let length = facing.length();
         if length > 0.0 { (facing / length).into() } else { self.config.up.any_orthonormal_vector() }
+    }
+
+    /// Refuses handles that name something else. Those that name nothing pass.
+    #[inline]
+    pub fn check_handles(&self, view: &View<'_>) -> Result<(), Error> {
+        let named = view.bodies.get(self.body).zip(view.colliders.get(self.collider));
+        if named.is_some_and(|(body, collider)| is_foreign(self.body, body, collider)) {
+            return Err(Error::UnfitBody { body: self.body, reason: FOREIGN });
+        }
+        Ok(())
+    }
+
+    /// Its body and its collider, if they are there and fit to walk.
+    #[inline]
+    pub fn find_in<'a>(&self, view: &View<'a>) -> Result<(&'a RigidBody, &'a Collider), Error> {
+        self.check_handles(view)?;
+        let body = view.movable(self.body, false)?;
+        let removed = || Error::UnfitBody { body: self.body, reason: "the walker's collider has been removed" };
+        Ok((body, view.colliders.get(self.collider).ok_or_else(removed)?))
+    }
+
+    /// Whether `collider` is `height` tall already.
+    pub fn has_shaped(&self, collider: &Collider, height: Real) -> bool {
+        let length = |shape: &dyn Shape| shape.as_capsule().map(Capsule::height);
+        let lengths = length(collider.shape()).zip(length(&*self.shape_for(collider, height)));
+        lengths.is_some_and(|(found, wanted)| (found - wanted).abs() < SIZE_ROUNDING * self.config.unit())
     }
 
     /// The shape that `collider` should have, for a walker `height` tall.

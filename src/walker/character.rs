@@ -4,8 +4,9 @@ use rapier3d::prelude::RigidBodyHandle;
 
 use super::ability::Ability;
 use super::parts::Walker;
+use super::prediction::advance_alone;
 use super::state::CancelReason;
-use crate::{AsPhysics, Controller, Plan, View};
+use crate::{AsPhysics, Controller, Error, Plan, View};
 
 /// A [`Walker`] and its [abilities](Ability). Steer the walker as ever, but update the character.
 ///
@@ -46,6 +47,22 @@ impl<A: Ability> Character<A> {
         walker.intent.take_teleport();
         Self { walker, abilities }
     }
+
+    /// [`Walker::advance_alone`], with its abilities.
+    ///
+    /// # Errors
+    /// As for `update`.
+    pub fn advance_alone(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+        advance_alone(self, physics)
+    }
+}
+
+impl Walker {
+    /// Plans a tick as a [`Character`] would, for a game that keeps a walker and its abilities apart, as an ECS does.
+    #[inline]
+    pub fn plan_with(&mut self, view: &View<'_>, abilities: &mut impl Ability) -> Plan {
+        self.run_chain(view, Some(abilities))
+    }
 }
 
 impl<A: Ability> Controller for Character<A> {
@@ -55,7 +72,7 @@ impl<A: Ability> Controller for Character<A> {
 
     #[inline]
     fn plan(&mut self, view: &View<'_>) -> Plan {
-        self.walker.plan_with(view, Some(&mut self.abilities))
+        self.walker.plan_with(view, &mut self.abilities)
     }
 
     /// Cancels the abilities and releases the walker.

@@ -17,10 +17,12 @@ mod motor;
 mod moves;
 mod orders;
 mod parts;
+mod prediction;
 mod queries;
 mod report;
 mod sense;
 mod setup;
+mod snapshot;
 mod state;
 mod steer;
 #[cfg(feature = "serde")]
@@ -39,6 +41,7 @@ pub use moves::{CrouchConfig, DashConfig, JumpConfig};
 pub use parts::Walker;
 #[cfg(feature = "navigation")]
 pub(crate) use sense::{Piece, each_piece};
+pub use snapshot::WalkerSnapshot;
 pub use state::{CancelReason, WalkerEvent, WalkerHit, WalkerState};
 pub use steer::{StrideConfig, TurnConfig};
 pub use support::{Ground, GroundConfig};

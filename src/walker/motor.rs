@@ -3,6 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
+use super::sense::contacts::is_felt;
 use crate::integrator::Integrator;
 use crate::math::{capped, flatten, rotate_about, sin_cos};
 
@@ -188,6 +189,45 @@ impl Motor {
     /// Notes that the body will sleep through the step, and so gain no speed.
     pub fn expect_sleep(&mut self) {
         self.expected = Vector::ZERO;
+    }
+
+    pub fn remember(&self, body: &RigidBody, unit: Real) -> MotorMemory {
+        let push = Vector::from(self.push_on(body));
+        let push = if is_felt(push.length_squared(), unit) { push } else { Vector::ZERO };
+        MotorMemory { motor: Self { planned: Vector::ZERO, expected: Vector::ZERO, ..*self }, push }
+    }
+
+    /// For a `body` that has its remembered velocity again.
+    pub fn recall(memory: &MotorMemory, body: &RigidBody, integrator: &Integrator<'_>) -> Self {
+        let expected = body.linvel() - memory.push;
+        // A body that was asleep or newly placed had not been planned for.
+        let velocity = if expected == Vector::ZERO { expected } else { integrator.mean_before(expected) };
+        Self { planned: velocity - memory.motor.platform, expected, ..memory.motor }
+    }
+}
+
+/// A motor, less what the body's velocity tells: what it planned and what it expected.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct MotorMemory {
+    motor: Motor,
+    push: Vector,
+}
+
+#[cfg(feature = "serde")]
+impl MotorMemory {
+    pub fn pack(&mut self, packer: &mut super::snapshot::Packer) {
+        let Self { motor, push } = self;
+        [&mut motor.own, &mut motor.platform, &mut motor.drift, push]
+            .into_iter()
+            .for_each(|vector| packer.vector(vector));
+        packer.number(&mut motor.vertical);
+        let flags = [
+            &mut motor.is_blown,
+            &mut motor.is_coasting,
+            &mut motor.platform_is_commanded_early,
+            &mut motor.platform_leapt,
+        ];
+        flags.into_iter().for_each(|flag| packer.flag(flag));
     }
 }
 

@@ -3,15 +3,13 @@
 use rapier3d::prelude::*;
 
 use super::body::ZERO_WINS;
-use super::build::Build;
+use super::build::{Build, SIZE_ROUNDING};
 use super::config::WalkerConfig;
 use super::parts::Walker;
 use crate::integrator::unlocked_axes;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
 use crate::{AsPhysics, Error, Physics, check};
 
-/// Sizes that differ by less than this, in units, are the same.
-const SIZE_ROUNDING: Real = 1.0e-3;
 /// A lock on an axis matters only if the up direction has more than this along it.
 const AXIS_ROUNDING: Real = 1.0e-3;
 
@@ -147,6 +145,7 @@ impl Walker {
         check::vector("facing", facing)?;
         check::vector("velocity", velocity)?;
         let mut physics = physics.as_physics();
+        self.build.check_handles(&physics.view())?;
         let handle = self.build.body();
         let body = physics.bodies.get_mut(handle).ok_or(Error::BodyMissing(handle))?;
         let config = self.build.config();

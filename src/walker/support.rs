@@ -26,7 +26,7 @@ impl Default for GroundConfig {
 
 impl GroundConfig {
     pub(super) fn validate(&self) -> Result<(), Error> {
-        check::between("ground.slope_limit", self.slope_limit, 0.0, Real::to_radians(89.0))?;
+        check::angle("ground.slope_limit", self.slope_limit, Real::to_radians(89.0))?;
         check::not_negative("ground.step_height", self.step_height)?;
         check::not_negative("ground.snap_distance", self.snap_distance.unwrap_or(0.0))
     }
@@ -124,5 +124,86 @@ impl Support {
             _ => (self.underfoot(), 0.0),
         };
         seconds.is_finite() && ground.is_none_or(|ground| check::is_sane(ground.point) && ground.normal.is_normalized())
+    }
+}
+
+/// Support with no handle in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SupportMemory {
+    kind: Kind,
+    /// The ground's plane: its normal, or zero if there is none, and how far it is from the feet along that.
+    pub normal: Vector,
+    pub offset: Real,
+    stalled_for: Real,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Unknown,
+    Ground,
+    Wedged,
+    Air,
+    Face,
+    Edge,
+    Ability,
+}
+
+impl Support {
+    pub fn remember(&self, feet: Vector) -> SupportMemory {
+        let (kind, ground, stalled_for) = match *self {
+            Self::Unknown | Self::Awaited => (Kind::Unknown, None, 0.0),
+            Self::Ground(ground) => (Kind::Ground, Some(ground), 0.0),
+            Self::Wedged(ground) => (Kind::Wedged, ground, 0.0),
+            Self::Airborne { touching: Touching::Nothing, stalled_for } => (Kind::Air, None, stalled_for),
+            Self::Airborne { touching: Touching::Face(ground), stalled_for } => (Kind::Face, Some(ground), stalled_for),
+            Self::Airborne { touching: Touching::Edge(ground), stalled_for } => (Kind::Edge, Some(ground), stalled_for),
+            Self::Ability => (Kind::Ability, None, 0.0),
+        };
+        let (normal, offset) = ground.map_or_else(Default::default, |it| (it.normal, (it.point - feet).dot(it.normal)));
+        SupportMemory { kind, normal, offset, stalled_for }
+    }
+
+    /// `collider` is what has been found where the ground was.
+    pub fn recall(memory: &SupportMemory, feet: Vector, collider: Option<ColliderHandle>) -> Self {
+        let SupportMemory { kind, normal, offset, stalled_for } = *memory;
+        let ground = collider.map(|collider| Ground {
+            collider,
+            point: feet + normal * offset,
+            normal,
+            walkable: memory.is_walkable(),
+        });
+        let touching = |touch: fn(Ground) -> Touching| Self::Airborne {
+            touching: ground.map_or(Touching::Nothing, touch),
+            stalled_for,
+        };
+        match kind {
+            Kind::Unknown => Self::Unknown,
+            Kind::Ground => ground.map_or(Self::AIR, Self::Ground),
+            Kind::Wedged => Self::Wedged(ground),
+            Kind::Air | Kind::Face => touching(Touching::Face),
+            Kind::Edge => touching(Touching::Edge),
+            Kind::Ability => Self::Ability,
+        }
+    }
+}
+
+impl SupportMemory {
+    pub fn is_walkable(&self) -> bool {
+        self.kind == Kind::Ground
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn pack(&mut self, packer: &mut super::snapshot::Packer) {
+        use Kind::*;
+        packer.choice(&mut self.kind, &[Unknown, Ground, Wedged, Air, Face, Edge, Ability]);
+        packer.vector(&mut self.normal);
+        packer.number(&mut self.offset);
+        packer.number(&mut self.stalled_for);
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn is_sane(&self) -> bool {
+        self.normal.is_normalized() || (self.normal == Vector::ZERO && !self.is_walkable())
     }
 }

@@ -1,11 +1,14 @@
 //! What the crate promises, checked from outside against physics and geometry. One binary keeps the build short.
 
 mod batch;
+#[cfg(feature = "serde")]
+mod format_2;
 mod input;
 mod motion;
 mod navigation;
 #[cfg(feature = "serde")]
 mod old_saves;
+mod prediction;
 mod rig;
 mod robustness;
 #[cfg(feature = "serde")]

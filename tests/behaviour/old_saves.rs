@@ -265,12 +265,12 @@ fn write_missing_saves() {
         bodies: scene.world.bodies.iter().map(|(_, body)| (*body.position(), body.linvel(), body.angvel())).collect(),
         path: scene.path(),
     };
-    write_fixture("saves", &scenes().map(save).collect::<Vec<_>>());
+    write_fixture("format-1/saves", &scenes().map(save).collect::<Vec<_>>());
 }
 
 #[test]
 fn the_saves_hold_every_state_of_format_1() {
-    let text = std::fs::read_to_string(fixture("saves.json")).unwrap();
+    let text = std::fs::read_to_string(fixture("format-1/saves.json")).unwrap();
     let kinds = [
         (r#""steering":"#, "Released Walk Strafe Tank LockOn Refused"),
         (r#""support":"#, "Unknown Ground Steep Slipping Wedged Air"),
@@ -292,7 +292,7 @@ fn the_saves_hold_every_state_of_format_1() {
 
 #[test]
 fn every_save_in_format_1_loads_whole_and_goes_on_as_it_did() {
-    for saves in load_both::<Vec<Save>>("saves") {
+    for saves in load_both::<Vec<Save>>("format-1/saves") {
         assert_eq!(saves.len(), scenes().count());
         for (save, (name, mut scene)) in saves.into_iter().zip(scenes()) {
             println!("{name}");

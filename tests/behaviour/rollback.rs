@@ -1,8 +1,11 @@
 //! Saving a running world and going back to it.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ggrs::{GgrsRequest, SessionBuilder};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::rig::*;
 
@@ -40,26 +43,65 @@ impl ggrs::Config for Session {
     type Address = ();
 }
 
-#[test]
-fn it_stays_in_sync_under_ggrs_rolling_back_eight_frames() {
+/// Plays a thousand frames, rolling back eight in each. `describe` gives what a replayed frame must match.
+fn play_under_ggrs<G: Serialize + DeserializeOwned>(
+    mut game: G,
+    buttons: impl Fn(&G) -> u8,
+    mut tick: impl FnMut(&mut G, u8),
+    describe: impl Fn(&G) -> Vec<u8>,
+) {
     let builder = SessionBuilder::<Session>::new().with_num_players(1).unwrap();
     let mut session = builder.with_max_prediction_window(9).with_check_distance(8).start_synctest_session().unwrap();
-    let (mut fair, mut loads) = (Fair::new(60.0, 2), 0);
+    let mut loads = 0;
     for _ in 0..1000 {
-        session.add_local_input(0, fair.scripted_buttons()).unwrap();
+        session.add_local_input(0, buttons(&game)).unwrap();
         for request in session.advance_frame().expect("a replayed frame has the same checksum") {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
                     let mut hasher = DefaultHasher::new();
-                    (fair.fingerprint(), postcard::to_stdvec(&fair.agents).unwrap()).hash(&mut hasher);
-                    cell.save(frame, Some(postcard::to_stdvec(&fair).unwrap()), Some(hasher.finish().into()));
+                    describe(&game).hash(&mut hasher);
+                    cell.save(frame, Some(postcard::to_stdvec(&game).unwrap()), Some(hasher.finish().into()));
                 }
                 GgrsRequest::LoadGameState { cell, .. } => {
-                    (fair, loads) = (postcard::from_bytes(&cell.load().unwrap()).unwrap(), loads + 1);
+                    game = postcard::from_bytes(&cell.load().unwrap()).unwrap();
+                    loads += 1;
                 }
-                GgrsRequest::AdvanceFrame { inputs } => assert!(fair.tick(inputs[0].0).is_empty()),
+                GgrsRequest::AdvanceFrame { inputs } => tick(&mut game, inputs[0].0),
             }
         }
     }
-    assert!(fair.ticks == 1000 && loads > 990);
+    assert!(loads > 990);
+}
+
+#[test]
+fn it_stays_in_sync_under_ggrs_rolling_back_eight_frames() {
+    let describe = |fair: &Fair| postcard::to_stdvec(&(fair.fingerprint(), &fair.agents)).unwrap();
+    play_under_ggrs(
+        Fair::new(60.0, 2),
+        Fair::scripted_buttons,
+        |fair, buttons| assert!(fair.tick(buttons).is_empty()),
+        describe,
+    );
+}
+
+#[test]
+fn abilities_paths_and_navigators_stay_in_sync_under_ggrs() {
+    use WalkerState::*;
+    let mut states = HashSet::new();
+    let mut arrivals = 0;
+    let tick = |game: &mut Expedition, buttons| {
+        game.tick(buttons);
+        states.extend(game.crew.climbers.iter().map(|climber| climber.walker.state()));
+        arrivals += usize::from(game.crew.navigators[0].walker.events().contains(&WalkerEvent::Arrived));
+    };
+    let describe = |game: &Expedition| {
+        let bodies: Vec<_> = game.world.bodies.iter().map(|(_, body)| (*body.position(), *body.vels())).collect();
+        postcard::to_stdvec(&(bodies, &game.crew)).unwrap()
+    };
+    play_under_ggrs(Expedition::new(), Expedition::scripted_buttons, tick, describe);
+    assert!(
+        [Climbing, Hanging, Mantling, WallSliding, Swimming, Flying].iter().all(|state| states.contains(state)),
+        "{states:?}"
+    );
+    assert!(arrivals > 0);
 }

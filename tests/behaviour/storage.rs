@@ -39,7 +39,7 @@ fn fair_in_progress() -> Fair {
 }
 
 pub fn fixture(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", "format-1", name].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", name].iter().collect()
 }
 
 /// The fixture as text, which names its fields, and in binary, which does not.
@@ -48,7 +48,7 @@ pub fn load_both<T: DeserializeOwned>(name: &str) -> [T; 2] {
     [serde_json::from_slice(&read("json")).unwrap(), postcard::from_bytes(&read("postcard")).unwrap()]
 }
 
-/// It never overwrites. For a new format, point `fixture` at a new folder and run the ignored tests once.
+/// It never overwrites. For a new format, write to a new folder and run that ignored test once.
 pub fn write_fixture(name: &str, value: &impl Serialize) {
     let (text, binary) = (serde_json::to_string(value).unwrap() + "\n", postcard::to_stdvec(value).unwrap());
     for (extension, bytes) in [("json", text.into_bytes()), ("postcard", binary)] {
@@ -60,20 +60,20 @@ pub fn write_fixture(name: &str, value: &impl Serialize) {
 #[test]
 #[ignore = "writes fixtures"]
 fn write_missing_fixtures() {
-    write_fixture("settings", &settings());
-    write_fixture("controllers", &fair_in_progress().agents);
+    write_fixture("format-1/settings", &settings());
+    write_fixture("format-1/controllers", &fair_in_progress().agents);
 }
 
 #[test]
 fn settings_in_format_1_load_whole() {
-    for loaded in load_both::<Settings>("settings") {
+    for loaded in load_both::<Settings>("format-1/settings") {
         assert_eq!(loaded, settings());
     }
 }
 
 #[test]
 fn controllers_in_format_1_load_whole_and_carry_on() {
-    for agents in load_both::<Vec<Agent>>("controllers") {
+    for agents in load_both::<Vec<Agent>>("format-1/controllers") {
         // Rapier's half of a snapshot is tied to its version, so the world is built afresh.
         let (mut fair, mut original) = (Fair { agents, ..fair_in_progress() }, fair_in_progress());
         fair.run(20);
@@ -163,7 +163,7 @@ fn any_bytes_are_refused_or_harmless() {
 
 #[test]
 fn a_missing_format_number_means_1_and_a_later_one_is_refused() {
-    let text = std::fs::read_to_string(fixture("controllers.json")).unwrap();
+    let text = std::fs::read_to_string(fixture("format-1/controllers.json")).unwrap();
     assert!(serde_json::from_str::<Vec<Agent>>(&text.replace(r#""format":1,"#, "")).is_ok());
     let error = serde_json::from_str::<Vec<Agent>>(&text.replacen(r#""format":1"#, r#""format":99"#, 1)).unwrap_err();
     assert!(error.to_string().contains("`format` is 99"));

@@ -44,10 +44,8 @@ impl Walker {
     /// Makes sure that the body can walk, that the remembered ground is still there, and that the two are together.
     #[inline]
     pub(super) fn confirm_ground(&mut self, tick: &Tick) -> Result<(), Error> {
-        tick.view.movable(tick.handle, false)?;
+        let (_, own) = self.build.find_in(tick.view)?;
         let unfit = |reason| Error::UnfitBody { body: tick.handle, reason };
-        let own =
-            tick.view.colliders.get(tick.collider).ok_or_else(|| unfit("the walker's collider has been removed"))?;
         if own.contact_skin() > tick.step + tick.tolerance() {
             return Err(unfit(
                 "its collider's `contact_skin` is more than `ground.step_height`, so its feet cannot reach the ground",

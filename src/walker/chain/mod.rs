@@ -7,6 +7,7 @@ mod choose;
 mod full;
 mod locate;
 mod quick;
+mod recall;
 mod reset;
 mod sleep;
 
@@ -34,7 +35,7 @@ impl Controller for Walker {
 
     #[inline]
     fn plan(&mut self, view: &View<'_>) -> Plan {
-        self.plan_with(view, None::<&mut ()>)
+        self.run_chain(view, None::<&mut ()>)
     }
 
     /// Takes its weight off its ground, stands it up and wakes it. Its body then falls until the capsule touches.
@@ -48,7 +49,7 @@ impl Controller for Walker {
 
 impl Walker {
     #[inline(always)]
-    pub(super) fn plan_with(&mut self, view: &View<'_>, abilities: Option<&mut impl Ability>) -> Plan {
+    pub(super) fn run_chain(&mut self, view: &View<'_>, abilities: Option<&mut impl Ability>) -> Plan {
         self.report.begin_tick();
         let is_usable = |body: &&RigidBody| body.is_enabled() && body.is_dynamic() && view.is_ticking();
         let Some(body) = view.bodies.get(self.body()).filter(is_usable) else { return self.sit_out(view, abilities) };

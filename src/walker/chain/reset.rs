@@ -31,7 +31,11 @@ impl Walker {
 
     /// Starts afresh at full height.
     pub(super) fn let_go(&mut self, view: &View<'_>) -> Plan {
-        let mut plan = self.forget(view.bodies).with_wake(true);
+        let mut plan = self.forget(view.bodies);
+        if self.build.check_handles(view).is_err() {
+            return plan;
+        }
+        plan.set_wake(true);
         if self.crouch.change_to(false, || true) {
             self.build.reshape(view, self.height(), &mut plan);
         }

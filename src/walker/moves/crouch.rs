@@ -67,6 +67,12 @@ impl Crouch {
     }
 
     #[cfg(feature = "serde")]
+    pub(in crate::walker) fn pack(&mut self, packer: &mut crate::walker::snapshot::Packer) {
+        packer.flag(&mut self.is_held);
+        packer.flag(&mut self.is_crouching);
+    }
+
+    #[cfg(feature = "serde")]
     pub fn restored(is_held: bool, is_crouching: bool) -> Self {
         Self { is_held, is_crouching }
     }

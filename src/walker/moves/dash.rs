@@ -124,6 +124,13 @@ impl Dash {
 
 #[cfg(feature = "serde")]
 impl Dash {
+    pub(in crate::walker) fn pack(&mut self, packer: &mut crate::walker::snapshot::Packer) {
+        packer.flag(&mut self.is_pressed);
+        packer.flag(&mut self.is_active);
+        packer.number(&mut self.time_left);
+        packer.count(&mut self.air_dashes_used, u8::BITS);
+    }
+
     pub fn restored(is_pressed: bool, is_active: bool, time_left: Real, air_dashes_used: u8) -> Self {
         Self { is_pressed, is_active, time_left, air_dashes_used }
     }

@@ -161,6 +161,15 @@ impl Jump {
 
 #[cfg(feature = "serde")]
 impl Jump {
+    pub(in crate::walker) fn pack(&mut self, packer: &mut crate::walker::snapshot::Packer) {
+        packer.flag(&mut self.is_held);
+        packer.flag(&mut self.is_pressed);
+        packer.number(&mut self.buffered_for);
+        packer.number(&mut self.coyote_for);
+        packer.count(&mut self.air_jumps_used, u8::BITS);
+        packer.choice(&mut self.rise, &[Rise::Over, Rise::WhileHeld, Rise::Full]);
+    }
+
     pub fn restored([is_held, is_pressed, is_rising]: [bool; 3], timers: [Real; 2], air_jumps_used: u8) -> Self {
         let [buffered_for, coyote_for] = timers;
         let rise = if is_rising { Rise::WhileHeld } else { Rise::Over };

@@ -50,6 +50,13 @@ impl RootMotion {
     }
 
     #[cfg(feature = "serde")]
+    pub(in crate::walker) fn pack(&mut self, packer: &mut crate::walker::snapshot::Packer) {
+        packer.vector(&mut self.displacement);
+        packer.flag(&mut self.is_pending);
+        packer.flag(&mut self.is_aloft);
+    }
+
+    #[cfg(feature = "serde")]
     pub fn is_sane(&self) -> bool {
         crate::check::is_sane(self.displacement)
     }

@@ -75,6 +75,12 @@ impl Stun {
 
 #[cfg(feature = "serde")]
 impl Stun {
+    pub(in crate::walker) fn pack(&mut self, packer: &mut crate::walker::snapshot::Packer) {
+        packer.vector(&mut self.blow.0);
+        packer.number_near(&mut self.blow.1, NO_BLOW);
+        packer.number(&mut self.time_left);
+    }
+
     pub fn restored(blow: Option<(Vector, Real)>, time_left: Real) -> Self {
         Self { blow: blow.unwrap_or(Self::default().blow), time_left }
     }

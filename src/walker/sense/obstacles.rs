@@ -254,7 +254,8 @@ impl<'a> Obstacles<'a> {
     fn as_wall(&self, source: &Source, nearest: Nearest) -> (Kind, Nearest) {
         let hooks = source.collider.active_hooks() | self.tick.own_collider().active_hooks();
         let gap = nearest.gap + self.tick.skin() - self.wall_clearance(source, nearest.normal);
-        (if hooks.is_empty() { Kind::Face } else { Kind::Hooked }, Nearest { gap, ..nearest })
+        let may_open = !hooks.is_empty() && self.tick.view.has_solver;
+        (if may_open { Kind::Hooked } else { Kind::Face }, Nearest { gap, ..nearest })
     }
 
     /// A ceiling has seams as a wall does. Its rim gets no clearance, or a door that it just fits would stop it.

@@ -241,6 +241,20 @@ impl<'a> Surroundings<'a> {
         is_blocked
     }
 
+    /// The collider that comes nearest to the knee, out of those that could be touching the legs.
+    pub fn nearest_to_legs(&self) -> Option<ColliderHandle> {
+        let tick = self.tick;
+        let knee = tick.up * tick.knee;
+        let mut nearest = (tick.knee + tick.tolerance(), None);
+        self.each_piece(&tick.column(Vector::ZERO, tick.knee, -tick.tolerance(), tick.knee), |piece, source| {
+            let distance = piece.nearest(knee).map_or(0.0, |point| point.distance(knee) - source.skin);
+            if distance < nearest.0 {
+                nearest = (distance, Some(source.handle));
+            }
+        });
+        nearest.1
+    }
+
     /// Whether the steep face through `point` goes on to more than a step above `ground_height`.
     pub fn is_tall(&self, point: Vector, normal: Vector, ground_height: Real) -> bool {
         let tick = self.tick;

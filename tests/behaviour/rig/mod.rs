@@ -1,11 +1,15 @@
 //! Small worlds to test in.
 
+#[cfg(feature = "serde")]
+mod expedition;
 mod fair;
 mod flying;
 mod hero;
 mod shapes;
 mod walk;
 
+#[cfg(feature = "serde")]
+pub use expedition::{Crew, Expedition};
 pub use fair::{Agent, Fair};
 pub use flying::Sky;
 pub use footwork::*;

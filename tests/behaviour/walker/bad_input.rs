@@ -2,6 +2,16 @@
 
 use crate::rig::*;
 
+#[test]
+fn an_angle_in_degrees_is_told_to_be_in_radians() {
+    let mut config = WalkerConfig::default();
+    config.ground.slope_limit = 45.0;
+    for error in [config.validate().unwrap_err(), HomingConfig::default().with_bank_angle(30.0).validate().unwrap_err()]
+    {
+        assert!(error.to_string().contains("in radians"), "{error}");
+    }
+}
+
 /// The name that the error must give, and how to cause it.
 type Fault<T> = (&'static str, fn(&mut T));
 

@@ -119,6 +119,8 @@ impl Walker {
     }
 
     /// Whether the body is upright, balanced over its feet, and pressed to the ground by gravity alone.
+    ///
+    /// Fast rotation is the cheapest sign that it is a walker's. The full path looks closer.
     #[inline(always)]
     fn stands_plainly(&self, view: &View<'_>, body: &RigidBody) -> bool {
         let config = self.build.config();
@@ -129,6 +131,7 @@ impl Walker {
             && arm.cross(local_up).length_squared() <= BALANCED_SQUARED * arm.length_squared()
             && Vec3A::from(self.intent.gravity(view, body)).dot(up) <= 0.0
             && is_zero(body.user_force())
+            && body.is_fast_rotation_allowed()
             && is_zero(self.motor.drift())
             && config.ground.snap_distance.is_some()
     }

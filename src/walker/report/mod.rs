@@ -1,5 +1,8 @@
 //! What the last update has to tell the game.
 
+mod memory;
+
+pub(super) use memory::ReportMemory;
 use rapier3d::prelude::Real;
 
 use super::config::WalkerConfig;

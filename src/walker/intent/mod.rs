@@ -1,5 +1,8 @@
 //! What the game asks of a walker, other than through its moves' buttons.
 
+mod memory;
+
+pub(super) use memory::IntentMemory;
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
 use crate::check::is_sane;

@@ -28,7 +28,7 @@
 //! | Make a plane, an orbit, a path or a sequence | [`StartMotion`] |
 //! | Steer or read either | [`Controlled`] |
 //! | Climb, swim, fly or navigate | [`Uses`] |
-//! | Send a plane, an orbit or a navigator after an entity | [`Aim`] |
+//! | Send a plane, an orbit or a navigator after an entity | [`Targeting`] |
 //! | Make ice, water or a ladder | [`ColliderSurface`] |
 //! | Teleport, take a snapshot or bake a mesh | [`FootworkPhysics`] |
 //! | Hear what happened | [`WalkerMessage`], [`FootworkFault`] |
@@ -37,16 +37,15 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
-mod aim;
 mod controlled;
 mod fault;
 mod forces;
 mod motions;
 mod physics;
 mod plugin;
+mod targeting;
 mod walkers;
 
-pub use aim::Aim;
 pub use controlled::Controlled;
 pub use fault::FootworkFault;
 pub use footwork;
@@ -55,6 +54,7 @@ pub use motions::StartMotion;
 pub use physics::LevelNavMesh;
 pub use physics::{ColliderSurface, FootworkPhysics};
 pub use plugin::{FootworkPlugin, FootworkSet};
+pub use targeting::Targeting;
 pub use walkers::{Uses, WalkerMessage, WalkerSettings};
 
 /// All of this crate, and all of footwork.
@@ -64,7 +64,7 @@ pub mod prelude {
     #[cfg(feature = "navigation")]
     pub use crate::LevelNavMesh;
     pub use crate::{
-        Aim, ColliderSurface, Controlled, FootworkFault, FootworkPhysics, FootworkPlugin, FootworkSet, StartMotion,
-        Uses, WalkerMessage, WalkerSettings,
+        ColliderSurface, Controlled, FootworkFault, FootworkPhysics, FootworkPlugin, FootworkSet, StartMotion,
+        Targeting, Uses, WalkerMessage, WalkerSettings,
     };
 }

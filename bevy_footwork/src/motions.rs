@@ -5,14 +5,15 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use footwork::{Controller, Error, Homing, HomingConfig, Orbit, OrbitConfig, Target};
 
-use crate::aim::Targets;
+use crate::controlled::Motions;
 use crate::fault::Faults;
-use crate::{Aim, Controlled, FootworkPhysics};
+use crate::targeting::Targets;
+use crate::{Controlled, FootworkPhysics, Targeting};
 
 type Make<C> = dyn Fn(RigidBodyHandle, Option<Target>) -> Result<C, Error> + Send + Sync;
 
 /// Asks for a motion, which can be made only once rapier has made the entity's body. It then gives way to a
-/// [`Controlled<C>`], or to a [`FootworkFault`](crate::FootworkFault).
+/// [`Controlled<C>`], or to a [`FootworkFault`](crate::FootworkFault). It replaces any motion that the entity had.
 ///
 /// The entity needs a `RigidBody` that is dynamic or velocity-based. With none, it is given a velocity-based one.
 #[derive(Component)]
@@ -25,28 +26,29 @@ impl<C: Controller + Sync + 'static> StartMotion<C> {
         Self(Box::new(move |body, _| make(body)))
     }
 
-    /// Likewise, with the target that the entity's [`Aim`] gives.
-    pub fn aimed(make: impl Fn(RigidBodyHandle, Target) -> Result<C, Error> + Send + Sync + 'static) -> Self {
-        let aimless = || Error::other("the motion needs an `Aim`, at a point or at an entity that has a `Transform`");
-        Self(Box::new(move |body, target| make(body, target.ok_or_else(aimless)?)))
+    /// Likewise, with the target that the entity's [`Targeting`] gives.
+    pub fn targeted(make: impl Fn(RigidBodyHandle, Target) -> Result<C, Error> + Send + Sync + 'static) -> Self {
+        let no_target =
+            || Error::other("the motion needs a `Targeting`, at a point or at an entity that has a `Transform`");
+        Self(Box::new(move |body, target| make(body, target.ok_or_else(no_target)?)))
     }
 }
 
 impl StartMotion<Homing> {
-    /// Flies at the entity's [`Aim`].
+    /// Flies at the entity's [`Targeting`].
     pub fn homing(config: HomingConfig) -> Self {
-        Self::aimed(move |body, target| Homing::new(body, target, config))
+        Self::targeted(move |body, target| Homing::new(body, target, config))
     }
 }
 
 impl StartMotion<Orbit> {
-    /// Circles the entity's [`Aim`].
+    /// Circles the entity's [`Targeting`].
     pub fn orbit(config: OrbitConfig) -> Self {
-        Self::aimed(move |body, target| Orbit::new(body, target, config))
+        Self::targeted(move |body, target| Orbit::new(body, target, config))
     }
 }
 
-type Request<C> = (Entity, &'static StartMotion<C>, &'static RapierRigidBodyHandle, Option<&'static Aim>);
+type Request<C> = (Entity, &'static StartMotion<C>, &'static RapierRigidBodyHandle, Option<&'static Targeting>);
 
 pub(crate) fn start<C: Controller + Sync + 'static>(
     mut commands: Commands,
@@ -54,10 +56,10 @@ pub(crate) fn start<C: Controller + Sync + 'static>(
     targets: Targets,
     mut faults: Faults,
 ) {
-    for (entity, StartMotion(make), body, aim) in &requests {
+    for (entity, StartMotion(make), body, targeting) in &requests {
         commands.entity(entity).try_remove::<StartMotion<C>>();
-        match make(body.0, aim.and_then(|aim| targets.of(*aim))) {
-            Ok(motion) => _ = commands.entity(entity).try_insert(Controlled(motion)),
+        match make(body.0, targeting.and_then(|targeting| targets.of(*targeting))) {
+            Ok(motion) => _ = commands.entity(entity).try_remove::<Motions>().try_insert(Controlled(motion)),
             Err(error) => faults.report(Some(entity), error),
         }
     }

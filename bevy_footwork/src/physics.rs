@@ -88,7 +88,9 @@ impl FootworkPhysics<'_, '_> {
             let errors = self.with_context(batch[0].1, |physics| {
                 update_all(physics, batch.iter_mut().map(|(_, _, controller)| controller))
             });
-            for (index, error) in errors.into_iter().flatten() {
+            // Disabling a body is how a Bevy game sets it aside.
+            let is_fault = |(_, error): &(usize, Error)| !matches!(error, Error::BodyDisabled(_));
+            for (index, error) in errors.into_iter().flatten().filter(is_fault) {
                 faults.report(Some(batch[index].0), error);
             }
         }

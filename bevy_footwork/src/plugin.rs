@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
 use footwork::{Ability, CircleMove, Homing, Navigator, Orbit, PathMove, Sequence, Walker};
 
-use crate::controlled::release;
+use crate::controlled::{drop_with_body, release};
 use crate::fault::FootworkFault;
 use crate::physics::check_time_step;
 use crate::walkers::WalkerMessage;
-use crate::{Controlled, Uses, aim, forces, motions, walkers};
+use crate::{Controlled, Uses, forces, motions, targeting, walkers};
 
 /// Runs every controller once before each of rapier's steps, in whichever schedule `RapierPhysicsPlugin` is in.
 ///
@@ -38,7 +38,7 @@ impl FootworkPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FootworkSet {
-    /// New entities get their controllers, and changed settings and aims are passed on.
+    /// New entities get their controllers, and changed settings and targets are passed on.
     Prepare,
     /// It is empty, for the game to steer in once a tick. Steering from `Update` works too.
     Steer,
@@ -57,7 +57,8 @@ impl<A: Ability + Sync + 'static> Plugin for FootworkPlugin<A> {
         app.add_observer(walkers::give_collider).add_observer(walkers::take_controller);
         app.add_observer(release::<Walker>).add_observer(release::<Homing>).add_observer(release::<Orbit>);
         app.add_observer(release::<CircleMove>).add_observer(release::<PathMove>).add_observer(release::<Sequence>);
-        app.add_observer(aim::stop_navigator);
+        app.add_observer(walkers::remove_shins).add_observer(walkers::cancel_abilities::<A>);
+        app.add_observer(targeting::stop_navigator).add_observer(drop_with_body);
         install::<A>(app);
     }
 
@@ -86,8 +87,12 @@ fn install<A: Ability + Sync + 'static>(app: &mut App) {
         motions::start::<PathMove>,
         motions::start::<Sequence>,
     );
-    let aim = (aim::follow::<Controlled<Homing>>, aim::follow::<Controlled<Orbit>>, aim::follow::<Uses<Navigator>>);
-    let prepare = (check_time_step, walkers::attach, walkers::pass_on_settings, start.chain(), aim.chain());
+    let targeting = (
+        targeting::follow::<Controlled<Homing>>,
+        targeting::follow::<Controlled<Orbit>>,
+        targeting::follow::<Uses<Navigator>>,
+    );
+    let prepare = (check_time_step, walkers::attach, walkers::pass_on_settings, start.chain(), targeting.chain());
     // What rides or chases comes after what it may ride or chase.
     let drive = (
         motions::drive::<PathMove>,

@@ -1,10 +1,12 @@
 //! Walkers and their abilities.
 
+use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use footwork::{
-    Ability, Controller, DropGuard, Fly, Navigator, Plan, Traversal, View, Walker, WalkerConfig, WalkerEvent,
+    Ability, CancelReason, Controller, DropGuard, Fly, Navigator, Plan, Traversal, View, Walker, WalkerConfig,
+    WalkerEvent,
 };
 
 use crate::fault::Faults;
@@ -13,7 +15,8 @@ use crate::{Controlled, FootworkPhysics};
 /// Makes an entity a walker, with its feet at its `Transform`. It is given a body, a collider and then a
 /// [`Controlled<Walker>`].
 ///
-/// Changes reach the walker at the next tick. The transform's scale is not applied: use `WalkerConfig::scaled`.
+/// Changes reach the walker at the next tick, and replace the `up` that `set_up` gave it.
+/// The transform's scale is not applied: use `WalkerConfig::scaled`.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 #[require(RigidBody = RigidBody::Dynamic, Transform)]
 pub struct WalkerSettings(pub WalkerConfig);
@@ -46,6 +49,23 @@ pub(crate) fn give_collider(event: On<Add<WalkerSettings>>, settings: Query<&Wal
 
 pub(crate) fn take_controller(event: On<Remove<WalkerSettings>>, mut commands: Commands) {
     commands.entity(event.entity).try_remove::<Controlled<Walker>>();
+}
+
+/// The sensor has no entity of its own, so Bevy would leave it in the world.
+pub(crate) fn remove_shins(
+    event: On<Discard<Controlled<Walker>>>,
+    walkers: Query<(&Controlled<Walker>, &RapierContextEntityLink)>,
+    mut contexts: Query<(&mut RapierRigidBodySet, &mut RapierContextColliders, &mut RapierContextSimulation)>,
+) {
+    let Ok((walker, context)) = walkers.get(event.entity) else { return };
+    let Ok((bodies, mut colliders, mut simulation)) = contexts.get_mut(context.0) else { return };
+    let RapierRigidBodySet { bodies, soft_bodies, .. } = bodies.into_inner();
+    let attached = bodies.get(walker.body()).map_or(&[][..], |body| body.colliders());
+    let is_shins =
+        |handle: &&_| **handle != walker.collider() && colliders.collider_entity(**handle) == Some(event.entity);
+    if let Some(&shins) = attached.iter().find(is_shins) {
+        colliders.colliders.remove(shins, &mut simulation.islands, bodies, soft_bodies, false);
+    }
 }
 
 type Unattached = (With<RapierColliderHandle>, Without<Controlled<Walker>>, Without<RigidBodyDisabled>);
@@ -105,14 +125,29 @@ fn borrow<A: Ability + Sync>(component: Option<Mut<'_, Uses<A>>>) -> Option<&mut
     component.map(|component| &mut component.into_inner().0)
 }
 
+fn borrow_all<'a, A: Ability + Sync + 'static>(
+    (navigator, own, fly, traversal, guard): QueryItem<'a, '_, Abilities<A>>,
+) -> impl Ability + 'a {
+    (borrow(navigator), borrow(own), borrow(fly), borrow(traversal), borrow(guard))
+}
+
+pub(crate) fn cancel_abilities<A: Ability + Sync + 'static>(
+    event: On<Discard<Controlled<Walker>>>,
+    mut abilities: Query<Abilities<A>>,
+) {
+    if let Ok(abilities) = abilities.get_mut(event.entity) {
+        borrow_all(abilities).cancel(CancelReason::Release);
+    }
+}
+
 pub(crate) fn drive<A: Ability + Sync + 'static>(
-    mut walkers: Query<Parts<A>, Without<RigidBodyDisabled>>,
+    mut walkers: Query<Parts<A>>,
     mut physics: FootworkPhysics,
     mut faults: Faults,
     mut messages: MessageWriter<WalkerMessage>,
 ) {
-    let characters = walkers.iter_mut().map(|(entity, context, walker, (navigator, own, fly, traversal, guard))| {
-        let abilities = (borrow(navigator), borrow(own), borrow(fly), borrow(traversal), borrow(guard));
+    let characters = walkers.iter_mut().map(|(entity, context, walker, abilities)| {
+        let abilities = borrow_all(abilities);
         (entity, context.0, Borrowed { walker: &mut walker.into_inner().0, abilities })
     });
     physics.update_all(characters, &mut faults);

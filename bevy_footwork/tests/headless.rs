@@ -201,10 +201,10 @@ fn a_plane_homes_on_an_entity_and_a_moon_circles_one() {
     let planet =
         game.spawn((RigidBody::KinematicVelocityBased, Velocity::linear(Vec3::Z), Transform::from_xyz(0.0, 9.0, 0.0)));
     let plane = (RigidBody::Dynamic, Collider::ball(0.1), Transform::from_xyz(-3.0, 2.0, 0.0));
-    let plane = game.spawn((plane, StartMotion::homing(HomingConfig::default()), Aim::Entity(marker)));
+    let plane = game.spawn((plane, StartMotion::homing(HomingConfig::default()), Targeting::Entity(marker)));
     let moon = game.spawn((
         StartMotion::orbit(OrbitConfig::default().with_period(8.0)),
-        Aim::Entity(planet),
+        Targeting::Entity(planet),
         Transform::from_xyz(2.0, 9.0, 0.0),
     ));
     game.run(4.0);
@@ -254,7 +254,7 @@ fn a_navigator_finds_its_way_round_a_wall_to_an_entity() {
         |mut physics: FootworkPhysics| physics.with(|physics| NavMesh::bake(&physics.view(), &WalkerConfig::default()));
     let mesh = game.0.world_mut().run_system_once(bake).unwrap().unwrap().unwrap();
     game.0.insert_resource(LevelNavMesh(mesh));
-    let npc = game.spawn_walker(Vec3::ZERO, (Uses(Navigator::default()), Aim::Entity(goal)));
+    let npc = game.spawn_walker(Vec3::ZERO, (Uses(Navigator::default()), Targeting::Entity(goal)));
     game.run(5.0);
     assert_at(game.place(npc), game.place(goal), 0.1);
     assert_eq!(game.get::<Uses<Navigator>>(npc).status(), Status::Done);
@@ -270,4 +270,47 @@ fn a_teleport_reaches_the_transform() {
     game.0.world_mut().run_system_once(teleport).unwrap().unwrap().unwrap();
     game.run(0.1);
     assert_at(game.place(hero), Vec3::X * 9.0, 0.01);
+}
+
+#[test]
+fn a_disabled_rider_weighs_nothing_until_it_is_enabled_again() {
+    let mut game = Game::new();
+    let pallet = game.spawn_pallet();
+    game.0.world_mut().entity_mut(pallet).remove::<ExternalForce>();
+    let rider = game.spawn_walker(Vec3::Y * 0.2, ());
+    game.run(0.2);
+    game.0.world_mut().entity_mut(rider).insert(RigidBodyDisabled);
+    game.run(0.1);
+    assert_at(game.force_on(pallet), Vec3::ZERO, 0.5);
+    game.0.world_mut().entity_mut(rider).remove::<RigidBodyDisabled>();
+    game.run(0.2);
+    assert_at(game.force_on(pallet), Vec3::NEG_Y * WEIGHT, 0.5);
+    assert!(game.take::<FootworkFault>().is_empty());
+}
+
+#[test]
+fn a_despawned_walker_takes_its_shins_with_it() {
+    let mut game = Game::new();
+    let mut settings = WalkerSettings::default();
+    settings.body.shins = true;
+    let hero = game.spawn(settings);
+    let colliders = |game: &mut Game| {
+        game.run(0.1);
+        let world = game.0.world_mut();
+        world.query::<&RapierContextColliders>().single(world).unwrap().colliders.len()
+    };
+    assert_eq!(colliders(&mut game), 3);
+    game.0.world_mut().despawn(hero);
+    assert_eq!(colliders(&mut game), 1);
+}
+
+#[test]
+fn a_new_motion_replaces_the_old_one() {
+    let mut game = Game::new();
+    let moon = (StartMotion::orbit(OrbitConfig::default()), Targeting::Point(Vec3::Y * 5.0));
+    let moon = game.spawn((moon, Transform::from_xyz(2.0, 5.0, 0.0)));
+    game.run(0.5);
+    game.0.world_mut().entity_mut(moon).insert(StartMotion::new(|body| PathMove::line(body, Vec3::splat(7.0), 1.0)));
+    game.run(1.2);
+    assert_at(game.place(moon), Vec3::splat(7.0), 0.01);
 }

@@ -10,10 +10,10 @@ use crate::{Controlled, Uses};
 
 /// Where an entity's plane, orbit or navigator is bound. Removing it stops a navigator.
 ///
-/// When an entity with a body is despawned, those that aim at it report `Status::TargetLost`.
+/// When an entity with a body is despawned, those that are bound for it report `Status::TargetLost`.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Aim {
+pub enum Targeting {
     /// A place in the world.
     Point(Vec3),
     /// An entity's body, or else its `GlobalTransform`.
@@ -27,11 +27,11 @@ pub(crate) struct Targets<'w, 's>(Query<'w, 's, (Option<&'static RapierRigidBody
 
 impl Targets<'_, '_> {
     /// `None` for an entity that is gone, or that has no transform.
-    pub fn of(&self, aim: Aim) -> Option<Target> {
-        let (entity, offset) = match aim {
-            Aim::Point(point) => return Some(Target::Point(point)),
-            Aim::Entity(entity) => (entity, None),
-            Aim::OnEntity(entity, offset) => (entity, Some(offset)),
+    pub fn of(&self, targeting: Targeting) -> Option<Target> {
+        let (entity, offset) = match targeting {
+            Targeting::Point(point) => return Some(Target::Point(point)),
+            Targeting::Entity(entity) => (entity, None),
+            Targeting::OnEntity(entity, offset) => (entity, Some(offset)),
         };
         Some(match (self.0.get(entity).ok()?, offset) {
             ((Some(body), _), None) => Target::Body(body.0),
@@ -42,37 +42,37 @@ impl Targets<'_, '_> {
 }
 
 /// A component that can be given a target, again and again with no harm.
-pub(crate) trait Aimed: Component<Mutability = Mutable> {
-    fn aim_at(&mut self, target: Target);
+pub(crate) trait Targeted: Component<Mutability = Mutable> {
+    fn take_target(&mut self, target: Target);
 }
 
-impl Aimed for Controlled<Homing> {
-    fn aim_at(&mut self, target: Target) {
+impl Targeted for Controlled<Homing> {
+    fn take_target(&mut self, target: Target) {
         self.set_target(target);
     }
 }
 
-impl Aimed for Controlled<Orbit> {
-    fn aim_at(&mut self, target: Target) {
+impl Targeted for Controlled<Orbit> {
+    fn take_target(&mut self, target: Target) {
         self.set_target(target);
     }
 }
 
-impl Aimed for Uses<Navigator> {
-    fn aim_at(&mut self, target: Target) {
+impl Targeted for Uses<Navigator> {
+    fn take_target(&mut self, target: Target) {
         self.go_to(target);
     }
 }
 
-pub(crate) fn follow<T: Aimed>(mut aimed: Query<(&mut T, &Aim)>, targets: Targets) {
-    for (mut component, aim) in &mut aimed {
-        if let Some(target) = targets.of(*aim) {
-            component.aim_at(target);
+pub(crate) fn follow<T: Targeted>(mut targeted: Query<(&mut T, &Targeting)>, targets: Targets) {
+    for (mut component, targeting) in &mut targeted {
+        if let Some(target) = targets.of(*targeting) {
+            component.take_target(target);
         }
     }
 }
 
-pub(crate) fn stop_navigator(event: On<Remove<Aim>>, mut navigators: Query<&mut Uses<Navigator>>) {
+pub(crate) fn stop_navigator(event: On<Remove<Targeting>>, mut navigators: Query<&mut Uses<Navigator>>) {
     if let Ok(mut navigator) = navigators.get_mut(event.entity) {
         navigator.stop();
     }

@@ -25,6 +25,8 @@ const TAKEN: Real = 1.0;
 const VACANT: Real = 2.0;
 /// A crowd whose discs, with their clearance, cover this share of the ground round the goal leaves no way in.
 const PACKED: Real = 0.5;
+/// It has broken up once they cover less than this share.
+const THINNED: Real = 0.2;
 /// No crowd that it settles behind is wider than this many radii.
 const WIDEST_CROWD: Real = 80.0;
 
@@ -73,11 +75,33 @@ pub(super) fn has_been_left(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool
 
 /// Whether other walkers have the goal, and stand packed all the way out to this one.
 pub(super) fn is_crowded_out(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> bool {
+    crowd_before(senses, goal, clearance).is_some_and(|crowd| crowd.has_the_goal && crowd.covers(PACKED))
+}
+
+/// Whether the crowd that it stopped behind has broken up, as a jam does, though someone may be left by the goal.
+pub(super) fn has_thinned(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> bool {
+    crowd_before(senses, goal, clearance).is_some_and(|crowd| !crowd.covers(THINNED))
+}
+
+/// The walkers that are nearer to the goal. Its areas are in units of π.
+struct Crowd {
+    has_the_goal: bool,
+    covered: Real,
+    ground: Real,
+}
+
+impl Crowd {
+    fn covers(&self, share: Real) -> bool {
+        self.covered >= share * self.ground
+    }
+}
+
+fn crowd_before(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> Option<Crowd> {
     let radius = senses.walker().config().body.radius;
     let to_goal = flatten(goal.point - senses.feet(), senses.up());
     let distance = to_goal.length();
     if distance > WIDEST_CROWD * radius || goal.velocity.length() > STANDING * senses.scale() {
-        return false;
+        return None;
     }
     let mut is_taken = goal.distance > 0.0;
     let mut covered = goal.distance * goal.distance;
@@ -91,7 +115,7 @@ pub(super) fn is_crowded_out(senses: &Senses<'_>, goal: &Goal, clearance: Real) 
             covered += if is_on_near_side { 2.0 * (other.radius + 0.5 * clearance).powi(2) } else { 0.0 };
         }
     });
-    is_taken && covered >= PACKED * (distance - 2.0 * radius).max(0.0).powi(2)
+    Some(Crowd { has_the_goal: is_taken, covered, ground: (distance - 2.0 * radius).max(0.0).powi(2) })
 }
 
 /// Whether no other walker is anywhere by the goal.

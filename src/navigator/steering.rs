@@ -2,7 +2,9 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::arrival::{gap_to, has_been_left, is_crowded_out, is_level_with, is_there, is_up_against, is_vacant};
+use super::arrival::{
+    gap_to, has_been_left, has_thinned, is_crowded_out, is_level_with, is_there, is_up_against, is_vacant,
+};
 use super::avoidance::{Avoidance, Wish};
 use super::bearing::Bearing;
 use super::drop_guard::safe_part;
@@ -84,7 +86,8 @@ impl Navigator {
         }
         let has_goal_moved = rest.goal.distance(goal.point) > senses.walker().config().body.radius;
         let has_cause = if rest.is_at_goal { !is_level_with(senses, goal) } else { has_new_mesh || has_goal_moved };
-        !(has_cause || has_been_left(senses, goal, rest.gap) || (is_due && is_vacant(senses, goal)))
+        let has_way_in = || is_vacant(senses, goal) || has_thinned(senses, goal, self.config.clearance.unwrap_or(0.0));
+        !(has_cause || has_been_left(senses, goal, rest.gap) || (is_due && has_way_in()))
     }
 
     fn has_been_crowded_out(&self, senses: &Senses<'_>, goal: &Goal) -> bool {

@@ -21,6 +21,13 @@ use rapier3d::prelude::{Real, Rotation, Vector};
 pub(crate) use spline::Cubic;
 pub(crate) use trig::*;
 
+/// A zero to put after the last vector of a `repr(C)` struct.
+///
+/// The compiler loads a vector along with the four bytes after it. If those are a flag or a tag they read as a denormal
+/// number, which takes an Intel processor over a hundred cycles to multiply.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SpareLane(u32);
+
 /// The part of `vector` at right angles to the unit vector `axis`.
 #[inline]
 pub(crate) fn flatten(vector: Vector, axis: Vector) -> Vector {

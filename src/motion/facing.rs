@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, Rotation, Vector};
 
 use super::guide::Leg;
-use crate::math::{TAU, closed_share, flatten, rotation_by, turn_onto, unit_signed_angle, within};
+use crate::math::{SpareLane, TAU, closed_share, flatten, rotation_by, turn_onto, unit_signed_angle, within};
 
 /// How fast a facing closes on its aim, in 1/s, and the most spin that takes, in rad/s.
 const FACING_GAIN: Real = 12.0;
@@ -20,10 +20,13 @@ const SPARE_SHARE: Real = 0.99;
 /// The world's up and a model's axes, as unit vectors. Its nose and its right are at right angles.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct Frame {
     pub up: Vector,
     pub local_nose: Vector,
     pub local_right: Vector,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    spare_lane: SpareLane,
 }
 
 impl Frame {
@@ -31,7 +34,12 @@ impl Frame {
         let local_nose = local_forward.normalize();
         let across = |axis: Vector| Some(flatten(axis.normalize(), local_nose)).filter(|flat| flat.length() > 0.01);
         let local_top = across(local_up).or(across(Vector::Z)).unwrap_or(Vector::Y).normalize();
-        Self { up: up.normalize(), local_nose, local_right: local_nose.cross(local_top) }
+        Self {
+            up: up.normalize(),
+            local_nose,
+            local_right: local_nose.cross(local_top),
+            spare_lane: SpareLane::default(),
+        }
     }
 
     /// `attitude`, rolled for `seconds` towards a bank of `bank` radians to the right, by no more than `most`.

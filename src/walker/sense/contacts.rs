@@ -120,9 +120,9 @@ pub(in crate::walker) fn way_out_of_walker(tick: &Tick) -> Option<Vector> {
         let is_end_to_end = |(manifold, contact): (&ContactManifold, &Contact)| {
             manifold.data.normal.dot(tick.up).abs() > END_TO_END && contact.dist < -tick.tolerance()
         };
-        let other = || tick.view.colliders.get(other_in(pair, tick.collider));
-        pair.find_deepest_contact().is_some_and(is_end_to_end)
-            && other().is_some_and(|other| is_walker(other, tick.view.bodies))
+        let other = tick.view.colliders.get(other_in(pair, tick.collider));
+        other.is_some_and(|other| is_walker(other, tick.view.bodies))
+            && pair.find_deepest_contact().is_some_and(is_end_to_end)
     };
     let (index, _) = tick.handle.into_raw_parts();
     let way =

@@ -14,7 +14,7 @@ use super::tree::{corners_of, each_leaf_in};
 use crate::walker::column::Span;
 use crate::walker::tick::Tick;
 
-const MOST_TRIANGLES: usize = 30;
+const MOST_TRIANGLES: usize = 46;
 /// It reaches as far as the walker goes in this many seconds, and this many units further.
 const TRAVEL_TIME: Real = 0.13;
 const MARGIN: Real = 0.08;

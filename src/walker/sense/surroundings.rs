@@ -228,7 +228,9 @@ impl<'a> Surroundings<'a> {
         let rise = half.dot(tick.up).abs() + SPAN_ROUNDING * tick.skin();
         let radius = tick.flatten(half).length() + SPAN_ROUNDING * tick.skin();
         self.each_piece(&tick.column(origin + half, radius, -rise, rise), |piece, source| {
-            if let Some(hit) = piece.cast(origin, direction, length + source.skin).filter(|_| source.is_ground()) {
+            if source.is_ground()
+                && let Some(hit) = piece.cast(origin, direction, length + source.skin)
+            {
                 visit(hit, source);
             }
         });

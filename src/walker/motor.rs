@@ -83,14 +83,14 @@ impl Motor {
         self.platform + self.planned + Vector::from(self.push_on(body))
     }
 
-    /// Takes in the level part of a push, and returns the level velocity that the walker really had over its ground.
+    /// Itself with the level part of a push taken in, and the level velocity that the walker really had over its ground.
     #[inline(always)]
-    pub fn absorb(&mut self, push: Vec3A, up: Vec3A, unit: Real) -> Vec3A {
+    pub fn after_push(&self, push: Vec3A, up: Vec3A, unit: Real) -> (Self, Vec3A) {
         let push = push.reject_from_normalized(up);
         let real = Vec3A::from(self.planned).reject_from_normalized(up) - Vec3A::from(self.drift) + push;
         let is_shove = push.length_squared() > (SHOVE_SPEED * unit) * (SHOVE_SPEED * unit);
-        self.own = if is_shove { real } else { Vec3A::from(self.own) + push }.into();
-        real
+        let own = if is_shove { real } else { Vec3A::from(self.own) + push };
+        (Self { own: own.into(), ..*self }, real)
     }
 
     #[inline]

@@ -54,4 +54,10 @@ impl Orders {
     pub fn only_steer(&self) -> bool {
         self.jump.is_none() && self.launch.is_none() && self.free_velocity.is_none() && self.state.is_none()
     }
+
+    /// Whether they also leave a walker that is in the air to fall as it would.
+    #[inline]
+    pub fn leave_fall_alone(&self) -> bool {
+        self.fall_limit.is_none() && self.set_down.is_none() && !self.is_held
+    }
 }

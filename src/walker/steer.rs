@@ -147,6 +147,13 @@ pub(super) enum Grip {
     Coasting,
 }
 
+impl Grip {
+    #[inline(always)]
+    pub fn in_air(is_coasting: bool) -> Self {
+        if is_coasting { Self::Coasting } else { Self::Air }
+    }
+}
+
 /// What the steering asks for in one tick.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Course {

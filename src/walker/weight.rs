@@ -61,6 +61,11 @@ impl Weight {
         }
     }
 
+    #[inline]
+    pub fn is_lifted(&self) -> bool {
+        self.load.is_none()
+    }
+
     /// Adds to `plan` taking the weight off.
     pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
         let left = self.what_is_left(bodies);

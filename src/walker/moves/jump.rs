@@ -92,9 +92,10 @@ impl Jump {
         self.rise != Rise::Over
     }
 
-    /// Whether letting go of the button is now cutting a jump short.
-    pub fn is_cut_short(&self) -> bool {
-        self.rise == Rise::WhileHeld && !self.is_held
+    /// How many times harder gravity pulls on the way up. Letting go of the button cuts a jump short.
+    #[inline]
+    pub fn gravity_factor(&self, config: &JumpConfig) -> Real {
+        if self.rise == Rise::WhileHeld && !self.is_held { config.release_gravity_factor } else { 1.0 }
     }
 
     pub fn was_from_air(&self) -> bool {
@@ -135,7 +136,7 @@ impl Jump {
         self.coyote_for = if is_grounded { config.coyote_time } else { (self.coyote_for - dt).max(0.0) };
         if is_grounded {
             self.refund_air_jumps();
-            self.end_rise();
+            self.rise = Rise::Over;
         }
     }
 
@@ -143,8 +144,12 @@ impl Jump {
         self.air_jumps_used = 0;
     }
 
-    pub fn end_rise(&mut self) {
-        self.rise = Rise::Over;
+    /// A jump is over once it has stopped going up.
+    #[inline]
+    pub fn note_vertical_speed(&mut self, speed: Real) {
+        if speed <= 0.0 {
+            self.rise = Rise::Over;
+        }
     }
 
     /// Something else has thrown the walker, so there is no jump to cut short and no ledge to jump late from.

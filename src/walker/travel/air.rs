@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use super::feet::step_onto;
 use super::outcome::{Drive, Travel};
 use super::sweep::Sweep;
+use crate::math::flatten;
 use crate::walker::hits::Hits;
 use crate::walker::motor::Motor;
 use crate::walker::sense::{Clipped, Footing, OpenGroundCache, contacts};
@@ -42,7 +43,7 @@ pub(in crate::walker) fn move_airborne(
     hits: &mut Hits,
 ) -> Travel {
     let rise_before = motor.vertical();
-    let rise = if fall.is_suspended { rise_before } else { apply_gravity(tick, fall, motor) };
+    let rise = if fall.is_suspended { rise_before } else { fall_for_tick(tick, fall, motor) };
     let wanted = motor.own() + motor.drift() + tick.up * rise;
     let acceleration = tick.up * ((motor.vertical() - rise_before) * tick.inv_dt);
     let mut sweep = Sweep::new(tick, wanted, motor.platform());
@@ -74,21 +75,36 @@ pub(in crate::walker) fn move_airborne(
     travel
 }
 
-/// Moves the velocity on by one tick of gravity, and returns the mean upward speed over the tick.
-fn apply_gravity(tick: &Tick, fall: &Fall, motor: &mut Motor) -> Real {
-    motor.set_own(motor.own() + tick.flatten(tick.gravity) * tick.dt);
-    let before = motor.vertical();
-    // The extra pull lasts only until the top, which may come part-way through the tick.
-    let hard_pull = tick.pull() * fall.rising_gravity_factor;
-    let is_hard = before > 0.0 && hard_pull > tick.pull();
-    let hard_time = if is_hard { (before / hard_pull).min(tick.dt) } else { 0.0 };
-    let plain_time = tick.dt - hard_time;
-    let between = before - hard_pull * hard_time;
-    let after = between - tick.pull() * plain_time;
-    let mean = ((before + between) * hard_time + (between + after) * plain_time) * 0.5 * tick.inv_dt;
+/// The same as [`apply_gravity`], within any limit on the fall.
+fn fall_for_tick(tick: &Tick, fall: &Fall, motor: &mut Motor) -> Real {
+    let mean = apply_gravity(tick.gravity, tick.up, fall.rising_gravity_factor, tick.dt, motor);
     let lowest = fall.fastest.map_or(Real::MIN, |fastest| -fastest);
-    motor.set_vertical(after.max(lowest));
+    motor.set_vertical(motor.vertical().max(lowest));
     mean.max(lowest)
+}
+
+/// Moves the velocity on by `dt` of gravity, which is `rising_factor` times as strong on the way up. Returns the mean
+/// upward speed over that time.
+#[inline(always)]
+pub(in crate::walker) fn apply_gravity(
+    gravity: Vector,
+    up: Vector,
+    rising_factor: Real,
+    dt: Real,
+    motor: &mut Motor,
+) -> Real {
+    motor.set_own(motor.own() + flatten(gravity, up) * dt);
+    let before = motor.vertical();
+    let pull = -gravity.dot(up);
+    // The extra pull lasts only until the top, which may come part-way through the tick.
+    let hard_pull = pull * rising_factor;
+    let is_hard = before > 0.0 && hard_pull > pull;
+    let hard_time = if is_hard { (before / hard_pull).min(dt) } else { 0.0 };
+    let plain_time = dt - hard_time;
+    let between = before - hard_pull * hard_time;
+    let after = between - pull * plain_time;
+    motor.set_vertical(after);
+    ((before + between) * hard_time + (between + after) * plain_time) * 0.5 * dt.recip()
 }
 
 /// How fast the walker meets `footing`, if it began the tick at `velocity` relative to that.

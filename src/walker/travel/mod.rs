@@ -7,7 +7,7 @@ mod ground;
 mod outcome;
 mod sweep;
 
-pub(super) use air::{Fall, move_airborne};
+pub(super) use air::{Fall, apply_gravity, move_airborne};
 pub(super) use feet::{SLOWEST_CLIMB, horizontal_share};
 pub(super) use free::move_freely;
 pub(super) use ground::{OnGround, move_on_ground};

@@ -75,16 +75,14 @@ impl FullTick<'_> {
         if dash.is_active() {
             motor.set_vertical(0.0);
         }
-        if motor.vertical() <= 0.0 {
-            jump.end_rise();
-        }
+        jump.note_vertical_speed(motor.vertical());
         // A limit is on its fall through the world, unless it is held to a body.
         let frame_rise = if self.orders.is_held { 0.0 } else { motor.platform().dot(self.tick.up) };
         let fall = Fall {
             support: *support,
             push,
             is_suspended: is_lifted || dash.is_active(),
-            rising_gravity_factor: if jump.is_cut_short() { self.tick.config.jump.release_gravity_factor } else { 1.0 },
+            rising_gravity_factor: jump.gravity_factor(&self.tick.config.jump),
             fastest: self.orders.fall_limit.map(|limit| limit + frame_rise),
         };
         move_airborne(&self.tick, &fall, drive, motor, cache, hits)

@@ -53,8 +53,9 @@ impl FullTick<'_> {
         let tick = &self.tick;
         let Walker { motor, support, jump, report, .. } = self.walker;
         let push = contacts::push(tick, motor);
-        let real = Vector::from(motor.absorb(push.into(), tick.up.into(), tick.unit));
-        let climb = support.walkable().map_or(0.0, |ground| tick.gradient(ground.normal).dot(real));
+        let (pushed, real) = motor.after_push(push.into(), tick.up.into(), tick.unit);
+        *motor = pushed;
+        let climb = support.walkable().map_or(0.0, |ground| tick.gradient(ground.normal).dot(real.into()));
         report.set_ground_speed(speed_along_slope(real.length_squared(), climb));
 
         let lift = push.dot(tick.up);

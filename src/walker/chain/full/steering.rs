@@ -116,8 +116,7 @@ impl FullTick<'_> {
             (Support::Airborne { touching: Touching::Face(slope) | Touching::Edge(slope), .. }, _) => {
                 Grip::Steep { downhill: plane.project(slope.normal).normalize_or_zero() }
             }
-            _ if self.walker.motor.is_coasting() => Grip::Coasting,
-            _ => Grip::Air,
+            _ => Grip::in_air(self.walker.motor.is_coasting()),
         }
     }
 

@@ -27,21 +27,27 @@ fn the_quick_path_gives_what_the_full_one_would() {
     for (config, rate) in settings().into_iter().zip([60.0, 30.0, 144.0, 240.0]) {
         for ground in [&mesh, &field, &slab] {
             for is_ship in [false, true] {
-                let quick = compare_on(ground.clone(), is_ship, config, rate, &mut rng);
-                assert!(quick > TICKS * 3 / 4, "only {quick} quick ticks");
+                let (world, walker) = stand_on(ground.clone(), is_ship, config, rate);
+                let quick = compare(world, walker, &mut rng, fidget);
+                assert!(quick.on_ground > TICKS * 3 / 4, "only {} quick ticks", quick.on_ground);
             }
         }
     }
 }
 
-/// Returns how many ticks were quick.
-fn compare_on(
-    ground: ColliderBuilder,
-    is_ship: bool,
-    config: WalkerConfig,
-    rate: Real,
-    rng: &mut fastrand::Rng,
-) -> usize {
+#[test]
+fn the_quick_path_falls_as_the_full_one_would() {
+    let mut rng = fastrand::Rng::with_seed(10);
+    for (mut config, rate) in settings().into_iter().zip([60.0, 30.0, 144.0, 240.0]) {
+        config.jump.height = 3.0;
+        config.jump.air_jumps = 1;
+        let (world, walker) = stand_on(ColliderBuilder::cuboid(400.0, 0.1, 400.0), false, config, rate);
+        let quick = compare(world, walker, &mut rng, leap_about);
+        assert!(quick.in_air > TICKS / 3, "only {} quick ticks", quick.in_air);
+    }
+}
+
+fn stand_on(ground: ColliderBuilder, is_ship: bool, config: WalkerConfig, rate: Real) -> (PhysicsWorld, Walker) {
     let tilt = Pose::from_rotation(Rotation::from_rotation_arc(Vector::Y, config.up));
     let mut world = PhysicsWorld { gravity: config.up * -9.81, ..PhysicsWorld::default() };
     world.integration_parameters.dt = 1.0 / rate;
@@ -50,12 +56,27 @@ fn compare_on(
         RigidBodyBuilder::kinematic_velocity_based().linvel(tilt * Vector::new(1.0, 0.1, 0.0)).angvel(config.up * 0.1);
     let ship = is_ship.then(|| world.insert_body(ship));
     world.insert_collider(ground.position(pose).density(0.0), ship);
-    let mut walker = Walker::spawn(&mut world, config.up * 0.15, config).unwrap();
+    let walker = Walker::spawn(&mut world, config.up * 0.15, config).unwrap();
+    (world, walker)
+}
+
+#[derive(Default)]
+struct QuickTicks {
+    on_ground: usize,
+    in_air: usize,
+}
+
+fn compare(
+    mut world: PhysicsWorld,
+    mut walker: Walker,
+    rng: &mut fastrand::Rng,
+    play: fn(&mut Walker, &mut PhysicsWorld, &mut fastrand::Rng),
+) -> QuickTicks {
     let mud = |_, _: &Collider| Surface::default().with_speed_factor(0.8);
-    let mut quick_ticks = 0;
+    let mut quick_ticks = QuickTicks::default();
     for tick in 0..TICKS {
         if tick % 25 == 0 {
-            fidget(&mut walker, &mut world, rng);
+            play(&mut walker, &mut world, rng);
         }
         let view = View::from(&world).with_surfaces(&mud);
         let body = &world.bodies[walker.body()];
@@ -67,7 +88,10 @@ fn compare_on(
         let plan = match quick.flatten().map(Plan::from) {
             Some(plan) => {
                 assert_agree(&plan, &FullTick::plan(&mut full, &view, body, &Orders::NONE), &walker, &full);
-                quick_ticks += 1;
+                match walker.support.is_firm() {
+                    true => quick_ticks.on_ground += 1,
+                    false => quick_ticks.in_air += 1,
+                }
                 plan
             }
             None => walker.plan(&view),
@@ -98,6 +122,16 @@ fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng
     world.bodies[walker.body()].apply_impulse(shove, true);
 }
 
+fn leap_about(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng) {
+    fidget(walker, world, rng);
+    walker.set_jump(rng.u8(..3) > 0);
+    match rng.usize(..8) {
+        0 => walker.launch(walker.config().up * 5.0 + Vector::X * 3.0),
+        1 => walker.walk(Vector::ZERO),
+        _ => {}
+    }
+}
+
 #[track_caller]
 fn assert_agree(quick_plan: &Plan, full_plan: &Plan, quick: &Walker, full: &Walker) {
     let [linvel, angvel] =
@@ -105,5 +139,11 @@ fn assert_agree(quick_plan: &Plan, full_plan: &Plan, quick: &Walker, full: &Walk
     assert!(linvel < 2.0e-3 && angvel < 1.0e-3, "the velocities differ by {linvel} and {angvel}");
     assert!(quick.motor.own().distance(full.motor.own()) < 1.0e-4);
     assert!((quick.ground_speed() - full.ground_speed()).abs() < 1.0e-4);
+    assert!((quick.motor.vertical() - full.motor.vertical()).abs() < 1.0e-3);
     assert_eq!(quick.state(), full.state());
+    assert_eq!(quick.events(), full.events());
+    if !quick.support.is_firm() {
+        assert_eq!(quick.can_jump(), full.can_jump());
+        assert_eq!(quick.jump.is_rising(), full.jump.is_rising());
+    }
 }

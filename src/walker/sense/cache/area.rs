@@ -83,6 +83,12 @@ impl Area {
         }
     }
 
+    /// Whether a point in the world is past a boundary.
+    #[inline(always)]
+    pub fn hinders(&self, frame: &Pose, point: Vec3A) -> bool {
+        self.boundaries != Boundaries::EVERYWHERE && !self.boundaries.allow(self.offset_of(frame, point), self.range)
+    }
+
     #[inline(never)]
     fn allows(&self, start: Vec3A, end: Vec3A) -> bool {
         self.boundaries.allow(end, self.range) && self.boundaries.allow(start, self.range)

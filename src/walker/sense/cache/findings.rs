@@ -73,6 +73,11 @@ impl Findings {
     }
 
     #[inline(always)]
+    pub fn hinders(&self, ground: Option<Underfoot<'_>>, point: Vec3A) -> bool {
+        self.area.hinders(frame_of(ground), point)
+    }
+
+    #[inline(always)]
     pub fn place_of(&self, ground: Option<Underfoot<'_>>, from: Vec3A, to: Vec3A) -> Place {
         if self.stamp == stamp_for(ground) { self.area.place_of(frame_of(ground), from, to) } else { Place::Outside }
     }

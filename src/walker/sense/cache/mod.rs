@@ -143,10 +143,17 @@ impl OpenGroundCache {
         self.sights.has_walker()
     }
 
-    /// Whether the ground is clear for a move between two points, or `None` if it is time to look round again.
+    /// Whether feet at `point` were last found to be near something, so that a move from there is unlikely to be clear.
     #[inline(always)]
-    pub fn is_known_clear(&self, ground: Underfoot<'_>, from: Vec3A, to: Vec3A) -> Option<bool> {
-        let place = self.place_of(Some(ground), from, to);
+    pub fn is_hindered(&self, ground: Option<Underfoot<'_>>, point: Vec3A) -> bool {
+        self.findings.hinders(ground, point)
+    }
+
+    /// Whether a move between two points is clear, over `ground` or else through the air.
+    /// It is `None` if it is time to look round again.
+    #[inline(always)]
+    pub fn is_known_clear(&self, ground: Option<Underfoot<'_>>, from: Vec3A, to: Vec3A) -> Option<bool> {
+        let place = self.place_of(ground, from, to);
         (self.time_left > 0.0 && place != Place::Outside).then_some(place == Place::Clear)
     }
 
@@ -171,13 +178,18 @@ impl OpenGroundCache {
             CacheState::Unindexed => true,
             CacheState::Busy => self.time_left > 0.0,
             _ if self.time_left > 0.0 => is_inside,
-            _ => is_inside && self.area_time_left > 0.0 && self.recheck_company(tick, ground),
+            _ => is_inside && !self.needs_survey(place) && self.recheck_company(tick, ground),
         };
         if stands {
             return place == Place::Clear;
         }
         self.look_round(tick, ground, velocity);
         self.place_of(ground, from, to) == Place::Clear
+    }
+
+    /// Old findings do no harm while they only call for a full search, as they do for a walker that leans on a wall.
+    fn needs_survey(&self, place: Place) -> bool {
+        self.area_time_left <= 0.0 && place == Place::Clear
     }
 
     /// Returns whether its company is as it was, so that the findings stand.

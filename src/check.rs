@@ -7,7 +7,7 @@ use rapier3d::prelude::{Real, Vector};
 use crate::Error;
 
 /// The bounds on a magnitude. Products of a few such numbers still fit an `f32`.
-const SMALLEST: Real = 1.0e-6;
+pub(crate) const SMALLEST: Real = 1.0e-6;
 pub(crate) const LARGEST: Real = 1.0e9;
 
 pub(crate) fn require(
@@ -33,6 +33,11 @@ pub(crate) fn angle(field: &'static str, value: Real, max: Real) -> Result<(), E
 
 pub(crate) fn signed_angle(field: &'static str, value: Real) -> Result<(), Error> {
     require(value.abs() <= LARGEST, field, value, format_args!("in radians, from -{LARGEST} to {LARGEST}"))
+}
+
+pub(crate) fn turn_rate(field: &'static str, value: Real, min: Real) -> Result<(), Error> {
+    let allowed = format_args!("in radians a second, from {min} to {LARGEST}");
+    require((min..=LARGEST).contains(&value), field, value, allowed)
 }
 
 pub(crate) fn positive(field: &'static str, value: Real) -> Result<(), Error> {

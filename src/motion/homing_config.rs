@@ -140,7 +140,7 @@ impl HomingConfig {
         check::between("speed", self.speed, 1.0e-6, 1.0e6)?;
         check::between("cruise_factor", self.cruise_factor, 0.001, 100.0)?;
         check::positive_if_set("acceleration", self.acceleration)?;
-        check::positive("turn_rate", self.turn_rate)?;
+        check::turn_rate("turn_rate", self.turn_rate, check::SMALLEST)?;
         check::positive("arrival_radius", self.arrival_radius)?;
         check::angle("flourish.angle", self.flourish.angle.unwrap_or(0.0), check::LARGEST)?;
         check::between("flourish.top_factor", self.flourish.top_factor, 0.001, 100.0)?;

@@ -66,8 +66,10 @@ impl Default for TurnConfig {
 impl TurnConfig {
     pub(super) fn validate(&self) -> Result<(), Error> {
         check::not_negative("turn.gain", self.gain)?;
-        check::positive_if_set("turn.max_rate", self.max_rate)?;
-        check::not_negative("turn.tank_rate", self.tank_rate)
+        if let Some(max_rate) = self.max_rate {
+            check::turn_rate("turn.max_rate", max_rate, check::SMALLEST)?;
+        }
+        check::turn_rate("turn.tank_rate", self.tank_rate, 0.0)
     }
 }
 

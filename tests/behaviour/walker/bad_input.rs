@@ -12,6 +12,17 @@ fn an_angle_in_degrees_is_told_to_be_in_radians() {
     }
 }
 
+#[test]
+fn a_bad_turn_rate_is_told_to_be_in_radians_a_second() {
+    let (mut capped, mut tank) = (WalkerConfig::default(), WalkerConfig::default());
+    capped.turn.max_rate = Some(0.0);
+    tank.turn.tank_rate = -90.0;
+    for outcome in [capped.validate(), tank.validate(), HomingConfig::default().with_turn_rate(-90.0).validate()] {
+        let error = outcome.unwrap_err();
+        assert!(error.to_string().contains("in radians a second"), "{error}");
+    }
+}
+
 /// The name that the error must give, and how to cause it.
 type Fault<T> = (&'static str, fn(&mut T));
 

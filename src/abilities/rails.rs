@@ -35,8 +35,8 @@ impl Rails {
     pub fn of(senses: &Senses<'_>, volume: &SensedVolume<'_>, side: Vector) -> Option<Self> {
         let config = senses.walker().config();
         let up = senses.up();
-        let bounds = volume.collider.shape().compute_local_aabb();
-        let pose = volume.collider.position();
+        let bounds = volume.sensor.shape().compute_local_aabb();
+        let pose = volume.sensor.position();
         let mut axes = [0, 1, 2].map(|axis| (pose.rotation * Vector::AXES[axis], bounds.half_extents()[axis]));
         axes.sort_by(|a, b| a.0.dot(up).abs().total_cmp(&b.0.dot(up).abs()));
         axes[..2].sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -53,7 +53,7 @@ impl Rails {
         let middle = -from_centre.dot(up);
         let half_rise = half_length * along.dot(up);
         (level_share > 0.0 && half_length.is_finite()).then_some(Self {
-            collider: volume.handle,
+            collider: volume.collider,
             along,
             across,
             normal,

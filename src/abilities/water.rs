@@ -41,14 +41,14 @@ impl Water {
         let seam = SEAM * senses.scale();
         let (ahead, left) = senses.up().any_orthonormal_pair();
         let mut offsets = [Vector::ZERO, ahead, left, -ahead, -left].into_iter();
-        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.collider, senses.feet() + offset * seam))?;
+        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.sensor, senses.feet() + offset * seam))?;
         let height = senses.walker().config().body.height;
         // Water that it is only reaching up into, from below, does not bear it.
         let is_in = top > 0.0
             && (bottom < 0.5 * height || (bottom < height + seam && senses.walker().state() == WalkerState::Swimming));
         is_in.then_some(Self {
             depth: top,
-            body: volume.collider.parent(),
+            body: volume.sensor.parent(),
             current: volume.surface.velocity(),
             wetted: top.min(height) - bottom,
         })

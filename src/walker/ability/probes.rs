@@ -31,9 +31,9 @@ pub struct SensedPoint {
 #[non_exhaustive]
 pub struct SensedVolume<'a> {
     /// Its handle.
-    pub handle: ColliderHandle,
-    /// The sensor, for its shape, its pose and its body.
-    pub collider: &'a Collider,
+    pub collider: ColliderHandle,
+    /// The sensor itself, for its shape, its pose and its body.
+    pub sensor: &'a Collider,
     /// What the game says that it is.
     pub surface: Surface,
 }
@@ -104,7 +104,7 @@ impl<'a> Senses<'a> {
         let Some(tick) = self.tick_at(self.feet()) else { return Ok(()) };
         let reach = VOLUME_REACH * tick.unit;
         let region = tick.column(tick.feet, tick.radius + reach, -reach, tick.config.body.height + reach).aabb();
-        each_volume_in(&tick, &region, |handle, collider, surface| visit(SensedVolume { handle, collider, surface }))
+        each_volume_in(&tick, &region, |collider, sensor, surface| visit(SensedVolume { collider, sensor, surface }))
     }
 
     /// The velocity that `body` will have in this tick where the walker's feet are. It is zero if there is no such body.

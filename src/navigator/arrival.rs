@@ -13,7 +13,7 @@ const SLOW_ENOUGH: Real = 0.8;
 const SETTLING_TIME: Real = 0.4;
 /// A stop on a patrol is passed within this many radii.
 const WAYPOINT_REACH: Real = 1.0;
-/// A target that moves slower than this, in m/s for a default walker, is standing.
+/// A target or a walker that moves slower than this, in m/s for a default walker, is standing.
 const STANDING: Real = 0.05;
 /// A follower that has stopped sets off again once its target is this many radii further away.
 const FOLLOWING_SLACK: Real = 1.0;
@@ -74,26 +74,25 @@ pub(super) fn has_been_left(senses: &Senses<'_>, goal: &Goal, gap: Real) -> bool
 }
 
 /// Whether other walkers have the goal, and stand packed all the way out to this one.
+///
+/// Those who are on the move do not count, or it would stop in a doorway for the stream that comes the other way.
 pub(super) fn is_crowded_out(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> bool {
-    crowd_before(senses, goal, clearance).is_some_and(|crowd| crowd.has_the_goal && crowd.covers(PACKED))
+    crowd_before(senses, goal, clearance)
+        .is_some_and(|crowd| crowd.has_the_goal && crowd.standing >= PACKED * crowd.ground)
 }
 
 /// Whether the crowd that it stopped behind has broken up, as a jam does, though someone may be left by the goal.
 pub(super) fn has_thinned(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> bool {
-    crowd_before(senses, goal, clearance).is_some_and(|crowd| !crowd.covers(THINNED))
+    crowd_before(senses, goal, clearance).is_some_and(|crowd| crowd.standing + crowd.moving < THINNED * crowd.ground)
 }
 
-/// The walkers that are nearer to the goal. Its areas are in units of π.
+/// The walkers that are nearer to the goal.
 struct Crowd {
     has_the_goal: bool,
-    covered: Real,
+    /// The area between the goal and this walker, and how much of it each kind covers, in units of π.
     ground: Real,
-}
-
-impl Crowd {
-    fn covers(&self, share: Real) -> bool {
-        self.covered >= share * self.ground
-    }
+    standing: Real,
+    moving: Real,
 }
 
 fn crowd_before(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> Option<Crowd> {
@@ -103,19 +102,27 @@ fn crowd_before(senses: &Senses<'_>, goal: &Goal, clearance: Real) -> Option<Cro
     if distance > WIDEST_CROWD * radius || goal.velocity.length() > STANDING * senses.scale() {
         return None;
     }
-    let mut is_taken = goal.distance > 0.0;
-    let mut covered = goal.distance * goal.distance;
+    let mut crowd = Crowd {
+        has_the_goal: goal.distance > 0.0,
+        ground: (distance - 2.0 * radius).max(0.0).powi(2),
+        standing: goal.distance * goal.distance,
+        moving: 0.0,
+    };
     senses.each_neighbour(2.0 * distance + radius, |other| {
         let from_goal = other.offset.distance(to_goal);
-        if other.is_walker && from_goal < distance + radius {
-            let speed = flatten(other.body.linvel() - senses.walker().ground_velocity(), senses.up()).length();
-            is_taken |= speed < STANDING * senses.scale() && from_goal < other.radius + TAKEN * radius + clearance;
-            // Only the near half counts, as a crowd that has all come from one side is lopsided.
-            let is_on_near_side = (other.offset - to_goal).dot(to_goal) < other.radius * distance;
-            covered += if is_on_near_side { 2.0 * (other.radius + 0.5 * clearance).powi(2) } else { 0.0 };
+        if !other.is_walker || from_goal >= distance + radius {
+            return;
+        }
+        let velocity = flatten(other.rigid_body.linvel() - senses.walker().ground_velocity(), senses.up());
+        let is_standing = velocity.length() < STANDING * senses.scale();
+        crowd.has_the_goal |= is_standing && from_goal < other.radius + TAKEN * radius + clearance;
+        // The near half stands for the whole, as a crowd that has all come from one side is lopsided.
+        if (other.offset - to_goal).dot(to_goal) < other.radius * distance {
+            let covered = if is_standing { &mut crowd.standing } else { &mut crowd.moving };
+            *covered += 2.0 * (other.radius + 0.5 * clearance).powi(2);
         }
     });
-    Some(Crowd { has_the_goal: is_taken, covered, ground: (distance - 2.0 * radius).max(0.0).powi(2) })
+    Some(crowd)
 }
 
 /// Whether no other walker is anywhere by the goal.
@@ -124,9 +131,8 @@ pub(super) fn is_vacant(senses: &Senses<'_>, goal: &Goal) -> bool {
     let reach = goal.distance + VACANT * senses.walker().config().body.radius;
     let mut is_vacant = true;
     senses.each_neighbour(to_goal.length() + reach, |other| {
-        is_vacant &= !other.is_walker
-            || Some(other.handle) == goal.body
-            || other.offset.distance(to_goal) > reach + other.radius;
+        is_vacant &=
+            !other.is_walker || Some(other.body) == goal.body || other.offset.distance(to_goal) > reach + other.radius;
     });
     is_vacant
 }

@@ -186,12 +186,13 @@ impl Avoidance {
             let gap = other.offset.length() - radius;
             let place = discs.partition_point(|known| known.gap <= gap);
             let is_disc = other.is_walker || other.radius < WIDEST_DISC * body.radius;
-            if place == MOST_NEIGHBOURS || gap > sight || !is_disc || Some(other.handle) == wish.quarry {
+            if place == MOST_NEIGHBOURS || gap > sight || !is_disc || Some(other.body) == wish.quarry {
                 return;
             }
-            let is_awake = other.is_walker && !other.body.is_sleeping();
-            let facing = if is_awake { chart.project(*other.body.rotation() * body.local_forward) } else { Vec2::ZERO };
-            let velocity = chart.project(other.body.linvel() - carried);
+            let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
+            let facing =
+                if is_awake { chart.project(*other.rigid_body.rotation() * body.local_forward) } else { Vec2::ZERO };
+            let velocity = chart.project(other.rigid_body.linvel() - carried);
             discs.truncate(MOST_NEIGHBOURS - 1);
             discs.insert(place, Disc { offset: chart.project(other.offset), velocity, radius, gap, facing });
         });

@@ -11,9 +11,9 @@ use crate::walker::body::is_walker;
 #[non_exhaustive]
 pub struct Neighbour<'a> {
     /// Its handle.
-    pub handle: RigidBodyHandle,
-    /// The body, for its velocity and its rotation.
-    pub body: &'a RigidBody,
+    pub body: RigidBodyHandle,
+    /// The body itself, for its velocity and its rotation.
+    pub rigid_body: &'a RigidBody,
     /// The level vector from the walker's axis to its own.
     pub offset: Vector,
     /// In metres.
@@ -49,7 +49,8 @@ impl<'a> Senses<'a> {
                     (bounds.center(), tick.flatten(bounds.half_extents()).length())
                 }
             };
-            visit(Neighbour { handle: parent, body, offset: tick.flatten(centre - tick.feet), radius, is_walker });
+            let offset = tick.flatten(centre - tick.feet);
+            visit(Neighbour { body: parent, rigid_body: body, offset, radius, is_walker });
         });
     }
 }

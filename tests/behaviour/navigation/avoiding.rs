@@ -43,7 +43,7 @@ fn a_hundred_swap_across_a_circle() {
 }
 
 #[test]
-fn two_hundred_pass_a_door_both_ways() {
+fn two_hundred_pass_a_door_both_ways_and_none_stops_in_it() {
     at_each_rate(|rate| {
         let room = block([-20.0, -1.0, -25.0], [20.0, 0.0, 25.0]);
         let walls = [block([-20.0, 0.0, -0.2], [-0.8, 3.0, 0.2]), block([0.8, 0.0, -0.2], [20.0, 3.0, 0.2])];
@@ -51,8 +51,12 @@ fn two_hundred_pass_a_door_both_ways() {
         let place = |index: usize| v(1.6 * (index % 10) as Real - 7.2, 0.0, 6.0 + 1.6 * (index / 10) as Real);
         let trips = (0..100).flat_map(|index| [(place(index), -place(99 - index)), (-place(index), place(99 - index))]);
         trips.for_each(|(start, goal)| party.add(start).go_to(goal));
-        party.until_all(Status::Done, 120.0);
-        assert!((0..200).all(|index| party.feet(index).z * [-1.0, 1.0][index % 2] > 1.0));
+        party.watch_until_all(Status::Done, 120.0, |party| {
+            for index in (0..200).filter(|index| party.status(*index) == Status::Done) {
+                let past_the_door = party.feet(index).z * [-1.0, 1.0][index % 2];
+                assert!(past_the_door > 1.0, "one has stopped at {}", party.feet(index));
+            }
+        });
     });
 }
 

@@ -126,9 +126,16 @@ impl Party {
     /// Runs until all have `status`, and returns how long that took.
     #[track_caller]
     pub fn until_all(&mut self, status: Status, limit: Real) -> Real {
+        self.watch_until_all(status, limit, |_| ())
+    }
+
+    /// The same, calling `each` after every tick.
+    #[track_caller]
+    pub fn watch_until_all(&mut self, status: Status, limit: Real, mut each: impl FnMut(&Self)) -> Real {
         let start = self.time;
         loop {
             self.tick();
+            each(self);
             let late: Vec<_> = (0..self.npcs.len()).filter(|index| self.status(*index) != status).collect();
             let Some(&first) = late.first() else { return self.time - start };
             let (count, feet, found) = (late.len(), self.feet(first), self.status(first));

@@ -22,7 +22,8 @@ impl Newcomers {
         view.colliders.len() <= controllers.saturating_mul(COLLIDERS_PER_CONTROLLER)
     }
 
-    /// If there are fewer than `at_least`, some came after the last update and are indexed already. Those may be anywhere.
+    /// If there are fewer than `at_least`, some came after the last update and are indexed already.
+    /// Those may be anywhere.
     pub fn may_be_in(&self, view: &View<'_>, region: &Aabb, at_least: usize) -> bool {
         let boxes = self.0.get_or_init(|| find(view));
         boxes

@@ -91,8 +91,8 @@ impl<'a> Physics<'a> {
 
     /// Adds the joints, which a `PhysicsWorld` brings by itself.
     ///
-    /// Without them a walker is stopped by what it carries, takes a light log on a joint for a loose one, and cannot tell
-    /// that its body is part of a multibody.
+    /// Without them a walker is stopped by what it carries, takes a light log on a joint for a loose one, and cannot
+    /// tell that its body is part of a multibody.
     #[must_use]
     pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
         Self { joints: Some((impulse_joints, multibody_joints)), ..self }

@@ -208,8 +208,8 @@ impl Plan {
     /// Writes the plan to the world.
     ///
     /// # Errors
-    /// The error that the plan carries; otherwise an error if the body that it moves is gone or a value in it is not finite. Such
-    /// a value is never written.
+    /// The error that the plan carries; otherwise an error if the body that it moves is gone or a value in it is not
+    /// finite. Such a value is never written.
     pub fn apply(self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
         self.apply_to(&mut physics.as_physics())
     }

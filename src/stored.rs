@@ -41,8 +41,8 @@ mod format {
 
 /// Implements serde's traits for a struct with a `validate` method, given every field in its stored order.
 ///
-/// It serves types that are still in their first format. To change one's fields, freeze a copy of them and branch on the
-/// number, as `walker/stored` does. With `settings`, a missing field takes its default.
+/// It serves types that are still in their first format. To change one's fields, freeze a copy of them and branch on
+/// the number, as `walker/stored` does. With `settings`, a missing field takes its default.
 macro_rules! stored {
     (settings $name:ident, format 1 { $($field:ident: $type:ty),* $(,)? }) => {
         stored!(@traits $name [serde(default, deny_unknown_fields)] { $($field: $type),* }

@@ -87,8 +87,8 @@ impl Surface {
     /// in m/s, along the world's axes.
     ///
     /// A belt carries a walker at the level part of it, on top of any motion of the collider's own body. In a wind, a
-    /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along at 3 m/s² for
-    /// each m/s.
+    /// walker that is off the ground steers relative to it, and an upward or downward part pushes it along at 3 m/s²
+    /// for each m/s.
     #[must_use]
     pub fn with_velocity(self, velocity: impl Into<Vector>) -> Self {
         Self { velocity: velocity.into(), ..self }

@@ -92,7 +92,8 @@ impl<'a> View<'a> {
         Self { surfaces: Some(surfaces), ..self }
     }
 
-    /// Adds the joints, which a view of a `PhysicsWorld` has already. See [`Physics::with_joints`](crate::Physics::with_joints).
+    /// Adds the joints, which a view of a `PhysicsWorld` has already.
+    /// See [`Physics::with_joints`](crate::Physics::with_joints).
     #[must_use]
     pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
         Self { joints: Some((impulse_joints, multibody_joints)), ..self }

@@ -9,8 +9,9 @@ use crate::FootworkPhysics;
 /// The controller that moves an entity's body. It derefs to that: a `Walker`, a `Homing`, an `Orbit`, a `CircleMove`, a
 /// `PathMove` or a `Sequence`.
 ///
-/// The plugin inserts it once rapier has made the body, and updates it. Removing it, or despawning the entity, releases it.
-/// A walker is made afresh for as long as the entity has [`WalkerSettings`](crate::WalkerSettings), so remove those instead.
+/// The plugin inserts it once rapier has made the body, and updates it. Removing it, or despawning the entity, releases
+/// it. A walker is made afresh for as long as the entity has [`WalkerSettings`](crate::WalkerSettings), so remove those
+/// instead.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 pub struct Controlled<C: Controller + Sync + 'static>(pub(crate) C);
 

@@ -27,7 +27,8 @@ impl Default for FootworkPlugin {
 }
 
 impl FootworkPlugin {
-    /// Lets walkers have a [`Uses<A>`] of the game's own ability, or of a tuple of them. It must not be one of footwork's alone.
+    /// Lets walkers have a [`Uses<A>`] of the game's own ability, or of a tuple of them.
+    /// It must not be one of footwork's alone.
     #[must_use]
     pub fn with_ability<A: Ability + Sync + 'static>(self) -> FootworkPlugin<A> {
         FootworkPlugin(PhantomData)

@@ -24,7 +24,8 @@ const ON_RUNGS: Real = 0.1;
 const SIDEWAYS_SHARE: Real = 0.5;
 /// Ladders whose normals are within this cosine can be parts of one.
 const IN_LINE: Real = 0.9;
-/// A jump from a ladder starts upwards at this share of an ordinary jump's speed. With all of it, it would beat climbing.
+/// A jump from a ladder starts upwards at this share of an ordinary jump's speed.
+/// With all of it, it would beat climbing.
 const JUMP_SHARE: Real = 0.7;
 
 /// How a walker climbs ladders.
@@ -64,8 +65,9 @@ impl LadderConfig {
 
 /// Climbs sensors whose surface is [`Surface::ladder`](crate::Surface::ladder), in the state [`WalkerState::Climbing`].
 ///
-/// Pushing towards a ladder takes hold and climbs, and pulling away climbs down. So does walking over the edge above one.
-/// Jump pushes off, and a press of crouch lets go. Before [`Swim`](crate::Swim), it keeps its hold under water too.
+/// Pushing towards a ladder takes hold and climbs, and pulling away climbs down. So does walking over the edge above
+/// one. Jump pushes off, and a press of crouch lets go. Before [`Swim`](crate::Swim), it keeps its hold under water
+/// too.
 #[derive(Clone, Debug, Default)]
 pub struct LadderClimb {
     config: LadderConfig,

@@ -16,7 +16,8 @@ use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerS
 const REACHING_TIME: Real = 0.5;
 /// How far beyond its body it reaches, in radii.
 const ARM: Real = 0.5;
-/// It hangs from a ledge that is at least this share of its height above the feet. From a lower one it drops a little first.
+/// It hangs from a ledge that is at least this share of its height above the feet.
+/// From a lower one it drops a little first.
 const LOWEST_HOLD: Real = 0.5;
 /// How fast it settles into hanging, in heights a second.
 const SETTLING_SPEED: Real = 1.7;
@@ -82,8 +83,9 @@ impl LedgeConfig {
 
 /// Catches a ledge that the stick points at on the way down, and is then [`Hanging`](WalkerState::Hanging).
 ///
-/// The stick moves it along the ledge. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is room,
-/// and a ledge too low to hang from is mantled at once. Crouch lets go, and jump with the stick pulled away pushes off.
+/// The stick moves it along the ledge. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is
+/// room, and a ledge too low to hang from is mantled at once. Crouch lets go, and jump with the stick pulled away
+/// pushes off.
 #[derive(Clone, Debug, Default)]
 pub struct LedgeGrab {
     config: LedgeConfig,

@@ -1,4 +1,5 @@
-//! Ladders, ledges, walls, water and flight. They know the walker only through [`Ability`](crate::Ability), as a game's do.
+//! Ladders, ledges, walls, water and flight.
+//! They know the walker only through [`Ability`](crate::Ability), as a game's do.
 
 mod fly;
 mod hold;

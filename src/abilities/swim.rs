@@ -16,7 +16,8 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerEvent, WalkerS
 const WADING_MARGIN: Real = 0.05;
 /// With less than this share of its floating depth under water, it has left the water.
 const LEAST_AFLOAT: Real = 0.66;
-/// Near the surface it closes on its floating depth at this rate, in 1/s. Faster, it could not stop in time and would bob.
+/// Near the surface it closes on its floating depth at this rate, in 1/s.
+/// Faster, it could not stop in time and would bob.
 const SURFACING_RATE: Real = 4.0;
 /// A stick that points up or down by less than this leaves it to float.
 const LEAST_DIVE: Real = 0.05;
@@ -102,8 +103,8 @@ impl SwimConfig {
 
 /// Wades and swims in sensors whose surface is [`Surface::water`](crate::Surface::water).
 ///
-/// Out of its depth the walker is [`Swimming`](WalkerState::Swimming). Crouch dives, jump rises, and so does a direction
-/// with a downward or upward part. Pushing at a low bank climbs out.
+/// Out of its depth the walker is [`Swimming`](WalkerState::Swimming). Crouch dives, jump rises, and so does a
+/// direction with a downward or upward part. Pushing at a low bank climbs out.
 #[derive(Clone, Debug, Default)]
 pub struct Swim {
     config: SwimConfig,
@@ -146,7 +147,8 @@ impl Ability for Swim {
 }
 
 impl Swim {
-    /// How far above the feet the water came in the last update, in metres and up to three heights: for wet feet or splashes.
+    /// How far above the feet the water came in the last update, in metres and up to three heights:
+    /// for wet feet or splashes.
     ///
     /// It is zero on dry land, and while an earlier ability has the walker.
     pub fn depth(&self) -> Real {

@@ -44,7 +44,8 @@ pub struct Traversal {
 stored!(Traversal, format 1 { ladders: LadderClimb, swimming: Swim, ledges: LedgeGrab, walls: WallSlide });
 
 impl Traversal {
-    /// Multiplies every length, speed and acceleration by `factor`, to match a [scaled](crate::WalkerConfig::scaled) walker.
+    /// Multiplies every length, speed and acceleration by `factor`, to match a [scaled](crate::WalkerConfig::scaled)
+    /// walker.
     ///
     /// # Errors
     /// If that takes a setting out of range.

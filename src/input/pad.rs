@@ -9,8 +9,8 @@ use crate::Stick;
 const JITTER: Real = 0.1;
 /// A worn stick does not drift this far.
 const DELIBERATE_TILT: Real = 0.5;
-/// A trigger goes down past the first of these, and comes up below the second. Some unlisted pads report a centred stick
-/// in its place, so both are above zero.
+/// A trigger goes down past the first of these, and comes up below the second. Some unlisted pads report a centred
+/// stick in its place, so both are above zero.
 const TRIGGER_DOWN: Real = 0.5;
 const TRIGGER_UP: Real = 0.3;
 const STICK_AXES: usize = 4;

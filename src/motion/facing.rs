@@ -57,7 +57,8 @@ impl Frame {
     }
 }
 
-/// `rotation`, with its unit axis `local` eased towards `aim`, in a tick that has already turned it by `turned` radians.
+/// `rotation`, with its unit axis `local` eased towards `aim`, in a tick that has already turned it by `turned`
+/// radians.
 ///
 /// From dead astern it turns about `prefer`.
 pub(super) fn turned_towards(

@@ -17,8 +17,8 @@ pub struct PathMoveConfig {
     pub easing: Easing,
     /// Whether it curves on from the last point to where it started, within the same time. Default: off.
     pub is_loop: bool,
-    /// The axis of the body that turns to point along the path. Default: none. A dynamic body is then kept from turning,
-    /// and a kinematic one keeps any spin that the game gives it.
+    /// The axis of the body that turns to point along the path. Default: none. A dynamic body is then kept from
+    /// turning, and a kinematic one keeps any spin that the game gives it.
     pub facing: Option<Vector>,
     /// The furthest that a body which faces along the path rolls into a turn, in radians. Default: 0.
     pub bank_angle: Real,

@@ -95,8 +95,8 @@ impl Sequence {
         self
     }
 
-    /// Makes each run undo its steps again, last first. Paths, arcs and orbits go back the other way, and a flight returns to where it
-    /// set out from.
+    /// Makes each run undo its steps again, last first. Paths, arcs and orbits go back the other way, and a flight
+    /// returns to where it set out from.
     #[must_use]
     pub fn with_ping_pong(mut self, ping_pong: bool) -> Self {
         self.programme.ping_pong = ping_pong;

@@ -124,7 +124,8 @@ impl Graph {
         nodes.filter(move |(_, node)| node.bounds.intersects(&region))
     }
 
-    /// The nearest polygon to `point` and the nearest point of that, within `reach` on the level and a height more in height.
+    /// The nearest polygon to `point` and the nearest point of that,
+    /// within `reach` on the level and a height more in height.
     ///
     /// The point may be anywhere from a walker's feet to its head.
     pub fn nearest(&self, point: Vector, reach: Real) -> Option<(u32, Vector)> {

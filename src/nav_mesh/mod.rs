@@ -33,7 +33,8 @@ use crate::{Error, LinkKind, View, WalkerConfig, check};
 /// Beyond this a cost is surely a mistake.
 const HIGHEST_COST: Real = 1.0e4;
 
-/// Where a walker with certain settings can go among the fixed colliders, for [`Navigator`](crate::Navigator)s to follow.
+/// Where a walker with certain settings can go among the fixed colliders,
+/// for [`Navigator`](crate::Navigator)s to follow.
 ///
 /// ```
 /// use footwork::{Character, Controller, NavMesh, Navigator, Physics, Status, View, Walker, WalkerConfig};
@@ -78,10 +79,11 @@ struct Baked {
 stored!(Baked, format 1 { grid: Grid, tiles: Vec<Tile>, added_links: Vec<NavLink>, areas: Vec<Area> });
 
 impl NavMesh {
-    /// Bakes a mesh from the fixed colliders that a walker with `config` would sense, with links for the drops and jumps
-    /// that it can make. If `view` has surfaces, ladders are linked too. The same world gives the same bits.
+    /// Bakes a mesh from the fixed colliders that a walker with `config` would sense, with links for the drops and
+    /// jumps that it can make. If `view` has surfaces, ladders are linked too. The same world gives the same bits.
     ///
-    /// The mesh has square tiles of 32 walker radii, and at most 4,096 of them: about 600 m square for a default walker.
+    /// The mesh has square tiles of 32 walker radii, and at most 4,096 of them:
+    /// about 600 m square for a default walker.
     ///
     /// # Errors
     /// If a setting is out of range, there is no fixed collider, one is not finite, or they take too many tiles.
@@ -168,7 +170,8 @@ impl NavMesh {
     /// It bakes the tiles there again. A later region wins over an earlier one, and the same one again replaces it.
     ///
     /// # Errors
-    /// If `cost` is not from 1 to 10,000, `region` is not finite or there are 250 already, or as for [`bake`](Self::bake).
+    /// If `cost` is not from 1 to 10,000, `region` is not finite or there are 250 already,
+    /// or as for [`bake`](Self::bake).
     pub fn set_cost(&mut self, view: &View<'_>, region: Aabb, cost: Real) -> Result<(), Error> {
         let mut areas = self.baked.areas.clone();
         areas.retain(|area| area.bounds != region);

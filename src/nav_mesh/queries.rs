@@ -35,7 +35,8 @@ impl NavMesh {
         self.locate(point.into()).map(|(_, point)| self.rotation * point)
     }
 
-    /// The cheapest way from `from` to `to`, by any links. There is none if [`from` is far from the mesh](Self::nearest_point).
+    /// The cheapest way from `from` to `to`, by any links.
+    /// There is none if [`from` is far from the mesh](Self::nearest_point).
     ///
     /// It searches to the end in one call, where a [`Navigator`](crate::Navigator) spreads that over ticks.
     pub fn path(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<NavPath> {

@@ -5,13 +5,15 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::graph::{Graph, Portal};
 
-/// A line may pass this many cells outside the mesh. Paths touch its corners, so with none they would all be out of sight.
+/// A line may pass this many cells outside the mesh.
+/// Paths touch its corners, so with none they would all be out of sight.
 const GRAZE: Real = 0.3;
 /// No line is followed across more polygons than this.
 const MOST_POLYGONS: usize = 48;
 
 impl Graph {
-    /// The highest cost on the straight way from `from`, which is on `node`, to `to`. It is `None` if there is no such way.
+    /// The highest cost on the straight way from `from`, which is on `node`, to `to`.
+    /// It is `None` if there is no such way.
     pub fn cost_in_sight(&self, mut node: u32, from: Vector, to: Vector) -> Option<Real> {
         let graze = GRAZE * self.grid.cell_size();
         let way = (to - from).xz().normalize_or_zero();

@@ -44,7 +44,8 @@ const RESOLVE_TIME: Real = 1.0;
 /// Someone within this many clear gaps ahead, whose facing is within this cosine of straight back, is an opponent.
 const OPPONENT_GAPS: Real = 4.0;
 const OPPOSED: Real = -0.3;
-/// Of two opponents, the one that heads more nearly this way has right of way. It is along no likely corridor or its normal.
+/// Of two opponents, the one that heads more nearly this way has right of way.
+/// It is along no likely corridor or its normal.
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
 
 /// What a navigator would do with nobody about.

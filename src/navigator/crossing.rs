@@ -8,8 +8,8 @@ use super::route::{Crossing, LinkKind};
 use crate::math::{capped, flatten};
 use crate::{Movement, Senses};
 
-/// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and this
-/// many m/s, for a default walker.
+/// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and
+/// this many m/s, for a default walker.
 const GRACE_TIME: Real = 1.5;
 const SLOWEST_SHARE: Real = 0.5;
 const SLOWEST: Real = 1.0;
@@ -77,7 +77,8 @@ impl Crossing {
     }
 }
 
-/// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top. It is never less than two ticks.
+/// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top.
+/// It is never less than two ticks.
 fn time_to_fall(senses: &Senses<'_>, rise: Real, drop: Real) -> Real {
     let pull = (-senses.gravity().dot(senses.up())).max(Real::EPSILON);
     ((rise + (rise * rise + 2.0 * pull * drop).max(0.0).sqrt()) / pull).max(2.0 * senses.dt())

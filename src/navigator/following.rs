@@ -14,7 +14,8 @@ use crate::{Movement, NavMesh, Senses, WalkerState};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
 const CHECK_INTERVAL: Real = 0.12;
-/// It has reached a corner within this many radii, and the start of a link within this many and under this share of its speed.
+/// It has reached a corner within this many radii, and the start of a link within this many and under this share of its
+/// speed.
 const CORNER_REACH: Real = 0.5;
 const LINK_REACH: Real = 0.8;
 const LINK_SPEED: Real = 0.3;
@@ -108,7 +109,8 @@ impl Route {
         self.plan.is_some_and(|plan| plan.goal.distance(trip.goal.point) > allowed(&plan))
     }
 
-    /// How much further it has to walk to where it will stop. It is worked out only when that may be before the last leg.
+    /// How much further it has to walk to where it will stop.
+    /// It is worked out only when that may be before the last leg.
     fn gap_along(&self, senses: &Senses<'_>, goal: Option<&Goal>) -> Option<Real> {
         let short_by = goal.map_or(0.0, |goal| goal.distance);
         let may_be_soon = short_by > 0.0 || self.corners.len() == 2;

@@ -21,7 +21,8 @@ const CROWD_CHECK_INTERVAL: Real = 0.3;
 const VACANCY_CHECK_INTERVAL: Real = 1.0;
 /// Held up by scenery on a path for this many seconds, it tries one jump.
 const HOP_AFTER: Real = 0.9;
-/// It faces the way that it goes, unless it is slowed to less than this share. Its facing then tells others what it wants.
+/// It faces the way that it goes, unless it is slowed to less than this share.
+/// Its facing then tells others what it wants.
 const HELD_UP: Real = 0.5;
 
 impl Navigator {

@@ -39,8 +39,8 @@ impl Walker {
 
     /// Faces `target` and keeps its range as the target moves. The stick's x circles it, and y closes in.
     ///
-    /// A point that moves by more than half the walker's height from one call to the next is a new target, at a new range.
-    /// Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
+    /// A point that moves by more than half the walker's height from one call to the next is a new target, at a new
+    /// range. Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
     pub fn lock_on(&mut self, target: Target, stick: Stick) {
         self.intent.steer(self.intent.steering().locked_on(target, stick, 0.5 * self.config().body.height));
     }
@@ -74,17 +74,17 @@ impl Walker {
 
     /// Throws the walker at `velocity`, in m/s relative to its ground, as a jump pad would.
     ///
-    /// Until it lands, steering bends its flight but a released stick does not brake it. With no upward part it stays on
-    /// the ground, and brakes as it would from a shove.
+    /// Until it lands, steering bends its flight but a released stick does not brake it. With no upward part it stays
+    /// on the ground, and brakes as it would from a shove.
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
         self.intent.launch(velocity.into());
     }
 
     /// Moves it by exactly `displacement` in the coming tick, relative to its ground: root motion. Calls add up.
     ///
-    /// For that tick its steering only turns it, and it is left only such speed as the stick asks for. A knock-back or a launch
-    /// overrides it. It follows slopes and stairs and
-    /// stops at walls. An upward part lifts it off the ground, and holds it against gravity for as long as the calls go on.
+    /// For that tick its steering only turns it, and it is left only such speed as the stick asks for. A knock-back or
+    /// a launch overrides it. It follows slopes and stairs and stops at walls. An upward part lifts it off the ground,
+    /// and holds it against gravity for as long as the calls go on.
     pub fn move_by(&mut self, displacement: impl Into<Vector>) {
         let displacement = displacement.into();
         if self.intent.accept(Setter::MoveBy, is_sane(displacement)) {

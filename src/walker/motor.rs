@@ -83,7 +83,8 @@ impl Motor {
         self.platform + self.planned + Vector::from(self.push_on(body))
     }
 
-    /// Itself with the level part of a push taken in, and the level velocity that the walker really had over its ground.
+    /// Itself with the level part of a push taken in, and the level velocity that the walker really had over its
+    /// ground.
     #[inline(always)]
     pub fn after_push(&self, push: Vec3A, up: Vec3A, unit: Real) -> (Self, Vec3A) {
         let push = push.reject_from_normalized(up);

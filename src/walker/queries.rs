@@ -49,7 +49,8 @@ impl Walker {
 
     /// How it moved through the world in the last step, in m/s. `None` if the body is gone.
     ///
-    /// Ask after the step, not between the update and the step. Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
+    /// Ask after the step, not between the update and the step.
+    /// Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
     pub fn velocity(&self, bodies: &RigidBodySet) -> Option<Vector> {
         bodies.get(self.build.body()).map(|body| self.motor.world_velocity(body))
     }
@@ -59,8 +60,8 @@ impl Walker {
 impl Walker {
     /// Whether it stands on walkable ground, or is wedged firmly between steep faces.
     ///
-    /// So that rough ground does not make it flicker, it stays so for 0.15 s after the walker slips onto something steep,
-    /// is jostled off an edge, or loses a footing that it has only just gained.
+    /// So that rough ground does not make it flicker, it stays so for 0.15 s after the walker slips onto something
+    /// steep, is jostled off an edge, or loses a footing that it has only just gained.
     #[inline]
     pub fn is_grounded(&self) -> bool {
         self.support.is_firm() || self.report.is_scrambling()

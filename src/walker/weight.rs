@@ -1,7 +1,7 @@
 //! The walker's weight on dynamic ground, which its capsule never touches.
 //!
-//! Rapier keeps one sum of forces for each body, which the game may reset and other walkers add to. So before it changes
-//! its own share, a walker works out from that sum whether its share is still in it.
+//! Rapier keeps one sum of forces for each body, which the game may reset and other walkers add to. So before it
+//! changes its own share, a walker works out from that sum whether its share is still in it.
 
 use rapier3d::prelude::*;
 
@@ -50,7 +50,8 @@ enum Habit {
 }
 
 impl Weight {
-    /// Adds to `plan` a `share` of the walker's weight at a point on a collider, and takes it off wherever it was before.
+    /// Adds to `plan` a `share` of the walker's weight at a point on a collider,
+    /// and takes it off wherever it was before.
     #[inline]
     pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, share: Real, plan: &mut Plan) {
         let new = place.filter(|_| share > 0.0).and_then(|(collider, point)| load_at(tick, collider, point, share));
@@ -113,7 +114,8 @@ impl Weight {
         let rounding = SUM_ROUNDING * (self.other_force.abs() + weight);
         let lost_force = match self.habit {
             _ if ground.user_force() == Vector::ZERO => true,
-            // A host that keeps resetting may add any force of its own. If it has stopped, only riders' weights are there.
+            // A host that keeps resetting may add any force of its own.
+            // If it has stopped, only riders' weights are there.
             Habit::Resets => (share - weight).abs() > 2.0 * rounding && (lost_torque || !is_of_riders(share / weight)),
             // The torque of one that came aboard with it may just cancel its own.
             _ if lost_torque

@@ -8,7 +8,8 @@ use super::escape::FreedomCheck;
 use super::speed::SpeedCheck;
 use super::stance::StanceCheck;
 
-/// Rapier reuses a contact as it was measured, so one that is nudging a walker can still show a gap this wide, in metres.
+/// Rapier reuses a contact as it was measured, so one that is nudging a walker can still show a gap this wide,
+/// in metres.
 const TOUCHING: Real = 0.005;
 
 pub struct Subject {

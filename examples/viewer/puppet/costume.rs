@@ -7,7 +7,8 @@ use crate::read::{CharacterFile, read_character};
 use std::error::Error;
 use std::path::Path;
 
-/// A swimmer's highest point is at these shares of the walker's height, upright and prone. Clips put the water anywhere.
+/// A swimmer's highest point is at these shares of the walker's height, upright and prone.
+/// Clips put the water anywhere.
 const TREADING_TOP: f32 = 0.97;
 const SWIMMING_TOP: f32 = 0.88;
 

@@ -1,4 +1,5 @@
-//! The user's own character, played in place of the robot: it picks a clip for what the walker is doing, and fades to it.
+//! The user's own character, played in place of the robot:
+//! it picks a clip for what the walker is doing, and fades to it.
 
 mod casting;
 mod costume;

@@ -36,7 +36,8 @@ impl Folder {
 
     /// Where a file is, from this folder, that another file in the folder `within` calls `name`.
     ///
-    /// Exporters write backslashes, the wrong case, and paths on the artist's own machine, so the bare name is tried too.
+    /// Exporters write backslashes, the wrong case, and paths on the artist's own machine,
+    /// so the bare name is tried too.
     pub fn locate(&self, within: &Path, name: &str) -> PathBuf {
         let name = name.replace('\\', "/");
         let bare = name.rsplit('/').next().unwrap_or_default();

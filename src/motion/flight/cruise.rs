@@ -1,7 +1,7 @@
 //! The tick that most flights take most of the time: undisturbed, wings level, and far from a fixed point.
 //!
-//! It runs the steps of the glider's tick that have anything to do there, through the same functions. At anything else it gives up without having
-//! changed a thing.
+//! It runs the steps of the glider's tick that have anything to do there, through the same functions. At anything else
+//! it gives up without having changed a thing.
 
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;

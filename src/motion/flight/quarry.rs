@@ -8,8 +8,8 @@ use crate::motion::tracker::Sighting;
 
 /// A dynamic body that is slower than the plane is led by no more than this many seconds. It may do anything meanwhile.
 const LONGEST_GUESS: Real = 1.5;
-/// How far below its due place a steady target can be found, as a share of gravity × dt². One that falls freely is over a
-/// half below, and one that a controller holds up is above.
+/// How far below its due place a steady target can be found, as a share of gravity × dt². One that falls freely is over
+/// a half below, and one that a controller holds up is above.
 const MOST_SAG: Real = 0.3;
 /// The ground is looked for from this far above the target, in length units, as it may be standing on that.
 const GROUND_CLEARANCE: Real = 0.1;

@@ -18,8 +18,8 @@ use super::state::CancelReason;
 /// Each tick it reads its [`Senses`] and tells a [`Movement`] what it wants for that tick alone. It owns its own
 /// settings, input and timers.
 ///
-/// Tuples and `Vec`s of abilities are abilities, as are `Option`, `Box`, `&mut` and `()`. They act in order, so put the most
-/// important first: once one has [claimed](Movement::claim) the tick, those after it are cancelled instead.
+/// Tuples and `Vec`s of abilities are abilities, as are `Option`, `Box`, `&mut` and `()`. They act in order, so put the
+/// most important first: once one has [claimed](Movement::claim) the tick, those after it are cancelled instead.
 ///
 /// ```
 /// use footwork::{Ability, Movement, Senses, WalkerState};

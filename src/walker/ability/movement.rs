@@ -141,8 +141,8 @@ impl Movement<'_> {
 impl Movement<'_> {
     /// Moves it through the world at `velocity`, in m/s, with no gravity, and claims the tick. Steering only turns it.
     ///
-    /// It slides along walls, floors and ceilings, and is not grounded. When no ability asks for this any more, it flies
-    /// on as if it had been launched, with its air jumps and dashes back.
+    /// It slides along walls, floors and ceilings, and is not grounded. When no ability asks for this any more, it
+    /// flies on as if it had been launched, with its air jumps and dashes back.
     pub fn move_freely(&mut self, velocity: impl Into<Vector>) {
         let velocity = velocity.into();
         if self.accept(is_sane(velocity), "move_freely", "finite") {
@@ -169,7 +169,8 @@ impl Movement<'_> {
         }
     }
 
-    /// Makes `state` the walker's state for this tick, unless it is stunned or dashing, and cancels the abilities after this one.
+    /// Makes `state` the walker's state for this tick, unless it is stunned or dashing,
+    /// and cancels the abilities after this one.
     #[inline]
     pub fn claim(&mut self, state: WalkerState) {
         self.orders.state = Some(state);

@@ -76,8 +76,8 @@ impl<'a> Senses<'a> {
 
     /// The nearest lip that hands could hold, from the height of `from` to `depth` metres lower.
     ///
-    /// It lies within the length of the level vector `reach`, and within about 60° of it. Its normal is level, and points
-    /// out of the wall. Bodies that are lighter than the walker have no ledges.
+    /// It lies within the length of the level vector `reach`, and within about 60° of it. Its normal is level, and
+    /// points out of the wall. Bodies that are lighter than the walker have no ledges.
     pub fn ledge(&self, from: impl Into<Vector>, reach: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
         let tick = &self.tick_at(from.into()).filter(|_| is_length(depth))?;
         let reach = tick.flatten(reach.into());
@@ -107,7 +107,8 @@ impl<'a> Senses<'a> {
         each_volume_in(&tick, &region, |collider, sensor, surface| visit(SensedVolume { collider, sensor, surface }))
     }
 
-    /// The velocity that `body` will have in this tick where the walker's feet are. It is zero if there is no such body.
+    /// The velocity that `body` will have in this tick where the walker's feet are.
+    /// It is zero if there is no such body.
     pub fn velocity_of(&self, body: Option<RigidBodyHandle>) -> Vector {
         let body = body.and_then(|body| self.view().bodies.get(body)).filter(|body| !body.is_fixed());
         body.map_or(Vector::ZERO, |body| coming_move(body, self.feet(), self.dt()).0 / self.dt())

@@ -64,7 +64,8 @@ impl<'a> Senses<'a> {
 
     /// How it moved through the world in the last step, with any push since, in m/s.
     ///
-    /// After [`move_freely`](crate::Movement::move_freely) it is the momentum that is left, without any lift over a step.
+    /// After [`move_freely`](crate::Movement::move_freely) it is the momentum that is left,
+    /// without any lift over a step.
     #[inline]
     pub fn velocity(&self) -> Vector {
         let motor = &self.walker.motor;

@@ -86,7 +86,8 @@ impl Walker {
         self.motor.limit_own(speed);
     }
 
-    /// Looks as far as `depth` below the feet. Also returns whether the newest colliders were among those that it looked at.
+    /// Looks as far as `depth` below the feet.
+    /// Also returns whether the newest colliders were among those that it looked at.
     fn look_underfoot(&mut self, tick: &Tick, depth: Real) -> (Option<Footing>, bool) {
         self.cache.distrust_index();
         let search = Search::placing(tick, depth);

@@ -1,7 +1,7 @@
 //! One tick of a walker: sense, let abilities choose, steer, move, report.
 //!
-//! This is the only module that passes news between a walker's parts. A tick takes the first path that applies: [`sleep`],
-//! [`quick`] or [`full`].
+//! This is the only module that passes news between a walker's parts. A tick takes the first path that applies:
+//! [`sleep`], [`quick`] or [`full`].
 
 mod choose;
 mod full;

@@ -68,7 +68,8 @@ impl Steering {
         if stick.is_finite() { Self::Tank(stick) } else { Self::Refused(Setter::Tank) }
     }
 
-    /// This steering changed to a lock on `target`, which keeps its range if the target has moved by no more than `reach`.
+    /// This steering changed to a lock on `target`, which keeps its range if the target has moved by no more than
+    /// `reach`.
     pub fn locked_on(self, target: Target, stick: Stick, reach: Real) -> Self {
         if !(target.is_finite() && stick.is_finite()) {
             return Self::Refused(Setter::LockOn);

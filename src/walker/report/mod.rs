@@ -192,8 +192,8 @@ impl Report {
         self.is_crushed = is_crushed;
     }
 
-    /// For a walker that is only being leant on: lets the last tick's hits stand for one more, and returns whether it did.
-    /// In a dense crowd, finding them costs as much as the rest of the tick.
+    /// For a walker that is only being leant on: lets the last tick's hits stand for one more, and returns whether it
+    /// did. In a dense crowd, finding them costs as much as the rest of the tick.
     #[inline]
     pub fn keeps_hits(&mut self) -> bool {
         let keeps = std::mem::take(&mut self.are_hits_fresh) && self.hits().len() > 1 && !self.is_crushed;

@@ -107,7 +107,8 @@ impl Surroundings<'_> {
         self.first_below(origin, length)
     }
 
-    /// The first thing that could be ground, within `length` below `origin` or, should that be on a crack, just beside it.
+    /// The first thing that could be ground, within `length` below `origin` or, should that be on a crack,
+    /// just beside it.
     pub fn first_about(&self, origin: Vector, length: Real) -> Option<Footing> {
         let (ahead, left) = self.tick.up.any_orthonormal_pair();
         let aside = (0.6 * ahead + 0.8 * left) * self.tick.skin();

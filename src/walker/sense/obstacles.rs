@@ -139,8 +139,8 @@ impl<'a> Obstacles<'a> {
         lean <= PLUMB && is_low()
     }
 
-    /// The solver takes the shortest way out of a solid, which can be down through the floor. So a walker that is buried
-    /// up to its neck makes for the nearest side that has no other solid against it.
+    /// The solver takes the shortest way out of a solid, which can be down through the floor. So a walker that is
+    /// buried up to its neck makes for the nearest side that has no other solid against it.
     #[cold]
     fn escape_from(&mut self, solid: &Piece) {
         let tick = self.tick;

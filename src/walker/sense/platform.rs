@@ -45,13 +45,15 @@ pub(in crate::walker) fn motion_of(tick: &Tick, platform: Option<&RigidBody>, ca
         return motion;
     }
 
-    // To speed up, the walker takes momentum from the platform as if they had collided and stuck. So riding adds no energy.
+    // To speed up, the walker takes momentum from the platform as if they had collided and stuck.
+    // So riding adds no energy.
     let (direction, speed) = tick.flatten(velocity).normalize_and_length();
     let change = speed - tick.flatten(carried).length();
     if change > NO_CHANGE * tick.unit {
         let give = give_at(platform, tick.feet, direction);
         let impulse = change / (1.0 / tick.body.mass() + give);
-        // What slowed the platform will be half undone by the step. If the feet slipped, their weight would drive it on.
+        // What slowed the platform will be half undone by the step.
+        // If the feet slipped, their weight would drive it on.
         motion.catch_up = direction * (0.5 * impulse * give).min(LIGHT_GROUND_SPEED * tick.unit);
         motion.velocity += motion.catch_up - direction * (impulse * give);
         motion.reaction = Some(-direction * impulse);

@@ -23,7 +23,8 @@ const MOST_PIECES: usize = 64;
 const SPAN_ROUNDING: Real = 0.2;
 /// A body whose longest side is under this share of the walker's radius is too small to stand on.
 const DEBRIS_SIZE: Real = 0.9;
-/// A body that tumbles faster than this, in rad/s, is rolling. If it lifted an idle walker, the weight would drive it on.
+/// A body that tumbles faster than this, in rad/s, is rolling.
+/// If it lifted an idle walker, the weight would drive it on.
 const ROLLING_SPIN: Real = 0.5;
 /// How far past a step's height a steep face is looked for, in radii. With less, one that bends back would be missed.
 const TALL_FACE_REACH: Real = 0.3;

@@ -20,7 +20,8 @@ use super::support::SupportMemory;
 /// It holds no handles, so a server can send it to a client whose world was built in another order. The two walkers
 /// should have the same settings. With the `serde` feature it packs into about a hundred bytes.
 ///
-/// It holds nothing of a [`Character`](crate::Character)'s abilities. Keep a copy of those beside it, and put that back too.
+/// It holds nothing of a [`Character`](crate::Character)'s abilities.
+/// Keep a copy of those beside it, and put that back too.
 ///
 /// ```
 /// use footwork::{Controller, View, Walker, WalkerConfig};

@@ -1,7 +1,7 @@
 //! A snapshot's stored form, which is small enough to send in every tick.
 //!
-//! Its fields are taken in a fixed order. Flags and small choices go into `bits`. Each number has a bit there too, and is in
-//! `numbers` only if it is not zero, as most are. Changing the order, or any part's `pack`, takes a new format.
+//! Its fields are taken in a fixed order. Flags and small choices go into `bits`. Each number has a bit there too, and
+//! is in `numbers` only if it is not zero, as most are. Changing the order, or any part's `pack`, takes a new format.
 
 use rapier3d::prelude::{Real, Rotation, Vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

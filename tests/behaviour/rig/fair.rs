@@ -32,7 +32,8 @@ pub struct Fair {
 }
 
 impl Fair {
-    /// There are two more agents than the groups hold. Each group has a walker by some stairs and a crate, a plane and a moon that follow it, an arc and a sequence.
+    /// There are two more agents than the groups hold.
+    /// Each group has a walker by some stairs and a crate, a plane and a moon that follow it, an arc and a sequence.
     pub fn new(rate: Real, groups: usize) -> Self {
         let (mut world, mut agents) = (world_at(rate), Vec::new());
         let side = (groups as Real).sqrt().ceil() as usize;

@@ -180,8 +180,8 @@ impl Source<'_> {
     }
 }
 
-/// Numbers the vertices in the order that `triangles` use them, and returns their old numbers. Many small primitives can
-/// share one large list.
+/// Numbers the vertices in the order that `triangles` use them, and returns their old numbers. Many small primitives
+/// can share one large list.
 fn renumber(triangles: &mut [[u32; 3]], count: usize) -> Result<Vec<usize>, Cause> {
     let mut new_numbers = HashMap::new();
     let mut old_numbers = Vec::new();

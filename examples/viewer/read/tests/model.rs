@@ -27,7 +27,8 @@ impl Model {
 
     /// A figure 0.9 m tall, on one joint that holds its top and one that holds its sole.
     ///
-    /// Each clip has a name, a speed at which it slides the sole back for a second, and a height at which it holds the top.
+    /// Each clip has a name, a speed at which it slides the sole back for a second,
+    /// and a height at which it holds the top.
     pub fn figure(clips: &[(&str, f32, f32)]) -> Self {
         let mut model = Self::square();
         let positions = model.add_floats(&[[-0.1, 0.0, 0.0], [0.1, 0.0, 0.0], [0.0, 0.9, 0.0]]);

@@ -52,8 +52,8 @@ impl Sights {
 }
 
 impl Company {
-    /// For a walker that will keep to `space` for so many `seconds`, on `ground` or else in the air. It calls `visit` with
-    /// each other collider in that space which keeps still, as seen from the ground.
+    /// For a walker that will keep to `space` for so many `seconds`, on `ground` or else in the air. It calls `visit`
+    /// with each other collider in that space which keeps still, as seen from the ground.
     pub(in crate::walker) fn in_space<'a>(
         tick: &Tick<'a>,
         ground: Option<Underfoot<'_>>,

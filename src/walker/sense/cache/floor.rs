@@ -88,8 +88,8 @@ impl<'a> FloorSurvey<'a> {
             .then(|| pose.rotation * hit.normal)
     }
 
-    /// Returns whether the floor is a sheet, in which no triangle is over another. It is `None` if the floor was taken to be
-    /// `level` at some height, and slopes after all.
+    /// Returns whether the floor is a sheet, in which no triangle is over another. It is `None` if the floor was taken
+    /// to be `level` at some height, and slopes after all.
     fn sort_mesh(&self, pose: &Pose, level: Option<Real>, hindrances: &mut Hindrances<'a>) -> Option<bool> {
         let tick = self.tick;
         let Reach { centre, range } = self.reach;

@@ -17,8 +17,8 @@ pub struct Outline {
     /// Its corners, one in each lane and counter-clockwise.
     x: Vec3A,
     y: Vec3A,
-    /// Its lowest corner, and its highest one negated. They are drawn in by the slack, so that neighbours which only touch
-    /// do not overlap.
+    /// Its lowest corner, and its highest one negated. They are drawn in by the slack, so that neighbours which only
+    /// touch do not overlap.
     bounds: Vec4,
     slack: Real,
 }

@@ -12,7 +12,8 @@ use crate::walker::sense::tree::{all_leaves_in, corners_of};
 
 /// In place of a triangle, for ground that is not a sheet.
 const NO_TRIANGLE: u32 = u32::MAX;
-/// The same for a fine mesh: one that has not been even in this area, one that has so far, and one that was in the last too.
+/// The same for a fine mesh:
+/// one that has not been even in this area, one that has so far, and one that was in the last too.
 const ROUGH: u32 = u32::MAX - 1;
 const UNPROVEN: u32 = u32::MAX - 2;
 const EVEN: u32 = u32::MAX - 3;

@@ -47,8 +47,8 @@ pub struct Options {
     #[arg(long, value_name = "AXES", value_delimiter = ',', value_parser = parse_pad_axis)]
     pub invert: Vec<PadAxis>,
 
-    /// How many agents the crowd [default:
-    /// 1000], the town [300] or your level [0] has, up to 100000; by itself, starts the crowd
+    /// How many agents the crowd [default: 1000], the town [300] or your level [0] has, up to 100000;
+    /// by itself, starts the crowd
     #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(..=100_000).map(|count| count as usize))]
     pub agents: Option<usize>,

@@ -122,8 +122,8 @@ pub(super) fn is_climbable(senses: &Senses<'_>, movement: &mut Movement<'_>, han
     surface.map_err(|error| movement.fail(error)).unwrap_or_default().is_climbable()
 }
 
-/// Whether a walker whose mean velocity in the last tick was `velocity` will be on its way down by the end of this
-/// tick.
+/// Whether a walker whose mean velocity in the last tick was `velocity` will be on its way down
+/// by the end of this tick.
 pub(super) fn is_coming_down(senses: &Senses<'_>, velocity: Vector) -> bool {
     (velocity + senses.gravity() * (1.5 * senses.dt())).dot(senses.up()) <= 0.0
 }

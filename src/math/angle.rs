@@ -5,6 +5,16 @@ use rapier3d::prelude::{Real, Rotation, Vector};
 
 use super::{PI, atan2, flatten, sin_cos};
 
+/// Rounding can put an angle this many radians to either side of a half turn.
+const HALF_TURN_ROUNDING: Real = 1.0e-4;
+/// A length under this, or a squared length, has no direction.
+const VANISHING: Real = 1.0e-12;
+/// What is left of a preferred axis will do if its squared length is over this.
+const USABLE_SQUARED: Real = 1.0e-6;
+/// The series below are exact to rounding under these squares of an angle, and of the sine of half an angle.
+const SMALL_ANGLE_SQUARED: Real = 0.09;
+const SMALL_SINE_SQUARED: Real = 0.02;
+
 /// The angle in radians that turns `from` onto `to` about `axis`, in (−π, π].
 ///
 /// It is positive counter-clockwise, seen from the tip of `axis`. Lengths do not matter, nor do the parts of `from`
@@ -19,7 +29,7 @@ use super::{PI, atan2, flatten, sin_cos};
 /// ```
 pub fn signed_angle(from: impl Into<Vector>, to: impl Into<Vector>, axis: impl Into<Vector>) -> Real {
     let Some(axis) = unit(axis.into()) else { return 0.0 };
-    let flat = |vector: Vector| Some(flatten(unit(vector)?, axis)).filter(|flat| flat.length_squared() > 1.0e-12);
+    let flat = |vector: Vector| Some(flatten(unit(vector)?, axis)).filter(|flat| flat.length_squared() > VANISHING);
     match (flat(from.into()), flat(to.into())) {
         (Some(from), Some(to)) => unit_signed_angle(from, to, axis),
         _ => 0.0,
@@ -41,7 +51,7 @@ pub(crate) fn unit_signed_angle(from: Vector, to: Vector, axis: Vector) -> Real 
 /// Makes a half turn go the same way every time, whichever side rounding has put it on.
 #[inline]
 pub(crate) fn short_way(angle: Real) -> Real {
-    if angle < -PI + 1.0e-4 { angle + 2.0 * PI } else { angle }
+    if angle < -PI + HALF_TURN_ROUNDING { angle + 2.0 * PI } else { angle }
 }
 
 /// Rotates a vector that is at right angles to the unit `axis`.
@@ -53,8 +63,8 @@ pub(crate) fn rotate_about(vector: Vector, axis: Vector, (sin, cos): (Real, Real
 #[inline]
 pub(crate) fn rotation_by(turn: Vector) -> Rotation {
     let squared = turn.length_squared();
-    // A tick's turn is nearly always this small, and here the series is exact to rounding.
-    if squared < 0.09 {
+    // A tick's turn is nearly always this small.
+    if squared < SMALL_ANGLE_SQUARED {
         let axis = turn * (0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0)));
         return Rotation::from_xyzw(axis.x, axis.y, axis.z, 1.0 - squared * (1.0 / 8.0 - squared * (1.0 / 384.0)));
     }
@@ -76,7 +86,7 @@ pub(crate) fn turn_between(from: Rotation, to: Rotation) -> Vector {
     let delta = to * from.conjugate();
     let squared = delta.xyz().length_squared();
     // As in `rotation_by`, for twice the arcsine.
-    if squared < 0.02 {
+    if squared < SMALL_SINE_SQUARED {
         return delta.xyz()
             * (2.0 + squared * (1.0 / 3.0 + squared * (3.0 / 20.0 + squared * (5.0 / 56.0)))).copysign(delta.w);
     }
@@ -93,11 +103,11 @@ pub(crate) fn turn_onto(from: Vector, to: Vector, prefer: Vector) -> (Vector, Re
     let cos = Vec3A::from(from).dot(to.into());
     let sin = cross.length();
     let angle = atan2(sin, cos);
-    if sin > 1.0e-4 * -cos && sin > 1.0e-12 {
+    if sin > HALF_TURN_ROUNDING * -cos && sin > VANISHING {
         return ((cross / sin).into(), angle);
     }
     let axis = flatten(prefer, from);
-    (if axis.length_squared() > 1.0e-6 { axis.normalize() } else { from.any_orthonormal_vector() }, angle)
+    (if axis.length_squared() > USABLE_SQUARED { axis.normalize() } else { from.any_orthonormal_vector() }, angle)
 }
 
 #[cfg(test)]

@@ -4,6 +4,11 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::sin_cos;
 
+/// Keeps a quotient finite.
+const LEAST_DIVISOR: Real = 1.0e-9;
+/// It looks no further ahead than this many times the flight to where the thing is now.
+const LONGEST_LEAD: Real = 10.0;
+
 /// Where to aim, from the origin and at `speed`, to meet something that is at `offset` and keeps to `velocity`.
 ///
 /// If it cannot be caught, this is where it will be once its present distance has been flown.
@@ -12,9 +17,9 @@ pub(crate) fn intercept(offset: Vector, velocity: Vector, speed: Real) -> Vector
     let (receding, distance_squared) = (offset.dot(velocity), offset.length_squared());
     let discriminant = receding * receding + (speed * speed - velocity.length_squared()) * distance_squared;
     let divisor = discriminant.max(0.0).sqrt() - receding;
-    let plain = distance_squared.sqrt() / speed.max(1.0e-9);
-    let time =
-        if discriminant >= 0.0 && divisor > 0.0 { (distance_squared / divisor).min(10.0 * plain) } else { plain };
+    let plain = distance_squared.sqrt() / speed.max(LEAST_DIVISOR);
+    let can_catch = discriminant >= 0.0 && divisor > 0.0;
+    let time = if can_catch { (distance_squared / divisor).min(LONGEST_LEAD * plain) } else { plain };
     offset + velocity * time
 }
 
@@ -29,7 +34,7 @@ pub(crate) fn depth_in_turn(distance: Real, angle: Real, radius: Real) -> Real {
 
 /// The radius of the circle round which steps of length `step` go, if each turns by `turn`.
 pub(crate) fn turning_radius(step: Real, turn: Real) -> Real {
-    step / (2.0 * sin_cos(turn / 2.0).0).max(1.0e-9)
+    step / (2.0 * sin_cos(turn / 2.0).0).max(LEAST_DIVISOR)
 }
 
 #[cfg(test)]

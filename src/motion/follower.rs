@@ -23,7 +23,19 @@ const SLACK_TIME: Real = 0.05;
 const ON_PATH: Real = 0.01;
 /// A body that is put less far off than this, in length units, has only been nudged, and is brought back.
 const LEAST_TELEPORT: Real = 1.0;
+/// It is blocked once it has been hindered for this many seconds.
 const BLOCKED_AFTER: Real = 0.25;
+/// It is hindered in a tick if it falls short by this share of its move, squared.
+const SHORTFALL_SQUARED: Real = 0.06;
+/// A change of velocity under this, in length units a second, is the solver's noise.
+const VELOCITY_NOISE: Real = 1.0e-2;
+/// A knock has died away at this share of that noise, squared.
+const SPENT_KNOCK_SQUARED: Real = 1.0e-4;
+/// Rounding puts a body this many length units off, and this share of its distance from the origin.
+const POSITION_NOISE: Real = 1.0e-4;
+const RELATIVE_NOISE: Real = 4.0 * Real::EPSILON;
+/// A squared miss under this counts as none, even at the origin.
+const LEAST_MISS_SQUARED: Real = 1.0e-12;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -84,7 +96,8 @@ impl Follower {
     #[inline(always)]
     pub fn is_undisturbed(&self, view: &View<'_>, body: &RigidBody) -> bool {
         let Some(last) = &self.last else { return false };
-        let (near, noise) = (Self::rounding(view, last.position), 1.0e-2 * view.parameters.length_unit);
+        let near = Self::rounding(view, last.position);
+        let noise = VELOCITY_NOISE * view.parameters.length_unit;
         (Vec3A::from(body.translation()).distance_squared(last.position.into()) <= near * near)
             & (Vec3A::from(body.linvel()).distance_squared(last.expected.into()) <= noise * noise)
             & (self.hindered_for == 0.0 && is_zero(self.knock))
@@ -93,14 +106,14 @@ impl Follower {
     /// How far off its path rounding alone can put the body.
     #[inline(always)]
     fn rounding(view: &View<'_>, position: Vector) -> Real {
-        1.0e-4 * view.parameters.length_unit + 4.0 * Real::EPSILON * position.abs().element_sum()
+        POSITION_NOISE * view.parameters.length_unit + RELATIVE_NOISE * position.abs().element_sum()
     }
 
     #[inline(never)]
     fn take_stock(&mut self, leg: &mut Leg, last: Attempt) {
         let (view, body) = (leg.view, leg.body);
         // Far from the origin, rounding alone puts the body a little off.
-        let rounding = 4.0 * Real::EPSILON * last.position.abs().max_element();
+        let rounding = RELATIVE_NOISE * last.position.abs().max_element();
         self.feel_knocks(view, body, &last);
         leg.teleport = self.teleport_since(view, body, &last);
         if leg.teleport == Vector::ZERO {
@@ -111,7 +124,8 @@ impl Follower {
         let off_squared = body.translation().distance_squared(last.position);
         if off_squared > near * near {
             let slack = (last.path_speed * SLACK_TIME).max(near);
-            (leg.on_path, leg.pace) = (false, (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0));
+            leg.on_path = false;
+            leg.pace = (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0);
         }
     }
 
@@ -126,7 +140,7 @@ impl Follower {
     #[inline]
     fn feel_knocks(&mut self, view: &View<'_>, body: &RigidBody, last: &Attempt) {
         let push = body.linvel() - last.expected;
-        let noise = 1.0e-2 * view.parameters.length_unit;
+        let noise = VELOCITY_NOISE * view.parameters.length_unit;
         if push.length_squared() > noise * noise && !body.is_sleeping() {
             // A wall only takes speed away. Keep just what sends the body off faster than it meant to go.
             let (away, strength) = push.normalize_and_length();
@@ -136,7 +150,7 @@ impl Follower {
         }
         if self.knock != Vector::ZERO {
             self.knock /= 1.0 + KNOCK_DECAY * view.dt;
-            if self.knock.length_squared() < 1.0e-4 * noise * noise {
+            if self.knock.length_squared() < SPENT_KNOCK_SQUARED * noise * noise {
                 self.knock = Vector::ZERO;
             }
         }
@@ -145,8 +159,8 @@ impl Follower {
     #[inline]
     fn watch_progress(&mut self, dt: Real, body: &RigidBody, last: &Attempt, rounding: Real) {
         let (missed, meant) = (body.translation() - last.sent_to, last.velocity * dt);
-        let hindered = missed.length_squared() > 0.06 * meant.length_squared() + rounding * rounding + 1.0e-12
-            && missed.dot(meant) < 0.0;
+        let allowed_squared = SHORTFALL_SQUARED * meant.length_squared() + rounding * rounding + LEAST_MISS_SQUARED;
+        let hindered = missed.length_squared() > allowed_squared && missed.dot(meant) < 0.0;
         self.hindered_for = (self.hindered_for + if hindered { dt } else { -dt }).clamp(0.0, BLOCKED_AFTER);
         self.blocked = self.hindered_for >= BLOCKED_AFTER || self.blocked && self.hindered_for > 0.5 * BLOCKED_AFTER;
     }

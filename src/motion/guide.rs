@@ -8,6 +8,10 @@ use crate::{Error, View};
 
 /// A body that is teleported further than this, in length units, is taken to have had the whole world shifted with it.
 const ORIGIN_SHIFT: Real = 100.0;
+/// A half turn is the most that has a direction.
+const NEARLY_HALF_TURN: Real = 3.0;
+/// This leaves room for the integrator's correction.
+const SHARE_OF_MAX_TURN: Real = 0.995;
 
 /// Works out where a body should be, as if nothing were in its way.
 pub(super) trait Guide {
@@ -106,8 +110,7 @@ impl Leg<'_> {
     /// The most that rapier will turn this body in a step.
     #[inline]
     pub fn max_turn(&self) -> Real {
-        // The margin is for the integrator's correction, and a half turn is the most that has a direction.
-        if self.body.is_fast_rotation_allowed() { 3.0 } else { 0.995 * MAX_TURN_PER_STEP }
+        if self.body.is_fast_rotation_allowed() { NEARLY_HALF_TURN } else { SHARE_OF_MAX_TURN * MAX_TURN_PER_STEP }
     }
 
     /// The same, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.

@@ -16,8 +16,8 @@ pub struct NavigatorConfig {
     /// The gap that it tries to keep from other walkers and loose things, in metres. With `None` it does not avoid
     /// them. Default: 0.15.
     pub clearance: Option<Real>,
-    /// Whether it plans on ladders. To climb them, its character needs [`LadderClimb`](crate::LadderClimb). Default:
-    /// on.
+    /// Whether it plans on ladders. To climb them, its character needs [`LadderClimb`](crate::LadderClimb).
+    /// Default: on.
     pub climbs_ladders: bool,
     /// The most polygons that a search looks at in one tick. More find a long path sooner. Default: 10.
     pub search_steps: u32,

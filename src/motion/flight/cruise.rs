@@ -6,23 +6,29 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
+use super::glider::TURNING_REACH;
 use super::{Flight, KNOCKED};
 use crate::View;
 use crate::integrator::MAX_TURN_PER_STEP;
+
+/// It cruises only below these shares of rapier's top speed and tightest turn, where neither limit can bind.
+const SPEED_SHARE: Real = 0.99;
+const TURN_SHARE: Real = 0.9;
 
 impl Flight {
     /// The body's next position and rotation.
     #[inline(always)]
     pub(super) fn cruise(&mut self, view: &View<'_>, body: &RigidBody) -> Option<(Vec3A, Rotation)> {
-        let (config, frame, mut glider) = (&self.config, &self.frame, self.glider?);
+        let (config, frame) = (&self.config, &self.frame);
+        let mut glider = self.glider?;
         let (position, attitude) = (Vec3A::from(body.translation()), glider.attitude());
         let offset = Vec3A::from(self.tracker.fixed_point()?) - position;
         let (step, most) = (glider.speed * view.dt, config.turn_rate * view.dt);
-        let clear_of = 2.3 * step / most.min(1.0) + 2.0 * step + config.arrival_radius;
+        let clear_of = TURNING_REACH * step / most.min(1.0) + 2.0 * step + config.arrival_radius;
         let is_plain = glider.is_pursuing()
             & (glider.speed == config.speed * config.cruise_factor)
-            & (glider.speed < 0.99 * view.parameters.max_linear_velocity())
-            & (most < 0.9 * MAX_TURN_PER_STEP)
+            & (glider.speed < SPEED_SHARE * view.parameters.max_linear_velocity())
+            & (most < TURN_SHARE * MAX_TURN_PER_STEP)
             & !config.planar
             & (config.bank_angle == 0.0)
             & (offset.length_squared() > clear_of * clear_of)

@@ -4,6 +4,7 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};
 
 use super::quarry::Quarry;
+use crate::check::LARGEST;
 use crate::math::*;
 use crate::motion::HomingConfig;
 use crate::motion::facing::Frame;
@@ -13,6 +14,16 @@ use crate::motion::guide::{Excess, Leg};
 const HEIGHT_GAIN: Real = 5.0;
 /// Wings whose tips are within this sine of level are level.
 const LEVEL_WINGS: Real = 1.0e-4;
+/// A nose within this many radians of level is level, and a target within this many of the nose is dead ahead.
+const LEVEL_NOSE: Real = 1.0e-3;
+const DEAD_AHEAD: Real = 1.0e-4;
+/// It flies at no more than this share of rapier's top speed.
+const SHARE_OF_CAP: Real = 0.999;
+/// A point more than this many turning radii away is outside the turning circle, with a margin.
+pub(super) const TURNING_REACH: Real = 2.3;
+/// It turns away from a point that is this many arrival radii inside that circle, until it is only this many.
+const ESCAPE_FROM: Real = 0.95;
+const ESCAPE_UNTIL: Real = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -87,8 +98,9 @@ impl Glider {
     ) -> (Vector, Option<Excess>) {
         let nose = self.nose(frame);
         let offset = quarry.offset;
-        let (wanted_speed, cap) = (self.accelerate(config, seconds), leg.view.parameters.max_linear_velocity());
-        let speed = wanted_speed.min(cap * 0.999);
+        let wanted_speed = self.accelerate(config, seconds);
+        let cap = leg.view.parameters.max_linear_velocity();
+        let speed = wanted_speed.min(cap * SHARE_OF_CAP);
         let (mut step, wanted_turn) = (speed * seconds, config.turn_rate * seconds);
         let most = wanted_turn.min(leg.max_turn()).min(PI / 2.0);
 
@@ -165,8 +177,8 @@ impl Glider {
         let distance = aim.length();
         // Turning towards a point inside the turning circle goes round it for ever. The shortest way there turns
         // away until the point is on the circle, or near enough to arrive.
-        let allowed = config.arrival_radius * if self.phase == Phase::Escape { 0.5 } else { 0.95 };
-        let is_near = distance * most < 2.3 * step;
+        let allowed = config.arrival_radius * if self.phase == Phase::Escape { ESCAPE_UNTIL } else { ESCAPE_FROM };
+        let is_near = distance * most < TURNING_REACH * step;
         let escapes = is_near && depth_in_turn(distance, angle, turning_radius(step, most)) > allowed;
         self.phase = if escapes { Phase::Escape } else { Phase::Pursuit };
         // In the last two steps, follow the arc through the point, so that the chord meets it.
@@ -188,11 +200,11 @@ impl Glider {
             && self.speed >= config.speed * config.flourish.turn_in_factor
         {
             let side = short_way(unit_signed_angle(level, flatten(offset, frame.up), frame.up));
-            self.phase = Phase::Flourish { left: if side < -1.0e-4 { -flourish } else { flourish } };
+            self.phase = Phase::Flourish { left: if side < -DEAD_AHEAD { -flourish } else { flourish } };
         }
         let (axis, pitch) = turn_onto(nose, level, frame.up);
         match self.phase {
-            Phase::Flourish { left } if pitch < 1.0e-3 => {
+            Phase::Flourish { left } if pitch < LEVEL_NOSE => {
                 let yaw = within(left, most);
                 self.phase = if yaw == left { Phase::Pursuit } else { Phase::Flourish { left: left - yaw } };
                 (flatten(frame.up, nose).normalize(), yaw)
@@ -218,7 +230,7 @@ impl Glider {
             Phase::Pursuit | Phase::Escape => 0.0,
         };
         angle.is_finite()
-            && (0.0..=1.0e9).contains(&self.speed)
+            && (0.0..=LARGEST).contains(&self.speed)
             && self.height.is_finite()
             && self.attitude().is_normalized()
     }

@@ -24,6 +24,7 @@ use crate::{Error, Target, View};
 const KNOCKED: Real = 0.997;
 /// A body that spins towards its attitude at this share of the follower's rate is being turned back by that.
 const RIGHTING_SHARE: Real = 0.25;
+const MOST_PREDICTED_TICKS: Real = 1.0e5;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -123,7 +124,7 @@ impl Flight {
         let (target, mut position) = (self.tracker.clone().sight(&leg)?.now, leg.body.translation());
         let (mut glider, mut last) = (self.glider_at(&leg, position, *leg.body.rotation()), self.last_offset);
         let mut path = vec![position];
-        let ticks = if view.advances()? { (seconds / view.dt).min(1.0e5) as usize } else { 0 };
+        let ticks = if view.advances()? { (seconds / view.dt).min(MOST_PREDICTED_TICKS) as usize } else { 0 };
         for _ in 0..ticks {
             let offset = self.offset(target - position);
             if glider.is_homing() && passes_within(last.replace(offset), offset, self.config.arrival_radius) {

@@ -367,6 +367,8 @@ fn hides(tick: &Tick, front: &Obstacle, back: &Obstacle) -> bool {
     let distance =
         |point: Vector| if is_overhead { tick.towards_axis(point) } else { tick.flatten(point) }.length_squared();
     let is_nearer = front.kind != back.kind || distance(front.point) <= distance(back.point);
+    // A capsule on its way down meets the higher of two edges first, although the lower may stand further out.
+    let is_met_first = front.kind != Kind::Edge || front.gap <= back.gap + SEAM_DEPTH * tick.skin();
     let move_as_one = front.collider == back.collider || front.velocity == back.velocity;
-    is_behind && is_nearer && !front.is_dynamic && move_as_one
+    is_behind && is_nearer && is_met_first && !front.is_dynamic && move_as_one
 }

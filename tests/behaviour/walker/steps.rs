@@ -130,3 +130,23 @@ fn it_slips_off_a_ledge_that_only_its_capsule_catches() {
         assert_near(rig.feet().y, 0.0, 0.005);
     });
 }
+
+#[test]
+fn stepping_down_against_a_low_rail_does_not_speed_it_up() {
+    let (riser, tread): (Real, Real) = (0.3, 0.5);
+    let way = v(0.8, 0.0, 0.6);
+    // The turn decides which way the diagonal of the rail's side runs.
+    let turns = [Rotation::IDENTITY, Rotation::from_rotation_z(PI)];
+    at_each_rate_for(pairs(&turns, &[0.05, 0.1, 0.15, 0.19]), |rate, (turn, past_nosing)| {
+        let slope = Pose::from_parts(v(0.0, 0.41, 0.0), Rotation::from_rotation_x(riser.atan2(tread)));
+        let blocks = [
+            block([-9.0, -1.0, -9.0], [0.0, 0.0, 0.0]),
+            block([-9.0, -1.0, 0.0], [0.0, -riser, tread]),
+            block([-9.0, -1.0, tread], [0.0, -2.0 * riser, 9.0]),
+            (v(0.1, 0.09, 1.0), slope * Pose::from_parts(v(0.1, -0.09, -0.2), turn)),
+        ];
+        let mut rig = Rig::among(rate, Make::Mesh, &blocks, v(-0.28, 0.0, past_nosing) - way * 2.0);
+        rig.set_off(way);
+        rig.watch(0.8, |rig| assert!(level(rig.velocity).length() < 5.05, "{} at {}", rig.velocity, rig.feet()));
+    });
+}

@@ -112,8 +112,9 @@ fn run(
         replay,
     };
     let report = audit.run(&mut world, &mut rng);
+    let faults = if report.faults.len() == 1 { "fault" } else { "faults" };
     println!(
-        "{rate} Hz: {} {size} walkers went {:.0} m each, with {} faults in {} agent-ticks",
+        "{rate} Hz: {} {size} walkers went {:.0} m each, with {} {faults} in {} agent-ticks",
         starts.len(),
         report.mean_distance,
         report.faults.len(),

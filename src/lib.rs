@@ -66,56 +66,41 @@
 #![forbid(unsafe_code)]
 
 mod abilities;
-mod batch;
 mod check;
-mod controller;
+mod display;
 mod error;
+mod geometry;
 pub mod input;
-mod integrator;
-mod load;
 mod math;
 mod motion;
-#[cfg(feature = "navigation")]
-mod nav_mesh;
-mod navigator;
-mod newcomers;
-mod physics;
-mod plan;
+mod nav;
 mod stored;
-mod surface;
-mod target;
-mod view;
 mod walker;
+mod world;
 
 pub use abilities::{
     Fly, FlyConfig, LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Swim, SwimConfig, Traversal, WallConfig,
     WallSlide,
 };
-pub use batch::update_all;
-pub use controller::Controller;
+pub use display::Eye;
 pub use error::Error;
 #[doc(no_inline)]
 pub use input::Stick;
-pub use load::Load;
 pub use math::signed_angle;
 pub use motion::{
     CircleMove, CircleMoveConfig, Curve, Easing, FlourishConfig, Homing, HomingConfig, MotionEvent, Orbit, OrbitConfig,
     OrbitDirection, PathMove, PathMoveConfig, Repeat, Sequence, Status, Step,
 };
+pub use nav::{DropGuard, Navigator, NavigatorConfig};
 #[cfg(feature = "navigation")]
-pub use nav_mesh::{NavLink, NavMesh, NavPath};
-#[cfg(feature = "navigation")]
-pub use navigator::route::{LinkKind, PathCorner};
-pub use navigator::{DropGuard, Navigator, NavigatorConfig};
-pub use physics::{AsPhysics, Physics};
-pub use plan::Plan;
-pub use surface::Surface;
-pub use target::Target;
-pub use view::{GroundFilter, SurfaceMap, View};
+pub use nav::{LinkKind, NavLink, NavMesh, NavPath, PathCorner};
 pub use walker::{
-    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Eye, Ground, GroundConfig, JumpConfig,
-    Movement, Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig,
-    WalkerEvent, WalkerHit, WalkerSnapshot, WalkerState,
+    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, Movement,
+    Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent,
+    WalkerHit, WalkerSnapshot, WalkerState,
+};
+pub use world::{
+    AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, update_all,
 };
 pub use {nalgebra, rapier3d};
 

@@ -5,9 +5,9 @@ use rapier3d::prelude::*;
 
 use super::guide::{Excess, Goal, Leg};
 use crate::check::is_sane;
-use crate::integrator::Integrator;
 use crate::math::{capped, is_zero, turn_between};
-use crate::plan::Velocities;
+use crate::world::integrator::Integrator;
+use crate::world::plan::Velocities;
 use crate::{Error, Plan, View};
 
 /// How fast the distance to the path closes, in 1/s, and the most speed that takes, in length units a second.

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use crate::integrator::MAX_TURN_PER_STEP;
+use crate::world::integrator::MAX_TURN_PER_STEP;
 use crate::{Error, View};
 
 /// A body that is teleported further than this, in length units, is taken to have had the whole world shifted with it.

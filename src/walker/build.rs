@@ -2,10 +2,10 @@
 
 use rapier3d::prelude::*;
 
-use super::body::{is_foreign, is_shins};
 use super::config::WalkerConfig;
+use super::config::marks::{is_foreign, is_shins};
 use crate::math::{PI, closed_share, is_zero, rotation_by, sin_cos, turned};
-use crate::plan::{Reshape, SensorChange};
+use crate::world::plan::{Reshape, SensorChange};
 use crate::{Error, Plan, View};
 
 /// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.

@@ -4,8 +4,8 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
 use super::sense::contacts::is_felt;
-use crate::integrator::Integrator;
 use crate::math::{capped, flatten, rotate_about, sin_cos};
+use crate::world::integrator::Integrator;
 
 /// A push of more than this, in units a second, acts on what the walker was really doing, not on what it was trying.
 /// Otherwise one that leans on a wall would shrug off a blow from that side.

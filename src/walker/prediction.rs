@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::parts::Walker;
 use super::snapshot::WalkerSnapshot;
-use crate::integrator::Integrator;
+use crate::world::integrator::Integrator;
 use crate::{AsPhysics, Controller, Error, Physics, View};
 
 /// Prediction. [`WalkerSnapshot`] has an example.

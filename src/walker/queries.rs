@@ -4,9 +4,9 @@ use rapier3d::prelude::*;
 
 use super::config::WalkerConfig;
 use super::parts::Walker;
-use super::sense::triangle_at;
 use super::state::{WalkerEvent, WalkerHit, WalkerState};
 use super::support::{Ground, Support};
+use crate::geometry::triangle::triangle_at;
 
 /// Its settings and its body.
 impl Walker {

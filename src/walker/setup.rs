@@ -2,12 +2,12 @@
 
 use rapier3d::prelude::*;
 
-use super::body::ZERO_WINS;
 use super::build::{Build, SIZE_ROUNDING};
 use super::config::WalkerConfig;
+use super::config::marks::ZERO_WINS;
 use super::parts::Walker;
-use crate::integrator::unlocked_axes;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
+use crate::world::integrator::unlocked_axes;
 use crate::{AsPhysics, Error, Physics, check};
 
 /// A lock on an axis matters only if the up direction has more than this along it.

@@ -4,10 +4,10 @@ use rapier3d::glamx::{Mat3A, Vec3A};
 use rapier3d::prelude::*;
 
 use super::build::Build;
-use super::column::Column;
 use super::config::WalkerConfig;
 use super::support::Ground;
 use crate::View;
+use crate::geometry::column::Column;
 use crate::math::{TAU, flatten, rotation_by, turn_between, turn_onto, turned};
 
 /// The gap that a walker keeps from what it senses, in units. It is within rapier's contact distance, so events fire.

@@ -9,7 +9,7 @@ use rapier3d::prelude::*;
 use super::glider::TURNING_REACH;
 use super::{Flight, KNOCKED};
 use crate::View;
-use crate::integrator::MAX_TURN_PER_STEP;
+use crate::world::integrator::MAX_TURN_PER_STEP;
 
 /// It cruises only below these shares of rapier's top speed and tightest turn, where neither limit can bind.
 const SPEED_SHARE: Real = 0.99;

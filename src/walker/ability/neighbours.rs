@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::is_sane;
-use crate::walker::body::is_walker;
+use crate::walker::config::marks::is_walker;
 
 /// A dynamic body that [`Senses::each_neighbour`] found, seen as an upright cylinder.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
-use crate::integrator::coming_move;
 use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
 use crate::walker::tick::Tick;
+use crate::world::integrator::coming_move;
 use crate::{Error, Surface};
 
 /// How far from the body volumes are looked for, in units. It is less than the cache looks round.

@@ -15,14 +15,14 @@ use full::FullTick;
 use rapier3d::prelude::*;
 
 use super::ability::Ability;
-use super::body::is_walker;
+use super::config::marks::is_walker;
 use super::intent::Steering;
 use super::orders::Orders;
 use super::parts::Walker;
 use super::state::{CancelReason, WalkerHit};
 use super::steer::{Course, Handling, Plane};
 use super::tick::Tick;
-use crate::plan::Velocities;
+use crate::world::plan::Velocities;
 use crate::{AsPhysics, Controller, Error, Plan, View};
 
 /// A contact whose normal leans up by more than this presses the other walker into the ground.

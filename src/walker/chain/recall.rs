@@ -2,13 +2,13 @@
 
 use rapier3d::prelude::*;
 
-use crate::integrator::Integrator;
 use crate::walker::motor::Motor;
 use crate::walker::parts::Walker;
 use crate::walker::sense::{Footing, Scope, Search, Surroundings};
 use crate::walker::snapshot::WalkerSnapshot;
 use crate::walker::support::{Support, SupportMemory};
 use crate::walker::tick::{LEAST_LEAN, Tick};
+use crate::world::integrator::Integrator;
 use crate::{Plan, View, check};
 
 /// Up directions that are less than this many radians apart differ by rounding.

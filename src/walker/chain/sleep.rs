@@ -3,14 +3,14 @@
 use rapier3d::prelude::*;
 
 use crate::View;
-use crate::integrator::has_queued_move;
+use crate::geometry::ray::cast_at_shape;
 use crate::walker::intent::Steering;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
-use crate::walker::sense::cast_at_shape;
 use crate::walker::state::WalkerState;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
+use crate::world::integrator::has_queued_move;
 
 /// A move of less than this in a tick, in units, is the feet settling. It must not keep the walker awake.
 const SETTLING: Real = 2.0e-4;

@@ -7,10 +7,7 @@ mod root_motion;
 mod stun;
 
 pub(super) use crouch::Crouch;
-pub use crouch::CrouchConfig;
 pub(super) use dash::Dash;
-pub use dash::DashConfig;
 pub(super) use jump::Jump;
-pub use jump::JumpConfig;
 pub(super) use root_motion::{ExactMove, RootMotion};
 pub(super) use stun::Stun;

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::tree::all_leaves_in;
+use crate::geometry::tree::all_leaves_in;
 use crate::walker::tick::Tick;
 
 impl<'a> Tick<'a> {

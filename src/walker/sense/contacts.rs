@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::math::{rotate_about, sin_cos};
-use crate::walker::body::is_walker;
+use crate::walker::config::marks::is_walker;
 use crate::walker::hits::{Hits, add_hit};
 use crate::walker::motor::{Motor, SHOVE_SPEED};
 use crate::walker::report::Report;

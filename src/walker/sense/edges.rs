@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::facet::Facet;
-use super::piece::Piece;
 use super::search::{Footing, STEEPEST_GRADIENT, Search};
 use super::surroundings::{Source, Surroundings};
+use crate::geometry::facet::Facet;
+use crate::geometry::piece::Piece;
 
 const MOST_EDGES: usize = 8;
 /// How much higher than the limit a step may be, in skins. Without it, rounding decides about one right at the limit.

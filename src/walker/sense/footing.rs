@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use super::clip::EASING_SPEED;
-use super::piece::Piece;
 use super::search::{Footing, Search};
 use super::surroundings::{Source, Surroundings};
+use crate::geometry::piece::Piece;
 use crate::math::VelocityConstraint;
 
 /// At a seam a flat surface wins over a steep one that is up to this much higher, in skins. Otherwise rounding would

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::*;
 
-use super::piece::Piece;
 use super::surroundings::{Scope, Source, Surroundings};
+use crate::geometry::piece::Piece;
 use crate::walker::tick::Tick;
 
 /// A lip is closed in on from above, at this rise over run. Flatter, the point would slip down a wall that leans back,

@@ -7,15 +7,15 @@ use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use super::edges::STEP_ROUNDING;
-use super::facet::Facet;
-use super::piece::Piece;
 use super::room::is_in_solid;
 use super::search::{Footing, Search};
 use super::surroundings::{Source, Surroundings};
-use crate::integrator::coming_move;
+use crate::geometry::column::Column;
+use crate::geometry::facet::Facet;
+use crate::geometry::piece::Piece;
 use crate::math::VelocityConstraint;
-use crate::walker::column::Column;
 use crate::walker::tick::Tick;
+use crate::world::integrator::coming_move;
 
 pub(super) const MOST_OBSTACLES: usize = 12;
 /// A normal that leans less than this from level belongs to a plain wall.
@@ -332,7 +332,7 @@ impl<'a> Obstacles<'a> {
             return None;
         }
         let knee = tick.up * tick.knee;
-        if let Some(normal) = piece.face_at(tick, knee, point) {
+        if let Some(normal) = piece.face_at(knee, point, tick.up, tick.skin()) {
             if tick.is_walkable(normal) {
                 return None;
             }

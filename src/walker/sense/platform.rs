@@ -3,10 +3,10 @@
 use rapier3d::prelude::*;
 
 use super::search::Footing;
-use crate::integrator::{Integrator, coming_move, has_queued_move};
 use crate::math::within;
 use crate::walker::motor::Motor;
 use crate::walker::tick::Tick;
+use crate::world::integrator::{Integrator, coming_move, has_queued_move};
 
 /// Ground lighter than the walker lifts it at once up to this speed, in units a second...
 const LIGHT_GROUND_SPEED: Real = 2.5;

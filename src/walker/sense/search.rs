@@ -3,11 +3,11 @@
 use rapier3d::prelude::*;
 
 use super::cache::{OpenGroundCache, Underfoot};
-use super::ray::Hit;
-use crate::integrator::coming_move;
-use crate::walker::column::Column;
+use crate::geometry::column::Column;
+use crate::geometry::ray::Hit;
 use crate::walker::support::Ground;
 use crate::walker::tick::Tick;
+use crate::world::integrator::coming_move;
 
 /// How much lower than expected fixed ground may be, as a share of the tolerance. It covers rounding alone.
 const FIXED_GROUND_SLACK: Real = 0.1;

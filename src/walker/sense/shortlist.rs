@@ -9,9 +9,9 @@ use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use super::piece::Placement;
-use super::tree::{corners_of, each_leaf_in};
-use crate::walker::column::Span;
+use crate::geometry::column::Span;
+use crate::geometry::piece::Placement;
+use crate::geometry::tree::{corners_of, each_leaf_in};
 use crate::walker::tick::Tick;
 
 const MOST_TRIANGLES: usize = 46;

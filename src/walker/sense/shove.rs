@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::clip::EASING_SPEED;
 use super::obstacles::{Kind, Obstacle, Obstacles, UPRIGHT};
-use crate::plan::Impulse;
+use crate::world::plan::Impulse;
 
 /// A short walker is pushed this far to the side for each step ahead. Pushed straight on, it would stay in the way.
 const ASIDE: Real = 0.7;

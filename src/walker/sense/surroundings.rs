@@ -5,12 +5,12 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::obstacles::Obstacles;
-use super::piece::{Piece, each_piece, each_piece_among, is_one_sided};
-use super::ray::Hit;
 use super::search::Search;
 use super::shortlist::Shortlist;
-use crate::walker::body::is_walker;
-use crate::walker::column::{Column, Span};
+use crate::geometry::column::{Column, Span};
+use crate::geometry::piece::{Piece, each_piece, each_piece_among, is_one_sided};
+use crate::geometry::ray::Hit;
+use crate::walker::config::marks::is_walker;
 use crate::walker::tick::{LEAST_LEAN, Tick};
 
 /// Rapier indexes a new collider only when it steps. Up to this many colliders, we can afford to look at them all.

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use crate::plan::Impulse;
 use crate::walker::support::Support;
+use crate::world::plan::Impulse;
 
 /// What is behind the walker's level velocity in this tick.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ mod steering;
 
 use rapier3d::prelude::*;
 
+use crate::walker::config::DashConfig;
 use crate::walker::hits::Hits;
-use crate::walker::moves::DashConfig;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::sense::PlatformMotion;

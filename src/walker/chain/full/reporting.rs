@@ -4,8 +4,6 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::*;
 
 use super::FullTick;
-use crate::integrator::Integrator;
-use crate::plan::{Impulse, Velocities};
 use crate::walker::hits::Hits;
 use crate::walker::report::Activity;
 use crate::walker::sense::contacts;
@@ -14,6 +12,8 @@ use crate::walker::steer::Course;
 use crate::walker::support::{Support, Touching};
 use crate::walker::travel::Travel;
 use crate::walker::weight::share_borne;
+use crate::world::integrator::Integrator;
+use crate::world::plan::{Impulse, Velocities};
 use crate::{Error, Plan, check};
 
 impl FullTick<'_> {

@@ -4,8 +4,6 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
 use crate::View;
-use crate::integrator::Integrator;
-use crate::plan::Velocities;
 use crate::walker::intent::Steering;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
@@ -14,6 +12,8 @@ use crate::walker::sense::contacts;
 use crate::walker::steer::Grip;
 use crate::walker::support::Support;
 use crate::walker::travel::apply_gravity;
+use crate::world::integrator::Integrator;
+use crate::world::plan::Velocities;
 
 impl Walker {
     #[inline(never)]

@@ -4,9 +4,7 @@ use rapier3d::glamx::{Vec2, Vec3A};
 use rapier3d::prelude::*;
 
 use crate::View;
-use crate::integrator::Integrator;
 use crate::math::is_zero;
-use crate::plan::Velocities;
 use crate::walker::hits::Hits;
 use crate::walker::motor::{Motor, SHOVE_SPEED};
 use crate::walker::orders::Orders;
@@ -17,6 +15,8 @@ use crate::walker::sense::{Underfoot, ride};
 use crate::walker::steer::{Grip, level_share_on_slope, speed_along_slope};
 use crate::walker::support::{Ground, Support};
 use crate::walker::travel::SLOWEST_CLIMB;
+use crate::world::integrator::Integrator;
+use crate::world::plan::Velocities;
 
 /// Feet further from their ground than this, in units, are catching up with a step.
 const SETTLED: Real = 0.01;

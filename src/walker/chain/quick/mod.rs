@@ -13,13 +13,13 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::math::{is_zero, turned};
-use crate::plan::Velocities;
 use crate::walker::orders::Orders;
 use crate::walker::parts::Walker;
 use crate::walker::sense::Underfoot;
 use crate::walker::steer::Plane;
 use crate::walker::support::{Support, Touching};
 use crate::walker::tick::UPRIGHT_SQUARED;
+use crate::world::plan::Velocities;
 
 /// A centre of mass further from the axis than the root of this share of its height swings out in a turn.
 const BALANCED_SQUARED: Real = 1.0e-10;

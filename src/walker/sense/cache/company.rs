@@ -5,11 +5,11 @@ use rapier3d::prelude::*;
 
 use super::Underfoot;
 use super::stamp::stamp_with_size;
-use crate::integrator::coming_move;
+use crate::geometry::bounds::Bounds;
 use crate::math::turned;
-use crate::walker::body::is_walker;
-use crate::walker::sense::bounds::Bounds;
+use crate::walker::config::marks::is_walker;
 use crate::walker::tick::Tick;
+use crate::world::integrator::coming_move;
 use rapier3d::glamx::Vec3A;
 
 /// How far off it looks for things that move, in units: enough for what comes at 10 m/s, or 4 m/s while asleep.

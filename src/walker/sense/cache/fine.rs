@@ -7,9 +7,9 @@ use rapier3d::parry::partitioning::TraversalAction;
 use rapier3d::prelude::*;
 
 use super::area::Reach;
-use crate::walker::sense::bounds::Bounds;
-use crate::walker::sense::ray::cast_at_shape;
-use crate::walker::sense::tree::cells_under;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::ray::cast_at_shape;
+use crate::geometry::tree::cells_under;
 use crate::walker::tick::Tick;
 
 /// Triangles whose sides are all shorter than this many radii are fine.

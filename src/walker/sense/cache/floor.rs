@@ -10,11 +10,11 @@ use super::fine::{is_fine, lies_in_slab};
 use super::hindrances::Hindrances;
 use super::outline::{Outline, plan_view};
 use super::patch::{GroundPatch, any_triangle_along};
-use crate::walker::sense::bounds::Bounds;
-use crate::walker::sense::facet::Facet;
-use crate::walker::sense::piece::{Piece, each_piece, is_one_sided};
-use crate::walker::sense::ray::cast_at_cuboid;
-use crate::walker::sense::tree::corners_of;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::facet::Facet;
+use crate::geometry::piece::{Piece, each_piece, is_one_sided};
+use crate::geometry::ray::cast_at_cuboid;
+use crate::geometry::tree::corners_of;
 use crate::walker::tick::Tick;
 
 /// Triangles that overlap by less than this, in skins, only touch.

@@ -9,9 +9,9 @@ use rapier3d::prelude::*;
 
 use super::area::Reach;
 use super::boundary::Boundaries;
+use crate::geometry::piece::{Piece, each_piece};
 use crate::math::greater;
 use crate::walker::sense::obstacles::MOST_CLEARANCE;
-use crate::walker::sense::piece::{Piece, each_piece};
 use crate::walker::tick::Tick;
 
 /// With more pieces than this in an area, finding its boundaries would cost more than they save.

@@ -26,9 +26,9 @@ use rapier3d::prelude::*;
 use stamp::{stamp_of, with_position};
 pub use underfoot::Underfoot;
 
-use super::ray::Hit;
 use super::shortlist::Shortlist;
 use crate::View;
+use crate::geometry::ray::Hit;
 use crate::math::count_down;
 use crate::walker::config::WalkerConfig;
 use crate::walker::tick::Tick;

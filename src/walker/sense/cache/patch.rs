@@ -6,9 +6,9 @@ use rapier3d::prelude::*;
 use super::area::Area;
 use super::boundary::Boundaries;
 use super::fine::THIRDS;
+use crate::geometry::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
+use crate::geometry::tree::{all_leaves_in, corners_of};
 use crate::math::rotate_about;
-use crate::walker::sense::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
-use crate::walker::sense::tree::{all_leaves_in, corners_of};
 
 /// In place of a triangle, for ground that is not a sheet.
 const NO_TRIANGLE: u32 = u32::MAX;

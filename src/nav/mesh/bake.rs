@@ -13,8 +13,8 @@ use super::regions::divide_into_strips;
 use super::scenery::{Scenery, Thing};
 use super::tile::{MOST_CORNERS, Polygon};
 use super::triangles::each_triangle;
+use crate::geometry::piece::each_piece;
 use crate::math::sin_cos;
-use crate::walker::each_piece;
 use crate::{Error, check};
 
 /// The most cells from the bottom of a tile to its top. With a default walker, that is 2.4 km.

@@ -7,7 +7,7 @@ use super::funnel::corners_through;
 use super::tile::NavLink;
 use crate::PathCorner;
 use crate::check::is_sane;
-use crate::navigator::route::Search;
+use crate::nav::navigator::route::Search;
 
 /// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
 const STRAY_REACHES: [Real; 2] = [0.3, 2.0];

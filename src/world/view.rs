@@ -5,7 +5,7 @@ use std::fmt;
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
-use crate::newcomers::Newcomers;
+use crate::world::newcomers::Newcomers;
 use crate::{Error, Surface, check};
 
 const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::*;
 
-use super::body::ZERO_WINS;
-use super::config::WalkerConfig;
+use super::WalkerConfig;
+use super::marks::ZERO_WINS;
 use crate::math::{rotation_by, turn_onto};
 
 /// How far above the feet the shins stop, in units. Any lower, and rapier pairs them with level ground.
@@ -44,7 +44,7 @@ impl WalkerConfig {
     }
 
     /// The collider's shape for a walker `height` tall, whose feet have the pose `feet` in the collider's frame.
-    pub(super) fn capsule(&self, height: Real, feet: &Pose) -> SharedShape {
+    pub(in crate::walker) fn capsule(&self, height: Real, feet: &Pose) -> SharedShape {
         let up = self.body.local_up.normalize_or_zero();
         let knee = self.knee_height();
         let head = (height - self.body.radius).max(knee);
@@ -52,7 +52,7 @@ impl WalkerConfig {
     }
 
     /// `rotation`, tipped until the model's up is the world's.
-    pub(super) fn upright(&self, rotation: Rotation) -> Rotation {
+    pub(in crate::walker) fn upright(&self, rotation: Rotation) -> Rotation {
         let body_up = rotation * self.body.local_up.normalize_or(Vector::Y);
         let (axis, angle) = turn_onto(body_up, self.up.normalize_or(Vector::Y), rotation * self.body.local_forward);
         (rotation_by(axis * angle) * rotation).normalize()

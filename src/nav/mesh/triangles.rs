@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::scenery::Thing;
-use crate::walker::{Piece, each_piece};
+use crate::geometry::piece::{Piece, each_piece};
 
 /// How many facets a round shape has, round its axis and along it.
 const ROUND: u32 = 24;

@@ -1,6 +1,6 @@
-//! The walker's size and mass, and how walkers know each other.
+//! The walker's size, mass and axes.
 
-use rapier3d::prelude::*;
+use rapier3d::prelude::{Real, Vector};
 
 use crate::{Error, check};
 
@@ -54,35 +54,4 @@ impl BodyConfig {
         let allowed = format_args!("from 0 to {room}, which is `body.height` less twice `body.radius`");
         check::require(step_height <= room + SIZE_ROUNDING * self.height, "ground.step_height", step_height, allowed)
     }
-}
-
-/// This rule outranks all the others, so our zero holds whatever the other collider asks for.
-pub(super) const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
-
-/// Whether a collider is a walker's, or is made like one. Walkers do not stand on each other.
-#[inline]
-pub(super) fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
-    collider.friction() == 0.0
-        && collider.friction_combine_rule() == ZERO_WINS
-        && collider
-            .parent()
-            .and_then(|body| bodies.get(body))
-            .is_some_and(|body| body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED))
-}
-
-/// Whether a collider was made by [`shin_builder`](crate::WalkerConfig::shin_builder).
-pub(super) fn is_shins(collider: &Collider) -> bool {
-    collider.is_sensor() && collider.friction_combine_rule() == ZERO_WINS
-}
-
-/// Whether `collider` is not the one that a walker made of `body`, as when the handles came from another world.
-///
-/// A game may change a walker's shape, friction or locks, so any two of those will pass.
-#[inline]
-pub(super) fn is_foreign(handle: RigidBodyHandle, body: &RigidBody, collider: &Collider) -> bool {
-    let is_frictionless = collider.friction_combine_rule() == ZERO_WINS;
-    let is_locked = body.locked_axes().contains(LockedAxes::ROTATION_LOCKED);
-    let is_capsule = || collider.shape().shape_type() == ShapeType::Capsule;
-    let passes = (is_frictionless && is_locked) || ((is_frictionless || is_locked) && is_capsule());
-    collider.parent() != Some(handle) || !passes
 }

@@ -9,7 +9,7 @@ use super::errand::Goal;
 use super::pace::{braking, speed_for};
 use super::route::{Crossing, LinkKind, PathCorner, Plan, Route};
 use crate::math::flatten;
-use crate::nav_mesh::NavLink;
+use crate::nav::mesh::NavLink;
 use crate::{Movement, NavMesh, Senses, WalkerState};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.

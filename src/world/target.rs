@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use crate::integrator::coming_move;
+use crate::world::integrator::coming_move;
 use crate::{Error, View, check};
 
 /// A fixed point, or a point that moves with a body.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rapier3d::prelude::*;
 
-use crate::view::{GroundFilter, SurfaceMap, View};
+use crate::world::view::{GroundFilter, SurfaceMap, View};
 
 /// A world that controllers can act on: rapier's [`PhysicsWorld`], or a [`Physics`].
 pub trait AsPhysics {

@@ -4,7 +4,7 @@ use rapier3d::glamx::{Mat3A, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::*;
 
 use super::ray::{Hit, cast_at_triangle};
-use crate::walker::column::Span;
+use crate::geometry::column::Span;
 
 /// With twice its area less than this, the square of that has lost its precision.
 const NO_AREA: Real = 1.0e-18;

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, RigidBodySet, Vector};
 
-use super::parts::Walker;
+use crate::Walker;
 use crate::math::{closed_share, flatten, within};
 
 /// How far below the top of the head the eye is, as a share of the standing height.
@@ -68,7 +68,7 @@ impl Eye {
     /// `velocity` is relative to the ground.
     fn smooth_steps(&mut self, walker: &Walker, velocity: Vector, dt: Real) {
         let config = walker.config();
-        let ground = walker.support.walkable();
+        let ground = walker.ground().filter(|ground| ground.walkable);
         let was_on_ground = std::mem::replace(&mut self.was_on_ground, ground.is_some());
         // What the slope underfoot does not explain is a step.
         let step = |normal: Vector| velocity.dot(normal) / normal.dot(config.up) * dt;

@@ -8,7 +8,7 @@ use super::facet::Facet;
 use super::ray::{Hit, MOST_HULL_FACES, cast_at_cuboid, cast_at_shape, hull_planes, in_frame_of};
 use super::tree::{corners_of, each_leaf_in, each_triangle};
 use crate::check::is_sane;
-use crate::walker::tick::Tick;
+use crate::math::flatten;
 
 /// A nearest point is on a face, not an edge, if the way to it is within this cosine of the face's normal.
 const FACE_ON: Real = 0.995;
@@ -45,12 +45,14 @@ impl Piece<'_> {
     }
 
     /// The normal of the face that `point`, the nearest point to `from`, lies on. An edge or a corner has none.
-    pub(super) fn face_at(&self, tick: &Tick, from: Vector, point: Vector) -> Option<Vector> {
+    ///
+    /// A solid is tried with a ray, which is aimed `past` the point at right angles to `up`.
+    pub fn face_at(&self, from: Vector, point: Vector, up: Vector, past: Real) -> Option<Vector> {
         let (towards, distance) = (from - point).normalize_and_length();
         let normal = self.triangle_normal(towards).or_else(|| {
             // Aimed just past the point, a ray meets the face itself, or the top beyond an edge.
-            let aim = point - tick.flatten(towards).normalize_or_zero() * tick.skin();
-            Some(self.cast(from, (aim - from).try_normalize()?, distance + tick.tolerance())?.normal)
+            let aim = point - flatten(towards, up).normalize_or_zero() * past;
+            Some(self.cast(from, (aim - from).try_normalize()?, distance + 4.0 * past)?.normal)
         });
         normal.filter(|normal| normal.dot(towards) > FACE_ON)
     }
@@ -143,7 +145,7 @@ pub fn is_one_sided(shape: &dyn Shape) -> bool {
 }
 
 /// Takes a shape's triangles from its own frame to where it is.
-pub(super) struct Placement {
+pub struct Placement {
     pose: Pose,
     turn: Option<Mat3A>,
 }
@@ -173,7 +175,7 @@ impl Placement {
 
 /// [`each_piece`], for a mesh whose triangles in `region` are known to be among `triangles`.
 #[inline]
-pub(super) fn each_piece_among<'a>(
+pub fn each_piece_among<'a>(
     mesh: &TriMesh,
     triangles: &[u32],
     pose: &Pose,

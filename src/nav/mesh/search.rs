@@ -8,7 +8,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::graph::{Graph, Portal};
 use super::tile::{NavLink, share_nearest};
 use crate::LinkKind;
-use crate::navigator::route::{Search, Visit};
+use crate::nav::navigator::route::{Search, Visit};
 
 /// What a link costs on top of its length, in walker heights, as it takes slowing down and can go wrong.
 const DROP_COST: Real = 1.0;

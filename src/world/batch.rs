@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::newcomers::Newcomers;
-use crate::plan::{Extras, Velocities};
+use crate::world::newcomers::Newcomers;
+use crate::world::plan::{Extras, Velocities};
 use crate::{AsPhysics, Controller, Error, View};
 
 /// Plans every controller from the same world, and then applies the plans in order: first their velocities,

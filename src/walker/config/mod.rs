@@ -1,11 +1,23 @@
-//! A walker's settings, gathered from the files that use them.
+//! A walker's settings, and the body and colliders that they describe.
 
+mod body;
+mod builders;
+mod crouch;
+mod dash;
+mod ground;
+mod jump;
+pub(super) mod marks;
+mod stride;
+
+pub use body::BodyConfig;
+use body::{DEFAULT_HEIGHT, DEFAULT_RADIUS};
+pub use crouch::CrouchConfig;
+pub use dash::DashConfig;
+pub use ground::GroundConfig;
+pub use jump::JumpConfig;
 use rapier3d::prelude::{Real, Vector};
+pub use stride::{StrideConfig, TurnConfig};
 
-use super::body::{BodyConfig, DEFAULT_HEIGHT, DEFAULT_RADIUS};
-use super::moves::{CrouchConfig, DashConfig, JumpConfig};
-use super::steer::{StrideConfig, TurnConfig};
-use super::support::GroundConfig;
 use crate::math::{flatten, lesser};
 use crate::stored::stored;
 use crate::{Error, check};
@@ -160,13 +172,13 @@ impl WalkerConfig {
 
     /// Its height while crouched.
     #[inline]
-    pub(super) fn crouched_height(&self) -> Real {
+    pub(crate) fn crouched_height(&self) -> Real {
         (self.body.height * self.crouch.height_factor).max(self.knee_height() + self.body.radius)
     }
 
     /// A metre, for a walker of the default size. Every tolerance is a multiple of it, so that they scale.
     #[inline]
-    pub(super) fn unit(&self) -> Real {
+    pub(crate) fn unit(&self) -> Real {
         lesser(self.body.radius * (1.0 / DEFAULT_RADIUS), self.body.height * (1.0 / DEFAULT_HEIGHT))
     }
 }

@@ -1,0 +1,21 @@
+//! The way through: a controller reads a [`View`] and gives a [`Plan`], which is applied to the game's [`Physics`].
+
+mod batch;
+mod controller;
+pub(crate) mod integrator;
+mod load;
+pub(crate) mod newcomers;
+mod physics;
+pub(crate) mod plan;
+mod surface;
+mod target;
+pub(crate) mod view;
+
+pub use batch::update_all;
+pub use controller::Controller;
+pub use load::Load;
+pub use physics::{AsPhysics, Physics};
+pub use plan::Plan;
+pub use surface::Surface;
+pub use target::Target;
+pub use view::{GroundFilter, SurfaceMap, View};

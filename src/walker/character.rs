@@ -1,12 +1,12 @@
 //! A walker with abilities.
 
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::ability::Ability;
 use super::parts::Walker;
 use super::prediction::advance_alone;
 use super::state::CancelReason;
-use crate::{AsPhysics, Controller, Error, Plan, View};
+use crate::{AsPhysics, Controller, Error, Plan, View, check};
 
 /// A [`Walker`] and its [abilities](Ability). Steer the walker as ever, but update the character.
 ///
@@ -73,6 +73,13 @@ impl<A: Ability> Controller for Character<A> {
     #[inline]
     fn plan(&mut self, view: &View<'_>) -> Plan {
         self.walker.plan_with(view, &mut self.abilities)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        if check::is_sane(offset) {
+            self.walker.shift_origin(offset);
+            self.abilities.shift_origin(offset);
+        }
     }
 
     /// Cancels the abilities and releases the walker.

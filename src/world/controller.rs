@@ -1,6 +1,6 @@
 //! What every controller can do.
 
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use crate::{AsPhysics, Error, Plan, View};
 
@@ -47,6 +47,14 @@ pub trait Controller: Send {
         self.plan(&physics.view()).apply_to(&mut physics)
     }
 
+    /// Tells it that the game has shifted the world's origin, by adding `offset` to the place of every body and
+    /// collider. The points that it holds, such as goals, move by that too.
+    ///
+    /// Call it between ticks, on every controller, paused or not. An `offset` that is not finite is ignored.
+    fn shift_origin(&mut self, offset: Vector) {
+        let _ = offset;
+    }
+
     /// Undoes anything lasting, such as a walker's weight on a seesaw, and wakes the body.
     ///
     /// Call it before you drop a controller or remove its body. The controller can still be used afterwards.
@@ -70,6 +78,10 @@ macro_rules! forward_controller {
 
             fn update(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
                 (**self).update(physics)
+            }
+
+            fn shift_origin(&mut self, offset: Vector) {
+                (**self).shift_origin(offset);
             }
 
             fn release(&mut self, physics: &mut dyn AsPhysics) {

@@ -11,6 +11,8 @@ pub use neighbours::Neighbour;
 pub use probes::{SensedPoint, SensedVolume};
 pub use senses::Senses;
 
+use rapier3d::prelude::Vector;
+
 use super::state::CancelReason;
 
 /// A way of moving that a [`Character`](crate::Character) adds to its walker.
@@ -54,6 +56,12 @@ pub trait Ability: Send {
     fn cancel(&mut self, why: CancelReason) {
         let _ = why;
     }
+
+    /// Adds `offset`, which is finite, to any points in the world that it holds.
+    /// See [`Controller::shift_origin`](crate::Controller::shift_origin).
+    fn shift_origin(&mut self, offset: Vector) {
+        let _ = offset;
+    }
 }
 
 #[inline]
@@ -87,6 +95,10 @@ macro_rules! ability_for_pointer {
             fn cancel(&mut self, why: CancelReason) {
                 (**self).cancel(why);
             }
+
+            fn shift_origin(&mut self, offset: Vector) {
+                (**self).shift_origin(offset);
+            }
         }
     };
 }
@@ -109,6 +121,10 @@ macro_rules! ability_for_collection {
             fn cancel(&mut self, why: CancelReason) {
                 self.iter_mut().for_each(|ability| ability.cancel(why));
             }
+
+            fn shift_origin(&mut self, offset: Vector) {
+                self.iter_mut().for_each(|ability| ability.shift_origin(offset));
+            }
         }
     };
 }
@@ -130,6 +146,10 @@ macro_rules! ability_for_tuple {
 
             fn cancel(&mut self, why: CancelReason) {
                 $(self.$index.cancel(why);)+
+            }
+
+            fn shift_origin(&mut self, offset: Vector) {
+                $(self.$index.shift_origin(offset);)+
             }
         }
     };

@@ -74,6 +74,8 @@ pub mod input;
 mod math;
 mod motion;
 mod nav;
+mod net;
+mod packed;
 mod stored;
 mod walker;
 mod world;
@@ -94,10 +96,11 @@ pub use motion::{
 pub use nav::{DropGuard, Navigator, NavigatorConfig};
 #[cfg(feature = "navigation")]
 pub use nav::{LinkKind, NavLink, NavMesh, NavPath, PathCorner};
+pub use net::WalkerSnapshot;
 pub use walker::{
     Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, Movement,
     Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent,
-    WalkerHit, WalkerSnapshot, WalkerState,
+    WalkerHit, WalkerState,
 };
 pub use world::{
     AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, update_all,

@@ -60,7 +60,7 @@ impl Eye {
             self.crouch += within(Real::from(walker.is_crouching()) - self.crouch, dt / CROUCH_TIME);
         }
         let eased = self.crouch * self.crouch * (3.0 - 2.0 * self.crouch);
-        let head = config.body.height + (config.crouched_height() - config.body.height) * eased;
+        let head = config.body.height + (config.size(true).height - config.body.height) * eased;
         let lag = self.lags[0] + self.lags[1];
         Some(walker.feet(bodies)? + config.up * (head - BROW * config.body.height - lag))
     }
@@ -74,7 +74,7 @@ impl Eye {
         let step = |normal: Vector| velocity.dot(normal) / normal.dot(config.up) * dt;
         let step = ground.filter(|_| was_on_ground).map(|ground| step(ground.normal)).filter(|step| step.is_finite());
         self.pace += (flatten(velocity, config.up).length() - self.pace) * closed_share(PACE_RATE, dt);
-        let rate = self.pace.max(LEAST_PACE * config.unit()) / (SMOOTHING_LENGTH * config.body.height);
+        let rate = self.pace.max(LEAST_PACE * config.size(false).unit) / (SMOOTHING_LENGTH * config.body.height);
 
         let mut passed_on = step.unwrap_or(0.0);
         for lag in &mut self.lags {

@@ -2,7 +2,8 @@
 
 mod angle;
 mod circle;
-mod constraint;
+mod half_plane;
+mod level;
 mod orca;
 mod pursuit;
 mod spline;
@@ -13,8 +14,9 @@ pub(crate) use angle::{
     renormalised, rotate_about, rotation_by, short_way, turn_between, turn_onto, unit_signed_angle,
 };
 pub(crate) use circle::Circle;
-pub(crate) use constraint::{VelocityConstraint, nearest_allowed};
-pub(crate) use orca::{HalfPlane, change_to_miss, nearest_within};
+pub(crate) use half_plane::{HalfPlane, nearest_within};
+pub(crate) use level::{LevelAxes, level_share_on_slope, speed_along_slope};
+pub(crate) use orca::change_to_miss;
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};

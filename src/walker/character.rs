@@ -4,9 +4,8 @@ use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::ability::Ability;
 use super::parts::Walker;
-use super::prediction::advance_alone;
 use super::state::CancelReason;
-use crate::{AsPhysics, Controller, Error, Plan, View, check};
+use crate::{AsPhysics, Controller, Plan, View, check};
 
 /// A [`Walker`] and its [abilities](Ability). Steer the walker as ever, but update the character.
 ///
@@ -44,16 +43,8 @@ impl<A: Ability> Character<A> {
     /// Gives `walker` some abilities.
     pub fn new(mut walker: Walker, abilities: A) -> Self {
         // What happened before they met is no reason to cancel anything.
-        walker.intent.take_teleport();
+        walker.parts.memory.intent.take_teleport();
         Self { walker, abilities }
-    }
-
-    /// [`Walker::advance_alone`], with its abilities.
-    ///
-    /// # Errors
-    /// As for `update`.
-    pub fn advance_alone(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
-        advance_alone(self, physics)
     }
 }
 
@@ -61,7 +52,7 @@ impl Walker {
     /// Plans a tick as a [`Character`] would, for a game that keeps a walker and its abilities apart, as an ECS does.
     #[inline]
     pub fn plan_with(&mut self, view: &View<'_>, abilities: &mut impl Ability) -> Plan {
-        self.run_chain(view, Some(abilities))
+        self.plan_tick(view, Some(abilities))
     }
 }
 

@@ -2,9 +2,8 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::intent::{Setter, Steering};
-use super::moves::Stun;
 use super::parts::Walker;
+use super::state::{Setter, Steering, Stun};
 use crate::check::{as_direction, is_sane};
 use crate::{Stick, Target};
 
@@ -16,25 +15,25 @@ impl Walker {
     /// The length of the level part of `direction` is the throttle, up to 1. Zero lets go.
     #[inline]
     pub fn walk(&mut self, direction: impl Into<Vector>) {
-        self.intent.steer(Steering::walk(direction.into()));
+        self.parts.memory.intent.steer(Steering::walk(direction.into()));
     }
 
     /// Travels along `direction`, whose length is the throttle, while it turns to face along `aim`.
     pub fn strafe(&mut self, direction: impl Into<Vector>, aim: impl Into<Vector>) {
-        self.intent.steer(Steering::strafe(direction.into(), aim.into()));
+        self.parts.memory.intent.steer(Steering::strafe(direction.into(), aim.into()));
     }
 
     /// Like [`strafe`](Self::strafe), but it faces along `aim` after one tick, and no platform or ability turns it.
     ///
     /// [`Eye`](crate::Eye) says where to put the camera.
     pub fn first_person(&mut self, direction: impl Into<Vector>, aim: impl Into<Vector>) {
-        self.intent.steer(Steering::first_person(direction.into(), aim.into()));
+        self.parts.memory.intent.steer(Steering::first_person(direction.into(), aim.into()));
     }
 
     /// Turns by the stick's x, at up to [`TurnConfig::tank_rate`](crate::TurnConfig::tank_rate), and drives forwards
     /// or backwards by its y.
     pub fn tank(&mut self, stick: Stick) {
-        self.intent.steer(Steering::tank(stick));
+        self.parts.memory.intent.steer(Steering::tank(stick));
     }
 
     /// Faces `target` and keeps its range as the target moves. The stick's x circles it, and y closes in.
@@ -42,33 +41,37 @@ impl Walker {
     /// A point that moves by more than half the walker's height from one call to the next is a new target, at a new
     /// range. Any other way of steering ends the lock. If the target is removed, `update` errs and the walker stands.
     pub fn lock_on(&mut self, target: Target, stick: Stick) {
-        self.intent.steer(self.intent.steering().locked_on(target, stick, 0.5 * self.config().body.height));
+        self.parts.memory.intent.steer(self.parts.memory.intent.steering().locked_on(
+            target,
+            stick,
+            0.5 * self.config().body.height,
+        ));
     }
 
     /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.
     #[inline]
     pub fn set_jump(&mut self, held: bool) {
-        self.jump.set_button(held);
+        self.parts.memory.jump.set_button(held);
     }
 
     /// Says whether to crouch. The walker stands again only where there is room.
     pub fn set_crouch(&mut self, held: bool) {
-        self.crouch.set_button(held);
+        self.parts.memory.posture.set_button(held);
     }
 
     /// Dashes at the next update, the way it is being steered or else straight ahead.
     ///
     /// It is ignored during a dash's cooldown, while stunned, and once the air dashes are spent.
     pub fn dash(&mut self) {
-        self.dash.press();
+        self.parts.memory.dash.press();
     }
 
     /// Throws the walker at `velocity`, in m/s relative to its ground, and ignores its steering, jumps and dashes
     /// for `seconds`. To leave it in control, [`launch`](Self::launch) it or apply an impulse to its body.
     pub fn knock_back(&mut self, velocity: impl Into<Vector>, seconds: Real) {
         let velocity = velocity.into();
-        if self.intent.accept(Setter::KnockBack, Stun::accepts(velocity, seconds)) {
-            self.stun.strike(velocity, seconds);
+        if self.parts.memory.intent.accept(Setter::KnockBack, Stun::accepts(velocity, seconds)) {
+            self.parts.memory.stun.strike(velocity, seconds);
         }
     }
 
@@ -77,7 +80,7 @@ impl Walker {
     /// Until it lands, steering bends its flight but a released stick does not brake it. With no upward part it stays
     /// on the ground, and brakes as it would from a shove.
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
-        self.intent.launch(velocity.into());
+        self.parts.memory.intent.launch(velocity.into());
     }
 
     /// Moves it by exactly `displacement` in the coming tick, relative to its ground: root motion. Calls add up.
@@ -87,20 +90,20 @@ impl Walker {
     /// and holds it against gravity for as long as the calls go on.
     pub fn move_by(&mut self, displacement: impl Into<Vector>) {
         let displacement = displacement.into();
-        if self.intent.accept(Setter::MoveBy, is_sane(displacement)) {
-            self.root_motion.add(displacement);
+        if self.parts.memory.intent.accept(Setter::MoveBy, is_sane(displacement)) {
+            self.parts.memory.root_motion.add(displacement);
         }
     }
 
     /// Multiplies its speed, from 0 to 1000: 1.6 for a sprint, say. Its gaits still go by the speed in its settings.
     pub fn set_speed_scale(&mut self, factor: Real) {
-        self.intent.set_speed_scale(factor);
+        self.parts.memory.intent.set_speed_scale(factor);
     }
 
     /// Sets which way is up. On a small planet, call it each tick along with [`set_gravity`](Self::set_gravity).
     pub fn set_up(&mut self, up: impl Into<Vector>) {
         let up = as_direction(up.into());
-        self.intent.accept(Setter::Up, up.is_some());
+        self.parts.memory.intent.accept(Setter::Up, up.is_some());
         if let Some(up) = up {
             self.tip_to(up);
         }
@@ -108,8 +111,8 @@ impl Walker {
 
     /// Gives this walker a gravity of its own, in m/s². With `None` it feels the world's, times its gravity scale.
     pub fn set_gravity(&mut self, gravity: Option<Vector>) {
-        if self.intent.set_gravity(gravity) {
-            self.cache.invalidate_sleep();
+        if self.parts.memory.intent.set_gravity(gravity) {
+            self.cache.sleep.forget();
         }
     }
 }

@@ -1,31 +1,22 @@
-//! A character that walks, jumps, crouches and dashes. Start reading at [`chain`], which runs a tick.
+//! A character that walks, jumps, crouches and dashes. Start reading at [`tick`].
+//!
+//! Each of these uses only those before it: [`config`], [`state`], [`sense`], [`steer`], [`collide`], [`tick`].
 
 mod ability;
-mod build;
-mod chain;
 mod character;
+mod collide;
 mod commands;
 mod config;
-mod hits;
-mod intent;
-mod lock_on;
-mod motor;
-mod moves;
-mod orders;
 mod parts;
-mod prediction;
 mod queries;
-mod report;
+mod reshaping;
 mod sense;
 mod setup;
-mod snapshot;
 mod state;
 mod steer;
 #[cfg(feature = "serde")]
 mod stored;
-mod support;
 mod tick;
-mod travel;
 mod weight;
 
 pub use ability::{Ability, Movement, Neighbour, SensedPoint, SensedVolume, Senses};
@@ -34,6 +25,7 @@ pub use config::{
     BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, StrideConfig, TurnConfig, WalkerConfig,
 };
 pub use parts::Walker;
-pub use snapshot::WalkerSnapshot;
-pub use state::{CancelReason, WalkerEvent, WalkerHit, WalkerState};
-pub use support::Ground;
+pub(crate) use state::Memory;
+pub use state::{CancelReason, Ground, WalkerEvent, WalkerHit, WalkerState};
+#[cfg(feature = "serde")]
+pub(crate) use stored::{NEWEST_FORMAT, snapshot_1};

@@ -1,15 +1,15 @@
-//! What a walker is made of. Each part owns its state, and only the chain passes news between them.
+//! What a walker is made of. Each part owns its state, and only the tick passes news between them.
 
 use rapier3d::prelude::Vector;
 
-use super::build::Build;
-use super::intent::Intent;
-use super::motor::Motor;
-use super::moves::{Crouch, Dash, Jump, RootMotion, Stun};
-use super::report::Report;
-use super::sense::OpenGroundCache;
-use super::support::Support;
+use super::reshaping::Reshaping;
+use super::sense::SenseCache;
+use super::state::{Build, Hits, Memory, Motor, WalkerEvent};
 use super::weight::Weight;
+use crate::packed::packed;
+
+/// Room for what a plain walker can say in one tick, so that only abilities can make the list grow.
+const USUAL_EVENTS: usize = 4;
 
 /// A character: a dynamic capsule that rides a step above its feet, turns towards the stick and travels along its
 /// facing.
@@ -38,35 +38,32 @@ use super::weight::Weight;
 #[derive(Clone, Debug)]
 pub struct Walker {
     pub(super) build: Build,
-    pub(super) intent: Intent,
-    pub(super) motor: Motor,
-    pub(super) support: Support,
-    pub(super) cache: OpenGroundCache,
-    pub(super) weight: Weight,
-    pub(super) jump: Jump,
-    pub(super) dash: Dash,
-    pub(super) crouch: Crouch,
-    pub(super) stun: Stun,
-    pub(super) root_motion: RootMotion,
-    pub(super) report: Report,
+    pub(super) parts: Parts,
+    pub(super) cache: SenseCache,
 }
+
+/// What a tick changes, and a save holds.
+#[derive(Clone, Debug)]
+pub(super) struct Parts {
+    pub memory: Memory,
+    pub hits: Hits,
+    pub events: Vec<WalkerEvent>,
+    pub weight: Weight,
+    pub reshaping: Reshaping,
+}
+
+packed!(struct Parts { memory, hits, events, weight, reshaping });
 
 impl Walker {
     /// A walker that starts out on something that moves at `velocity`.
     pub(super) fn new(build: Build, velocity: Vector) -> Self {
-        Self {
-            build,
-            intent: Intent::default(),
-            motor: Motor::starting(velocity, velocity),
-            support: Support::Unknown,
-            cache: OpenGroundCache::default(),
+        let parts = Parts {
+            memory: Memory { motor: Motor::starting(velocity, velocity), ..Memory::default() },
+            hits: Hits::default(),
+            events: Vec::with_capacity(USUAL_EVENTS),
             weight: Weight::default(),
-            jump: Jump::default(),
-            dash: Dash::default(),
-            crouch: Crouch::default(),
-            stun: Stun::default(),
-            root_motion: RootMotion::default(),
-            report: Report::default(),
-        }
+            reshaping: Reshaping::default(),
+        };
+        Self { build, parts, cache: SenseCache::default() }
     }
 }

@@ -2,14 +2,17 @@
 
 use rapier3d::prelude::*;
 
-use super::config::WalkerConfig;
+use super::config::{Size, WalkerConfig};
 use super::parts::Walker;
-use super::state::{WalkerEvent, WalkerHit, WalkerState};
-use super::support::{Ground, Support};
+use super::state::{Build, Ground, HeldBy, WalkerEvent, WalkerHit, WalkerState};
 use crate::geometry::triangle::triangle_at;
 
 /// Its settings and its body.
 impl Walker {
+    pub(crate) fn build(&self) -> &Build {
+        &self.build
+    }
+
     /// The walker's capsule.
     pub fn collider(&self) -> ColliderHandle {
         self.build.collider()
@@ -23,18 +26,23 @@ impl Walker {
 
     /// The factor set by [`set_speed_scale`](Self::set_speed_scale), which is 1 at first.
     pub fn speed_scale(&self) -> Real {
-        self.intent.speed_scale()
+        self.parts.memory.intent.speed_scale()
     }
 
     /// Whether it is crouched, by choice or for lack of room.
     pub fn is_crouching(&self) -> bool {
-        self.crouch.is_crouching()
+        self.parts.memory.posture.is_crouching()
     }
 
-    /// Its height as it now stands or crouches, in metres.
+    /// Its height as it now stands or crouches, in metres. It is less while it is crushed, or has no room to grow.
     #[inline]
     pub fn height(&self) -> Real {
-        if self.is_crouching() { self.config().crouched_height() } else { self.config().body.height }
+        self.size().height
+    }
+
+    #[inline]
+    pub(super) fn size(&self) -> Size {
+        self.parts.memory.posture.size(self.config())
     }
 
     /// Where its feet are, which for an attached body need not be the origin. `None` if the body is gone.
@@ -52,7 +60,7 @@ impl Walker {
     /// Ask after the step, not between the update and the step.
     /// Prefer it to the body's own `linvel`, which holds what is left of cancelling gravity.
     pub fn velocity(&self, bodies: &RigidBodySet) -> Option<Vector> {
-        bodies.get(self.build.body()).map(|body| self.motor.world_velocity(body))
+        bodies.get(self.build.body()).map(|body| self.parts.memory.motor.world_velocity(body))
     }
 }
 
@@ -64,12 +72,12 @@ impl Walker {
     /// steep, is jostled off an edge, or loses a footing that it has only just gained.
     #[inline]
     pub fn is_grounded(&self) -> bool {
-        self.support.is_firm() || self.report.is_scrambling()
+        self.parts.memory.support.is_grounded()
     }
 
     /// What is underfoot, which may be too steep to stand on.
     pub fn ground(&self) -> Option<Ground> {
-        self.support.underfoot()
+        self.parts.memory.support.underfoot()
     }
 
     /// The index of the triangle underfoot, if its [`ground`](Self::ground) is a mesh or a heightfield.
@@ -77,31 +85,31 @@ impl Walker {
     /// It is for `TriMesh::triangle` or `HeightField::triangle_at_id`, and is looked up when it is asked for.
     pub fn ground_triangle(&self, colliders: &ColliderSet) -> Option<u32> {
         let ground = self.ground()?;
-        triangle_at(colliders.get(ground.collider)?, ground.point, self.config().up, self.config().knee_height())
+        triangle_at(colliders.get(ground.collider)?, ground.point, self.config().up, self.size().knee())
     }
 
     /// The velocity of the ground at its feet, a belt's included, in m/s.
     ///
     /// In the air it is the velocity that the walker steers relative to: its last ground's, or the wind's.
     pub fn ground_velocity(&self) -> Vector {
-        self.motor.platform() + self.motor.drift()
+        self.parts.memory.motor.platform() + self.parts.memory.motor.drift()
     }
 
     /// How fast it really moved over its ground in the last step, in m/s: zero when it runs into a wall or rides a
     /// platform. In the air this is its level speed.
     pub fn ground_speed(&self) -> Real {
-        self.report.ground_speed()
+        self.parts.memory.report.ground_speed()
     }
 
     /// What it is doing, for choosing an animation.
     #[inline]
     pub fn state(&self) -> WalkerState {
-        self.report.state()
+        self.parts.memory.report.state()
     }
 
     /// What happened in the last update.
     pub fn events(&self) -> &[WalkerEvent] {
-        self.report.events()
+        &self.parts.events
     }
 
     /// The walls, ceilings and bodies that it is running into, or the hardest six of them. It needs no rapier events.
@@ -110,30 +118,34 @@ impl Walker {
     /// and so show one update later.
     #[inline]
     pub fn hits(&self) -> &[WalkerHit] {
-        self.report.hits()
+        self.parts.hits.as_slice()
     }
 
     /// Whether something has left it clearly less room than its height or its width. What follows is up to the game.
+    ///
+    /// Under a flat ceiling its capsule gives way, and grows back once there is room.
     pub fn is_crushed(&self) -> bool {
-        self.report.is_crushed()
+        self.parts.memory.report.is_crushed()
     }
 
     /// Whether a press would make it jump now: from the ground, just after a ledge, or with an air jump.
     pub fn can_jump(&self) -> bool {
-        self.is_in_control() && self.jump.is_possible(&self.config().jump, self.support.is_firm())
+        self.is_in_control()
+            && self.parts.memory.jump.is_possible(&self.config().jump, self.parts.memory.support.is_firm())
     }
 
     /// Whether [`dash`](Self::dash) would make it dash now.
     pub fn can_dash(&self) -> bool {
-        self.is_in_control() && self.dash.is_possible(&self.config().dash, self.support.is_firm())
+        self.is_in_control()
+            && self.parts.memory.dash.is_possible(&self.config().dash, self.parts.memory.support.is_firm())
     }
 
     /// Whether it has used an air jump since it was last on the ground. Ask on [`WalkerEvent::Jumped`].
     pub fn jumped_in_air(&self) -> bool {
-        self.jump.was_from_air() && !self.is_grounded()
+        self.parts.memory.jump.was_from_air() && !self.is_grounded()
     }
 
     fn is_in_control(&self) -> bool {
-        self.stun.is_idle() && self.support != Support::Ability
+        self.parts.memory.stun.is_idle() && *self.parts.memory.support.held_by() != HeldBy::Ability
     }
 }

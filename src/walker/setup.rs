@@ -2,10 +2,11 @@
 
 use rapier3d::prelude::*;
 
-use super::build::{Build, SIZE_ROUNDING};
 use super::config::WalkerConfig;
 use super::config::marks::ZERO_WINS;
+use super::config::tolerances::ROUNDING;
 use super::parts::Walker;
+use super::state::Build;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
 use crate::world::integrator::unlocked_axes;
 use crate::{AsPhysics, Error, Physics, check};
@@ -79,7 +80,7 @@ impl Walker {
         let build = Build::new(body, handle, feet, config);
 
         let collider = &mut physics.colliders[handle];
-        collider.set_shape(build.shape_for(collider, config.body.height));
+        collider.set_shape(build.shape_for(collider, config.size(false)));
         collider.set_mass(config.body.mass);
         collider.set_friction(0.0);
         collider.set_friction_combine_rule(ZERO_WINS);
@@ -93,8 +94,10 @@ impl Walker {
         Ok(Self::new(build, Vector::ZERO))
     }
 
-    /// Changes the settings. A new size or mass reaches the colliders at the next update, and so do shins. Turning
-    /// them on inserts their sensor, with the capsule's groups and `user_data`, unless the body
+    /// Changes the settings. A new mass reaches the colliders at the next update, and so does a new size if there is
+    /// room for it. Otherwise the walker grows once there is, as it does when it stands up.
+    ///
+    /// Turning shins on inserts their sensor, with the capsule's groups and `user_data`, unless the body
     /// [has one](WalkerConfig::shin_builder).
     ///
     /// `up` is replaced too, so start from [`config`](Self::config) to keep one from [`set_up`](Self::set_up).
@@ -106,7 +109,8 @@ impl Walker {
         Ok(())
     }
 
-    /// Puts the feet at `feet`, upright and at rest, and forgets the ground and any knock-back. Steering is kept.
+    /// Puts the feet at `feet`, upright and at rest, and forgets the ground and any knock-back. Steering is kept, and
+    /// air jumps and dashes come back only when it stands.
     ///
     /// # Errors
     /// If `feet` is not finite or the body is gone. Nothing has then been changed.
@@ -163,7 +167,7 @@ impl Walker {
 /// Where the feet are in the body's frame, given the collider that the game made.
 fn feet_under(collider: &Collider, config: &WalkerConfig) -> Vector {
     let up = config.body.local_up;
-    let rounding = SIZE_ROUNDING * config.unit();
+    let rounding = ROUNDING * config.size(false).unit;
     let offset = collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
     let bounds = collider.shape().compute_aabb(offset);
     let half_height = bounds.half_extents().dot(up.abs());

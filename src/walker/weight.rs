@@ -5,7 +5,8 @@
 
 use rapier3d::prelude::*;
 
-use super::tick::Tick;
+use super::sense::Stance;
+use crate::packed::packed;
 use crate::{Load, Plan};
 
 /// A load of many times a body's own weight is more than the solver can hold still.
@@ -28,7 +29,6 @@ const LEAST_SINKING: Real = 0.2;
 const SAME_TORQUE: Real = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Weight {
     /// What it last put on the body underfoot.
     load: Option<Load>,
@@ -38,9 +38,10 @@ pub(super) struct Weight {
     habit: Habit,
 }
 
+packed!(struct Weight { load, other_force, other_torque, habit });
+
 /// What the game has lately done with the forces on the body underfoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Habit {
     #[default]
     Keeps,
@@ -49,22 +50,24 @@ enum Habit {
     Resets,
 }
 
+packed!(enum Habit { 0 => Keeps, 1 => MayReset, 2 => Resets });
+
 impl Weight {
-    /// Adds to `plan` a `share` of the walker's weight at a point on a collider,
-    /// and takes it off wherever it was before.
+    /// Adds to `plan` a `share` of the walker's weight at a point on a body, and takes it off wherever it was before.
     #[inline]
-    pub fn rest_on(&mut self, tick: &Tick, place: Option<(ColliderHandle, Vector)>, share: Real, plan: &mut Plan) {
-        let new = place.filter(|_| share > 0.0).and_then(|(collider, point)| load_at(tick, collider, point, share));
+    pub fn rest_on(
+        &mut self,
+        stance: &Stance,
+        place: Option<(RigidBodyHandle, Vector)>,
+        share: impl FnOnce() -> Real,
+        plan: &mut Plan,
+    ) {
+        let new = place.and_then(|(body, point)| load_at(stance, body, point, share));
         match new {
-            Some(new) => self.change_to(tick, new, plan),
-            None if self.load.is_some() => self.lift(tick.view.bodies, plan),
+            Some(new) => self.change_to(stance, new, plan),
+            None if self.load.is_some() => self.lift(stance.view.bodies, plan),
             None => {}
         }
-    }
-
-    #[inline]
-    pub fn is_lifted(&self) -> bool {
-        self.load.is_none()
     }
 
     /// Adds to `plan` taking the weight off.
@@ -74,11 +77,11 @@ impl Weight {
         plan.set_load(left, None);
     }
 
-    fn change_to(&mut self, tick: &Tick, new: Load, plan: &mut Plan) {
-        let left = self.what_is_left(tick.view.bodies);
+    fn change_to(&mut self, stance: &Stance, new: Load, plan: &mut Plan) {
+        let left = self.what_is_left(stance.view.bodies);
         let left_here = left.filter(|left| left.body == new.body);
         let (own_force, own_torque) = left_here.map_or_else(Default::default, |left| (left.force, left.torque));
-        let ground = &tick.view.bodies[new.body];
+        let ground = &stance.view.bodies[new.body];
         self.other_force = (ground.user_force() - own_force).dot(new.force.normalize_or_zero());
         self.other_torque = ground.user_torque() - own_torque;
         self.habit = match self.habit {
@@ -87,7 +90,7 @@ impl Weight {
             _ => Habit::MayReset,
         };
         // Changing a force wakes the body, so small changes are let go.
-        if left == self.load && left.is_some_and(|left| left.is_near(&new, tick.skin())) {
+        if left == self.load && left.is_some_and(|left| left.is_near(&new, stance.skin())) {
             return;
         }
         self.load = Some(new);
@@ -147,21 +150,10 @@ pub(super) fn share_borne(sinking: Real, slipping: Real, unit: Real) -> Real {
 }
 
 #[inline]
-fn load_at(tick: &Tick, collider: ColliderHandle, point: Vector, share: Real) -> Option<Load> {
-    let handle = tick.body_of(collider)?;
-    let ground = tick.view.bodies.get(handle).filter(|body| tick.can_move(body))?;
-    let (index, _) = tick.handle.into_raw_parts();
-    let mass = tick.body.mass().min(MAX_MASS_RATIO * ground.mass()) * (1.0 + MARK * (index % MARKS + 1) as Real);
-    Some(Load::new(handle, tick.gravity * (mass * share), point - ground.center_of_mass()))
-}
-
-#[cfg(feature = "serde")]
-impl Weight {
-    pub fn restored(load: Option<Load>) -> Self {
-        Self { load, ..Self::default() }
-    }
-
-    pub fn is_sane(&self) -> bool {
-        self.load.is_none_or(|load| load.is_finite()) && self.other_force.is_finite() && self.other_torque.is_finite()
-    }
+fn load_at(stance: &Stance, handle: RigidBodyHandle, point: Vector, share: impl FnOnce() -> Real) -> Option<Load> {
+    let ground = stance.view.bodies.get(handle).filter(|body| stance.can_move(body))?;
+    let share = Some(share()).filter(|share| *share > 0.0)?;
+    let (index, _) = stance.handle.into_raw_parts();
+    let mass = stance.body.mass().min(MAX_MASS_RATIO * ground.mass()) * (1.0 + MARK * (index % MARKS + 1) as Real);
+    Some(Load::new(handle, stance.gravity * (mass * share), point - ground.center_of_mass()))
 }

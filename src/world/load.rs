@@ -3,6 +3,7 @@
 use rapier3d::prelude::*;
 
 use crate::check;
+use crate::packed::packed;
 
 /// A lasting force on a dynamic body, such as a walker's weight on a seesaw.
 ///
@@ -15,6 +16,8 @@ pub struct Load {
     pub(crate) force: Vector,
     pub(crate) torque: Vector,
 }
+
+packed!(struct Load { body, force, torque });
 
 impl Load {
     /// A `force` in newtons on `body`, acting at `arm` metres from its centre of mass. Both are in world axes.

@@ -1,10 +1,10 @@
 //! The way through: a controller reads a [`View`] and gives a [`Plan`], which is applied to the game's [`Physics`].
 
 mod batch;
+pub(crate) mod changes;
 mod controller;
 pub(crate) mod integrator;
 mod load;
-pub(crate) mod newcomers;
 mod physics;
 pub(crate) mod plan;
 mod surface;

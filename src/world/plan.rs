@@ -66,7 +66,8 @@ pub(crate) struct Reshape {
     pub collider: ColliderHandle,
     pub shape: SharedShape,
     pub mass: Option<Real>,
-    pub offset: Option<Pose>,
+    /// Where to put the collider for one step, without moving it on its body.
+    pub pose: Option<Pose>,
     pub sensor: Option<SensorChange>,
 }
 
@@ -75,7 +76,7 @@ impl Reshape {
         let Some(collider) = physics.colliders.get_mut(self.collider) else { return };
         collider.set_shape(self.shape);
         self.mass.inspect(|mass| collider.set_mass(*mass));
-        self.offset.inspect(|offset| collider.set_position_wrt_parent(*offset));
+        self.pose.inspect(|pose| collider.set_position(*pose));
         match self.sensor {
             Some(SensorChange::Insert(sensor)) if physics.bodies.contains(body) => {
                 physics.colliders.insert_with_parent(*sensor, body, physics.bodies);
@@ -144,7 +145,7 @@ impl Plan {
 
     /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
     pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.set_reshape(Reshape { collider, shape, mass: None, offset: None, sensor: None });
+        self.set_reshape(Reshape { collider, shape, mass: None, pose: None, sensor: None });
         self
     }
 

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use crate::packed::packed;
 use crate::world::integrator::coming_move;
 use crate::{Error, View, check};
 
@@ -17,6 +18,8 @@ pub enum Target {
     /// A point given in a body's own frame.
     OnBody(RigidBodyHandle, Vector),
 }
+
+packed!(enum Target { 0 => Point(point), 1 => Body(body), 2 => OnBody(body, point) });
 
 impl Target {
     /// The body that the target moves with.

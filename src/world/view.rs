@@ -5,7 +5,7 @@ use std::fmt;
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
-use crate::world::newcomers::Newcomers;
+use super::changes::{EditList, Edits};
 use crate::{Error, Surface, check};
 
 const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";
@@ -38,7 +38,7 @@ pub struct View<'a> {
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
-    newcomers: Option<&'a Newcomers>,
+    edit_list: Option<&'a EditList>,
     #[cfg(feature = "navigation")]
     nav_mesh: Option<&'a crate::NavMesh>,
 }
@@ -67,7 +67,7 @@ impl<'a> View<'a> {
             ground_filter: None,
             surfaces: None,
             joints: None,
-            newcomers: None,
+            edit_list: None,
             #[cfg(feature = "navigation")]
             nav_mesh: None,
         }
@@ -172,14 +172,13 @@ impl<'a> View<'a> {
         Self { narrow_phase: no_contacts, has_solver: false, ..self }
     }
 
-    /// Lets so many `controllers` share the work of finding new colliders.
-    pub(crate) fn shared_by(self, controllers: usize, newcomers: &'a Newcomers) -> Self {
-        Self { newcomers: Newcomers::are_worth_finding(&self, controllers).then_some(newcomers), ..self }
+    /// Lets so many `controllers` share the work of finding what has been edited.
+    pub(crate) fn shared_by(self, controllers: usize, list: &'a EditList) -> Self {
+        Self { edit_list: EditList::is_worth_making(self.colliders, controllers).then_some(list), ..self }
     }
 
-    /// Whether a new collider may overlap `region`, given that there are at least so many.
-    pub(crate) fn may_have_newcomer_in(&self, region: &Aabb, at_least: usize) -> bool {
-        self.newcomers.is_none_or(|newcomers| newcomers.may_be_in(self, region, at_least))
+    pub(crate) fn edits(&self) -> Edits<'a> {
+        Edits { bodies: self.bodies, colliders: self.colliders, list: self.edit_list }
     }
 
     /// The broad phase's tree, whose leaves are collider indices.
@@ -205,6 +204,11 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn is_in_multibody(&self, body: RigidBodyHandle) -> bool {
         self.joints.is_some_and(|(_, multibodies)| multibodies.rigid_body_link(body).is_some())
+    }
+
+    #[inline]
+    pub(crate) fn check_free_of_multibody(&self, body: RigidBodyHandle) -> Result<(), Error> {
+        if self.is_in_multibody(body) { Err(Error::UnfitBody { body, reason: IN_MULTIBODY }) } else { Ok(()) }
     }
 
     /// Whether a joint between two bodies turns their contacts off.
@@ -235,9 +239,11 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn movable(&self, handle: RigidBodyHandle, or_kinematic: bool) -> Result<&'a RigidBody, Error> {
         let Some(body) = self.bodies.get(handle) else { return Err(Error::BodyMissing(handle)) };
+        if !body.is_enabled() {
+            return Err(Error::BodyDisabled(handle));
+        }
+        self.check_free_of_multibody(handle)?;
         match body.body_type() {
-            _ if !body.is_enabled() => Err(Error::BodyDisabled(handle)),
-            _ if self.is_in_multibody(handle) => Err(Error::UnfitBody { body: handle, reason: IN_MULTIBODY }),
             RigidBodyType::Dynamic => Ok(body),
             RigidBodyType::KinematicVelocityBased if or_kinematic => Ok(body),
             found => {

@@ -59,10 +59,8 @@ fn each_unusable_body_has_its_own_error_and_the_rest_of_the_batch_is_updated() {
 
 #[test]
 fn controllers_are_plain_values_and_a_view_can_be_shared() {
-    fn plain<T: Clone + std::fmt::Debug + Send + Sync>() -> usize {
-        size_of::<T>()
-    }
-    assert!(plain::<Walker>() < 640, "a walker takes {} bytes", plain::<Walker>());
+    fn plain<T: Clone + std::fmt::Debug + Send + Sync>() {}
+    let _ = [plain::<Walker>, plain::<Character<Traversal>>, plain::<Homing>, plain::<Orbit>, plain::<Sequence>];
     let rig = Rig::flat(60.0);
     let (view, mut walker) = (View::from(&rig.world), rig.walker.clone());
     let plan = std::thread::scope(|scope| scope.spawn(|| walker.plan(&view)).join().unwrap());

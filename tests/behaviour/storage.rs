@@ -175,7 +175,7 @@ fn a_cache_from_another_version_is_dropped_and_the_walker_goes_on() {
     rig.walker.walk(bearing(0.0));
     rig.run(0.5);
     let mut stored = serde_json::to_value(&rig.walker).unwrap();
-    stored["parts"]["cache"] = serde_json::json!({"version": 999, "words": vec![7; 100]});
+    stored["cache"] = serde_json::json!({"version": 999, "packed": {"bits": vec![7; 100], "numbers": [1.5]}});
     rig.walker = serde_json::from_value(stored).unwrap();
     rig.watch(0.5, |rig| assert_at(rig.velocity, bearing(0.0) * 5.0, 0.01));
 }

@@ -6,9 +6,9 @@ use super::senses::Senses;
 use crate::Error;
 use crate::check::is_sane;
 use crate::math::capped;
-use crate::walker::intent::{SPEED_SCALES, Steering, is_speed_scale};
-use crate::walker::orders::{JumpOrder, Orders};
-use crate::walker::state::{WalkerEvent, WalkerState};
+use crate::walker::state::{
+    Frame, JumpOrder, Orders, SPEED_SCALES, Steering, WalkerEvent, WalkerState, is_speed_scale,
+};
 
 /// The game's buttons.
 #[derive(Clone, Copy, Debug, Default)]
@@ -164,8 +164,7 @@ impl Movement<'_> {
         let body = body.into();
         let is_another = |body| body != self.senses.walker().build.body() && self.senses.view().bodies.contains(body);
         if self.accept(body.is_none_or(is_another), "hold_to", "another body in the world") {
-            self.orders.is_held = true;
-            self.orders.anchor = body;
+            self.orders.frame = Some(body.map_or(Frame::World, Frame::Body));
         }
     }
 

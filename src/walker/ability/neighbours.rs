@@ -27,29 +27,29 @@ impl<'a> Senses<'a> {
     ///
     /// Other walkers are among them. What it would step over is not, and nor is what it stands on.
     pub fn each_neighbour(&self, reach: Real, mut visit: impl FnMut(Neighbour<'a>)) {
-        let Some(tick) = self.tick_at(self.feet()).filter(|_| reach >= 0.0 && is_sane(Vector::X * reach)) else {
+        let Some(stance) = self.stance_at(self.feet()).filter(|_| reach >= 0.0 && is_sane(Vector::X * reach)) else {
             return;
         };
-        let own = tick.own_collider();
         let ground = self.walker().ground().map(|ground| ground.collider);
-        tick.each_indexed_in(&tick.column(tick.feet, reach, 0.0, tick.height).aabb(), |handle, collider| {
-            let Some((parent, body)) = collider.parent().zip(tick.view.parent_of(collider)) else { return };
-            if !body.is_dynamic() || Some(handle) == ground || !tick.collides(own, collider) {
+        stance.each_collider_in(&stance.column(stance.feet, reach, 0.0, stance.height).aabb(), |handle, collider| {
+            let Some((parent, body)) = collider.parent().zip(stance.view.parent_of(collider)) else { return };
+            if !body.is_dynamic() || Some(handle) == ground || !stance.collides(collider) {
                 return;
             }
-            let is_walker = is_walker(collider, tick.view.bodies);
+            let is_walker = is_walker(collider, stance.view.bodies);
             let (centre, radius) = match collider.shape().as_capsule().filter(|_| is_walker) {
                 Some(capsule) => (collider.position() * capsule.center(), capsule.radius),
                 None => {
                     let bounds = collider.compute_aabb();
-                    let top = (bounds.center() - tick.feet).dot(tick.up) + bounds.half_extents().dot(tick.up.abs());
-                    if top <= tick.step {
+                    let top =
+                        (bounds.center() - stance.feet).dot(stance.up) + bounds.half_extents().dot(stance.up.abs());
+                    if top <= stance.step {
                         return;
                     }
-                    (bounds.center(), tick.flatten(bounds.half_extents()).length())
+                    (bounds.center(), stance.flatten(bounds.half_extents()).length())
                 }
             };
-            let offset = tick.flatten(centre - tick.feet);
+            let offset = stance.flatten(centre - stance.feet);
             visit(Neighbour { body: parent, rigid_body: body, offset, radius, is_walker });
         });
     }

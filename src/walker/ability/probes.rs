@@ -4,8 +4,8 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
+use crate::walker::sense::Stance;
 use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
-use crate::walker::tick::Tick;
 use crate::world::integrator::coming_move;
 use crate::{Error, Surface};
 
@@ -47,31 +47,30 @@ impl<'a> Senses<'a> {
         direction: impl Into<Vector>,
         length: Real,
     ) -> Option<SensedPoint> {
-        let tick = self.tick_at(origin.into()).filter(|_| is_length(length))?;
-        let ray = Ray::new(tick.feet, as_direction(direction.into())?);
-        let is_solid = |handle: ColliderHandle, collider: &Collider| tick.senses(tick.own_collider(), handle, collider);
+        let stance = self.stance_at(origin.into()).filter(|_| is_length(length))?;
+        let ray = Ray::new(stance.feet, as_direction(direction.into())?);
+        let is_solid = |handle: ColliderHandle, collider: &Collider| stance.senses(handle, collider);
         let queries = self.view().queries(QueryFilter::new());
         let (collider, hit) =
             queries.with_filter(QueryFilter::new().predicate(&is_solid)).cast_ray_and_get_normal(&ray, length, true)?;
-        Some(sensed(&tick, collider, ray.dir * hit.time_of_impact, hit.normal.normalize_or(-ray.dir)))
+        Some(sensed(&stance, collider, ray.dir * hit.time_of_impact, hit.normal.normalize_or(-ray.dir)))
     }
 
     /// The walkable ground that feet at `feet` would have: from a step above them to `depth` metres below.
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
-        let tick = &self.tick_at(feet.into()).filter(|_| is_length(depth))?;
-        let region = tick.column(Vector::ZERO, tick.tolerance(), -depth, tick.knee);
-        let mut near = Surroundings::new(tick, Scope::default());
+        let stance = &self.stance_at(feet.into()).filter(|_| is_length(depth))?;
+        let region = stance.column(Vector::ZERO, stance.tolerance(), -depth, stance.knee);
+        let mut near = Surroundings::new(stance, Scope::default());
         near.gather(&region);
-        let footing = near.first_about(tick.up * tick.knee, tick.knee + depth)?;
-        (tick.is_walkable(footing.normal) && footing.height <= tick.step + tick.tolerance())
-            .then(|| sensed(tick, footing.collider, tick.up * footing.height, footing.normal))
+        let footing = near.first_about(stance.up * stance.knee, stance.knee + depth)?;
+        (stance.is_walkable(footing.normal) && footing.height <= stance.step + stance.tolerance())
+            .then(|| sensed(stance, footing.collider, stance.up * footing.height, footing.normal))
     }
 
     /// Whether the walker would fit with its feet at `feet`, standing or crouched. Other walkers do not count.
     pub fn has_room(&self, feet: impl Into<Vector>, is_crouched: bool) -> bool {
-        let config = self.walker().config();
-        let height = if is_crouched { config.crouched_height() } else { config.body.height };
-        self.tick_at(feet.into()).is_some_and(|tick| has_room(&Tick { height, ..tick }))
+        let size = self.walker().config().size(is_crouched);
+        self.stance_at(feet.into()).is_some_and(|stance| has_room(&stance.with_size(size)))
     }
 
     /// The nearest lip that hands could hold, from the height of `from` to `depth` metres lower.
@@ -79,10 +78,10 @@ impl<'a> Senses<'a> {
     /// It lies within the length of the level vector `reach`, and within about 60° of it. Its normal is level, and
     /// points out of the wall. Bodies that are lighter than the walker have no ledges.
     pub fn ledge(&self, from: impl Into<Vector>, reach: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
-        let tick = &self.tick_at(from.into()).filter(|_| is_length(depth))?;
-        let reach = tick.flatten(reach.into());
-        let lip = find_lip(tick, as_direction(reach)?, reach.length(), depth)?;
-        Some(sensed(tick, lip.collider, lip.point, lip.normal))
+        let stance = &self.stance_at(from.into()).filter(|_| is_length(depth))?;
+        let reach = stance.flatten(reach.into());
+        let lip = find_lip(stance, as_direction(reach)?, reach.length(), depth)?;
+        Some(sensed(stance, lip.collider, lip.point, lip.normal))
     }
 
     /// Calls `visit` with each sensor that has a [`Surface`] and may be within arm's reach of the body.
@@ -101,10 +100,11 @@ impl<'a> Senses<'a> {
 
     #[inline(never)]
     fn find_volumes(&self, visit: &mut dyn FnMut(SensedVolume<'a>)) -> Result<(), Error> {
-        let Some(tick) = self.tick_at(self.feet()) else { return Ok(()) };
-        let reach = VOLUME_REACH * tick.unit;
-        let region = tick.column(tick.feet, tick.radius + reach, -reach, tick.config.body.height + reach).aabb();
-        each_volume_in(&tick, &region, |collider, sensor, surface| visit(SensedVolume { collider, sensor, surface }))
+        let Some(stance) = self.stance_at(self.feet()) else { return Ok(()) };
+        let reach = VOLUME_REACH * stance.unit;
+        let region =
+            stance.column(stance.feet, stance.radius + reach, -reach, stance.config.body.height + reach).aabb();
+        each_volume_in(&stance, &region, |collider, sensor, surface| visit(SensedVolume { collider, sensor, surface }))
     }
 
     /// The velocity that `body` will have in this tick where the walker's feet are.
@@ -113,19 +113,12 @@ impl<'a> Senses<'a> {
         let body = body.and_then(|body| self.view().bodies.get(body)).filter(|body| !body.is_fixed());
         body.map_or(Vector::ZERO, |body| coming_move(body, self.feet(), self.dt()).0 / self.dt())
     }
-
-    /// The tick of a walker whose feet are at `feet`.
-    #[inline]
-    pub(super) fn tick_at(&self, feet: Vector) -> Option<Tick<'a>> {
-        let is_sound = is_sane(feet) && self.view().colliders.contains(self.walker().collider());
-        is_sound.then(|| Tick { feet, ..self.tick() })
-    }
 }
 
 fn is_length(length: Real) -> bool {
     length >= 0.0 && is_sane(Vector::X * length)
 }
 
-fn sensed(tick: &Tick, collider: ColliderHandle, offset: Vector, normal: Vector) -> SensedPoint {
-    SensedPoint { collider, body: tick.body_of(collider), point: tick.feet + offset, normal }
+fn sensed(stance: &Stance, collider: ColliderHandle, offset: Vector, normal: Vector) -> SensedPoint {
+    SensedPoint { collider, body: stance.body_of(collider), point: stance.feet + offset, normal }
 }

@@ -5,9 +5,10 @@ use std::fmt;
 use rapier3d::prelude::*;
 
 use crate::View;
+use crate::check::is_sane;
 use crate::walker::parts::Walker;
-use crate::walker::support::Support;
-use crate::walker::tick::Tick;
+use crate::walker::sense::Stance;
+use crate::walker::state::HeldBy;
 
 /// The walker and the world, as the last step left them. Nothing is worked out until it is asked for.
 pub struct Senses<'a> {
@@ -48,7 +49,7 @@ impl<'a> Senses<'a> {
 
     /// The gravity that the walker feels, in m/s².
     pub fn gravity(&self) -> Vector {
-        self.walker.intent.gravity(self.view, self.body)
+        self.walker.parts.memory.intent.gravity(self.view, self.body)
     }
 
     /// Where its feet are.
@@ -68,8 +69,8 @@ impl<'a> Senses<'a> {
     /// without any lift over a step.
     #[inline]
     pub fn velocity(&self) -> Vector {
-        let motor = &self.walker.motor;
-        if self.walker.support == Support::Ability {
+        let motor = &self.walker.parts.memory.motor;
+        if *self.walker.parts.memory.support.held_by() == HeldBy::Ability {
             return motor.platform() + motor.own() + self.up() * motor.vertical() + self.shove();
         }
         motor.world_velocity(self.body)
@@ -82,7 +83,7 @@ impl<'a> Senses<'a> {
 
     /// The part of [`velocity`](Self::velocity) that the walker did not plan: a collision's or the game's impulse.
     pub fn shove(&self) -> Vector {
-        self.walker.motor.push_on(self.body).into()
+        self.walker.parts.memory.motor.push_on(self.body)
     }
 
     /// The upward speed at which it starts a jump, in m/s.
@@ -93,12 +94,16 @@ impl<'a> Senses<'a> {
     /// Its size against a default walker's. Multiply tolerances by it, and they will suit any walker in any units.
     #[inline]
     pub fn scale(&self) -> Real {
-        self.walker.config().unit()
+        self.walker.size().unit
     }
 
+    /// How the walker would stand with its feet at `feet`.
     #[inline]
-    pub(super) fn tick(&self) -> Tick<'a> {
-        Tick::new(self.view, self.body, &self.walker.build, self.gravity(), self.walker.height())
+    pub(super) fn stance_at(&self, feet: Vector) -> Option<Stance<'a>> {
+        let Walker { build, parts, cache } = self.walker;
+        let own = self.view.colliders.get(build.collider()).filter(|_| is_sane(feet))?;
+        let sees_edits = cache.open.distrusts_index();
+        Some(Stance { feet, sees_edits, ..Stance::new(self.view, self.body, own, build, &parts.memory) })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::*;
 
-use super::WalkerConfig;
 use super::marks::ZERO_WINS;
+use super::{Size, WalkerConfig};
 use crate::math::{rotation_by, turn_onto};
 
 /// How far above the feet the shins stop, in units. Any lower, and rapier pairs them with level ground.
@@ -23,7 +23,7 @@ impl WalkerConfig {
 
     /// A frictionless capsule that rides a step's height above the feet.
     pub fn collider_builder(&self) -> ColliderBuilder {
-        ColliderBuilder::new(self.capsule(self.body.height, &Pose::IDENTITY))
+        ColliderBuilder::new(self.capsule(self.size(false), &Pose::IDENTITY))
             .mass(self.body.mass)
             .friction(0.0)
             .friction_combine_rule(ZERO_WINS)
@@ -33,22 +33,20 @@ impl WalkerConfig {
 
     /// A weightless sensor that fills the gap under the capsule, for [`BodyConfig::shins`](crate::BodyConfig::shins).
     pub fn shin_builder(&self) -> ColliderBuilder {
-        let clearance = (SHIN_CLEARANCE * self.unit()).min(self.ground.step_height / 2.0);
+        let clearance = (SHIN_CLEARANCE * self.size(false).unit).min(self.ground.step_height / 2.0);
         let up = self.body.local_up.normalize_or_zero();
         let low = up * (clearance + self.body.radius);
-        let high = up * self.knee_height();
+        let high = up * self.size(false).knee();
         ColliderBuilder::new(SharedShape::capsule(low, high, self.body.radius))
             .sensor(true)
             .density(0.0)
             .friction_combine_rule(ZERO_WINS)
     }
 
-    /// The collider's shape for a walker `height` tall, whose feet have the pose `feet` in the collider's frame.
-    pub(in crate::walker) fn capsule(&self, height: Real, feet: &Pose) -> SharedShape {
+    /// The collider's shape, for feet that have the pose `feet` in the collider's frame.
+    pub(in crate::walker) fn capsule(&self, size: Size, feet: &Pose) -> SharedShape {
         let up = self.body.local_up.normalize_or_zero();
-        let knee = self.knee_height();
-        let head = (height - self.body.radius).max(knee);
-        SharedShape::capsule(feet * (up * knee), feet * (up * head), self.body.radius)
+        SharedShape::capsule(feet * (up * size.knee()), feet * (up * size.neck()), size.radius)
     }
 
     /// `rotation`, tipped until the model's up is the world's.

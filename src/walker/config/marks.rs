@@ -6,10 +6,13 @@ use rapier3d::prelude::*;
 pub const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
 
 /// Whether a collider is a walker's, or is made like one. Walkers do not stand on each other.
+///
+/// A game may give a walker friction or bounce, so the lack of either will do.
 #[inline]
 pub fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
-    collider.friction() == 0.0
-        && collider.friction_combine_rule() == ZERO_WINS
+    let is_frictionless = collider.friction_combine_rule() == ZERO_WINS && collider.friction() == 0.0;
+    let is_bounceless = || collider.restitution_combine_rule() == ZERO_WINS && collider.restitution() == 0.0;
+    (is_frictionless || is_bounceless())
         && collider
             .parent()
             .and_then(|body| bodies.get(body))

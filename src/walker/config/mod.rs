@@ -7,7 +7,9 @@ mod dash;
 mod ground;
 mod jump;
 pub(super) mod marks;
+mod size;
 mod stride;
+pub(super) mod tolerances;
 
 pub use body::BodyConfig;
 use body::{DEFAULT_HEIGHT, DEFAULT_RADIUS};
@@ -16,6 +18,7 @@ pub use dash::DashConfig;
 pub use ground::GroundConfig;
 pub use jump::JumpConfig;
 use rapier3d::prelude::{Real, Vector};
+pub(crate) use size::Size;
 pub use stride::{StrideConfig, TurnConfig};
 
 use crate::math::{flatten, lesser};
@@ -164,21 +167,14 @@ impl WalkerConfig {
         Ok(self)
     }
 
-    /// The height of the centre of the capsule's lower cap.
+    /// The size that it has where there is room.
     #[inline]
-    pub(super) fn knee_height(&self) -> Real {
-        self.ground.step_height + self.body.radius
-    }
-
-    /// Its height while crouched.
-    #[inline]
-    pub(crate) fn crouched_height(&self) -> Real {
-        (self.body.height * self.crouch.height_factor).max(self.knee_height() + self.body.radius)
-    }
-
-    /// A metre, for a walker of the default size. Every tolerance is a multiple of it, so that they scale.
-    #[inline]
-    pub(crate) fn unit(&self) -> Real {
-        lesser(self.body.radius * (1.0 / DEFAULT_RADIUS), self.body.height * (1.0 / DEFAULT_HEIGHT))
+    pub(crate) fn size(&self, is_crouched: bool) -> Size {
+        let BodyConfig { height, radius, .. } = self.body;
+        let step = self.ground.step_height;
+        let unit = lesser(radius * (1.0 / DEFAULT_RADIUS), height * (1.0 / DEFAULT_HEIGHT));
+        let height =
+            if is_crouched { (height * self.crouch.height_factor).max(step + radius + radius) } else { height };
+        Size { height, radius, step, unit }
     }
 }

@@ -2,28 +2,28 @@
 
 use rapier3d::prelude::*;
 
+use super::stance::Stance;
 use crate::geometry::tree::all_leaves_in;
-use crate::walker::tick::Tick;
+use crate::walker::config::marks::is_walker;
+use crate::world::changes::{is_edited, will_be_enabled};
 
-impl<'a> Tick<'a> {
-    /// The walker's capsule, which the chain has checked is still there.
+impl<'a> Stance<'a> {
+    /// Whether rapier would notice the walker meeting `collider`, solid or not.
     #[inline]
-    pub fn own_collider(&self) -> &'a Collider {
-        &self.view.colliders[self.collider]
-    }
-
-    /// Whether rapier would notice the walker's collider `own` meeting `collider`, solid or not.
-    #[inline]
-    pub fn interacts(&self, own: &Collider, collider: &Collider) -> bool {
+    pub fn interacts(&self, collider: &Collider) -> bool {
         collider.parent() != Some(self.handle)
-            && collider.is_enabled()
-            && own.collision_groups().test(collider.collision_groups())
-            && self.have_collision_types(own, collider)
+            && if self.sees_edits {
+                will_be_enabled(collider, self.view.parent_of(collider))
+            } else {
+                collider.is_enabled()
+            }
+            && self.own.collision_groups().test(collider.collision_groups())
+            && self.have_collision_types(collider)
     }
 
     #[inline]
-    fn have_collision_types(&self, own: &Collider, collider: &Collider) -> bool {
-        let types = own.active_collision_types() | collider.active_collision_types();
+    fn have_collision_types(&self, collider: &Collider) -> bool {
+        let types = self.own.active_collision_types() | collider.active_collision_types();
         let its_type = || self.view.parent_of(collider).map_or(RigidBodyType::Fixed, RigidBody::body_type);
         types.contains(ActiveCollisionTypes::default()) || types.test(RigidBodyType::Dynamic, its_type())
     }
@@ -41,7 +41,7 @@ impl<'a> Tick<'a> {
     }
 
     /// Whether another walker's capsule is too short to meet this one's side on, so that the solver cannot part them.
-    #[inline(always)]
+    #[inline]
     pub fn overlooks(&self, walker: &Collider) -> bool {
         let TypedShape::Capsule(capsule) = walker.shape().as_typed_shape() else { return false };
         let top = |end: Vector| (walker.position() * end - self.feet).dot(self.up) + capsule.radius;
@@ -50,33 +50,46 @@ impl<'a> Tick<'a> {
 
     /// Whether rapier would stop this walker at `collider`, hooks aside.
     #[inline]
-    pub fn collides(&self, own: &Collider, collider: &Collider) -> bool {
+    pub fn collides(&self, collider: &Collider) -> bool {
         !collider.is_sensor()
-            && self.interacts(own, collider)
-            && own.solver_groups().test(collider.solver_groups())
+            && self.interacts(collider)
+            && self.own.solver_groups().test(collider.solver_groups())
             && !collider.parent().is_some_and(|body| self.view.joint_hides(self.handle, body))
     }
 
     /// Whether the walker may stand on `collider` or steer round it.
     #[inline]
-    pub fn senses(&self, own: &Collider, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.collides(own, collider) && self.view.allows_ground(self.handle, handle, collider)
+    pub fn senses(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.collides(collider) && self.view.allows_ground(self.handle, handle, collider)
     }
 
-    /// Whether `holds` for all the colliders in the broad phase that may overlap `region`, which is in the world.
+    /// Whether `holds` for all the other colliders that may overlap `region`, which is in the world.
     #[inline]
-    pub fn all_indexed_in(&self, region: &Aabb, mut holds: impl FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
+    pub fn all_colliders_in(&self, region: &Aabb, mut holds: impl FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
+        let view = self.view;
         let (own, _) = self.collider.into_raw_parts();
-        all_leaves_in(self.view.tree(), region, &mut |leaf| {
+        let has_edits = self.sees_edits && view.edits().are_known();
+        let indexed_hold = all_leaves_in(view.tree(), region, &mut |leaf| {
             leaf == own
-                || self.view.colliders.get_unknown_gen(leaf).is_none_or(|(collider, handle)| holds(handle, collider))
-        })
+                || view.colliders.get_unknown_gen(leaf).is_none_or(|(collider, handle)| {
+                    (has_edits && is_edited(collider, view.parent_of(collider))) || holds(handle, collider)
+                })
+        });
+        indexed_hold && (!has_edits || view.edits().all_in(region, &mut holds))
+    }
+
+    /// Whether the game has just edited something solid that the feet could meet in a move by `shift`.
+    pub fn has_edit_along(&self, shift: Vector) -> bool {
+        let reach = shift.length() + self.radius;
+        let region = self.column(self.feet, reach, -reach, self.knee).aabb();
+        let edited = Self { sees_edits: true, ..*self };
+        !self.view.edits().all_in(&region, &mut |_, it| is_walker(it, self.view.bodies) || !edited.collides(it))
     }
 
     /// Calls `visit` with each of those colliders.
     #[inline]
-    pub fn each_indexed_in(&self, region: &Aabb, mut visit: impl FnMut(ColliderHandle, &'a Collider)) {
-        self.all_indexed_in(region, |handle, collider| {
+    pub fn each_collider_in(&self, region: &Aabb, mut visit: impl FnMut(ColliderHandle, &'a Collider)) {
+        self.all_colliders_in(region, |handle, collider| {
             visit(handle, collider);
             true
         });

@@ -3,14 +3,12 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::search::{Footing, STEEPEST_GRADIENT, Search};
+use super::query::{Footing, GroundQuery, STEEPEST_GRADIENT};
 use super::surroundings::{Source, Surroundings};
 use crate::geometry::facet::Facet;
 use crate::geometry::piece::Piece;
 
 const MOST_EDGES: usize = 8;
-/// How much higher than the limit a step may be, in skins. Without it, rounding decides about one right at the limit.
-pub(super) const STEP_ROUNDING: Real = 0.2;
 /// The share of its stride that must be towards a step for the walker to take it. With less, it would hop onto kerbs
 /// that it runs along.
 const LEAST_APPROACH: Real = 0.05;
@@ -34,24 +32,30 @@ pub(super) struct Edge {
 
 impl Surroundings<'_> {
     /// Finds the `edges` that are higher than the ground under the centre can explain, highest first.
-    pub(super) fn find_edges(&self, search: &Search, centre: Option<&Footing>, edges: &mut ArrayVec<Edge, MOST_EDGES>) {
-        let tick = self.tick;
-        let base = search.velocity * tick.dt;
+    pub(super) fn find_edges(
+        &self,
+        query: &GroundQuery,
+        centre: Option<&Footing>,
+        edges: &mut ArrayVec<Edge, MOST_EDGES>,
+    ) {
+        let stance = self.stance;
+        let base = query.velocity * stance.dt;
         let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
-        let highest = under_centre.max(search.ground_height) + tick.step + STEP_ROUNDING * tick.skin();
-        let lowest = under_centre.max(search.ground_height - search.drop.max(0.0) - tick.radius);
-        self.each_piece(&tick.column(base, tick.foot_radius(), lowest, highest), |piece, source| {
+        let highest = under_centre.max(query.ground_height) + stance.step + stance.rounding();
+        let lowest = under_centre.max(query.ground_height - query.drop.max(0.0) - stance.radius);
+        self.each_piece(&stance.column(base, stance.foot_radius(), lowest, highest), |piece, source| {
             if matches!(piece, Piece::Triangle(facet) if !self.may_be_step(facet, base, under_centre - source.skin)) {
                 return;
             }
-            let Some(edge) = self.edge_of(piece, source, base + tick.up * search.ground_height, highest, lowest) else {
+            let Some(edge) = self.edge_of(piece, source, base + stance.up * query.ground_height, highest, lowest)
+            else {
                 return;
             };
             let is_step = centre.is_none_or(|centre| {
-                let slope = tick.gradient(centre.normal).length().max(edge.gradient.length());
-                edge.footing.height - centre.height > edge.distance * slope + tick.tolerance()
+                let slope = stance.gradient(centre.normal).length().max(edge.gradient.length());
+                edge.footing.height - centre.height > edge.distance * slope + stance.tolerance()
             });
-            if !(is_step && search.reaches(tick, &edge.footing)) {
+            if !(is_step && query.reaches(stance, &edge.footing)) {
                 return;
             }
             let place = edges.partition_point(|known| known.footing.height >= edge.footing.height);
@@ -65,38 +69,39 @@ impl Surroundings<'_> {
     /// Whether `facet` is walkable, and its plane passes over the ground that is at `height` above `base`.
     #[inline]
     fn may_be_step(&self, facet: &Facet, base: Vector, height: Real) -> bool {
-        let tick = self.tick;
-        facet.lean(tick.up).abs() >= tick.slope_cos && facet.height_over(base, tick.up) > height + tick.tolerance()
+        let stance = self.stance;
+        facet.lean(stance.up).abs() >= stance.slope_cos
+            && facet.height_over(base, stance.up) > height + stance.tolerance()
     }
 
     fn edge_of(&self, piece: &Piece, source: &Source, foot: Vector, highest: Real, lowest: Real) -> Option<Edge> {
-        let tick = self.tick;
-        let flat_normal = piece.triangle_normal(tick.up);
+        let stance = self.stance;
+        let flat_normal = piece.triangle_normal(stance.up);
         if !source.is_ground() {
             return None;
         }
-        let point = piece.nearest(foot + tick.up * tick.skin()).unwrap_or(foot);
-        let offset = tick.flatten(point - foot);
+        let point = piece.nearest(foot + stance.up * stance.skin()).unwrap_or(foot);
+        let offset = stance.flatten(point - foot);
         let distance = offset.length();
-        if distance > tick.foot_radius() {
+        if distance > stance.foot_radius() {
             return None;
         }
         let outward = offset.normalize_or_zero();
         let (contact, normal) = match flat_normal {
             Some(normal) => (point, normal),
-            None => self.nearest_top_of(piece, foot, point, highest + tick.skin(), lowest - source.skin)?,
+            None => self.nearest_top_of(piece, foot, point, highest + stance.skin(), lowest - source.skin)?,
         };
-        let (outward, distance) = match tick.flatten(contact - foot).normalize_and_length() {
-            (way, further) if further > distance + 2.0 * tick.skin() => (way, further),
+        let (outward, distance) = match stance.flatten(contact - foot).normalize_and_length() {
+            (way, further) if further > distance + 2.0 * stance.skin() => (way, further),
             _ => (outward, distance),
         };
-        let height = contact.dot(tick.up) + source.skin;
-        if !tick.is_walkable(normal) || height > highest {
+        let height = contact.dot(stance.up) + source.skin;
+        if !stance.is_walkable(normal) || height > highest {
             return None;
         }
         let footing =
-            Footing { collider: source.handle, body: source.collider.parent(), height, normal: tick.up, contact };
-        Some(Edge { footing, outward, distance, gradient: tick.gradient(normal) })
+            Footing { collider: source.handle, body: source.collider.parent(), height, normal: stance.up, contact };
+        Some(Edge { footing, outward, distance, gradient: stance.gradient(normal) })
     }
 
     /// The point and normal where a solid's walkable top begins, within the foot and between two heights.
@@ -108,25 +113,25 @@ impl Surroundings<'_> {
         high: Real,
         low: Real,
     ) -> Option<(Vector, Vector)> {
-        let tick = self.tick;
+        let stance = self.stance;
         let top_at = |place: Vector| {
-            let origin = tick.flatten(place) + tick.up * high;
-            let hit = solid.cast(origin, -tick.up, high - low)?;
-            Some((origin - tick.up * hit.distance, hit.normal))
+            let origin = stance.flatten(place) + stance.up * high;
+            let hit = solid.cast(origin, -stance.up, high - low)?;
+            Some((origin - stance.up * hit.distance, hit.normal))
         };
         // Just inside the edge, a ray finds the top face.
-        let mut steep = nearest + tick.flatten(nearest - foot).normalize_or_zero() * tick.skin();
+        let mut steep = nearest + stance.flatten(nearest - foot).normalize_or_zero() * stance.skin();
         let (point, normal) = top_at(steep)?;
-        if tick.is_walkable(normal) || normal == Vector::ZERO {
+        if stance.is_walkable(normal) || normal == Vector::ZERO {
             return Some((point, normal));
         }
 
         // That is a flank. The top may begin further up it.
-        let uphill = tick.gradient(normal).normalize_or_zero();
-        let offset = tick.flatten(steep - foot);
+        let uphill = stance.gradient(normal).normalize_or_zero();
+        let offset = stance.flatten(steep - foot);
         let to_rim =
-            (tick.foot_radius().powi(2) - offset.reject_from_normalized(uphill).length_squared()).max(0.0).sqrt();
-        let walkable_at = |place: Vector| top_at(place).filter(|(_, normal)| tick.is_walkable(*normal));
+            (stance.foot_radius().powi(2) - offset.reject_from_normalized(uphill).length_squared()).max(0.0).sqrt();
+        let walkable_at = |place: Vector| top_at(place).filter(|(_, normal)| stance.is_walkable(*normal));
         let reach = uphill * (to_rim - offset.dot(uphill)).max(0.0);
         let mut top = walkable_at(steep + reach).or_else(|| walkable_at(steep + reach / 2.0))?;
         for _ in 0..BISECTIONS {
@@ -140,23 +145,23 @@ impl Surroundings<'_> {
     }
 
     /// An edge that already holds the walker always serves. A new one must be ahead, and have room beyond it.
-    pub(super) fn can_stand_on(&self, search: &Search, edge: &Edge) -> bool {
-        let tick = self.tick;
-        let rise = edge.footing.height - search.ground_height;
-        let follows_slope = rise <= tick.tolerance() + edge.gradient.dot(search.velocity).max(0.0) * tick.dt;
-        if search.on_ground && follows_slope {
+    pub(super) fn can_stand_on(&self, query: &GroundQuery, edge: &Edge) -> bool {
+        let stance = self.stance;
+        let rise = edge.footing.height - query.ground_height;
+        let follows_slope = rise <= stance.tolerance() + edge.gradient.dot(query.velocity).max(0.0) * stance.dt;
+        if query.on_ground && follows_slope {
             return true;
         }
-        let is_higher = rise > tick.tolerance();
-        let approach = search.velocity.dot(edge.outward) * tick.dt;
-        let is_ahead = if search.on_ground { approach > LEAST_APPROACH * search.stride } else { approach >= 0.0 };
-        if is_higher && !is_ahead && edge.distance > tick.skin() {
+        let is_higher = rise > stance.tolerance();
+        let approach = query.velocity.dot(edge.outward) * stance.dt;
+        let is_ahead = if query.on_ground { approach > LEAST_APPROACH * query.stride } else { approach >= 0.0 };
+        if is_higher && !is_ahead && edge.distance > stance.skin() {
             return false;
         }
         // Ground that goes on rising faster than the slope limit is a cliff with ledges, not a stair.
-        let depth = tick.radius * if is_higher { 1.0 } else { LEAST_LEDGE_DEPTH };
-        let slope = (edge.outward + tick.up * tick.slope_tan.min(STEEPEST_GRADIENT)) * depth;
-        let origin = edge.footing.contact + tick.up * (ROOM_CHECK_HEIGHT * tick.step + tick.skin());
+        let depth = stance.radius * if is_higher { 1.0 } else { LEAST_LEDGE_DEPTH };
+        let slope = (edge.outward + stance.up * stance.slope_tan.min(STEEPEST_GRADIENT)) * depth;
+        let origin = edge.footing.contact + stance.up * (ROOM_CHECK_HEIGHT * stance.step + stance.skin());
         slope == Vector::ZERO || !self.blocks(origin, slope.normalize(), slope.length())
     }
 }

@@ -3,124 +3,135 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::clip::EASING_SPEED;
-use super::search::{Footing, Search};
-use super::surroundings::{Source, Surroundings};
+use super::query::{Footing, GroundQuery};
+use super::stance::Stance;
+use super::surroundings::{Scope, Source, Surroundings};
 use crate::geometry::piece::Piece;
-use crate::math::VelocityConstraint;
+use crate::walker::config::tolerances::GENTLE_SPEED;
 
-/// At a seam a flat surface wins over a steep one that is up to this much higher, in skins. Otherwise rounding would
-/// decide whether the foot of a wall is ground.
-const SEAM_BIAS: Real = 0.1;
-
-/// Heights that differ by less than this, in skins, are the same.
-const LEVEL: Real = 0.02;
 /// How often the capsule is lowered onto a piece. A face takes one go, and an edge a few.
 const LOWERINGS: usize = 4;
 /// The capsule slips past a contact whose normal leans up by less than this share of the steepest ground's.
 const LEAST_BEARING: Real = 0.6;
 
-/// The answer to a [`Search`].
-pub struct Found {
+/// A limit that the ground sets: the walker may go against the level `normal` no faster than `allowance`.
+#[derive(Clone, Copy)]
+pub struct Barrier {
+    pub normal: Vector,
+    pub allowance: Real,
+}
+
+/// The answer to a [`GroundQuery`].
+#[derive(Default)]
+pub struct GroundAnswer {
     pub footing: Option<Footing>,
     /// Ground under the centre that is too steep to stand on.
     pub steep: Option<Footing>,
     /// What keeps a grounded walker from going that far.
-    pub barrier: Option<VelocityConstraint>,
+    pub barrier: Option<Barrier>,
+}
+
+/// The answer to `query` for a walker that has just been put where it is.
+pub fn footing_on_arrival(stance: &Stance, query: &GroundQuery) -> Option<Footing> {
+    let mut near = Surroundings::new(stance, Scope::default());
+    near.gather(&query.region(stance));
+    near.find_footing(query).footing
 }
 
 impl Surroundings<'_> {
-    pub fn find_footing(&self, search: &Search) -> Found {
-        let tick = self.tick;
-        let centre = self.under_centre(search);
-        let walkable = centre.filter(|centre| tick.is_walkable(centre.normal));
+    pub fn find_footing(&self, query: &GroundQuery) -> GroundAnswer {
+        let stance = self.stance;
+        let centre = self.under_centre(query);
+        let walkable = centre.filter(|centre| stance.is_walkable(centre.normal));
         let steep = centre.filter(|_| walkable.is_none());
-        let mut barrier = steep.and_then(|face| self.barrier_of(search, &face));
+        let mut barrier = steep.and_then(|face| self.barrier_of(query, &face));
 
         let mut edges = ArrayVec::new();
-        self.find_edges(search, walkable.as_ref(), &mut edges);
+        self.find_edges(query, walkable.as_ref(), &mut edges);
         let on_edge = edges.iter().find(|edge| {
-            if !self.can_stand_on(search, edge) {
+            if !self.can_stand_on(query, edge) {
                 return false;
             }
-            let fits = self.has_headroom(search, &edge.footing, edge.outward);
+            let fits = self.has_headroom(query, &edge.footing, edge.outward);
             if !fits {
-                let overshoot = (tick.foot_radius() - edge.distance) * tick.inv_dt;
-                let allowance = (search.velocity.dot(edge.outward) - overshoot).max(0.0);
-                barrier = Some(VelocityConstraint { normal: -edge.outward, allowance });
+                let overshoot = (stance.foot_radius() - edge.distance) * stance.inv_dt;
+                let allowance = (query.velocity.dot(edge.outward) - overshoot).max(0.0);
+                barrier = Some(Barrier { normal: -edge.outward, allowance });
             }
             fits
         });
         let on_edge = on_edge.map(|edge| edge.footing);
-        let mut footing = on_edge.or(walkable.filter(|centre| search.reaches(tick, centre)));
+        let mut footing = on_edge.or(walkable.filter(|centre| query.reaches(stance, centre)));
         // The flank of something loose would be a treadmill, so the feet ignore it.
-        let firm_face = steep.filter(|face| !tick.mover(face.body).is_some_and(|body| tick.can_move(body)));
+        let firm_face = steep.filter(|face| !stance.mover(face.body).is_some_and(|body| stance.can_move(body)));
         if let Some(face) =
-            firm_face.filter(|face| footing.is_none_or(|footing| face.height > footing.height + tick.skin()))
+            firm_face.filter(|face| footing.is_none_or(|footing| face.height > footing.height + stance.skin()))
         {
             // What is under a steep face cannot be stood on, but the face itself may be short enough to.
-            let is_buried = footing.is_some_and(|footing| face.height > footing.height + tick.tolerance());
+            let is_buried = footing.is_some_and(|footing| face.height > footing.height + stance.tolerance());
             // Feet that went down into it would be pushed out again in the next tick.
-            let lowest = if search.on_ground { face.height.min(search.ground_height) } else { Real::MIN };
+            let lowest = if query.on_ground { face.height.min(query.ground_height) } else { Real::MIN };
             let beside =
                 footing.filter(|_| !is_buried).map(|footing| Footing { height: footing.height.max(lowest), ..footing });
-            footing = self.on_short_face(search, &face, footing.is_some()).or(beside);
+            footing = self.on_short_face(query, &face, footing.is_some()).or(beside);
         }
-        let resting = self.under_capsule(search, footing.is_some()).filter(|rest| search.reaches(tick, rest));
+        let resting = self.under_capsule(query, footing.is_some()).filter(|rest| query.reaches(stance, rest));
         footing = resting.filter(|rest| footing.is_none_or(|footing| rest.height > footing.height)).or(footing);
 
-        if search.on_ground
+        if query.on_ground
             && on_edge.is_none()
-            && footing.is_some_and(|footing| !self.has_headroom(search, &footing, Vector::ZERO))
+            && footing.is_some_and(|footing| !self.has_headroom(query, &footing, Vector::ZERO))
         {
-            let dead_stop = VelocityConstraint { normal: -search.velocity.normalize_or_zero(), allowance: 0.0 };
-            return Found { footing: None, steep, barrier: barrier.or(Some(dead_stop)) };
+            let dead_stop = Barrier { normal: -query.velocity.normalize_or_zero(), allowance: 0.0 };
+            return GroundAnswer { footing: None, steep, barrier: barrier.or(Some(dead_stop)) };
         }
-        Found { footing, steep, barrier }
+        GroundAnswer { footing, steep, barrier }
     }
 
     /// A walker takes a steep face as it would a step, if it rises or falls by no more than one.
-    fn on_short_face(&self, search: &Search, face: &Footing, has_ground_below: bool) -> Option<Footing> {
-        let tick = self.tick;
-        if !search.on_ground || search.is_placing {
+    fn on_short_face(&self, query: &GroundQuery, face: &Footing, has_ground_below: bool) -> Option<Footing> {
+        let stance = self.stance;
+        if !query.on_ground || query.is_placing {
             return None;
         }
-        let rise = face.height - search.ground_height;
-        let footing = Footing { normal: tick.up, ..*face };
-        let can_climb = || !self.is_tall(face.contact, face.normal, search.ground_height.min(face.height));
-        let can_descend = || search.reaches(tick, &footing) && self.ends_below(face);
-        let is_short = ((has_ground_below || rise >= -tick.height_rounding() - LEVEL * tick.skin()) && can_climb())
-            || (rise <= LEVEL * tick.skin() && !has_ground_below && can_descend());
+        let rise = face.height - query.ground_height;
+        let footing = Footing { normal: stance.up, ..*face };
+        let can_climb = || !self.is_tall(face.contact, face.normal, query.ground_height.min(face.height));
+        let can_descend = || query.reaches(stance, &footing) && self.ends_below(face);
+        let is_short = ((has_ground_below || rise >= -stance.height_rounding() - 0.1 * stance.rounding())
+            && can_climb())
+            || (rise <= 0.1 * stance.rounding() && !has_ground_below && can_descend());
         is_short.then_some(footing)
     }
 
     /// Whether there is walkable ground within a step of `face`, down its slope.
     fn ends_below(&self, face: &Footing) -> bool {
-        let tick = self.tick;
-        let uphill = tick.gradient(face.normal);
-        let origin = face.contact - uphill * (tick.step / uphill.length_squared());
-        self.first_below(origin, tick.step + tick.skin()).is_some_and(|footing| tick.is_walkable(footing.normal))
+        let stance = self.stance;
+        let uphill = stance.gradient(face.normal);
+        let origin = face.contact - uphill * (stance.step / uphill.length_squared());
+        self.first_below(origin, stance.step + stance.skin()).is_some_and(|footing| stance.is_walkable(footing.normal))
     }
 
-    fn under_centre(&self, search: &Search) -> Option<Footing> {
-        let (origin, length) = search.ray(self.tick);
+    fn under_centre(&self, query: &GroundQuery) -> Option<Footing> {
+        let (origin, length) = query.ray(self.stance);
         self.first_below(origin, length)
     }
 
     /// The first thing that could be ground, within `length` below `origin` or, should that be on a crack,
     /// just beside it.
     pub fn first_about(&self, origin: Vector, length: Real) -> Option<Footing> {
-        let (ahead, left) = self.tick.up.any_orthonormal_pair();
-        let aside = (0.6 * ahead + 0.8 * left) * self.tick.skin();
+        let (ahead, left) = self.stance.up.any_orthonormal_pair();
+        let aside = (0.6 * ahead + 0.8 * left) * self.stance.skin();
         self.first_below(origin, length).or_else(|| self.first_below(origin + aside, length))
     }
 
     fn first_below(&self, origin: Vector, length: Real) -> Option<Footing> {
-        let tick = self.tick;
-        let rank = |footing: &Footing| footing.height + SEAM_BIAS * tick.skin() * footing.normal.dot(tick.up);
+        let stance = self.stance;
+        // At a seam the flatter surface wins, or rounding would decide whether the foot of a wall is ground.
+        let rank = |footing: &Footing| footing.height + 0.5 * stance.rounding() * footing.normal.dot(stance.up);
         let mut highest: Option<Footing> = None;
-        self.each_hit(origin, -tick.up, length, |hit, source| {
-            let footing = Footing::under(tick, origin, hit, source.handle, source.collider);
+        self.each_hit(origin, -stance.up, length, |hit, source| {
+            let footing = Footing::under(stance, origin, hit, source.handle, source.collider);
             if !hit.began_inside() && highest.is_none_or(|best| rank(&footing) > rank(&best)) {
                 highest = Some(footing);
             }
@@ -129,24 +140,24 @@ impl Surroundings<'_> {
     }
 
     /// With a low step or a high slope limit, the capsule meets a walkable slope or its crest before the feet do.
-    fn under_capsule(&self, search: &Search, has_ground_below: bool) -> Option<Footing> {
-        let tick = self.tick;
-        if !tick.capsule_meets_slopes() {
+    fn under_capsule(&self, query: &GroundQuery, has_ground_below: bool) -> Option<Footing> {
+        let stance = self.stance;
+        if !stance.capsule_meets_slopes() {
             return None;
         }
-        let base = search.velocity * tick.dt;
-        let clearance = tick.radius + tick.skin();
-        let above = search.ground_height.max(0.0) + (search.stride * tick.slope_tan).min(tick.radius);
-        let below = search.ground_height - search.drop.max(0.0);
+        let base = query.velocity * stance.dt;
+        let clearance = stance.radius + stance.skin();
+        let above = query.ground_height.max(0.0) + (query.stride * stance.slope_tan).min(stance.radius);
+        let below = query.ground_height - query.drop.max(0.0);
         let mut highest: Option<Footing> = None;
-        self.each_piece(&tick.column(base, clearance, below, above + tick.knee), |piece, source| {
+        self.each_piece(&stance.column(base, clearance, below, above + stance.knee), |piece, source| {
             let resting = self.rest_capsule_on(piece, source, base, above).and_then(|resting| {
-                if tick.is_walkable(resting.normal) {
+                if stance.is_walkable(resting.normal) {
                     return Some(resting);
                 }
                 // Pulled down onto something steep as it leaves that, it would be squeezed forward.
-                let is_leaving = resting.normal.dot(search.velocity) > 0.0 && resting.height <= search.ground_height;
-                (search.on_ground && has_ground_below && is_leaving).then_some(Footing { normal: tick.up, ..resting })
+                let is_leaving = resting.normal.dot(query.velocity) > 0.0 && resting.height <= query.ground_height;
+                (query.on_ground && has_ground_below && is_leaving).then_some(Footing { normal: stance.up, ..resting })
             });
             highest = resting.filter(|resting| highest.is_none_or(|best| resting.height > best.height)).or(highest);
         });
@@ -155,21 +166,21 @@ impl Surroundings<'_> {
 
     /// Lowers feet that are `height` above `base`, until the capsule rests on `piece`.
     fn rest_capsule_on(&self, piece: &Piece, source: &Source, base: Vector, mut height: Real) -> Option<Footing> {
-        let tick = self.tick;
-        let clearance = tick.radius + tick.skin() + source.skin + self.own_skin;
+        let stance = self.stance;
+        let clearance = stance.radius + stance.skin() + source.skin + self.own_skin;
         let mut footing = None;
         for _ in 0..LOWERINGS {
-            let knee = base + tick.up * (height + tick.knee);
+            let knee = base + stance.up * (height + stance.knee);
             let contact = piece.nearest(knee).filter(|_| source.is_ground())?;
             let (normal, distance) = (knee - contact).normalize_and_length();
-            if normal.dot(tick.up) < LEAST_BEARING * tick.slope_cos {
+            if normal.dot(stance.up) < LEAST_BEARING * stance.slope_cos {
                 return None;
             }
-            let drop = (distance - clearance) / normal.dot(tick.up);
+            let drop = (distance - clearance) / normal.dot(stance.up);
             height -= drop;
             footing =
                 Some(Footing { collider: source.handle, body: source.collider.parent(), height, normal, contact });
-            if drop.abs() < LEVEL * tick.skin() {
+            if drop.abs() < 0.1 * stance.rounding() {
                 break;
             }
         }
@@ -177,29 +188,29 @@ impl Surroundings<'_> {
     }
 
     /// Whether the walker would fit on `footing`, if it steps up to that or lands on it.
-    fn has_headroom(&self, search: &Search, footing: &Footing, outward: Vector) -> bool {
-        let tick = self.tick;
-        let new_climb = tick.gradient(footing.normal).dot(search.velocity);
-        let along_slope = new_climb.max(search.gradient.dot(search.velocity)).max(0.0) * tick.dt;
-        if search.is_placing
-            || (search.on_ground && footing.height - search.ground_height <= along_slope + tick.tolerance())
+    fn has_headroom(&self, query: &GroundQuery, footing: &Footing, outward: Vector) -> bool {
+        let stance = self.stance;
+        let new_climb = stance.gradient(footing.normal).dot(query.velocity);
+        let along_slope = new_climb.max(query.gradient.dot(query.velocity)).max(0.0) * stance.dt;
+        if query.is_placing
+            || (query.on_ground && footing.height - query.ground_height <= along_slope + stance.tolerance())
         {
             return true;
         }
-        let origin = footing.contact + outward * tick.tolerance() + tick.up * tick.knee;
-        !self.blocks(origin, tick.up, tick.height - tick.knee - tick.skin())
+        let origin = footing.contact + outward * stance.tolerance() + stance.up * stance.knee;
+        !self.blocks(origin, stance.up, stance.height - stance.knee - stance.skin())
             && (footing.height <= 0.0
-                || !self.has_roof_within(search.velocity * tick.dt + tick.up * (footing.height + tick.neck())))
+                || !self.has_roof_within(query.velocity * stance.dt + stance.up * (footing.height + stance.neck())))
     }
 
     /// Whether something above it would cut into a head that is centred on `head`.
     fn has_roof_within(&self, head: Vector) -> bool {
-        let tick = self.tick;
+        let stance = self.stance;
         let mut is_roofed = false;
-        self.each_piece(&tick.column(head, tick.radius, 0.0, tick.radius), |piece, source| {
+        self.each_piece(&stance.column(head, stance.radius, 0.0, stance.radius), |piece, source| {
             let cuts_in = |point: Vector| {
-                point.distance(head) - source.skin - self.own_skin < tick.radius - tick.tolerance()
-                    && (point - head).dot(tick.up) > tick.tolerance()
+                point.distance(head) - source.skin - self.own_skin < stance.radius - stance.tolerance()
+                    && (point - head).dot(stance.up) > stance.tolerance()
             };
             is_roofed |= !source.is_dynamic && piece.nearest(head).is_some_and(cuts_in);
         });
@@ -207,17 +218,17 @@ impl Surroundings<'_> {
     }
 
     /// Keeps a grounded walker out of a steep face that is too tall to step over.
-    fn barrier_of(&self, search: &Search, face: &Footing) -> Option<VelocityConstraint> {
-        let tick = self.tick;
-        let rise = face.height - search.ground_height;
-        if !(search.on_ground && rise > tick.skin() && self.is_tall(face.contact, face.normal, search.ground_height)) {
+    fn barrier_of(&self, query: &GroundQuery, face: &Footing) -> Option<Barrier> {
+        let stance = self.stance;
+        let rise = face.height - query.ground_height;
+        if !(query.on_ground && rise > stance.skin() && self.is_tall(face.contact, face.normal, query.ground_height)) {
             return None;
         }
-        let uphill = tick.gradient(face.normal);
+        let uphill = stance.gradient(face.normal);
         let normal = -uphill.normalize_or_zero();
         // Feet that have been shoved into it come back out.
-        let out_speed = if rise > tick.tolerance() { EASING_SPEED * tick.unit } else { 0.0 };
-        let overshoot = rise / uphill.length() * tick.inv_dt;
-        Some(VelocityConstraint { normal, allowance: (-search.velocity.dot(normal) - overshoot).max(-out_speed) })
+        let out_speed = if rise > stance.tolerance() { GENTLE_SPEED * stance.unit } else { 0.0 };
+        let overshoot = rise / uphill.length() * stance.inv_dt;
+        Some(Barrier { normal, allowance: (-query.velocity.dot(normal) - overshoot).max(-out_speed) })
     }
 }

@@ -1,34 +1,72 @@
-//! How a walker senses its surroundings.
+//! How a walker senses its surroundings. Nothing here changes more than the [`SenseCache`].
 //!
-//! On open ground one ray finds the footing ([`cache`]). Anywhere else the colliders nearby are broken into convex
-//! pieces, and the nearest point of each gives the walls ([`obstacles`]) and the [`edges`] exactly, so
-//! that no beam or crack can hide between rays. Positions are relative to the feet, which keeps them precise far from
-//! the origin.
+//! In [`open`] space one ray, or none, finds the footing. Anywhere else the colliders nearby are broken into convex
+//! pieces ([`surroundings`]), and the nearest point of each gives the walls and the [`edges`] exactly, so that no beam
+//! or crack can hide between rays. Positions are relative to the feet, which keeps them precise far from the origin.
 
-mod cache;
-mod clip;
 mod colliders;
-pub(super) mod contacts;
-mod crease;
 mod edges;
 mod footing;
 mod lips;
-mod obstacles;
+mod nearby;
+mod open;
 mod platform;
+pub mod pushes;
+mod query;
 mod room;
-mod search;
 mod shortlist;
-mod shove;
+mod sleep;
+mod stance;
 mod surroundings;
-mod touch;
+mod underfoot;
 mod volumes;
 
-pub(super) use cache::{OpenGroundCache, Underfoot};
-pub(super) use clip::Clipped;
-pub(super) use lips::find_lip;
-pub(super) use obstacles::Obstacles;
-pub(super) use platform::{PlatformMotion, board, follow, motion_of, ride};
-pub(super) use room::{has_room, has_room_to_stand};
-pub(super) use search::{Footing, Search};
-pub(super) use surroundings::{Scope, Surroundings};
-pub(super) use volumes::{each_volume_in, wind};
+pub use footing::{Barrier, GroundAnswer, footing_on_arrival};
+pub use lips::find_lip;
+pub use open::{MOST_CLEARANCE, OpenSpace};
+pub use platform::{is_leap, motion_of, velocity_on_boarding};
+pub use query::{Footing, GroundQuery};
+use rapier3d::prelude::Vector;
+pub use room::{can_grow_to, has_room, is_in_solid, nearest_to_legs};
+use shortlist::Shortlist;
+use sleep::Sleep;
+pub use stance::Stance;
+pub use surroundings::{Scope, Source, Surroundings};
+pub use underfoot::Underfoot;
+pub use volumes::{each_volume_in, wind};
+
+use crate::packed::packed;
+
+/// What a walker has found out lately. It is sound without any of it.
+#[derive(Clone, Debug, Default)]
+pub struct SenseCache {
+    pub open: OpenSpace,
+    pub sleep: Sleep,
+    pub shortlist: Shortlist,
+}
+
+packed!(struct SenseCache { open, sleep, shortlist });
+
+impl SenseCache {
+    /// For a walker that is somewhere new.
+    pub fn forget(&mut self) {
+        self.open.distrust_index();
+        self.sleep.forget();
+        self.shortlist.expire();
+    }
+
+    /// For a walker that is asleep on `ground`, with its feet held to `point`.
+    pub fn fall_asleep(&mut self, stance: &Stance, ground: Underfoot<'_>, point: Vector) {
+        // The others' timers do not run in a tick that is skipped.
+        if self.sleep.record(stance, ground, point) {
+            self.open.expire();
+            self.shortlist.expire();
+        }
+    }
+
+    /// Whether it is known that no sensor is within a unit of the walker.
+    #[inline]
+    pub fn is_clear_of_sensors(&self) -> bool {
+        self.open.is_clear_of_sensors() || self.sleep.is_clear_of_sensors()
+    }
+}

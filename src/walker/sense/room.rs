@@ -2,8 +2,9 @@
 
 use rapier3d::prelude::*;
 
+use super::stance::Stance;
 use super::surroundings::{Scope, Surroundings};
-use crate::walker::tick::Tick;
+use crate::walker::config::Size;
 
 /// The space is tried with a stack of balls, this many radii apart. Further apart, a shelf could hide between two.
 const BALL_SPACING: Real = 0.5;
@@ -11,30 +12,39 @@ const MOST_BALLS: Real = 32.0;
 /// What is more than this many radii above the centre of the head is over it, not beside it.
 const OVERHEAD: Real = 0.5;
 
-pub(in crate::walker) fn has_room_to_stand(tick: &Tick) -> bool {
-    is_clear(tick, tick.height - tick.radius, tick.config.body.height - tick.radius, 1)
+/// Whether there is room to change to `size`. One that gets wider may be eased off a wall to find it.
+pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
+    let grown = stance.with_size(size);
+    let widening = size.radius - stance.radius;
+    if widening <= 0.0 {
+        return size.height <= stance.height
+            || is_clear(&grown, stance.neck().max(grown.knee).min(grown.neck()), grown.neck(), 1);
+    }
+    let (ahead, left) = (stance.facing * widening, stance.up.cross(stance.facing) * widening);
+    let mut shifts = [0.0, 1.0, -1.0].into_iter().flat_map(|x| [0.0, 1.0, -1.0].map(|y| ahead * x + left * y));
+    shifts.any(|shift| has_room(&Stance { feet: stance.feet + shift, ..grown }))
 }
 
 /// Whether the whole capsule fits.
-pub(in crate::walker) fn has_room(tick: &Tick) -> bool {
-    is_clear(tick, tick.knee, tick.neck(), 0)
+pub fn has_room(stance: &Stance) -> bool {
+    is_clear(stance, stance.knee, stance.neck(), 0)
 }
 
 /// Tries the balls whose centres are from `low` to `high` above the feet, less the lowest `skipped` of them.
-fn is_clear(tick: &Tick, low: Real, high: Real, skipped: u32) -> bool {
-    let region = tick.column(Vector::ZERO, tick.radius, low - tick.radius, high + tick.radius);
-    let balls = ((high - low) / (BALL_SPACING * tick.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
+fn is_clear(stance: &Stance, low: Real, high: Real, skipped: u32) -> bool {
+    let region = stance.column(Vector::ZERO, stance.radius, low - stance.radius, high + stance.radius);
+    let balls = ((high - low) / (BALL_SPACING * stance.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
     let mut is_clear = true;
-    let mut near = Surroundings::new(tick, Scope::default());
+    let mut near = Surroundings::new(stance, Scope::default());
     near.gather(&region);
     near.each_piece(&region, |piece, source| {
         let clears = |ball: u32| {
-            let centre = tick.up * (low + (high - low) * ball as Real / balls as Real);
+            let centre = stance.up * (low + (high - low) * ball as Real / balls as Real);
             let Some(point) = piece.nearest(centre) else { return false };
-            let is_overhead = ball == balls && (point - centre).dot(tick.up) > OVERHEAD * tick.radius;
+            let is_overhead = ball == balls && (point - centre).dot(stance.up) > OVERHEAD * stance.radius;
             // Walls that it already touches must not count.
             point.distance(centre) - source.skin - near.own_skin
-                >= if is_overhead { tick.radius } else { tick.radius - tick.tolerance() }
+                >= if is_overhead { stance.radius } else { stance.radius - stance.tolerance() }
         };
         is_clear &= source.is_loose || (skipped..=balls).all(clears);
     });
@@ -42,11 +52,27 @@ fn is_clear(tick: &Tick, low: Real, high: Real, skipped: u32) -> bool {
 }
 
 /// Whether `point`, which is relative to the feet, is inside something that could be ground.
-pub(super) fn is_in_solid(tick: &Tick, point: Vector) -> bool {
-    let region = tick.column(point, 0.0, 0.0, 0.0);
+pub fn is_in_solid(stance: &Stance, point: Vector) -> bool {
+    let region = stance.column(point, 0.0, 0.0, 0.0);
     let mut is_inside = false;
-    let mut near = Surroundings::new(tick, Scope::default());
+    let mut near = Surroundings::new(stance, Scope::default());
     near.gather(&region);
     near.each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
     is_inside
+}
+
+/// The collider that comes nearest to the knee, out of those that could be touching the legs.
+pub fn nearest_to_legs(stance: &Stance, walkers: bool) -> Option<ColliderHandle> {
+    let knee = stance.up * stance.knee;
+    let region = stance.column(Vector::ZERO, stance.knee, -stance.tolerance(), stance.knee);
+    let mut near = Surroundings::new(stance, Scope { walkers, ..Scope::default() });
+    near.gather(&region);
+    let mut nearest = (stance.knee + stance.tolerance(), None);
+    near.each_piece(&region, |piece, source| {
+        let distance = piece.nearest(knee).map_or(0.0, |point| point.distance(knee) - source.skin);
+        if distance < nearest.0 {
+            nearest = (distance, Some(source.handle));
+        }
+    });
+    nearest.1
 }

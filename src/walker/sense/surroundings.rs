@@ -4,23 +4,19 @@ use arrayvec::ArrayVec;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use super::obstacles::Obstacles;
-use super::search::Search;
+use super::query::GroundQuery;
 use super::shortlist::Shortlist;
+use super::stance::Stance;
 use crate::geometry::column::{Column, Span};
 use crate::geometry::piece::{Piece, each_piece, each_piece_among, is_one_sided};
 use crate::geometry::ray::Hit;
 use crate::walker::config::marks::is_walker;
-use crate::walker::tick::{LEAST_LEAN, Tick};
+use crate::walker::config::tolerances::LEAST_LEAN;
 
-/// Rapier indexes a new collider only when it steps. Up to this many colliders, we can afford to look at them all.
-const MOST_TO_SCAN: usize = 512;
 /// With more colliders near than this, each question finds them again.
 const MOST_TO_KEEP: usize = 16;
 /// Likewise for their pieces.
 const MOST_PIECES: usize = 64;
-/// A piece is taken to be this much larger than it is, in skins, so that rounding does not lose one that a ray grazes.
-const SPAN_ROUNDING: Real = 0.2;
 /// A body whose longest side is under this share of the walker's radius is too small to stand on.
 const DEBRIS_SIZE: Real = 0.9;
 /// A body that tumbles faster than this, in rad/s, is rolling.
@@ -57,15 +53,15 @@ impl<'a> Source<'a> {
     #[inline]
     fn each_piece(
         &self,
-        tick: &Tick,
+        stance: &Stance,
         region: &Aabb,
         skin: Real,
         among: Option<(&TriMesh, &[u32])>,
         mut visit: impl FnMut(&Piece<'a>),
     ) {
-        let knee = tick.up * tick.knee;
+        let knee = stance.up * stance.knee;
         let region = &region.loosened(skin);
-        let pose = &tick.pose_of(self.collider);
+        let pose = &stance.pose_of(self.collider);
         let visit = std::convert::identity(
             #[inline(always)]
             |piece: &Piece<'a>| {
@@ -95,12 +91,12 @@ pub struct Scope {
     pub walkers: bool,
     /// Whether nothing else is known to be in the way.
     pub only_walkers: bool,
-    /// Colliders that were inserted since the last step, if the world is small enough.
-    pub unindexed: bool,
-    /// The ground that it stands still on. Anything else that is rolling then counts as loose.
-    pub resting_on: Option<ColliderHandle>,
-    /// The one collider that is known to be near, which spares a search for others.
-    pub only: Option<ColliderHandle>,
+    /// The ground that it is on, which is gathered even if rapier's index has it elsewhere.
+    pub ground: Option<ColliderHandle>,
+    /// Whether nothing else is known to be near, which spares a search for it.
+    pub only_ground: bool,
+    /// Whether it stands still. Anything but its ground that is rolling then counts as loose.
+    pub is_resting: bool,
 }
 
 /// A piece that has been found already, and the place of its source in the list.
@@ -112,9 +108,9 @@ struct KeptPiece<'a> {
 
 /// It is large, so it is made empty and then filled where it stands.
 pub struct Surroundings<'a> {
-    pub(in crate::walker) tick: &'a Tick<'a>,
+    pub stance: &'a Stance<'a>,
     /// The contact skin of the walker's own collider.
-    pub(super) own_skin: Real,
+    pub own_skin: Real,
     scope: Scope,
     sources: ArrayVec<Source<'a>, MOST_TO_KEEP>,
     overflowed: bool,
@@ -125,11 +121,10 @@ pub struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     #[inline(always)]
-    pub(in crate::walker) fn new(tick: &'a Tick<'a>, mut scope: Scope) -> Self {
-        scope.unindexed &= tick.view.colliders.len() <= MOST_TO_SCAN;
+    pub fn new(stance: &'a Stance<'a>, scope: Scope) -> Self {
         Self {
-            tick,
-            own_skin: tick.own_collider().contact_skin(),
+            stance,
+            own_skin: stance.own.contact_skin(),
             scope,
             sources: ArrayVec::new(),
             overflowed: false,
@@ -141,37 +136,37 @@ impl<'a> Surroundings<'a> {
     /// Finds the colliders in `region`, which is relative to the feet.
     #[inline]
     pub fn gather(&mut self, region: &Column) {
-        let Self { tick, scope, sources, overflowed, .. } = self;
-        find_sources(tick, region, *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
+        let Self { stance, scope, sources, overflowed, .. } = self;
+        find_sources(stance, region, *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
     }
 
-    /// Finds what a tick's `search` can touch, for a walker that wants to move at `velocity`.
+    /// Finds what a tick's `query` can touch, and a body that keeps within `swept`.
     #[inline]
-    pub fn gather_for_tick(&mut self, search: &Search, velocity: Vector, shortlist: &mut Shortlist) {
-        let tick = self.tick;
-        let body = Obstacles::region(tick, velocity).span();
-        self.gather(&body.column_with(&search.region(tick).span(), tick.up));
-        self.keep_pieces(&body.column_with(&search.usual_region(tick).span(), tick.up), shortlist);
+    pub fn gather_for_tick(&mut self, query: &GroundQuery, swept: &Column, shortlist: &mut Shortlist) {
+        let stance = self.stance;
+        let body = swept.span();
+        self.gather(&body.column_with(&query.region(stance).span(), stance.up));
+        self.keep_pieces(&body.column_with(&query.usual_region(stance).span(), stance.up), shortlist);
     }
 
     /// Finds their pieces in `region` once, so that the questions about it that follow need not each search the trees.
     /// `region` is round the walker's axis.
     fn keep_pieces(&mut self, region: &Column, shortlist: &mut Shortlist) {
-        let tick = self.tick;
+        let stance = self.stance;
         let kept_region = region.span();
         let bounds = region.aabb();
-        let axes = tick.upright_axes();
+        let axes = stance.upright_axes();
         let mut has_all = !self.overflowed;
-        // The first mesh has it.
+        // There is one shortlist, so only the first mesh is spared a search of its tree.
         let mut shortlist = Some(shortlist);
         for (index, source) in self.sources.iter().enumerate() {
-            let margin = source.skin + self.own_skin + SPAN_ROUNDING * tick.skin();
+            let margin = source.skin + self.own_skin + stance.rounding();
             let among = source.fixed_mesh().and_then(|mesh| {
                 let span = Span { distance: kept_region.distance + margin, ..kept_region.grown(margin) };
-                Some((mesh, shortlist.take()?.triangles(tick, mesh, source.collider, &span)?))
+                Some((mesh, shortlist.take()?.triangles(stance, source.handle, source.collider, mesh, &span)?))
             });
             source.each_piece(
-                tick,
+                stance,
                 &bounds,
                 margin,
                 among,
@@ -192,11 +187,6 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Whether even the newest colliders are among them.
-    pub fn is_complete(&self) -> bool {
-        self.scope.unindexed
-    }
-
     /// Calls `visit` with each piece that may overlap `region`.
     #[inline]
     pub fn each_piece(&self, region: &Column, mut visit: impl FnMut(&Piece<'a>, &Source<'a>)) {
@@ -212,11 +202,12 @@ impl<'a> Surroundings<'a> {
     #[inline(never)]
     fn search_for_pieces(&self, region: &Column, visit: &mut dyn FnMut(&Piece<'a>, &Source<'a>)) {
         let mut visit_source = |source: &Source<'a>| {
-            source
-                .each_piece(self.tick, &region.aabb(), source.skin + self.own_skin, None, |piece| visit(piece, source));
+            source.each_piece(self.stance, &region.aabb(), source.skin + self.own_skin, None, |piece| {
+                visit(piece, source)
+            });
         };
         if self.overflowed {
-            find_sources(self.tick, region, self.scope, &mut visit_source);
+            find_sources(self.stance, region, self.scope, &mut visit_source);
         } else {
             self.sources.iter().for_each(visit_source);
         }
@@ -224,11 +215,11 @@ impl<'a> Surroundings<'a> {
 
     /// Calls `visit` wherever a ray meets something that could be ground.
     pub fn each_hit(&self, origin: Vector, direction: Vector, length: Real, mut visit: impl FnMut(Hit, &Source<'a>)) {
-        let tick = self.tick;
+        let stance = self.stance;
         let half = direction * (0.5 * length);
-        let rise = half.dot(tick.up).abs() + SPAN_ROUNDING * tick.skin();
-        let radius = tick.flatten(half).length() + SPAN_ROUNDING * tick.skin();
-        self.each_piece(&tick.column(origin + half, radius, -rise, rise), |piece, source| {
+        let rise = half.dot(stance.up).abs() + stance.rounding();
+        let radius = stance.flatten(half).length() + stance.rounding();
+        self.each_piece(&stance.column(origin + half, radius, -rise, rise), |piece, source| {
             if source.is_ground()
                 && let Some(hit) = piece.cast(origin, direction, length + source.skin)
             {
@@ -244,41 +235,27 @@ impl<'a> Surroundings<'a> {
         is_blocked
     }
 
-    /// The collider that comes nearest to the knee, out of those that could be touching the legs.
-    pub fn nearest_to_legs(&self) -> Option<ColliderHandle> {
-        let tick = self.tick;
-        let knee = tick.up * tick.knee;
-        let mut nearest = (tick.knee + tick.tolerance(), None);
-        self.each_piece(&tick.column(Vector::ZERO, tick.knee, -tick.tolerance(), tick.knee), |piece, source| {
-            let distance = piece.nearest(knee).map_or(0.0, |point| point.distance(knee) - source.skin);
-            if distance < nearest.0 {
-                nearest = (distance, Some(source.handle));
-            }
-        });
-        nearest.1
-    }
-
     /// Whether the steep face through `point` goes on to more than a step above `ground_height`.
     pub fn is_tall(&self, point: Vector, normal: Vector, ground_height: Real) -> bool {
-        let tick = self.tick;
-        let uphill = tick.gradient(normal);
-        let below_step = ground_height + tick.step + tick.skin() - point.dot(tick.up);
-        let reach = below_step / uphill.length().max(LEAST_LEAN) + TALL_FACE_REACH * tick.radius;
-        below_step <= 0.0 || self.blocks(point + tick.up * below_step, uphill.normalize_or_zero(), reach)
+        let stance = self.stance;
+        let uphill = stance.gradient(normal);
+        let below_step = ground_height + stance.step + stance.skin() - point.dot(stance.up);
+        let reach = below_step / uphill.length().max(LEAST_LEAN) + TALL_FACE_REACH * stance.radius;
+        below_step <= 0.0 || self.blocks(point + stance.up * below_step, uphill.normalize_or_zero(), reach)
     }
 }
 
-fn find_sources<'a>(tick: &Tick<'a>, region: &Column, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
-    let own = tick.own_collider();
+fn find_sources<'a>(stance: &Stance<'a>, region: &Column, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
-        let is_walker = is_walker(collider, tick.view.bodies);
-        let is_wanted = if is_walker { scope.walkers || tick.overlooks(collider) } else { !scope.only_walkers };
-        if is_wanted && tick.senses(own, handle, collider) {
-            let mover = tick.mover(collider.parent());
-            let is_dynamic = mover.is_some_and(|body| tick.can_move(body));
-            let may_roll_by = scope.resting_on.is_some_and(|ground| ground != handle);
-            let gives_way = |body| is_small_or_round(tick, body, collider) || (may_roll_by && is_rolling(tick, body));
-            let is_held = || collider.parent().is_some_and(|body| tick.view.is_jointed(body));
+        let is_walker = is_walker(collider, stance.view.bodies);
+        let is_wanted = if is_walker { scope.walkers || stance.overlooks(collider) } else { !scope.only_walkers };
+        if is_wanted && stance.senses(handle, collider) {
+            let mover = stance.mover(collider.parent());
+            let is_dynamic = mover.is_some_and(|body| stance.can_move(body));
+            let may_roll_by = scope.is_resting && scope.ground != Some(handle);
+            let gives_way =
+                |body| is_small_or_round(stance, body, collider) || (may_roll_by && is_rolling(stance, body));
+            let is_held = || collider.parent().is_some_and(|body| stance.view.is_jointed(body));
             let is_loose = is_dynamic && !is_walker && mover.is_some_and(gives_way) && !is_held();
             visit(&Source {
                 handle,
@@ -292,28 +269,27 @@ fn find_sources<'a>(tick: &Tick<'a>, region: &Column, scope: Scope, visit: &mut 
             });
         }
     };
-    if let Some(handle) = scope.only {
-        return tick.view.colliders.get(handle).into_iter().for_each(|collider| consider(handle, collider));
+    if let Some((handle, collider)) = scope.ground.and_then(|handle| Some((handle, stance.view.colliders.get(handle)?)))
+    {
+        consider(handle, collider);
     }
-    let region = region.aabb().translated(tick.feet).loosened(own.contact_skin());
-    if scope.unindexed {
-        tick.view
-            .colliders
-            .iter()
-            .filter(|(_, collider)| collider.compute_collision_aabb(0.0).intersects(&region))
-            .for_each(|(handle, collider)| consider(handle, collider));
-    } else {
-        tick.each_indexed_in(&region, consider);
+    if !scope.only_ground {
+        let region = region.aabb().translated(stance.feet).loosened(stance.own.contact_skin());
+        stance.each_collider_in(&region, |handle, collider| {
+            if scope.ground != Some(handle) {
+                consider(handle, collider);
+            }
+        });
     }
 }
 
 /// Whether a body is light, and round or smaller than a foot.
-fn is_small_or_round(tick: &Tick, body: &RigidBody, collider: &Collider) -> bool {
+fn is_small_or_round(stance: &Stance, body: &RigidBody, collider: &Collider) -> bool {
     let is_round = || matches!(collider.shape().shape_type(), ShapeType::Ball | ShapeType::Capsule);
-    let is_small = || collider.shape().compute_local_aabb().extents().max_element() < DEBRIS_SIZE * tick.radius;
-    body.mass() < tick.body.mass() && body.colliders().len() == 1 && (is_round() || is_small())
+    let is_small = || collider.shape().compute_local_aabb().extents().max_element() < DEBRIS_SIZE * stance.radius;
+    body.mass() < stance.body.mass() && body.colliders().len() == 1 && (is_round() || is_small())
 }
 
-fn is_rolling(tick: &Tick, body: &RigidBody) -> bool {
-    tick.flatten(body.angvel()).length_squared() > ROLLING_SPIN * ROLLING_SPIN
+fn is_rolling(stance: &Stance, body: &RigidBody) -> bool {
+    stance.flatten(body.angvel()).length_squared() > ROLLING_SPIN * ROLLING_SPIN
 }

@@ -2,26 +2,25 @@
 
 use rapier3d::prelude::*;
 
-use crate::walker::tick::Tick;
+use super::stance::Stance;
 use crate::{Error, Surface};
 
 /// Calls `visit` with each sensor that may overlap `region`, which is in the world, and has a surface.
 ///
 /// One whose surface is out of range is left out, and gives the error.
 #[inline]
-pub(in crate::walker) fn each_volume_in<'a>(
-    tick: &Tick<'a>,
+pub fn each_volume_in<'a>(
+    stance: &Stance<'a>,
     region: &Aabb,
     mut visit: impl FnMut(ColliderHandle, &'a Collider, Surface),
 ) -> Result<(), Error> {
-    let own = tick.own_collider();
     let mut outcome = Ok(());
-    tick.each_indexed_in(region, |handle, collider| {
+    stance.each_collider_in(region, |handle, collider| {
         if collider.is_sensor()
-            && tick.interacts(own, collider)
-            && tick.view.allows_ground(tick.handle, handle, collider)
+            && stance.interacts(collider)
+            && stance.view.allows_ground(stance.handle, handle, collider)
         {
-            match tick.view.surface_of(handle, collider) {
+            match stance.view.surface_of(handle, collider) {
                 Ok(surface) if surface != Surface::default() => visit(handle, collider, surface),
                 Ok(_) => {}
                 Err(error) => outcome = Err(error),
@@ -33,15 +32,15 @@ pub(in crate::walker) fn each_volume_in<'a>(
 
 /// The velocity of the air round the middle of the walker, if a sensor gives it one. Winds that overlap add up.
 #[inline]
-pub(in crate::walker) fn wind(tick: &Tick) -> Result<Option<Vector>, Error> {
-    if !tick.view.has_surfaces() {
+pub fn wind(stance: &Stance) -> Result<Option<Vector>, Error> {
+    if !stance.view.has_surfaces() {
         return Ok(None);
     }
-    let middle = tick.feet + tick.up * (0.5 * tick.height);
+    let middle = stance.feet + stance.up * (0.5 * stance.height);
     let mut wind = Vector::ZERO;
-    each_volume_in(tick, &Aabb::new(middle, middle), |_, collider, surface| {
+    each_volume_in(stance, &Aabb::new(middle, middle), |_, collider, surface| {
         let is_air = !(surface.is_water() || surface.is_ladder());
-        if is_air && collider.shape().contains_point(collider.position(), middle) {
+        if is_air && collider.shape().contains_point(&stance.pose_of(collider), middle - stance.feet) {
             wind += surface.velocity();
         }
     })?;

@@ -3,15 +3,8 @@
 use rapier3d::prelude::{Real, Vector};
 use serde::Deserialize;
 
-use super::format_2::Parts;
-use crate::walker::intent::{self, Setter, Steering};
-use crate::walker::motor::Motor;
-use crate::walker::moves::{Crouch, Dash, Jump, RootMotion, Stun};
-use crate::walker::report::Report;
-use crate::walker::sense::OpenGroundCache;
-use crate::walker::support::{self, Ground, Touching};
-use crate::walker::weight::Weight;
-use crate::{Load, Stick, Target, WalkerEvent, WalkerState};
+use super::format_2::{self, Parts, Rise, Setter, Steering, Touching, UNSTEADY_AFTER_LANDING};
+use crate::{Ground, Load, WalkerEvent, WalkerState};
 
 /// What follows the settings.
 #[derive(Deserialize)]
@@ -30,7 +23,8 @@ pub(super) type Events = Vec<WalkerEvent>;
 
 #[derive(Deserialize)]
 pub(super) struct Intent {
-    steering: OldSteering,
+    /// Format 2 only added variants to it.
+    steering: Steering,
     gravity: Option<Vector>,
     jump_held: bool,
     jump_pressed: bool,
@@ -41,17 +35,6 @@ pub(super) struct Intent {
     up_refused: bool,
     gravity_refused: bool,
     knock_back_refused: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Steering")]
-enum OldSteering {
-    Released,
-    Walk(Vector),
-    Strafe { direction: Vector, aim: Vector },
-    Tank(Stick),
-    LockOn { target: Target, stick: Stick, range: Real },
-    Refused(Setter),
 }
 
 #[derive(Deserialize)]
@@ -132,53 +115,81 @@ impl Rest {
     pub fn migrate(self) -> Parts {
         let Self { intent, memory, events, .. } = self;
         let Memory { jump, dash, .. } = &memory;
-        let velocities = [memory.velocity, memory.carry, memory.planned, memory.expected];
-        let jump_flags = [intent.jump_held, intent.jump_pressed, jump.rising];
+        let landed_hard = memory.landing_for != 0.0;
         Parts {
             build: [memory.needs_reshaping, false, false],
             intent: intent.migrate(),
-            motor: Motor::restored(velocities, memory.rise, memory.ground_commanded_early),
+            motor: format_2::Motor {
+                own: memory.velocity,
+                vertical: memory.rise,
+                platform: memory.carry,
+                planned: memory.planned,
+                expected: memory.expected,
+                platform_is_commanded_early: memory.ground_commanded_early,
+                ..Default::default()
+            },
             support: memory.support(),
-            weight: Weight::restored(memory.load),
-            jump: Jump::restored(jump_flags, [jump.buffered_for, jump.coyote_for], jump.air_jumps_used),
-            dash: Dash::restored(intent.dash_pressed, dash.active, dash.time_left, dash.air_dashes_used),
-            crouch: Crouch::restored(intent.crouch_held, memory.crouching),
-            stun: Stun::restored(intent.knocked_back.then_some(intent.knock_back), memory.stunned_for),
-            root_motion: RootMotion::default(),
-            report: Report::restored(memory.state, memory.landing_for, memory.ground_speed, events),
-            cache: OpenGroundCache::default(),
+            weight: format_2::Weight { load: memory.load, ..Default::default() },
+            jump: format_2::Jump {
+                is_held: intent.jump_held,
+                is_pressed: intent.jump_pressed,
+                buffered_for: jump.buffered_for,
+                coyote_for: jump.coyote_for,
+                air_jumps_used: jump.air_jumps_used,
+                rise: if jump.rising { Rise::WhileHeld } else { Rise::Over },
+            },
+            dash: format_2::Dash {
+                is_pressed: intent.dash_pressed,
+                is_active: dash.active,
+                time_left: dash.time_left,
+                air_dashes_used: dash.air_dashes_used,
+            },
+            crouch: format_2::Crouch { is_held: intent.crouch_held, is_crouching: memory.crouching },
+            stun: format_2::Stun {
+                blow: if intent.knocked_back { intent.knock_back } else { (Vector::ZERO, -1.0) },
+                time_left: memory.stunned_for,
+            },
+            report: format_2::Report {
+                state: memory.state,
+                unsteady_for: if landed_hard { memory.landing_for + UNSTEADY_AFTER_LANDING } else { 0.0 },
+                landed_hard,
+                ground_speed: memory.ground_speed,
+                events,
+                ..Default::default()
+            },
+            ..Parts::default()
         }
     }
 }
 
 impl Intent {
-    fn migrate(&self) -> intent::Intent {
-        let steering = match self.steering {
-            OldSteering::Released => Steering::Released,
-            OldSteering::Walk(direction) => Steering::Walk(direction),
-            OldSteering::Strafe { direction, aim } => Steering::Strafe { direction, aim },
-            OldSteering::Tank(stick) => Steering::Tank(stick),
-            OldSteering::LockOn { target, stick, range } => Steering::LockOn { target, stick, range },
-            OldSteering::Refused(setter) => Steering::Refused(setter),
-        };
-        let mut intent = intent::Intent::restored(steering, self.gravity);
-        intent.accept(Setter::Up, !self.up_refused);
-        intent.accept(Setter::Gravity, !self.gravity_refused);
-        intent.accept(Setter::KnockBack, !self.knock_back_refused);
-        intent
+    fn migrate(&self) -> format_2::Intent {
+        let refusals = [
+            (self.up_refused, Setter::Up),
+            (self.gravity_refused, Setter::Gravity),
+            (self.knock_back_refused, Setter::KnockBack),
+        ];
+        let refused = refusals.into_iter().map(|(is_refused, setter)| u16::from(is_refused) << setter as u16).sum();
+        format_2::Intent {
+            steering: self.steering,
+            gravity: self.gravity,
+            speed_scale: 1.0,
+            refused,
+            ..Default::default()
+        }
     }
 }
 
 impl Memory {
-    fn support(&self) -> support::Support {
-        let airborne = |touching| support::Support::Airborne { touching, stalled_for: self.stalled_for };
+    fn support(&self) -> format_2::Support {
+        let airborne = |touching| format_2::Support::Airborne { touching, stalled_for: self.stalled_for };
         match (&self.support, self.ground) {
-            (Support::Unknown, _) if self.stalled_for > 0.0 => support::Support::Awaited,
-            (Support::Unknown, _) => support::Support::Unknown,
-            (Support::Ground, Some(ground)) => support::Support::Ground(ground),
+            (Support::Unknown, _) if self.stalled_for > 0.0 => format_2::Support::Awaited,
+            (Support::Unknown, _) => format_2::Support::Unknown,
+            (Support::Ground, Some(ground)) => format_2::Support::Ground(ground),
             (Support::Steep, Some(ground)) => airborne(Touching::Face(ground)),
             (Support::Slipping, Some(ground)) => airborne(Touching::Edge(ground)),
-            (Support::Wedged, ground) => support::Support::Wedged(ground),
+            (Support::Wedged, ground) => format_2::Support::Wedged(ground),
             _ => airborne(Touching::Nothing),
         }
     }

@@ -1,0 +1,81 @@
+//! Correcting one walker and replaying its ticks, without rolling back the world.
+
+use rapier3d::prelude::*;
+
+use super::snapshot::WalkerSnapshot;
+use crate::world::integrator::Integrator;
+use crate::{Ability, AsPhysics, Character, Controller, Error, Physics, View, Walker};
+
+/// Prediction. [`WalkerSnapshot`] has an example.
+impl Walker {
+    /// How it is between two ticks, in a form that any world can [restore](Self::restore).
+    ///
+    /// # Errors
+    /// If its body or its collider is gone or unfit, or its handles name something that is not a walker.
+    pub fn snapshot(&self, view: &View<'_>) -> Result<WalkerSnapshot, Error> {
+        let (body, _) = self.build().find_in(view)?;
+        Ok(WalkerSnapshot::of(self, body))
+    }
+
+    /// Makes it as it was in `snapshot`: its body's pose, velocity and shape, its weight on its ground, its timers and
+    /// what it had been asked to do. It keeps its own handles and settings, and finds its ground afresh.
+    ///
+    /// # Errors
+    /// As for [`snapshot`](Self::snapshot). Nothing has then been changed.
+    pub fn restore(&mut self, physics: &mut dyn AsPhysics, snapshot: &WalkerSnapshot) -> Result<(), Error> {
+        let mut physics = physics.as_physics();
+        self.build().find_in(&physics.view())?;
+        physics.view().advances()?;
+        let (pose, velocity) = snapshot.body_for(self);
+        put(&mut physics, self.body(), pose, velocity);
+        self.recall(&physics.view(), snapshot.memory(), snapshot.new_up_for(self)).apply_to(&mut physics)
+    }
+
+    /// One tick of this walker alone, in place of both `update` and the step. It moves its own body, and no other.
+    ///
+    /// It is stopped by scenery as ever. What only the solver does is left out: it passes through other walkers, and
+    /// neither pushes nor is pushed.
+    ///
+    /// # Errors
+    /// As for `update`.
+    pub fn advance_alone(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+        advance_alone(self, physics)
+    }
+}
+
+impl<A: Ability> Character<A> {
+    /// [`Walker::advance_alone`], with its abilities.
+    ///
+    /// # Errors
+    /// As for `update`.
+    pub fn advance_alone(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+        advance_alone(self, physics)
+    }
+}
+
+fn advance_alone(walker: &mut impl Controller, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+    let mut physics = physics.as_physics();
+    // The last step's contacts are of another moment.
+    let no_contacts = NarrowPhase::new();
+    let mut plan = walker.plan(&physics.view().without_solver(&no_contacts));
+    plan.drop_impulses();
+    let moves = plan.linvel().is_some();
+    let outcome = plan.apply_to(&mut physics);
+    let view = physics.view();
+    if let Some(body) = view.bodies.get(walker.body()).filter(|body| moves && !body.is_sleeping()) {
+        let (pose, velocity) = Integrator::against_all_forces(&view, body).step();
+        put(&mut physics, walker.body(), pose, velocity);
+    }
+    outcome
+}
+
+/// Rapier would move the colliders only at its next step.
+fn put(physics: &mut Physics<'_>, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
+    let body = &mut physics.bodies[handle];
+    body.set_position(pose, true);
+    body.set_vels(velocity, true);
+    for collider in body.colliders() {
+        let collider = &mut physics.colliders[*collider];
+        collider.set_position(pose * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY));
+    }
+}

@@ -1,0 +1,103 @@
+//! What each contact allows of the walker's velocity.
+
+use rapier3d::prelude::*;
+
+use super::contacts::{Contact, Contacts, Kind};
+use super::solver::{Binds, Constraint, Constraints};
+use crate::walker::config::tolerances::{BRACING_SPEED, CEILING_LEAN, GENTLE_SPEED, WALL_LEAN};
+use crate::walker::sense::{Barrier, pushes};
+
+/// How far the capsule may sink into a dynamic body, in radii. With none, the solver would never push it.
+const DYNAMIC_GIVE: Real = 1.0 / 3.0;
+/// A ceiling whose normal points down by more than this is too flat to back out from under.
+pub const FLAT_ROOF: Real = 0.98;
+
+impl Contacts<'_> {
+    /// Lists the constraints of the `nearest` few contacts, and of a `barrier` that the ground sets.
+    pub fn constrain(&self, nearest: usize, barrier: Option<Barrier>, constraints: &mut Constraints) {
+        let level = |normal, least_speed| Constraint { normal, least_speed, binds: Binds::Level };
+        constraints.clear();
+        // The way out must be faster than the solver's, which may be through the floor.
+        constraints.extend(self.escape.map(|way| level(way, BRACING_SPEED * self.stance.unit)));
+        constraints.extend(barrier.map(|barrier| level(barrier.normal, -self.allowance_at(barrier))));
+        for contact in &self.list[..nearest] {
+            constraints.extend(self.level_limit_of(contact).map(|(normal, allowance)| level(normal, -allowance)));
+            if self.limits_rise(contact) {
+                let least_speed = contact.velocity.dot(contact.normal) - contact.gap.max(0.0) * self.stance.inv_dt;
+                constraints.push(Constraint { normal: contact.normal, least_speed, binds: Binds::Whole });
+            }
+        }
+    }
+
+    /// Whether the walker must not rise or fall into `contact`.
+    fn limits_rise(&self, contact: &Contact) -> bool {
+        let lean = self.lean_of(contact);
+        contact.is_solid()
+            && match self.query.on_ground {
+                // Its legs can lift what is loose, and a ceiling that is nearly a wall stops it side on.
+                true => !contact.is_dynamic && !(-CEILING_LEAN..=WALL_LEAN).contains(&lean),
+                false => !contact.is_dynamic || lean > WALL_LEAN,
+            }
+    }
+
+    /// A level normal, and the speed that the walker may have against it.
+    fn level_limit_of(&self, contact: &Contact) -> Option<(Vector, Real)> {
+        let stance = self.stance;
+        let lean = self.lean_of(contact);
+        let (normal, allowance) = match contact.kind {
+            Kind::Edge => {
+                let (normal, gap) = self.level_approach(contact);
+                (normal, gap * stance.inv_dt - contact.velocity.dot(normal))
+            }
+            Kind::Face => {
+                // The solver pushes what can be pushed. We only keep the capsule from sinking deep into it.
+                let give = if contact.is_dynamic && lean <= WALL_LEAN { DYNAMIC_GIVE * stance.radius } else { 0.0 };
+                let gap = self.gap_when_standing(contact) + give;
+                let rise = if self.query.on_ground { 0.0 } else { self.wanted.dot(stance.up) };
+                let allowance = gap * stance.inv_dt + lean * rise - contact.velocity.dot(contact.normal);
+                (stance.flatten(contact.normal) + self.query.gradient * lean, allowance)
+            }
+            Kind::Walker | Kind::Kicked | Kind::Passable => return None,
+        };
+        let (normal, length) = normal.normalize_and_length();
+        (length > WALL_LEAN).then(|| (normal, self.with_retreat(contact, normal, allowance / length)))
+    }
+
+    /// Feet that are below their ground will come up, and the head with them.
+    fn gap_when_standing(&self, contact: &Contact) -> Real {
+        contact.gap + self.lean_of(contact).min(0.0) * self.query.ground_height.max(0.0)
+    }
+
+    /// The allowance against the level `normal`, which is negative where the walker must give way.
+    ///
+    /// The solver would move it too, but by the capsule's round ends: over a rail, under a beam or into a slope.
+    fn with_retreat(&self, contact: &Contact, normal: Vector, allowance: Real) -> Real {
+        let stance = self.stance;
+        let approach = contact.velocity.dot(normal).max(0.0);
+        if !contact.is_heavy || contact.is_leap {
+            return allowance.max(0.0);
+        }
+        let is_slanted = contact.kind == Kind::Edge
+            || (self.lean_of(contact).abs() > WALL_LEAN && self.lean_of(contact) > -FLAT_ROOF);
+        if !(self.query.on_ground && is_slanted && allowance * stance.dt < stance.tolerance()) {
+            return allowance.max(-approach);
+        }
+        let pressure = self.pressure_against(normal);
+        let is_forced_in = pressure > 0.0 || self.gap_when_standing(contact) < -stance.tolerance() - stance.skin();
+        let easing = if is_forced_in { GENTLE_SPEED * stance.unit } else { 0.0 };
+        (allowance.max(-approach - easing) - pressure).max(-approach - BRACING_SPEED * stance.unit)
+    }
+
+    /// The speed that other bodies will add against `normal`. It expects to be pressed as hard as it just was.
+    pub fn pressure_against(&self, normal: Vector) -> Real {
+        (-pushes::push_from_bodies(self.stance).dot(normal)).max(0.0)
+    }
+
+    /// A barrier holds even if the walker is shoved.
+    fn allowance_at(&self, barrier: Barrier) -> Real {
+        let stance = self.stance;
+        let is_against = self.query.on_ground && barrier.allowance * stance.dt < stance.tolerance();
+        let pressure = if is_against { self.pressure_against(barrier.normal) } else { 0.0 };
+        barrier.allowance - pressure.min(BRACING_SPEED * stance.unit)
+    }
+}

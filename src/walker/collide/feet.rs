@@ -1,0 +1,104 @@
+//! Bringing the feet onto a footing, no faster than legs could.
+
+use rapier3d::prelude::*;
+
+use super::travel::{Drive, Travel};
+use crate::math::{greater, level_share_on_slope, speed_along_slope, within};
+use crate::walker::config::tolerances::{LEAST_LEAN, STEP_SPEED};
+use crate::walker::sense::{Footing, GroundQuery, Stance, velocity_on_boarding};
+use crate::walker::state::{Ground, HeldBy};
+
+/// The feet go up or down a step at this share of the walking speed, while the stride shortens to `STEP_STRIDE`. That
+/// is steeper than the steepest stairs, and about as fast along the slope as the walker is on the level.
+const CLIMB_SHARE: Real = 0.92;
+const STEP_STRIDE: Real = 0.72;
+
+/// How fast the feet can catch up with a step.
+#[inline]
+pub(super) fn climb_speed(stance: &Stance, drive: &Drive) -> Real {
+    // Pressing down on an edge shoves the walker aside, and that speed must not make it press harder.
+    let speed = drive.own.length().min(drive.speed_limit) + drive.drift.length();
+    (CLIMB_SHARE * speed).max(STEP_SPEED * stance.unit)
+}
+
+/// The share of its own velocity that is left for level travel, once the slope and any step have had theirs.
+#[inline]
+pub fn horizontal_share(stance: &Stance, ground: &Ground, drive: &Drive) -> Real {
+    if drive.is_exact {
+        return 1.0;
+    }
+    let climb = stance.gradient(ground.normal).dot(drive.own);
+    let on_slope = greater(level_share_on_slope(drive.own.length_squared(), climb), LEAST_LEAN);
+    let height_error = stance.height_of(ground).abs() - stance.tolerance();
+    if height_error <= 0.0 {
+        return on_slope;
+    }
+    let effort = (height_error / (climb_speed(stance, drive) * stance.dt)).min(1.0);
+    on_slope.min(1.0 - (1.0 - STEP_STRIDE) * effort)
+}
+
+/// One tick's move onto `footing`, from the ground `from` or from the air.
+#[inline]
+pub(super) fn step_onto(
+    stance: &Stance,
+    footing: &Footing,
+    from: Option<&Ground>,
+    query: &GroundQuery,
+    drive: &Drive,
+) -> Travel {
+    let mut step = Step { velocity: query.velocity, height: footing.height, rise: footing.height * stance.inv_dt };
+    if step.rise.abs() > STEP_SPEED * stance.unit && (query.on_ground || step.rise > 0.0) {
+        step.restrain(stance, footing.normal, query, drive);
+    }
+
+    let stays_aboard =
+        from.is_some_and(|old| old.collider == footing.collider || stance.body_of(old.collider) == footing.body);
+    let boarded = (!stays_aboard).then(|| velocity_on_boarding(stance, footing, drive.platform));
+    let lift = boarded.map_or(0.0, |platform| (platform - drive.platform).dot(stance.up));
+
+    let point =
+        stance.feet + (step.velocity + drive.platform) * stance.dt + stance.up * (lift * stance.dt + step.height);
+    let ground = Ground { collider: footing.collider, point, normal: footing.normal, walkable: true };
+    Travel {
+        vertical: 0.0,
+        boarded,
+        bearer: footing.body.map(|body| (body, stance.feet + footing.contact)),
+        ..Travel::new(step.velocity + stance.up * (step.rise + lift), HeldBy::Ground(ground), drive)
+    }
+}
+
+struct Step {
+    /// Level.
+    velocity: Vector,
+    /// Of the ground where that leads.
+    height: Real,
+    /// The feet's upward speed.
+    rise: Real,
+}
+
+impl Step {
+    /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
+    fn restrain(&mut self, stance: &Stance, normal: Vector, query: &GroundQuery, drive: &Drive) {
+        let least = STEP_SPEED * stance.unit;
+        let speed = (drive.own.length() + drive.drift.length()).max(self.velocity.length());
+        let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
+        let old_climb = query.gradient.dot(self.velocity);
+        let new_climb = stance.gradient(normal).dot(self.velocity);
+        let along_new_slope = speed_along_slope(self.velocity.length_squared(), new_climb);
+        if along_new_slope > fastest {
+            // The stride was measured for the old slope. Stop short, on whichever of the two is then underfoot.
+            let share = fastest / along_new_slope;
+            let on_new = self.height - new_climb * (1.0 - share) * stance.dt;
+            let on_old = query.ground_height + old_climb * share * stance.dt;
+            self.height = if new_climb > old_climb {
+                on_new.max(on_old.min(self.height))
+            } else {
+                on_new.min(on_old.max(self.height))
+            };
+            self.velocity *= share;
+        }
+        let usual = climb_speed(stance, drive).max(old_climb.abs().max(new_climb.abs()) + least);
+        let spare = (fastest * fastest - self.velocity.length_squared()).max(least * least).sqrt();
+        self.rise = within(self.height * stance.inv_dt, usual.min(spare));
+    }
+}

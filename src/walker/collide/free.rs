@@ -1,0 +1,33 @@
+//! One tick at a velocity that an ability has chosen, with no gravity.
+
+use rapier3d::prelude::*;
+
+use super::slide::Slide;
+use super::travel::{Drive, Travel};
+use crate::walker::config::tolerances::STEP_SPEED;
+use crate::walker::sense::{GroundQuery, SenseCache, Stance};
+use crate::walker::state::{HeldBy, HitList};
+
+pub fn move_freely(
+    stance: &Stance,
+    wanted: Vector,
+    drive: &Drive,
+    cache: &mut SenseCache,
+    hits: &mut HitList,
+) -> Travel {
+    let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted);
+    slide.run_in_air(cache);
+    let mut velocity = slide.clipped.velocity;
+    let mut vertical = velocity.dot(stance.up);
+    let floor_height = slide.footing().map(|footing| footing.height);
+    if let Some(height) = floor_height {
+        // The feet are not solid, so keeping them out of the floor is our job. Rising over a step is not momentum.
+        let over_floor = (height * stance.inv_dt).min(wanted.length().max(STEP_SPEED * stance.unit));
+        velocity += stance.up * (over_floor - vertical).max(0.0);
+        vertical = vertical.max(0.0);
+    }
+    let own = stance.flatten(velocity);
+    let mut travel = Travel { own, vertical, ..Travel::new(velocity + slide.clipped.nudge, HeldBy::Ability, drive) };
+    slide.describe(floor_height, Vector::ZERO, &mut travel, hits);
+    travel
+}

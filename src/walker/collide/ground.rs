@@ -1,0 +1,123 @@
+//! One tick on walkable ground: slopes, stairs and ledges.
+
+use rapier3d::prelude::*;
+
+use super::contacts::Contacts;
+use super::feet::{climb_speed, horizontal_share, step_onto};
+use super::slide::Slide;
+use super::solver::solve_rise;
+use super::travel::{Drive, Travel};
+use crate::math::{capped, within};
+use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
+use crate::walker::sense::{Footing, GroundQuery, Scope, SenseCache, Stance, Underfoot};
+use crate::walker::state::{Ground, HeldBy, HitList};
+
+pub enum OnGround {
+    Stays(Travel),
+    /// The ground runs out, and the walker leaves it with this `own` velocity, going up at `rise`.
+    Leaves {
+        own: Vector,
+        rise: Real,
+        /// Whether it is onto something steep, where it may soon find a footing again.
+        is_slipping: bool,
+    },
+}
+
+#[inline]
+pub fn move_on_ground<'a>(
+    stance: &'a Stance<'a>,
+    ground: &Ground,
+    underfoot: Underfoot<'a>,
+    drive: &Drive,
+    cache: &mut SenseCache,
+    hits: &mut HitList,
+) -> OnGround {
+    let share = horizontal_share(stance, ground, drive);
+    let query = GroundQuery::walking(stance, ground, drive.own * share + drive.drift, drive.platform);
+    match cache.open.footing(stance, underfoot, ground.normal, &query) {
+        Some(footing) => OnGround::Stays(step_onto(stance, &footing, Some(ground), &query, drive)),
+        None => slide_over_ground(stance, ground, query, share, *drive, cache, hits),
+    }
+}
+
+/// `query` is for the velocity that the walker wants, which has this `share` of its own in it.
+#[inline(never)]
+fn slide_over_ground<'a>(
+    stance: &'a Stance<'a>,
+    ground: &Ground,
+    query: GroundQuery,
+    share: Real,
+    mut drive: Drive,
+    cache: &mut SenseCache,
+    hits: &mut HitList,
+) -> OnGround {
+    let wanted = query.velocity;
+    let is_resting = wanted.length() < REST_SPEED * stance.unit;
+    let only_ground = cache.open.has_only_ground();
+    let scope = Scope { ground: Some(ground.collider), only_ground, is_resting, ..Scope::default() };
+    let mut slide = Slide::new(stance, query, wanted);
+    slide.run(scope, cache, &|velocity| GroundQuery::walking(stance, ground, velocity, query.platform_velocity));
+
+    let mut query = slide.query;
+    if query.velocity != wanted {
+        drive.own = own_after_walls(wanted, query.velocity, share, &drive);
+    }
+    if let Some(crease) = &slide.crease {
+        query.velocity = crease.centred(stance, query.velocity);
+    }
+    let mut travel = match (slide.footing(), slide.answer.barrier) {
+        (Some(footing), _) if is_resting && footing.collider == ground.collider => {
+            step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
+        }
+        (Some(footing), _) => step_onto(stance, &footing, Some(ground), &query, &drive),
+        (None, Some(barrier)) => {
+            let backs_out = query.velocity.dot(barrier.normal) > 0.0;
+            keep_footing(stance, ground, if backs_out { query.velocity } else { Vector::ZERO }, &drive)
+        }
+        (None, None) => {
+            let is_slipping = slide.answer.steep.is_some_and(|face| face.height > query.ground_height - stance.step)
+                || slide.contacts.is_against_slope();
+            return OnGround::Leaves { own: drive.own, rise: query.gradient.dot(query.velocity), is_slipping };
+        }
+    };
+    travel.velocity = solve_rise(stance, &slide.constraints, braced(&slide.contacts, travel.velocity));
+    slide.describe(Some(query.ground_height), Vector::ZERO, &mut travel, hits);
+    OnGround::Stays(travel)
+}
+
+fn own_after_walls(wanted: Vector, clipped: Vector, horizontal_share: Real, drive: &Drive) -> Vector {
+    if drive.is_momentum {
+        return (clipped - drive.drift) / horizontal_share;
+    }
+    // A wall stops a shove for good, but the legs keep trying.
+    let kept = drive.own.length() * clipped.length() / wanted.length();
+    capped(drive.own, kept.max(drive.speed_limit))
+}
+
+/// Rapier finds the rim of a round shape only roughly, and feet that rest on it must not wander with that.
+fn steadied(stance: &Stance, query: &GroundQuery, footing: Footing) -> Footing {
+    let is_edge = stance.flatten(footing.contact).length() > stance.skin();
+    let is_near = (footing.height - query.ground_height).abs() < stance.tolerance();
+    let keeps_height = is_edge && is_near && stance.mover(footing.body).is_none();
+    if keeps_height { Footing { height: query.ground_height, ..footing } } else { footing }
+}
+
+/// Stays on the plane of `ground`, where there is no better footing to be had.
+fn keep_footing(stance: &Stance, ground: &Ground, velocity: Vector, drive: &Drive) -> Travel {
+    let rise = within(stance.height_of(ground) * stance.inv_dt, climb_speed(stance, drive));
+    let climb = stance.gradient(ground.normal).dot(velocity);
+    let point = ground.point + (drive.platform + velocity + stance.up * climb) * stance.dt;
+    let travel = Travel::new(velocity + stance.up * (rise + climb), HeldBy::Ground(Ground { point, ..*ground }), drive);
+    Travel { bearer: stance.body_of(ground.collider).map(|body| (body, ground.point)), ..travel }
+}
+
+/// `velocity`, with the legs pushing back if a body on its head has pressed the feet into the ground.
+fn braced(contacts: &Contacts, velocity: Vector) -> Vector {
+    let Contacts { stance, query, .. } = contacts;
+    let pressure = if query.ground_height > stance.tolerance() { contacts.pressure_against(stance.up) } else { 0.0 };
+    if pressure == 0.0 {
+        return velocity;
+    }
+    let rise = (query.ground_height * stance.inv_dt + pressure).min(BRACING_SPEED * stance.unit);
+    velocity + stance.up * (rise - velocity.dot(stance.up)).max(0.0)
+}

@@ -1,0 +1,90 @@
+//! Bringing a walker's colliders into line with its size and its settings.
+
+use rapier3d::prelude::*;
+
+use super::config::marks::is_shins;
+use super::config::tolerances::ROUNDING;
+use super::config::{Size, WalkerConfig};
+use super::state::Build;
+use crate::math::{PI, rotation_by};
+use crate::packed::packed;
+use crate::world::plan::{Reshape, SensorChange};
+use crate::{Plan, View};
+
+/// What the colliders have yet to be given.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reshaping {
+    needs_capsule: bool,
+    needs_shins: bool,
+    /// Whether shins have just been turned on, so that the body is given a sensor if it has none.
+    may_add_shins: bool,
+}
+
+packed!(struct Reshaping { needs_capsule, needs_shins, may_add_shins });
+
+impl Reshaping {
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.needs_capsule
+    }
+
+    pub fn note_new_size(&mut self) {
+        self.needs_capsule = true;
+    }
+
+    pub fn note_new_settings(&mut self, old: &WalkerConfig, new: &WalkerConfig) {
+        let shape = |config: &WalkerConfig| (config.body, config.ground.step_height);
+        self.needs_capsule |= shape(new) != shape(old);
+        self.needs_shins |= shape(new) != shape(old) && (new.body.shins || old.body.shins);
+        self.may_add_shins |= new.body.shins && !old.body.shins;
+    }
+
+    /// Adds to `plan` the change that gives the capsule this `size`.
+    #[cold]
+    pub fn add_to(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build, size: Size) {
+        let Self { needs_shins, may_add_shins, .. } = std::mem::take(self);
+        let Some((body, collider)) = view.bodies.get(build.body()).zip(view.colliders.get(build.collider())) else {
+            return;
+        };
+        // Rapier keeps a contact until the collider moves, whatever its shape. A half turn about the capsule's own axis
+        // is a move that changes nothing else. A new offset on the body would do too, but refits rapier's whole tree.
+        let half_turn = rotation_by(build.config().body.local_up * PI);
+        let about_feet = Pose::from_parts(build.local_feet() - half_turn * build.local_feet(), half_turn);
+        plan.set_reshape(Reshape {
+            collider: build.collider(),
+            shape: build.shape_for(collider, size),
+            mass: Some(build.config().body.mass),
+            pose: collider.position_wrt_parent().map(|offset| body.position() * about_feet * offset),
+            sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, may_add_shins)).flatten(),
+        });
+        plan.set_wake(true);
+    }
+}
+
+/// Whether `collider` is a capsule of this `size`.
+pub fn has_size(collider: &Collider, size: Size) -> bool {
+    collider.shape().as_capsule().is_some_and(|capsule| {
+        let error = (capsule.height() - (size.neck() - size.knee())).abs() + (capsule.radius - size.radius).abs();
+        error < ROUNDING * size.unit
+    })
+}
+
+fn change_of_shins(
+    view: &View<'_>,
+    build: &Build,
+    body: &RigidBody,
+    capsule: &Collider,
+    may_add: bool,
+) -> Option<SensorChange> {
+    let existing = body.colliders().iter().copied().find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
+    let shins = build.config().shin_builder();
+    match (existing, build.config().body.shins) {
+        (Some(handle), true) => Some(SensorChange::Enable(handle, shins.shape)),
+        (Some(handle), false) => Some(SensorChange::Disable(handle)),
+        (None, true) if may_add => {
+            let placed = shins.translation(build.local_feet()).collision_groups(capsule.collision_groups());
+            Some(SensorChange::Insert(Box::new(placed.user_data(capsule.user_data).build())))
+        }
+        (None, _) => None,
+    }
+}

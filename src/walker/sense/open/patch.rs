@@ -1,0 +1,150 @@
+//! How little work it takes to find the ground round a walker.
+
+use rapier3d::prelude::*;
+
+use crate::geometry::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
+use crate::geometry::tree::{all_leaves_in, corners_of};
+use crate::math::greater;
+use crate::packed::packed;
+use crate::walker::config::tolerances::{SAME_WAY, SKIN, STEP_SPEED};
+use crate::walker::sense::query::{Footing, GroundQuery};
+use crate::walker::sense::stance::Stance;
+use crate::walker::sense::underfoot::Underfoot;
+
+/// How far a fine mesh that has been even is trusted to stay so, in radii. With more, the feet would cut through a bump.
+const EVEN_REACH: Real = 0.8;
+
+/// Ground with no face that is too steep and no shelf that is too high.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum GroundPatch {
+    /// It needs a whole ray in each tick.
+    #[default]
+    Smooth,
+    /// One plane, which needs no ray once the feet are known to be on it.
+    Flat { is_on_plane: bool },
+    /// Part of a mesh in which nothing overlaps, so that any triangle under the feet is the right one.
+    Sheet { last_triangle: u32 },
+    /// A mesh whose triangles are smaller than a foot, in which a ray is dear.
+    Fine {
+        /// How many surveys in a row, up to two, have had every ray find the plane of the one before.
+        even_surveys: u8,
+        /// How much further the last ray's plane serves, in metres.
+        plane_left: Real,
+    },
+}
+
+packed!(enum GroundPatch {
+    0 => Smooth,
+    1 => Flat { is_on_plane },
+    2 => Sheet { last_triangle },
+    3 => Fine { even_surveys, plane_left },
+});
+
+impl GroundPatch {
+    pub const FLAT: Self = Self::Flat { is_on_plane: false };
+
+    /// A fine mesh that comes after this patch.
+    pub fn next_fine(self) -> Self {
+        let was_even = matches!(self, Self::Fine { even_surveys: 1.., .. });
+        Self::Fine { even_surveys: 1 + u8::from(was_even), plane_left: 0.0 }
+    }
+
+    /// For a tick that may put the feet anywhere.
+    #[inline]
+    pub fn forget_plane(&mut self) {
+        match self {
+            Self::Flat { is_on_plane } => *is_on_plane = false,
+            Self::Fine { plane_left, .. } => *plane_left = 0.0,
+            Self::Smooth | Self::Sheet { .. } => {}
+        }
+    }
+
+    /// The answer to `query`, for feet that were last on a plane with this `normal`, unless they come to a step.
+    #[inline]
+    pub fn footing(
+        &mut self,
+        stance: &Stance,
+        ground: Underfoot<'_>,
+        normal: Vector,
+        query: &GroundQuery,
+    ) -> Option<Footing> {
+        let on_plane = query.ground_height + query.gradient.dot(query.velocity) * stance.dt;
+        let stays_on_plane = match self {
+            Self::Flat { is_on_plane } => *is_on_plane,
+            Self::Fine { plane_left, .. } => {
+                // One that stands still must see the mesh change too.
+                *plane_left = greater(*plane_left - greater(query.stride, STEP_SPEED * stance.unit * stance.dt), 0.0);
+                *plane_left > 0.0
+            }
+            Self::Smooth | Self::Sheet { .. } => false,
+        };
+        if !stays_on_plane {
+            return self.cast(stance, ground, query, (on_plane, normal));
+        }
+        let contact = query.velocity * stance.dt + stance.up * on_plane;
+        Some(Footing { collider: ground.handle, body: ground.collider.parent(), height: on_plane, normal, contact })
+    }
+
+    /// `expected` is the height and the normal that the last plane gives.
+    #[inline(never)]
+    fn cast(
+        &mut self,
+        stance: &Stance,
+        ground: Underfoot<'_>,
+        query: &GroundQuery,
+        expected: (Real, Vector),
+    ) -> Option<Footing> {
+        let (origin, length) = query.ray(stance);
+        let ray = Ray::new(origin, -stance.up);
+        let shape = ground.collider.shape();
+        let pose = ground.collider.position().append_translation(-stance.feet);
+        let hit = match self {
+            Self::Sheet { last_triangle } => in_frame_of(&pose, ray, |ray| {
+                let TypedShape::TriMesh(mesh) = shape.as_typed_shape() else { return None };
+                let (triangle, hit) = any_triangle_along(mesh, ray, length, *last_triangle)?;
+                *last_triangle = triangle;
+                Some(hit)
+            }),
+            _ => cast_at_shape(shape, &pose, ray, length),
+        }?;
+        let footing = Footing::under(stance, origin, hit, ground.handle, ground.collider);
+        // The plane of ground that moves does not keep its place in the world.
+        let keeps_still = ground.mover.is_none();
+        match self {
+            Self::Flat { is_on_plane } => *is_on_plane = keeps_still,
+            Self::Fine { even_surveys, plane_left } => {
+                if (footing.height - expected.0).abs() > 0.5 * SKIN * stance.unit
+                    || hit.normal.dot(expected.1) < SAME_WAY
+                {
+                    *even_surveys = 0;
+                }
+                *plane_left = if *even_surveys > 1 && keeps_still { EVEN_REACH * stance.radius } else { 0.0 };
+            }
+            Self::Smooth | Self::Sheet { .. } => {}
+        }
+        query.is_smooth_to(stance, &footing).then_some(footing)
+    }
+}
+
+/// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside
+/// that in the mesh's list, which are often beside it in space too.
+#[inline]
+pub(super) fn any_triangle_along(mesh: &TriMesh, ray: &Ray, length: Real, likely: u32) -> Option<(u32, Hit)> {
+    let cast = |index: u32| {
+        let corners = ((index as usize) < mesh.indices().len()).then(|| corners_of(mesh, index))?;
+        Some((index, cast_at_triangle(corners, ray, length)?))
+    };
+    cast(likely).or_else(|| search(mesh, &ray_bounds(ray, length), likely, &cast))
+}
+
+#[inline(never)]
+fn search<T>(mesh: &TriMesh, region: &Aabb, near: u32, test: &dyn Fn(u32) -> Option<T>) -> Option<T> {
+    let mut found = test(near.wrapping_add(1)).or_else(|| test(near.wrapping_sub(1)));
+    if found.is_none() {
+        all_leaves_in(mesh.bvh(), region, &mut |index| {
+            found = test(index);
+            found.is_none()
+        });
+    }
+    found
+}

@@ -1,0 +1,172 @@
+//! What the solver did to the walker in the last step, read from rapier's contacts.
+
+use rapier3d::prelude::*;
+
+use super::stance::Stance;
+use crate::View;
+use crate::math::{rotate_about, sin_cos};
+use crate::walker::config::marks::is_walker;
+use crate::walker::config::tolerances::{GENTLE_SPEED, NOISE_SPEED, SAME_WAY, SETTLING_SPEED, STEP_SPEED};
+use crate::walker::state::{HitList, Hits, Motor, WalkerHit, add_hit};
+
+/// Contacts are taken to explain this many times the lift that they report. The solver's corrections are not in that.
+const BUMP_MARGIN: Real = 2.0;
+/// A seam's push leans from level by less than this sine.
+const SEAM_LEAN: Real = 0.5;
+
+/// Walkers that are in one place each go their own way, by their handles. Multiples of this angle never come near each other.
+const GOLDEN_ANGLE: Real = 2.399_963;
+const WAYS_OUT: u32 = 1024;
+
+/// Whatever changed the body's velocity since the last plan.
+#[inline]
+pub fn push(stance: &Stance, motor: &Motor) -> Vector {
+    let push = motor.push_on(stance.body);
+    let shove = GENTLE_SPEED * stance.unit;
+    if push.length_squared() > shove * shove { without_squeeze(stance, motor, push) } else { push }
+}
+
+/// Squeezed in a wedge, a frictionless capsule shoots out like a pip. Contacts may pass on the speed of what touches
+/// the walker, and no more.
+fn without_squeeze(stance: &Stance, motor: &Motor, push: Vector) -> Vector {
+    let before = motor.planned() + motor.platform();
+    let (direction, speed) = (before + push).normalize_and_length();
+    let knee = stance.feet + stance.up * stance.knee;
+    let mut impulse = 0.0;
+    let mut fastest_squared: Real = 0.0;
+    for pair in stance.view.narrow_phase.contact_pairs_with(stance.collider) {
+        impulse += pair.total_impulse().dot(direction).abs();
+        if let Some(mover) = stance.mover(stance.body_of(other_in(pair, stance.collider))) {
+            fastest_squared = fastest_squared.max(mover.velocity_at_point(knee).length_squared());
+        }
+    }
+    let excess = speed - (before.length_squared() + fastest_squared).sqrt() - GENTLE_SPEED * stance.unit;
+    // What the contacts cannot have done came from the game, and stands.
+    push - direction * excess.min(impulse / stance.body.mass()).max(0.0)
+}
+
+/// The upward or downward speed that contacts gave the walker.
+pub fn lift(stance: &Stance) -> Real {
+    let pairs = stance.view.narrow_phase.contact_pairs_with(stance.collider);
+    pairs.map(|pair| pair.total_impulse().dot(stance.up).abs()).sum::<Real>() / stance.body.mass()
+}
+
+/// The velocity that dynamic bodies gave the walker.
+pub fn push_from_bodies(stance: &Stance) -> Vector {
+    let is_dynamic = |pair: &&ContactPair| {
+        stance.mover(stance.body_of(other_in(pair, stance.collider))).is_some_and(RigidBody::is_dynamic)
+    };
+    let on_walker =
+        |pair: &ContactPair| pair.total_impulse() * if pair.collider1 == stance.collider { -1.0 } else { 1.0 };
+    stance.view.narrow_phase.contact_pairs_with(stance.collider).filter(is_dynamic).map(on_walker).sum::<Vector>()
+        / stance.body.mass()
+}
+
+/// The upward speed of a walker that was rising at `rise` and was given `lift`. Another walker's head cannot throw it.
+#[inline]
+pub fn rise_after(stance: &Stance, rise: Real, lift: Real) -> Real {
+    let fastest = rise.max(STEP_SPEED * stance.unit);
+    let is_boost = |pair: &ContactPair| {
+        let other = stance.view.colliders.get(other_in(pair, stance.collider));
+        BUMP_MARGIN * pair.total_impulse().dot(stance.up).abs() > lift * stance.body.mass()
+            && other.is_some_and(|other| is_walker(other, stance.view.bodies))
+    };
+    let is_thrown = rise + lift > fastest && stance.view.narrow_phase.contact_pairs_with(stance.collider).any(is_boost);
+    if is_thrown { fastest } else { rise + lift }
+}
+
+/// Whether `lift`, on a walker that was rising at `rise`, is the solver braking for a seam in a mesh wall.
+///
+/// The walker finds a real ceiling or slope for itself, so it loses nothing by ignoring that.
+#[inline]
+pub fn is_from_seam(stance: &Stance, rise: Real, lift: Real) -> bool {
+    let is_snag = |pair: &ContactPair| {
+        let impulse = pair.total_impulse();
+        let along_up = impulse.dot(stance.up).abs();
+        let is_firm_mesh = |other: &Collider| {
+            other.shape().as_trimesh().is_some() && !stance.mover(other.parent()).is_some_and(RigidBody::is_dynamic)
+        };
+        BUMP_MARGIN * along_up > lift.abs() * stance.body.mass()
+            && along_up < SEAM_LEAN * impulse.length()
+            && stance.view.colliders.get(other_in(pair, stance.collider)).is_some_and(is_firm_mesh)
+    };
+    rise > 0.0
+        && lift < -NOISE_SPEED * stance.unit
+        && stance.view.narrow_phase.contact_pairs_with(stance.collider).any(is_snag)
+}
+
+/// Whether an upward `push` came from the game. The capsule's round bottom turns bumps into lift too.
+#[inline]
+pub fn is_launch(stance: &Stance, push: Real) -> bool {
+    let least = SETTLING_SPEED * stance.unit;
+    push > least && push - BUMP_MARGIN * lift(stance) > least
+}
+
+/// A level velocity that is this walker's own, if it is right inside another one.
+pub fn way_out_of_walker(stance: &Stance) -> Option<Vector> {
+    let is_inside = |pair: &ContactPair| {
+        let is_end_to_end = |(manifold, contact): (&ContactManifold, &Contact)| {
+            manifold.data.normal.dot(stance.up).abs() > SAME_WAY && contact.dist < -stance.tolerance()
+        };
+        let other = stance.view.colliders.get(other_in(pair, stance.collider));
+        other.is_some_and(|other| is_walker(other, stance.view.bodies))
+            && pair.find_deepest_contact().is_some_and(is_end_to_end)
+    };
+    let (index, _) = stance.handle.into_raw_parts();
+    let way = || {
+        rotate_about(stance.up.any_orthonormal_vector(), stance.up, sin_cos(GOLDEN_ANGLE * (index % WAYS_OUT) as Real))
+    };
+    stance
+        .view
+        .narrow_phase
+        .contact_pairs_with(stance.collider)
+        .any(is_inside)
+        .then(|| way() * (STEP_SPEED * stance.unit))
+}
+
+/// Whether `push` is worth looking into.
+#[inline]
+pub fn is_felt(stance: &Stance, push: Vector) -> bool {
+    push.length_squared() > (NOISE_SPEED * stance.unit) * (NOISE_SPEED * stance.unit)
+}
+
+/// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
+pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
+    let Stance { view, body, collider, .. } = *stance;
+    let pose = stance.own.position();
+    for pair in view.narrow_phase.contact_pairs_with(collider) {
+        for manifold in pair.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
+            let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };
+            let (normal, local_point) = match pair.collider1 == collider {
+                true => (-manifold.data.normal, contact.local_p1),
+                false => (manifold.data.normal, contact.local_p2),
+            };
+            let mut hit =
+                WalkerHit { collider: other_in(pair, collider), point: pose * local_point, normal, speed: 0.0 };
+            if !earlier.include(view, &hit) {
+                hit.speed = closing_speed(view, body, &hit, manifold);
+            }
+            add_hit(hits, hit);
+        }
+    }
+}
+
+/// How fast the walker and what it hit were closing, from the impulse that it took to stop them.
+#[cold]
+fn closing_speed(view: &View<'_>, body: &RigidBody, hit: &WalkerHit, manifold: &ContactManifold) -> Real {
+    let other = view.colliders.get(hit.collider).and_then(|collider| view.parent_of(collider));
+    let impulse: Real = manifold.points.iter().map(|contact| contact.data.impulse).sum();
+    let softness = |body: &RigidBody| body.mass_properties().effective_inv_mass.dot(hit.normal * hit.normal);
+    let stopped = impulse * (softness(body) + other.map_or(0.0, softness));
+    // A contact that closes in the second half of the step is left some of its speed until the next.
+    let closes_late = manifold.points.iter().all(|contact| contact.dist > 0.5 * stopped * view.dt);
+    if !closes_late {
+        return stopped;
+    }
+    let its_velocity = other.map_or(Vector::ZERO, |other| other.velocity_at_point(hit.point));
+    stopped + (its_velocity - body.linvel()).dot(hit.normal).max(0.0)
+}
+
+fn other_in(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {
+    if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
+}

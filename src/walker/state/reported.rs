@@ -1,0 +1,145 @@
+//! What a walker tells the game's animation and sound, and its abilities.
+
+use rapier3d::prelude::{ColliderHandle, Real, Vector};
+
+use crate::packed::packed;
+
+/// What a walker is doing. Crouching is reported apart, by [`is_crouching`](crate::Walker::is_crouching).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum WalkerState {
+    /// Standing still on its ground, which may itself be moving.
+    #[default]
+    Idle,
+    /// Moving at up to about 60% of the speed in its settings, however that is scaled.
+    Walking,
+    /// Moving faster than that.
+    Running,
+    /// In the air, on the way up.
+    Jumping,
+    /// In the air, on the way down.
+    Falling,
+    /// On the ground for the first moment after a fall.
+    Landing,
+    /// On ground that is too steep to stand on.
+    Sliding,
+    /// In a dash.
+    Dashing,
+    /// Out of control after [`knock_back`](crate::Walker::knock_back).
+    Stunned,
+    /// On a ladder.
+    Climbing,
+    /// Hanging from a ledge.
+    Hanging,
+    /// Pulling itself up onto a ledge.
+    Mantling,
+    /// Sliding down a wall.
+    WallSliding,
+    /// Afloat, or under water.
+    Swimming,
+    /// Flying.
+    Flying,
+    /// Moved by a game's own [`Ability`](crate::Ability), which can say more.
+    Custom,
+}
+
+packed!(enum WalkerState {
+    0 => Idle,
+    1 => Walking,
+    2 => Running,
+    3 => Jumping,
+    4 => Falling,
+    5 => Landing,
+    6 => Sliding,
+    7 => Dashing,
+    8 => Stunned,
+    9 => Climbing,
+    10 => Hanging,
+    11 => Mantling,
+    12 => WallSliding,
+    13 => Swimming,
+    14 => Flying,
+    15 => Custom,
+});
+
+/// Something that happened to a walker in one update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum WalkerEvent {
+    /// It jumped. [`jumped_in_air`](crate::Walker::jumped_in_air) says where from.
+    Jumped,
+    /// It came down on walkable ground.
+    #[non_exhaustive]
+    Landed {
+        /// How fast it met the ground, in m/s.
+        impact_speed: Real,
+    },
+    /// It began a dash.
+    Dashed,
+    /// Its [`state`](crate::Walker::state) changed.
+    #[non_exhaustive]
+    StateChanged {
+        /// The state before this update.
+        from: WalkerState,
+        /// The state now.
+        to: WalkerState,
+    },
+    /// From a game's own [`Ability`](crate::Ability). The number means what the game likes.
+    Custom(u32),
+    /// It pushed off from a wall, a ladder or a ledge.
+    JumpedOff,
+    /// It fell into water that is deep enough to swim in.
+    #[non_exhaustive]
+    Splashed {
+        /// How fast it was going down, in m/s.
+        impact_speed: Real,
+    },
+    /// Its [`Navigator`](crate::Navigator) reached its goal, or a stop on its patrol.
+    Arrived,
+}
+
+packed!(enum WalkerEvent {
+    0 => Jumped,
+    1 => Landed { impact_speed },
+    2 => Dashed,
+    3 => StateChanged { from, to },
+    4 => Custom(number),
+    5 => JumpedOff,
+    6 => Splashed { impact_speed },
+    7 => Arrived,
+});
+
+/// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct WalkerHit {
+    /// What it met.
+    pub collider: ColliderHandle,
+    /// Where, in the world.
+    pub point: Vector,
+    /// The unit normal there, towards the walker.
+    pub normal: Vector,
+    /// How fast the two were closing as they met, in m/s. It is zero while the walker goes on pressing.
+    pub speed: Real,
+}
+
+packed!(struct WalkerHit { collider, point, normal, speed });
+
+/// Why an [`Ability`](crate::Ability) must stop what it is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CancelReason {
+    /// The walker was teleported.
+    Teleport,
+    /// The walker was knocked back, or is still stunned from that.
+    KnockBack,
+    /// The game launched the walker.
+    Launch,
+    /// An ability before this one claimed the tick, launched the walker or moved it freely.
+    Outranked,
+    /// The character was released, or its body cannot be moved.
+    Release,
+}

@@ -1,0 +1,193 @@
+//! Steering, as pure functions in the level plane, where the walker faces along x and y is to its left.
+
+use rapier3d::glamx::Vec2;
+use rapier3d::prelude::Real;
+
+use crate::math::{LevelAxes, PI, atan2, drawn_along, greater, lesser, short_way, sin_cos, within};
+use crate::walker::config::{StrideConfig, TurnConfig};
+use crate::walker::state::Steering;
+
+/// A direction whose squared length is less than this has no angle worth turning to.
+const NO_DIRECTION: Real = 1.0e-12;
+/// The most of the acceleration that a course's priority can take. With all of it, nothing else would ever change.
+const PRIORITY_SHARE: Real = 0.95;
+
+/// What a walker is capable of in this tick.
+#[derive(Clone, Copy)]
+pub struct Handling<'a> {
+    pub stride: &'a StrideConfig,
+    pub turn: &'a TurnConfig,
+    /// The share of the angle left that one tick turns through.
+    pub turn_share: Real,
+    /// Its speed at full throttle, with every scale applied.
+    pub top_speed: Real,
+    pub dt: Real,
+}
+
+impl Handling<'_> {
+    /// This tick's turn towards `direction`, which is itself turning by `drift`.
+    #[inline]
+    pub fn yaw_towards(&self, direction: Vec2, drift: Real) -> Real {
+        angle_to(direction).map_or(0.0, |angle| self.limit_yaw(angle * self.turn_share + drift))
+    }
+
+    #[inline]
+    fn limit_yaw(&self, yaw: Real) -> Real {
+        within(yaw, self.turn.max_rate.map_or(PI, |rate| lesser(rate * self.dt, PI)))
+    }
+
+    /// The most speed that the walker could have made itself. Any more came from a shove.
+    #[inline]
+    pub fn own_speed_limit(&self) -> Real {
+        greater(self.stride.speed, self.top_speed)
+    }
+}
+
+/// What the walker has to push against.
+#[derive(Clone, Copy)]
+pub enum Grip {
+    Firm,
+    /// Ground that can change its velocity by only `traction`, while gravity pulls it along the slope.
+    Slippery {
+        traction: Real,
+        slope_pull: Vec2,
+    },
+    /// Ground that is too steep, which falls away along this unit vector.
+    Steep {
+        downhill: Vec2,
+    },
+    Air,
+    /// The air after a launch, which steering bends but does not brake.
+    Coasting,
+}
+
+/// What the steering asks for in one tick.
+#[derive(Clone, Copy, Default)]
+pub struct Course {
+    /// The angle to turn through about the up axis.
+    pub yaw: Real,
+    /// The velocity to reach, relative to the ground.
+    pub velocity: Vec2,
+    /// The way that the stick points, if it is tilted.
+    pub heading: Vec2,
+    /// The facing after the turn, if the walker's own velocity turns with it.
+    pub new_facing: Option<Vec2>,
+    /// A direction whose share of the acceleration comes first.
+    pub priority: Option<Vec2>,
+}
+
+impl Course {
+    /// A lock on a target needs the world, so it is not steered here. It stands, as a released stick does.
+    #[inline]
+    pub fn new(steering: &Steering, axes: &LevelAxes, handling: &Handling) -> Self {
+        match *steering {
+            Steering::Walk(direction) => {
+                let heading = axes.project(direction);
+                let throttle = lesser(heading.length(), 1.0);
+                Self::along_facing(handling.yaw_towards(heading, 0.0), handling.top_speed * throttle, heading)
+            }
+            Steering::Strafe { direction, aim } => {
+                Self::sideways(handling.yaw_towards(axes.project(aim), 0.0), axes.project(direction), handling)
+            }
+            Steering::FirstPerson { direction, aim } => {
+                Self::sideways(angle_to(axes.project(aim)).unwrap_or(0.0), axes.project(direction), handling)
+            }
+            Steering::Tank(stick) => {
+                let yaw = handling.limit_yaw(-stick.x() * handling.turn.tank_rate * handling.dt);
+                Self::along_facing(yaw, handling.top_speed * stick.y(), Vec2::X * stick.y())
+            }
+            Steering::Released | Steering::Refused(_) | Steering::LockOn { .. } => Self::default(),
+        }
+    }
+
+    #[inline]
+    fn along_facing(yaw: Real, speed: Real, heading: Vec2) -> Self {
+        let (sin, cos) = sin_cos(yaw);
+        let new_facing = Vec2::new(cos, sin);
+        Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
+    }
+
+    #[inline]
+    fn sideways(yaw: Real, direction: Vec2, handling: &Handling) -> Self {
+        let heading = direction.clamp_length_max(1.0);
+        Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
+    }
+
+    /// Whether the stick is tilted.
+    #[inline]
+    pub fn is_steered(&self) -> bool {
+        self.heading != Vec2::ZERO
+    }
+
+    /// Stops pressing on something whose normal has this level part.
+    #[inline]
+    pub fn ease_off(&mut self, normal: Vec2) {
+        let away = normal.dot(self.velocity);
+        if away < 0.0 {
+            self.velocity -= normal * (away / normal.length_squared());
+        }
+    }
+
+    /// `velocity` after one tick of following this course.
+    #[inline]
+    pub fn accelerate(&self, velocity: Vec2, grip: Grip, handling: &Handling) -> Vec2 {
+        let in_air = handling.stride.air_acceleration.map(|limit| limit * handling.dt);
+        match grip {
+            Grip::Firm => self.on_firm_ground(velocity, handling),
+            Grip::Slippery { traction, slope_pull } => {
+                let sliding = velocity + slope_pull * handling.dt;
+                let wanted = self.on_firm_ground(velocity, handling);
+                sliding + (wanted - sliding).clamp_length_max(traction * handling.dt)
+            }
+            Grip::Steep { downhill } => {
+                // Feet that have no hold neither climb nor brake.
+                let change = self.change_from(velocity, in_air);
+                velocity + change - downhill * change.dot(downhill).min(0.0)
+            }
+            Grip::Air => velocity + self.change_from(velocity, in_air),
+            Grip::Coasting => {
+                let bent = drawn_along(velocity.extend(0.0), self.velocity.extend(0.0), in_air).truncate();
+                bent.clamp_length_max(velocity.length().max(handling.top_speed))
+            }
+        }
+    }
+
+    #[inline]
+    fn on_firm_ground(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
+        let velocity = self.carried_round_turn(velocity, handling);
+        let is_slowing = self.velocity.length_squared() < velocity.length_squared();
+        let limit = if is_slowing { handling.stride.braking } else { handling.stride.acceleration };
+        velocity + self.change_from(velocity, limit.map(|limit| limit * handling.dt))
+    }
+
+    /// Turning costs no acceleration, so the walker keeps its speed through a curve. A shove does not turn with it.
+    #[inline]
+    fn carried_round_turn(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
+        let own_speed = within(velocity.x, handling.own_speed_limit());
+        let Some(facing) = self.new_facing.filter(|facing| own_speed * self.velocity.dot(*facing) > 0.0) else {
+            return velocity;
+        };
+        let turned = velocity + (facing - Vec2::X) * own_speed;
+        // Turning towards a sideways speed would add the two up.
+        let gains_speed = turned.length_squared() > velocity.length_squared();
+        if gains_speed { turned * (velocity.length_squared() / turned.length_squared()).sqrt() } else { turned }
+    }
+
+    /// The change that takes `velocity` towards the course's, by no more than `limit`.
+    #[inline]
+    fn change_from(&self, velocity: Vec2, limit: Option<Real>) -> Vec2 {
+        let change = self.velocity - velocity;
+        let Some(limit) = limit else { return change };
+        let Some(first) = self.priority else { return change.clamp_length_max(limit) };
+        let wanted = change.dot(first);
+        let granted = within(wanted, PRIORITY_SHARE * limit);
+        let spare = (limit * limit - granted * granted).sqrt();
+        first * granted + (change - first * wanted).clamp_length_max(spare)
+    }
+}
+
+/// The angle from the facing to `direction`, the short way.
+#[inline]
+fn angle_to(direction: Vec2) -> Option<Real> {
+    (direction.length_squared() >= NO_DIRECTION).then(|| short_way(atan2(direction.y, direction.x)))
+}

@@ -1,0 +1,335 @@
+//! One tick of a walker: gather, steer, move, report, commit. [`Tick::run`] is the whole of it.
+//!
+//! [`start`] lets abilities give their orders first, and skips the tick for a sleeper. Only this file, [`gather`] and
+//! [`reset`] write to the motor.
+
+mod gather;
+mod report;
+mod reset;
+mod sleep;
+mod start;
+mod steer;
+#[cfg(test)]
+mod tests;
+
+use rapier3d::prelude::*;
+
+use super::collide::{Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground};
+use super::parts::{Parts, Walker};
+use super::sense::{SenseCache, Stance, Underfoot};
+use super::state::{Build, ExactMove, HeldBy, HitList, Orders, PlatformMotion, Steering};
+use super::steer::Course;
+use super::weight::share_borne;
+use crate::math::LevelAxes;
+use crate::world::integrator::Integrator;
+use crate::world::plan::{Impulse, Velocities};
+use crate::{Error, Plan, Surface, View, check};
+
+struct Tick<'a> {
+    stance: Stance<'a>,
+    build: &'a Build,
+    parts: &'a mut Parts,
+    cache: &'a mut SenseCache,
+    /// The factor that abilities have asked for.
+    speed_scale: Real,
+    /// The walkable ground and what it is like, once they have been gathered.
+    underfoot: Option<Underfoot<'a>>,
+    surface: Surface,
+    /// The body that pays for bringing the walker along, and how it moves.
+    carrier: Option<(RigidBodyHandle, PlatformMotion)>,
+    /// The first thing that went wrong. The tick carries on without whatever that was.
+    fault: Option<Error>,
+}
+
+impl<'a> Tick<'a> {
+    #[inline]
+    fn new(walker: &'a mut Walker, view: &'a View<'a>, body: &'a RigidBody, own: &'a Collider) -> Self {
+        let Walker { build, parts, cache } = walker;
+        let stance =
+            Stance { sees_edits: cache.open.distrusts_index(), ..Stance::new(view, body, own, build, &parts.memory) };
+        Self {
+            stance,
+            build,
+            parts,
+            cache,
+            speed_scale: 1.0,
+            underfoot: None,
+            surface: Surface::default(),
+            carrier: None,
+            fault: None,
+        }
+    }
+
+    fn run(&mut self, orders: &Orders) -> Plan {
+        let Orders { steering, speed_scale, jump, crouch, launch, fall_limit, free_velocity, frame, set_down, state } =
+            orders;
+        let steering = steering.unwrap_or(*self.parts.memory.intent.steering());
+        self.speed_scale = *speed_scale;
+
+        // Gather what the world and the game have done to it.
+        self.confirm_ground();
+        let (push, ground_speed) = self.absorb_push();
+        if let Some(speed) = *set_down {
+            self.set_down(speed);
+        }
+        let platform_yaw = self.go_with_platform(*frame, free_velocity.is_some());
+        self.take_throws(*launch);
+        self.leave_shared_place();
+        self.fit_body(*crouch);
+
+        // Steer.
+        let axes = LevelAxes::new(self.stance.facing, self.stance.up);
+        let handling = self.handling();
+        let course = self.choose_course(&steering, &axes, &handling);
+        let is_in_control = !self.parts.memory.stun.is_active() && free_velocity.is_none();
+        let jump_speed = self.try_jump(*jump, is_in_control);
+        if let Some(rise) = jump_speed {
+            self.end_dash();
+            self.take_off(rise, &self.drive());
+        }
+        // A press that comes with a jump waits a tick, so that the dash begins in the air.
+        let wants_to_dash = jump_speed.is_none() && self.parts.memory.dash.take_press() && is_in_control;
+        let own = self.dash(wants_to_dash, &course, &axes);
+        let own = self.accelerate(own, &course, &axes, &handling);
+        self.parts.memory.motor.set_own(own);
+        if self.parts.memory.dash.is_active() {
+            self.parts.memory.motor.set_coasting(false);
+        }
+        let exact = self.take_root_motion();
+
+        // Move.
+        let platform = self.parts.memory.motor.platform();
+        let mut hits = HitList::new();
+        let travel = match *free_velocity {
+            Some(velocity) => self.move_freely(velocity, exact, &mut hits),
+            None => self.walk_or_fall(exact, push, *fall_limit, frame.is_some(), &mut hits),
+        };
+        self.keep_momentum(&travel, exact, &course, &axes);
+
+        // Report, and commit.
+        self.report(&travel, &mut hits, push, ground_speed, *state);
+        // A game that aims the walker has allowed for its platform's turn.
+        let yaw = course.yaw + if matches!(steering, Steering::FirstPerson { .. }) { 0.0 } else { platform_yaw };
+        self.commit(platform + travel.velocity, yaw, course.is_steered(), &travel, orders)
+    }
+
+    /// Puts any root motion in the place of its own velocity.
+    #[inline]
+    fn take_root_motion(&mut self) -> Option<ExactMove> {
+        let memory = &mut self.parts.memory;
+        let falling_at = memory.support.walkable().is_none().then(|| memory.motor.vertical());
+        let exact = memory.root_motion.take(self.stance.up, falling_at, self.stance.dt)?;
+        if memory.stun.is_active() {
+            return None;
+        }
+        self.end_dash();
+        let horizontal = self.within_speed_cap(exact.horizontal);
+        if let Some(rise) = exact.vertical {
+            let rise = self.within_speed_cap(self.stance.up * rise).dot(self.stance.up);
+            self.throw_up(rise);
+        }
+        self.parts.memory.motor.set_own(horizontal);
+        Some(exact)
+    }
+
+    #[inline]
+    fn walk_or_fall(
+        &mut self,
+        exact: Option<ExactMove>,
+        mut push: Vector,
+        fall_limit: Option<Real>,
+        has_frame: bool,
+        hits: &mut HitList,
+    ) -> Travel {
+        let mut drive = self.drive_for(exact);
+        if self.parts.memory.support.is_unknown() {
+            return Travel::new(
+                drive.own + self.stance.up * drive.vertical,
+                *self.parts.memory.support.held_by(),
+                &drive,
+            );
+        }
+        if let Some((ground, underfoot)) = self.parts.memory.support.walkable().zip(self.underfoot) {
+            match move_on_ground(&self.stance, ground, underfoot, &drive, self.cache, hits) {
+                OnGround::Stays(travel) => return travel,
+                OnGround::Leaves { own, rise, is_slipping } => self.walk_off(Drive { own, ..drive }, rise, is_slipping),
+            }
+            drive = self.drive_for(exact);
+            push = Vector::ZERO;
+        }
+        let memory = &mut self.parts.memory;
+        if memory.dash.is_active() {
+            drive.vertical = 0.0;
+        }
+        memory.jump.note_vertical_speed(drive.vertical);
+        // A limit is on its fall through the world, unless an ability has given it a frame.
+        let frame_rise = if has_frame { 0.0 } else { drive.platform.dot(self.stance.up) };
+        let fall = Fall {
+            held_by: *memory.support.held_by(),
+            push,
+            is_suspended: exact.is_some_and(|exact| exact.vertical.is_some()) || memory.dash.is_active(),
+            rising_gravity_factor: memory.jump.gravity_factor(&self.stance.config.jump),
+            fastest: fall_limit.map(|limit| limit + frame_rise),
+        };
+        self.watch_for_new_ground(drive.own + drive.platform + self.stance.up * drive.vertical);
+        move_airborne(&self.stance, &fall, &drive, self.cache, hits)
+    }
+
+    /// Leaves ground that has run out.
+    fn walk_off(&mut self, drive: Drive, rise: Real, is_slipping: bool) {
+        self.parts.memory.motor.set_own(drive.own);
+        self.take_off(rise, &drive);
+        let Parts { memory, hits, .. } = self.parts;
+        let is_unsteady = !memory.support.is_steady() && self.stance.config.ground.snap_distance.is_some();
+        if is_slipping || is_unsteady || !hits.as_slice().is_empty() {
+            memory.support.begin_grace();
+        }
+    }
+
+    fn move_freely(&mut self, velocity: Vector, exact: Option<ExactMove>, hits: &mut HitList) -> Travel {
+        let drive = self.drive_for(exact);
+        let velocity =
+            if exact.is_some() { drive.own + self.stance.up * drive.vertical } else { self.within_speed_cap(velocity) };
+        self.parts.memory.motor.set_coasting(true);
+        self.watch_for_new_ground(velocity + drive.platform);
+        move_freely(&self.stance, velocity, &drive, self.cache, hits)
+    }
+
+    /// Hands the motor what the move has left of its velocity.
+    #[inline]
+    fn keep_momentum(&mut self, travel: &Travel, exact: Option<ExactMove>, course: &Course, axes: &LevelAxes) {
+        let motor = &mut self.parts.memory.motor;
+        motor.set_own(travel.own);
+        if let Some(platform) = travel.boarded {
+            motor.board(platform, self.stance.up);
+        }
+        motor.set_vertical(travel.vertical);
+        // Root motion leaves behind only such speed as the stick asks for.
+        if let Some(exact) = exact {
+            let (heading, speed) = axes.to_world(course.velocity).normalize_and_length();
+            motor.set_own(heading * motor.own().dot(heading).min(speed).max(0.0));
+            motor.set_vertical(if exact.vertical.is_some() { 0.0 } else { travel.vertical });
+        }
+    }
+
+    /// The plan that moves the feet at a mean of `velocity` through the world, and turns the body by `yaw`.
+    #[inline]
+    fn commit(&mut self, velocity: Vector, yaw: Real, is_steered: bool, travel: &Travel, orders: &Orders) -> Plan {
+        let turn = self.stance.turn_with(yaw);
+        let wake = is_steered || self.stays_awake(velocity, turn, travel, orders);
+        let Self { stance, build, parts: Parts { memory, weight, reshaping, .. }, cache, .. } = self;
+        cache.open.pass_time(stance);
+        cache.shortlist.pass_time(stance.dt);
+
+        let integrator = Integrator::against_gravity(stance.view, stance.body);
+        let linvel = memory.motor.commit(&integrator, velocity, integrator.swing(build.local_feet(), turn));
+        if !(check::is_sane(linvel) && check::is_sane(turn)) {
+            return self
+                .parts
+                .forget(self.cache, stance.view.bodies, stance.handle)
+                .with_error(Error::NonFinitePlan(stance.handle));
+        }
+        if stance.body.is_sleeping() && !wake {
+            memory.motor.expect_sleep();
+        }
+        let mut plan = Plan::from(Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake));
+
+        let slipping = if is_steered { 0.0 } else { travel.velocity.dot(stance.up) };
+        let share = || share_borne(-memory.motor.platform().dot(stance.up), slipping, stance.unit);
+        weight.rest_on(stance, travel.bearer, share, &mut plan);
+        if let Some(shove) = travel.shove {
+            plan.add_impulse(shove);
+        }
+        if let Some((body, motion @ PlatformMotion { reaction: Some(reaction), .. })) = &self.carrier {
+            plan.add_impulse(Impulse::new(*body, *reaction, stance.feet - stance.view.bodies[*body].center_of_mass()));
+            memory.motor.end_catch_up(motion);
+        }
+        if reshaping.is_due() {
+            reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config));
+        }
+        if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
+            plan.set_error(error);
+        }
+        plan
+    }
+}
+
+/// What more than one stage does.
+impl Tick<'_> {
+    /// Its velocity, for a mover.
+    #[inline]
+    fn drive(&self) -> Drive {
+        let memory = &self.parts.memory;
+        let dash = &self.stance.config.dash;
+        Drive {
+            own: memory.motor.own(),
+            vertical: memory.motor.vertical(),
+            drift: memory.motor.drift(),
+            platform: memory.motor.platform(),
+            speed_limit: if memory.dash.is_active() {
+                dash.distance / dash.duration
+            } else {
+                self.handling().own_speed_limit()
+            },
+            is_momentum: memory.motor.is_coasting() || self.surface.traction().is_some(),
+            is_exact: false,
+        }
+    }
+
+    #[inline]
+    fn drive_for(&self, exact: Option<ExactMove>) -> Drive {
+        let drive = self.drive();
+        if exact.is_some() {
+            Drive { speed_limit: Real::MAX, is_momentum: false, is_exact: true, ..drive }
+        } else {
+            drive
+        }
+    }
+
+    /// The share of its own velocity that the ground leaves for level travel.
+    fn horizontal_share(&self, drive: &Drive) -> Real {
+        self.parts.memory.support.walkable().map_or(1.0, |ground| horizontal_share(&self.stance, ground, drive))
+    }
+
+    /// Leaves the ground, or starts a new arc in the air, going up at `rise`.
+    fn take_off(&mut self, rise: Real, drive: &Drive) {
+        let share = self.horizontal_share(drive);
+        let memory = &mut self.parts.memory;
+        memory.motor.set_own(drive.own * share);
+        memory.motor.set_vertical(rise);
+        memory.support.set(HeldBy::AIR);
+        self.cache.open.expire();
+    }
+
+    /// Takes off by some means other than a jump.
+    fn throw_up(&mut self, rise: Real) {
+        self.take_off(rise, &self.drive());
+        self.parts.memory.jump.interrupt();
+    }
+
+    fn end_dash(&mut self) {
+        let top_speed = self.handling().top_speed;
+        let memory = &mut self.parts.memory;
+        memory.motor.set_own(memory.dash.end(&self.stance.config.dash, memory.motor.own(), top_speed));
+    }
+
+    /// The value, or else its default and a note of the error.
+    #[inline]
+    fn or_default<T: Default>(&mut self, result: Result<T, Error>) -> T {
+        result.unwrap_or_else(|error| {
+            self.fault.get_or_insert(error);
+            T::default()
+        })
+    }
+
+    /// `velocity`, slowed to what rapier allows.
+    fn within_speed_cap(&mut self, velocity: Vector) -> Vector {
+        let needed = velocity.length();
+        let cap = self.stance.view.parameters.max_linear_velocity();
+        if needed <= cap {
+            return velocity;
+        }
+        self.fault.get_or_insert(Error::SpeedCap { needed, cap });
+        velocity * (cap / needed)
+    }
+}

@@ -1,0 +1,133 @@
+//! What comes before a tick: checking the body, and letting abilities give their orders.
+
+use rapier3d::prelude::*;
+
+use super::Tick;
+use crate::walker::ability::{Ability, Buttons, Movement, Senses};
+use crate::walker::parts::Walker;
+use crate::walker::state::{CancelReason, Orders, Steering};
+use crate::world::plan::Velocities;
+use crate::{AsPhysics, Controller, Error, Plan, View, check};
+
+impl Controller for Walker {
+    fn body(&self) -> RigidBodyHandle {
+        self.build.body()
+    }
+
+    #[inline]
+    fn plan(&mut self, view: &View<'_>) -> Plan {
+        self.plan_tick(view, None::<&mut ()>)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        if check::is_sane(offset) {
+            self.shift_points(offset);
+        }
+    }
+
+    /// Takes its weight off its ground, stands it up and wakes it. Its body then falls until the capsule touches.
+    fn release(&mut self, physics: &mut dyn AsPhysics) {
+        let mut physics = physics.as_physics();
+        let plan = self.let_go(&physics.view());
+        // A body that is already gone needs no waking.
+        let _ = plan.apply_to(&mut physics);
+    }
+}
+
+impl Walker {
+    #[inline]
+    pub(in crate::walker) fn plan_tick(&mut self, view: &View<'_>, abilities: Option<&mut impl Ability>) -> Plan {
+        self.parts.events.clear();
+        let is_usable = |body: &&RigidBody| body.is_enabled() && body.is_dynamic() && view.is_ticking();
+        let Some(body) = view.bodies.get(self.body()).filter(is_usable) else { return self.sit_out(view, abilities) };
+        self.build.prepare(view.dt);
+        if self.parts.memory.support.is_unknown()
+            && let Ok(own) = self.build.collider_of(view, body)
+        {
+            Tick::new(self, view, body, own).find_support();
+        }
+
+        let Some(abilities) = abilities else { return self.carry_out(view, body, &Orders::NONE) };
+        let (orders, fault) = self.take_orders(view, body, abilities);
+        let plan = self.carry_out(view, body, &orders);
+        match fault {
+            Some(error) if plan.error().is_none() => plan.with_error(error),
+            _ => plan,
+        }
+    }
+
+    #[inline]
+    fn carry_out(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> Plan {
+        if body.is_sleeping() && self.sleeps_on(view, body, orders) {
+            return Velocities::sleeping(self.body(), body).into();
+        }
+        self.run_tick(view, body, orders)
+    }
+
+    #[inline(never)]
+    fn run_tick(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> Plan {
+        self.cache.sleep.forget();
+        match view.check_free_of_multibody(self.body()).and_then(|()| self.build.collider_of(view, body)) {
+            Ok(own) => Tick::new(self, view, body, own).run(orders),
+            Err(error) => self.forget(view.bodies).with_error(error),
+        }
+    }
+
+    /// Returns the abilities' orders, and the first fault that they had.
+    #[inline]
+    fn take_orders(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        abilities: &mut impl Ability,
+    ) -> (Orders, Option<Error>) {
+        let memory = &mut self.parts.memory;
+        if memory.intent.take_teleport() {
+            abilities.cancel(CancelReason::Teleport);
+        }
+        let is_stunned = !memory.stun.is_idle();
+        if is_stunned {
+            abilities.cancel(CancelReason::KnockBack);
+        } else if memory.intent.will_launch() {
+            abilities.cancel(CancelReason::Launch);
+        }
+        // An ability that took hold again at once would swallow the throw.
+        if memory.stun.is_struck() || memory.intent.will_launch() {
+            return (Orders::NONE, None);
+        }
+
+        // Abilities add to the events while they read the rest of the walker.
+        let mut events = std::mem::take(&mut self.parts.events);
+        let senses = Senses::new(self, view, body);
+        let memory = &self.parts.memory;
+        let outcome = if is_stunned {
+            let mut movement = Movement::new(&senses, &Steering::Released, Buttons::default(), &mut events);
+            abilities.act_stunned(&senses, &mut movement);
+            movement.finish()
+        } else {
+            let buttons = Buttons {
+                is_jump_held: memory.jump.is_held(),
+                is_jump_wanted: memory.jump.is_wanted(),
+                is_crouch_held: memory.posture.wants_to_crouch(None),
+            };
+            let mut movement = Movement::new(&senses, memory.intent.steering(), buttons, &mut events);
+            abilities.act(&senses, &mut movement);
+            movement.finish()
+        };
+        self.parts.events = events;
+        outcome
+    }
+
+    /// A tick that takes no time, or whose body cannot be moved.
+    #[cold]
+    fn sit_out(&mut self, view: &View<'_>, abilities: Option<&mut impl Ability>) -> Plan {
+        let Err(error) = view.movable(self.body(), false).and_then(|_| view.advances()) else {
+            self.parts.hits.keep();
+            return Plan::new(self.body());
+        };
+        if let Some(abilities) = abilities {
+            abilities.cancel(CancelReason::Release);
+        }
+        self.forget(view.bodies).with_error(error)
+    }
+}

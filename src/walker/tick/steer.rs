@@ -1,0 +1,144 @@
+//! The second stage of a tick: turning what is asked of the walker into a velocity.
+
+use rapier3d::prelude::*;
+
+use super::Tick;
+use crate::math::LevelAxes;
+use crate::walker::config::marks::is_walker;
+use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
+use crate::walker::steer::{Course, Grip, Handling, Lock};
+
+/// A contact whose normal leans up by more than this presses the other walker into the ground.
+const FROM_ABOVE: Real = 0.3;
+
+impl<'a> Tick<'a> {
+    #[inline]
+    pub(super) fn handling(&self) -> Handling<'a> {
+        let config = self.stance.config;
+        let memory = &self.parts.memory;
+        let crouch_factor = if memory.posture.is_crouching() { config.crouch.speed_factor } else { 1.0 };
+        let scale = memory.intent.speed_scale() * self.speed_scale * crouch_factor;
+        Handling {
+            stride: &config.stride,
+            turn: &config.turn,
+            turn_share: self.build.constants().turn_share,
+            top_speed: config.stride.speed * scale * self.surface.speed_factor(),
+            dt: self.stance.dt,
+        }
+    }
+
+    #[inline]
+    pub(super) fn choose_course(&mut self, steering: &Steering, axes: &LevelAxes, handling: &Handling) -> Course {
+        if self.parts.memory.stun.is_active() {
+            return Course::default();
+        }
+        if let Steering::LockOn { target, stick, range } = *steering {
+            return self.circle(Lock { target, stick, range }, handling);
+        }
+        let mut course = Course::new(steering, axes, handling);
+        if !self.parts.hits.as_slice().is_empty() {
+            self.mind_others(axes, &mut course);
+        }
+        course
+    }
+
+    fn circle(&mut self, mut lock: Lock, handling: &Handling) -> Course {
+        let course =
+            lock.course(&self.stance, &self.parts.memory.motor, handling, self.horizontal_share(&self.drive()));
+        self.parts.memory.intent.hold_range(lock.range);
+        self.or_default(course)
+    }
+
+    /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
+    ///
+    /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.
+    fn mind_others(&self, axes: &LevelAxes, course: &mut Course) {
+        let view = self.stance.view;
+        let hits = self.parts.hits.as_slice();
+        let ahead = axes.to_world(course.velocity);
+        let is_squeezed = hits.len() > 1 && hits.iter().any(|hit| hit.normal.dot(ahead) > 0.0);
+        let is_walker_below = |hit: &WalkerHit| {
+            hit.normal.dot(self.stance.up) > FROM_ABOVE
+                && view.colliders.get(hit.collider).is_some_and(|other| is_walker(other, view.bodies))
+        };
+        for hit in hits.iter().filter(|hit| is_squeezed || is_walker_below(hit)) {
+            course.ease_off(axes.project(hit.normal));
+        }
+    }
+
+    /// Returns the upward speed of a jump that begins in this tick.
+    #[inline]
+    pub(super) fn try_jump(&mut self, order: Option<JumpOrder>, is_in_control: bool) -> Option<Real> {
+        let stance = &self.stance;
+        let config = &stance.config.jump;
+        let is_grounded = self.parts.memory.support.is_firm();
+        let jump = &mut self.parts.memory.jump;
+        if order == Some(JumpOrder::Taken) {
+            jump.drop_press();
+        }
+        let is_full = order == Some(JumpOrder::Full);
+        if !(is_in_control && (is_full || jump.is_wanted()) && jump.start(config, is_grounded, is_full)) {
+            jump.pass_time(config, is_grounded, stance.dt);
+            return None;
+        }
+        self.parts.events.push(WalkerEvent::Jumped);
+        Some(config.speed(stance.pull(), stance.unit))
+    }
+
+    /// Returns its own velocity, once a dash has begun, gone on or ended.
+    #[inline]
+    pub(super) fn dash(&mut self, is_wanted: bool, course: &Course, axes: &LevelAxes) -> Vector {
+        let is_grounded = self.parts.memory.support.is_firm();
+        let mut own = self.parts.memory.motor.own();
+        if is_grounded {
+            self.parts.memory.dash.refund_air_dashes();
+        }
+        if !is_wanted && self.parts.memory.dash.is_idle() {
+            return own;
+        }
+        // On ice it cannot stop dead.
+        let least_exit_speed = if self.surface.traction().is_some() { self.handling().top_speed } else { 0.0 };
+        let exit_speed = course.velocity.length().max(least_exit_speed);
+        let config = &self.stance.config.dash;
+        let memory = &mut self.parts.memory;
+        if memory.dash.is_spent(self.stance.dt) {
+            own = memory.dash.end(config, own, exit_speed);
+        }
+        if is_wanted && memory.dash.is_possible(config, is_grounded) {
+            own =
+                axes.to_world(course.heading).normalize_or(self.stance.facing) * memory.dash.start(config, is_grounded);
+            memory.jump.interrupt();
+            self.parts.events.push(WalkerEvent::Dashed);
+        }
+        memory.dash.pass_time(self.stance.dt, own, exit_speed)
+    }
+
+    /// `own`, brought towards the course's velocity.
+    #[inline]
+    pub(super) fn accelerate(&self, own: Vector, course: &Course, axes: &LevelAxes, handling: &Handling) -> Vector {
+        let memory = &self.parts.memory;
+        if memory.dash.is_active() || (memory.stun.is_active() && !memory.support.is_firm()) {
+            return own;
+        }
+        axes.to_world(course.accelerate(axes.project(own), self.grip(axes), handling))
+    }
+
+    #[inline]
+    fn grip(&self, axes: &LevelAxes) -> Grip {
+        match (self.parts.memory.support.held_by(), self.surface.traction()) {
+            (HeldBy::Ground(ground), Some(traction)) => {
+                let along_slope = self.stance.gravity.reject_from_normalized(ground.normal);
+                Grip::Slippery {
+                    traction,
+                    slope_pull: axes.project(along_slope).normalize_or_zero() * along_slope.length(),
+                }
+            }
+            (HeldBy::Ground(_) | HeldBy::Wedge(_), _) => Grip::Firm,
+            (HeldBy::Nothing { touching: Touching::Face(slope) | Touching::Edge(slope), .. }, _) => {
+                Grip::Steep { downhill: axes.project(slope.normal).normalize_or_zero() }
+            }
+            _ if self.parts.memory.motor.is_coasting() => Grip::Coasting,
+            _ => Grip::Air,
+        }
+    }
+}

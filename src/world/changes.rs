@@ -1,0 +1,171 @@
+//! What the game has changed in the world.
+//!
+//! Rapier flags what is edited until its next step, and only that step brings its index and its colliders' poses up to
+//! date. So an edit from before the update shows as a flag. One from between the update and the step leaves no flag
+//! for us to see, and shows only in a [`Fingerprint`].
+
+use std::sync::OnceLock;
+
+use arrayvec::ArrayVec;
+use rapier3d::data::HasModifiedFlag;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::*;
+
+use crate::geometry::piece::{Piece, each_piece};
+use crate::packed::packed;
+
+/// One controller can afford to read the flags of this many colliders, and a batch this many for each controller.
+const MOST_TO_SCAN: usize = 512;
+const MOST_FOR_EACH_CONTROLLER: usize = 8;
+/// With more edits than this, testing each would cost a walker as much as looking round for itself.
+const MOST_LISTED: usize = 32;
+
+/// Whether the coming step will find `collider`, which is part of `parent`, other than the last one left it.
+#[inline]
+pub(crate) fn is_edited(collider: &Collider, parent: Option<&RigidBody>) -> bool {
+    // Setting a velocity flags a body too, and that is no edit to its colliders.
+    let differs = |parent: &RigidBody| {
+        parent.is_enabled() != collider.is_enabled() || coming_pose(collider, Some(parent)) != *collider.position()
+    };
+    collider.has_modified_flag() || parent.is_some_and(|parent| parent.has_modified_flag() && differs(parent))
+}
+
+/// Where `collider` will be as the coming step begins.
+pub(crate) fn coming_pose(collider: &Collider, parent: Option<&RigidBody>) -> Pose {
+    parent.zip(collider.position_wrt_parent()).map_or(*collider.position(), |(body, offset)| body.position() * offset)
+}
+
+/// Whether `collider` will take part in the coming step.
+#[inline]
+pub(crate) fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -> bool {
+    // Rapier does not say why a collider is off, but it ignores `set_enabled(true)` for one that its body turned off.
+    let is_off_by_parent = || {
+        let mut copy = collider.clone();
+        copy.set_enabled(true);
+        !copy.is_enabled()
+    };
+    parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || is_off_by_parent())
+}
+
+/// The edited colliders and their boxes, found once for a whole batch when first asked for.
+#[derive(Default)]
+pub(crate) struct EditList(OnceLock<Option<ArrayVec<(ColliderHandle, Aabb), MOST_LISTED>>>);
+
+impl EditList {
+    pub fn is_worth_making(colliders: &ColliderSet, controllers: usize) -> bool {
+        colliders.len() <= MOST_TO_SCAN.max(controllers.saturating_mul(MOST_FOR_EACH_CONTROLLER))
+    }
+}
+
+/// The colliders that have been edited since the last step, and will take part in the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Edits<'a> {
+    pub bodies: &'a RigidBodySet,
+    pub colliders: &'a ColliderSet,
+    pub list: Option<&'a EditList>,
+}
+
+impl<'a> Edits<'a> {
+    /// Whether they can be found in a time that does not grow with the world.
+    pub fn are_known(&self) -> bool {
+        self.colliders.len() <= MOST_TO_SCAN || self.listed().is_some()
+    }
+
+    /// Whether `holds` for all the known ones that may overlap `region`.
+    pub fn all_in(&self, region: &Aabb, holds: &mut dyn FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
+        let test = |(handle, bounds): (_, Aabb)| !bounds.intersects(region) || holds(handle, &self.colliders[handle]);
+        match self.listed() {
+            Some(list) => list.iter().copied().all(test),
+            None => !self.are_known() || self.scan().all(test),
+        }
+    }
+
+    /// Whether one of so many `inserted` colliders may overlap `region`.
+    ///
+    /// If fewer than that are flagged, the rest came between an update and its step, and may be anywhere.
+    pub fn may_have_inserted_in(&self, region: &Aabb, inserted: usize) -> bool {
+        let may_have = |list: &[(_, Aabb)]| list.len() < inserted || list.iter().any(|(_, it)| it.intersects(region));
+        self.listed().is_none_or(may_have)
+    }
+
+    fn listed(&self) -> Option<&'a [(ColliderHandle, Aabb)]> {
+        let make = || {
+            let mut list = ArrayVec::new();
+            self.scan().all(|edit| list.try_push(edit).is_ok()).then_some(list)
+        };
+        self.list?.0.get_or_init(make).as_deref()
+    }
+
+    fn scan(&self) -> impl Iterator<Item = (ColliderHandle, Aabb)> {
+        self.colliders.iter().filter_map(|(handle, collider)| {
+            let parent = collider.parent().and_then(|parent| self.bodies.get(parent));
+            (is_edited(collider, parent) && will_be_enabled(collider, parent)).then(|| {
+                let bounds = collider.shape().compute_aabb(&coming_pose(collider, parent));
+                (handle, bounds.loosened(collider.contact_skin()))
+            })
+        })
+    }
+}
+
+/// A hash that differs once something has changed. It is made of values, so it is the same after a load.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Fingerprint {
+    hash: u64,
+}
+
+packed!(struct Fingerprint { hash });
+
+impl Fingerprint {
+    /// Of which collider it is, where, what it collides with, and its shape's box and number of parts.
+    ///
+    /// One that `is_carried` is measured on its body, so that sailing does not change it.
+    #[inline]
+    pub fn of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> Self {
+        let (index, generation) = handle.into_raw_parts();
+        let pose = collider.position_wrt_parent().filter(|_| is_carried).unwrap_or(collider.position());
+        let (bounds, parts) = match collider.shape().as_typed_shape() {
+            TypedShape::TriMesh(mesh) => (mesh.local_aabb(), mesh.indices().len()),
+            TypedShape::Compound(compound) => (*compound.local_aabb(), compound.shapes().len()),
+            _ => (collider.shape().compute_local_aabb(), 1),
+        };
+        let [collides, solves] = [collider.collision_groups(), collider.solver_groups()];
+        let [x, y, z, w] = pose.rotation.to_array().map(Real::to_bits);
+        (Self::default().with([index, generation]).with([parts as u32, collider.is_sensor().into()]))
+            .with([collides.memberships.bits(), collides.filter.bits()])
+            .with([solves.memberships.bits(), solves.filter.bits()])
+            .with([x, y])
+            .with([z, w])
+            .with_points([pose.translation, bounds.mins, bounds.maxs])
+    }
+
+    /// Takes in each piece of `collider` that may overlap `region`, which is in the world.
+    pub fn with_pieces(mut self, collider: &Collider, region: &Aabb) -> Self {
+        let local = region.transform_by(&collider.position().inverse());
+        each_piece(collider.shape(), &Pose::IDENTITY, &local, |piece| {
+            self = self.with_points(match piece {
+                Piece::Triangle(facet) => facet.corners.map(Vector::from),
+                Piece::Cuboid(pose, cuboid) => [pose.translation, pose.rotation.xyz(), cuboid.half_extents],
+                Piece::Solid(pose, shape) => [pose.translation, pose.rotation.xyz(), shape.compute_local_aabb().maxs],
+            });
+        });
+        self
+    }
+
+    #[inline]
+    pub fn with_points<const COUNT: usize>(self, points: [Vector; COUNT]) -> Self {
+        let bits = |point: Vector| point.to_array().map(Real::to_bits);
+        points.into_iter().map(bits).fold(self, |hash, [x, y, z]| hash.with([x, y]).with([z, 0]))
+    }
+
+    /// Of both, in either order, since rapier's index may reorder its colliders.
+    pub fn and(self, other: Self) -> Self {
+        Self { hash: self.hash.wrapping_add(other.hash ^ other.hash >> 32) }
+    }
+
+    #[inline]
+    fn with(self, [low, high]: [u32; 2]) -> Self {
+        /// The golden ratio's fraction, whose bits have no pattern.
+        const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
+        Self { hash: (self.hash.rotate_left(23) ^ (u64::from(high) << 32 | u64::from(low))).wrapping_mul(SCRAMBLER) }
+    }
+}

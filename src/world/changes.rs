@@ -110,10 +110,11 @@ impl<'a> Edits<'a> {
 /// A hash that differs once something has changed. It is made of values, so it is the same after a load.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Fingerprint {
-    hash: u64,
+    /// Four lanes, as the processor works on that many at once.
+    lanes: [u32; 4],
 }
 
-packed!(struct Fingerprint { hash });
+packed!(struct Fingerprint { lanes });
 
 impl Fingerprint {
     /// Of which collider it is, where, what it collides with, and its shape's box and number of parts.
@@ -124,17 +125,17 @@ impl Fingerprint {
         let (index, generation) = handle.into_raw_parts();
         let pose = collider.position_wrt_parent().filter(|_| is_carried).unwrap_or(collider.position());
         let (bounds, parts) = match collider.shape().as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => (cuboid.local_aabb(), 1),
             TypedShape::TriMesh(mesh) => (mesh.local_aabb(), mesh.indices().len()),
             TypedShape::Compound(compound) => (*compound.local_aabb(), compound.shapes().len()),
             _ => (collider.shape().compute_local_aabb(), 1),
         };
-        let [collides, solves] = [collider.collision_groups(), collider.solver_groups()];
-        let [x, y, z, w] = pose.rotation.to_array().map(Real::to_bits);
-        (Self::default().with([index, generation]).with([parts as u32, collider.is_sensor().into()]))
-            .with([collides.memberships.bits(), collides.filter.bits()])
-            .with([solves.memberships.bits(), solves.filter.bits()])
-            .with([x, y])
-            .with([z, w])
+        let groups = [collider.collision_groups(), collider.solver_groups()];
+        (Self { lanes: [index, generation, parts as u32, collider.is_sensor().into()] })
+            .with(
+                [groups[0].memberships, groups[0].filter, groups[1].memberships, groups[1].filter].map(|it| it.bits()),
+            )
+            .with(pose.rotation.to_array().map(Real::to_bits))
             .with_points([pose.translation, bounds.mins, bounds.maxs])
     }
 
@@ -153,19 +154,20 @@ impl Fingerprint {
 
     #[inline]
     pub fn with_points<const COUNT: usize>(self, points: [Vector; COUNT]) -> Self {
-        let bits = |point: Vector| point.to_array().map(Real::to_bits);
-        points.into_iter().map(bits).fold(self, |hash, [x, y, z]| hash.with([x, y]).with([z, 0]))
+        points.into_iter().fold(self, |hash, point| hash.with(point.extend(0.0).to_array().map(Real::to_bits)))
     }
 
     /// Of both, in either order, since rapier's index may reorder its colliders.
     pub fn and(self, other: Self) -> Self {
-        Self { hash: self.hash.wrapping_add(other.hash ^ other.hash >> 32) }
+        /// The golden ratio's fraction. Without a scramble, two equal and opposite moves would cancel.
+        const SCRAMBLER: u32 = 0x9e37_79b9;
+        let whole =
+            other.lanes.into_iter().fold(0, |hash: u32, lane| (hash ^ hash >> 15 ^ lane).wrapping_mul(SCRAMBLER));
+        Self { lanes: self.lanes.map(|lane| lane.wrapping_add(whole ^ whole >> 15)) }
     }
 
     #[inline]
-    fn with(self, [low, high]: [u32; 2]) -> Self {
-        /// The golden ratio's fraction, whose bits have no pattern.
-        const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
-        Self { hash: (self.hash.rotate_left(23) ^ (u64::from(high) << 32 | u64::from(low))).wrapping_mul(SCRAMBLER) }
+    fn with(self, words: [u32; 4]) -> Self {
+        Self { lanes: std::array::from_fn(|lane| self.lanes[lane].rotate_left(7).wrapping_add(words[lane])) }
     }
 }

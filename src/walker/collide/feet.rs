@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::travel::{Drive, Travel};
 use crate::math::{greater, level_share_on_slope, speed_along_slope, within};
 use crate::walker::config::tolerances::{LEAST_LEAN, STEP_SPEED};
-use crate::walker::sense::{Footing, GroundQuery, Stance, velocity_on_boarding};
+use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
 /// The feet go up or down a step at this share of the walking speed, while the stride shortens to `STEP_STRIDE`. That
@@ -22,14 +22,14 @@ pub(super) fn climb_speed(stance: &Stance, drive: &Drive) -> Real {
 }
 
 /// The share of its own velocity that is left for level travel, once the slope and any step have had theirs.
-#[inline]
-pub fn horizontal_share(stance: &Stance, ground: &Ground, drive: &Drive) -> Real {
+#[inline(always)]
+pub fn horizontal_share(stance: &Stance, ground: &Foothold, drive: &Drive) -> Real {
     if drive.is_exact {
         return 1.0;
     }
-    let climb = stance.gradient(ground.normal).dot(drive.own);
+    let climb = ground.gradient.dot(drive.own);
     let on_slope = greater(level_share_on_slope(drive.own.length_squared(), climb), LEAST_LEAN);
-    let height_error = stance.height_of(ground).abs() - stance.tolerance();
+    let height_error = ground.height.abs() - stance.tolerance();
     if height_error <= 0.0 {
         return on_slope;
     }
@@ -42,17 +42,16 @@ pub fn horizontal_share(stance: &Stance, ground: &Ground, drive: &Drive) -> Real
 pub(super) fn step_onto(
     stance: &Stance,
     footing: &Footing,
-    from: Option<&Ground>,
+    from: Option<&Foothold>,
     query: &GroundQuery,
     drive: &Drive,
 ) -> Travel {
     let mut step = Step { velocity: query.velocity, height: footing.height, rise: footing.height * stance.inv_dt };
     if step.rise.abs() > STEP_SPEED * stance.unit && (query.on_ground || step.rise > 0.0) {
-        step.restrain(stance, footing.normal, query, drive);
+        step = step.restrained(stance, footing.normal, *query, *drive);
     }
 
-    let stays_aboard =
-        from.is_some_and(|old| old.collider == footing.collider || stance.body_of(old.collider) == footing.body);
+    let stays_aboard = from.is_some_and(|old| old.underfoot.collider.parent() == footing.body);
     let boarded = (!stays_aboard).then(|| velocity_on_boarding(stance, footing, drive.platform));
     let lift = boarded.map_or(0.0, |platform| (platform - drive.platform).dot(stance.up));
 
@@ -78,7 +77,7 @@ struct Step {
 
 impl Step {
     /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
-    fn restrain(&mut self, stance: &Stance, normal: Vector, query: &GroundQuery, drive: &Drive) {
+    fn restrained(mut self, stance: &Stance, normal: Vector, query: GroundQuery, drive: Drive) -> Self {
         let least = STEP_SPEED * stance.unit;
         let speed = (drive.own.length() + drive.drift.length()).max(self.velocity.length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
@@ -97,8 +96,9 @@ impl Step {
             };
             self.velocity *= share;
         }
-        let usual = climb_speed(stance, drive).max(old_climb.abs().max(new_climb.abs()) + least);
+        let usual = climb_speed(stance, &drive).max(old_climb.abs().max(new_climb.abs()) + least);
         let spare = (fastest * fastest - self.velocity.length_squared()).max(least * least).sqrt();
         self.rise = within(self.height * stance.inv_dt, usual.min(spare));
+        self
     }
 }

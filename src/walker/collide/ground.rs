@@ -9,7 +9,7 @@ use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
 use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
-use crate::walker::sense::{Footing, GroundQuery, Scope, SenseCache, Stance, Underfoot};
+use crate::walker::sense::{Foothold, Footing, GroundQuery, Scope, SenseCache, Stance};
 use crate::walker::state::{Ground, HeldBy, HitList};
 
 pub enum OnGround {
@@ -26,15 +26,14 @@ pub enum OnGround {
 #[inline]
 pub fn move_on_ground<'a>(
     stance: &'a Stance<'a>,
-    ground: &Ground,
-    underfoot: Underfoot<'a>,
+    ground: &Foothold<'a>,
     drive: &Drive,
     cache: &mut SenseCache,
     hits: &mut HitList,
 ) -> OnGround {
     let share = horizontal_share(stance, ground, drive);
     let query = GroundQuery::walking(stance, ground, drive.own * share + drive.drift, drive.platform);
-    match cache.open.footing(stance, underfoot, ground.normal, &query) {
+    match cache.open.footing(stance, ground, &query) {
         Some(footing) => OnGround::Stays(step_onto(stance, &footing, Some(ground), &query, drive)),
         None => slide_over_ground(stance, ground, query, share, *drive, cache, hits),
     }
@@ -44,7 +43,7 @@ pub fn move_on_ground<'a>(
 #[inline(never)]
 fn slide_over_ground<'a>(
     stance: &'a Stance<'a>,
-    ground: &Ground,
+    ground: &Foothold,
     query: GroundQuery,
     share: Real,
     mut drive: Drive,
@@ -54,7 +53,7 @@ fn slide_over_ground<'a>(
     let wanted = query.velocity;
     let is_resting = wanted.length() < REST_SPEED * stance.unit;
     let only_ground = cache.open.has_only_ground();
-    let scope = Scope { ground: Some(ground.collider), only_ground, is_resting, ..Scope::default() };
+    let scope = Scope { ground: Some(ground.underfoot.handle), only_ground, is_resting, ..Scope::default() };
     let mut slide = Slide::new(stance, query, wanted);
     slide.run(scope, cache, &|velocity| GroundQuery::walking(stance, ground, velocity, query.platform_velocity));
 
@@ -66,7 +65,7 @@ fn slide_over_ground<'a>(
         query.velocity = crease.centred(stance, query.velocity);
     }
     let mut travel = match (slide.footing(), slide.answer.barrier) {
-        (Some(footing), _) if is_resting && footing.collider == ground.collider => {
+        (Some(footing), _) if is_resting && footing.collider == ground.underfoot.handle => {
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
         }
         (Some(footing), _) => step_onto(stance, &footing, Some(ground), &query, &drive),
@@ -103,12 +102,15 @@ fn steadied(stance: &Stance, query: &GroundQuery, footing: Footing) -> Footing {
 }
 
 /// Stays on the plane of `ground`, where there is no better footing to be had.
-fn keep_footing(stance: &Stance, ground: &Ground, velocity: Vector, drive: &Drive) -> Travel {
-    let rise = within(stance.height_of(ground) * stance.inv_dt, climb_speed(stance, drive));
-    let climb = stance.gradient(ground.normal).dot(velocity);
-    let point = ground.point + (drive.platform + velocity + stance.up * climb) * stance.dt;
-    let travel = Travel::new(velocity + stance.up * (rise + climb), HeldBy::Ground(Ground { point, ..*ground }), drive);
-    Travel { bearer: stance.body_of(ground.collider).map(|body| (body, ground.point)), ..travel }
+fn keep_footing(stance: &Stance, ground: &Foothold, velocity: Vector, drive: &Drive) -> Travel {
+    let Foothold { underfoot, normal, gradient, height } = *ground;
+    let rise = within(height * stance.inv_dt, climb_speed(stance, drive));
+    let climb = gradient.dot(velocity);
+    let under_feet = stance.feet + stance.up * height;
+    let point = under_feet + (drive.platform + velocity + stance.up * climb) * stance.dt;
+    let held_by = HeldBy::Ground(Ground { collider: underfoot.handle, point, normal, walkable: true });
+    let travel = Travel::new(velocity + stance.up * (rise + climb), held_by, drive);
+    Travel { bearer: underfoot.collider.parent().map(|body| (body, under_feet)), ..travel }
 }
 
 /// `velocity`, with the legs pushing back if a body on its head has pressed the feet into the ground.

@@ -32,7 +32,7 @@ use shortlist::Shortlist;
 use sleep::Sleep;
 pub use stance::Stance;
 pub use surroundings::{Scope, Source, Surroundings};
-pub use underfoot::Underfoot;
+pub use underfoot::{Foothold, Underfoot};
 pub use volumes::{each_volume_in, wind};
 
 use crate::packed::packed;

@@ -3,10 +3,10 @@
 use rapier3d::prelude::*;
 
 use super::stance::Stance;
+use super::underfoot::Foothold;
 use crate::geometry::column::Column;
 use crate::geometry::ray::Hit;
 use crate::math::{greater, is_zero, lesser};
-use crate::walker::state::Ground;
 use crate::world::integrator::coming_move;
 
 /// A slope limit near 90° is taken to be this rise over run, or searches would reach absurdly far.
@@ -77,9 +77,9 @@ impl GroundQuery {
     }
 
     /// For a walker that moves over `ground` at a level `velocity`.
-    #[inline]
-    pub fn walking(stance: &Stance, ground: &Ground, velocity: Vector, platform_velocity: Vector) -> Self {
-        let gradient = stance.gradient(ground.normal);
+    #[inline(always)]
+    pub fn walking(stance: &Stance, ground: &Foothold, velocity: Vector, platform_velocity: Vector) -> Self {
+        let Foothold { gradient, height: ground_height, .. } = *ground;
         let stride = velocity.length() * stance.dt;
         let along_slope = gradient.dot(velocity) * stance.dt;
         let drop = match stance.config.ground.snap_distance {
@@ -88,7 +88,6 @@ impl GroundQuery {
             Some(snap) => snap - lesser(along_slope, 0.0),
             None => 0.5 * stance.pull() * stance.dt * stance.dt - along_slope,
         };
-        let ground_height = stance.height_of(ground);
         let most_lag = MOST_LAG * stance.config.ground.snap_distance.unwrap_or(0.0) + stride;
         let drop = drop + lesser(ground_height + most_lag + stance.tolerance(), 0.0);
         // Ground that moves is never quite where it was expected.

@@ -8,7 +8,7 @@ use crate::geometry::column::Column;
 use crate::math::{TAU, flatten, greater, rotation_by, turn_between, turn_onto, turned};
 use crate::walker::config::tolerances::{LEAST_LEAN, ROUNDING, SKIN, TOLERANCE};
 use crate::walker::config::{Size, WalkerConfig};
-use crate::walker::state::{Build, Ground, Memory};
+use crate::walker::state::{Build, Memory};
 use crate::world::changes::coming_pose;
 
 /// How far from its centre an edge can hold a walker up, as a share of its radius.
@@ -50,7 +50,7 @@ pub struct Stance<'a> {
 }
 
 impl<'a> Stance<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(view: &'a View<'a>, body: &'a RigidBody, own: &'a Collider, build: &'a Build, memory: &Memory) -> Self {
         let config = build.config();
         let size = memory.posture.size(config);
@@ -107,12 +107,6 @@ impl<'a> Stance<'a> {
     #[inline]
     pub fn gradient(&self, normal: Vector) -> Vector {
         self.flatten(normal) * (-1.0 / greater(normal.dot(self.up), LEAST_LEAN))
-    }
-
-    /// The height of `ground` above the feet, which is not zero while they catch up with a step.
-    #[inline]
-    pub fn height_of(&self, ground: &Ground) -> Real {
-        (ground.point - self.feet).dot(ground.normal) / greater(ground.normal.dot(self.up), LEAST_LEAN)
     }
 
     /// The height of the centre of the capsule's upper cap.

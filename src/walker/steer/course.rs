@@ -152,7 +152,7 @@ impl Course {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_firm_ground(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
         let velocity = self.carried_round_turn(velocity, handling);
         let is_slowing = self.velocity.length_squared() < velocity.length_squared();
@@ -161,7 +161,7 @@ impl Course {
     }
 
     /// Turning costs no acceleration, so the walker keeps its speed through a curve. A shove does not turn with it.
-    #[inline]
+    #[inline(always)]
     fn carried_round_turn(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
         let own_speed = within(velocity.x, handling.own_speed_limit());
         let Some(facing) = self.new_facing.filter(|facing| own_speed * self.velocity.dot(*facing) > 0.0) else {
@@ -174,7 +174,7 @@ impl Course {
     }
 
     /// The change that takes `velocity` towards the course's, by no more than `limit`.
-    #[inline]
+    #[inline(always)]
     fn change_from(&self, velocity: Vec2, limit: Option<Real>) -> Vec2 {
         let change = self.velocity - velocity;
         let Some(limit) = limit else { return change };

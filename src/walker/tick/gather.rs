@@ -6,7 +6,8 @@ use super::Tick;
 use crate::math::{capped, drawn_along, is_zero, speed_along_slope};
 use crate::walker::config::tolerances::SETTLING_SPEED;
 use crate::walker::sense::{
-    Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, motion_of, pushes, velocity_on_boarding, wind,
+    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, motion_of, pushes,
+    velocity_on_boarding, wind,
 };
 use crate::walker::state::{Frame, Ground, HeldBy, Motor, PlatformMotion, RootMotion, Touching};
 
@@ -41,10 +42,11 @@ impl Tick<'_> {
         let Some(ground) = self.parts.memory.support.walkable() else { return };
         let stance = &mut self.stance;
         let reach = 2.0 * stance.knee + stance.config.ground.snap_distance.unwrap_or(0.0);
-        let is_near = ground.point.distance_squared(stance.feet) <= reach * reach;
-        self.underfoot = Underfoot::new(stance.view, ground.collider).filter(|_| is_near);
-        match self.underfoot {
-            Some(underfoot) => stance.sees_edits |= underfoot.is_edited,
+        match Foothold::new(stance, ground).filter(|_| ground.point.distance_squared(stance.feet) <= reach * reach) {
+            Some(foothold) => {
+                stance.sees_edits |= foothold.underfoot.is_edited;
+                self.foothold = Some(foothold);
+            }
             None => self.replace_ground(ground.collider),
         }
     }
@@ -91,7 +93,7 @@ impl Tick<'_> {
         let point = self.stance.feet + self.stance.up * footing.height;
         let ground = Ground { collider: footing.collider, point, normal: footing.normal, walkable: true };
         self.parts.memory.support.set(HeldBy::Ground(ground));
-        self.underfoot = Underfoot::new(self.stance.view, footing.collider);
+        self.foothold = Foothold::new(&self.stance, &ground);
     }
 
     fn board(&mut self, footing: &Footing) {
@@ -117,12 +119,12 @@ impl Tick<'_> {
         let memory = &mut self.parts.memory;
         let push = pushes::push(stance, &memory.motor);
         let real = memory.motor.absorb(push, stance.up, stance.unit);
-        let climb = memory.support.walkable().map_or(0.0, |ground| stance.gradient(ground.normal).dot(real));
+        let climb = self.foothold.as_ref().map_or(0.0, |ground| ground.gradient.dot(real));
         let ground_speed = speed_along_slope(real.length_squared(), climb);
 
         let lift = push.dot(stance.up);
         let is_launch = pushes::is_launch(stance, lift);
-        if memory.support.walkable().is_none() {
+        if self.foothold.is_none() {
             let is_clear_below =
                 matches!(memory.support.held_by(), HeldBy::Nothing { touching: Touching::Nothing, .. });
             if !(is_clear_below && pushes::is_from_seam(stance, memory.motor.vertical(), lift)) {
@@ -159,7 +161,7 @@ impl Tick<'_> {
             self.hand_over_to_ability();
             return self.hold_to(frame.unwrap_or(Frame::World));
         }
-        if let Some(underfoot) = self.underfoot.filter(|_| self.parts.memory.support.walkable().is_some()) {
+        if let Some(Foothold { underfoot, .. }) = self.foothold {
             return self.ride(underfoot);
         }
         if let Some(frame) = frame {
@@ -244,7 +246,7 @@ impl Tick<'_> {
         self.end_dash();
         self.parts.memory.root_motion = RootMotion::default();
         let rise = velocity.dot(self.stance.up);
-        if rise > 0.0 || self.parts.memory.support.walkable().is_none() {
+        if rise > 0.0 || self.foothold.is_none() {
             self.throw_up(rise);
         }
         self.parts.memory.motor.set_own(self.stance.flatten(velocity));
@@ -256,8 +258,7 @@ impl Tick<'_> {
     pub(super) fn leave_shared_place(&mut self) {
         let stance = &self.stance;
         let memory = &mut self.parts.memory;
-        let is_settled =
-            memory.support.walkable().is_some_and(|ground| stance.height_of(ground).abs() <= stance.skin());
+        let is_settled = self.foothold.as_ref().is_some_and(|ground| ground.height.abs() <= stance.skin());
         if !is_settled
             && !self.cache.open.is_alone_in_air()
             && let Some(step_aside) = pushes::way_out_of_walker(stance)

@@ -16,7 +16,7 @@ use rapier3d::prelude::*;
 
 use super::collide::{Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground};
 use super::parts::{Parts, Walker};
-use super::sense::{SenseCache, Stance, Underfoot};
+use super::sense::{Foothold, SenseCache, Stance};
 use super::state::{Build, ExactMove, HeldBy, HitList, Orders, PlatformMotion, Steering};
 use super::steer::Course;
 use super::weight::share_borne;
@@ -32,8 +32,8 @@ struct Tick<'a> {
     cache: &'a mut SenseCache,
     /// The factor that abilities have asked for.
     speed_scale: Real,
-    /// The walkable ground and what it is like, once they have been gathered.
-    underfoot: Option<Underfoot<'a>>,
+    /// The walkable ground that it is on, and what that is like, once they have been gathered.
+    foothold: Option<Foothold<'a>>,
     surface: Surface,
     /// The body that pays for bringing the walker along, and how it moves.
     carrier: Option<(RigidBodyHandle, PlatformMotion)>,
@@ -42,7 +42,7 @@ struct Tick<'a> {
 }
 
 impl<'a> Tick<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(walker: &'a mut Walker, view: &'a View<'a>, body: &'a RigidBody, own: &'a Collider) -> Self {
         let Walker { build, parts, cache } = walker;
         let stance =
@@ -53,17 +53,18 @@ impl<'a> Tick<'a> {
             parts,
             cache,
             speed_scale: 1.0,
-            underfoot: None,
+            foothold: None,
             surface: Surface::default(),
             carrier: None,
             fault: None,
         }
     }
 
+    #[inline(always)]
     fn run(&mut self, orders: &Orders) -> Plan {
         let Orders { steering, speed_scale, jump, crouch, launch, fall_limit, free_velocity, frame, set_down, state } =
             orders;
-        let steering = steering.unwrap_or(*self.parts.memory.intent.steering());
+        let is_aimed_by_game = matches!(self.parts.memory.intent.steering(), Steering::FirstPerson { .. });
         self.speed_scale = *speed_scale;
 
         // Gather what the world and the game have done to it.
@@ -80,7 +81,7 @@ impl<'a> Tick<'a> {
         // Steer.
         let axes = LevelAxes::new(self.stance.facing, self.stance.up);
         let handling = self.handling();
-        let course = self.choose_course(&steering, &axes, &handling);
+        let course = self.choose_course(steering.as_ref(), &axes, &handling);
         let is_in_control = !self.parts.memory.stun.is_active() && free_velocity.is_none();
         let jump_speed = self.try_jump(*jump, is_in_control);
         if let Some(rise) = jump_speed {
@@ -109,7 +110,7 @@ impl<'a> Tick<'a> {
         // Report, and commit.
         self.report(&travel, &mut hits, push, ground_speed, *state);
         // A game that aims the walker has allowed for its platform's turn.
-        let yaw = course.yaw + if matches!(steering, Steering::FirstPerson { .. }) { 0.0 } else { platform_yaw };
+        let yaw = course.yaw + if is_aimed_by_game { 0.0 } else { platform_yaw };
         self.commit(platform + travel.velocity, yaw, course.is_steered(), &travel, orders)
     }
 
@@ -149,8 +150,8 @@ impl<'a> Tick<'a> {
                 &drive,
             );
         }
-        if let Some((ground, underfoot)) = self.parts.memory.support.walkable().zip(self.underfoot) {
-            match move_on_ground(&self.stance, ground, underfoot, &drive, self.cache, hits) {
+        if let Some(ground) = &self.foothold {
+            match move_on_ground(&self.stance, ground, &drive, self.cache, hits) {
                 OnGround::Stays(travel) => return travel,
                 OnGround::Leaves { own, rise, is_slipping } => self.walk_off(Drive { own, ..drive }, rise, is_slipping),
             }
@@ -288,7 +289,7 @@ impl Tick<'_> {
 
     /// The share of its own velocity that the ground leaves for level travel.
     fn horizontal_share(&self, drive: &Drive) -> Real {
-        self.parts.memory.support.walkable().map_or(1.0, |ground| horizontal_share(&self.stance, ground, drive))
+        self.foothold.as_ref().map_or(1.0, |ground| horizontal_share(&self.stance, ground, drive))
     }
 
     /// Leaves the ground, or starts a new arc in the air, going up at `rise`.
@@ -298,6 +299,7 @@ impl Tick<'_> {
         memory.motor.set_own(drive.own * share);
         memory.motor.set_vertical(rise);
         memory.support.set(HeldBy::AIR);
+        self.foothold = None;
         self.cache.open.expire();
     }
 

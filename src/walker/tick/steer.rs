@@ -28,10 +28,16 @@ impl<'a> Tick<'a> {
     }
 
     #[inline]
-    pub(super) fn choose_course(&mut self, steering: &Steering, axes: &LevelAxes, handling: &Handling) -> Course {
+    pub(super) fn choose_course(
+        &mut self,
+        ordered: Option<&Steering>,
+        axes: &LevelAxes,
+        handling: &Handling,
+    ) -> Course {
         if self.parts.memory.stun.is_active() {
             return Course::default();
         }
+        let steering = ordered.unwrap_or(self.parts.memory.intent.steering());
         if let Steering::LockOn { target, stick, range } = *steering {
             return self.circle(Lock { target, stick, range }, handling);
         }

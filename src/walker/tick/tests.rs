@@ -130,10 +130,10 @@ fn fidget(walker: &mut Walker, world: &mut PhysicsWorld, rng: &mut fastrand::Rng
 
 #[track_caller]
 fn assert_agree(cheap_plan: &Plan, full_plan: &Plan, cheap: &Walker, full: &Walker) {
-    let [linvel, angvel] =
-        [Plan::linvel, Plan::angvel].map(|part| part(cheap_plan).unwrap().distance(part(full_plan).unwrap()));
-    assert!(linvel < 2.0e-3 && angvel < 1.0e-3, "the velocities differ by {linvel} and {angvel}:\n{cheap:?}\n{full:?}");
     let [cheap_motor, full_motor] = [cheap, full].map(|walker| walker.parts.memory.motor);
+    let linvel = cheap_motor.planned().distance(full_motor.planned());
+    let angvel = cheap_plan.angvel().unwrap().distance(full_plan.angvel().unwrap());
+    assert!(linvel < 2.0e-3 && angvel < 1.0e-3, "the velocities differ by {linvel} and {angvel}:\n{cheap:?}\n{full:?}");
     assert!(cheap_motor.own().distance(full_motor.own()) < 1.0e-4);
     assert!((cheap_motor.vertical() - full_motor.vertical()).abs() < 1.0e-3);
     let reports = |walker: &Walker| (walker.state(), walker.is_grounded(), walker.can_jump(), walker.ground_speed());

@@ -20,7 +20,7 @@ use survey::{Clearance, Survey};
 use super::nearby::{MOVER_MARGIN, first_share, wait_for};
 use super::query::{Footing, GroundQuery};
 use super::stance::Stance;
-use super::underfoot::Underfoot;
+use super::underfoot::{Foothold, Underfoot};
 use crate::math::count_down;
 use crate::packed::packed;
 use crate::walker::config::tolerances::LOOK_INTERVAL;
@@ -76,24 +76,23 @@ impl OpenSpace {
         self.survey.as_ref().is_some_and(|survey| survey.is_of_air() && !survey.nearby.has_walker)
     }
 
-    /// The answer to `query`, if there is nothing to find but smooth `ground`, whose last normal was `normal`.
+    /// The answer to `query`, if there is nothing to find but smooth `ground`.
     #[inline]
     pub fn footing<'a>(
         &mut self,
         stance: &'a Stance<'a>,
-        ground: Underfoot<'a>,
-        normal: Vector,
+        ground: &Foothold<'a>,
         query: &GroundQuery,
     ) -> Option<Footing> {
         let along_slope = query.velocity + stance.up * query.gradient.dot(query.velocity);
-        let is_clear = self.is_clear(stance, Some(ground), along_slope);
+        let is_clear = self.is_clear(stance, Some(ground.underfoot), along_slope);
         let patch = &mut self.survey.as_mut()?.patch;
         if !is_clear {
             patch.forget_plane();
             return None;
         }
-        let is_allowed = stance.view.allows_ground(stance.handle, ground.handle, ground.collider);
-        let footing = if is_allowed { patch.footing(stance, ground, normal, query) } else { None };
+        let is_allowed = stance.view.allows_ground(stance.handle, ground.underfoot.handle, ground.underfoot.collider);
+        let footing = if is_allowed { patch.footing(stance, ground, query) } else { None };
         if footing.is_none() {
             self.survey = None;
         }

@@ -6,10 +6,10 @@ use crate::geometry::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ra
 use crate::geometry::tree::{all_leaves_in, corners_of};
 use crate::math::greater;
 use crate::packed::packed;
-use crate::walker::config::tolerances::{SAME_WAY, SKIN, STEP_SPEED};
+use crate::walker::config::tolerances::{SAME_WAY, STEP_SPEED};
 use crate::walker::sense::query::{Footing, GroundQuery};
 use crate::walker::sense::stance::Stance;
-use crate::walker::sense::underfoot::Underfoot;
+use crate::walker::sense::underfoot::Foothold;
 
 /// How far a fine mesh that has been even is trusted to stay so, in radii. With more, the feet would cut through a bump.
 const EVEN_REACH: Real = 0.8;
@@ -59,15 +59,9 @@ impl GroundPatch {
         }
     }
 
-    /// The answer to `query`, for feet that were last on a plane with this `normal`, unless they come to a step.
+    /// The answer to `query`, unless the feet come to a step.
     #[inline]
-    pub fn footing(
-        &mut self,
-        stance: &Stance,
-        ground: Underfoot<'_>,
-        normal: Vector,
-        query: &GroundQuery,
-    ) -> Option<Footing> {
+    pub fn footing(&mut self, stance: &Stance, ground: &Foothold, query: &GroundQuery) -> Option<Footing> {
         let on_plane = query.ground_height + query.gradient.dot(query.velocity) * stance.dt;
         let stays_on_plane = match self {
             Self::Flat { is_on_plane } => *is_on_plane,
@@ -79,21 +73,23 @@ impl GroundPatch {
             Self::Smooth | Self::Sheet { .. } => false,
         };
         if !stays_on_plane {
-            return self.cast(stance, ground, query, (on_plane, normal));
+            return self.cast(stance, ground, *query, on_plane);
         }
+        let Foothold { underfoot, normal, .. } = *ground;
         let contact = query.velocity * stance.dt + stance.up * on_plane;
-        Some(Footing { collider: ground.handle, body: ground.collider.parent(), height: on_plane, normal, contact })
+        Some(Footing {
+            collider: underfoot.handle,
+            body: underfoot.collider.parent(),
+            height: on_plane,
+            normal,
+            contact,
+        })
     }
 
-    /// `expected` is the height and the normal that the last plane gives.
-    #[inline(never)]
-    fn cast(
-        &mut self,
-        stance: &Stance,
-        ground: Underfoot<'_>,
-        query: &GroundQuery,
-        expected: (Real, Vector),
-    ) -> Option<Footing> {
+    /// `on_plane` is the height that the last plane gives.
+    #[inline]
+    fn cast(&mut self, stance: &Stance, last: &Foothold, query: GroundQuery, on_plane: Real) -> Option<Footing> {
+        let ground = last.underfoot;
         let (origin, length) = query.ray(stance);
         let ray = Ray::new(origin, -stance.up);
         let shape = ground.collider.shape();
@@ -108,16 +104,14 @@ impl GroundPatch {
             _ => cast_at_shape(shape, &pose, ray, length),
         }?;
         let footing = Footing::under(stance, origin, hit, ground.handle, ground.collider);
+        let is_even =
+            (footing.height - on_plane).abs() <= 0.5 * stance.skin() && hit.normal.dot(last.normal) >= SAME_WAY;
         // The plane of ground that moves does not keep its place in the world.
         let keeps_still = ground.mover.is_none();
         match self {
             Self::Flat { is_on_plane } => *is_on_plane = keeps_still,
             Self::Fine { even_surveys, plane_left } => {
-                if (footing.height - expected.0).abs() > 0.5 * SKIN * stance.unit
-                    || hit.normal.dot(expected.1) < SAME_WAY
-                {
-                    *even_surveys = 0;
-                }
+                *even_surveys *= u8::from(is_even);
                 *plane_left = if *even_surveys > 1 && keeps_still { EVEN_REACH * stance.radius } else { 0.0 };
             }
             Self::Smooth | Self::Sheet { .. } => {}

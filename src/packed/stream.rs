@@ -118,7 +118,7 @@ macro_rules! pack_integers {
     )*};
 }
 
-pack_integers!(u8, u16, u32);
+pack_integers!(u8, u16, u32, u64);
 
 /// Zero takes one bit. Minus zero takes two, as it is common too and an angle can depend on it.
 impl Pack for Real {

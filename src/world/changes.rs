@@ -110,33 +110,35 @@ impl<'a> Edits<'a> {
 /// A hash that differs once something has changed. It is made of values, so it is the same after a load.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Fingerprint {
-    /// Four lanes, as the processor works on that many at once.
-    lanes: [u32; 4],
+    hash: u64,
 }
 
-packed!(struct Fingerprint { lanes });
+packed!(struct Fingerprint { hash });
 
 impl Fingerprint {
-    /// Of which collider it is, where, what it collides with, and its shape's box and number of parts.
+    /// Of which collider it is, where, what it collides with, and its shape's size or number of parts.
     ///
     /// One that `is_carried` is measured on its body, so that sailing does not change it.
-    #[inline]
+    #[inline(always)]
     pub fn of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> Self {
-        let (index, generation) = handle.into_raw_parts();
         let pose = collider.position_wrt_parent().filter(|_| is_carried).unwrap_or(collider.position());
-        let (bounds, parts) = match collider.shape().as_typed_shape() {
-            TypedShape::Cuboid(cuboid) => (cuboid.local_aabb(), 1),
-            TypedShape::TriMesh(mesh) => (mesh.local_aabb(), mesh.indices().len()),
-            TypedShape::Compound(compound) => (*compound.local_aabb(), compound.shapes().len()),
-            _ => (collider.shape().compute_local_aabb(), 1),
-        };
-        let groups = [collider.collision_groups(), collider.solver_groups()];
-        (Self { lanes: [index, generation, parts as u32, collider.is_sensor().into()] })
-            .with(
-                [groups[0].memberships, groups[0].filter, groups[1].memberships, groups[1].filter].map(|it| it.bits()),
-            )
-            .with(pose.rotation.to_array().map(Real::to_bits))
-            .with_points([pose.translation, bounds.mins, bounds.maxs])
+        let groups = |groups: InteractionGroups| [groups.memberships.bits(), groups.filter.bits()];
+        let [x, y, z, w] = pose.rotation.to_array().map(Real::to_bits);
+        let placed = (Self { hash: collider.is_sensor().into() }.with(handle.into_raw_parts().into()))
+            .with(groups(collider.collision_groups()))
+            .with(groups(collider.solver_groups()))
+            .with([x, y])
+            .with([z, w])
+            .with_points([pose.translation]);
+        match collider.shape().as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => placed.with_points([cuboid.half_extents]),
+            TypedShape::TriMesh(mesh) => placed.with([mesh.indices().len() as u32, mesh.vertices().len() as u32]),
+            TypedShape::Compound(compound) => placed.with([compound.shapes().len() as u32, 0]),
+            _ => {
+                let bounds = collider.shape().compute_local_aabb();
+                placed.with_points([bounds.mins, bounds.maxs])
+            }
+        }
     }
 
     /// Takes in each piece of `collider` that may overlap `region`, which is in the world.
@@ -154,20 +156,20 @@ impl Fingerprint {
 
     #[inline]
     pub fn with_points<const COUNT: usize>(self, points: [Vector; COUNT]) -> Self {
-        points.into_iter().fold(self, |hash, point| hash.with(point.extend(0.0).to_array().map(Real::to_bits)))
+        let bits = |point: Vector| point.to_array().map(Real::to_bits);
+        points.into_iter().map(bits).fold(self, |hash, [x, y, z]| hash.with([x, y]).with([z, 0]))
     }
 
     /// Of both, in either order, since rapier's index may reorder its colliders.
     pub fn and(self, other: Self) -> Self {
         /// The golden ratio's fraction. Without a scramble, two equal and opposite moves would cancel.
-        const SCRAMBLER: u32 = 0x9e37_79b9;
-        let whole =
-            other.lanes.into_iter().fold(0, |hash: u32, lane| (hash ^ hash >> 15 ^ lane).wrapping_mul(SCRAMBLER));
-        Self { lanes: self.lanes.map(|lane| lane.wrapping_add(whole ^ whole >> 15)) }
+        const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let scrambled = (other.hash ^ other.hash >> 32).wrapping_mul(SCRAMBLER);
+        Self { hash: self.hash.wrapping_add(scrambled ^ scrambled >> 32) }
     }
 
     #[inline]
-    fn with(self, words: [u32; 4]) -> Self {
-        Self { lanes: std::array::from_fn(|lane| self.lanes[lane].rotate_left(7).wrapping_add(words[lane])) }
+    fn with(self, [low, high]: [u32; 2]) -> Self {
+        Self { hash: self.hash.rotate_left(7).wrapping_add(u64::from(high) << 32 | u64::from(low)) }
     }
 }

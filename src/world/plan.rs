@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
+use crate::math::is_zero;
 use crate::{AsPhysics, Error, Load, Physics, check};
 
 /// What to do to one body this tick. Nothing happens until it is [applied](Plan::apply).
@@ -252,7 +253,7 @@ impl Velocities {
     /// For a body that is asleep.
     #[inline]
     pub fn sleeping(handle: RigidBodyHandle, body: &RigidBody) -> Self {
-        Self { is_moot: !body.is_moving(), ..Self::resting(handle) }
+        Self { is_moot: is_zero(body.linvel()) && is_zero(body.angvel()), ..Self::resting(handle) }
     }
 
     pub fn body(&self) -> RigidBodyHandle {

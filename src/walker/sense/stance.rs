@@ -35,6 +35,8 @@ pub struct Stance<'a> {
     pub feet: Vector,
     /// The level unit vector that it faces along.
     pub facing: Vector,
+    /// Whether the body's up axis is the world's. Otherwise it is being tipped back.
+    pub is_upright: bool,
     /// A metre, scaled with the walker. Lengths and speeds that are said to be in units are multiplied by it.
     pub unit: Real,
     /// Its height as it now stands or crouches.
@@ -54,6 +56,8 @@ impl<'a> Stance<'a> {
     pub fn new(view: &'a View<'a>, body: &'a RigidBody, own: &'a Collider, build: &'a Build, memory: &Memory) -> Self {
         let config = build.config();
         let size = memory.posture.size(config);
+        let axis = |local: Vector| turned(*body.rotation(), local.into());
+        let is_upright = axis(config.body.local_up).distance_squared(config.up.into()) < UPRIGHT_SQUARED;
         Self {
             view,
             handle: build.body(),
@@ -66,7 +70,8 @@ impl<'a> Stance<'a> {
             up: config.up,
             gravity: memory.intent.gravity(view, body),
             feet: build.feet_of(body),
-            facing: build.facing_of(body),
+            facing: if is_upright { axis(config.body.local_forward).into() } else { build.facing_of(body) },
+            is_upright,
             unit: size.unit,
             height: size.height,
             radius: size.radius,
@@ -160,16 +165,12 @@ impl<'a> Stance<'a> {
     /// The whole turn for this tick: `yaw` about the up axis, and a tip towards upright.
     #[inline]
     pub fn turn_with(&self, yaw: Real) -> Vector {
-        let body_up = Vector::from(turned(*self.body.rotation(), self.config.body.local_up.into()));
-        if body_up.distance_squared(self.up) < UPRIGHT_SQUARED {
-            return self.up * yaw;
-        }
-        self.righting_turn(body_up, yaw)
+        if self.is_upright { self.up * yaw } else { self.righting_turn(yaw) }
     }
 
     #[cold]
-    fn righting_turn(&self, body_up: Vector, yaw: Real) -> Vector {
-        let (axis, angle) = turn_onto(body_up, self.up, self.facing);
+    fn righting_turn(&self, yaw: Real) -> Vector {
+        let (axis, angle) = turn_onto(*self.body.rotation() * self.config.body.local_up, self.up, self.facing);
         let tip = rotation_by(axis * angle.min(RIGHTING_RATE * self.dt));
         turn_between(Rotation::IDENTITY, rotation_by(self.up * yaw) * tip)
     }

@@ -28,7 +28,7 @@ impl<'a> Underfoot<'a> {
     }
 
     /// It is the same wherever its body takes it.
-    #[inline]
+    #[inline(always)]
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(self.handle, self.collider, self.mover.is_some())
     }

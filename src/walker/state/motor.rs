@@ -1,8 +1,9 @@
 //! A walker's velocity, in its parts: `platform + drift + own + up × vertical`.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, RigidBody, Vector};
 
-use crate::math::{flatten, rotate_about, sin_cos};
+use crate::math::{flatten, is_zero, rotate_about, sin_cos};
 use crate::packed::packed;
 use crate::walker::config::tolerances::{GENTLE_SPEED, NOISE_SPEED};
 use crate::world::integrator::Integrator;
@@ -102,12 +103,13 @@ impl Motor {
     /// Takes in the level part of `push`, and returns the level velocity that the walker really had over its ground.
     #[inline]
     pub fn absorb(&mut self, push: Vector, up: Vector, unit: Real) -> Vector {
-        let push = flatten(push, up);
-        let real = flatten(self.planned, up) - self.drift + push;
+        let level = |vector: Vector| Vec3A::from(vector).reject_from_normalized(up.into());
+        let push = level(push);
+        let real = level(self.planned) - Vec3A::from(self.drift) + push;
         // A shove acts on what it was really doing. Otherwise one that leans on a wall would shrug off a blow.
         let is_shove = push.length_squared() > (GENTLE_SPEED * unit) * (GENTLE_SPEED * unit);
-        self.own = if is_shove { real } else { self.own + push };
-        real
+        self.own = if is_shove { real } else { Vec3A::from(self.own) + push }.into();
+        real.into()
     }
 
     #[inline]
@@ -123,6 +125,14 @@ impl Motor {
     #[inline]
     pub fn set_coasting(&mut self, is_coasting: bool) {
         self.is_coasting = is_coasting;
+    }
+
+    /// Whether nothing has carried it lately, so that still ground has nothing to change.
+    #[inline]
+    pub fn is_uncarried(&self) -> bool {
+        is_zero(self.platform)
+            && is_zero(self.drift)
+            && !(self.is_blown | self.platform_is_commanded_early | self.platform_leapt)
     }
 
     /// Goes along with the platform underfoot, as far as the feet have grip on it. Returns the motion that it believed.

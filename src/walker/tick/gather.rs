@@ -162,7 +162,11 @@ impl Tick<'_> {
             return self.hold_to(frame.unwrap_or(Frame::World));
         }
         if let Some(Foothold { underfoot, .. }) = self.foothold {
-            return self.ride(underfoot);
+            if self.stance.view.has_surfaces() {
+                self.surface = self.or_default(self.stance.view.surface_of(underfoot.handle, underfoot.collider));
+            }
+            let is_still = underfoot.mover.is_none() && is_zero(self.surface.velocity());
+            return if is_still && self.parts.memory.motor.is_uncarried() { 0.0 } else { self.ride(underfoot) };
         }
         if let Some(frame) = frame {
             self.hold_to(frame);
@@ -187,11 +191,7 @@ impl Tick<'_> {
         self.note_carrier(body, motion)
     }
 
-    #[inline]
     fn ride(&mut self, ground: Underfoot<'_>) -> Real {
-        if self.stance.view.has_surfaces() {
-            self.surface = self.or_default(self.stance.view.surface_of(ground.handle, ground.collider));
-        }
         let stance = &self.stance;
         let motor = &mut self.parts.memory.motor;
         let has_grip = self.surface.traction().is_none();

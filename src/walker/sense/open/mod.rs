@@ -77,7 +77,7 @@ impl OpenSpace {
     }
 
     /// The answer to `query`, if there is nothing to find but smooth `ground`.
-    #[inline]
+    #[inline(always)]
     pub fn footing<'a>(
         &mut self,
         stance: &'a Stance<'a>,

@@ -98,7 +98,7 @@ impl Survey {
     }
 
     /// For one tick at `velocity`.
-    #[inline]
+    #[inline(always)]
     pub fn clearance(&self, stance: &Stance, ground: Option<Underfoot<'_>>, velocity: Vector) -> Clearance {
         let frame = frame_of(ground);
         let is_turned = frame.rotation != Rotation::IDENTITY;

@@ -1,10 +1,10 @@
 //! Correcting one walker and replaying its ticks, without rolling back the world.
 
-use rapier3d::prelude::*;
+use rapier3d::prelude::NarrowPhase;
 
 use super::snapshot::WalkerSnapshot;
 use crate::world::integrator::Integrator;
-use crate::{Ability, AsPhysics, Character, Controller, Error, Physics, View, Walker};
+use crate::{Ability, AsPhysics, Character, Controller, Error, View, Walker};
 
 /// Prediction. [`WalkerSnapshot`] has an example.
 impl Walker {
@@ -27,7 +27,7 @@ impl Walker {
         self.build().find_in(&physics.view())?;
         physics.view().advances()?;
         let (pose, velocity) = snapshot.body_for(self);
-        put(&mut physics, self.body(), pose, velocity);
+        physics.put(self.body(), pose, velocity);
         self.recall(&physics.view(), snapshot.memory(), snapshot.new_up_for(self)).apply_to(&mut physics)
     }
 
@@ -64,18 +64,7 @@ fn advance_alone(walker: &mut impl Controller, physics: &mut dyn AsPhysics) -> R
     let view = physics.view();
     if let Some(body) = view.bodies.get(walker.body()).filter(|body| moves && !body.is_sleeping()) {
         let (pose, velocity) = Integrator::against_all_forces(&view, body).step();
-        put(&mut physics, walker.body(), pose, velocity);
+        physics.put(walker.body(), pose, velocity);
     }
     outcome
-}
-
-/// Rapier would move the colliders only at its next step.
-fn put(physics: &mut Physics<'_>, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
-    let body = &mut physics.bodies[handle];
-    body.set_position(pose, true);
-    body.set_vels(velocity, true);
-    for collider in body.colliders() {
-        let collider = &mut physics.colliders[*collider];
-        collider.set_position(pose * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY));
-    }
 }

@@ -8,6 +8,7 @@ use super::config::{Size, WalkerConfig};
 use super::state::Build;
 use crate::math::{PI, rotation_by};
 use crate::packed::packed;
+use crate::world::changes::coming_pose;
 use crate::world::plan::{Reshape, SensorChange};
 use crate::{Plan, View};
 
@@ -18,14 +19,28 @@ pub struct Reshaping {
     needs_shins: bool,
     /// Whether shins have just been turned on, so that the body is given a sensor if it has none.
     may_add_shins: bool,
+    /// Whether the capsule is turned end over end for one step. Rapier keeps a contact until its collider moves, whatever
+    /// its shape, and that is a move which changes nothing else. A new offset on the body would refit rapier's whole tree.
+    is_turned_over: bool,
 }
 
-packed!(struct Reshaping { needs_capsule, needs_shins, may_add_shins });
+packed!(struct Reshaping { needs_capsule, needs_shins, may_add_shins, is_turned_over });
 
 impl Reshaping {
     #[inline]
     pub fn is_due(&self) -> bool {
         self.needs_capsule
+    }
+
+    /// For a tick that changes no shape. The last step has put the capsule the right way up.
+    #[inline]
+    pub fn skip_tick(&mut self) {
+        self.is_turned_over = false;
+    }
+
+    /// The pose that the last step's contacts give their points on `capsule` in.
+    pub fn contact_pose(&self, capsule: &Collider) -> Pose {
+        if self.is_turned_over { capsule.position() * turn_over(capsule.shape()) } else { *capsule.position() }
     }
 
     pub fn note_new_size(&mut self) {
@@ -42,23 +57,31 @@ impl Reshaping {
     /// Adds to `plan` the change that gives the capsule this `size`.
     #[cold]
     pub fn add_to(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build, size: Size) {
-        let Self { needs_shins, may_add_shins, .. } = std::mem::take(self);
+        let Self { needs_shins, may_add_shins, is_turned_over, .. } = std::mem::take(self);
         let Some((body, collider)) = view.bodies.get(build.body()).zip(view.colliders.get(build.collider())) else {
             return;
         };
-        // Rapier keeps a contact until the collider moves, whatever its shape. A half turn about the capsule's own axis
-        // is a move that changes nothing else. A new offset on the body would do too, but refits rapier's whole tree.
-        let half_turn = rotation_by(build.config().body.local_up * PI);
-        let about_feet = Pose::from_parts(build.local_feet() - half_turn * build.local_feet(), half_turn);
+        let shape = build.shape_for(collider, size);
+        self.is_turned_over = !is_turned_over;
+        let turn = if self.is_turned_over { turn_over(&*shape) } else { Pose::IDENTITY };
         plan.set_reshape(Reshape {
             collider: build.collider(),
-            shape: build.shape_for(collider, size),
+            shape,
             mass: Some(build.config().body.mass),
-            pose: collider.position_wrt_parent().map(|offset| body.position() * about_feet * offset),
+            pose: Some(coming_pose(collider, Some(body)) * turn),
             sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, may_add_shins)).flatten(),
         });
         plan.set_wake(true);
     }
+}
+
+/// The half turn, in its own frame, that swaps the ends of a capsule.
+fn turn_over(shape: &dyn Shape) -> Pose {
+    shape.as_capsule().map_or(Pose::IDENTITY, |capsule| {
+        let turn =
+            rotation_by(capsule.segment.scaled_direction().normalize_or(Vector::Y).any_orthonormal_vector() * PI);
+        Pose::from_parts(capsule.center() - turn * capsule.center(), turn)
+    })
 }
 
 /// Whether `collider` is a capsule of this `size`.

@@ -151,15 +151,15 @@ impl Walker {
         let mut physics = physics.as_physics();
         self.build.check_handles(&physics.view())?;
         let handle = self.build.body();
-        let body = physics.bodies.get_mut(handle).ok_or(Error::BodyMissing(handle))?;
+        let body = physics.bodies.get(handle).ok_or(Error::BodyMissing(handle))?;
         let config = self.build.config();
         let mut rotation = config.upright(*body.rotation());
         if let Some(facing) = check::as_direction(flatten(facing, config.up)) {
             let angle = unit_signed_angle(rotation * config.body.local_forward, facing, config.up);
             rotation = (rotation_by(config.up * angle) * rotation).normalize();
         }
-        body.set_position(Pose::from_parts(feet - rotation * self.build.local_feet(), rotation), true);
-        body.set_vels(RigidBodyVelocity::new(velocity, Vector::ZERO), true);
+        let pose = Pose::from_parts(feet - rotation * self.build.local_feet(), rotation);
+        physics.put(handle, pose, RigidBodyVelocity::new(velocity, Vector::ZERO));
         self.arrive(physics.bodies, velocity).apply_to(&mut physics)
     }
 }

@@ -105,6 +105,17 @@ impl<'a> Physics<'a> {
         Self { nav_mesh: Some(mesh), ..self }
     }
 
+    /// Moves a body that is in the world by hand, with its colliders. Rapier would move those only at its next step.
+    pub(crate) fn put(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
+        let body = &mut self.bodies[handle];
+        body.set_position(pose, true);
+        body.set_vels(velocity, true);
+        for collider in body.colliders() {
+            let collider = &mut self.colliders[*collider];
+            collider.set_position(pose * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY));
+        }
+    }
+
     /// The read-only half, to plan from.
     pub fn view(&self) -> View<'_> {
         let view =

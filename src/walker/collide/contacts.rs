@@ -9,7 +9,7 @@ use rapier3d::prelude::*;
 use crate::geometry::column::Column;
 use crate::geometry::facet::Facet;
 use crate::geometry::piece::Piece;
-use crate::walker::config::tolerances::{SAME_WAY, WALL_LEAN};
+use crate::walker::config::tolerances::{CEILING_LEAN, SAME_WAY, WALL_LEAN};
 use crate::walker::sense::{Footing, GroundQuery, MOST_CLEARANCE, Source, Stance, Surroundings, is_in_solid, is_leap};
 use crate::world::integrator::coming_move;
 
@@ -228,7 +228,7 @@ impl<'a> Contacts<'a> {
         } else if source.is_loose && stance.config.body.shins {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if lean < -WALL_LEAN {
-            (Kind::Face, self.as_ceiling(piece, source, nearest))
+            (Kind::Face, self.as_overhang(piece, source, nearest))
         } else if lean <= WALL_LEAN {
             self.as_wall(source, nearest)
         } else if source.is_loose {
@@ -276,12 +276,13 @@ impl<'a> Contacts<'a> {
         (if may_open { Kind::Passable } else { Kind::Face }, Nearest { gap, ..nearest })
     }
 
-    /// A ceiling has seams as a wall does. Its rim gets no clearance, or a door that it just fits would stop it.
-    fn as_ceiling(&self, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
+    /// A mesh wall that overhangs has seams as any other does. A rim or a roof gets no clearance, or a door or a
+    /// stairwell that the walker just fits would stop it.
+    fn as_overhang(&self, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
         let is_on_face =
             piece.triangle_normal(nearest.normal).is_some_and(|normal| normal.dot(nearest.normal) > SAME_WAY);
-        let clearance =
-            if is_on_face && self.query.on_ground { self.wall_clearance(source, nearest.normal) } else { 0.0 };
+        let is_wall = is_on_face && nearest.normal.dot(self.stance.up) > -CEILING_LEAN;
+        let clearance = if is_wall && self.query.on_ground { self.wall_clearance(source, nearest.normal) } else { 0.0 };
         Nearest { gap: nearest.gap - (clearance - self.stance.skin()).max(0.0), ..nearest }
     }
 

@@ -5,12 +5,9 @@ use rapier3d::prelude::*;
 use super::constraints::FLAT_ROOF;
 use super::contacts::{Contact, Contacts, Kind};
 use super::solver::{Constraints, solve_level};
-use crate::walker::config::tolerances::{CEILING_LEAN, REST_SPEED};
+use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, REST_SPEED};
 use crate::walker::sense::Barrier;
 use crate::walker::state::{HitList, WalkerHit, add_hit};
-
-/// With this much less room than it needs, in units, a walker is crushed. It is more than the solver ever lets it sink.
-const CRUSH_DEPTH: Real = 0.05;
 
 impl Contacts<'_> {
     /// Adds what stood in the way of a tick that was clipped to `velocity`, and in which the walker had `acceleration`.
@@ -51,16 +48,17 @@ impl Contacts<'_> {
         })
     }
 
-    /// The height over its ground that a flat ceiling will leave after this tick, if that is less than its own.
+    /// The height over its ground that is left after this tick, if a flat ceiling is coming down on it or crushes it.
     pub fn headroom(&self, ground_height: Real) -> Option<Real> {
         let stance = self.stance;
         let is_roof = |contact: &&Contact| !contact.is_dynamic && self.lean_of(contact) < -FLAT_ROOF;
-        let room_under = |roof: &Contact| {
-            let closing = if roof.is_leap { 0.0 } else { roof.velocity.dot(roof.normal) * stance.dt };
-            Some((self.room_to(roof)? - closing) / -self.lean_of(roof) - ground_height)
+        let height_under = |roof: &Contact| {
+            let closing = if roof.is_leap { 0.0 } else { roof.velocity.dot(roof.normal) };
+            let spare = (self.room_to(roof)? - closing * stance.dt) / -self.lean_of(roof) - ground_height;
+            let least_spare = if closing > REST_SPEED * stance.unit { 0.0 } else { -CRUSH_DEPTH * stance.unit };
+            (spare < least_spare).then(|| stance.height + spare - stance.skin())
         };
-        let least_room = self.list.iter().filter(is_roof).filter_map(room_under).reduce(Real::min)?;
-        (least_room < 0.0).then(|| stance.height + least_room - stance.skin())
+        self.list.iter().filter(is_roof).filter_map(height_under).reduce(Real::min)
     }
 
     /// The distance from the capsule to `contact`, if that can press on it.

@@ -36,7 +36,7 @@ pub struct Travel {
     pub impact_speed: Option<Real>,
     pub shove: Option<Impulse>,
     pub is_crushed: bool,
-    /// The height that a flat ceiling will leave it after this tick, if that is less than its own.
+    /// The height that it must give way to, under a flat ceiling.
     pub headroom: Option<Real>,
 }
 

@@ -9,6 +9,8 @@ pub const ROUNDING: Real = 0.001;
 pub const SKIN: Real = 0.005;
 /// A smaller difference in height is no step, and a smaller gap is touching. Without it every seam would be a step.
 pub const TOLERANCE: Real = 0.02;
+/// With this much less room than it needs, a walker is crushed. It is more than the solver ever lets it sink.
+pub const CRUSH_DEPTH: Real = 0.05;
 
 /// A smaller change of velocity is rounding.
 pub const NOISE_SPEED: Real = 0.001;

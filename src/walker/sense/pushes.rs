@@ -131,9 +131,9 @@ pub fn is_felt(stance: &Stance, push: Vector) -> bool {
 }
 
 /// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
-pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
+/// `pose` is the capsule's.
+pub fn add_hits(stance: &Stance, pose: &Pose, earlier: &Hits, hits: &mut HitList) {
     let Stance { view, body, collider, .. } = *stance;
-    let pose = stance.own.position();
     for pair in view.narrow_phase.contact_pairs_with(collider) {
         for manifold in pair.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
             let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };

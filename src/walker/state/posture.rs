@@ -1,6 +1,7 @@
 //! How tall a walker is: standing, crouched, or kept smaller for lack of room.
 
 use crate::packed::packed;
+use crate::walker::config::tolerances::CRUSH_DEPTH;
 use crate::walker::config::{Size, WalkerConfig};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,9 +32,11 @@ impl Posture {
         self.is_crouching
     }
 
+    /// Whether a ceiling keeps it clearly shorter than it should be.
     #[inline]
-    pub fn is_squashed(&self) -> bool {
-        self.is_squashed
+    pub fn is_crushed(&self, config: &WalkerConfig) -> bool {
+        let is_short = |size: Size| size.height < config.size(self.is_crouching).height - CRUSH_DEPTH * size.unit;
+        self.is_squashed && self.kept_size.is_some_and(is_short)
     }
 
     #[inline]

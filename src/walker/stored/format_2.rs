@@ -208,7 +208,8 @@ impl Parts {
         Packed::new(MIGRATED, |writer| {
             self.write_memory(writer).put(&hits).put(&report.are_hits_fresh).put(&report.events);
             writer.put(&weight.load).put(&weight.other_force).put(&weight.other_torque).put(&(weight.habit as u8));
-            writer.put(&self.build)
+            // Its capsule was never turned over.
+            writer.put(&self.build).put(&false)
         })
     }
 

@@ -247,6 +247,8 @@ impl<'a> Tick<'a> {
         }
         if reshaping.is_due() {
             reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config));
+        } else {
+            reshaping.skip_tick();
         }
         if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
             plan.set_error(error);

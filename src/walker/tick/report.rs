@@ -21,7 +21,7 @@ impl Tick<'_> {
         claimed: Option<WalkerState>,
     ) {
         let stance = &self.stance;
-        let Parts { memory, hits, events, .. } = self.parts;
+        let Parts { memory, hits, events, reshaping, .. } = self.parts;
         // The end of a moment's slip is no landing, as far as the game is told.
         if let Some(impact_speed) = travel.impact_speed.filter(|_| !memory.support.is_in_grace()) {
             memory.report.note_landing(impact_speed, stance.unit, events);
@@ -33,19 +33,19 @@ impl Tick<'_> {
             || found.is_empty() && memory.support.is_firm() && push.length() <= GENTLE_SPEED * stance.unit;
         if !(is_pushed && is_only_leant_on() && hits.keep_once()) {
             if is_pushed {
-                pushes::add_hits(stance, hits, found);
+                pushes::add_hits(stance, &reshaping.contact_pose(stance.own), hits, found);
             }
             hits.replace(stance.view, found);
         }
 
         // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
-        if let Some(headroom) = travel.headroom.filter(|_| travel.is_crushed || memory.posture.is_squashed()) {
+        if let Some(headroom) = travel.headroom {
             memory.posture.squash_to(stance.size().squashed_to(headroom));
-            self.parts.reshaping.note_new_size();
+            reshaping.note_new_size();
         }
         let activity = self.activity(claimed);
         let Parts { memory, events, .. } = self.parts;
-        memory.report.note_move(ground_speed, travel.is_crushed || memory.posture.is_squashed());
+        memory.report.note_move(ground_speed, travel.is_crushed || memory.posture.is_crushed(stance.config));
         memory.report.end_tick(activity, stance.unit, stance.dt, events);
     }
 

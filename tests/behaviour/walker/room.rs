@@ -1,0 +1,143 @@
+//! Low roofs, presses and growing.
+
+use crate::rig::*;
+
+#[test]
+fn it_goes_down_stairs_under_a_raked_roof() {
+    at_each_rate_for(pairs(&MAKES, &pairs(&[1.5, 5.0], &[0.0, 25.0])), |rate, (make, (speed, degrees))| {
+        let (riser, tread): (Real, Real) = (0.18, 0.28);
+        let mut blocks = stairs(12, riser, tread);
+        // Its underside is 2 m above the line of the nosings.
+        let (half, pose) = ramp(v(0.0, 2.0 + riser, 0.0), riser.atan2(tread).to_degrees(), 11.0 * riser.hypot(tread));
+        blocks.extend([floor(), (half.with_y(0.05), pose.prepend_translation(Vector::Y * 0.55))]);
+        let mut rig = Rig::among(rate, make, &blocks, v(0.0, 12.0 * riser, -5.0)).tuned(|it| it.stride.speed = speed);
+        rig.set_off(bearing(180.0 + degrees));
+        rig.until(2.0 * 7.0 / speed, |rig| rig.feet().z > 2.0);
+    });
+}
+
+#[test]
+fn it_runs_under_a_flat_roof_that_it_just_fits() {
+    at_each_rate_for(pairs(&MAKES, &pairs(&[1.5, 5.0], &[0.0, 25.0])), |rate, (make, (speed, degrees))| {
+        let blocks = [floor(), block([-9.0, 1.81, -6.0], [9.0, 2.0, -2.0])];
+        let mut rig = Rig::among(rate, make, &blocks, Vector::ZERO).tuned(|config| config.stride.speed = speed);
+        rig.set_off(bearing(degrees));
+        rig.until(1.3 * 7.0 / speed, |rig| rig.feet().z < -7.0);
+    });
+}
+
+#[test]
+fn a_press_crushes_it_where_it_stands_and_it_gets_up_afterwards() {
+    let cases = pairs(&pairs(&[Make::Cuboid, Make::Mesh], &[1.0, 4.0]), &[1.5, 0.8, 0.15]);
+    at_each_rate_for(cases, |rate, ((make, speed), room)| {
+        let mut rig = Rig::among(rate, make, &[floor()], v(0.4, 0.0, 0.3));
+        let body = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 2.5);
+        let (press, _) =
+            rig.world.insert(body, colliders_of(make, &[block([-2.0, 0.0, -2.0], [2.0, 1.0, 2.0])]).remove(0));
+        rig.run(1.0);
+        let start = rig.feet();
+        for (goal, seconds) in [(room, 3.0), (2.5, 3.0)] {
+            rig.watch(seconds, |rig| {
+                let height = rig.world.bodies[press].translation().y;
+                rig.world.bodies[press].set_linvel(Vector::Y * ((goal - height) * rate).clamp(-speed, speed), true);
+                assert!(rig.velocity.length() <= 5.0, "moving at {}", rig.velocity);
+                assert_at(rig.feet(), start, speed * rig.dt);
+                assert!(rig.walker.is_crushed() || height > 1.7 - speed * rig.dt, "not crushed under {height} m");
+            });
+            assert_eq!(rig.walker.is_crushed(), goal == room);
+        }
+        assert_at(rig.feet(), start, 0.01);
+        assert_eq!(rig.walker.height(), 1.8);
+    });
+}
+
+#[test]
+fn it_grows_only_once_there_is_room() {
+    at_each_rate_for(pairs(&MAKES, &[0.6, 1.2]), |rate, (make, roof)| {
+        let scenery = colliders_of(make, &[floor(), block([-3.0, roof, -3.0], [3.0, roof + 0.2, 3.0])]);
+        let mut rig = Rig::new(rate, scenery, Vector::ZERO, WalkerConfig::default().scaled(0.5 / 1.8));
+        rig.run(0.3);
+        rig.walker.set_config(WalkerConfig::default()).unwrap();
+        rig.assert_stays(1.5, 0.001);
+        assert!(rig.walker.height() < roof && !rig.walker.is_crushed());
+        assert_eq!(*rig.walker.config(), WalkerConfig::default());
+        rig.walker.walk(bearing(0.0));
+        rig.watch(1.5, |rig| assert_near(rig.feet().y, 0.0, 0.001));
+        assert_eq!(rig.walker.height(), 1.8);
+        assert_near(rig.world.colliders[rig.walker.collider()].compute_aabb().maxs.y, 1.8, 0.002);
+    });
+}
+
+#[test]
+fn it_grows_in_a_corner_and_is_eased_out_of_it() {
+    at_each_rate(|rate| {
+        let blocks = [floor(), block([-9.0, 0.0, -2.0], [9.0, 9.0, -0.32]), block([0.32, 0.0, -9.0], [2.0, 9.0, 9.0])];
+        let mut rig = Rig::among(rate, Make::Cuboid, &blocks, Vector::ZERO);
+        rig.run(0.2);
+        rig.walker.set_config(WalkerConfig::default().scaled(2.0)).unwrap();
+        rig.watch(1.0, |rig| assert!(rig.velocity.length() < 5.0, "moving at {}", rig.velocity));
+        assert_eq!(rig.walker.height(), 3.6);
+        assert_at(rig.feet(), v(-0.28, 0.0, 0.28), 0.1);
+    });
+}
+
+#[test]
+fn a_fast_ship_does_not_carry_a_runner_under_a_fixed_beam() {
+    at_each_rate_for(pairs(&[10.0, 30.0, 60.0], &[0.0, 0.13, 0.31, 0.44]), |rate, (speed, phase)| {
+        let mut world = world_at(rate);
+        world.insert(RigidBodyBuilder::kinematic_velocity_based().linvel(bearing(0.0) * speed), cuboid_of(floor()));
+        let beam = -speed - phase;
+        world.insert_collider(cuboid_of(block([-9.0, 1.6, beam - 0.3], [9.0, 1.9, beam])), None);
+        let mut rig = Rig::in_world(world, Vector::ZERO, WalkerConfig::default());
+        rig.walker.walk(bearing(0.0));
+        rig.watch(1.6, |rig| assert!(rig.feet().z > beam && rig.feet().y > -0.05, "at {}", rig.feet()));
+    });
+}
+
+#[test]
+fn one_that_is_spawned_deep_in_the_ground_is_not_flung() {
+    let grounds = [
+        terrain(true, 20, 1.0, |_, _| 0.0),
+        terrain(false, 20, 1.0, |_, _| 0.0),
+        voxels(0.5, 10, |at| at.y < 0),
+        cuboid_of(block([-5.0, -5.0, -5.0], [5.0, 0.0, 5.0])),
+    ];
+    // A mesh has no inside, so most of the capsule must be above it.
+    at_each_rate_for(
+        [pairs(&[0, 1], &[0.5, 0.9]), pairs(&[2, 3], &[0.5, 0.9, 1.2])].concat(),
+        |rate, (ground, depth)| {
+            let mut rig = Rig::new(rate, [grounds[ground].clone()], v(0.3, -depth, 0.2), WalkerConfig::default());
+            let peak = rig.peak(2.0);
+            assert!(peak < 0.1, "thrown up to {peak} m");
+            assert_near(rig.feet().y, 0.0, 0.01);
+            assert_at(rig.feet(), v(0.3, 0.0, 0.2), 0.3);
+        },
+    );
+}
+
+#[test]
+fn others_do_not_stand_on_a_walker_that_has_been_given_friction() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], v(0.05, 2.0, 0.0));
+        let mut below = Walker::spawn(&mut rig.world, Vector::ZERO, WalkerConfig::default()).unwrap();
+        rig.world.colliders[below.collider()].set_friction(0.5);
+        rig.watch(3.0, |rig| below.update(&mut rig.world).unwrap());
+        assert_near(rig.feet().y, 0.0, 0.01);
+    });
+}
+
+#[test]
+fn a_teleport_in_mid_air_does_not_give_back_its_air_jump_or_its_dash() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], Vector::Y * 20.0).tuned(|it| it.jump.air_jumps = 1);
+        rig.walker.set_jump(true);
+        rig.run(0.1);
+        rig.walker.dash();
+        rig.run(0.8);
+        rig.walker.teleport(&mut rig.world, Vector::Y * 2.0).unwrap();
+        rig.tick();
+        assert!(!rig.walker.can_jump() && !rig.walker.can_dash());
+        rig.run(1.0);
+        assert!(rig.walker.can_jump() && rig.walker.can_dash());
+    });
+}

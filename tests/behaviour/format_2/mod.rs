@@ -1,5 +1,11 @@
 //! The fixtures of 0.1.1: the walker's format 2, and the first format of abilities, paths, navigators and snapshots.
 
+mod bodies;
+mod motions;
+mod navigators;
+mod walker_cases;
+mod walkers;
+
 use serde::{Deserialize, Serialize};
 
 use crate::rig::*;

@@ -125,7 +125,7 @@ pub fn cases() -> Vec<Case> {
                 rig.walker.set_jump(true);
                 rig.until(0.1, |rig| !rig.walker.is_grounded());
                 let flight = rig.until(3.0, |rig| rig.walker.is_grounded());
-                assert_near(flight, 2.0 * (2.0 * 1.2 / 4.0 as Real).sqrt(), 0.06);
+                assert_near(flight, 2.0 * Real::sqrt(2.0 * 1.2 / 4.0), 0.06);
             },
         ),
         case(

@@ -1,18 +1,25 @@
 //! Drives walkers about a world at random, and reports what should never happen to them.
 
+#[path = "audit/checks.rs"]
+pub mod checks;
 #[path = "audit/escape.rs"]
 mod escape;
+#[path = "audit/observed.rs"]
+pub mod observed;
 #[path = "audit/places.rs"]
 mod places;
 #[path = "audit/speed.rs"]
 mod speed;
 #[path = "audit/stance.rs"]
 mod stance;
+#[path = "audit/stepped.rs"]
+pub mod stepped;
 #[path = "audit/subject.rs"]
 mod subject;
 
 use footwork::{Character, Traversal, WalkerConfig, update_all};
 use rapier3d::prelude::*;
+use stepped::{PosesBefore, SteppedWorld};
 use subject::Subject;
 
 type Hero = Character<Option<Traversal>>;
@@ -60,12 +67,14 @@ impl Audit<'_> {
             report
                 .faults
                 .extend(errors.into_iter().map(|(index, error)| format!("walker {index} at tick {tick}: {error}")));
+            let poses_before = PosesBefore::of(world);
             world.step();
             for (index, subject) in subjects.iter_mut().enumerate() {
                 if self.replay.is_some_and(|(walker, last)| walker == index && (last - tick) as Real * dt < 1.0) {
                     println!("{tick}: {}", subject.describe(world));
                 }
-                let (distance, fault) = subject.check(world);
+                let (distance, fault) =
+                    subject.check(SteppedWorld { world, poses_before: &poses_before, surfaces: None });
                 report.mean_distance += distance / self.starts.len() as Real;
                 report.agent_ticks += 1;
                 let feet = subject.feet(world);

@@ -1,9 +1,9 @@
 //! Whether a walker that has not got anywhere lately could.
 
-use footwork::{Controller, Walker, WalkerState};
+use footwork::{Ability, Character, Controller, Physics, SurfaceMap, Walker, WalkerState};
 use rapier3d::prelude::*;
 
-use super::Hero;
+use super::stepped::SteppedWorld;
 
 /// It must be able to get this far away in this many seconds. The distance is in metres, and less for a small walker.
 const DISTANCE: Real = 1.0;
@@ -23,8 +23,13 @@ impl FreedomCheck {
         Self { anchor: feet, waited: 0.0, start: feet }
     }
 
-    pub fn check(&mut self, world: &PhysicsWorld, hero: &Hero) -> Option<String> {
-        let walker = &hero.walker;
+    pub fn shift_by(&mut self, offset: Vector) {
+        self.anchor += offset;
+        self.start += offset;
+    }
+
+    pub fn check(&mut self, stepped: SteppedWorld<'_>, hero: &Character<impl Ability + Clone>) -> Option<String> {
+        let (world, walker) = (stepped.world, &hero.walker);
         let feet = world.bodies[walker.body()].translation();
         let distance = DISTANCE * (walker.config().body.height / DEFAULT_HEIGHT).min(1.0);
         self.waited += world.integration_parameters.dt;
@@ -45,13 +50,13 @@ impl FreedomCheck {
                 Rotation::from_rotation_y(std::f32::consts::TAU * heading as Real / HEADINGS as Real) * Vector::X,
             );
             copy.walker.set_crouch(crouch);
-            gets_away(alone_in(world, walker), copy, jump, distance)
+            gets_away(alone_in(world, walker), stepped.surfaces, copy, jump, distance)
         };
         (!attempts.any(escapes)).then(|| "is trapped".into())
     }
 }
 
-/// A copy of the world, with the walker just as it is and nothing else that moves.
+/// A copy of the world, with the walker just as it is and no other walker or loose thing.
 fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
     let mut copy = PhysicsWorld {
         gravity: world.gravity,
@@ -61,6 +66,7 @@ fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
         narrow_phase: world.narrow_phase.clone(),
         bodies: world.bodies.clone(),
         colliders: world.colliders.clone(),
+        impulse_joints: world.impulse_joints.clone(),
         ..PhysicsWorld::default()
     };
     for (handle, _) in world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && *handle != walker.body()) {
@@ -69,13 +75,22 @@ fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
     copy
 }
 
-fn gets_away(mut world: PhysicsWorld, mut hero: Hero, jump: bool, distance: Real) -> bool {
+fn gets_away(
+    mut world: PhysicsWorld,
+    surfaces: Option<&SurfaceMap<'_>>,
+    mut hero: Character<impl Ability>,
+    jump: bool,
+    distance: Real,
+) -> bool {
     let start = world.bodies[hero.body()].translation();
     (0..(TIME / world.integration_parameters.dt) as usize).any(|_| {
         let can_press = hero.walker.is_grounded() || hero.walker.state() == WalkerState::Hanging;
         hero.walker.set_jump(jump && !can_press);
         hero.walker.set_jump(jump);
-        let is_updated = hero.update(&mut world).is_ok();
+        let is_updated = match surfaces {
+            Some(surfaces) => hero.update(&mut Physics::from(&mut world).with_surfaces(surfaces)).is_ok(),
+            None => hero.update(&mut world).is_ok(),
+        };
         world.step();
         is_updated && world.bodies[hero.body()].translation().distance(start) > distance
     })

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use footwork::{Controller, Walker, WalkerState};
+use footwork::WalkerState;
 use rapier3d::prelude::*;
+
+use super::observed::{Figure, Observed, TOUCHING};
 
 /// Lengths here are in metres for a walker of this height, and scale with it.
 const DEFAULT_HEIGHT: Real = 1.8;
@@ -27,20 +29,28 @@ pub struct StanceCheck {
     state: Changes<WalkerState>,
     idle_for: Real,
     resting_place: Vector,
+    last_speed: Real,
+    /// What carried it in the last tick, if that moved.
+    carrier: Option<ColliderHandle>,
 }
 
 impl StanceCheck {
-    pub fn check(&mut self, world: &PhysicsWorld, walker: &Walker, is_idle: bool, is_jostled: bool) -> Option<String> {
-        let dt = world.integration_parameters.dt;
-        let feet = world.bodies[walker.body()].translation();
+    pub fn shift_by(&mut self, offset: Vector) {
+        self.resting_place += offset;
+    }
+
+    pub fn check(&mut self, seen: &Observed<'_>) -> Option<String> {
+        let Observed { walker, feet, .. } = *seen;
+        let dt = seen.stepped.dt();
         let scale = walker.config().body.height / DEFAULT_HEIGHT;
         let run_if = |holds: bool, seconds: Real| if holds { seconds + dt } else { 0.0 };
         self.time += dt;
-        self.sunk_for = run_if(depth_of_feet(world, walker, feet) > OFF_GROUND * scale, self.sunk_for);
-        self.hovering_for = run_if(!is_jostled && hovers(world, walker, feet, OFF_GROUND * scale), self.hovering_for);
-        self.idle_for = run_if(is_idle && is_standing(walker), self.idle_for);
-        if self.idle_for < SETTLING_TIME {
-            self.resting_place = feet;
+        self.sunk_for = run_if(depth_of_feet(seen) > OFF_GROUND * scale, self.sunk_for);
+        self.hovering_for = run_if(!seen.is_jostled && hovers(seen, OFF_GROUND * scale), self.hovering_for);
+        self.update_resting_place(seen);
+        if seen.asked.throw.is_some() {
+            // The changes that the game forces are not the walker's flicker.
+            (self.footing, self.state) = Default::default();
         }
         let faults = [
             (self.sunk_for >= OFF_GROUND_TIME, "has its feet sunk"),
@@ -51,39 +61,66 @@ impl StanceCheck {
         ];
         faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.into())
     }
+
+    /// Keeps the place where it should be, once it has been left alone for long enough to stop.
+    fn update_resting_place(&mut self, seen: &Observed<'_>) {
+        let (dt, ground) = (seen.stepped.dt(), seen.walker.ground().map(|ground| ground.collider));
+        let carried = ground.map_or(Vector::ZERO, |ground| seen.stepped.carrying_velocity(ground, self.resting_place));
+        let last_carrier = std::mem::replace(&mut self.carrier, ground.filter(|_| carried != Vector::ZERO));
+        // Moving ground can take it over an edge, onto a step or into a wall.
+        let is_swept_off = last_carrier != self.carrier || (self.carrier.is_some() && !seen.walker.hits().is_empty());
+        // One that was thrown, or has just shrunk, can need longer than usual to brake.
+        let speed = (seen.velocity() - carried).with_y(0.0).length();
+        let full_braking = seen.walker.config().stride.braking.unwrap_or(Real::INFINITY) * dt;
+        let is_braking = std::mem::replace(&mut self.last_speed, speed) - speed > 0.5 * full_braking;
+        self.idle_for = match self.idle_for {
+            _ if is_swept_off || !is_left_standing(seen) => 0.0,
+            seconds if is_braking && seconds < SETTLING_TIME => (seconds + dt).min(SETTLING_TIME - 3.0 * dt),
+            seconds => seconds + dt,
+        };
+        self.resting_place = if self.idle_for < SETTLING_TIME { seen.feet } else { self.resting_place + carried * dt };
+    }
 }
 
-/// Its state cannot say, as a walker that creeps is `Walking`.
-fn is_standing(walker: &Walker) -> bool {
-    walker.is_grounded() && walker.state() != WalkerState::Dashing
+/// Whether it stands on ground that grips, with nothing to move it. Its state cannot say, as one that creeps is `Walking`.
+fn is_left_standing(seen: &Observed<'_>) -> bool {
+    let Observed { walker, asked, nearby, stepped, .. } = seen;
+    let grips = |collider| !stepped.is_dynamic(collider) && stepped.surface(collider).traction().is_none();
+    (asked.is_stick_released && asked.throw.is_none() && !asked.is_disturbed && !nearby.moving_obstacle)
+        && (walker.is_grounded() && walker.ground().is_some_and(|ground| grips(ground.collider)))
+        && !matches!(walker.state(), WalkerState::Dashing | WalkerState::Stunned)
+        && !(seen.is_jostled || seen.touches_loose_thing(TOUCHING))
 }
 
-/// How far above the feet the ground under the capsule is.
-fn depth_of_feet(world: &PhysicsWorld, walker: &Walker, feet: Vector) -> Real {
-    let knee = walker.config().ground.step_height + walker.config().body.radius;
-    let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed());
-    queries.cast_ray(&Ray::new(feet + Vector::Y * knee, -Vector::Y), knee, true).map_or(0.0, |(_, drop)| knee - drop)
+/// How far above the feet the ground under the capsule is. A walker passes over loose things.
+fn depth_of_feet(seen: &Observed<'_>) -> Real {
+    let knee = seen.figure.knee;
+    let ray = Ray::new(seen.feet + Vector::Y * knee, -Vector::Y);
+    let underfoot = seen.walker.ground().map(|ground| ground.collider);
+    (seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, knee, true)))
+        .filter(|(collider, _)| !seen.stepped.is_dynamic(*collider) || underfoot == Some(*collider))
+        .map_or(0.0, |(_, drop)| knee - drop)
 }
 
 /// Whether it stands or hangs still, with nothing at its feet and nothing against its capsule.
-fn hovers(world: &PhysicsWorld, walker: &Walker, feet: Vector, margin: Real) -> bool {
-    let config = walker.config();
-    let is_still = walker.velocity(&world.bodies).is_some_and(|velocity| velocity.y.abs() < margin);
-    if !(walker.is_grounded() || is_still)
-        || matches!(walker.state(), WalkerState::Dashing | WalkerState::Hanging | WalkerState::Mantling)
+fn hovers(seen: &Observed<'_>, margin: Real) -> bool {
+    use WalkerState::{Climbing, Dashing, Flying, Hanging, Mantling, Swimming};
+    let Observed { walker, feet, figure: Figure { knee, radius, .. }, .. } = *seen;
+    let is_still = walker.velocity(&seen.stepped.world.bodies).is_some_and(|velocity| velocity.y.abs() < margin);
+    let is_borne = seen.asked.throw.is_some() || seen.asked.is_flying || seen.nearby.wind || seen.nearby.water;
+    if !(walker.is_grounded() || (is_still && !is_borne))
+        || matches!(walker.state(), Dashing | Hanging | Mantling | Climbing | Swimming | Flying)
     {
         return false;
     }
-    let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed());
     let touches = |shape: &dyn Shape, height: Real| {
-        queries.intersect_shape(Pose::from_translation(feet + Vector::Y * height), shape).next().is_some()
+        seen.stepped.touches_solid(&Pose::from_translation(feet + Vector::Y * height), shape)
     };
     // Its overhang is two thirds of its radius.
-    let sole = Cylinder::new(margin, 0.7 * config.body.radius);
-    let knee = config.ground.step_height + config.body.radius;
-    let is_over_ground =
-        queries.cast_ray(&Ray::new(feet + Vector::Y * knee, -Vector::Y), knee + margin, true).is_some();
-    !(is_over_ground || touches(&sole, 0.0) || touches(&Ball::new(config.body.radius + margin), knee))
+    let sole = Cylinder::new(margin, 0.7 * radius);
+    let ray = Ray::new(feet + Vector::Y * knee, -Vector::Y);
+    let is_over_ground = seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, knee + margin, true).is_some());
+    !(is_over_ground || touches(&sole, 0.0) || touches(&Ball::new(radius + margin), knee))
 }
 
 /// When a value last changed.

@@ -4,13 +4,9 @@ use footwork::{Character, Controller, Traversal, Walker, WalkerConfig};
 use rapier3d::prelude::*;
 
 use super::Hero;
-use super::escape::FreedomCheck;
-use super::speed::SpeedCheck;
-use super::stance::StanceCheck;
-
-/// Rapier reuses a contact as it was measured, so one that is nudging a walker can still show a gap this wide,
-/// in metres.
-const TOUCHING: Real = 0.005;
+use super::checks::Checks;
+use super::observed::{Asked, Observed};
+use super::stepped::SteppedWorld;
 
 pub struct Subject {
     pub hero: Hero,
@@ -19,9 +15,7 @@ pub struct Subject {
     stick: Vector,
     /// Until the next change of input.
     time_left: Real,
-    speed: SpeedCheck,
-    stance: StanceCheck,
-    freedom: FreedomCheck,
+    checks: Checks,
 }
 
 impl Subject {
@@ -33,9 +27,7 @@ impl Subject {
             last_feet: start,
             stick: Vector::ZERO,
             time_left: 0.0,
-            speed: SpeedCheck::at(start),
-            stance: StanceCheck::default(),
-            freedom: FreedomCheck::at(start),
+            checks: Checks::at(start),
         }
     }
 
@@ -46,9 +38,7 @@ impl Subject {
     pub fn put_back(&mut self, world: &mut PhysicsWorld) {
         self.hero.walker.teleport(world, self.start).expect("the walker's body is still there");
         self.last_feet = self.start;
-        self.speed = SpeedCheck::at(self.start);
-        self.stance = StanceCheck::default();
-        self.freedom = FreedomCheck::at(self.start);
+        self.checks = Checks::at(self.start);
     }
 
     pub fn fidget(&mut self, dt: Real, rng: &mut fastrand::Rng) {
@@ -69,39 +59,12 @@ impl Subject {
     }
 
     /// How far it went over the level in the last tick, and what was wrong with that.
-    pub fn check(&mut self, world: &PhysicsWorld) -> (Real, Option<String>) {
-        let feet = self.feet(world);
+    pub fn check(&mut self, stepped: SteppedWorld<'_>) -> (Real, Option<String>) {
+        let feet = self.feet(stepped.world);
         let from = std::mem::replace(&mut self.last_feet, feet);
-        if !(feet.is_finite() && world.bodies[self.hero.walker.body()].is_enabled()) {
-            return (0.0, Some("went non-finite".into()));
-        }
-        let is_jostled = self.touches_loose_thing(world, 0.0);
-        let is_on_level = self.hero.walker.ground().is_some_and(|ground| !is_dynamic(world, ground.collider));
-        let is_idle = self.stick == Vector::ZERO && !self.touches_loose_thing(world, TOUCHING) && is_on_level;
-        let fault = (self.passed_through(world, from).then(|| "passed through".into()))
-            .or_else(|| self.speed.check(world, &self.hero.walker, from, is_jostled))
-            .or_else(|| self.stance.check(world, &self.hero.walker, is_idle, is_jostled))
-            .or_else(|| self.freedom.check(world, &self.hero));
-        ((feet - from).with_y(0.0).length(), fault)
-    }
-
-    /// Whether the solver pushed it apart from another walker or a loose thing, or has it within `gap` of one.
-    fn touches_loose_thing(&self, world: &PhysicsWorld, gap: Real) -> bool {
-        let overlaps = |pair: &ContactPair| pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < gap);
-        world.narrow_phase.contact_pairs_with(self.hero.walker.collider()).any(|pair| {
-            is_dynamic(world, pair.collider1)
-                && is_dynamic(world, pair.collider2)
-                && (pair.total_impulse_magnitude() > 0.0 || overlaps(pair))
-        })
-    }
-
-    fn passed_through(&self, world: &PhysicsWorld, from: Vector) -> bool {
-        let config = self.hero.walker.config();
-        let shift = self.last_feet - from;
-        let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed());
-        let crosses = |height: Real| queries.cast_ray(&Ray::new(from + Vector::Y * height, shift), 1.0, true).is_some();
-        let knee = config.ground.step_height + config.body.radius;
-        shift != Vector::ZERO && (crosses(knee) || crosses(self.hero.walker.height() - config.body.radius))
+        let asked = Asked { is_stick_released: self.stick == Vector::ZERO, ..Asked::default() };
+        let fault = self.checks.check(&Observed::new(stepped, &self.hero.walker, from, asked), &self.hero);
+        (if feet.is_finite() { (feet - from).with_y(0.0).length() } else { 0.0 }, fault)
     }
 
     pub fn describe(&self, world: &PhysicsWorld) -> String {
@@ -117,8 +80,4 @@ impl Subject {
             ground.unwrap_or_default()
         )
     }
-}
-
-fn is_dynamic(world: &PhysicsWorld, collider: ColliderHandle) -> bool {
-    world.colliders[collider].parent().is_some_and(|body| world.bodies[body].is_dynamic())
 }

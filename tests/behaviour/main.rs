@@ -1,5 +1,7 @@
 //! What the crate promises, checked from outside against physics and geometry. One binary keeps the build short.
 
+#[path = "../../examples/check_level/audit.rs"]
+mod audit;
 mod batch;
 #[cfg(feature = "serde")]
 mod format_2;
@@ -17,3 +19,5 @@ mod rollback;
 mod storage;
 mod traversal;
 mod walker;
+#[cfg(feature = "serde")]
+mod whole_game;

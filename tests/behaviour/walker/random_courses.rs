@@ -1,13 +1,9 @@
 //! Random input over random courses.
 
-#[path = "../../../examples/check_level/audit.rs"]
-mod audit;
-
 #[path = "../../../examples/check_level/heap.rs"]
 mod heap;
 
-use audit::Audit;
-
+use crate::audit::{self, Audit};
 use crate::rig::*;
 
 /// One obstacle, about 4 m across and near the origin.

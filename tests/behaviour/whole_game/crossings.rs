@@ -1,0 +1,32 @@
+//! Features that the crate cannot yet combine. To take one in, remove it from `LEFT_OUT`, and then remove its name.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crossing {
+    /// The game moves everything, and calls `shift_origin`.
+    OriginShifts,
+    /// A replay of ticks spent on or beside a lift, a ship or a turntable.
+    ReplayOnMovingGround,
+    /// A replay of ticks spent touching another walker or a prop.
+    ReplayAmongBodies,
+    /// A walker is tied to a post by a rope joint.
+    WalkersOnJoints,
+    /// Root motion goes on when another walker is in its way.
+    LungesThroughWalkers,
+    /// Some walkers are steered by a `Navigator`.
+    Navigators,
+}
+
+const LEFT_OUT: &[Crossing] = &[
+    Crossing::OriginShifts,
+    Crossing::ReplayOnMovingGround,
+    Crossing::ReplayAmongBodies,
+    Crossing::WalkersOnJoints,
+    Crossing::LungesThroughWalkers,
+    Crossing::Navigators,
+];
+
+impl Crossing {
+    pub fn is_audited(self) -> bool {
+        !LEFT_OUT.contains(&self)
+    }
+}

@@ -1,0 +1,114 @@
+//! What a game can tell a walker, as values that can be printed and given again in a replay.
+
+use super::player::{Hero, fly_for, traversal_for};
+use crate::rig::*;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Order {
+    Walk(Vector),
+    Strafe(Vector, Vector),
+    FirstPerson(Vector, Vector),
+    Tank(Stick),
+    LockOn(Target, Stick),
+    GoTo(Vector),
+    Jump(bool),
+    Crouch(bool),
+    Dash,
+    Fly(bool),
+    SpeedScale(Real),
+    Launch(Vector),
+    KnockBack(Vector, Real),
+    MoveBy(Vector),
+    /// The feet, and the velocity of what is below them. A post that it is tied to goes with it.
+    Teleport(Vector, Vector),
+    Configure(Build),
+}
+
+/// A walker's settings, in few enough words to print.
+#[derive(Clone, Copy, Debug)]
+pub struct Build {
+    size: &'static str,
+    pace: Real,
+    air_jumps: u32,
+    shins: bool,
+    snaps: bool,
+}
+
+impl Build {
+    pub fn any(rng: &mut fastrand::Rng) -> Self {
+        Self {
+            size: ["default", "default", "default", "tiny", "giant", "wide"][rng.usize(..6)],
+            pace: [1.0, 1.0, 0.6, 1.6][rng.usize(..4)],
+            air_jumps: u32::from(rng.u8(..4) == 0),
+            shins: rng.u8(..4) == 0,
+            snaps: rng.u8(..8) != 0,
+        }
+    }
+
+    pub fn config(self) -> WalkerConfig {
+        let (_, mut config) = crate::audit::builds().into_iter().find(|(size, _)| *size == self.size).unwrap();
+        config.stride.speed *= self.pace;
+        (config.jump.air_jumps, config.body.shins) = (self.air_jumps, self.shins);
+        config.ground.snap_distance = config.ground.snap_distance.filter(|_| self.snaps);
+        config
+    }
+}
+
+impl Order {
+    pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld) {
+        let (walker, (navigator, fly, traversal)) = (&mut hero.walker, &mut hero.abilities);
+        match self {
+            Self::Walk(direction) => walker.walk(direction),
+            Self::Strafe(direction, aim) => walker.strafe(direction, aim),
+            Self::FirstPerson(direction, aim) => walker.first_person(direction, aim),
+            Self::Tank(stick) => walker.tank(stick),
+            Self::LockOn(target, stick) => walker.lock_on(target, stick),
+            Self::GoTo(place) => navigator.iter_mut().for_each(|navigator| navigator.go_to(place)),
+            Self::Jump(is_held) => walker.set_jump(is_held),
+            Self::Crouch(is_held) => walker.set_crouch(is_held),
+            Self::Dash => walker.dash(),
+            Self::Fly(is_flying) => fly.iter_mut().for_each(|fly| fly.set_flying(is_flying)),
+            Self::SpeedScale(factor) => walker.set_speed_scale(factor),
+            Self::Launch(velocity) => walker.launch(velocity),
+            Self::KnockBack(velocity, seconds) => walker.knock_back(velocity, seconds),
+            Self::MoveBy(displacement) => walker.move_by(displacement),
+            Self::Teleport(feet, velocity) => {
+                let leap = feet - world.bodies[walker.body()].translation();
+                let posts: Vec<_> =
+                    world.impulse_joints.attached_joints(walker.body()).map(|(post, ..)| post).collect();
+                for post in posts {
+                    let place = world.bodies[post].translation() + leap;
+                    world.bodies[post].set_translation(place, true);
+                }
+                walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap();
+            }
+            Self::Configure(build) => {
+                let config = build.config();
+                if config.body.height != walker.config().body.height {
+                    traversal.iter_mut().for_each(|traversal| *traversal = traversal_for(&config));
+                    fly.iter_mut().for_each(|fly| *fly = fly_for(&config));
+                }
+                walker.set_config(config).unwrap();
+            }
+        }
+    }
+
+    /// The velocity that it forces on the walker.
+    pub fn throw(self, dt: Real) -> Option<Vector> {
+        match self {
+            Self::Launch(velocity) | Self::KnockBack(velocity, _) | Self::Teleport(_, velocity) => Some(velocity),
+            Self::MoveBy(displacement) => Some(displacement / dt),
+            _ => None,
+        }
+    }
+
+    /// Whether it lets go of the stick, if it steers at all.
+    pub fn releases_stick(self) -> Option<bool> {
+        match self {
+            Self::Walk(way) | Self::Strafe(way, _) | Self::FirstPerson(way, _) => Some(way == Vector::ZERO),
+            Self::Tank(stick) => Some(stick.y() == 0.0),
+            Self::LockOn(..) | Self::GoTo(_) => Some(false),
+            _ => None,
+        }
+    }
+}

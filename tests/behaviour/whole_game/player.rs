@@ -1,0 +1,149 @@
+//! The random input to one walker.
+
+use fastrand::Rng;
+
+use super::crossings::Crossing;
+use super::level::HALF_WIDTH;
+use super::orders::{Build, Order};
+use crate::audit::stepped::is_walker;
+use crate::rig::*;
+
+pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>)>;
+
+/// A walker's size, against the default one.
+pub fn scale_of(config: &WalkerConfig) -> Real {
+    config.body.height / WalkerConfig::default().body.height
+}
+
+pub fn traversal_for(config: &WalkerConfig) -> Traversal {
+    Traversal::default().scaled(scale_of(config)).unwrap()
+}
+
+pub fn fly_for(config: &WalkerConfig) -> Fly {
+    Fly::new(FlyConfig::default().scaled(scale_of(config))).unwrap()
+}
+
+pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
+    let config = Build::any(rng).config();
+    let (feet, velocity) = free_place(world, &config, Vector::ZERO, rng);
+    let walker = Walker::spawn_moving(world, feet, velocity, config).unwrap();
+    if Crossing::WalkersOnJoints.is_audited() && rng.u8(..8) == 0 {
+        let post = world.insert_body(RigidBodyBuilder::fixed().translation(feet + Vector::Y * 4.0));
+        world.insert_impulse_joint(post, walker.body(), RopeJointBuilder::new(6.0));
+    }
+    let navigator = (Crossing::Navigators.is_audited() && rng.u8(..4) == 0).then(Navigator::default);
+    let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
+    Character::new(walker, (navigator, fly, rng.bool().then(|| traversal_for(&config))))
+}
+
+/// A place on or above the top of something, with room for the walker, and the velocity of what is there.
+pub fn free_place(world: &PhysicsWorld, config: &WalkerConfig, origin: Vector, rng: &mut Rng) -> (Vector, Vector) {
+    let queries = world.query_pipeline_with_filter(QueryFilter::new().exclude_sensors());
+    let radius = config.body.radius;
+    let space =
+        Capsule::new(Vector::Y * (config.ground.step_height + radius), Vector::Y * config.body.height, radius + 0.05);
+    loop {
+        let above = v(between(rng, -HALF_WIDTH, HALF_WIDTH), 12.0, between(rng, -HALF_WIDTH, HALF_WIDTH));
+        let ray = Ray::new(origin + above, Vector::NEG_Y);
+        let Some((below, drop)) = queries.cast_ray(&ray, 13.0, true) else { continue };
+        let feet = ray.point_at(drop) + Vector::Y * if rng.bool() { 0.0 } else { between(rng, 0.0, 8.0) };
+        // The queries do not know of walkers that have only just been put somewhere.
+        let is_near = |body: &RigidBody| is_walker(body) && level(body.translation() - feet).length() < radius + 1.0;
+        if queries.intersect_shape(Pose::from_translation(feet), &space).next().is_none()
+            && !world.bodies.iter().any(|(_, body)| is_near(body))
+        {
+            let carrier = world.colliders[below].parent().map(|body| &world.bodies[body]);
+            return (feet, carrier.map_or(Vector::ZERO, |body| level(body.velocity_at_point(feet))));
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Player {
+    /// Until the next change of input, in seconds.
+    time_left: Real,
+    /// The velocity of root motion, and how much longer it lasts.
+    lunge: (Vector, Real),
+
+    /// Set to have the walker put somewhere else in the next tick.
+    pub must_respawn: bool,
+}
+
+impl Player {
+    /// This tick's orders.
+    pub fn orders(&mut self, world: &PhysicsWorld, hero: &Hero, origin: Vector, rng: &mut Rng) -> Vec<Order> {
+        let (dt, config) = (world.integration_parameters.dt, hero.walker.config());
+        let mut orders = Vec::new();
+        self.time_left -= dt;
+        let is_due = self.time_left <= 0.0;
+        if is_due {
+            self.time_left = between(rng, 0.2, 1.7);
+            orders.push(steering(world, hero, origin, rng));
+            if orders[0].releases_stick() == Some(true) && rng.u8(..3) == 0 {
+                // Long enough to fall asleep.
+                self.time_left = 5.0;
+            }
+            orders.extend([Order::Jump(false), Order::Jump(rng.u8(..3) == 0), Order::Crouch(rng.u8(..10) == 0)]);
+            orders.extend(self.rare_order(hero, rng));
+        }
+        if std::mem::take(&mut self.must_respawn) || (is_due && rng.u8(..12) == 0) {
+            let (feet, velocity) = free_place(world, config, origin, rng);
+            orders.retain(|order| order.throw(dt).is_none() && !matches!(order, Order::Configure(_)));
+            orders.push(Order::Teleport(feet, velocity));
+            self.lunge.1 = 0.0;
+        }
+        self.lunge.1 -= dt;
+        if self.lunge.1 > 0.0 && (Crossing::LungesThroughWalkers.is_audited() || !is_among_walkers(world, hero)) {
+            orders.push(Order::MoveBy(self.lunge.0 * dt));
+        }
+
+        orders
+    }
+
+    fn rare_order(&mut self, hero: &Hero, rng: &mut Rng) -> Option<Order> {
+        let scale = scale_of(hero.walker.config());
+        let rise = if rng.bool() { between(rng, 1.0, 8.0) } else { 0.0 };
+        let throw = (bearing(rng.f32() * 360.0) * between(rng, 0.0, 10.0)).with_y(rise) * scale.sqrt();
+        match rng.u8(..30) {
+            0..3 => Some(Order::Dash),
+            3 => Some(Order::Launch(throw)),
+            4 => Some(Order::KnockBack(throw, between(rng, 0.1, 0.8))),
+            5 => {
+                self.lunge = (throw * v(1.0, 0.3, 1.0), between(rng, 0.1, 0.5));
+                None
+            }
+            6 => Some(Order::Configure(Build::any(rng))),
+            7..9 => Some(Order::SpeedScale([0.5, 1.0, 1.0, 1.6][rng.usize(..4)])),
+            9..15 => hero.abilities.1.as_ref().map(|fly| Order::Fly(!fly.is_flying())),
+            _ => None,
+        }
+    }
+}
+
+fn steering(world: &PhysicsWorld, hero: &Hero, origin: Vector, rng: &mut Rng) -> Order {
+    let throttle = [1.0, 1.0, 1.0, 1.0, 0.3, 0.0][rng.usize(..6)];
+    let (way, aim) = (bearing(rng.f32() * 360.0) * throttle, bearing(rng.f32() * 360.0));
+    let place = origin + v(between(rng, -HALF_WIDTH, HALF_WIDTH), 0.0, between(rng, -HALF_WIDTH, HALF_WIDTH));
+    let stick = Stick::new(way.x, way.z);
+    match rng.u8(..10) {
+        _ if hero.abilities.0.is_some() => Order::GoTo(place),
+        0 => Order::Strafe(way, aim),
+        1 => Order::FirstPerson(way, aim),
+        2 => Order::Tank(stick),
+        3 => {
+            let other = world.bodies.iter().nth(rng.usize(..world.bodies.len())).map(|(handle, _)| handle);
+            let other = other.filter(|other| *other != hero.body() && rng.bool());
+            Order::LockOn(other.map_or(Target::Point(place), Target::Body), stick)
+        }
+        _ => Order::Walk(way),
+    }
+}
+
+/// Whether another walker is near enough to be met in the coming tick.
+fn is_among_walkers(world: &PhysicsWorld, hero: &Hero) -> bool {
+    const MARGIN: Real = 0.6;
+    let bounds = world.colliders[hero.walker.collider()].compute_aabb().add_half_extents(Vector::splat(MARGIN));
+    let others = world.query_pipeline_with_filter(QueryFilter::only_dynamic().exclude_rigid_body(hero.body()));
+    (others.intersect_aabb_conservative(bounds))
+        .any(|(_, collider)| collider.parent().is_some_and(|body| is_walker(&world.bodies[body])))
+}

@@ -1,0 +1,20 @@
+//! `is_crushed`: a walker that is crushed is not squeezed out faster than it can run.
+
+use super::*;
+
+/// In m/s.
+const MARGIN: Real = 0.1;
+
+pub fn check(tick: &Tick<'_>) -> Option<String> {
+    let (seen, now, last) = (tick.seen, tick.now, tick.last?);
+    let is_helped = seen.is_jostled || seen.asked.throw.is_some() || seen.nearby.water || seen.nearby.wind;
+    if !seen.walker.is_crushed() || is_helped || matches!(now.state, WalkerState::Dashing | WalkerState::Flying) {
+        return None;
+    }
+    let pressing = seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.touched(0.0));
+    let pushed_at = pressing.map(|other| level(seen.stepped.carrying_velocity(other, seen.from)).length());
+    let pace = seen.walker.config().stride.speed * seen.walker.speed_scale();
+    let allowed = (pace + pushed_at.fold(0.0, Real::max)).max(level(last.own_velocity()).length());
+    let speed = level(now.own_velocity()).length();
+    (speed > allowed + MARGIN).then(|| format!("was squeezed out at {speed:.1} m/s"))
+}

@@ -1,0 +1,82 @@
+//! `velocity`, `ground_velocity` and `ground_speed`.
+
+use super::*;
+use crate::audit::observed::{Figure, Nearby, TOUCHING};
+
+/// Speeds may be out by this many m/s, and by this share.
+const MARGIN: Real = 0.1;
+const SHARE: Real = 0.03;
+/// A report that is of the last step can take this many ticks to catch up with a change of ground.
+const TICKS_TO_CATCH_UP: u32 = 2;
+
+#[derive(Default)]
+pub struct SpeedReportCheck {
+    wrong_ground_velocity: Spell,
+    wrong_ground_speed: Spell,
+}
+
+impl SpeedReportCheck {
+    pub fn check(&mut self, tick: &Tick<'_>) -> Option<String> {
+        let lasting = |spell: &mut Spell, fault: Option<String>| {
+            let ticks = spell.count(fault.is_some());
+            fault.filter(|_| ticks > TICKS_TO_CATCH_UP)
+        };
+        let of_ground = lasting(&mut self.wrong_ground_velocity, ground_velocity(tick));
+        let over_ground = lasting(&mut self.wrong_ground_speed, ground_speed(tick));
+        velocity(tick).or(of_ground).or(over_ground)
+    }
+}
+
+fn margin_at(speed: Real) -> Real {
+    MARGIN + SHARE * speed
+}
+
+/// With no impulse, rapier can still move a capsule out of a solid, or cut a fast one's step short at it.
+fn is_against_solid(seen: &Observed<'_>) -> bool {
+    let Figure { knee, head, radius } = seen.figure;
+    let capsule = Capsule::new(Vector::Y * knee, Vector::Y * head, radius + 2.0 * TOUCHING);
+    [seen.from, seen.feet].into_iter().any(|feet| seen.stepped.touches_solid(&Pose::from_translation(feet), &capsule))
+}
+
+/// The solver changes a velocity part-way through a step, so only ticks without it are judged.
+fn velocity(tick: &Tick<'_>) -> Option<String> {
+    let Tick { seen, now, .. } = *tick;
+    let said = seen.walker.velocity(&seen.stepped.world.bodies)?;
+    // A sleeper that the step itself wakes has had no update to cancel that step's gravity.
+    let unplanned = if tick.last.is_some_and(|last| last.is_asleep) { GRAVITY * tick.dt / 2.0 } else { 0.0 };
+    // A contact that ends in a step leaves no record of its last impulse.
+    let may_be_touched = tick.last.is_some_and(|last| last.is_touched) || seen.touched(TOUCHING).next().is_some();
+    let place = match seen.nearby {
+        Nearby { taller_walker: true, .. } => " at a walker's legs",
+        Nearby { prop: true, .. } => " on a prop",
+        _ => "",
+    };
+
+    (said.distance(now.velocity) > margin_at(said.length()) + unplanned && !may_be_touched && !is_against_solid(seen))
+        .then(|| format!("gave the wrong `velocity`{place}: {said:.2}, not {:.2}", now.velocity))
+}
+
+/// A dynamic body's coming move is the solver's to decide, so only other ground is judged.
+fn ground_velocity(tick: &Tick<'_>) -> Option<String> {
+    let Tick { seen, now, .. } = *tick;
+    let ground = now.ground.filter(|ground| ground.walkable && !seen.stepped.is_dynamic(ground.collider))?;
+    // In the tick that it steps onto new ground, the old ground has carried it.
+    let ground = Some(ground)
+        .filter(|ground| tick.last.and_then(|last| last.ground).is_some_and(|last| last.collider == ground.collider))?;
+    let real = seen.stepped.carrying_velocity(ground.collider, seen.from);
+    (now.ground_velocity.distance(real) > margin_at(real.length()))
+        .then(|| format!("gave the wrong `ground_velocity`: {:.2}, not {real:.2}", now.ground_velocity))
+}
+
+/// An update knows only the step before it, but may report the one that it plans.
+fn ground_speed(tick: &Tick<'_>) -> Option<String> {
+    let (now, last, said) = (tick.now, tick.last?, tick.seen.walker.ground_speed());
+    let agrees = |moment: Moment| {
+        let level_speed = level(moment.own_velocity()).length();
+        let steepness = moment.ground.filter(|ground| ground.walkable).map_or(1.0, |ground| ground.normal.y);
+        moment.is_touched || (level_speed - margin_at(said)..=level_speed / steepness + margin_at(said)).contains(&said)
+    };
+    // A shove that comes just before an update is counted with the last step.
+    (!agrees(last) && !agrees(now) && !tick.seen.nearby.taller_walker)
+        .then(|| format!("gave the wrong `ground_speed`: {said:.2}, not {:.2}", level(last.own_velocity()).length()))
+}

@@ -1,0 +1,187 @@
+//! Plays one game, and holds each of its ticks to every check.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+
+use super::game::{Game, TickLog};
+use super::replays::Replay;
+use super::watch::Watch;
+use super::{scenery_checks, trace};
+use crate::audit::observed::Observed;
+use crate::audit::stepped::SteppedWorld;
+use crate::rig::*;
+
+const SECONDS: Real = 20.0;
+const LOADS_A_SECOND: Real = 0.25;
+/// How long a loaded game runs beside the original, in seconds.
+const LOADED_TIME: Real = 0.5;
+const LONGEST_REPLAY: usize = 20;
+
+pub struct Fault {
+    pub seed: u64,
+    pub walker: usize,
+    pub tick: usize,
+    pub what: String,
+    /// What had just happened to the walker, which is often the cause.
+    pub circumstance: Option<&'static str>,
+}
+
+impl Fault {
+    /// Its words up to the first figure or colon, and its circumstance.
+    pub fn kind(&self) -> String {
+        let words = self.what.split(|letter: char| letter == ':' || letter.is_ascii_digit()).next().unwrap_or_default();
+        let words = words.trim_end().trim_end_matches(" at");
+        self.circumstance.map_or(words.into(), |circumstance| format!("{words}, soon after {circumstance}"))
+    }
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub faults: Vec<Fault>,
+    pub agent_ticks: usize,
+    pub loads: usize,
+    pub replays: usize,
+}
+
+struct Run {
+    seed: u64,
+    tick: usize,
+    game: Game,
+    watches: Vec<Watch>,
+    /// A game that was loaded from a save of `game`, and the last tick for which it runs.
+    loaded: Option<(Game, usize)>,
+    replay: Option<Replay>,
+    has_scenery_fault: bool,
+    /// The walker whose ticks are being printed.
+    traced: Option<usize>,
+    rng: Rng,
+    outcome: Outcome,
+}
+
+/// With `trace`, which is a walker and a tick, it prints what that walker does in the second up to then, and stops.
+pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
+    let game = Game::new(seed);
+    let rate = game.dt().recip().round() as usize;
+    if trace.is_some() {
+        println!("Game {seed}, at {rate} Hz, {:?}", game.habits);
+    }
+    let watch = |hero| Watch::new(&game.world, hero);
+    let (watches, rng, outcome) = (game.heroes.iter().map(watch).collect(), Rng::with_seed(!seed), Outcome::default());
+    let mut run = Run {
+        seed,
+        tick: 0,
+        game,
+        watches,
+        loaded: None,
+        replay: None,
+        has_scenery_fault: false,
+        traced: None,
+        rng,
+        outcome,
+    };
+    for tick in 0..trace.map_or(SECONDS as usize * rate, |(_, last)| last + 1) {
+        run.tick = tick;
+        run.traced = trace.filter(|(_, last)| last - tick < rate).map(|(walker, _)| walker);
+        if catch_unwind(AssertUnwindSafe(|| run.advance())).is_err() {
+            run.fail(0, "was in a game that panicked".into());
+            break;
+        }
+    }
+    if let Some(traced) = trace {
+        run.outcome.faults.retain(|fault| (fault.walker, fault.tick) == traced);
+    }
+    run.outcome
+}
+
+impl Run {
+    fn advance(&mut self) {
+        let log = self.game.tick();
+        self.compare_with_loaded();
+        if let Some(offset) = log.origin_shift {
+            self.watches.iter_mut().for_each(|watch| watch.checks.shift_by(offset));
+            self.replay = None;
+        }
+        if let Some(replay) = &mut self.replay {
+            replay.changes.extend(log.changes.iter().map(|change| change.bounds));
+        }
+        for (walker, error) in &log.errors {
+            self.fail(*walker, format!("erred: {error}"));
+        }
+        for walker in 0..self.watches.len() {
+            if let Some(what) = self.check_walker(walker, &log) {
+                self.fail(walker, what);
+            }
+        }
+        // A fault in the scenery lasts, so it is counted once in a game.
+        if let Some((walker, what)) = scenery_checks::check(&self.game).filter(|_| !self.has_scenery_fault) {
+            self.has_scenery_fault = true;
+            self.fail(walker, what);
+        }
+        self.outcome.agent_ticks += self.watches.len();
+        self.load_or_replay();
+    }
+
+    fn fail(&mut self, walker: usize, what: String) {
+        let circumstance = self.watches[walker].circumstance();
+        self.outcome.faults.push(Fault { seed: self.seed, walker, tick: self.tick, what, circumstance });
+        self.game.players[walker].must_respawn = true;
+    }
+
+    fn check_walker(&mut self, index: usize, log: &TickLog) -> Option<String> {
+        let Game { world, heroes, level, players, .. } = &mut self.game;
+        let (hero, watch) = (&heroes[index], &mut self.watches[index]);
+        let (orders, from) = (&log.orders[index], log.starts[index]);
+        let surfaces = |_, collider: &Collider| level.surface_of(collider);
+        let stepped = SteppedWorld { world, poses_before: &log.poses_before, surfaces: Some(&surfaces) };
+        let changes: Vec<_> = log.changes.iter().filter(|change| change.is_near(&hero.walker, from)).collect();
+        let asked = watch.take_orders(hero, orders, from, !changes.is_empty(), stepped.dt());
+        let seen = Observed::new(stepped, &hero.walker, from, asked);
+        if self.traced == Some(index) {
+            trace::print(self.tick, &seen, orders, &changes);
+        }
+        self.replay.take_if(|replay| replay.walker == index && !replay.note(&seen, orders, watch.is_locked_on_body()));
+        let fault = watch.check(&seen, hero, orders);
+        players[index].must_respawn |= watch.is_crushed_to_death();
+        fault
+    }
+
+    fn compare_with_loaded(&mut self) {
+        let Some((mut loaded, last_tick)) = self.loaded.take() else { return };
+        loaded.tick();
+        match self.game.first_difference_from(&loaded) {
+            Some(walker) => self.fail(walker, "went on differently after a load".into()),
+            None => self.loaded = (self.tick < last_tick).then_some((loaded, last_tick)),
+        }
+    }
+
+    /// One of them is always under way. They take turns, as a replay changes the game that a loaded one must match.
+    fn load_or_replay(&mut self) {
+        if let Some((loaded, _)) = &mut self.loaded {
+            loaded.players.clone_from(&self.game.players);
+        } else if let Some(replay) = self.replay.take_if(|replay| replay.is_due()) {
+            if replay.meets_what_has_moved(&self.game.world) {
+                return;
+            }
+            let walker = replay.walker;
+            let feet_in = |game: &Game| game.world.bodies[game.heroes[walker].body()].translation();
+            let stepped_to = feet_in(&self.game);
+            self.outcome.replays += 1;
+            if let Err(what) = replay.run(&mut self.game, self.traced == Some(walker)) {
+                self.fail(walker, what);
+            }
+            self.watches[walker].checks.shift_by(feet_in(&self.game) - stepped_to);
+            self.watches[walker].reports.resume_after_replay(&self.game.heroes[walker].walker);
+        } else if self.rng.f32() < LOADS_A_SECOND * self.game.dt() {
+            self.replay = None;
+            self.outcome.loads += 1;
+            match self.game.saved_and_loaded(self.rng.bool()) {
+                Ok(loaded) => self.loaded = Some((loaded, self.tick + (LOADED_TIME / self.game.dt()) as usize)),
+                Err(error) => self.fail(0, format!("was in a save that failed: {error}")),
+            }
+        } else if self.replay.is_none() {
+            let (walker, length) = (self.rng.usize(..self.watches.len()), self.rng.usize(1..=LONGEST_REPLAY));
+            self.replay = Replay::begin(&self.game, walker, length);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the audit remembers of one walker.
+
+use super::orders::Order;
+use super::player::Hero;
+use super::reports::ReportChecks;
+use crate::audit::checks::Checks;
+use crate::audit::observed::{Asked, Observed};
+use crate::rig::*;
+
+/// The game takes a walker away once it has been crushed for this many seconds.
+const CRUSH_TIME: Real = 0.2;
+/// A fault is listed with what happened within this many seconds before it.
+const LATELY: Real = 0.5;
+
+pub struct Watch {
+    pub checks: Checks,
+    pub reports: ReportChecks,
+    steering: Order,
+    crushed_for: Real,
+    /// The last unusual thing that happened to it, and how long ago.
+    circumstance: Option<(&'static str, Real)>,
+}
+
+impl Watch {
+    pub fn new(world: &PhysicsWorld, hero: &Hero) -> Self {
+        Self {
+            checks: Checks::at(world.bodies[hero.body()].translation()),
+            reports: ReportChecks::new(&hero.walker),
+            steering: Order::Walk(Vector::ZERO),
+            crushed_for: 0.0,
+            circumstance: None,
+        }
+    }
+
+    /// Notes what the game did to the walker in a tick that began at `from`, and sums that up for the checks.
+    pub fn take_orders(&mut self, hero: &Hero, orders: &[Order], from: Vector, is_by_change: bool, dt: Real) -> Asked {
+        let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
+        let is_configured = orders.iter().any(|order| matches!(order, Order::Configure(_)));
+        if is_teleported {
+            self.checks = Checks::at(from);
+        }
+        self.steering = orders.iter().copied().rfind(|order| order.releases_stick().is_some()).unwrap_or(self.steering);
+        let happenings = [
+            (is_configured, "`set_config`"),
+            (is_by_change, "a change of scenery"),
+            (hero.walker.is_crushed() && self.circumstance.is_none(), "a crush"),
+            (is_teleported, "a teleport"),
+        ];
+        let earlier = self.circumstance.map(|(what, age)| (what, age + dt)).filter(|(_, age)| *age < LATELY);
+        self.circumstance = happenings.into_iter().find(|(holds, _)| *holds).map(|(_, what)| (what, 0.0)).or(earlier);
+        let throws = orders.iter().filter_map(|order| order.throw(dt));
+        Asked {
+            is_stick_released: self.steering.releases_stick() == Some(true),
+            throw: throws.max_by(|a, b| a.length().total_cmp(&b.length())),
+            is_root_motion: orders.iter().any(|order| matches!(order, Order::MoveBy(_))),
+            is_disturbed: is_by_change || is_configured,
+            is_flying: hero.abilities.1.as_ref().is_some_and(Fly::is_flying),
+        }
+    }
+
+    pub fn check(&mut self, seen: &Observed<'_>, hero: &Hero, orders: &[Order]) -> Option<String> {
+        self.crushed_for = if hero.walker.is_crushed() { self.crushed_for + seen.stepped.dt() } else { 0.0 };
+        let wrong_report = self.reports.check(seen, orders);
+        self.checks.check(seen, hero).or(wrong_report)
+    }
+
+    pub fn is_crushed_to_death(&self) -> bool {
+        self.crushed_for > CRUSH_TIME
+    }
+
+    pub fn is_locked_on_body(&self) -> bool {
+        matches!(self.steering, Order::LockOn(Target::Body(_), _))
+    }
+
+    pub fn circumstance(&self) -> Option<&'static str> {
+        self.circumstance.map(|(what, _)| what)
+    }
+}

@@ -88,11 +88,6 @@ impl Arc {
         self.elapsed = clock.elapsed;
     }
 
-    /// Moves its centre by `offset`, if that is a point.
-    pub fn shift(&mut self, offset: Vector) {
-        self.tracker.shift(offset);
-    }
-
     /// Measures the circle through `offset`, and with it the angle of a move to a bearing.
     fn measure(&mut self, leg: &Leg, offset: Vector) -> Result<Circle, Error> {
         let axis = self.config.axis.normalize();
@@ -152,5 +147,9 @@ impl Guide for Arc {
         }
         (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
         Ok(progress)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.tracker.shift_origin(offset);
     }
 }

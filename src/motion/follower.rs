@@ -70,6 +70,13 @@ impl Follower {
         self.blocked
     }
 
+    pub fn shift_origin(&mut self, offset: Vector) {
+        if let Some(last) = &mut self.last {
+            last.position += offset;
+            last.sent_to += offset;
+        }
+    }
+
     /// Takes in what became of the last tick, and sets out this one.
     #[inline(always)]
     pub fn begin<'a>(&mut self, view: &'a View<'a>, handle: RigidBodyHandle, body: &'a RigidBody) -> (Leg<'a>, Goal) {

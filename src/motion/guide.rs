@@ -6,8 +6,6 @@ use rapier3d::prelude::*;
 use crate::world::integrator::MAX_TURN_PER_STEP;
 use crate::{Error, View};
 
-/// A body that is teleported further than this, in length units, is taken to have had the whole world shifted with it.
-const ORIGIN_SHIFT: Real = 100.0;
 /// A half turn is the most that has a direction.
 const NEARLY_HALF_TURN: Real = 3.0;
 /// This leaves room for the integrator's correction.
@@ -17,6 +15,9 @@ const SHARE_OF_MAX_TURN: Real = 0.995;
 pub(super) trait Guide {
     /// Moves `goal` on by `seconds`, or as much of that as is left.
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error>;
+
+    /// Adds `offset` to each point in the world that it holds.
+    fn shift_origin(&mut self, offset: Vector);
 
     /// A short cut for an undisturbed body: its next position and rotation, within rapier's caps.
     #[inline(always)]
@@ -99,8 +100,8 @@ impl Goal {
         }
     }
 
-    /// Goes along with a body that has been teleported by `offset`.
-    pub fn follow_teleport(&mut self, offset: Vector) {
+    /// Moves by `offset` at once, which is no part of the path's own travel.
+    pub fn jump_by(&mut self, offset: Vector) {
         self.position += offset;
         self.jump = offset;
     }
@@ -128,10 +129,6 @@ impl Leg<'_> {
     #[inline]
     pub fn went_along_with(&self, jump: Vector) -> bool {
         self.teleport.distance_squared(jump) < 0.25 * jump.length_squared()
-    }
-
-    pub fn is_origin_shift(&self) -> bool {
-        self.teleport.length() > ORIGIN_SHIFT * self.view.parameters.length_unit
     }
 
     /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.

@@ -90,8 +90,8 @@ impl PathMoveConfig {
 /// Carries a dynamic or velocity-based kinematic body along a line or a smooth curve in a set time.
 ///
 /// It starts where the body is at the first update, and its points are in the world. While something holds the body
-/// back, the move's clock waits for it. A teleport of over 100 m on the way is taken for a shift of the world's origin,
-/// and the path goes with it.
+/// back, the move's clock waits for it. A body that is teleported on the way comes back to the path. To move the path
+/// with the world, call [`shift_origin`](crate::Controller::shift_origin).
 ///
 /// ```
 /// use footwork::{Controller, Curve, Easing, PathMove, Repeat, Sequence, Step};

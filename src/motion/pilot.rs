@@ -1,7 +1,7 @@
 //! What every motion does round its guide: checks, pausing, status and events.
 
 use arrayvec::ArrayVec;
-use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{RigidBodyHandle, RigidBodyType, Vector};
 
 use super::follower::Follower;
 use super::guide::{Guide, Progress};
@@ -54,6 +54,13 @@ impl Pilot {
     /// Forgets the body's path, so that the guide takes it up again from wherever the body is.
     pub fn let_go(&mut self) {
         self.follower = Follower::default();
+    }
+
+    pub fn shift_origin(&mut self, guide: &mut impl Guide, offset: Vector) {
+        if check::is_sane(offset) {
+            self.follower.shift_origin(offset);
+            guide.shift_origin(offset);
+        }
     }
 
     #[inline(always)]
@@ -144,6 +151,10 @@ macro_rules! piloted {
             #[inline]
             fn plan(&mut self, view: &$crate::View<'_>) -> $crate::Plan {
                 self.pilot.plan(view, &mut self.$guide)
+            }
+
+            fn shift_origin(&mut self, offset: rapier3d::prelude::Vector) {
+                self.pilot.shift_origin(&mut self.$guide, offset);
             }
 
             fn release(&mut self, physics: &mut dyn $crate::AsPhysics) {

@@ -66,11 +66,6 @@ impl Revolution {
         }
     }
 
-    /// Moves its centre by `offset`, if that is a point.
-    pub fn shift(&mut self, offset: Vector) {
-        self.tracker.shift(offset);
-    }
-
     pub fn set_target(&mut self, target: Target) {
         if self.tracker.move_target(target) {
             self.circle = None;
@@ -161,5 +156,9 @@ impl Guide for Revolution {
             goal.warning = Some(Excess::Period(self.config.period));
         }
         Ok(Progress::Going)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.tracker.shift_origin(offset);
     }
 }

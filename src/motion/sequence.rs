@@ -25,8 +25,7 @@ pub enum Repeat {
 /// Runs [`Step`]s on one body, one after another. A step that ends part-way through a tick hands the rest of it to
 /// the next, so a long sequence does not run late.
 ///
-/// A wait goes on wherever the game teleports the body. A teleport of over 100 m is taken for a shift of the world's
-/// origin, and moves all the sequence's fixed points too.
+/// A wait goes on wherever the game teleports the body. Any other step brings it back.
 ///
 /// ```
 /// use footwork::{CircleMove, Controller, Repeat, Sequence, Step, Target};
@@ -132,6 +131,16 @@ impl Programme {
         matches!(self.repeat, Repeat::Times(times) if self.rounds >= times)
     }
 
+    fn is_waiting(&self) -> bool {
+        !self.is_over() && matches!(self.running.as_ref().unwrap_or(&self.actions[self.index]), Action::Wait { .. })
+    }
+
+    /// The action that it ended with, if it has run and is over.
+    fn final_action(&self) -> Option<Action> {
+        (self.is_over() && self.rounds > 0).then_some(())?;
+        if self.ping_pong { self.actions[0].prepared(true).ok() } else { self.actions.last().cloned() }
+    }
+
     fn move_on(&mut self) {
         if let Some(finished) = self.running.take().filter(|_| !self.backwards) {
             self.actions[self.index] = finished;
@@ -148,29 +157,25 @@ impl Programme {
 
 impl Guide for Programme {
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let action = self.running.as_ref().unwrap_or(&self.actions[self.index]);
-        if !action.follows_teleport(leg) {
-            let progress = self.run_steps(leg, goal, seconds, None)?;
-            // Its target was shifted along with it.
-            if leg.is_origin_shift() && leg.went_along_with(goal.jump) {
-                self.shift(leg.teleport);
-            }
-            return Ok(progress);
+        if leg.is_fresh
+            && let Some(Action::Path(path)) = self.final_action()
+        {
+            return Ok(path.lead_to_end(goal));
         }
-        if leg.is_origin_shift() {
-            self.shift(leg.teleport);
+        if leg.teleport == Vector::ZERO || !self.is_waiting() {
+            return self.run_steps(leg, goal, seconds, None);
         }
-        goal.follow_teleport(leg.teleport);
+        goal.jump_by(leg.teleport);
         let settled = Leg { teleport: Vector::ZERO, ..leg.along_with(leg.teleport) };
         self.run_steps(&settled, goal, seconds, Some(leg.teleport))
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.actions.iter_mut().chain(&mut self.running).for_each(|action| action.shift_origin(offset));
     }
 }
 
 impl Programme {
-    fn shift(&mut self, offset: Vector) {
-        self.actions.iter_mut().chain(&mut self.running).for_each(|action| action.shift(offset));
-    }
-
     /// `jump` is a teleport that the goal has followed, which no step may overwrite.
     fn run_steps(
         &mut self,

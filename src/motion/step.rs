@@ -84,26 +84,6 @@ impl Action {
         })
     }
 
-    /// Whether the body has been teleported, and it goes on from there. Otherwise it heads back for its target.
-    pub fn follows_teleport(&self, leg: &Leg) -> bool {
-        match self {
-            Self::Wait { .. } => leg.teleport != Vector::ZERO,
-            Self::Path(_) => leg.is_origin_shift(),
-            _ => false,
-        }
-    }
-
-    /// Moves its fixed points by `offset`.
-    pub fn shift(&mut self, offset: Vector) {
-        match self {
-            Self::Wait { .. } => {}
-            Self::Orbit { revolution, .. } => revolution.shift(offset),
-            Self::Arc(arc) => arc.shift(offset),
-            Self::Flight(flight) => flight.shift(offset),
-            Self::Path(path) => path.shift(offset),
-        }
-    }
-
     pub fn validate(&self) -> Result<(), Error> {
         match self {
             Self::Wait { seconds, .. } | Self::Orbit { seconds, .. } => check::not_negative("seconds", *seconds),
@@ -151,5 +131,15 @@ impl Guide for Action {
         }
         *elapsed += f64::from(used * pace);
         Ok(if ends { Progress::Finished { spare: available - used } } else { Progress::Going })
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        match self {
+            Self::Wait { .. } => {}
+            Self::Orbit { revolution, .. } => revolution.shift_origin(offset),
+            Self::Arc(arc) => arc.shift_origin(offset),
+            Self::Flight(flight) => flight.shift_origin(offset),
+            Self::Path(path) => path.shift_origin(offset),
+        }
     }
 }

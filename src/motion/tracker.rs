@@ -113,10 +113,12 @@ impl Tracker {
         })
     }
 
-    /// Moves a target that is a point by `offset`.
-    pub fn shift(&mut self, offset: Vector) {
-        if let Target::Point(point) = self.target {
-            self.set_target(Target::Point(point + offset));
+    pub fn shift_origin(&mut self, offset: Vector) {
+        if let Target::Point(point) = &mut self.target {
+            *point += offset;
+        }
+        if let Some(last) = &mut self.last {
+            last.due += offset;
         }
     }
 

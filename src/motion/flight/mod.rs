@@ -78,12 +78,6 @@ impl Flight {
         flight
     }
 
-    /// Moves its fixed points by `offset`.
-    pub fn shift(&mut self, offset: Vector) {
-        self.tracker.shift(offset);
-        self.origin = self.origin.map(|origin| origin + offset);
-    }
-
     pub fn speed(&self) -> Real {
         self.glider.map_or(0.0, |glider| glider.speed)
     }
@@ -163,7 +157,11 @@ impl Guide for Flight {
 
         let offset = self.offset(target.now - goal.position);
         if glider.is_homing() {
-            let last = self.last_offset.replace(offset).filter(|_| target.jump == Vector::ZERO);
+            // Neither a plane nor a target that was teleported has passed through what lies between.
+            let last = self
+                .last_offset
+                .replace(offset)
+                .filter(|_| target.jump == Vector::ZERO && leg.teleport == Vector::ZERO);
             if passes_within(last, offset, self.config.arrival_radius)
                 || self.tracker.target().body().is_some_and(|body| touches(leg, body))
             {
@@ -178,6 +176,14 @@ impl Guide for Flight {
         }
         self.glider = Some(glider);
         Ok(Progress::Going)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.tracker.shift_origin(offset);
+        self.origin = self.origin.map(|origin| origin + offset);
+        if let Some(glider) = &mut self.glider {
+            glider.height += offset.dot(self.frame.up);
+        }
     }
 }
 

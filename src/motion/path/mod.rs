@@ -81,8 +81,12 @@ impl Path {
         })
     }
 
-    pub fn shift(&mut self, offset: Vector) {
-        self.shift += offset;
+    /// Sends the body to the path's end. A pause forgets where the body was bound, and it may have been moved since.
+    pub fn lead_to_end(&self, goal: &mut Goal) -> Progress {
+        if let Some(start) = self.start {
+            goal.jump_by(self.at(start, self.clock.span[1]).0 - goal.position);
+        }
+        Progress::Going
     }
 
     /// The share of the time that has passed.
@@ -94,8 +98,8 @@ impl Path {
     fn at(&self, start: Start, time: f64) -> (Vector, Vector) {
         let gone = self.config.easing.apply_precisely(time / f64::from(self.clock.seconds));
         let route = Route { waypoints: &self.waypoints, start, is_loop: self.config.is_loop };
-        let (point, tangent) = route.at(if self.is_backwards { 1.0 - gone } else { gone });
-        (point + self.shift, if self.is_backwards { -tangent } else { tangent })
+        let (point, tangent) = route.at(if self.is_backwards { 1.0 - gone } else { gone }, self.shift);
+        (point, if self.is_backwards { -tangent } else { tangent })
     }
 
     /// Turns the body from facing along `old` to along `new`, in a move of `distance` that takes `seconds`.
@@ -132,13 +136,9 @@ impl Path {
 
 impl Guide for Path {
     fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        if leg.is_origin_shift() {
-            self.shift(leg.teleport);
-            goal.follow_teleport(leg.teleport);
-        }
         let leg = leg.along_with(goal.jump);
         if self.clock.time_left() <= 0.0 {
-            return Ok(Progress::Finished { spare: seconds });
+            return Ok(if leg.is_fresh { self.lead_to_end(goal) } else { Progress::Finished { spare: seconds } });
         }
         let (waypoints, is_loop) = (&self.waypoints, self.config.is_loop);
         let start = *self.start.get_or_insert_with(|| Start::at(goal.position - self.shift, waypoints, is_loop));
@@ -166,5 +166,9 @@ impl Guide for Path {
             goal.turns = true;
         }
         Ok(progress)
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.shift += offset;
     }
 }

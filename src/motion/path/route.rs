@@ -47,18 +47,19 @@ impl Route<'_> {
 
     /// The point at `share` of its length, and the unit tangent there unless it has no length.
     ///
-    /// An easing that overshoots goes on round a loop, or else straight on from the end.
-    pub fn at(&self, share: f64) -> (Vector, Vector) {
+    /// An easing that overshoots goes on round a loop, or else straight on from the end. `shift` moves the knots before
+    /// anything is added to them, so that a path from far out gains digits once the origin is brought to it.
+    pub fn at(&self, share: f64, shift: Vector) -> (Vector, Vector) {
         let length = self.length();
         let wanted = length * if self.is_loop && !(0.0..=1.0).contains(&share) { share.rem_euclid(1.0) } else { share };
         let distance = wanted.max(0.0).min(length);
         let index = self.piece_at(distance);
         let piece = self.piece(index);
         let (point, time) = if distance == length {
-            (self.knot(self.last_piece() + 1), 1.0)
+            (self.knot(self.last_piece() + 1) + shift, 1.0)
         } else {
             let time = piece.time_at((distance - self.distance_to(index)) as Real);
-            (self.knot(index) + piece.offset_at(time), time)
+            (self.knot(index) + shift + piece.offset_at(time), time)
         };
         let tangent = piece.velocity_at(time).normalize_or_zero();
         (point + tangent * (wanted - distance) as Real, tangent)

@@ -4,6 +4,7 @@ mod homing;
 mod moving_frames;
 mod near_the_floor;
 mod orbits;
+mod origin_shifts;
 mod paths;
 mod sequences;
 mod shortest_path;

@@ -1,35 +1,10 @@
-//! Origin shifts, teleports, and settings that change in every tick.
+//! Centres that move or are teleported, and settings that change in every tick.
 
 use crate::rig::*;
 
 fn teleport(sky: &mut Sky, body: RigidBodyHandle, by: Vector) {
     let place = sky.world.bodies[body].translation() + by;
     sky.world.bodies[body].set_translation(place, true);
-}
-
-#[test]
-fn a_sequence_carries_on_in_place_when_every_body_is_shifted() {
-    at_each_rate_for([0.25, 0.8, 1.45, 1.5, 1.55, 1.8], |rate, shift_at| {
-        let shift = v(1000.0, -20.0, 0.0);
-        let [still, shifted] = [Vector::ZERO, shift].map(|shift| {
-            let mut sky = Sky::new(rate, Vector::X * 2.0);
-            let post = sky.add_mover(Vector::ZERO, Vector::ZERO);
-            let steps = [
-                PathMove::line(sky.body, Vector::X * 3.0, 0.5).unwrap().into(),
-                Step::wait(1.002),
-                CircleMove::by(sky.body, Target::Body(post), 1.0, 0.5).unwrap().into(),
-                CircleMove::by(sky.body, Target::Point(Vector::Z), 1.0, 0.5).unwrap().into(),
-                PathMove::line(sky.body, Vector::Y, 0.5).unwrap().into(),
-            ];
-            let mut sequence = Sequence::new(sky.body, steps).unwrap().with_ping_pong(true);
-            sky.run(&mut sequence, shift_at);
-            [sky.body, post].into_iter().for_each(|body| teleport(&mut sky, body, shift));
-            let mut places = Vec::new();
-            sky.watch(&mut sequence, 6.0, |sky, _| places.push(sky.position() - shift));
-            places
-        });
-        still.into_iter().zip(shifted).for_each(|(still, shifted)| assert_at(shifted, still, 0.005));
-    });
 }
 
 #[test]

@@ -40,4 +40,8 @@ impl Ability for Grapple {
     fn cancel(&mut self, _: CancelReason) {
         *self = Self::default();
     }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.hook = self.hook.map(|hook| hook + offset);
+    }
 }

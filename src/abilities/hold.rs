@@ -82,6 +82,12 @@ impl Hold {
         (miss < body.radius + speed * LONGEST_HOLD).then_some((handle, collider))
     }
 
+    pub fn shift_origin(&mut self, offset: Vector) {
+        if is_sane(offset) {
+            self.taken_at += offset;
+        }
+    }
+
     pub fn is_sane(&self) -> bool {
         is_sane(self.point) && is_sane(self.normal) && is_sane(self.taken_at)
     }

@@ -120,6 +120,14 @@ impl Ability for LadderClimb {
             _ => self.state = State::default(),
         }
     }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        match &mut self.state {
+            State::On { rung, .. } => rung.shift_origin(offset),
+            State::SteppingOffTop(mantle) => mantle.shift_origin(offset),
+            State::Off(_) => {}
+        }
+    }
 }
 
 impl LadderClimb {

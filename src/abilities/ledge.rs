@@ -152,6 +152,14 @@ impl Ability for LedgeGrab {
             _ => State::default(),
         };
     }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        match &mut self.state {
+            State::Hanging { lip, .. } => lip.shift_origin(offset),
+            State::Mantling(mantle) => mantle.shift_origin(offset),
+            State::Off { .. } => {}
+        }
+    }
 }
 
 impl LedgeGrab {

@@ -96,6 +96,10 @@ impl Mantle {
         lip.point + lip.normal * at.x + senses.up() * at.y
     }
 
+    pub fn shift_origin(&mut self, offset: Vector) {
+        self.lip.shift_origin(offset);
+    }
+
     pub fn is_sane(&self) -> bool {
         self.lip.is_sane() && self.length().is_finite() && self.duration.is_finite() && self.elapsed >= 0.0
     }

@@ -144,6 +144,12 @@ impl Ability for Swim {
             self.depth = 0.0;
         }
     }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        if let State::ClimbingOut(mantle) = &mut self.state {
+            mantle.shift_origin(offset);
+        }
+    }
 }
 
 impl Swim {

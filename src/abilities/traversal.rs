@@ -1,6 +1,6 @@
 //! Ladders, water, ledges and walls together.
 
-use rapier3d::prelude::Real;
+use rapier3d::prelude::{Real, Vector};
 
 use super::{LadderClimb, LedgeGrab, Swim, WallSlide};
 use crate::stored::stored;
@@ -80,5 +80,9 @@ impl Ability for Traversal {
 
     fn cancel(&mut self, why: CancelReason) {
         self.in_order().cancel(why);
+    }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        self.in_order().shift_origin(offset);
     }
 }

@@ -98,6 +98,12 @@ impl Ability for WallSlide {
     fn cancel(&mut self, _: CancelReason) {
         self.state = State::default();
     }
+
+    fn shift_origin(&mut self, offset: Vector) {
+        if let Some(wall) = &mut self.state.wall {
+            wall.shift_origin(offset);
+        }
+    }
 }
 
 impl WallSlide {

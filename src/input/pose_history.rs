@@ -1,6 +1,8 @@
 //! Smooth drawing between ticks.
 
-use rapier3d::prelude::{Pose, Real};
+use rapier3d::prelude::{Pose, Real, Vector};
+
+use crate::check::is_sane;
 
 /// A body's poses after the last two ticks, so that it can be drawn between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,14 @@ impl PoseHistory {
     /// Records a teleport, so that the body is not drawn along the way.
     pub fn reset(&mut self, pose: Pose) {
         *self = Self::new(pose);
+    }
+
+    /// Moves both poses by `offset`, as [`Controller::shift_origin`](crate::Controller::shift_origin) does.
+    pub fn shift_origin(&mut self, offset: Vector) {
+        if is_sane(offset) {
+            self.previous.translation += offset;
+            self.current.translation += offset;
+        }
     }
 
     /// The pose to draw at [`FixedClock::fraction`](super::FixedClock::fraction).

@@ -244,3 +244,12 @@ fn interpolated_poses_move_evenly_on_a_fast_display_and_a_teleport_does_not_smea
     history.reset(Pose::translation(50.0, 0.0, 0.0));
     assert_eq!(history.at(0.3).translation.x, 50.0);
 }
+
+#[test]
+fn a_body_is_still_drawn_between_its_last_two_poses_after_an_origin_shift() {
+    let mut history = PoseHistory::new(Pose::IDENTITY);
+    history.push(Pose::translation(1.0, 0.0, 0.0));
+    history.shift_origin(Vector::NAN);
+    history.shift_origin(Vector::Z * 500.0);
+    assert_eq!(history.at(0.25).translation, v(0.25, 0.0, 500.0));
+}

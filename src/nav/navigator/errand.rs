@@ -65,6 +65,19 @@ impl Errand {
         }
     }
 
+    pub fn shift_origin(&mut self, offset: Vector) {
+        let targets = match self {
+            Self::Reach { target, .. } => std::slice::from_mut(target),
+            Self::Patrol { stops, .. } => stops,
+            Self::None | Self::Refused(_) => return,
+        };
+        for target in targets {
+            if let Target::Point(point) = target {
+                *point += offset;
+            }
+        }
+    }
+
     /// `last_seen` stands in for a target that has been removed.
     pub fn goal(&self, senses: &Senses<'_>, last_seen: Option<Vector>) -> Result<Option<Goal>, Error> {
         if let Self::Refused(command) = self {

@@ -198,4 +198,17 @@ impl Ability for Navigator {
             self.route = Route::default();
         }
     }
+
+    /// Its goal, its stops and its path move. A mesh does not, so bake that again.
+    fn shift_origin(&mut self, offset: Vector) {
+        if !is_sane(offset) {
+            return;
+        }
+        self.errand.shift_origin(offset);
+        self.route.shift_origin(offset);
+        self.last_seen
+            .iter_mut()
+            .chain(self.rest.as_mut().map(|rest| &mut rest.goal))
+            .for_each(|point| *point += offset);
+    }
 }

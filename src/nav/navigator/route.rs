@@ -101,6 +101,19 @@ impl Route {
         self.search = None;
     }
 
+    pub fn shift_origin(&mut self, offset: Vector) {
+        // A search is among the polygons of a mesh that has stayed behind, so it must begin again.
+        if self.search.take().is_some() {
+            self.plan = None;
+        }
+        let corners = self.corners.iter_mut().map(|corner| &mut corner.point);
+        let link_ends = self.crossing.iter_mut().flat_map(|crossing| [&mut crossing.from, &mut crossing.to]);
+        let goal = self.plan.as_mut().map(|plan| &mut plan.goal);
+        for point in corners.chain(link_ends).chain(goal).chain(&mut self.failures).chain([&mut self.leg_start]) {
+            *point += offset;
+        }
+    }
+
     pub fn is_sane(&self) -> bool {
         let search = self.search.iter().flat_map(|search| {
             let entries = search.visits.values().map(|visit| visit.entry + Vector::X * visit.cost);

@@ -6,6 +6,7 @@ mod baking;
 mod changes;
 mod finding;
 mod links;
+mod origin_shifts;
 mod party;
 #[cfg(feature = "serde")]
 mod storing;

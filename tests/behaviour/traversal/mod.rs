@@ -4,5 +4,6 @@ mod flight;
 mod ladders;
 mod ledges;
 mod mixed;
+mod origin_shifts;
 mod walls;
 mod water;

@@ -31,6 +31,7 @@
 //! | Send a plane, an orbit or a navigator after an entity | [`Targeting`] |
 //! | Make ice, water or a ladder | [`ColliderSurface`] |
 //! | Teleport, take a snapshot or bake a mesh | [`FootworkPhysics`] |
+//! | Shift the world's origin | [`OriginShifted`] |
 //! | Hear what happened | [`WalkerMessage`], [`FootworkFault`] |
 //! | Order a system | [`FootworkSet`] |
 
@@ -41,6 +42,7 @@ mod controlled;
 mod fault;
 mod forces;
 mod motions;
+mod origin;
 mod physics;
 mod plugin;
 mod targeting;
@@ -50,6 +52,7 @@ pub use controlled::Controlled;
 pub use fault::FootworkFault;
 pub use footwork;
 pub use motions::StartMotion;
+pub use origin::OriginShifted;
 #[cfg(feature = "navigation")]
 pub use physics::LevelNavMesh;
 pub use physics::{ColliderSurface, FootworkPhysics};
@@ -64,7 +67,7 @@ pub mod prelude {
     #[cfg(feature = "navigation")]
     pub use crate::LevelNavMesh;
     pub use crate::{
-        ColliderSurface, Controlled, FootworkFault, FootworkPhysics, FootworkPlugin, FootworkSet, StartMotion,
-        Targeting, Uses, WalkerMessage, WalkerSettings,
+        ColliderSurface, Controlled, FootworkFault, FootworkPhysics, FootworkPlugin, FootworkSet, OriginShifted,
+        StartMotion, Targeting, Uses, WalkerMessage, WalkerSettings,
     };
 }

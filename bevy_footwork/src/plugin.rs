@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 
 use bevy::prelude::*;
 use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
-use footwork::{Ability, CircleMove, Homing, Navigator, Orbit, PathMove, Sequence, Walker};
+use footwork::{Ability, CircleMove, Homing, Navigator, Orbit, PathMove, Sequence, Traversal, Walker};
 
 use crate::controlled::{drop_with_body, release};
 use crate::fault::FootworkFault;
+use crate::origin::{shift_abilities, shift_controllers, shift_targets};
 use crate::physics::check_time_step;
 use crate::walkers::WalkerMessage;
 use crate::{Controlled, Uses, forces, motions, targeting, walkers};
@@ -60,6 +61,11 @@ impl<A: Ability + Sync + 'static> Plugin for FootworkPlugin<A> {
         app.add_observer(release::<CircleMove>).add_observer(release::<PathMove>).add_observer(release::<Sequence>);
         app.add_observer(walkers::remove_shins).add_observer(walkers::cancel_abilities::<A>);
         app.add_observer(targeting::stop_navigator).add_observer(drop_with_body);
+        app.add_observer(shift_controllers::<Walker>).add_observer(shift_controllers::<Homing>);
+        app.add_observer(shift_controllers::<Orbit>).add_observer(shift_controllers::<CircleMove>);
+        app.add_observer(shift_controllers::<PathMove>).add_observer(shift_controllers::<Sequence>);
+        app.add_observer(shift_abilities::<Navigator>).add_observer(shift_abilities::<Traversal>);
+        app.add_observer(shift_abilities::<A>).add_observer(shift_targets);
         install::<A>(app);
     }
 

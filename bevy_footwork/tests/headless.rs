@@ -273,6 +273,34 @@ fn a_teleport_reaches_the_transform() {
 }
 
 #[test]
+fn an_origin_shift_reaches_motions_navigators_and_their_targets() {
+    let offset = Vec3::new(300.0, -20.0, 0.0);
+    let mut game = Game::new();
+    let drone = StartMotion::new(|body| PathMove::line(body, Vec3::splat(7.0), 2.0));
+    let drone = game.spawn((drone, Transform::from_xyz(0.0, 7.0, 0.0)));
+    let moon = (StartMotion::orbit(OrbitConfig::default()), Targeting::Point(Vec3::Y * 5.0));
+    let moon = game.spawn((moon, Transform::from_xyz(2.0, 5.0, 0.0)));
+    let sent = game.spawn_walker(Vec3::ZERO, (Uses(Navigator::default()), Targeting::Point(Vec3::X * 6.0)));
+    let mut navigator = Navigator::default();
+    navigator.go_to(Vec3::Z * 9.0);
+    let told = game.spawn_walker(Vec3::Z * 3.0, Uses(navigator));
+    game.run(0.5);
+
+    let shift = move |mut commands: Commands, mut transforms: Query<&mut Transform>| {
+        transforms.iter_mut().for_each(|mut transform| transform.translation += offset);
+        commands.trigger(OriginShifted(Vec3::NAN));
+        commands.trigger(OriginShifted(offset));
+    };
+    game.0.world_mut().run_system_once(shift).unwrap();
+    game.run(2.0);
+    assert_at(game.place(drone), Vec3::splat(7.0) + offset, 0.01);
+    assert_at(game.place(moon), Vec3::new(0.0, 5.0, 2.0) + offset, 0.1);
+    assert_at(game.place(sent), Vec3::X * 6.0 + offset, 0.1);
+    assert_at(game.place(told), Vec3::Z * 9.0 + offset, 0.1);
+    assert!(game.take::<FootworkFault>().is_empty());
+}
+
+#[test]
 fn a_disabled_rider_weighs_nothing_until_it_is_enabled_again() {
     let mut game = Game::new();
     let pallet = game.spawn_pallet();

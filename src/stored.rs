@@ -1,6 +1,11 @@
 //! The stored form of settings and controllers: a format number, then the fields, checked on loading.
 
 #[cfg(feature = "serde")]
+pub(crate) mod exact;
+#[cfg(feature = "serde")]
+pub(crate) mod or_off;
+
+#[cfg(feature = "serde")]
 pub(crate) use format::Format;
 
 #[cfg(feature = "serde")]
@@ -41,11 +46,12 @@ mod format {
 
 /// Implements serde's traits for a struct with a `validate` method, given every field in its stored order.
 ///
-/// It serves types that are still in their first format. To change one's fields, freeze a copy of them and branch on
-/// the number, as `walker/stored` does. With `settings`, a missing field takes its default.
+/// It serves types whose formats all have the same fields, and differ only in how a field is spelt: see `exact` and
+/// `or_off`. To change the fields, freeze a copy of them and branch on the number, as `walker/stored` does. A field may
+/// have serde's attributes. With `settings`, a missing field takes its default.
 macro_rules! stored {
-    (settings $name:ident, format 1 { $($field:ident: $type:ty),* $(,)? }) => {
-        stored!(@traits $name [serde(default, deny_unknown_fields)] { $($field: $type),* }
+    (settings $name:ident, format $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
+        stored!(@traits $name $newest [serde(default, deny_unknown_fields)] { $($(#[$how])* $field: $type),* }
             impl Default for Owned {
                 fn default() -> Self {
                     let $name { $($field),* } = $name::default();
@@ -54,18 +60,18 @@ macro_rules! stored {
             }
         );
     };
-    ($name:ident, format 1 { $($field:ident: $type:ty),* $(,)? }) => {
-        stored!(@traits $name [serde(deny_unknown_fields)] { $($field: $type),* });
+    ($name:ident, format $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
+        stored!(@traits $name $newest [serde(deny_unknown_fields)] { $($(#[$how])* $field: $type),* });
     };
-    (@traits $name:ident [$options:meta] { $($field:ident: $type:ty),* } $($extra:item)?) => {
+    (@traits $name:ident $newest:literal [$options:meta] { $($(#[$how:meta])* $field:ident: $type:ty),* } $($extra:item)?) => {
         const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;
         #[cfg(feature = "serde")]
         const _: () = {
             #[derive(serde::Serialize)]
             #[serde(rename = "Stored")]
             struct Borrowed<'a> {
-                format: $crate::stored::Format<1>,
-                $($field: &'a $type),*
+                format: $crate::stored::Format<$newest>,
+                $($(#[$how])* $field: &'a $type),*
             }
 
             #[derive(serde::Deserialize)]
@@ -73,15 +79,16 @@ macro_rules! stored {
             #[$options]
             struct Owned {
                 #[serde(default)]
-                format: $crate::stored::Format<1>,
-                $($field: $type),*
+                format: $crate::stored::Format<$newest>,
+                $($(#[$how])* $field: $type),*
             }
 
             $($extra)?
 
             impl serde::Serialize for $name {
                 fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                    Borrowed { format: Default::default(), $($field: &self.$field),* }.serialize(serializer)
+                    let format = $crate::stored::Format($newest);
+                    Borrowed { format, $($field: &self.$field),* }.serialize(serializer)
                 }
             }
 

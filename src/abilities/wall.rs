@@ -33,7 +33,11 @@ pub struct WallConfig {
     pub jump_off_speed: Option<Real>,
 }
 
-stored!(settings WallConfig, format 1 { slide_speed: Real, jump_off_speed: Option<Real> });
+stored!(settings WallConfig, format 2 {
+    slide_speed: Real,
+    #[serde(with = "crate::stored::or_off")]
+    jump_off_speed: Option<Real>,
+});
 
 impl Default for WallConfig {
     fn default() -> Self {

@@ -25,10 +25,13 @@ pub(super) struct Arc {
     seconds: Real,
     /// The whole angle, once it is known.
     angle: Option<Real>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact::pair"))]
     span: [f64; 2],
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     elapsed: f64,
     /// The circle with the body's place at the time `started` as its angle zero.
     circle: Option<Circle>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     started: f64,
 }
 

@@ -22,7 +22,13 @@ pub struct CircleMoveConfig {
     pub turns_body: bool,
 }
 
-stored!(settings CircleMoveConfig, format 1 { axis: Vector, bearing_zero: Option<Vector>, easing: Easing, turns_body: bool });
+stored!(settings CircleMoveConfig, format 2 {
+    axis: Vector,
+    #[serde(with = "crate::stored::or_off")]
+    bearing_zero: Option<Vector>,
+    easing: Easing,
+    turns_body: bool,
+});
 
 impl Default for CircleMoveConfig {
     fn default() -> Self {
@@ -85,7 +91,7 @@ pub struct CircleMove {
     pub(super) arc: Arc,
 }
 
-stored!(CircleMove, format 1 { pilot: Pilot, arc: Arc });
+stored!(CircleMove, format 2 { pilot: Pilot, arc: Arc });
 piloted!(CircleMove, arc);
 
 impl CircleMove {

@@ -6,6 +6,8 @@ use super::guide::{Leg, Progress};
 
 /// Less than this share of a tick is rounding, which must not cost a whole extra one.
 const TIME_ROUNDING: f64 = 1.0e-3;
+/// Format 1 wrote times as plain numbers, which JSON can read back wrong by this share of the whole.
+const READING_ERROR: f64 = 1.0e-12;
 /// The most of a tick that a move which ends in it hands on. With all of it, the body would be taken for being at rest.
 const MOST_SPARE: Real = 0.999_999;
 
@@ -14,7 +16,9 @@ const MOST_SPARE: Real = 0.999_999;
 pub(super) struct Clock {
     pub seconds: Real,
     /// The part of the time that it runs through, which is all of it unless it undoes a move that was cut short.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact::pair"))]
     pub span: [f64; 2],
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub elapsed: f64,
 }
 
@@ -59,8 +63,7 @@ impl Clock {
 
     /// Whether its own times, and `time`, are within the whole.
     pub fn is_sane_with(&self, time: f64) -> bool {
-        [self.elapsed, self.span[0], self.span[1], time]
-            .iter()
-            .all(|time| (0.0..=f64::from(self.seconds)).contains(time))
+        let shares = [self.elapsed, self.span[0], self.span[1], time].map(|time| time / f64::from(self.seconds));
+        shares.iter().all(|share| (-READING_ERROR..=1.0 + READING_ERROR).contains(share))
     }
 }

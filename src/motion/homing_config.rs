@@ -41,6 +41,7 @@ pub struct HomingConfig {
 pub struct FlourishConfig {
     /// How far round it goes, towards the target's side, in radians. It cannot arrive meanwhile. Default: none, and
     /// the flight starts at cruising speed.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub angle: Option<Real>,
     /// The speed at which it is launched. Default: 0.2.
     pub launch_factor: Real,
@@ -50,9 +51,10 @@ pub struct FlourishConfig {
     pub top_factor: Real,
 }
 
-stored!(settings HomingConfig, format 1 {
+stored!(settings HomingConfig, format 2 {
     speed: Real,
     cruise_factor: Real,
+    #[serde(with = "crate::stored::or_off")]
     acceleration: Option<Real>,
     turn_rate: Real,
     arrival_radius: Real,

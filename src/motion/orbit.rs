@@ -48,12 +48,14 @@ pub struct OrbitConfig {
     pub facing: Option<Vector>,
 }
 
-stored!(settings OrbitConfig, format 1 {
+stored!(settings OrbitConfig, format 2 {
     period: Real,
     direction: OrbitDirection,
     axis: Vector,
+    #[serde(with = "crate::stored::or_off")]
     radius: Option<Real>,
     join_time: Real,
+    #[serde(with = "crate::stored::or_off")]
     facing: Option<Vector>,
 });
 
@@ -133,7 +135,7 @@ pub struct Orbit {
     pub(super) revolution: Revolution,
 }
 
-stored!(Orbit, format 1 { pilot: Pilot, revolution: Revolution });
+stored!(Orbit, format 2 { pilot: Pilot, revolution: Revolution });
 piloted!(Orbit, revolution);
 
 impl Orbit {

@@ -28,9 +28,10 @@ pub struct PathMoveConfig {
     pub local_up: Vector,
 }
 
-stored!(settings PathMoveConfig, format 1 {
+stored!(settings PathMoveConfig, format 2 {
     easing: Easing,
     is_loop: bool,
+    #[serde(with = "crate::stored::or_off")]
     facing: Option<Vector>,
     bank_angle: Real,
     up: Vector,
@@ -116,7 +117,7 @@ pub struct PathMove {
     pub(super) path: Path,
 }
 
-stored!(PathMove, format 1 { pilot: Pilot, path: Path });
+stored!(PathMove, format 2 { pilot: Pilot, path: Path });
 piloted!(PathMove, path);
 
 impl PathMove {

@@ -21,6 +21,7 @@ pub(super) struct Revolution {
     /// The circle through the place where the body joined, which is its angle zero.
     circle: Option<Circle>,
     /// In full turns, and in double precision so that an hour of ticks adds up.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     phase: f64,
     /// How fast that circle's radius is changing on its way to the set one, and the seconds left to get there.
     spread: Real,

@@ -46,7 +46,7 @@ pub struct Sequence {
     programme: Programme,
 }
 
-stored!(Sequence, format 1 { pilot: Pilot, programme: Programme });
+stored!(Sequence, format 2 { pilot: Pilot, programme: Programme });
 piloted!(Sequence, programme);
 
 #[derive(Clone, Debug)]

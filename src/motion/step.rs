@@ -55,8 +55,17 @@ impl From<Homing> for Step {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Action {
-    Wait { seconds: Real, elapsed: f64 },
-    Orbit { revolution: Revolution, seconds: Real, elapsed: f64 },
+    Wait {
+        seconds: Real,
+        #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
+        elapsed: f64,
+    },
+    Orbit {
+        revolution: Revolution,
+        seconds: Real,
+        #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
+        elapsed: f64,
+    },
     Arc(Arc),
     Flight(Flight),
     Path(Path),

@@ -1,5 +1,7 @@
 //! Stored settings and controllers: the fixtures that every release must load, and bytes that none should trust.
 
+mod text_formats;
+
 use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
@@ -46,6 +48,24 @@ pub fn fixture(name: &str) -> PathBuf {
 pub fn load_both<T: DeserializeOwned>(name: &str) -> [T; 2] {
     let read = |extension: &str| std::fs::read(fixture(name).with_extension(extension)).unwrap();
     [serde_json::from_slice(&read("json")).unwrap(), postcard::from_bytes(&read("postcard")).unwrap()]
+}
+
+/// Spells stored JSON as format 1 did: numbers for all numbers, and `null` for a setting that is off.
+pub fn respell_as_format_1(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(respell_as_format_1),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(respell_as_format_1);
+            fields.entry("format").and_modify(|format| *format = 1.into());
+        }
+        Value::String(word) if word == "off" => *value = Value::Null,
+        Value::String(word) => {
+            if let Ok(number) = word.parse::<f64>() {
+                *value = number.into();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// It never overwrites. For a new format, write to a new folder and run that ignored test once.
@@ -167,6 +187,13 @@ fn a_missing_format_number_means_1_and_a_later_one_is_refused() {
     assert!(serde_json::from_str::<Vec<Agent>>(&text.replace(r#""format":1,"#, "")).is_ok());
     let error = serde_json::from_str::<Vec<Agent>>(&text.replacen(r#""format":1"#, r#""format":99"#, 1)).unwrap_err();
     assert!(error.to_string().contains("`format` is 99"));
+}
+
+#[test]
+fn what_is_spelt_differently_in_text_is_written_as_format_2() {
+    let [walker, orbit] = [serde_json::json!(WalkerConfig::default()), serde_json::json!(fair_in_progress().agents[2])];
+    assert_eq!((&walker["format"], &walker["turn"]["max_rate"]), (&2.into(), &"off".into()));
+    assert!(orbit["Orbit"]["format"] == 2 && orbit["Orbit"]["revolution"]["phase"].is_string());
 }
 
 #[test]

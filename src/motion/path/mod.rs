@@ -33,9 +33,13 @@ pub(super) struct Path {
     is_backwards: bool,
     /// How far shifts of the origin have carried the whole path.
     shift: Vector,
-    /// How far off the path the body set out, and when. That is made up evenly over the rest of the time.
-    slip: Option<(Vector, f64)>,
+    slip: Option<Slip>,
 }
+
+/// How far off the path the body set out, and when. That is made up evenly over the rest of the time.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Slip(Vector, #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))] f64);
 
 impl Path {
     /// `field` names the points in an error.
@@ -126,7 +130,7 @@ impl Path {
     }
 
     pub fn is_sane(&self) -> bool {
-        let (slip, time) = self.slip.unwrap_or_default();
+        let Slip(slip, time) = self.slip.unwrap_or_default();
         self.clock.is_sane_with(time)
             && check::is_sane(slip)
             && check::is_sane(self.shift)
@@ -148,12 +152,12 @@ impl Guide for Path {
             let most = SLIP_SPEED * leg.view.parameters.length_unit * self.clock.time_left() as Real;
             let slip = capped(off, most);
             goal.jump += slip - off;
-            self.slip = Some((slip, before));
+            self.slip = Some(Slip(slip, before));
         }
 
         let progress = self.clock.advance(&leg, seconds);
         let (point, tangent) = self.at(start, self.clock.elapsed);
-        let (slip, slipped_at) = self.slip.unwrap_or_default();
+        let Slip(slip, slipped_at) = self.slip.unwrap_or_default();
         let slip_left = self.clock.time_left() / (self.clock.span[1] - slipped_at).max(f64::MIN_POSITIVE);
         goal.position = point + slip * slip_left as Real;
         // Otherwise a rider would tip a dynamic lift over.

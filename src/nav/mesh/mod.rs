@@ -76,7 +76,7 @@ struct Baked {
     areas: Vec<Area>,
 }
 
-stored!(Baked, format 1 { grid: Grid, tiles: Vec<Tile>, added_links: Vec<NavLink>, areas: Vec<Area> });
+stored!(Baked, format 2 { grid: Grid, tiles: Vec<Tile>, added_links: Vec<NavLink>, areas: Vec<Area> });
 
 impl NavMesh {
     /// Bakes a mesh from the fixed colliders that a walker with `config` would sense, with links for the drops and

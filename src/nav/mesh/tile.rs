@@ -27,6 +27,7 @@ pub struct NavLink {
 pub(super) struct Tile {
     pub key: TileKey,
     /// A hash of all that it was baked from.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub stamp: u64,
     pub polygons: Vec<Polygon>,
     /// Those that start in it.

@@ -23,8 +23,10 @@ pub struct NavigatorConfig {
     pub search_steps: u32,
 }
 
-stored!(settings NavigatorConfig, format 1 {
+stored!(settings NavigatorConfig, format 2 {
+    #[serde(with = "crate::stored::or_off")]
     max_drop: Option<Real>,
+    #[serde(with = "crate::stored::or_off")]
     clearance: Option<Real>,
     climbs_ladders: bool,
     search_steps: u32,

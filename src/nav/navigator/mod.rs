@@ -79,7 +79,7 @@ struct Rest {
     next_look_in: Option<Real>,
 }
 
-stored!(Navigator, format 1 {
+stored!(Navigator, format 2 {
     config: NavigatorConfig,
     errand: Errand,
     last_seen: Option<Vector>,

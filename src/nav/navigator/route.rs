@@ -52,6 +52,7 @@ pub(crate) struct Route {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Plan {
     pub goal: Vector,
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub mesh_version: u64,
     pub reaches_goal: bool,
 }
@@ -71,6 +72,7 @@ pub(crate) struct Crossing {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Search {
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub mesh_version: u64,
     pub goal: Vector,
     /// The polygon that the goal is on or beside, and the nearest point of that.

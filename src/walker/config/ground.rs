@@ -15,6 +15,7 @@ pub struct GroundConfig {
     pub step_height: Real,
     /// The deepest drop that it follows without falling, in metres. With `None` it flies off every crest and
     /// stair. Default: 0.4.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub snap_distance: Option<Real>,
 }
 

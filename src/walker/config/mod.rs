@@ -54,7 +54,7 @@ pub struct WalkerConfig {
     pub dash: DashConfig,
 }
 
-stored!(settings WalkerConfig, format 1 {
+stored!(settings WalkerConfig, format 2 {
     up: Vector,
     body: BodyConfig,
     stride: StrideConfig,

@@ -13,10 +13,13 @@ pub struct StrideConfig {
     /// The speed along the ground at full throttle, in m/s. Default: 5.
     pub speed: Real,
     /// In m/s². Times the mass, it is also the hardest that the walker can push. Default: 40.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub acceleration: Option<Real>,
     /// How quickly it sheds speed, its own or a shove's, in m/s². Default: 40.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub braking: Option<Real>,
     /// Both of those while in the air, where it also limits turning, in m/s². Default: 15.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub air_acceleration: Option<Real>,
 }
 
@@ -43,6 +46,7 @@ pub struct TurnConfig {
     /// The turn rate for each radian still to turn, in 1/s. Low values give wide, heavy curves. Default: 10.
     pub gain: Real,
     /// The fastest that it may turn, in rad/s. Default: no limit.
+    #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub max_rate: Option<Real>,
     /// The turn rate at full tilt under [`Walker::tank`](crate::Walker::tank), in rad/s. Default: π.
     pub tank_rate: Real,

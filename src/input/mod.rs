@@ -14,6 +14,7 @@ mod clock;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod pad;
+mod pad_event;
 mod pads;
 mod pose_history;
 mod stick;
@@ -23,7 +24,8 @@ pub use clock::FixedClock;
 #[cfg(feature = "gamepad")]
 pub use gamepads::{Gamepads, GamepadsUnavailable};
 pub use pad::Pad;
-pub use pads::{PadAxis, PadButton, PadEvent, Pads};
+pub use pad_event::{PadAxis, PadButton, PadEvent};
+pub use pads::Pads;
 pub use pose_history::PoseHistory;
 pub use stick::Stick;
 pub use touch::{TouchBase, TouchStick};

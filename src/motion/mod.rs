@@ -5,6 +5,7 @@
 
 mod arc;
 mod circle_move;
+mod circle_move_config;
 mod clock;
 mod easing;
 mod facing;
@@ -14,8 +15,10 @@ mod guide;
 mod homing;
 mod homing_config;
 mod orbit;
+mod orbit_config;
 mod path;
 mod path_move;
+mod path_move_config;
 mod pilot;
 mod revolution;
 mod sequence;
@@ -23,12 +26,15 @@ mod status;
 mod step;
 mod tracker;
 
-pub use circle_move::{CircleMove, CircleMoveConfig};
+pub use circle_move::CircleMove;
+pub use circle_move_config::CircleMoveConfig;
 pub use easing::{Curve, Easing};
 pub use homing::Homing;
 pub use homing_config::{FlourishConfig, HomingConfig};
-pub use orbit::{Orbit, OrbitConfig, OrbitDirection};
-pub use path_move::{PathMove, PathMoveConfig};
+pub use orbit::Orbit;
+pub use orbit_config::{OrbitConfig, OrbitDirection};
+pub use path_move::PathMove;
+pub use path_move_config::PathMoveConfig;
 pub use sequence::{Repeat, Sequence};
 pub use status::{MotionEvent, Status};
 pub use step::Step;

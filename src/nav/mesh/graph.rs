@@ -19,7 +19,7 @@ const STANDING_OVER: Real = 0.1;
 
 /// A way out of a polygon.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Portal {
+pub(in crate::nav) struct Portal {
     pub to: u32,
     /// As one leaves by it. For a link, both are its start.
     pub right: Vector,
@@ -28,14 +28,14 @@ pub(super) struct Portal {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(in crate::nav) struct Node {
     pub polygon: Polygon,
     bounds: Aabb,
     pub portals: Vec<Portal>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Graph {
+pub(in crate::nav) struct Graph {
     pub grid: Grid,
     pub nodes: Vec<Node>,
     tiles: BTreeMap<TileKey, Range<usize>>,

@@ -20,7 +20,7 @@ pub(super) type TileKey = [i32; 2];
 /// The mesh has a frame of its own, whose +Y is the walker's up.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Grid {
+pub(in crate::nav) struct Grid {
     pub walker: WalkerConfig,
     pub groups: InteractionGroups,
 }

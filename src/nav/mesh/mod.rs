@@ -1,15 +1,12 @@
 //! A navigation mesh: where a walker can go, as convex polygons in square tiles, and the links between them.
 
+mod a_star;
 mod bake;
-mod funnel;
 mod graph;
 mod grid;
 mod links;
-mod queries;
 mod regions;
 mod scenery;
-mod search;
-mod sight;
 mod tile;
 mod triangles;
 
@@ -17,10 +14,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use bake::{Area, MOST_AREAS, bake_polygons};
-use graph::Graph;
+pub(super) use graph::{Graph, Portal};
 use grid::{Grid, TileKey, keys_near};
 use links::LinkFinder;
-pub use queries::NavPath;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, InteractionGroups, Pose, Real, Rotation, Vector};
 use scenery::{MOST_TILES, Scenery, mix};
@@ -59,9 +55,9 @@ const HIGHEST_COST: Real = 1.0e4;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(into = "Baked", from = "Baked"))]
 pub struct NavMesh {
     baked: Baked,
-    graph: Graph,
+    pub(super) graph: Graph,
     /// From the mesh's frame to the world's.
-    rotation: Rotation,
+    pub(super) rotation: Rotation,
     /// A hash of all that the graph follows from, by which a navigator knows that its path is stale.
     version: u64,
 }
@@ -187,7 +183,11 @@ impl NavMesh {
         self.baked.areas.iter().filter(|area| area.bounds.transform_by(&to_mesh).intersects(&column)).copied().collect()
     }
 
-    pub(crate) fn version(&self) -> u64 {
+    pub(super) fn in_mesh(&self, point: Vector) -> Vector {
+        self.rotation.inverse() * point
+    }
+
+    pub(super) fn version(&self) -> u64 {
         self.version
     }
 }

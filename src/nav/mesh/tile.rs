@@ -37,7 +37,7 @@ pub(super) struct Tile {
 /// A convex piece of ground that the walker's centre may be anywhere on.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Polygon {
+pub(in crate::nav) struct Polygon {
     /// Counter-clockwise in x and z.
     pub corners: Vec<Vector>,
     /// Triangles that follow the ground's rise and fall.

@@ -4,9 +4,9 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::drop_guard::safe_part;
 use super::pace::{drive, top_speed};
-use super::route::{Crossing, LinkKind};
+use super::route::Crossing;
 use crate::math::{capped, flatten};
-use crate::{Movement, Senses};
+use crate::{LinkKind, Movement, Senses};
 
 /// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and
 /// this many m/s, for a default walker.

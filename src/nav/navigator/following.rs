@@ -7,10 +7,10 @@ use super::bearing::Bearing;
 use super::crossing::Outcome;
 use super::errand::Goal;
 use super::pace::{braking, speed_for};
-use super::route::{Crossing, LinkKind, PathCorner, Plan, Route};
+use super::route::{Crossing, Plan, Route};
 use crate::math::flatten;
 use crate::nav::mesh::NavLink;
-use crate::{Movement, NavMesh, Senses, WalkerState};
+use crate::{LinkKind, Movement, NavMesh, PathCorner, Senses, WalkerState};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
 const CHECK_INTERVAL: Real = 0.12;

@@ -13,7 +13,7 @@ mod following;
 mod pace;
 mod progress;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
-pub(crate) mod route;
+mod route;
 mod steering;
 
 use avoidance::Avoidance;
@@ -139,7 +139,7 @@ impl Navigator {
 
     /// The corners of its path over a mesh that are still to come, for drawing.
     #[cfg(feature = "navigation")]
-    pub fn path(&self) -> impl Iterator<Item = route::PathCorner> + '_ {
+    pub fn path(&self) -> impl Iterator<Item = crate::PathCorner> + '_ {
         self.route.corners.iter().rev().copied()
     }
 

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
 
-use super::graph::{Graph, Portal};
+use crate::nav::mesh::{Graph, Portal};
 
 /// A line may pass this many cells outside the mesh.
 /// Paths touch its corners, so with none they would all be out of sight.

@@ -1,13 +1,15 @@
 //! What a game and a navigator can ask a mesh. Points are in the world.
 
+mod funnel;
+mod sight;
+
+use funnel::corners_through;
 use rapier3d::prelude::{Real, Vector};
 
-use super::NavMesh;
-use super::funnel::corners_through;
-use super::tile::NavLink;
-use crate::PathCorner;
+use super::corner::PathCorner;
+use super::mesh::{NavLink, NavMesh};
+use super::search::Search;
 use crate::check::is_sane;
-use crate::nav::navigator::route::Search;
 
 /// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
 const STRAY_REACHES: [Real; 2] = [0.3, 2.0];
@@ -76,10 +78,6 @@ impl NavMesh {
         NavLink { from: self.rotation * link.from, to: self.rotation * link.to, ..link }
     }
 
-    pub(super) fn in_mesh(&self, point: Vector) -> Vector {
-        self.rotation.inverse() * point
-    }
-
     /// The nearest polygon, and its nearest point in the mesh's frame.
     fn locate(&self, point: Vector) -> Option<(u32, Vector)> {
         let point = self.in_mesh(Some(point).filter(|point| is_sane(*point))?);
@@ -93,22 +91,22 @@ impl NavMesh {
         self.graph.cost_in_sight(node, from, self.in_mesh(to))
     }
 
-    pub(crate) fn is_in_sight(&self, from: Vector, to: Vector) -> bool {
+    pub(super) fn is_in_sight(&self, from: Vector, to: Vector) -> bool {
         self.cost_in_sight(from, to).is_some()
     }
 
     /// Whether the straight way is open, and over plain ground.
-    pub(crate) fn has_short_cut(&self, from: Vector, to: Vector) -> bool {
+    pub(super) fn has_short_cut(&self, from: Vector, to: Vector) -> bool {
         self.cost_in_sight(from, to) == Some(1.0)
     }
 
-    pub(crate) fn begin_search(&self, from: Vector, to: Vector) -> Option<Search> {
+    pub(super) fn begin_search(&self, from: Vector, to: Vector) -> Option<Search> {
         is_sane(to).then_some(())?;
-        Some(self.graph.begin_search(self.locate(from)?, self.in_mesh(to), self.version))
+        Some(self.graph.begin_search(self.locate(from)?, self.in_mesh(to), self.version()))
     }
 
     /// Takes up to `steps` more, by the links that `allows`, and returns the path if that ends the search.
-    pub(crate) fn search_on(
+    pub(super) fn search_on(
         &self,
         search: &mut Search,
         steps: u32,

@@ -8,7 +8,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::graph::{Graph, Portal};
 use super::tile::{NavLink, share_nearest};
 use crate::LinkKind;
-use crate::nav::navigator::route::{Search, Visit};
+use crate::nav::search::{Search, Visit};
 
 /// What a link costs on top of its length, in walker heights, as it takes slowing down and can go wrong.
 const DROP_COST: Real = 1.0;
@@ -96,7 +96,7 @@ impl Graph {
 }
 
 impl Search {
-    pub(super) fn has_reached_goal(&self) -> bool {
+    pub fn has_reached_goal(&self) -> bool {
         self.end.is_some_and(|(end, _)| end == self.nearest.0 && self.visits.contains_key(&end))
     }
 }

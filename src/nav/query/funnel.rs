@@ -3,8 +3,8 @@
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::Vector;
 
-use super::graph::Portal;
 use crate::PathCorner;
+use crate::nav::mesh::Portal;
 
 /// The corners of the shortest way from `start` through `portals` to `end`. The start is not among them.
 pub(super) fn corners_through(mut start: Vector, portals: &[Portal], end: Vector) -> Vec<PathCorner> {

@@ -93,7 +93,7 @@ impl Hold {
     }
 }
 
-/// Of its box. It is finite even for a half-space.
+/// The diagonal of a collider's box. It is finite even for a half-space.
 fn diagonal_of(collider: &Collider) -> Real {
     collider.shape().compute_local_aabb().extents().length().min(Real::MAX)
 }

@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::CircleMoveConfig;
 use super::clock::Clock;
-use super::guide::{Excess, Goal, Guide, Leg, Progress};
+use super::guide::{Excess, Guide, GuideStatus, MotionTick, Setpoint};
 use super::tracker::Tracker;
 use crate::math::{Circle, flatten, rotation_by};
 use crate::{Error, Target, check};
@@ -92,9 +92,9 @@ impl Arc {
     }
 
     /// Measures the circle through `offset`, and with it the angle of a move to a bearing.
-    fn measure(&mut self, leg: &Leg, offset: Vector) -> Result<Circle, Error> {
+    fn measure(&mut self, tick: &MotionTick, offset: Vector) -> Result<Circle, Error> {
         let axis = self.config.axis.normalize();
-        let circle = Circle::through(offset, axis).ok_or(Error::OnAxis(leg.handle))?;
+        let circle = Circle::through(offset, axis).ok_or(Error::OnAxis(tick.handle))?;
         if let (Sweep::To(bearing), None) = (self.sweep, self.angle) {
             let usual = Some(Vector::NEG_Z).filter(|zero| flatten(*zero, axis).length() > 0.01).unwrap_or(Vector::Y);
             self.angle = Some(circle.angle_to(rotation_by(axis * bearing) * self.config.bearing_zero.unwrap_or(usual)));
@@ -122,34 +122,37 @@ impl Arc {
 
 impl Guide for Arc {
     #[inline(always)]
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error> {
         let mut clock = self.clock();
         if clock.time_left() <= 0.0 {
-            return Ok(Progress::Finished { spare: seconds });
+            return Ok(GuideStatus::Finished { spare: seconds });
         }
 
-        let centre = self.tracker.sight(leg)?;
+        let centre = self.tracker.sight(tick)?;
         let next_centre = centre.now + centre.shift;
-        let circle = match self.circle.filter(|_| !leg.is_fresh) {
+        let circle = match self.circle.filter(|_| !tick.is_fresh) {
             Some(circle) => circle,
-            None => self.measure(leg, goal.position - if goal.is_mid_tick { next_centre } else { centre.now })?,
+            None => {
+                self.measure(tick, setpoint.position - if setpoint.is_mid_tick { next_centre } else { centre.now })?
+            }
         };
 
         let before = clock.elapsed;
-        let progress = clock.advance(&leg.along_with(centre.jump), seconds);
+        let status = clock.advance(&tick.along_with(centre.jump), seconds);
         self.set_clock(clock);
         let angle_at = |time| self.angle.unwrap_or(0.0) * self.config.easing.apply(clock.share_at(time));
         let angle = angle_at(self.elapsed);
-        goal.position = next_centre + circle.offset_at(angle - angle_at(self.started), circle.radius);
+        setpoint.position = next_centre + circle.offset_at(angle - angle_at(self.started), circle.radius);
         if self.config.turns_body {
             let turn = angle - angle_at(before);
-            if turn.abs() > leg.max_turn() {
-                goal.warning = Some(Excess::Turn(turn.abs()));
+            if turn.abs() > tick.max_turn() {
+                setpoint.warning = Some(Excess::Turn(turn.abs()));
             }
-            (goal.rotation, goal.turns) = ((rotation_by(circle.axis * turn) * goal.rotation).normalize(), true);
+            (setpoint.rotation, setpoint.turns) =
+                ((rotation_by(circle.axis * turn) * setpoint.rotation).normalize(), true);
         }
-        (goal.jump, goal.carried, goal.target_lost) = (centre.jump, centre.shift, centre.is_lost);
-        Ok(progress)
+        (setpoint.jump, setpoint.carried, setpoint.target_lost) = (centre.jump, centre.shift, centre.is_lost);
+        Ok(status)
     }
 
     fn shift_origin(&mut self, offset: Vector) {

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, RigidBodyHandle};
 
 use super::arc::{Arc, Sweep};
-use super::pilot::{Pilot, piloted};
+use super::playback::{Playback, motion_methods};
 use super::{CircleMoveConfig, Easing};
 use crate::stored::stored;
 use crate::{Error, Target};
@@ -30,12 +30,16 @@ use crate::{Error, Target};
 /// ```
 #[derive(Clone, Debug)]
 pub struct CircleMove {
-    pub(super) pilot: Pilot,
+    pub(super) playback: Playback,
     pub(super) arc: Arc,
 }
 
-stored!(CircleMove, format 2 { pilot: Pilot, arc: Arc });
-piloted!(CircleMove, arc);
+stored!(CircleMove, format 2 {
+    #[serde(rename = "pilot")]
+    playback: Playback,
+    arc: Arc,
+});
+motion_methods!(CircleMove, arc);
 
 impl CircleMove {
     /// Moves `body` round `centre` by `angle` radians, which may be more than a full turn, in `seconds`.
@@ -57,7 +61,7 @@ impl CircleMove {
     fn new(body: RigidBodyHandle, arc: Arc) -> Result<Self, Error> {
         arc.centre().validate(body)?;
         arc.validate()?;
-        Ok(Self { pilot: Pilot::new(body), arc })
+        Ok(Self { playback: Playback::new(body), arc })
     }
 
     /// The same move from its beginning, with other settings.
@@ -67,7 +71,7 @@ impl CircleMove {
     pub fn with_config(self, config: CircleMoveConfig) -> Result<Self, Error> {
         let mut arc = self.arc.rewound();
         arc.config = config;
-        Self::new(self.pilot.body, arc)
+        Self::new(self.playback.body, arc)
     }
 
     /// The same move from its beginning, with another easing.
@@ -92,12 +96,12 @@ impl CircleMove {
     /// # Errors
     /// [`Error::NotStarted`], for a move [`to`](Self::to) a bearing that has not been updated yet.
     pub fn reversed(&self) -> Result<Self, Error> {
-        Self::new(self.pilot.body, self.arc.reversed()?)
+        Self::new(self.playback.body, self.arc.reversed()?)
     }
 
     /// Begins again, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
-        (self.pilot, self.arc) = (Pilot::new(self.pilot.body), self.arc.rewound());
+        (self.playback, self.arc) = (Playback::new(self.playback.body), self.arc.rewound());
     }
 
     /// The settings in force.
@@ -117,6 +121,6 @@ impl CircleMove {
 
     fn validate(&self) -> Result<(), Error> {
         self.arc.validate()?;
-        self.pilot.validate(self.arc.is_sane())
+        self.playback.validate(self.arc.is_sane())
     }
 }

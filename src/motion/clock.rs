@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::Real;
 
-use super::guide::{Leg, Progress};
+use super::guide::{GuideStatus, MotionTick};
 
 /// Less than this share of a tick is rounding, which must not cost a whole extra one.
 const TIME_ROUNDING: f64 = 1.0e-3;
@@ -50,15 +50,15 @@ impl Clock {
 
     /// Runs for `seconds`, at the pace that the body allows.
     #[inline]
-    pub fn advance(&mut self, leg: &Leg, seconds: Real) -> Progress {
+    pub fn advance(&mut self, tick: &MotionTick, seconds: Real) -> GuideStatus {
         let left = self.time_left();
-        let step = f64::from(seconds * leg.pace);
+        let step = f64::from(seconds * tick.pace);
         if left > step * (1.0 + TIME_ROUNDING) {
             self.elapsed += step;
-            return Progress::Going;
+            return GuideStatus::Going;
         }
         self.elapsed = self.span[1];
-        Progress::Finished { spare: ((step - left) as Real).max(0.0).min(seconds * MOST_SPARE) }
+        GuideStatus::Finished { spare: ((step - left) as Real).max(0.0).min(seconds * MOST_SPARE) }
     }
 
     /// Whether its own times, and `time`, are within the whole.

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Rotation, Vector};
 
-use super::guide::Leg;
+use super::guide::MotionTick;
 use crate::math::{SpareLane, TAU, closed_share, flatten, rotation_by, turn_onto, unit_signed_angle, within};
 
 /// How fast a facing closes on its aim, in 1/s, and the most spin that takes, in rad/s.
@@ -62,7 +62,7 @@ impl Frame {
 ///
 /// From dead astern it turns about `prefer`.
 pub(super) fn turned_towards(
-    leg: &Leg,
+    tick: &MotionTick,
     rotation: Rotation,
     local: Vector,
     aim: Vector,
@@ -72,6 +72,6 @@ pub(super) fn turned_towards(
 ) -> Rotation {
     let (pivot, angle) = turn_onto(rotation * local, aim, prefer);
     let share = if angle > FACED { closed_share(FACING_GAIN, seconds) } else { 1.0 };
-    let spare = (leg.max_turn() - turned.abs()).max(0.0) * SPARE_SHARE;
+    let spare = (tick.max_turn() - turned.abs()).max(0.0) * SPARE_SHARE;
     (rotation_by(pivot * (angle * share).min(FACING_RATE * seconds).min(spare)) * rotation).normalize()
 }

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use super::guide::{Excess, Goal, Leg};
+use super::guide::{Excess, MotionTick, Setpoint};
 use crate::check::is_sane;
 use crate::math::{capped, is_zero, turn_between};
 use crate::world::integrator::Integrator;
@@ -79,8 +79,13 @@ impl Follower {
 
     /// Takes in what became of the last tick, and sets out this one.
     #[inline(always)]
-    pub fn begin<'a>(&mut self, view: &'a View<'a>, handle: RigidBodyHandle, body: &'a RigidBody) -> (Leg<'a>, Goal) {
-        let mut leg = Leg {
+    pub fn begin<'a>(
+        &mut self,
+        view: &'a View<'a>,
+        handle: RigidBodyHandle,
+        body: &'a RigidBody,
+    ) -> (MotionTick<'a>, Setpoint) {
+        let mut tick = MotionTick {
             view,
             handle,
             body,
@@ -90,13 +95,13 @@ impl Follower {
             is_undisturbed: false,
             teleport: Vector::ZERO,
         };
-        let Some(last) = &self.last else { return (leg, Goal::at(body.translation(), *body.rotation())) };
-        let goal = Goal::at(last.position, Rotation::from_array(last.rotation));
-        leg.is_undisturbed = self.is_undisturbed(view, body);
-        if !leg.is_undisturbed {
-            self.take_stock(&mut leg, *last);
+        let Some(last) = &self.last else { return (tick, Setpoint::at(body.translation(), *body.rotation())) };
+        let setpoint = Setpoint::at(last.position, Rotation::from_array(last.rotation));
+        tick.is_undisturbed = self.is_undisturbed(view, body);
+        if !tick.is_undisturbed {
+            self.measure_disturbance(&mut tick, *last);
         }
-        (leg, goal)
+        (tick, setpoint)
     }
 
     /// Whether the last tick went exactly to plan.
@@ -117,13 +122,13 @@ impl Follower {
     }
 
     #[inline(never)]
-    fn take_stock(&mut self, leg: &mut Leg, last: Attempt) {
-        let (view, body) = (leg.view, leg.body);
+    fn measure_disturbance(&mut self, tick: &mut MotionTick, last: Attempt) {
+        let (view, body) = (tick.view, tick.body);
         // Far from the origin, rounding alone puts the body a little off.
         let rounding = RELATIVE_NOISE * last.position.abs().max_element();
         self.feel_knocks(view, body, &last);
-        leg.teleport = self.teleport_since(view, body, &last);
-        if leg.teleport == Vector::ZERO {
+        tick.teleport = self.teleport_since(view, body, &last);
+        if tick.teleport == Vector::ZERO {
             self.watch_progress(view.dt, body, &last, rounding);
         }
 
@@ -131,8 +136,8 @@ impl Follower {
         let off_squared = body.translation().distance_squared(last.position);
         if off_squared > near * near {
             let slack = (last.path_speed * SLACK_TIME).max(near);
-            leg.on_path = false;
-            leg.pace = (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0);
+            tick.on_path = false;
+            tick.pace = (2.0 - off_squared.sqrt() / slack).clamp(0.0, 1.0);
         }
     }
 
@@ -172,29 +177,30 @@ impl Follower {
         self.blocked = self.hindered_for >= BLOCKED_AFTER || self.blocked && self.hindered_for > 0.5 * BLOCKED_AFTER;
     }
 
-    /// The plan that takes the body to `goal`.
+    /// The plan that takes the body to `setpoint`.
     #[inline(always)]
-    pub fn pursue(&mut self, leg: &Leg, mut goal: Goal) -> Plan {
-        let (view, body, inv_dt) = (leg.view, leg.body, 1.0 / leg.view.dt);
-        let (mut velocity, mut path_speed) = ((goal.position - body.translation()) * inv_dt, None);
+    pub fn pursue(&mut self, tick: &MotionTick, mut setpoint: Setpoint) -> Plan {
+        let (view, body, inv_dt) = (tick.view, tick.body, 1.0 / tick.view.dt);
+        let (mut velocity, mut path_speed) = ((setpoint.position - body.translation()) * inv_dt, None);
         let cap = view.parameters.max_linear_velocity();
-        if !(leg.is_undisturbed && is_zero(goal.jump) && velocity.length_squared() <= cap * cap) {
-            (velocity, path_speed) = self.ease_back(leg, &mut goal);
+        if !(tick.is_undisturbed && is_zero(setpoint.jump) && velocity.length_squared() <= cap * cap) {
+            (velocity, path_speed) = self.ease_back(tick, &mut setpoint);
         }
-        let stops_turning = !goal.turns && self.last.as_ref().is_some_and(|last| last.turned);
-        let turn = match goal.turns {
-            true => self.turn_towards(leg, &mut goal),
+        let stops_turning = !setpoint.turns && self.last.as_ref().is_some_and(|last| last.turned);
+        let turn = match setpoint.turns {
+            true => self.turn_towards(tick, &mut setpoint),
             false if stops_turning => Vector::ZERO,
             false => body.angvel() * view.dt,
         };
 
-        let rotation = if goal.turns { goal.rotation } else { *body.rotation() };
-        let path_speed = path_speed.unwrap_or_else(|| (velocity - goal.carried * inv_dt).length());
-        let (position, rotation, sent_to, expected) = (goal.position, rotation.to_array(), Vector::ZERO, Vector::ZERO);
-        let attempt = Attempt { position, rotation, sent_to, velocity, expected, path_speed, turned: goal.turns };
-        let plan = self.commit(view, leg.handle, body, attempt, turn, goal.turns || stops_turning);
-        match goal.warning {
-            Some(excess) => plan.with_error(leg.error_for(excess)),
+        let rotation = if setpoint.turns { setpoint.rotation } else { *body.rotation() };
+        let path_speed = path_speed.unwrap_or_else(|| (velocity - setpoint.carried * inv_dt).length());
+        let (position, rotation, sent_to, expected) =
+            (setpoint.position, rotation.to_array(), Vector::ZERO, Vector::ZERO);
+        let attempt = Attempt { position, rotation, sent_to, velocity, expected, path_speed, turned: setpoint.turns };
+        let plan = self.commit(view, tick.handle, body, attempt, turn, setpoint.turns || stops_turning);
+        match setpoint.warning {
+            Some(excess) => plan.with_error(tick.error_for(excess)),
             None => plan,
         }
     }
@@ -243,13 +249,13 @@ impl Follower {
 
     /// The velocity that follows the path while it closes the gap to it, and the speed along the path.
     #[inline(never)]
-    fn ease_back(&self, leg: &Leg, goal: &mut Goal) -> (Vector, Option<Real>) {
-        let (view, dt, from) = (leg.view, leg.view.dt, self.last.filter(|_| !goal.follows_body));
-        let start = from.map_or(leg.body.translation(), |last| last.position) + goal.jump;
+    fn ease_back(&self, tick: &MotionTick, setpoint: &mut Setpoint) -> (Vector, Option<Real>) {
+        let (view, dt, from) = (tick.view, tick.view.dt, self.last.filter(|_| !setpoint.follows_body));
+        let start = from.map_or(tick.body.translation(), |last| last.position) + setpoint.jump;
         let (shift, off, cap) =
-            (goal.position - start, start - leg.body.translation(), view.parameters.max_linear_velocity());
+            (setpoint.position - start, start - tick.body.translation(), view.parameters.max_linear_velocity());
         if shift.length() > cap * dt {
-            goal.warning = Some(Excess::Speed(shift.length() / dt));
+            setpoint.warning = Some(Excess::Speed(shift.length() / dt));
         }
         let closed = if off.length() <= Self::rounding(view, start) {
             off
@@ -257,24 +263,24 @@ impl Follower {
             capped(off * (RETURN_RATE * dt / (1.0 + RETURN_RATE * dt)), RETURN_SPEED * view.parameters.length_unit * dt)
         };
         let path_speed =
-            from.filter(|_| leg.pace < 1.0).map_or((shift - goal.carried).length() / dt, |last| last.path_speed);
+            from.filter(|_| tick.pace < 1.0).map_or((shift - setpoint.carried).length() / dt, |last| last.path_speed);
         (capped((shift + closed) / dt, cap), Some(path_speed))
     }
 
     #[inline(always)]
-    fn turn_towards(&self, leg: &Leg, goal: &mut Goal) -> Vector {
-        let turn = turn_between(*leg.body.rotation(), goal.rotation);
-        let usual = (RIGHTING_RATE * leg.view.dt).min(leg.max_turn());
+    fn turn_towards(&self, tick: &MotionTick, setpoint: &mut Setpoint) -> Vector {
+        let turn = turn_between(*tick.body.rotation(), setpoint.rotation);
+        let usual = (RIGHTING_RATE * tick.view.dt).min(tick.max_turn());
         if turn.length_squared() <= usual * usual {
             return turn;
         }
-        let from = self.last.filter(|_| !goal.follows_body);
+        let from = self.last.filter(|_| !setpoint.follows_body);
         let on_path =
-            from.map_or(turn, |last| turn_between(Rotation::from_array(last.rotation), goal.rotation)).length();
-        if on_path > leg.max_turn() && !goal.follows_body {
-            goal.warning.get_or_insert(Excess::Turn(on_path));
+            from.map_or(turn, |last| turn_between(Rotation::from_array(last.rotation), setpoint.rotation)).length();
+        if on_path > tick.max_turn() && !setpoint.follows_body {
+            setpoint.warning.get_or_insert(Excess::Turn(on_path));
         }
-        capped(turn, (on_path + usual).min(leg.max_turn()))
+        capped(turn, (on_path + usual).min(tick.max_turn()))
     }
 
     /// The plan that keeps the body where it is.

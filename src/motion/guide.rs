@@ -8,13 +8,13 @@ use crate::{Error, View};
 
 /// A half turn is the most that has a direction.
 const NEARLY_HALF_TURN: Real = 3.0;
-/// This leaves room for the integrator's correction.
+/// A tick turns by no more than this share of rapier's cap, which leaves room for the integrator's correction.
 const SHARE_OF_MAX_TURN: Real = 0.995;
 
 /// Works out where a body should be, as if nothing were in its way.
 pub(super) trait Guide {
-    /// Moves `goal` on by `seconds`, or as much of that as is left.
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error>;
+    /// Moves `setpoint` on by `seconds`, or as much of that as is left.
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error>;
 
     /// Adds `offset` to each point in the world that it holds.
     fn shift_origin(&mut self, offset: Vector);
@@ -26,7 +26,8 @@ pub(super) trait Guide {
     }
 }
 
-pub(super) enum Progress {
+/// Whether a guide has more to do after this tick.
+pub(super) enum GuideStatus {
     Going,
     /// It ended with `spare` seconds unused.
     Finished {
@@ -34,9 +35,9 @@ pub(super) enum Progress {
     },
 }
 
-/// What a guide may read.
+/// What a guide may read in one tick.
 #[derive(Clone, Copy)]
-pub(super) struct Leg<'a> {
+pub(super) struct MotionTick<'a> {
     pub view: &'a View<'a>,
     pub handle: RigidBodyHandle,
     pub body: &'a RigidBody,
@@ -53,7 +54,7 @@ pub(super) struct Leg<'a> {
 }
 
 /// The pose that the body should have. It starts each tick as the pose that it should have now.
-pub(super) struct Goal {
+pub(super) struct Setpoint {
     pub position: Vector,
     pub rotation: Rotation,
     /// Whether the rotation matters. If not, the body's spin is left to the game.
@@ -64,7 +65,7 @@ pub(super) struct Goal {
     pub follows_body: bool,
     /// The part of this tick's move that comes from a teleported target, which the body should make up gradually.
     pub jump: Vector,
-    /// The part that comes from following a moving centre.
+    /// The part of this tick's move that comes from following a moving centre.
     pub carried: Vector,
     pub target_lost: bool,
     pub step_started: Option<u32>,
@@ -83,7 +84,7 @@ pub(super) enum Excess {
     Period(Real),
 }
 
-impl Goal {
+impl Setpoint {
     #[inline]
     pub fn at(position: Vector, rotation: Rotation) -> Self {
         Self {
@@ -107,14 +108,14 @@ impl Goal {
     }
 }
 
-impl Leg<'_> {
+impl MotionTick<'_> {
     /// The most that rapier will turn this body in a step.
     #[inline]
     pub fn max_turn(&self) -> Real {
         if self.body.is_fast_rotation_allowed() { NEARLY_HALF_TURN } else { SHARE_OF_MAX_TURN * MAX_TURN_PER_STEP }
     }
 
-    /// The same, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.
+    /// This tick, for a path that has jumped by `jump`. If the body was teleported with it, it has not fallen behind.
     #[inline]
     pub fn along_with(&self, jump: Vector) -> Self {
         Self { pace: self.pace_with(jump), ..*self }
@@ -131,12 +132,12 @@ impl Leg<'_> {
         self.teleport.distance_squared(jump) < 0.25 * jump.length_squared()
     }
 
-    /// Makes a new path start from where the body is, unless a sequence has just brought the goal somewhere.
+    /// Makes a new path start from where the body is, unless a sequence has just brought the setpoint somewhere.
     #[inline]
-    pub fn start_from_body(&self, goal: &mut Goal) {
-        if !goal.is_mid_tick {
-            (goal.position, goal.rotation) = (self.body.translation(), *self.body.rotation());
-            goal.follows_body = true;
+    pub fn start_from_body(&self, setpoint: &mut Setpoint) {
+        if !setpoint.is_mid_tick {
+            (setpoint.position, setpoint.rotation) = (self.body.translation(), *self.body.rotation());
+            setpoint.follows_body = true;
         }
     }
 

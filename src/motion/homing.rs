@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::flight::Flight;
-use super::pilot::{Pilot, piloted};
+use super::playback::{Playback, motion_methods};
 use super::{HomingConfig, Status};
 use crate::stored::stored;
 use crate::{Error, Target, View};
@@ -31,12 +31,16 @@ use crate::{Error, Target, View};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Homing {
-    pub(super) pilot: Pilot,
+    pub(super) playback: Playback,
     pub(super) flight: Flight,
 }
 
-stored!(Homing, format 1 { pilot: Pilot, flight: Flight });
-piloted!(Homing, flight);
+stored!(Homing, format 1 {
+    #[serde(rename = "pilot")]
+    playback: Playback,
+    flight: Flight,
+});
+motion_methods!(Homing, flight);
 
 impl Homing {
     /// A flight that sets out at its first update, along whichever way the body's nose then points.
@@ -46,7 +50,7 @@ impl Homing {
     pub fn new(body: RigidBodyHandle, target: Target, config: HomingConfig) -> Result<Self, Error> {
         config.validate()?;
         target.validate(body)?;
-        Ok(Self { pilot: Pilot::new(body), flight: Flight::new(target, config) })
+        Ok(Self { playback: Playback::new(body), flight: Flight::new(target, config) })
     }
 
     /// The settings in force.
@@ -79,7 +83,7 @@ impl Homing {
 
     /// Launches again, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
-        self.pilot = Pilot::new(self.pilot.body);
+        self.playback = Playback::new(self.playback.body);
         self.flight.restart(self.flight.config().flourish.angle);
     }
 
@@ -90,7 +94,7 @@ impl Homing {
     pub fn restart_with_flourish(&mut self, angle: impl Into<Option<Real>>) -> Result<(), Error> {
         let angle = angle.into();
         self.config().with_flourish(angle).validate()?;
-        self.pilot = Pilot::new(self.pilot.body);
+        self.playback = Playback::new(self.playback.body);
         self.flight.restart(angle);
         Ok(())
     }
@@ -108,10 +112,10 @@ impl Homing {
     /// If the body or the target cannot be used, as for `update`.
     pub fn preview(&self, view: &View<'_>, seconds: Real) -> Result<Vec<Vector>, Error> {
         crate::check::require(seconds >= 0.0, "seconds", seconds, "zero or more")?;
-        self.flight.preview(view, self.pilot.body, if self.status() == Status::Done { 0.0 } else { seconds })
+        self.flight.preview(view, self.playback.body, if self.status() == Status::Done { 0.0 } else { seconds })
     }
 
     fn validate(&self) -> Result<(), Error> {
-        self.pilot.validate(self.flight.is_sane())
+        self.playback.validate(self.flight.is_sane())
     }
 }

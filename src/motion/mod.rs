@@ -1,7 +1,7 @@
 //! Flights, arcs, paths, orbits and sequences of them.
 //!
 //! Each is a [`guide::Guide`], which works out where the body should be after a tick as a tween would, and a
-//! [`pilot::Pilot`], which takes a real body there.
+//! [`playback::Playback`], which takes a real body there.
 
 mod arc;
 mod circle_move;
@@ -19,7 +19,7 @@ mod orbit_config;
 mod path;
 mod path_move;
 mod path_move_config;
-mod pilot;
+mod playback;
 mod revolution;
 mod sequence;
 mod status;

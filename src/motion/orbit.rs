@@ -3,7 +3,7 @@
 use rapier3d::prelude::RigidBodyHandle;
 
 use super::OrbitConfig;
-use super::pilot::{Pilot, piloted};
+use super::playback::{Playback, motion_methods};
 use super::revolution::Revolution;
 use crate::stored::stored;
 use crate::{Error, Target};
@@ -29,12 +29,16 @@ use crate::{Error, Target};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Orbit {
-    pub(super) pilot: Pilot,
+    pub(super) playback: Playback,
     pub(super) revolution: Revolution,
 }
 
-stored!(Orbit, format 2 { pilot: Pilot, revolution: Revolution });
-piloted!(Orbit, revolution);
+stored!(Orbit, format 2 {
+    #[serde(rename = "pilot")]
+    playback: Playback,
+    revolution: Revolution,
+});
+motion_methods!(Orbit, revolution);
 
 impl Orbit {
     /// An orbit that runs from its first update, unless it is [paused](Self::pause) first.
@@ -44,7 +48,7 @@ impl Orbit {
     pub fn new(body: RigidBodyHandle, target: Target, config: OrbitConfig) -> Result<Self, Error> {
         config.validate()?;
         target.validate(body)?;
-        Ok(Self { pilot: Pilot::new(body), revolution: Revolution::new(target, config) })
+        Ok(Self { playback: Playback::new(body), revolution: Revolution::new(target, config) })
     }
 
     /// The settings in force.
@@ -77,6 +81,6 @@ impl Orbit {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        self.pilot.validate(self.revolution.is_sane())
+        self.playback.validate(self.revolution.is_sane())
     }
 }

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::path::Path;
-use super::pilot::{Pilot, piloted};
+use super::playback::{Playback, motion_methods};
 use super::{Easing, PathMoveConfig};
 use crate::Error;
 use crate::stored::stored;
@@ -33,12 +33,16 @@ use crate::stored::stored;
 /// ```
 #[derive(Clone, Debug)]
 pub struct PathMove {
-    pub(super) pilot: Pilot,
+    pub(super) playback: Playback,
     pub(super) path: Path,
 }
 
-stored!(PathMove, format 2 { pilot: Pilot, path: Path });
-piloted!(PathMove, path);
+stored!(PathMove, format 2 {
+    #[serde(rename = "pilot")]
+    playback: Playback,
+    path: Path,
+});
+motion_methods!(PathMove, path);
 
 impl PathMove {
     /// Moves `body` straight to the point `to` in `seconds`.
@@ -64,7 +68,7 @@ impl PathMove {
     }
 
     fn new(body: RigidBodyHandle, path: Path) -> Self {
-        Self { pilot: Pilot::new(body), path }
+        Self { playback: Playback::new(body), path }
     }
 
     /// The same move from its beginning, with other settings.
@@ -73,13 +77,13 @@ impl PathMove {
     /// If a setting is out of range.
     pub fn with_config(self, config: PathMoveConfig) -> Result<Self, Error> {
         config.validate()?;
-        Ok(Self::new(self.pilot.body, self.path.with_config(config)))
+        Ok(Self::new(self.playback.body, self.path.with_config(config)))
     }
 
     /// The same move from its beginning, with another easing.
     #[must_use]
     pub fn with_easing(self, easing: Easing) -> Self {
-        Self::new(self.pilot.body, self.path.with_config(self.config().with_easing(easing)))
+        Self::new(self.playback.body, self.path.with_config(self.config().with_easing(easing)))
     }
 
     /// The same move from its beginning, for another body. It goes to the same points, from where that body is.
@@ -95,12 +99,12 @@ impl PathMove {
     /// # Errors
     /// [`Error::NotStarted`], if it has not been updated yet, as its start is not known until then.
     pub fn reversed(&self) -> Result<Self, Error> {
-        Ok(Self::new(self.pilot.body, self.path.reversed()?))
+        Ok(Self::new(self.playback.body, self.path.reversed()?))
     }
 
     /// Begins again, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
-        *self = Self::new(self.pilot.body, self.path.rewound());
+        *self = Self::new(self.playback.body, self.path.rewound());
     }
 
     /// The settings in force.
@@ -115,6 +119,6 @@ impl PathMove {
 
     fn validate(&self) -> Result<(), Error> {
         self.path.validate()?;
-        self.pilot.validate(self.path.is_sane())
+        self.playback.validate(self.path.is_sane())
     }
 }

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::facing::turned_towards;
-use super::guide::{Excess, Goal, Guide, Leg, Progress};
+use super::guide::{Excess, Guide, GuideStatus, MotionTick, Setpoint};
 use super::tracker::{PointMove, Tracker};
 use super::{OrbitConfig, OrbitDirection};
 use crate::math::{Circle, rotation_by};
@@ -94,14 +94,22 @@ impl Revolution {
         radius + gap * share * share * (3.0 - 2.0 * share) + spread * time * share * rest * rest
     }
 
-    fn face(&self, leg: &Leg, goal: &mut Goal, axis: Vector, swept: Real, inward: Vector, seconds: Real) {
+    fn face(
+        &self,
+        tick: &MotionTick,
+        setpoint: &mut Setpoint,
+        axis: Vector,
+        swept: Real,
+        inward: Vector,
+        seconds: Real,
+    ) {
         let Some(facing) = self.config.facing else { return };
-        if swept.abs() > leg.max_turn() {
-            goal.warning = Some(Excess::Turn(swept.abs()));
+        if swept.abs() > tick.max_turn() {
+            setpoint.warning = Some(Excess::Turn(swept.abs()));
         }
-        let carried = rotation_by(axis * swept) * goal.rotation;
-        goal.rotation = turned_towards(leg, carried, facing.normalize(), inward, axis, swept, seconds);
-        goal.turns = true;
+        let carried = rotation_by(axis * swept) * setpoint.rotation;
+        setpoint.rotation = turned_towards(tick, carried, facing.normalize(), inward, axis, swept, seconds);
+        setpoint.turns = true;
     }
 
     pub fn is_sane(&self) -> bool {
@@ -112,28 +120,28 @@ impl Revolution {
 
 impl Guide for Revolution {
     #[inline(always)]
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let mut centre = self.tracker.sight(leg)?;
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error> {
+        let mut centre = self.tracker.sight(tick)?;
         let mut carried = centre.shift;
-        match self.tracker.take_point_move(leg) {
+        match self.tracker.take_point_move(tick) {
             Some(PointMove::Steady(moved)) => carried = moved,
             Some(PointMove::Sudden(moved)) if self.circle.is_some() => centre.jump = moved,
             Some(_) => self.circle = None,
             None => {}
         }
-        let pace = leg.pace_with(centre.jump);
+        let pace = tick.pace_with(centre.jump);
         let next_centre = centre.now + centre.shift;
-        let circle = match self.circle.filter(|_| !leg.is_fresh) {
+        let circle = match self.circle.filter(|_| !tick.is_fresh) {
             Some(circle) => circle,
             None => {
-                let offset = goal.position - if goal.is_mid_tick { next_centre } else { centre.now };
+                let offset = setpoint.position - if setpoint.is_mid_tick { next_centre } else { centre.now };
                 (self.phase, self.joining_for) = (0.0, self.config.join_time);
-                if leg.is_fresh {
+                if tick.is_fresh {
                     self.spread = 0.0;
                 }
                 *self
                     .circle
-                    .insert(Circle::through(offset, self.config.axis.normalize()).ok_or(Error::OnAxis(leg.handle))?)
+                    .insert(Circle::through(offset, self.config.axis.normalize()).ok_or(Error::OnAxis(tick.handle))?)
             }
         };
 
@@ -147,16 +155,16 @@ impl Guide for Revolution {
         let radius = self.join(circle.radius, seconds * pace);
         self.circle = Some(Circle { radius, ..circle });
         let offset = circle.offset_at(radians(self.phase), radius);
-        goal.position = next_centre + offset;
-        (goal.jump, goal.carried, goal.target_lost) = (centre.jump, carried, centre.is_lost);
+        setpoint.position = next_centre + offset;
+        (setpoint.jump, setpoint.carried, setpoint.target_lost) = (centre.jump, carried, centre.is_lost);
         if self.config.facing.is_some() {
-            self.face(leg, goal, circle.axis, radians(turns), -offset, seconds);
+            self.face(tick, setpoint, circle.axis, radians(turns), -offset, seconds);
         }
         if turns.abs() > 0.5 {
             // From one tick to the next it would seem to go backwards, or to stand still.
-            goal.warning = Some(Excess::Period(self.config.period));
+            setpoint.warning = Some(Excess::Period(self.config.period));
         }
-        Ok(Progress::Going)
+        Ok(GuideStatus::Going)
     }
 
     fn shift_origin(&mut self, offset: Vector) {

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
-use super::guide::{Goal, Guide, Leg, Progress};
-use super::pilot::{Pilot, piloted};
+use super::guide::{Guide, GuideStatus, MotionTick, Setpoint};
+use super::playback::{Playback, motion_methods};
 use super::step::{Action, Step};
 use crate::stored::stored;
 use crate::{Error, check};
@@ -42,12 +42,16 @@ pub enum Repeat {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sequence {
-    pilot: Pilot,
+    playback: Playback,
     programme: Programme,
 }
 
-stored!(Sequence, format 2 { pilot: Pilot, programme: Programme });
-piloted!(Sequence, programme);
+stored!(Sequence, format 2 {
+    #[serde(rename = "pilot")]
+    playback: Playback,
+    programme: Programme,
+});
+motion_methods!(Sequence, programme);
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -84,7 +88,7 @@ impl Sequence {
             backwards: false,
             running: None,
         };
-        Ok(Self { pilot: Pilot::new(body), programme })
+        Ok(Self { playback: Playback::new(body), programme })
     }
 
     /// Sets how often it runs. With ping-pong, there and back is once.
@@ -104,7 +108,7 @@ impl Sequence {
 
     /// Begins again with the first step, from wherever the body then is. It also ends a pause.
     pub fn restart(&mut self) {
-        self.pilot = Pilot::new(self.pilot.body);
+        self.playback = Playback::new(self.playback.body);
         let Programme { actions, rounds, index, backwards, running, .. } = &mut self.programme;
         for action in actions {
             if let Action::Flight(flight) = action {
@@ -122,7 +126,7 @@ impl Sequence {
     fn validate(&self) -> Result<(), Error> {
         let Programme { actions, running, index, .. } = &self.programme;
         actions.iter().chain(running).try_for_each(Action::validate)?;
-        self.pilot.validate(*index < actions.len() && actions.iter().chain(running).all(Action::is_sane))
+        self.playback.validate(*index < actions.len() && actions.iter().chain(running).all(Action::is_sane))
     }
 }
 
@@ -156,18 +160,18 @@ impl Programme {
 }
 
 impl Guide for Programme {
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        if leg.is_fresh
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error> {
+        if tick.is_fresh
             && let Some(Action::Path(path)) = self.final_action()
         {
-            return Ok(path.lead_to_end(goal));
+            return Ok(path.lead_to_end(setpoint));
         }
-        if leg.teleport == Vector::ZERO || !self.is_waiting() {
-            return self.run_steps(leg, goal, seconds, None);
+        if tick.teleport == Vector::ZERO || !self.is_waiting() {
+            return self.run_steps(tick, setpoint, seconds, None);
         }
-        goal.jump_by(leg.teleport);
-        let settled = Leg { teleport: Vector::ZERO, ..leg.along_with(leg.teleport) };
-        self.run_steps(&settled, goal, seconds, Some(leg.teleport))
+        setpoint.jump_by(tick.teleport);
+        let settled = MotionTick { teleport: Vector::ZERO, ..tick.along_with(tick.teleport) };
+        self.run_steps(&settled, setpoint, seconds, Some(tick.teleport))
     }
 
     fn shift_origin(&mut self, offset: Vector) {
@@ -176,34 +180,34 @@ impl Guide for Programme {
 }
 
 impl Programme {
-    /// `jump` is a teleport that the goal has followed, which no step may overwrite.
+    /// `jump` is a teleport that the setpoint has followed, which no step may overwrite.
     fn run_steps(
         &mut self,
-        leg: &Leg,
-        goal: &mut Goal,
+        tick: &MotionTick,
+        setpoint: &mut Setpoint,
         seconds: Real,
         jump: Option<Vector>,
-    ) -> Result<Progress, Error> {
+    ) -> Result<GuideStatus, Error> {
         let mut left = seconds;
         for _ in 0..MOST_STEPS_PER_TICK {
             if self.is_over() {
-                return Ok(Progress::Finished { spare: left });
+                return Ok(GuideStatus::Finished { spare: left });
             }
             let action = match &mut self.running {
                 Some(action) => action,
                 None if left <= 0.0 => break,
                 None => {
-                    goal.step_started = Some(self.index as u32);
+                    setpoint.step_started = Some(self.index as u32);
                     self.running.insert(self.actions[self.index].prepared(self.backwards)?)
                 }
             };
-            let progress = action.advance(leg, goal, left)?;
-            goal.jump = jump.unwrap_or(goal.jump);
-            let Progress::Finished { spare } = progress else { break };
-            goal.is_mid_tick |= spare < left;
+            let status = action.advance(tick, setpoint, left)?;
+            setpoint.jump = jump.unwrap_or(setpoint.jump);
+            let GuideStatus::Finished { spare } = status else { break };
+            setpoint.is_mid_tick |= spare < left;
             left = spare;
             self.move_on();
         }
-        Ok(Progress::Going)
+        Ok(GuideStatus::Going)
     }
 }

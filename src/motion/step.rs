@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::arc::Arc;
 use super::flight::Flight;
-use super::guide::{Goal, Guide, Leg, Progress};
+use super::guide::{Guide, GuideStatus, MotionTick, Setpoint};
 use super::path::Path;
 use super::revolution::Revolution;
 use super::{CircleMove, Homing, Orbit, PathMove};
@@ -27,7 +27,7 @@ impl Step {
     /// Follows `orbit` for `seconds`.
     pub fn orbit(orbit: Orbit, seconds: Real) -> Self {
         Self {
-            body: Some(orbit.pilot.body),
+            body: Some(orbit.playback.body),
             action: Action::Orbit { revolution: orbit.revolution, seconds, elapsed: 0.0 },
         }
     }
@@ -35,20 +35,20 @@ impl Step {
 
 impl From<CircleMove> for Step {
     fn from(circle_move: CircleMove) -> Self {
-        Self { body: Some(circle_move.pilot.body), action: Action::Arc(circle_move.arc) }
+        Self { body: Some(circle_move.playback.body), action: Action::Arc(circle_move.arc) }
     }
 }
 
 impl From<PathMove> for Step {
     fn from(path_move: PathMove) -> Self {
-        Self { body: Some(path_move.pilot.body), action: Action::Path(path_move.path) }
+        Self { body: Some(path_move.playback.body), action: Action::Path(path_move.path) }
     }
 }
 
 impl From<Homing> for Step {
     fn from(mut homing: Homing) -> Self {
         homing.flight.origin = None;
-        Self { body: Some(homing.pilot.body), action: Action::Flight(homing.flight) }
+        Self { body: Some(homing.playback.body), action: Action::Flight(homing.flight) }
     }
 }
 
@@ -114,17 +114,17 @@ impl Action {
 }
 
 impl Guide for Action {
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, available: Real) -> Result<Progress, Error> {
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, available: Real) -> Result<GuideStatus, Error> {
         let (seconds, elapsed, revolution) = match self {
-            Self::Arc(arc) => return arc.advance(leg, goal, available),
-            Self::Flight(flight) => return flight.advance(leg, goal, available),
-            Self::Path(path) => return path.advance(leg, goal, available),
+            Self::Arc(arc) => return arc.advance(tick, setpoint, available),
+            Self::Flight(flight) => return flight.advance(tick, setpoint, available),
+            Self::Path(path) => return path.advance(tick, setpoint, available),
             Self::Wait { seconds, elapsed } => (*seconds, elapsed, None),
             Self::Orbit { revolution, seconds, elapsed } => (*seconds, elapsed, Some(revolution)),
         };
         let left = (f64::from(seconds) - *elapsed).max(0.0) as Real;
         // An orbit's time waits along with its phase, so that running it backwards retraces it.
-        let pace = if revolution.is_some() { leg.pace } else { 1.0 };
+        let pace = if revolution.is_some() { tick.pace } else { 1.0 };
         let ends = left <= available * pace;
         let used = if !ends {
             available
@@ -134,12 +134,12 @@ impl Guide for Action {
             0.0
         };
         if let Some(revolution) = revolution {
-            revolution.advance(leg, goal, used)?;
+            revolution.advance(tick, setpoint, used)?;
         } else {
-            goal.turns = true;
+            setpoint.turns = true;
         }
         *elapsed += f64::from(used * pace);
-        Ok(if ends { Progress::Finished { spare: available - used } } else { Progress::Going })
+        Ok(if ends { GuideStatus::Finished { spare: available - used } } else { GuideStatus::Going })
     }
 
     fn shift_origin(&mut self, offset: Vector) {

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::guide::Leg;
+use super::guide::MotionTick;
 use crate::check::is_sane;
 use crate::{Error, Target};
 
@@ -99,16 +99,16 @@ impl Tracker {
 
     /// How a point has been [moved](Self::move_target), if it ever was. Call this once a tick.
     #[inline]
-    pub fn take_point_move(&mut self, leg: &Leg) -> Option<PointMove> {
+    pub fn take_point_move(&mut self, tick: &MotionTick) -> Option<PointMove> {
         let point = self.fixed_point()?;
         let last = self.last.as_mut()?;
         let moved = point - std::mem::replace(&mut last.due, point);
         let earlier = last.miss.replace(moved).unwrap_or_default();
         Some(match moved {
-            _ if leg.is_fresh => PointMove::Far,
-            _ if leg.went_along_with(moved) => PointMove::Sudden(moved),
-            _ if repeats(moved, earlier) || is_within(leg, moved, FOLLOWING_SPEED) => PointMove::Steady(moved),
-            _ if is_within(leg, moved, TELEPORT_SPEED) => PointMove::Sudden(moved),
+            _ if tick.is_fresh => PointMove::Far,
+            _ if tick.went_along_with(moved) => PointMove::Sudden(moved),
+            _ if repeats(moved, earlier) || is_within(tick, moved, FOLLOWING_SPEED) => PointMove::Steady(moved),
+            _ if is_within(tick, moved, TELEPORT_SPEED) => PointMove::Sudden(moved),
             _ => PointMove::Far,
         })
     }
@@ -131,9 +131,9 @@ impl Tracker {
 
     /// Call this once a tick.
     #[inline(always)]
-    pub fn sight(&mut self, leg: &Leg) -> Result<Sighting, Error> {
-        let (view, follower) = (leg.view, leg.handle);
-        if leg.is_fresh {
+    pub fn sight(&mut self, tick: &MotionTick) -> Result<Sighting, Error> {
+        let (view, follower) = (tick.view, tick.handle);
+        if tick.is_fresh {
             self.forget_motion();
         }
         let still = |now| Sighting { now, shift: Vector::ZERO, jump: Vector::ZERO, is_lost: false, miss: Vector::ZERO };
@@ -152,7 +152,7 @@ impl Tracker {
         self.last = Some(Trace { due: now + shift, miss: Some(miss) });
 
         let repeats = repeats(miss, earlier);
-        let teleported = !repeats && !is_within(leg, miss, TELEPORT_SPEED);
+        let teleported = !repeats && !is_within(tick, miss, TELEPORT_SPEED);
         Ok(Sighting {
             shift: if repeats { shift + miss } else { shift },
             jump: if teleported { miss } else { Vector::ZERO },
@@ -173,7 +173,7 @@ fn repeats(change: Vector, earlier: Vector) -> bool {
 
 /// Whether `speed`, in length units a second, would make `change` in a tick.
 #[inline(always)]
-fn is_within(leg: &Leg, change: Vector, speed: Real) -> bool {
-    let most = speed * leg.view.parameters.length_unit * leg.view.dt;
+fn is_within(tick: &MotionTick, change: Vector, speed: Real) -> bool {
+    let most = speed * tick.view.parameters.length_unit * tick.view.dt;
     change.length_squared() <= most * most
 }

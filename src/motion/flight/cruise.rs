@@ -56,7 +56,7 @@ mod tests {
     use crate::{Controller, Homing, HomingConfig, Target};
 
     #[test]
-    fn cruising_gives_what_the_guide_and_the_pilot_would() {
+    fn cruising_gives_what_the_full_tick_would() {
         let (mut world, mut rng) = (PhysicsWorld::default(), fastrand::Rng::with_seed(10));
         let (body, _) =
             world.insert(RigidBodyBuilder::dynamic().linear_damping(1.0), ColliderBuilder::cuboid(0.3, 0.1, 0.2));
@@ -70,7 +70,7 @@ mod tests {
                 ));
             }
             let (view, mut quick) = (View::from(&world), plane.clone());
-            let plan = plane.pilot.plan_in_full(&view, &mut plane.flight);
+            let plan = plane.playback.plan_in_full(&view, &mut plane.flight);
             if quick.flight.clone().cruise(&view, &world.bodies[body]).is_some() {
                 let quick_plan = quick.plan(&view);
                 assert!(quick_plan.linvel().unwrap().distance(plan.linvel().unwrap()) < 2.0e-3);

@@ -3,12 +3,12 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};
 
-use super::quarry::Quarry;
+use super::aim::RelativeTarget;
 use crate::check::LARGEST;
 use crate::math::*;
 use crate::motion::HomingConfig;
 use crate::motion::facing::Frame;
-use crate::motion::guide::{Excess, Leg};
+use crate::motion::guide::{Excess, MotionTick};
 
 /// How fast a planar flight regains its height, in 1/s.
 const HEIGHT_GAIN: Real = 5.0;
@@ -85,32 +85,32 @@ impl Glider {
         matches!(self.phase, Phase::Pursuit | Phase::Escape)
     }
 
-    /// Flies for `seconds` after `quarry`. Returns the move, and any cap that held it back.
+    /// Flies for `seconds` after `target`. Returns the move, and any cap that held it back.
     #[inline(always)]
     pub fn fly(
         &mut self,
         config: &HomingConfig,
         frame: &Frame,
-        leg: &Leg,
+        tick: &MotionTick,
         position: Vector,
-        quarry: &Quarry,
+        target: &RelativeTarget,
         seconds: Real,
     ) -> (Vector, Option<Excess>) {
         let nose = self.nose(frame);
-        let offset = quarry.offset;
+        let offset = target.offset;
         let wanted_speed = self.accelerate(config, seconds);
-        let cap = leg.view.parameters.max_linear_velocity();
+        let cap = tick.view.parameters.max_linear_velocity();
         let speed = wanted_speed.min(cap * SHARE_OF_CAP);
         let (mut step, wanted_turn) = (speed * seconds, config.turn_rate * seconds);
-        let most = wanted_turn.min(leg.max_turn()).min(PI / 2.0);
+        let most = wanted_turn.min(tick.max_turn()).min(PI / 2.0);
 
         let (axis, angle) = if self.is_homing() {
-            self.pursue(config, frame, nose, quarry.aim(leg, frame.up, position, speed), step, most)
+            self.pursue(config, frame, nose, target.aim(tick, frame.up, position, speed), step, most)
         } else {
             self.flourish(config, frame, nose, offset, most)
         };
         let heading = self.turn(nose, axis, angle);
-        if self.is_homing() && quarry.is_still() {
+        if self.is_homing() && target.is_still() {
             step = stop_short(step, heading, offset, config.arrival_radius);
         }
         let mut shift = heading * step;
@@ -120,12 +120,12 @@ impl Glider {
             shift = flatten(shift, frame.up) + frame.up * regained;
         }
         if config.bank_angle > 0.0 || !self.has_level_wings(frame, nose) {
-            self.roll(config, frame, leg, axis * angle, most, seconds);
+            self.roll(config, frame, tick, axis * angle, most, seconds);
         }
 
         let warning = match () {
             () if wanted_speed > cap => Some(Excess::Speed(wanted_speed)),
-            () if wanted_turn > leg.max_turn() && angle.abs() >= leg.max_turn() => Some(Excess::Turn(wanted_turn)),
+            () if wanted_turn > tick.max_turn() && angle.abs() >= tick.max_turn() => Some(Excess::Turn(wanted_turn)),
             () => None,
         };
         (shift, warning)
@@ -214,10 +214,18 @@ impl Glider {
     }
 
     /// Rolls towards level wings, or towards the bank for `turn`.
-    fn roll(&mut self, config: &HomingConfig, frame: &Frame, leg: &Leg, turn: Vector, most: Real, seconds: Real) {
+    fn roll(
+        &mut self,
+        config: &HomingConfig,
+        frame: &Frame,
+        tick: &MotionTick,
+        turn: Vector,
+        most: Real,
+        seconds: Real,
+    ) {
         let bank = -config.bank_angle * turn.dot(frame.up) / most;
         // Without banking, the body as a whole keeps to the turn rate.
-        let limit = if config.bank_angle > 0.0 { leg.max_turn() } else { most };
+        let limit = if config.bank_angle > 0.0 { tick.max_turn() } else { most };
         let spare = (limit * limit - turn.length_squared()).max(0.0).sqrt();
         if let Some(rolled) = frame.rolled(self.attitude(), bank, spare, seconds) {
             self.set_attitude(rolled);

@@ -1,11 +1,11 @@
 //! The guide for a homing flight: it ties the glider to a real body and a real target.
 
+mod aim;
 mod cruise;
 mod glider;
-mod quarry;
 
+use aim::RelativeTarget;
 use glider::Glider;
-use quarry::Quarry;
 use rapier3d::glamx::Vec3A;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
@@ -13,7 +13,7 @@ use rapier3d::prelude::*;
 use super::HomingConfig;
 use super::facing::Frame;
 use super::follower::RIGHTING_RATE;
-use super::guide::{Goal, Guide, Leg, Progress};
+use super::guide::{Guide, GuideStatus, MotionTick, Setpoint};
 use super::tracker::Tracker;
 use crate::check::is_sane;
 use crate::math::turn_between;
@@ -84,14 +84,14 @@ impl Flight {
 
     /// The glider as it now stands, for a body at `position` and `rotation`.
     #[inline]
-    fn glider_at(&self, leg: &Leg, position: Vector, rotation: Rotation) -> Glider {
+    fn glider_at(&self, tick: &MotionTick, position: Vector, rotation: Rotation) -> Glider {
         let Some(mut glider) = self.glider else {
             return Glider::launch(&self.config, &self.frame, self.flourish, position, rotation);
         };
-        if glider.attitude().dot(rotation).abs() < KNOCKED && !is_tumbling(leg, glider.attitude()) {
+        if glider.attitude().dot(rotation).abs() < KNOCKED && !is_tumbling(tick, glider.attitude()) {
             glider.set_attitude(rotation);
         }
-        if leg.is_fresh || leg.teleport != Vector::ZERO || !self.config.planar {
+        if tick.is_fresh || tick.teleport != Vector::ZERO || !self.config.planar {
             glider.height = position.dot(self.frame.up);
         }
         glider
@@ -105,7 +105,7 @@ impl Flight {
 
     /// The places that the body will pass through, one for each tick, if the target stays where it is.
     pub fn preview(&self, view: &View<'_>, handle: RigidBodyHandle, seconds: Real) -> Result<Vec<Vector>, Error> {
-        let leg = Leg {
+        let tick = MotionTick {
             view,
             handle,
             body: view.movable(handle, true)?,
@@ -115,8 +115,8 @@ impl Flight {
             is_undisturbed: true,
             teleport: Vector::ZERO,
         };
-        let (target, mut position) = (self.tracker.clone().sight(&leg)?.now, leg.body.translation());
-        let (mut glider, mut last) = (self.glider_at(&leg, position, *leg.body.rotation()), self.last_offset);
+        let (target, mut position) = (self.tracker.clone().sight(&tick)?.now, tick.body.translation());
+        let (mut glider, mut last) = (self.glider_at(&tick, position, *tick.body.rotation()), self.last_offset);
         let mut path = vec![position];
         let ticks = if view.advances()? { (seconds / view.dt).min(MOST_PREDICTED_TICKS) as usize } else { 0 };
         for _ in 0..ticks {
@@ -124,7 +124,8 @@ impl Flight {
             if glider.is_homing() && passes_within(last.replace(offset), offset, self.config.arrival_radius) {
                 break;
             }
-            position += glider.fly(&self.config, &self.frame, &leg, position, &Quarry::still(offset), view.dt).0;
+            position +=
+                glider.fly(&self.config, &self.frame, &tick, position, &RelativeTarget::still(offset), view.dt).0;
             path.push(position);
         }
         Ok(path)
@@ -145,37 +146,38 @@ impl Guide for Flight {
         self.cruise(view, body)
     }
 
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        if leg.is_fresh {
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error> {
+        if tick.is_fresh {
             self.last_offset = None;
         }
-        let target = self.tracker.sight(leg)?;
-        leg.start_from_body(goal);
-        goal.target_lost = target.is_lost;
-        self.origin.get_or_insert(goal.position);
-        let mut glider = self.glider_at(leg, goal.position, goal.rotation);
+        let target = self.tracker.sight(tick)?;
+        tick.start_from_body(setpoint);
+        setpoint.target_lost = target.is_lost;
+        self.origin.get_or_insert(setpoint.position);
+        let mut glider = self.glider_at(tick, setpoint.position, setpoint.rotation);
 
-        let offset = self.offset(target.now - goal.position);
+        let offset = self.offset(target.now - setpoint.position);
         if glider.is_homing() {
             // Neither a plane nor a target that was teleported has passed through what lies between.
             let last = self
                 .last_offset
                 .replace(offset)
-                .filter(|_| target.jump == Vector::ZERO && leg.teleport == Vector::ZERO);
+                .filter(|_| target.jump == Vector::ZERO && tick.teleport == Vector::ZERO);
             if passes_within(last, offset, self.config.arrival_radius)
-                || self.tracker.target().body().is_some_and(|body| touches(leg, body))
+                || self.tracker.target().body().is_some_and(|body| touches(tick, body))
             {
-                return Ok(Progress::Finished { spare: seconds });
+                return Ok(GuideStatus::Finished { spare: seconds });
             }
         }
-        let quarry = Quarry::seen(leg, offset, &target, self.tracker.target().body(), |shift| self.offset(shift));
-        let (shift, warning) = glider.fly(&self.config, &self.frame, leg, goal.position, &quarry, seconds);
-        (goal.position, goal.rotation, goal.turns) = (goal.position + shift, glider.attitude(), true);
+        let relative =
+            RelativeTarget::seen(tick, offset, &target, self.tracker.target().body(), |shift| self.offset(shift));
+        let (shift, warning) = glider.fly(&self.config, &self.frame, tick, setpoint.position, &relative, seconds);
+        (setpoint.position, setpoint.rotation, setpoint.turns) = (setpoint.position + shift, glider.attitude(), true);
         if warning.is_some() {
-            goal.warning = warning;
+            setpoint.warning = warning;
         }
         self.glider = Some(glider);
-        Ok(Progress::Going)
+        Ok(GuideStatus::Going)
     }
 
     fn shift_origin(&mut self, offset: Vector) {
@@ -195,12 +197,12 @@ fn frame_for(config: &HomingConfig) -> Frame {
 ///
 /// To take that for a new heading would fly it into the floor again.
 #[cold]
-fn is_tumbling(leg: &Leg, attitude: Rotation) -> bool {
-    let pairs = |collider: &ColliderHandle| leg.view.narrow_phase.contact_pairs_with(*collider);
-    let is_touching = leg.body.colliders().iter().flat_map(pairs).any(ContactPair::has_any_active_contact);
-    let way_back = turn_between(*leg.body.rotation(), attitude).normalize_or_zero();
-    let righting = RIGHTING_RATE.min(leg.max_turn() / leg.view.dt);
-    !leg.is_fresh && (is_touching || leg.body.angvel().dot(way_back) > RIGHTING_SHARE * righting)
+fn is_tumbling(tick: &MotionTick, attitude: Rotation) -> bool {
+    let pairs = |collider: &ColliderHandle| tick.view.narrow_phase.contact_pairs_with(*collider);
+    let is_touching = tick.body.colliders().iter().flat_map(pairs).any(ContactPair::has_any_active_contact);
+    let way_back = turn_between(*tick.body.rotation(), attitude).normalize_or_zero();
+    let righting = RIGHTING_RATE.min(tick.max_turn() / tick.view.dt);
+    !tick.is_fresh && (is_touching || tick.body.angvel().dot(way_back) > RIGHTING_SHARE * righting)
 }
 
 /// Whether an offset came within `radius` of zero on its way from `last` to `now`.
@@ -214,21 +216,24 @@ fn passes_within(last: Option<Vector>, now: Vector, radius: Real) -> bool {
 
 /// Whether the body touches a solid collider of the target's. Rapier's own contacts are a step old, and it finds
 /// none between kinematic bodies.
-fn touches(leg: &Leg, target: RigidBodyHandle) -> bool {
-    let view = leg.view;
+fn touches(tick: &MotionTick, target: RigidBodyHandle) -> bool {
+    let view = tick.view;
     let Some(target) = view.bodies.get(target) else { return false };
     let margin = view.parameters.prediction_distance();
     let collider = |handle: &ColliderHandle| view.colliders.get(*handle);
     target.colliders().iter().filter_map(collider).filter(|theirs| !theirs.is_sensor() && theirs.is_enabled()).any(
         |theirs| {
             let bounds = theirs.compute_aabb().loosened(margin);
-            leg.body.colliders().iter().filter_map(collider).filter(|ours| ours.compute_aabb().intersects(&bounds)).any(
-                |ours| {
+            tick.body
+                .colliders()
+                .iter()
+                .filter_map(collider)
+                .filter(|ours| ours.compute_aabb().intersects(&bounds))
+                .any(|ours| {
                     let between = ours.position().inv_mul(theirs.position());
                     let gap = view.narrow_phase.query_dispatcher().distance(&between, ours.shape(), theirs.shape());
                     gap.is_ok_and(|gap| gap.distance <= margin)
-                },
-            )
+                })
         },
     )
 }

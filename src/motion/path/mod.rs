@@ -1,16 +1,16 @@
 //! The guide for a timed move along a line or a curve.
 
-mod route;
+mod spline;
 mod waypoints;
 
 use rapier3d::prelude::{Real, Vector};
-use route::{Route, Start};
+use spline::{Spline, Start};
 use waypoints::Waypoints;
 
 use super::PathMoveConfig;
 use super::clock::Clock;
 use super::facing::{Frame, turned_towards};
-use super::guide::{Excess, Goal, Guide, Leg, Progress};
+use super::guide::{Excess, Guide, GuideStatus, MotionTick, Setpoint};
 use crate::math::{PI, atan2, capped, rotation_by, turn_between, turn_onto, within};
 use crate::{Error, check};
 
@@ -86,11 +86,11 @@ impl Path {
     }
 
     /// Sends the body to the path's end. A pause forgets where the body was bound, and it may have been moved since.
-    pub fn lead_to_end(&self, goal: &mut Goal) -> Progress {
+    pub fn lead_to_end(&self, setpoint: &mut Setpoint) -> GuideStatus {
         if let Some(start) = self.start {
-            goal.jump_by(self.at(start, self.clock.span[1]).0 - goal.position);
+            setpoint.jump_by(self.at(start, self.clock.span[1]).0 - setpoint.position);
         }
-        Progress::Going
+        GuideStatus::Going
     }
 
     /// The share of the time that has passed.
@@ -101,27 +101,35 @@ impl Path {
     /// Where the path is at `time`, and the way that it then leads.
     fn at(&self, start: Start, time: f64) -> (Vector, Vector) {
         let gone = self.config.easing.apply_precisely(time / f64::from(self.clock.seconds));
-        let route = Route { waypoints: &self.waypoints, start, is_loop: self.config.is_loop };
-        let (point, tangent) = route.at(if self.is_backwards { 1.0 - gone } else { gone }, self.shift);
+        let spline = Spline { waypoints: &self.waypoints, start, is_loop: self.config.is_loop };
+        let (point, tangent) = spline.at(if self.is_backwards { 1.0 - gone } else { gone }, self.shift);
         (point, if self.is_backwards { -tangent } else { tangent })
     }
 
     /// Turns the body from facing along `old` to along `new`, in a move of `distance` that takes `seconds`.
-    fn face(&self, leg: &Leg, goal: &mut Goal, frame: &Frame, [old, new]: [Vector; 2], distance: Real, seconds: Real) {
+    fn face(
+        &self,
+        tick: &MotionTick,
+        setpoint: &mut Setpoint,
+        frame: &Frame,
+        [old, new]: [Vector; 2],
+        distance: Real,
+        seconds: Real,
+    ) {
         let (axis, bend) = turn_onto(old, new, frame.up);
         // A path that doubles back has no turn to make, so that is no fault.
-        if (leg.max_turn()..PI / 2.0).contains(&bend) {
-            goal.warning = Some(Excess::Turn(bend));
+        if (tick.max_turn()..PI / 2.0).contains(&bend) {
+            setpoint.warning = Some(Excess::Turn(bend));
         }
-        let bend = bend.min(BEND_SHARE * leg.max_turn());
-        let carried = rotation_by(axis * bend) * goal.rotation;
-        let aimed = turned_towards(leg, carried, frame.local_nose, new, frame.up, bend, seconds);
+        let bend = bend.min(BEND_SHARE * tick.max_turn());
+        let carried = rotation_by(axis * bend) * setpoint.rotation;
+        let aimed = turned_towards(tick, carried, frame.local_nose, new, frame.up, bend, seconds);
 
         // It banks as a plane must, for its lift to make the turn.
         let leftward = distance * bend * axis.dot(frame.up) / (seconds * seconds);
-        let bank = within(atan2(-leftward, EARTH_GRAVITY * leg.view.parameters.length_unit), self.config.bank_angle);
-        let spare = (leg.max_turn() - turn_between(goal.rotation, aimed).length()).max(0.0);
-        goal.rotation = frame.rolled(aimed, bank, spare, seconds).unwrap_or(aimed).normalize();
+        let bank = within(atan2(-leftward, EARTH_GRAVITY * tick.view.parameters.length_unit), self.config.bank_angle);
+        let spare = (tick.max_turn() - turn_between(setpoint.rotation, aimed).length()).max(0.0);
+        setpoint.rotation = frame.rolled(aimed, bank, spare, seconds).unwrap_or(aimed).normalize();
     }
 
     pub fn validate(&self) -> Result<(), Error> {
@@ -139,37 +147,41 @@ impl Path {
 }
 
 impl Guide for Path {
-    fn advance(&mut self, leg: &Leg, goal: &mut Goal, seconds: Real) -> Result<Progress, Error> {
-        let leg = leg.along_with(goal.jump);
+    fn advance(&mut self, tick: &MotionTick, setpoint: &mut Setpoint, seconds: Real) -> Result<GuideStatus, Error> {
+        let tick = tick.along_with(setpoint.jump);
         if self.clock.time_left() <= 0.0 {
-            return Ok(if leg.is_fresh { self.lead_to_end(goal) } else { Progress::Finished { spare: seconds } });
+            return Ok(if tick.is_fresh {
+                self.lead_to_end(setpoint)
+            } else {
+                GuideStatus::Finished { spare: seconds }
+            });
         }
         let (waypoints, is_loop) = (&self.waypoints, self.config.is_loop);
-        let start = *self.start.get_or_insert_with(|| Start::at(goal.position - self.shift, waypoints, is_loop));
+        let start = *self.start.get_or_insert_with(|| Start::at(setpoint.position - self.shift, waypoints, is_loop));
         let before = self.clock.elapsed;
-        if leg.is_fresh || self.slip.is_none() {
-            let off = goal.position - self.at(start, before).0;
-            let most = SLIP_SPEED * leg.view.parameters.length_unit * self.clock.time_left() as Real;
+        if tick.is_fresh || self.slip.is_none() {
+            let off = setpoint.position - self.at(start, before).0;
+            let most = SLIP_SPEED * tick.view.parameters.length_unit * self.clock.time_left() as Real;
             let slip = capped(off, most);
-            goal.jump += slip - off;
+            setpoint.jump += slip - off;
             self.slip = Some(Slip(slip, before));
         }
 
-        let progress = self.clock.advance(&leg, seconds);
+        let status = self.clock.advance(&tick, seconds);
         let (point, tangent) = self.at(start, self.clock.elapsed);
         let Slip(slip, slipped_at) = self.slip.unwrap_or_default();
         let slip_left = self.clock.time_left() / (self.clock.span[1] - slipped_at).max(f64::MIN_POSITIVE);
-        goal.position = point + slip * slip_left as Real;
+        setpoint.position = point + slip * slip_left as Real;
         // Otherwise a rider would tip a dynamic lift over.
-        goal.turns |= leg.body.is_dynamic();
+        setpoint.turns |= tick.body.is_dynamic();
         if let Some(facing) = self.config.facing.filter(|_| tangent != Vector::ZERO && seconds > 0.0) {
             let frame = Frame::new(self.config.up, facing, self.config.local_up);
             let (old_point, old_tangent) = self.at(start, before);
             let old_tangent = if old_tangent == Vector::ZERO { tangent } else { old_tangent };
-            self.face(&leg, goal, &frame, [old_tangent, tangent], point.distance(old_point), seconds);
-            goal.turns = true;
+            self.face(&tick, setpoint, &frame, [old_tangent, tangent], point.distance(old_point), seconds);
+            setpoint.turns = true;
         }
-        Ok(progress)
+        Ok(status)
     }
 
     fn shift_origin(&mut self, offset: Vector) {

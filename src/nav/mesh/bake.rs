@@ -10,7 +10,7 @@ use rerecast::{
 
 use super::grid::{BORDER_CELLS, CELLS_IN_RADIUS, Grid, TileKey};
 use super::regions::divide_into_strips;
-use super::scenery::{Scenery, Thing};
+use super::scenery::{FixedShape, Scenery};
 use super::tile::{MOST_CORNERS, Polygon};
 use super::triangles::each_triangle;
 use crate::geometry::piece::each_piece;
@@ -75,8 +75,8 @@ fn walkable_cells(
     scenery: &Scenery<'_>,
     key: TileKey,
 ) -> Result<Option<CompactHeightfield>, Box<dyn std::error::Error>> {
-    let solids = scenery.things_in(key).filter(|thing| !thing.is_ladder);
-    let all = solids.clone().fold(Aabb::new_invalid(), |all, thing| all.merged(&thing.bounds));
+    let solids = scenery.shapes_in(key).filter(|fixed| !fixed.is_ladder);
+    let all = solids.clone().fold(Aabb::new_invalid(), |all, fixed| all.merged(&fixed.bounds));
     if all.mins.y > all.maxs.y {
         return Ok(None);
     }
@@ -101,8 +101,8 @@ fn walkable_cells(
     let climb = (grid.walker.ground.step_height / cell_height + STEP_ROUNDING).floor().max(slope_climb) as u16;
     let headroom = (grid.height() / cell_height).ceil() as u16 - 1;
     let mut outcome = Ok(());
-    for thing in solids.clone() {
-        each_triangle(thing, &region, |[a, b, c]| {
+    for fixed in solids.clone() {
+        each_triangle(fixed, &region, |[a, b, c]| {
             let is_walkable = (b - a).cross(c - a).normalize_or_zero().y.abs() >= slope_cos - SLOPE_ROUNDING;
             let area = if is_walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
             if outcome.is_ok() {
@@ -116,7 +116,7 @@ fn walkable_cells(
     field.filter_walkable_low_height_spans(headroom);
     let mut field = field.into_compact(headroom, climb)?;
     field.aabb = Aabb3d { min: region.mins, max: region.mins + field.aabb.max };
-    solids.for_each(|thing| clear_inside(grid, &mut field, thing, &region));
+    solids.for_each(|fixed| clear_inside(grid, &mut field, fixed, &region));
     field.erode_walkable_area(CELLS_IN_RADIUS);
     Ok(field.areas.iter().any(AreaType::is_walkable).then_some(field))
 }
@@ -143,17 +143,17 @@ fn each_cell(field: &CompactHeightfield, bounds: &Aabb, mut visit: impl FnMut(us
 }
 
 /// Only surfaces are drawn into the cells, so the floor inside a big solid would seem to be a room.
-fn clear_inside(grid: &Grid, field: &mut CompactHeightfield, thing: &Thing<'_>, region: &Aabb) {
-    if matches!(thing.shape.shape_type(), ShapeType::TriMesh | ShapeType::HeightField)
-        || thing.bounds.extents().y < grid.height()
+fn clear_inside(grid: &Grid, field: &mut CompactHeightfield, fixed: &FixedShape<'_>, region: &Aabb) {
+    if matches!(fixed.shape.shape_type(), ShapeType::TriMesh | ShapeType::HeightField)
+        || fixed.bounds.extents().y < grid.height()
     {
         return;
     }
     let mut buried = Vec::new();
-    each_cell(field, &thing.bounds, |index, floor| {
+    each_cell(field, &fixed.bounds, |index, floor| {
         let waist = floor + Vector::Y * (0.5 * grid.height());
-        if thing.bounds.contains_local_point(waist) && region.contains_local_point(waist) {
-            each_piece(thing.shape, &thing.pose, &Aabb::new(waist, waist), |piece| {
+        if fixed.bounds.contains_local_point(waist) && region.contains_local_point(waist) {
+            each_piece(fixed.shape, &fixed.pose, &Aabb::new(waist, waist), |piece| {
                 buried.extend(piece.nearest(waist).is_none().then_some(index));
             });
         }

@@ -21,7 +21,7 @@ const STANDING_OVER: Real = 0.1;
 #[derive(Clone, Copy, Debug)]
 pub(in crate::nav) struct Portal {
     pub to: u32,
-    /// As one leaves by it. For a link, both are its start.
+    /// The portal's ends, as seen by one who leaves by it. For a link, both are its start.
     pub right: Vector,
     pub left: Vector,
     pub link: Option<NavLink>,
@@ -142,7 +142,7 @@ impl Graph {
         in_reach.min_by(|a, b| score(&a.1).total_cmp(&score(&b.1)))
     }
 
-    /// The same for a point that may be in the margin that the mesh leaves along walls and edges.
+    /// The nearest polygon to a point that may be in the margin that the mesh leaves along walls and edges.
     pub fn beside(&self, point: Vector) -> Option<(u32, Vector)> {
         self.nearest(point, 2.0 * self.grid.radius())
     }

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Aabb, Real, Vector};
 
 use super::graph::{Graph, Node};
 use super::grid::TileKey;
-use super::scenery::{Scenery, Thing};
+use super::scenery::{FixedShape, Scenery};
 use super::tile::NavLink;
 use crate::LinkKind;
 
@@ -46,7 +46,7 @@ impl LinkFinder<'_> {
                 );
             }
         }
-        let ladders = self.scenery.things_in(key).filter(|thing| thing.is_ladder);
+        let ladders = self.scenery.shapes_in(key).filter(|fixed| fixed.is_ladder);
         links.extend(
             ladders
                 .filter(|ladder| self.graph.grid.key_at(ladder.bounds.center()) == key)
@@ -169,7 +169,7 @@ impl LinkFinder<'_> {
     }
 
     /// The ways up and down a ladder that has a floor at its foot, and one behind its top.
-    fn climbs(&self, ladder: &Thing<'_>) -> Vec<NavLink> {
+    fn climbs(&self, ladder: &FixedShape<'_>) -> Vec<NavLink> {
         let grid = &self.graph.grid;
         let bounds = ladder.shape.compute_local_aabb();
         let mut axes = [0, 1, 2].map(|axis| ladder.pose.rotation * (Vector::AXES[axis] * bounds.half_extents()[axis]));

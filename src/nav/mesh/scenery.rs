@@ -15,7 +15,7 @@ pub(super) const MOST_TILES: usize = 4096;
 const HALF_SPACE_TILES: Real = 4.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Thing<'a> {
+pub(super) struct FixedShape<'a> {
     pub shape: &'a dyn Shape,
     pub pose: Pose,
     pub bounds: Aabb,
@@ -24,7 +24,7 @@ pub(super) struct Thing<'a> {
 }
 
 pub(super) struct Scenery<'a> {
-    things: Vec<Thing<'a>>,
+    shapes: Vec<FixedShape<'a>>,
     tiles: BTreeMap<TileKey, Vec<usize>>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Scenery<'a> {
     /// It does not use rapier's index, so it sees colliders that are newer than the last step.
     pub fn gather(view: &View<'a>, grid: &Grid) -> Result<Self, Error> {
         let to_mesh = Pose::from_rotation(grid.rotation().inverse());
-        let mut things = Vec::new();
+        let mut shapes = Vec::new();
         for (handle, collider) in view.colliders.iter() {
             let is_fixed = view.parent_of(collider).is_none_or(|body| body.is_fixed() && body.is_enabled());
             let is_sensed = is_fixed
@@ -44,21 +44,21 @@ impl<'a> Scenery<'a> {
             if is_sensed && (is_ladder || is_solid) {
                 let on_body = view.parent_of(collider).zip(collider.position_wrt_parent());
                 let pose = to_mesh * on_body.map_or(*collider.position(), |(body, offset)| body.position() * offset);
-                things.push(Thing::new(handle, collider.shape(), pose, is_ladder)?);
+                shapes.push(FixedShape::new(handle, collider.shape(), pose, is_ladder)?);
             }
         }
-        bound_half_spaces(&mut things, grid);
+        bound_half_spaces(&mut shapes, grid);
 
         let mut tiles: BTreeMap<TileKey, Vec<usize>> = BTreeMap::new();
-        for (index, thing) in things.iter().enumerate() {
-            for key in keys_between(grid.keys_round(&thing.bounds)?) {
+        for (index, fixed) in shapes.iter().enumerate() {
+            for key in keys_between(grid.keys_round(&fixed.bounds)?) {
                 tiles.entry(key).or_default().push(index);
                 let allowed = format_args!("within {MOST_TILES} tiles, each {} m square", grid.tile_size());
                 check::require(tiles.len() <= MOST_TILES, "colliders", "spread too wide", allowed)?;
             }
         }
         check::require(!tiles.is_empty(), "colliders", "empty", "at least one fixed, solid collider")?;
-        Ok(Self { things, tiles })
+        Ok(Self { shapes, tiles })
     }
 
     pub fn keys(&self) -> impl Iterator<Item = TileKey> + '_ {
@@ -66,12 +66,12 @@ impl<'a> Scenery<'a> {
     }
 
     /// What is in a tile or its border.
-    pub fn things_in(&self, key: TileKey) -> impl Iterator<Item = &Thing<'a>> + Clone {
-        self.tiles.get(&key).into_iter().flatten().map(|index| &self.things[*index])
+    pub fn shapes_in(&self, key: TileKey) -> impl Iterator<Item = &FixedShape<'a>> + Clone {
+        self.tiles.get(&key).into_iter().flatten().map(|index| &self.shapes[*index])
     }
 
     pub fn stamp_of(&self, key: TileKey) -> u64 {
-        self.things_in(key).fold(0, |hash, thing| mix(hash, thing.stamp))
+        self.shapes_in(key).fold(0, |hash, fixed| mix(hash, fixed.stamp))
     }
 
     /// Whether a capsule that is a little thinner than the walker's fits with its feet at `feet`.
@@ -82,9 +82,9 @@ impl<'a> Scenery<'a> {
         let pose = Pose::from_translation(feet);
         let bounds = capsule.aabb(&pose);
         let mut solids =
-            self.things_in(grid.key_at(feet)).filter(|thing| !thing.is_ladder && thing.bounds.intersects(&bounds));
-        solids.all(|thing| {
-            matches!(intersection_test(&pose, &capsule, &thing.pose, thing.shape).map(|it| it.intersecting), Ok(false))
+            self.shapes_in(grid.key_at(feet)).filter(|fixed| !fixed.is_ladder && fixed.bounds.intersects(&bounds));
+        solids.all(|fixed| {
+            matches!(intersection_test(&pose, &capsule, &fixed.pose, fixed.shape).map(|it| it.intersecting), Ok(false))
         })
     }
 }
@@ -92,7 +92,7 @@ impl<'a> Scenery<'a> {
 /// The share of the walker's radius that room is tried with, so that a wall which it would only brush does not count.
 const SLIMMED: Real = 0.9;
 
-impl<'a> Thing<'a> {
+impl<'a> FixedShape<'a> {
     fn new(handle: ColliderHandle, shape: &'a dyn Shape, pose: Pose, is_ladder: bool) -> Result<Self, Error> {
         let stamp = stamp_of(handle, shape, &pose, u64::from(is_ladder))?;
         Ok(Self { shape, pose, bounds: shape.compute_aabb(&pose), is_ladder, stamp })
@@ -134,14 +134,14 @@ fn stamp_of(handle: ColliderHandle, shape: &dyn Shape, pose: &Pose, mut stamp: u
     Ok(numbers.iter().fold(mix(stamp, shape.shape_type() as u64), |stamp, number| mix(stamp, number.to_bits().into())))
 }
 
-fn bound_half_spaces(things: &mut [Thing<'_>], grid: &Grid) {
-    let extent = |thing: &Thing<'_>| match thing.shape.as_halfspace() {
-        Some(_) => Aabb::new(thing.pose.translation, thing.pose.translation),
-        None => thing.bounds,
+fn bound_half_spaces(shapes: &mut [FixedShape<'_>], grid: &Grid) {
+    let extent = |fixed: &FixedShape<'_>| match fixed.shape.as_halfspace() {
+        Some(_) => Aabb::new(fixed.pose.translation, fixed.pose.translation),
+        None => fixed.bounds,
     };
-    let all = things.iter().map(extent).fold(Aabb::new_invalid(), |all, bounds| all.merged(&bounds));
-    for thing in things.iter_mut().filter(|thing| thing.shape.as_halfspace().is_some()) {
-        thing.bounds = all.loosened(HALF_SPACE_TILES * grid.tile_size());
+    let all = shapes.iter().map(extent).fold(Aabb::new_invalid(), |all, bounds| all.merged(&bounds));
+    for fixed in shapes.iter_mut().filter(|fixed| fixed.shape.as_halfspace().is_some()) {
+        fixed.bounds = all.loosened(HALF_SPACE_TILES * grid.tile_size());
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Tile {
     #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub stamp: u64,
     pub polygons: Vec<Polygon>,
-    /// Those that start in it.
+    /// The links that start in this tile.
     pub links: Vec<NavLink>,
 }
 

@@ -2,16 +2,16 @@
 
 use rapier3d::prelude::*;
 
-use super::scenery::Thing;
+use super::scenery::FixedShape;
 use crate::geometry::piece::{Piece, each_piece};
 
 /// How many facets a round shape has, round its axis and along it.
 const ROUND: u32 = 24;
 const ALONG: u32 = 12;
 
-/// Calls `visit` with each triangle of `thing` that may be in `region`.
-pub(super) fn each_triangle(thing: &Thing<'_>, region: &Aabb, mut visit: impl FnMut([Vector; 3])) {
-    each_piece(thing.shape, &thing.pose, region, |piece| {
+/// Calls `visit` with each triangle of `fixed` that may be in `region`.
+pub(super) fn each_triangle(fixed: &FixedShape<'_>, region: &Aabb, mut visit: impl FnMut([Vector; 3])) {
+    each_piece(fixed.shape, &fixed.pose, region, |piece| {
         let (pose, (vertices, indices)) = match piece {
             Piece::Triangle(facet) => return visit(facet.corners.map(Vector::from)),
             Piece::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::errand::Goal;
+use super::task::Goal;
 use crate::Senses;
 use crate::math::flatten;
 

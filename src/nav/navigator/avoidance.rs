@@ -50,7 +50,7 @@ const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
 
 /// What a navigator would do with nobody about.
 #[derive(Clone, Copy)]
-pub(super) struct Wish {
+pub(super) struct Preference {
     /// Level, and relative to its ground.
     pub velocity: Vector,
     pub top_speed: Real,
@@ -59,7 +59,7 @@ pub(super) struct Wish {
     pub clearance: Real,
     pub stalled_for: Real,
     /// The body that it is going to, which it must not avoid.
-    pub quarry: Option<RigidBodyHandle>,
+    pub target_body: Option<RigidBodyHandle>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,7 +76,7 @@ enum Manner {
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Avoidance {
-    /// The velocity that it last chose, if that was not the one that it wished for.
+    /// The velocity that it last chose, if that was not the one that it preferred.
     detour: Option<Vector>,
     next_look_in: Real,
     /// How far it last needed to look, or zero before its first look.
@@ -107,9 +107,9 @@ impl Disc {
 }
 
 /// The level plane, with axes that all walkers agree on. Positive angles are to the left.
-struct Chart([Vector; 2]);
+struct LevelPlane([Vector; 2]);
 
-impl Chart {
+impl LevelPlane {
     fn new(up: Vector) -> Self {
         let x = up.any_orthonormal_vector();
         Self([x, up.cross(x)])
@@ -125,60 +125,68 @@ impl Chart {
 }
 
 impl Avoidance {
-    /// The velocity to go at instead of the wished one, if there is need.
-    pub fn detour(&mut self, senses: &Senses<'_>, wish: &Wish) -> Option<Vector> {
+    /// The velocity to go at instead of the preferred one, if there is need.
+    pub fn detour(&mut self, senses: &Senses<'_>, preference: &Preference) -> Option<Vector> {
         self.manner_for -= senses.dt();
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.5 * senses.dt() {
             let (index, _) = senses.walker().body().into_raw_parts();
             let share = if self.sight == 0.0 { (index % TURNS + 1) as Real / TURNS as Real } else { 1.0 };
             self.next_look_in = INTERVAL * share;
-            self.detour = self.choose(senses, wish);
+            self.detour = self.choose(senses, preference);
         }
         self.detour
     }
 
-    fn choose(&mut self, senses: &Senses<'_>, wish: &Wish) -> Option<Vector> {
-        let chart = Chart::new(senses.up());
-        let discs = self.look_round(senses, &chart, wish);
-        let wished = chart.project(wish.velocity);
-        let wanted = self.choose_manner(&chart, &discs, wish);
+    fn choose(&mut self, senses: &Senses<'_>, preference: &Preference) -> Option<Vector> {
+        let level = LevelPlane::new(senses.up());
+        let discs = self.look_round(senses, &level, preference);
+        let preferred = level.project(preference.velocity);
+        let wanted = self.choose_manner(&level, &discs, preference);
 
-        let own = chart.project(senses.relative_velocity());
-        let horizon = (wish.distance / wished.length().max(Real::MIN_POSITIVE)).clamp(PARTING_TIME, HORIZON);
+        let own = level.project(senses.relative_velocity());
+        let horizon = (preference.distance / preferred.length().max(Real::MIN_POSITIVE)).clamp(PARTING_TIME, HORIZON);
         let mut planes = ArrayVec::<HalfPlane, { 3 * MOST_NEIGHBOURS }>::new();
         if !discs.is_empty() {
-            planes.extend(walls(senses, &chart).take(MOST_NEIGHBOURS));
+            planes.extend(walls(senses, &level).take(MOST_NEIGHBOURS));
         }
         let is_pressed =
-            |disc: &Disc| self.manner == Manner::Pressing && disc.velocity.length() < JAMMED * wish.top_speed;
-        let is_close = |disc: &&Disc| disc.gap < CLOSING_TIME * wish.top_speed && !is_pressed(disc);
-        planes.extend(discs.iter().filter(is_close).map(|disc| disc.no_ramming(wish.clearance)));
+            |disc: &Disc| self.manner == Manner::Pressing && disc.velocity.length() < JAMMED * preference.top_speed;
+        let is_close = |disc: &&Disc| disc.gap < CLOSING_TIME * preference.top_speed && !is_pressed(disc);
+        planes.extend(discs.iter().filter(is_close).map(|disc| disc.no_ramming(preference.clearance)));
         planes.extend(discs.iter().map(|disc| {
             // Looking less far ahead, it goes up to a gap between them and not along their row.
-            let (clearance, horizon) =
-                if is_pressed(disc) { (-wish.clearance, PRESSING_HORIZON) } else { (wish.clearance, horizon) };
+            let (clearance, horizon) = if is_pressed(disc) {
+                (-preference.clearance, PRESSING_HORIZON)
+            } else {
+                (preference.clearance, horizon)
+            };
             let change =
                 change_to_miss(disc.offset, own - disc.velocity, disc.radius + clearance, horizon, PARTING_TIME);
-            let share = if disc.velocity.length() < STANDING * wish.top_speed { 1.0 } else { SHARE };
+            let share = if disc.velocity.length() < STANDING * preference.top_speed { 1.0 } else { SHARE };
             HalfPlane { point: own + change.point * share, ..change }
         }));
-        if (wanted == wished || discs.is_empty()) && planes.iter().all(|plane| plane.holds(wished)) {
+        if (wanted == preferred || discs.is_empty()) && planes.iter().all(|plane| plane.holds(preferred)) {
             return None;
         }
 
         // Veering right, the more so the more that it is held up, turns a jam into a roundabout.
-        let straight = nearest_within(wanted, wish.top_speed, &planes);
+        let straight = nearest_within(wanted, preference.top_speed, &planes);
         let held_up = (1.0 - straight.dot(wanted) / wanted.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
         let (sin, cos) = sin_cos(-MOST_VEER * held_up);
-        let veered = nearest_within(Vec2::new(cos, sin).rotate(wanted), wish.top_speed, &planes);
-        Some(chart.to_world(if self.manner == Manner::Polite { veered } else { straight }))
+        let veered = nearest_within(Vec2::new(cos, sin).rotate(wanted), preference.top_speed, &planes);
+        Some(level.to_world(if self.manner == Manner::Polite { veered } else { straight }))
     }
 
     /// Its nearest neighbours, nearest first.
-    fn look_round(&mut self, senses: &Senses<'_>, chart: &Chart, wish: &Wish) -> ArrayVec<Disc, MOST_NEIGHBOURS> {
+    fn look_round(
+        &mut self,
+        senses: &Senses<'_>,
+        level: &LevelPlane,
+        preference: &Preference,
+    ) -> ArrayVec<Disc, MOST_NEIGHBOURS> {
         let body = senses.walker().config().body;
-        let furthest = SIGHT * wish.top_speed + 2.0 * body.radius + wish.clearance;
+        let furthest = SIGHT * preference.top_speed + 2.0 * body.radius + preference.clearance;
         let sight = if self.sight > 0.0 { self.sight.min(furthest) } else { furthest };
         let carried = senses.walker().ground_velocity();
         let mut discs = ArrayVec::<Disc, MOST_NEIGHBOURS>::new();
@@ -187,15 +195,15 @@ impl Avoidance {
             let gap = other.offset.length() - radius;
             let place = discs.partition_point(|known| known.gap <= gap);
             let is_disc = other.is_walker || other.radius < WIDEST_DISC * body.radius;
-            if place == MOST_NEIGHBOURS || gap > sight || !is_disc || Some(other.body) == wish.quarry {
+            if place == MOST_NEIGHBOURS || gap > sight || !is_disc || Some(other.body) == preference.target_body {
                 return;
             }
             let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
             let facing =
-                if is_awake { chart.project(*other.rigid_body.rotation() * body.local_forward) } else { Vec2::ZERO };
-            let velocity = chart.project(other.rigid_body.linvel() - carried);
+                if is_awake { level.project(*other.rigid_body.rotation() * body.local_forward) } else { Vec2::ZERO };
+            let velocity = level.project(other.rigid_body.linvel() - carried);
             discs.truncate(MOST_NEIGHBOURS - 1);
-            discs.insert(place, Disc { offset: chart.project(other.offset), velocity, radius, gap, facing });
+            discs.insert(place, Disc { offset: level.project(other.offset), velocity, radius, gap, facing });
         });
         let needed = discs.last().filter(|_| discs.is_full()).map_or(sight, |last| last.offset.length());
         self.sight = (SIGHT_MARGIN * needed).max(2.0 * body.radius);
@@ -203,21 +211,21 @@ impl Avoidance {
     }
 
     /// Decides how to deal with a jam, and returns the velocity to aim for.
-    fn choose_manner(&mut self, chart: &Chart, discs: &[Disc], wish: &Wish) -> Vec2 {
-        let wished = chart.project(wish.velocity);
-        let way = wished.normalize_or_zero();
+    fn choose_manner(&mut self, level: &LevelPlane, discs: &[Disc], preference: &Preference) -> Vec2 {
+        let preferred = level.project(preference.velocity);
+        let way = preferred.normalize_or_zero();
         let is_opponent = |disc: &&Disc| {
-            disc.gap < OPPONENT_GAPS * wish.clearance
+            disc.gap < OPPONENT_GAPS * preference.clearance
                 && disc.offset.dot(disc.facing) < 0.0
                 && disc.facing.dot(way) < OPPOSED
         };
         let superior = discs.iter().filter(is_opponent).find(|disc| (disc.facing - way).dot(RIGHT_OF_WAY) > 0.0);
         let patience = if superior.is_some() { GIVE_WAY_AFTER } else { PRESS_AFTER };
-        if wish.stalled_for > patience
+        if preference.stalled_for > patience
             && (self.manner_for <= 0.0 || (superior.is_some() && self.manner != Manner::Pressing))
         {
             self.manner =
-                superior.map_or(Manner::Pressing, |other| Manner::GivingWay { facing: chart.to_world(other.facing) });
+                superior.map_or(Manner::Pressing, |other| Manner::GivingWay { facing: level.to_world(other.facing) });
             self.manner_for = RESOLVE_TIME;
         } else if self.manner_for <= 0.0 {
             self.manner = Manner::Polite;
@@ -226,11 +234,11 @@ impl Avoidance {
         match (self.manner, superior) {
             (Manner::GivingWay { .. }, Some(other)) => {
                 let aside = other.facing.perp() * -other.facing.perp_dot(other.offset).signum();
-                (other.facing + aside).normalize_or_zero() * (JAM_PACE * wished.length())
+                (other.facing + aside).normalize_or_zero() * (JAM_PACE * preferred.length())
             }
             (Manner::GivingWay { .. }, None) => Vec2::ZERO,
-            (Manner::Pressing, _) => wished * JAM_PACE,
-            (Manner::Polite, _) => wished,
+            (Manner::Pressing, _) => preferred * JAM_PACE,
+            (Manner::Polite, _) => preferred,
         }
     }
 
@@ -253,7 +261,7 @@ impl Avoidance {
 }
 
 /// The velocities that do not lead into the scenery that it is up against.
-fn walls<'a>(senses: &'a Senses<'_>, chart: &'a Chart) -> impl Iterator<Item = HalfPlane> {
+fn walls<'a>(senses: &'a Senses<'_>, level: &'a LevelPlane) -> impl Iterator<Item = HalfPlane> {
     let view = senses.view();
     let is_loose = |handle| {
         let body = view.colliders().get(handle).and_then(|collider| view.bodies().get(collider.parent()?));
@@ -261,5 +269,5 @@ fn walls<'a>(senses: &'a Senses<'_>, chart: &'a Chart) -> impl Iterator<Item = H
     };
     let normals = senses.walker().hits().iter().filter(move |hit| !is_loose(hit.collider));
     let normals = normals.filter_map(|hit| flatten(hit.normal, senses.up()).try_normalize());
-    normals.map(|normal| HalfPlane { point: Vec2::ZERO, normal: chart.project(normal) })
+    normals.map(|normal| HalfPlane { point: Vec2::ZERO, normal: level.project(normal) })
 }

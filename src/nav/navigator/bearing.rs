@@ -3,8 +3,8 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::arrival::gap_to;
-use super::errand::Goal;
 use super::pace::speed_for;
+use super::task::Goal;
 use crate::Senses;
 use crate::math::flatten;
 
@@ -15,7 +15,7 @@ const FOLLOWING_RATE: Real = 3.0;
 pub(super) struct Bearing {
     /// Level, and before the walker's top speed limits it.
     pub velocity: Vector,
-    /// How far it is to where it will stop, if it is on the last leg.
+    /// How far it is to where it will stop, if it is on the last segment.
     pub gap: Option<Real>,
     /// Whether that is the goal, or only as near to it as the mesh goes.
     pub reaches_goal: bool,

@@ -5,9 +5,9 @@ use rapier3d::prelude::{Real, Vector};
 use super::NavigatorConfig;
 use super::bearing::Bearing;
 use super::crossing::Outcome;
-use super::errand::Goal;
 use super::pace::{braking, speed_for};
-use super::route::{Crossing, Plan, Route};
+use super::route::{Crossing, PathRequest, Route};
+use super::task::Goal;
 use crate::math::flatten;
 use crate::nav::mesh::NavLink;
 use crate::{LinkKind, Movement, NavMesh, PathCorner, Senses, WalkerState};
@@ -21,7 +21,7 @@ const LINK_REACH: Real = 0.8;
 const LINK_SPEED: Real = 0.3;
 /// It slows for a corner so as to swing no more than this many radii wide.
 const OVERSHOOT: Real = 0.7;
-/// Pushed this many radii from its leg, it must still see the next corner or find a new path.
+/// Pushed this many radii from its segment, it must still see the next corner or find a new path.
 const STRAYED: Real = 1.5;
 /// A goal that has moved by this share of the distance to it needs a new path.
 const GOAL_DRIFT: Real = 0.2;
@@ -62,8 +62,8 @@ impl Route {
             _ => {}
         }
         self.next_check_in -= senses.dt();
-        if self.search.is_none() && senses.walker().is_grounded() && self.needs_plan(senses, trip) {
-            self.begin_plan(senses, trip);
+        if self.search.is_none() && senses.walker().is_grounded() && self.needs_path(senses, trip) {
+            self.ask_for_path(senses, trip);
         }
         self.go_on_searching(senses, trip);
         self.pass_corners(senses);
@@ -83,14 +83,14 @@ impl Route {
         }
         if outcome != Outcome::Going {
             self.crossing = None;
-            self.leg_start = senses.feet();
+            self.segment_start = senses.feet();
             self.next_check_in = 0.0;
         }
         outcome == Outcome::Going
     }
 
-    fn needs_plan(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
-        if self.plan.is_none_or(|plan| plan.mesh_version != trip.mesh.version()) {
+    fn needs_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
+        if self.request.is_none_or(|request| request.mesh_version != trip.mesh.version()) {
             return true;
         }
         if self.corners.is_empty() || self.has_goal_moved(senses, trip) {
@@ -105,19 +105,19 @@ impl Route {
 
     fn has_goal_moved(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
         let radius = senses.walker().config().body.radius;
-        let allowed = |plan: &Plan| (GOAL_DRIFT * plan.goal.distance(senses.feet())).max(radius);
-        self.plan.is_some_and(|plan| plan.goal.distance(trip.goal.point) > allowed(&plan))
+        let allowed = |request: &PathRequest| (GOAL_DRIFT * request.goal.distance(senses.feet())).max(radius);
+        self.request.is_some_and(|request| request.goal.distance(trip.goal.point) > allowed(&request))
     }
 
     /// How much further it has to walk to where it will stop.
-    /// It is worked out only when that may be before the last leg.
+    /// It is worked out only when that may be before the last segment.
     fn gap_along(&self, senses: &Senses<'_>, goal: Option<&Goal>) -> Option<Real> {
         let short_by = goal.map_or(0.0, |goal| goal.distance);
         let may_be_soon = short_by > 0.0 || self.corners.len() == 2;
         (may_be_soon && self.corners.iter().all(|corner| corner.link.is_none())).then(|| {
             let points = self.corners.iter().rev().map(|corner| corner.point).chain(goal.map(|goal| goal.point));
-            let legs = points.scan(senses.feet(), |last, point| Some(point - std::mem::replace(last, point)));
-            legs.map(|leg| flatten(leg, senses.up()).length()).sum::<Real>() - short_by
+            let segments = points.scan(senses.feet(), |last, point| Some(point - std::mem::replace(last, point)));
+            segments.map(|segment| flatten(segment, senses.up()).length()).sum::<Real>() - short_by
         })
     }
 
@@ -128,28 +128,32 @@ impl Route {
             && trip.mesh.has_short_cut(feet, after.point)
         {
             self.corners.pop();
-            self.leg_start = feet;
+            self.segment_start = feet;
             return true;
         }
         let Some(next) = self.corners.last() else { return false };
-        let leg = flatten(next.point - self.leg_start, senses.up());
-        let from_start = feet - self.leg_start;
-        let share = (from_start.dot(leg) / leg.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let off = from_start - (next.point - self.leg_start) * share;
+        let segment = flatten(next.point - self.segment_start, senses.up());
+        let from_start = feet - self.segment_start;
+        let share = (from_start.dot(segment) / segment.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let off = from_start - (next.point - self.segment_start) * share;
         let body = senses.walker().config().body;
         let has_strayed = flatten(off, senses.up()).length() > STRAYED * body.radius
             || off.dot(senses.up()).abs() > 0.5 * body.height;
         !(has_strayed || trip.is_stalled) || trip.mesh.is_in_sight(feet, next.point)
     }
 
-    fn begin_plan(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
+    fn ask_for_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         // On the way to another place, the old path is of no use meanwhile.
-        if self.plan.is_some_and(|plan| 2.0 * plan.goal.distance(trip.goal.point) > plan.goal.distance(senses.feet())) {
+        if self
+            .request
+            .is_some_and(|request| 2.0 * request.goal.distance(trip.goal.point) > request.goal.distance(senses.feet()))
+        {
             self.corners.clear();
         }
-        self.plan = Some(Plan { goal: trip.goal.point, mesh_version: trip.mesh.version(), reaches_goal: true });
+        self.request =
+            Some(PathRequest { goal: trip.goal.point, mesh_version: trip.mesh.version(), reaches_goal: true });
         self.next_check_in = CHECK_INTERVAL;
-        self.leg_start = senses.feet();
+        self.segment_start = senses.feet();
         if !trip.mesh.has_short_cut(senses.feet(), trip.goal.point) {
             self.search = trip.mesh.begin_search(senses.feet(), trip.goal.point);
         }
@@ -161,10 +165,10 @@ impl Route {
     }
 
     fn go_on_searching(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
-        let (Some(search), Some(plan)) = (&mut self.search, &mut self.plan) else { return self.search = None };
+        let (Some(search), Some(request)) = (&mut self.search, &mut self.request) else { return self.search = None };
         if search.mesh_version != trip.mesh.version() {
             self.search = None;
-            self.plan = None;
+            self.request = None;
             return;
         }
         let allows = |link: &NavLink| {
@@ -176,12 +180,12 @@ impl Route {
             is_allowed && self.failures.iter().filter(|start| **start == link.from).count() < MOST_TRIES
         };
         if let Some(path) = trip.mesh.search_on(search, trip.config.search_steps, &allows) {
-            let is_beside_goal = |end: &PathCorner| end.point.distance(plan.goal) <= trip.goal.distance;
-            plan.reaches_goal = path.reaches_goal || path.corners.last().is_some_and(is_beside_goal);
+            let is_beside_goal = |end: &PathCorner| end.point.distance(request.goal) <= trip.goal.distance;
+            request.reaches_goal = path.reaches_goal || path.corners.last().is_some_and(is_beside_goal);
             self.corners = path.corners;
             self.corners.reverse();
             self.search = None;
-            self.leg_start = senses.feet();
+            self.segment_start = senses.feet();
             self.next_check_in = 0.0;
         }
     }
@@ -194,7 +198,7 @@ impl Route {
             let is_near = |radii: Real| {
                 distance < radii * config.body.radius && offset.dot(senses.up()).abs() < 0.5 * config.body.height
             };
-            let has_overshot = offset.dot(next.point - self.leg_start) < 0.0 && is_near(2.0 * STRAYED);
+            let has_overshot = offset.dot(next.point - self.segment_start) < 0.0 && is_near(2.0 * STRAYED);
             match next.link {
                 None if is_near(CORNER_REACH) || has_overshot => {}
                 Some(kind) if is_near(LINK_REACH) && senses.walker().is_grounded() => {
@@ -209,12 +213,12 @@ impl Route {
                 _ => return,
             }
             self.corners.pop();
-            self.leg_start = next.point;
+            self.segment_start = next.point;
         }
     }
 
     fn head_for_corner(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> Bearing {
-        let reaches_goal = self.plan.is_some_and(|plan| plan.reaches_goal);
+        let reaches_goal = self.request.is_some_and(|request| request.reaches_goal);
         let (after, next) = match *self.corners {
             [] => return Bearing { velocity: Vector::ZERO, gap: None, reaches_goal, is_safe: true },
             [_] if reaches_goal => return Bearing::straight_to(senses, trip.goal),

@@ -7,7 +7,6 @@ mod config;
 #[cfg(feature = "navigation")]
 mod crossing;
 mod drop_guard;
-mod errand;
 #[cfg(feature = "navigation")]
 mod following;
 mod pace;
@@ -15,14 +14,15 @@ mod progress;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod route;
 mod steering;
+mod task;
 
 use avoidance::Avoidance;
 pub use config::NavigatorConfig;
 pub use drop_guard::DropGuard;
-use errand::{Command, Errand};
 use progress::Progress;
 use rapier3d::prelude::{Real, Vector};
 use route::Route;
+use task::{Command, Task};
 
 use crate::abilities::{check_state, settings_methods};
 use crate::check::is_sane;
@@ -56,7 +56,7 @@ const SAME_PLACE: Real = 1.0;
 #[derive(Clone, Debug, Default)]
 pub struct Navigator {
     config: NavigatorConfig,
-    errand: Errand,
+    task: Task,
     /// Where the target last was, and whether its body has since been removed.
     last_seen: Option<Vector>,
     is_target_lost: bool,
@@ -75,13 +75,14 @@ struct Rest {
     goal: Vector,
     /// How far short of its place, as others may have been there first.
     gap: Real,
-    /// If they were, how soon it next looks whether they have gone.
+    /// If a crowd had the goal, how soon it next looks whether that has gone.
     next_look_in: Option<Real>,
 }
 
 stored!(Navigator, format 2 {
     config: NavigatorConfig,
-    errand: Errand,
+    #[serde(rename = "errand")]
+    task: Task,
     last_seen: Option<Vector>,
     is_target_lost: bool,
     rest: Option<Rest>,
@@ -91,7 +92,7 @@ stored!(Navigator, format 2 {
 });
 settings_methods!(Navigator, NavigatorConfig);
 
-/// Errands. These cannot fail: `update` reports a bad one. Each may be given again in every tick, and the same one
+/// Tasks. These cannot fail: `update` reports a bad one. Each may be given again in every tick, and the same one
 /// again changes nothing.
 impl Navigator {
     /// Goes to `target` and stops, with [`WalkerEvent::Arrived`](crate::WalkerEvent::Arrived).
@@ -99,37 +100,37 @@ impl Navigator {
     /// It stops beside a solid body, or behind a crowd that has the place. It sets off again if the body or the crowd
     /// goes, or if it is itself moved well away.
     pub fn go_to(&mut self, target: impl Into<Target>) {
-        self.take_on(Errand::Reach { target: target.into(), distance: None }, Command::GoTo);
+        self.take_on(Task::Reach { target: target.into(), distance: None }, Command::GoTo);
     }
 
     /// Keeps up with `target`, and comes no nearer than `distance` metres on the level.
     pub fn follow(&mut self, target: impl Into<Target>, distance: Real) {
-        self.take_on(Errand::Reach { target: target.into(), distance: Some(distance) }, Command::Follow);
+        self.take_on(Task::Reach { target: target.into(), distance: Some(distance) }, Command::Follow);
     }
 
     /// Goes to each of `stops` in turn, for ever, with an `Arrived` event at each.
     pub fn patrol(&mut self, stops: impl IntoIterator<Item = impl Into<Target>>) {
         let stops: Vec<Target> = stops.into_iter().map(Into::into).collect();
-        if !matches!(&self.errand, Errand::Patrol { stops: present, .. } if *present == stops) {
-            self.take_on(Errand::Patrol { stops, next: 0 }, Command::Patrol);
+        if !matches!(&self.task, Task::Patrol { stops: present, .. } if *present == stops) {
+            self.take_on(Task::Patrol { stops, next: 0 }, Command::Patrol);
         }
     }
 
-    /// Gives up its errand.
+    /// Gives up its task.
     pub fn stop(&mut self) {
         *self = Self { config: self.config, ..Self::default() };
     }
 
     /// What it is on its way to.
     pub fn target(&self) -> Option<Target> {
-        self.errand.target()
+        self.task.target()
     }
 
-    /// How it is getting on. With no errand it is [`Done`](Status::Done), and it is never `Paused`.
+    /// How it is getting on. With no task it is [`Done`](Status::Done), and it is never `Paused`.
     pub fn status(&self) -> Status {
         match self.rest {
             _ if self.is_target_lost => Status::TargetLost,
-            _ if self.errand.target().is_none() => Status::Done,
+            _ if self.task.target().is_none() => Status::Done,
             Some(Rest { is_at_goal: true, .. }) => Status::Done,
             Some(_) => Status::Unreachable,
             None if self.progress.is_blocked() => Status::Blocked,
@@ -143,19 +144,19 @@ impl Navigator {
         self.route.corners.iter().rev().copied()
     }
 
-    fn take_on(&mut self, errand: Errand, command: Command) {
-        let errand = if errand.is_sane() { errand } else { Errand::Refused(command) };
-        if errand == self.errand {
+    fn take_on(&mut self, task: Task, command: Command) {
+        let task = if task.is_sane() { task } else { Task::Refused(command) };
+        if task == self.task {
             return;
         }
         let is_same_place =
-            errand.target().zip(self.errand.target()).is_some_and(|(new, old)| new.is_near(&old, SAME_PLACE));
+            task.target().zip(self.task.target()).is_some_and(|(new, old)| new.is_near(&old, SAME_PLACE));
         if !is_same_place {
             self.route.forget_path();
             self.route.failures.clear();
             self.progress = Progress::default();
         }
-        self.errand = errand;
+        self.task = task;
         self.last_seen = None;
         self.is_target_lost = false;
         self.rest = None;
@@ -163,7 +164,7 @@ impl Navigator {
 
     fn validate(&self) -> Result<(), Error> {
         let are_parts_sane =
-            self.errand.is_sane() && self.route.is_sane() && self.avoidance.is_sane() && self.progress.is_sane();
+            self.task.is_sane() && self.route.is_sane() && self.avoidance.is_sane() && self.progress.is_sane();
         check_state(
             are_parts_sane
                 && self.last_seen.is_none_or(is_sane)
@@ -177,20 +178,20 @@ impl Navigator {
 impl Ability for Navigator {
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        match self.errand.goal(senses, self.last_seen) {
+        match self.task.goal(senses, self.last_seen) {
             Ok(Some(goal)) => self.pursue(senses, movement, &goal),
             Ok(None) => {}
             Err(error) => {
                 self.is_target_lost = matches!(error, Error::TargetMissing(_));
                 if self.is_target_lost {
-                    self.errand.pass_stop();
+                    self.task.pass_stop();
                 }
                 movement.fail(error);
             }
         }
     }
 
-    /// It keeps its errand, and finds its way afresh.
+    /// It keeps its task, and finds its way afresh.
     fn cancel(&mut self, why: CancelReason) {
         self.avoidance = Avoidance::default();
         self.progress = Progress::default();
@@ -204,7 +205,7 @@ impl Ability for Navigator {
         if !is_sane(offset) {
             return;
         }
-        self.errand.shift_origin(offset);
+        self.task.shift_origin(offset);
         self.route.shift_origin(offset);
         self.last_seen
             .iter_mut()

@@ -9,11 +9,13 @@ use crate::nav::search::Search;
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Route {
-    /// Those that are still to come, the next one last.
+    /// The corners that are still to come, the next one last.
     pub corners: Vec<PathCorner>,
-    /// What they were asked for, and where the leg to the next one began.
-    pub plan: Option<Plan>,
-    pub leg_start: Vector,
+    #[cfg_attr(feature = "serde", serde(rename = "plan"))]
+    pub request: Option<PathRequest>,
+    /// Where the straight walk to the next corner began.
+    #[cfg_attr(feature = "serde", serde(rename = "leg_start"))]
+    pub segment_start: Vector,
     pub search: Option<Search>,
     pub crossing: Option<Crossing>,
     /// The starts of links that it has failed at, once for each failure.
@@ -21,9 +23,11 @@ pub(super) struct Route {
     pub next_check_in: Real,
 }
 
+/// What the present path was asked for, and whether it gets there.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Plan {
+#[cfg_attr(feature = "serde", serde(rename = "Plan"))]
+pub(super) struct PathRequest {
     pub goal: Vector,
     #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))]
     pub mesh_version: u64,
@@ -45,19 +49,19 @@ impl Route {
     /// It still finishes any link that it is on.
     pub fn forget_path(&mut self) {
         self.corners.clear();
-        self.plan = None;
+        self.request = None;
         self.search = None;
     }
 
     pub fn shift_origin(&mut self, offset: Vector) {
         // A search is among the polygons of a mesh that has stayed behind, so it must begin again.
         if self.search.take().is_some() {
-            self.plan = None;
+            self.request = None;
         }
         let corners = self.corners.iter_mut().map(|corner| &mut corner.point);
         let link_ends = self.crossing.iter_mut().flat_map(|crossing| [&mut crossing.from, &mut crossing.to]);
-        let goal = self.plan.as_mut().map(|plan| &mut plan.goal);
-        for point in corners.chain(link_ends).chain(goal).chain(&mut self.failures).chain([&mut self.leg_start]) {
+        let goal = self.request.as_mut().map(|request| &mut request.goal);
+        for point in corners.chain(link_ends).chain(goal).chain(&mut self.failures).chain([&mut self.segment_start]) {
             *point += offset;
         }
     }
@@ -66,7 +70,11 @@ impl Route {
         let crossing =
             self.crossing.iter().flat_map(|crossing| [crossing.from, crossing.to, Vector::X * crossing.seconds]);
         let points = self.corners.iter().map(|corner| corner.point).chain(self.failures.iter().copied());
-        let rest = self.plan.map(|plan| plan.goal).into_iter().chain([self.leg_start, Vector::X * self.next_check_in]);
+        let rest = self
+            .request
+            .map(|request| request.goal)
+            .into_iter()
+            .chain([self.segment_start, Vector::X * self.next_check_in]);
         points.chain(crossing).chain(rest).all(is_sane) && self.search.as_ref().is_none_or(Search::is_sane)
     }
 }

@@ -5,12 +5,12 @@ use rapier3d::prelude::{Real, Vector};
 use super::arrival::{
     gap_to, has_been_left, has_thinned, is_crowded_out, is_level_with, is_there, is_up_against, is_vacant,
 };
-use super::avoidance::{Avoidance, Wish};
+use super::avoidance::{Avoidance, Preference};
 use super::bearing::Bearing;
 use super::drop_guard::safe_part;
-use super::errand::Goal;
 use super::pace::{drive, top_speed};
 use super::progress::Progress;
+use super::task::Goal;
 use super::{Navigator, Rest};
 use crate::math::capped;
 use crate::{Movement, Senses, WalkerEvent, WalkerState};
@@ -52,28 +52,37 @@ impl Navigator {
         }
 
         let top_speed = top_speed(senses, movement);
-        let wished = capped(bearing.velocity, top_speed);
-        self.progress.watch(senses, wished);
+        let preferred = capped(bearing.velocity, top_speed);
+        self.progress.watch(senses, preferred);
         let detour = self.config.clearance.and_then(|clearance| {
             let distance = bearing.gap.unwrap_or(Real::MAX);
             let stalled_for = self.progress.stalled_for();
             self.avoidance.detour(
                 senses,
-                &Wish { velocity: wished, top_speed, distance, clearance, stalled_for, quarry: goal.body },
+                &Preference {
+                    velocity: preferred,
+                    top_speed,
+                    distance,
+                    clearance,
+                    stalled_for,
+                    target_body: goal.body,
+                },
             )
         });
-        let mut velocity = detour.unwrap_or(wished);
+        let mut velocity = detour.unwrap_or(preferred);
         let may_fall = senses.walker().is_grounded() && (detour.is_some() || !bearing.is_safe);
         if let Some(max_drop) = self.config.max_drop.filter(|_| may_fall) {
             velocity = safe_part(senses, velocity, max_drop);
         }
         // A mesh's cells may round away a lip that the walker cannot step over.
-        if self.route.plan.is_some() && velocity == wished && self.progress.has_just_stalled_for(HOP_AFTER, senses.dt())
+        if self.route.request.is_some()
+            && velocity == preferred
+            && self.progress.has_just_stalled_for(HOP_AFTER, senses.dt())
         {
             movement.jump();
         }
-        let is_held_up = velocity.dot(wished) < HELD_UP * wished.length_squared();
-        let aim = self.avoidance.retreat().unwrap_or(if is_held_up { wished } else { velocity });
+        let is_held_up = velocity.dot(preferred) < HELD_UP * preferred.length_squared();
+        let aim = self.avoidance.retreat().unwrap_or(if is_held_up { preferred } else { velocity });
         drive(senses, movement, velocity, aim);
     }
 
@@ -106,7 +115,7 @@ impl Navigator {
             movement.announce(WalkerEvent::Arrived);
         }
         if goal.is_waypoint {
-            self.errand.pass_stop();
+            self.task.pass_stop();
             self.last_seen = None;
             // It keeps its stride for the one tick until it has the next stop in view.
             return drive(senses, movement, senses.relative_velocity(), Vector::ZERO);
@@ -136,7 +145,7 @@ impl Navigator {
     fn has_new_mesh(&self, senses: &Senses<'_>) -> bool {
         #[cfg(feature = "navigation")]
         if let Some(mesh) = senses.view().nav_mesh() {
-            return self.route.plan.is_none_or(|plan| plan.mesh_version != mesh.version());
+            return self.route.request.is_none_or(|request| request.mesh_version != mesh.version());
         }
         false
     }

@@ -139,14 +139,14 @@ fn a_guard_lets_a_player_run_down_stairs_at_full_speed() {
 }
 
 #[test]
-fn a_bad_errand_is_named_and_moves_nothing() {
-    type Errand = fn(&mut Navigator);
-    let errands: [(&str, Errand); 3] = [
+fn a_bad_task_is_named_and_moves_nothing() {
+    type Task = fn(&mut Navigator);
+    let tasks: [(&str, Task); 3] = [
         ("go_to", |navigator| navigator.go_to(Vector::NAN)),
         ("follow", |navigator| navigator.follow(Vector::X, -1.0)),
         ("patrol", |navigator| navigator.patrol([Vector::X; 0])),
     ];
-    for (name, give) in errands {
+    for (name, give) in tasks {
         let mut party = Party::among(60.0, &[floor()]);
         give(party.add(Vector::ZERO));
         assert_names::<()>(Err(party.try_tick().remove(0).1), name);

@@ -1,4 +1,4 @@
-//! Errands, targets and levels that change part of the way through.
+//! Tasks, targets and levels that change part of the way through.
 
 use super::party::Party;
 use crate::rig::*;
@@ -39,7 +39,7 @@ fn a_target_that_comes_down_from_a_roof_is_reached() {
 }
 
 #[test]
-fn a_new_errand_does_not_wait_for_the_search_of_the_old() {
+fn a_new_task_does_not_wait_for_the_search_of_the_old() {
     let mut party = yard_with(&[tower()]);
     search_slowly(party.add(Vector::X * 6.0));
     party.navigator(0).go_to(Vector::Y * 8.0);
@@ -49,7 +49,7 @@ fn a_new_errand_does_not_wait_for_the_search_of_the_old() {
 }
 
 #[test]
-fn a_new_errand_is_not_blocked_by_what_blocked_the_old() {
+fn a_new_task_is_not_blocked_by_what_blocked_the_old() {
     let mut party = Party::among(60.0, &[floor(), block([-9.0, 0.0, -2.0], [9.0, 4.0, -1.0])]);
     party.add(Vector::ZERO).go_to(Vector::Z * -5.0);
     party.until_all(Status::Blocked, 3.0);

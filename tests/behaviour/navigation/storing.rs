@@ -4,7 +4,7 @@ use super::party::Party;
 use crate::rig::*;
 
 /// Two groups swap sides of a wall and a gap, with searches that take many ticks.
-fn errands() -> Party {
+fn tasks() -> Party {
     let blocks = [
         block([-12.0, -1.0, -12.0], [12.0, 0.0, 4.0]),
         block([-12.0, -1.0, 5.5], [12.0, 0.0, 14.0]),
@@ -28,7 +28,7 @@ fn bits(party: &Party) -> Vec<[u32; 3]> {
 
 #[test]
 fn a_save_from_any_moment_carries_on_to_the_same_bits() {
-    let mut party = errands();
+    let mut party = tasks();
     for seconds in [0.05, 0.3, 0.1, 1.0, 2.0] {
         party.run(seconds);
         let mut copy: Party = postcard::from_bytes(&postcard::to_stdvec(&party).unwrap()).unwrap();
@@ -41,7 +41,7 @@ fn a_save_from_any_moment_carries_on_to_the_same_bits() {
 
 #[test]
 fn the_order_in_which_they_are_planned_changes_nothing() {
-    let (mut party, mut reversed) = (errands(), errands());
+    let (mut party, mut reversed) = (tasks(), tasks());
     reversed.npcs.reverse();
     party.run(6.0);
     reversed.run(6.0);
@@ -51,7 +51,7 @@ fn the_order_in_which_they_are_planned_changes_nothing() {
 
 #[test]
 fn a_damaged_mesh_is_refused_or_is_safe_to_use() {
-    let bytes = postcard::to_stdvec(errands().mesh()).unwrap();
+    let bytes = postcard::to_stdvec(tasks().mesh()).unwrap();
     let mut rng = fastrand::Rng::with_seed(5);
     let mut refused = 0;
     for round in 0..1500 {
@@ -71,7 +71,7 @@ fn a_damaged_mesh_is_refused_or_is_safe_to_use() {
 
 #[test]
 fn a_mesh_with_a_corner_outside_its_tile_is_refused() {
-    let mut stored = serde_json::to_value(errands().mesh()).unwrap();
+    let mut stored = serde_json::to_value(tasks().mesh()).unwrap();
     let mut tiles = stored["tiles"].as_array_mut().unwrap().iter_mut();
     *tiles.find_map(|tile| tile.pointer_mut("/polygons/0/corners/0/0")).unwrap() = 5.0e8.into();
     assert!(serde_json::from_value::<NavMesh>(stored).unwrap_err().to_string().contains("tiles"));

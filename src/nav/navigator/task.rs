@@ -11,7 +11,8 @@ const STANDING_ROOM: Real = 2.5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Errand {
+#[cfg_attr(feature = "serde", serde(rename = "Errand"))]
+pub(super) enum Task {
     #[default]
     None,
     /// With no distance, it goes as near as the target's own size allows.
@@ -35,7 +36,7 @@ pub(super) enum Command {
     Patrol,
 }
 
-/// Where the errand leads in this tick.
+/// Where the task leads in this tick.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
     pub point: Vector,
@@ -49,7 +50,7 @@ pub(super) struct Goal {
     pub is_lost: bool,
 }
 
-impl Errand {
+impl Task {
     pub fn target(&self) -> Option<Target> {
         match self {
             Self::Reach { target, .. } => Some(*target),

@@ -20,10 +20,10 @@ pub(super) struct Start {
 impl Start {
     pub fn at(point: Vector, waypoints: &Waypoints, is_loop: bool) -> Self {
         let mut start = Self { point, end_lengths: [0.0; 2 * END_PIECES] };
-        let route = Route { waypoints, start, is_loop };
+        let spline = Spline { waypoints, start, is_loop };
         let count = waypoints.points().len();
-        for piece in route.end_pieces() {
-            end_slot(piece, count).inspect(|slot| start.end_lengths[*slot] = route.piece(piece).length());
+        for piece in spline.end_pieces() {
+            end_slot(piece, count).inspect(|slot| start.end_lengths[*slot] = spline.piece(piece).length());
         }
         start
     }
@@ -34,13 +34,13 @@ impl Start {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Route<'a> {
+pub(super) struct Spline<'a> {
     pub waypoints: &'a Waypoints,
     pub start: Start,
     pub is_loop: bool,
 }
 
-impl Route<'_> {
+impl Spline<'_> {
     pub fn length(&self) -> f64 {
         self.distance_to(self.last_piece() + 1)
     }

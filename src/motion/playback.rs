@@ -4,13 +4,14 @@ use arrayvec::ArrayVec;
 use rapier3d::prelude::{RigidBodyHandle, RigidBodyType, Vector};
 
 use super::follower::Follower;
-use super::guide::{Guide, Progress};
+use super::guide::{Guide, GuideStatus};
 use super::{MotionEvent, Status};
 use crate::{Error, Plan, View, check};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Pilot {
+#[cfg_attr(feature = "serde", serde(rename = "Pilot"))]
+pub(super) struct Playback {
     pub body: RigidBodyHandle,
     follower: Follower,
     paused: bool,
@@ -19,7 +20,7 @@ pub(super) struct Pilot {
     events: ArrayVec<MotionEvent, 4>,
 }
 
-impl Pilot {
+impl Playback {
     pub fn new(body: RigidBodyHandle) -> Self {
         Self {
             body,
@@ -91,17 +92,19 @@ impl Pilot {
             return self.follower.hold(view, self.body, body);
         }
         let was_blocked = self.follower.is_blocked();
-        let (leg, mut goal) = self.follower.begin(view, self.body, body);
-        let progress = match guide.advance(&leg, &mut goal, view.dt) {
-            Ok(progress) => progress,
+        let (tick, mut setpoint) = self.follower.begin(view, self.body, body);
+        let status = match guide.advance(&tick, &mut setpoint, view.dt) {
+            Ok(status) => status,
             Err(error) => return self.follower.hold(view, self.body, body).with_error(error),
         };
-        if !std::mem::replace(&mut self.target_lost, goal.target_lost) && goal.target_lost {
+        if !std::mem::replace(&mut self.target_lost, setpoint.target_lost) && setpoint.target_lost {
             self.events.push(MotionEvent::TargetLost);
         }
-        self.events.extend(goal.step_started.map(MotionEvent::StepStarted));
+        self.events.extend(setpoint.step_started.map(MotionEvent::StepStarted));
         // It is done only once a tick finds nothing left to do, so that `Done` means there and at rest.
-        if matches!(progress, Progress::Finished { spare } if spare >= view.dt) && (leg.on_path || goal.follows_body) {
+        if matches!(status, GuideStatus::Finished { spare } if spare >= view.dt)
+            && (tick.on_path || setpoint.follows_body)
+        {
             self.done = true;
             self.events.push(MotionEvent::Finished);
             return self.follower.hold(view, self.body, body);
@@ -109,61 +112,61 @@ impl Pilot {
         if self.follower.is_blocked() && !was_blocked {
             self.events.push(MotionEvent::Blocked);
         }
-        self.follower.pursue(&leg, goal)
+        self.follower.pursue(&tick, setpoint)
     }
 
-    /// Checks a stored pilot, given whether its guide's memory is sound.
+    /// Checks a stored playback, given whether its guide's memory is sound.
     pub fn validate(&self, guide_is_sane: bool) -> Result<(), Error> {
         check::require(guide_is_sane && self.follower.is_sane(), "memory", "out of range", "as a controller stored it")
     }
 }
 
-/// The parts of a motion's public face that are the same for all of them.
-macro_rules! piloted {
+/// Gives a motion the methods that all of them share, and makes it a controller.
+macro_rules! motion_methods {
     ($name:ident, $guide:ident) => {
         impl $name {
             /// How it is getting on, as of the last update.
             pub fn status(&self) -> $crate::Status {
-                self.pilot.status()
+                self.playback.status()
             }
 
             /// What happened in the last update.
             pub fn events(&self) -> &[$crate::MotionEvent] {
-                self.pilot.events()
+                self.playback.events()
             }
 
             /// Stops its clock. The body is held still while the controller is updated.
             pub fn pause(&mut self) {
-                self.pilot.set_paused(true);
+                self.playback.set_paused(true);
             }
 
             /// Carries on from wherever the body now is.
             pub fn resume(&mut self) {
-                self.pilot.set_paused(false);
+                self.playback.set_paused(false);
             }
         }
 
         impl $crate::Controller for $name {
             fn body(&self) -> rapier3d::prelude::RigidBodyHandle {
-                self.pilot.body
+                self.playback.body
             }
 
             #[inline]
             fn plan(&mut self, view: &$crate::View<'_>) -> $crate::Plan {
-                self.pilot.plan(view, &mut self.$guide)
+                self.playback.plan(view, &mut self.$guide)
             }
 
             fn shift_origin(&mut self, offset: rapier3d::prelude::Vector) {
-                self.pilot.shift_origin(&mut self.$guide, offset);
+                self.playback.shift_origin(&mut self.$guide, offset);
             }
 
             fn release(&mut self, physics: &mut dyn $crate::AsPhysics) {
-                self.pilot.let_go();
+                self.playback.let_go();
                 // A body that is already gone needs no waking.
-                let _ = $crate::Plan::new(self.pilot.body).with_wake(true).apply(physics);
+                let _ = $crate::Plan::new(self.playback.body).with_wake(true).apply(physics);
             }
         }
     };
 }
 
-pub(super) use piloted;
+pub(super) use motion_methods;

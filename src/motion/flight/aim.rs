@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use crate::math::{flatten, intercept};
-use crate::motion::guide::Leg;
+use crate::motion::guide::MotionTick;
 use crate::motion::tracker::Sighting;
 
 /// A dynamic body that is slower than the plane is led by no more than this many seconds. It may do anything meanwhile.
@@ -15,14 +15,14 @@ const MOST_SAG: Real = 0.3;
 const GROUND_CLEARANCE: Real = 0.1;
 
 /// A target, as the plane sees it.
-pub struct Quarry {
+pub struct RelativeTarget {
     pub offset: Vector,
     /// As much of its velocity as can be trusted to last.
     velocity: Vector,
     body: Option<RigidBodyHandle>,
 }
 
-impl Quarry {
+impl RelativeTarget {
     pub fn still(offset: Vector) -> Self {
         Self { offset, velocity: Vector::ZERO, body: None }
     }
@@ -30,7 +30,7 @@ impl Quarry {
     /// `project` leaves out what the flight cannot follow.
     #[inline]
     pub fn seen(
-        leg: &Leg,
+        tick: &MotionTick,
         offset: Vector,
         target: &Sighting,
         body: Option<RigidBodyHandle>,
@@ -39,7 +39,7 @@ impl Quarry {
         if target.shift == Vector::ZERO {
             return Self::still(offset);
         }
-        let view = leg.view;
+        let view = tick.view;
         let (down, pull) = view.gravity.normalize_and_length();
         let sag = target.miss.dot(down) / (pull * view.dt * view.dt);
         // What hops, bounces or falls will be going another way long before the plane gets there.
@@ -54,14 +54,14 @@ impl Quarry {
 
     /// The offset to fly towards, for a plane at `position` and `speed`.
     #[inline(always)]
-    pub fn aim(&self, leg: &Leg, up: Vector, position: Vector, speed: Real) -> Vector {
-        if self.is_still() { self.offset } else { self.offset + self.lead(leg, up, position + self.offset, speed) }
+    pub fn aim(&self, tick: &MotionTick, up: Vector, position: Vector, speed: Real) -> Vector {
+        if self.is_still() { self.offset } else { self.offset + self.lead(tick, up, position + self.offset, speed) }
     }
 
     /// How far ahead of the target, which is at `place`, to aim.
     #[inline(never)]
-    fn lead(&self, leg: &Leg, up: Vector, place: Vector, speed: Real) -> Vector {
-        let view = leg.view;
+    fn lead(&self, tick: &MotionTick, up: Vector, place: Vector, speed: Real) -> Vector {
+        let view = tick.view;
         let mut lead = intercept(self.offset, self.velocity, speed) - self.offset;
         let is_dynamic = self.body.and_then(|body| view.bodies.get(body)).is_some_and(RigidBody::is_dynamic);
         if is_dynamic && self.velocity.length_squared() < speed * speed {

@@ -83,6 +83,9 @@ fn it_goes_down_a_drop_only_if_its_setting_allows() {
         let (height, status) = if depth < 1.0 { (0.0, Status::Done) } else { (depth, Status::Blocked) };
         assert_near(party.feet(0).y, height, 0.02);
         assert_eq!(party.status(0), status);
+        if status == Status::Done {
+            party.assert_all_are_there();
+        }
     });
 }
 

@@ -7,10 +7,8 @@ use crate::rig::*;
 #[track_caller]
 fn cross(party: &mut Party, trips: &[(Vector, Vector)], limit: Real) {
     trips.iter().for_each(|(start, goal)| party.add(*start).go_to(*goal));
+    party.done_within = 0.6;
     party.until_all(Status::Done, limit);
-    for (index, (_, goal)) in trips.iter().enumerate() {
-        assert_at(party.feet(index), *goal, 0.6);
-    }
 }
 
 #[track_caller]
@@ -51,6 +49,8 @@ fn two_hundred_pass_a_door_both_ways_and_none_stops_in_it() {
         let place = |index: usize| v(1.6 * (index % 10) as Real - 7.2, 0.0, 6.0 + 1.6 * (index / 10) as Real);
         let trips = (0..100).flat_map(|index| [(place(index), -place(99 - index)), (-place(index), place(99 - index))]);
         trips.for_each(|(start, goal)| party.add(start).go_to(goal));
+        // One that has arrived stays done until others have jostled it eight radii away.
+        party.done_within = 8.0 * party.config.body.radius;
         party.watch_until_all(Status::Done, 120.0, |party| {
             for index in (0..200).filter(|index| party.status(*index) == Status::Done) {
                 let past_the_door = party.feet(index).z * [-1.0, 1.0][index % 2];
@@ -67,6 +67,7 @@ fn fifty_with_one_goal_settle_round_it_and_sleep() {
         for index in 0..50 {
             party.add(bearing(arc / 50.0 * index as Real) * (12.0 + (index % 5) as Real)).go_to(Vector::ZERO);
         }
+        party.done_within = 7.0;
         party.until_all(Status::Done, 20.0);
         party.run(5.0);
         for index in 0..50 {
@@ -105,5 +106,8 @@ fn it_goes_round_a_heavy_crate_and_is_blocked_by_one_that_fills_a_passage() {
         party.watch(5.0, |party| {
             assert_eq!(party.status(0), if half_width > 1.0 { Status::Done } else { Status::Blocked })
         });
+        if half_width > 1.0 {
+            party.assert_all_are_there();
+        }
     });
 }

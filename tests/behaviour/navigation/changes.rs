@@ -77,8 +77,8 @@ fn it_stops_beside_a_fixed_body_that_the_mesh_goes_round() {
     let (well, _) = party.world.insert(RigidBodyBuilder::fixed(), ColliderBuilder::cuboid(1.0, 3.0, 1.0));
     let mut party = party.baked();
     party.add(Vector::X * 7.0).go_to(well);
+    party.done_within = 2.0;
     party.until_all(Status::Done, 4.0);
-    assert!(party.feet(0).length() < 2.0);
 }
 
 #[test]
@@ -86,6 +86,7 @@ fn a_follower_keeps_its_distance_round_a_corner() {
     let mut party = yard_with(&[tower()]);
     let mark = party.world.insert_body(RigidBodyBuilder::fixed().translation(v(0.0, 0.0, -3.0)));
     party.add(v(3.0, 0.0, 20.0)).follow(mark, 8.0);
+    party.done_within = 8.2;
     party.until_all(Status::Done, 6.0);
     assert!((6.5..8.2).contains(&party.feet(0).distance(Vector::Z * -3.0)), "{}", party.feet(0));
 }

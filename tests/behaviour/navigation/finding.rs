@@ -122,6 +122,7 @@ fn it_goes_round_costly_ground_unless_that_is_further_than_the_cost_is_worth() {
         let mut furthest: Real = 0.0;
         party.watch(12.0, |party| furthest = furthest.max(party.feet(0).x));
         assert_eq!((party.status(0), furthest > 19.0), (Status::Done, goes_round));
+        party.assert_all_are_there();
     }
 }
 
@@ -150,6 +151,7 @@ fn sent_closer_to_a_bench_than_it_can_stand_it_stops_against_that() {
         let blocks = [block([-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]), block([-2.0, 0.0, -1.0], [2.0, 0.8, 0.0])];
         let mut party = Party::among(rate, &blocks).baked();
         party.add(v(1.0, 0.0, 4.0)).go_to(Vector::Z * room);
+        party.done_within = party.config.body.radius + 0.1 - room;
         party.until_all(Status::Done, 2.5);
         assert_at(party.feet(0), Vector::Z * party.config.body.radius, 0.1);
     });

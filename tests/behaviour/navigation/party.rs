@@ -12,6 +12,8 @@ pub struct Party {
     pub config: WalkerConfig,
     pub mesh: Option<NavMesh>,
     pub time: Real,
+    /// How far from its target one that is done may be, for a default walker. It is more for a crowd or a follower.
+    pub done_within: Real,
     /// For each, how often it has said that it has arrived, and for how long it has touched a dynamic body.
     pub arrivals: Vec<usize>,
     pub touching: Vec<Real>,
@@ -38,6 +40,7 @@ impl Party {
             config: WalkerConfig::default(),
             mesh: None,
             time: 0.0,
+            done_within: 0.2,
             arrivals: Vec::new(),
             touching: Vec::new(),
         }
@@ -123,7 +126,17 @@ impl Party {
         self.watch(seconds, |_| ());
     }
 
-    /// Runs until all have `status`, and returns how long that took.
+    #[track_caller]
+    pub fn assert_all_are_there(&self) {
+        let allowed = self.done_within * self.config.body.radius / WalkerConfig::default().body.radius;
+        for (index, npc) in self.npcs.iter().enumerate() {
+            if let Some(place) = npc.abilities.0.target().and_then(|target| target.position(&View::from(&self.world))) {
+                assert_at(self.feet(index), place, allowed);
+            }
+        }
+    }
+
+    /// Runs until all have `status`, and returns how long that took. To be done, they must also be there.
     #[track_caller]
     pub fn until_all(&mut self, status: Status, limit: Real) -> Real {
         self.watch_until_all(status, limit, |_| ())
@@ -137,7 +150,12 @@ impl Party {
             self.tick();
             each(self);
             let late: Vec<_> = (0..self.npcs.len()).filter(|index| self.status(*index) != status).collect();
-            let Some(&first) = late.first() else { return self.time - start };
+            let Some(&first) = late.first() else {
+                if status == Status::Done {
+                    self.assert_all_are_there();
+                }
+                return self.time - start;
+            };
             let (count, feet, found) = (late.len(), self.feet(first), self.status(first));
             assert!(
                 self.time - start < limit,

@@ -63,7 +63,10 @@ macro_rules! stored {
     ($name:ident, format $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
         stored!(@traits $name $newest [serde(deny_unknown_fields)] { $($(#[$how])* $field: $type),* });
     };
-    (@traits $name:ident $newest:literal [$options:meta] { $($(#[$how:meta])* $field:ident: $type:ty),* } $($extra:item)?) => {
+    (
+        @traits $name:ident $newest:literal [$options:meta] { $($(#[$how:meta])* $field:ident: $type:ty),* }
+        $($extra:item)?
+    ) => {
         const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;
         #[cfg(feature = "serde")]
         const _: () = {

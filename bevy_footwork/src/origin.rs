@@ -8,8 +8,8 @@ use crate::{Controlled, Targeting, Uses};
 /// Trigger it in the system that adds this offset to every root `Transform`, to shift the world's origin.
 ///
 /// Every controller, ability and [`Targeting::Point`] then moves by it too, in every rapier context. A navigation mesh
-/// does not, and nor do the points in a [`StartMotion`](crate::StartMotion) that is still waiting for its body. An offset
-/// that is not finite is ignored.
+/// does not, and nor do the points in a [`StartMotion`](crate::StartMotion) that is still waiting for its body. An
+/// offset that is not finite is ignored.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct OriginShifted(pub Vec3);
 

@@ -1,6 +1,6 @@
 //! Finding the way: a mesh of where walkers can go, the queries on it, and the ability that follows it.
 //!
-//! `corner` and `search` are built without the `navigation` feature too, so that a navigator is stored alike either way.
+//! `corner` and `search` are built without the `navigation` feature too, so a navigator is stored alike either way.
 
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod corner;

@@ -43,7 +43,7 @@ pub(in crate::nav) struct Graph {
 
 impl Graph {
     /// The polygons, joined only by walking.
-    pub fn new(grid: Grid, tiles: &[Tile]) -> Self {
+    pub(super) fn new(grid: Grid, tiles: &[Tile]) -> Self {
         let mut graph = Self { grid, nodes: Vec::new(), tiles: BTreeMap::new() };
         for tile in tiles {
             let first = graph.nodes.len();

@@ -116,7 +116,7 @@ impl Follower {
     }
 
     /// How far off its path rounding alone can put the body.
-    #[inline(always)]
+    #[inline]
     fn rounding(view: &View<'_>, position: Vector) -> Real {
         POSITION_NOISE * view.parameters.length_unit + RELATIVE_NOISE * position.abs().element_sum()
     }

@@ -20,7 +20,7 @@ pub(super) trait Guide {
     fn shift_origin(&mut self, offset: Vector);
 
     /// A short cut for an undisturbed body: its next position and rotation, within rapier's caps.
-    #[inline(always)]
+    #[inline]
     fn advance_quickly(&mut self, _: &View<'_>, _: &RigidBody) -> Option<(Vec3A, Rotation)> {
         None
     }

@@ -166,13 +166,13 @@ impl Tracker {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn repeats(change: Vector, earlier: Vector) -> bool {
     change.distance_squared(earlier) < 0.25 * change.length_squared()
 }
 
 /// Whether `speed`, in length units a second, would make `change` in a tick.
-#[inline(always)]
+#[inline]
 fn is_within(tick: &MotionTick, change: Vector, speed: Real) -> bool {
     let most = speed * tick.view.parameters.length_unit * tick.view.dt;
     change.length_squared() <= most * most

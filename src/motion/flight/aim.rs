@@ -53,7 +53,7 @@ impl RelativeTarget {
     }
 
     /// The offset to fly towards, for a plane at `position` and `speed`.
-    #[inline(always)]
+    #[inline]
     pub fn aim(&self, tick: &MotionTick, up: Vector, position: Vector, speed: Real) -> Vector {
         if self.is_still() { self.offset } else { self.offset + self.lead(tick, up, position + self.offset, speed) }
     }

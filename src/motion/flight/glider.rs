@@ -131,13 +131,13 @@ impl Glider {
         (shift, warning)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn nose(&self, frame: &Frame) -> Vector {
         turned(self.attitude(), frame.local_nose.into()).into()
     }
 
     /// Turns its `nose` by `angle` about `axis`, and returns the heading half-way through, which the chord runs along.
-    #[inline(always)]
+    #[inline]
     pub fn turn(&mut self, nose: Vector, axis: Vector, angle: Real) -> Vector {
         let (sin, cos) = sin_cos(0.5 * angle);
         let (nose, axis) = (Vec3A::from(nose), Vec3A::from(axis));
@@ -146,7 +146,7 @@ impl Glider {
     }
 
     /// Whether it is neither banked nor upside down.
-    #[inline(always)]
+    #[inline]
     pub fn has_level_wings(&self, frame: &Frame, nose: Vector) -> bool {
         let wing = turned(self.attitude(), frame.local_right.into());
         let up = Vec3A::from(frame.up);

@@ -141,7 +141,7 @@ impl Flight {
 }
 
 impl Guide for Flight {
-    #[inline(always)]
+    #[inline]
     fn advance_quickly(&mut self, view: &View<'_>, body: &RigidBody) -> Option<(Vec3A, Rotation)> {
         self.cruise(view, body)
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::rig::*;
-use crate::storage::{fixture, load_both, write_fixture};
+use crate::storage::{fixture, load_both, respell_as_format_1, write_fixture};
 
 const RATE: Real = 60.0;
 /// How many ticks of what came next are kept.
@@ -61,7 +61,7 @@ impl Scene {
     }
 
     fn reports(&self) -> String {
-        let reports = match &self.agent {
+        let mut reports = match &self.agent {
             Agent::Walker(it) => {
                 json!([
                     it.config(),
@@ -78,6 +78,7 @@ impl Scene {
             Agent::Arc(it) => json!([it.config(), it.status(), it.target(), it.progress(), it.events()]),
             Agent::Sequence(it) => json!([it.status(), it.current_step(), it.events()]),
         };
+        respell_as_format_1(&mut reports);
         reports.to_string()
     }
 

@@ -103,7 +103,8 @@ pub use walker::{
     WalkerHit, WalkerState,
 };
 pub use world::{
-    AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, update_all,
+    AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, shift_world,
+    update_all,
 };
 pub use {nalgebra, rapier3d};
 

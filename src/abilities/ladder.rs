@@ -178,7 +178,7 @@ impl LadderClimb {
             }
         } else if is_on_rungs && push.is_some() && senses.ground_under(senses.feet(), stride + slack).is_some() {
             movement.set_down();
-            return Some(State::default());
+            return Some(State::Off(Rebound::STEPPED_OFF));
         }
 
         let rise = match (is_on_rungs, goes_up, goes_down) {

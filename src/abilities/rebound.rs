@@ -22,6 +22,8 @@ pub(super) struct Rebound {
 
 impl Rebound {
     pub const LET_GO: Self = Self { time_left: REGRAB_TIME, away: Vector::ZERO };
+    /// At the foot of a ladder, which a stick that turns with the walker would otherwise take and leave in every tick.
+    pub const STEPPED_OFF: Self = Self { time_left: 0.5 * REGRAB_TIME, away: Vector::ZERO };
 
     /// Jumps from `wall`, at `speed` away from it and `rise` upwards.
     pub fn jump(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place, speed: Real, rise: Real) -> Self {

@@ -39,13 +39,15 @@ impl Water {
             return None;
         }
         let seam = SEAM * senses.scale();
+        let is_swimming = senses.walker().state() == WalkerState::Swimming;
+        // A swimmer stays in until all of it is out, or a current at the water's side would put it in and out.
+        let reach = if is_swimming { senses.walker().config().body.radius } else { seam };
         let (ahead, left) = senses.up().any_orthonormal_pair();
         let mut offsets = [Vector::ZERO, ahead, left, -ahead, -left].into_iter();
-        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.sensor, senses.feet() + offset * seam))?;
+        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.sensor, senses.feet() + offset * reach))?;
         let height = senses.walker().config().body.height;
         // Water that it is only reaching up into, from below, does not bear it.
-        let is_in = top > 0.0
-            && (bottom < 0.5 * height || (bottom < height + seam && senses.walker().state() == WalkerState::Swimming));
+        let is_in = top > 0.0 && (bottom < 0.5 * height || (bottom < height + seam && is_swimming));
         is_in.then_some(Self {
             depth: top,
             body: volume.sensor.parent(),

@@ -8,6 +8,7 @@ mod collide;
 mod commands;
 mod config;
 mod parts;
+mod portable;
 mod queries;
 mod reshaping;
 mod sense;

@@ -77,7 +77,7 @@ impl Walker {
 
     /// What is underfoot, which may be too steep to stand on.
     pub fn ground(&self) -> Option<Ground> {
-        self.parts.memory.support.underfoot()
+        self.parts.memory.support.ground()
     }
 
     /// The index of the triangle underfoot, if its [`ground`](Self::ground) is a mesh or a heightfield.
@@ -130,13 +130,13 @@ impl Walker {
 
     /// Whether a press would make it jump now: from the ground, just after a ledge, or with an air jump.
     pub fn can_jump(&self) -> bool {
-        self.is_in_control()
+        self.takes_presses()
             && self.parts.memory.jump.is_possible(&self.config().jump, self.parts.memory.support.is_firm())
     }
 
     /// Whether [`dash`](Self::dash) would make it dash now.
     pub fn can_dash(&self) -> bool {
-        self.is_in_control()
+        self.takes_presses()
             && self.parts.memory.dash.is_possible(&self.config().dash, self.parts.memory.support.is_firm())
     }
 
@@ -145,7 +145,8 @@ impl Walker {
         self.parts.memory.jump.was_from_air() && !self.is_grounded()
     }
 
-    fn is_in_control(&self) -> bool {
+    /// Whether the next update would heed a press, as far as is known now.
+    fn takes_presses(&self) -> bool {
         self.parts.memory.stun.is_idle() && *self.parts.memory.support.held_by() != HeldBy::Ability
     }
 }

@@ -62,6 +62,8 @@ impl Reshaping {
             return;
         };
         let shape = build.shape_for(collider, size);
+        let is_new_width = collider.shape().as_capsule().is_none_or(|capsule| capsule.radius != size.radius);
+        let needs_shins = needs_shins || (is_new_width && build.config().body.shins);
         self.is_turned_over = !is_turned_over;
         let turn = if self.is_turned_over { turn_over(&*shape) } else { Pose::IDENTITY };
         plan.set_reshape(Reshape {
@@ -69,7 +71,7 @@ impl Reshaping {
             shape,
             mass: Some(build.config().body.mass),
             pose: Some(coming_pose(collider, Some(body)) * turn),
-            sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, may_add_shins)).flatten(),
+            sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),
         });
         plan.set_wake(true);
     }
@@ -97,10 +99,11 @@ fn change_of_shins(
     build: &Build,
     body: &RigidBody,
     capsule: &Collider,
+    size: Size,
     may_add: bool,
 ) -> Option<SensorChange> {
     let existing = body.colliders().iter().copied().find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
-    let shins = build.config().shin_builder();
+    let shins = build.config().shins(size);
     match (existing, build.config().body.shins) {
         (Some(handle), true) => Some(SensorChange::Enable(handle, shins.shape)),
         (Some(handle), false) => Some(SensorChange::Disable(handle)),

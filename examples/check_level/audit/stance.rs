@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use footwork::WalkerState;
+use footwork::{WalkerEvent, WalkerState};
 use rapier3d::prelude::*;
 
 use super::observed::{Figure, Observed, TOUCHING};
@@ -16,6 +16,8 @@ const OFF_GROUND_TIME: Real = 0.3;
 const FOOTING_CHANGES: usize = 6;
 const STATE_CHANGES: usize = 8;
 const FLICKER_TIME: Real = 0.5;
+/// A landing faster than this, in m/s, ends a fall of over 0.1 m.
+const REAL_FALL: Real = 1.5;
 /// Once it has stood with the stick released for this many seconds, it may move no further than this.
 const SETTLING_TIME: Real = 0.5;
 const DRIFT: Real = 0.01;
@@ -52,6 +54,11 @@ impl StanceCheck {
             // The changes that the game forces are not the walker's flicker.
             (self.footing, self.state) = Default::default();
         }
+        let is_real_fall = |event: &WalkerEvent| matches!(event, WalkerEvent::Landed { impact_speed, .. } if *impact_speed > REAL_FALL);
+        if walker.config().ground.snap_distance.is_none() && walker.events().iter().any(is_real_fall) {
+            // One that does not snap to the ground is meant to fall from each stair.
+            self.footing = Default::default();
+        }
         let faults = [
             (self.sunk_for >= OFF_GROUND_TIME, "has its feet sunk"),
             (self.hovering_for >= OFF_GROUND_TIME, "hovers"),
@@ -72,7 +79,9 @@ impl StanceCheck {
         // One that was thrown, or has just shrunk, can need longer than usual to brake.
         let speed = (seen.velocity() - carried).with_y(0.0).length();
         let full_braking = seen.walker.config().stride.braking.unwrap_or(Real::INFINITY) * dt;
-        let is_braking = std::mem::replace(&mut self.last_speed, speed) - speed > 0.5 * full_braking;
+        // Along a wall, only a part of its braking shows.
+        let least_braking = if seen.walker.hits().is_empty() { 0.5 } else { 0.1 } * full_braking;
+        let is_braking = std::mem::replace(&mut self.last_speed, speed) - speed > least_braking;
         self.idle_for = match self.idle_for {
             _ if is_swept_off || !is_left_standing(seen) => 0.0,
             seconds if is_braking && seconds < SETTLING_TIME => (seconds + dt).min(SETTLING_TIME - 3.0 * dt),

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::travel::{Drive, Travel};
 use crate::math::{greater, level_share_on_slope, speed_along_slope, within};
-use crate::walker::config::tolerances::{LEAST_LEAN, STEP_SPEED};
+use crate::walker::config::tolerances::STEP_SPEED;
 use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
@@ -12,6 +12,8 @@ use crate::walker::state::{Ground, HeldBy};
 /// is steeper than the steepest stairs, and about as fast along the slope as the walker is on the level.
 const CLIMB_SHARE: Real = 0.92;
 const STEP_STRIDE: Real = 0.72;
+/// Velocities are divided by the share that is left for level travel, so it is never less than this.
+const LEAST_SHARE: Real = 0.01;
 
 /// How fast the feet can catch up with a step.
 #[inline]
@@ -28,7 +30,7 @@ pub fn horizontal_share(stance: &Stance, ground: &Foothold, drive: &Drive) -> Re
         return 1.0;
     }
     let climb = ground.gradient.dot(drive.own);
-    let on_slope = greater(level_share_on_slope(drive.own.length_squared(), climb), LEAST_LEAN);
+    let on_slope = greater(level_share_on_slope(drive.own.length_squared(), climb), LEAST_SHARE);
     let height_error = ground.height.abs() - stance.tolerance();
     if height_error <= 0.0 {
         return on_slope;

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::slide::Slide;
 use super::travel::{Drive, Travel};
 use crate::walker::config::tolerances::STEP_SPEED;
-use crate::walker::sense::{GroundQuery, SenseCache, Stance};
+use crate::walker::sense::{GroundQuery, SenseCache, Stance, velocity_on_boarding};
 use crate::walker::state::{HeldBy, HitList};
 
 pub fn move_freely(
@@ -19,15 +19,16 @@ pub fn move_freely(
     slide.run_in_air(cache);
     let mut velocity = slide.clipped.velocity;
     let mut vertical = velocity.dot(stance.up);
-    let floor_height = slide.footing().map(|footing| footing.height);
-    if let Some(height) = floor_height {
+    let floor = slide.footing();
+    if let Some(floor) = &floor {
         // The feet are not solid, so keeping them out of the floor is our job. Rising over a step is not momentum.
-        let over_floor = (height * stance.inv_dt).min(wanted.length().max(STEP_SPEED * stance.unit));
+        let floor_rise = (velocity_on_boarding(stance, floor, drive.platform) - drive.platform).dot(stance.up);
+        let over_floor = floor_rise + (floor.height * stance.inv_dt).min(wanted.length().max(STEP_SPEED * stance.unit));
         velocity += stance.up * (over_floor - vertical).max(0.0);
         vertical = vertical.max(0.0);
     }
     let own = stance.flatten(velocity);
     let mut travel = Travel { own, vertical, ..Travel::new(velocity + slide.clipped.nudge, HeldBy::Ability, drive) };
-    slide.describe(floor_height, Vector::ZERO, &mut travel, hits);
+    slide.describe(floor.map(|floor| floor.height), Vector::ZERO, &mut travel, hits);
     travel
 }

@@ -9,7 +9,7 @@ use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
 use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
-use crate::walker::sense::{Foothold, Footing, GroundQuery, Scope, SenseCache, Stance};
+use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance};
 use crate::walker::state::{Ground, HeldBy, HitList};
 
 pub enum OnGround {
@@ -64,17 +64,18 @@ fn slide_over_ground<'a>(
     if let Some(crease) = &slide.crease {
         query.velocity = crease.centred(stance, query.velocity);
     }
-    let mut travel = match (slide.footing(), slide.answer.barrier) {
-        (Some(footing), _) if is_resting && footing.collider == ground.underfoot.handle => {
+    let GroundAnswer { steep, barrier, .. } = slide.answer;
+    let backs_out = barrier.is_some_and(|barrier| query.velocity.dot(barrier.normal) > 0.0);
+    let is_in_face = steep.is_some_and(|face| face.height > query.ground_height);
+    let mut travel = match slide.footing() {
+        Some(footing) if is_resting && footing.collider == ground.underfoot.handle => {
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
         }
-        (Some(footing), _) => step_onto(stance, &footing, Some(ground), &query, &drive),
-        (None, Some(barrier)) => {
-            let backs_out = query.velocity.dot(barrier.normal) > 0.0;
-            keep_footing(stance, ground, if backs_out { query.velocity } else { Vector::ZERO }, &drive)
-        }
-        (None, None) => {
-            let is_slipping = slide.answer.steep.is_some_and(|face| face.height > query.ground_height - stance.step)
+        Some(footing) => step_onto(stance, &footing, Some(ground), &query, &drive),
+        None if barrier.is_some() && !backs_out => keep_footing(stance, ground, Vector::ZERO, &drive),
+        None if backs_out && is_in_face => keep_footing(stance, ground, query.velocity, &drive),
+        None => {
+            let is_slipping = steep.is_some_and(|face| face.height > query.ground_height - stance.step)
                 || slide.contacts.is_against_slope();
             return OnGround::Leaves { own: drive.own, rise: query.gradient.dot(query.velocity), is_slipping };
         }

@@ -1,9 +1,10 @@
-//! Taking a velocity through the world. A mover reads the world and returns a [`Travel`], and changes no state.
+//! Taking a velocity through the world. A mover reads the world and returns a [`Travel`]. It writes only to the cache.
 //!
 //! There are three: on the [`ground`], through the [`air`], and [`free`]. Outside open space each makes one [`slide`]:
 //! it finds the [`contacts`], turns them into one list of [`constraints`], and has the [`solver`] slide along those.
 
 mod air;
+mod classify;
 mod constraints;
 mod contacts;
 mod crease;

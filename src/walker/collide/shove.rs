@@ -3,12 +3,15 @@
 use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
+use crate::math::capped;
 use crate::walker::config::marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
 use crate::world::plan::Impulse;
 
 /// A short walker is pushed this far to the side for each step ahead. Pushed straight on, it would stay in the way.
 const ASIDE: Real = 0.7;
+/// How much further one push takes a short walker in a tick, in its own radii.
+const UNPLANNED_STRIDE: Real = 0.75;
 
 impl Contacts<'_> {
     /// The push that the walker gives to the low dynamic body that is most in its way.
@@ -57,6 +60,8 @@ impl Contacts<'_> {
         let excess = closing - (gap * stance.inv_dt).max(-GENTLE_SPEED * stance.unit);
         let across = stance.up.cross(normal);
         let aside = across * (contact.velocity - wanted).dot(across).signum();
-        (excess > 0.0).then_some((aside * ASIDE - normal) * excess)
+        // The other has planned its step already, and must not be sent through a wall that it has not looked for.
+        let its_radius = stance.view.colliders[contact.collider].shape().as_capsule().map_or(Real::MAX, |it| it.radius);
+        (excess > 0.0).then(|| capped((aside * ASIDE - normal) * excess, its_radius * stance.inv_dt * UNPLANNED_STRIDE))
     }
 }

@@ -13,15 +13,9 @@ impl Contacts<'_> {
     /// Adds what stood in the way of a tick that was clipped to `velocity`, and in which the walker had `acceleration`.
     pub fn add_hits(&self, barrier: Option<Barrier>, velocity: Vector, acceleration: Vector, hits: &mut HitList) {
         let stance = self.stance;
-        for (index, contact) in self.list.iter().enumerate().filter(|(_, contact)| contact.kind != Kind::Passable) {
-            let stops_as_wall = contact.kind == Kind::Edge && self.query.on_ground;
-            let (normal, gap) =
-                if stops_as_wall { self.level_approach(contact) } else { (contact.normal, contact.gap) };
-            let closing = (contact.velocity - self.wanted).dot(normal);
-            let gap_after = gap - (contact.velocity - velocity).dot(normal) * stance.dt;
-            if closing <= REST_SPEED * stance.unit || closing * stance.dt <= gap || gap_after > stance.tolerance() {
-                continue;
-            }
+        for (index, contact) in self.list.iter().enumerate() {
+            let Some((normal, gap)) = self.stop_at(contact, velocity) else { continue };
+            let closing = (contact.velocity - self.wanted).dot(normal).max(REST_SPEED * stance.unit);
             // The wanted velocity is the one half-way through the tick.
             let from_midway = gap.max(0.0) / closing - 0.5 * stance.dt;
             // Nearer things may already have turned it aside.
@@ -30,6 +24,35 @@ impl Contacts<'_> {
             let approach = solve_level(stance, &nearer, self.wanted);
             let speed = (contact.velocity - approach - acceleration * from_midway).dot(normal).max(0.0);
             add_hit(hits, WalkerHit { collider: contact.collider, point: stance.feet + contact.point, normal, speed });
+        }
+        if let Some(Barrier { normal, allowance, collider, point }) = barrier.filter(|_| hits.is_empty()) {
+            let speed = -self.wanted.dot(normal);
+            let is_stopped = speed > allowance.max(0.0) + REST_SPEED * stance.unit;
+            hits.extend(is_stopped.then_some(WalkerHit { collider, point: stance.feet + point, normal, speed }));
+        }
+    }
+
+    /// The normal and the gap at which `contact` has had a hand in clipping the tick to `velocity`, if it has.
+    fn stop_at(&self, contact: &Contact, velocity: Vector) -> Option<(Vector, Real)> {
+        let stance = self.stance;
+        let closing = |normal: Vector| (contact.velocity - self.wanted).dot(normal);
+        let closes = |normal: Vector| closing(normal) > REST_SPEED * stance.unit;
+        let touches = |(normal, gap): (Vector, Real), velocity: Vector| {
+            gap - (contact.velocity - velocity).dot(normal) * stance.dt <= stance.tolerance()
+        };
+        let stops = |&(normal, gap): &(Vector, Real)| {
+            closes(normal) && closing(normal) * stance.dt > gap && touches((normal, gap), velocity)
+        };
+        let as_it_is = Some((contact.normal, contact.gap));
+        match contact.kind {
+            Kind::Face | Kind::Kicked => as_it_is.filter(stops),
+            Kind::Edge => as_it_is
+                .filter(|way| !self.query.on_ground && stops(way))
+                .or_else(|| Some(self.level_approach(contact)).filter(stops)),
+            // The walker has slipped off it, so they may be apart again.
+            Kind::Walker => as_it_is
+                .filter(|way| touches(*way, self.wanted) && (closes(way.0) || closes(self.level_approach(contact).0))),
+            Kind::Passable => None,
         }
     }
 

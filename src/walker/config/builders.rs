@@ -33,11 +33,13 @@ impl WalkerConfig {
 
     /// A weightless sensor that fills the gap under the capsule, for [`BodyConfig::shins`](crate::BodyConfig::shins).
     pub fn shin_builder(&self) -> ColliderBuilder {
-        let clearance = (SHIN_CLEARANCE * self.size(false).unit).min(self.ground.step_height / 2.0);
+        self.shins(self.size(false))
+    }
+
+    pub(in crate::walker) fn shins(&self, size: Size) -> ColliderBuilder {
+        let clearance = (SHIN_CLEARANCE * size.unit).min(size.step / 2.0);
         let up = self.body.local_up.normalize_or_zero();
-        let low = up * (clearance + self.body.radius);
-        let high = up * self.size(false).knee();
-        ColliderBuilder::new(SharedShape::capsule(low, high, self.body.radius))
+        ColliderBuilder::new(SharedShape::capsule(up * (clearance + size.radius), up * size.knee(), size.radius))
             .sensor(true)
             .density(0.0)
             .friction_combine_rule(ZERO_WINS)

@@ -8,7 +8,8 @@ pub const ROUNDING: Real = 0.001;
 /// The gap kept from what it senses. It is within rapier's contact distance, so events fire.
 pub const SKIN: Real = 0.005;
 /// A smaller difference in height is no step, and a smaller gap is touching. Without it every seam would be a step.
-pub const TOLERANCE: Real = 0.02;
+/// It is not a round number, or rounding would decide whether a slab of just 2 cm is one.
+pub const TOLERANCE: Real = 0.0201;
 /// With this much less room than it needs, a walker is crushed. It is more than the solver ever lets it sink.
 pub const CRUSH_DEPTH: Real = 0.05;
 

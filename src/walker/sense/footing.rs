@@ -19,6 +19,15 @@ const LEAST_BEARING: Real = 0.6;
 pub struct Barrier {
     pub normal: Vector,
     pub allowance: Real,
+    /// The ground that it may not go onto, and the point on that, relative to the feet.
+    pub collider: ColliderHandle,
+    pub point: Vector,
+}
+
+impl Barrier {
+    fn at(footing: &Footing, normal: Vector, allowance: Real) -> Self {
+        Self { normal, allowance, collider: footing.collider, point: footing.contact }
+    }
 }
 
 /// The answer to a [`GroundQuery`].
@@ -56,7 +65,7 @@ impl Surroundings<'_> {
             if !fits {
                 let overshoot = (stance.foot_radius() - edge.distance) * stance.inv_dt;
                 let allowance = (query.velocity.dot(edge.outward) - overshoot).max(0.0);
-                barrier = Some(Barrier { normal: -edge.outward, allowance });
+                barrier = Some(Barrier::at(&edge.footing, -edge.outward, allowance));
             }
             fits
         });
@@ -80,9 +89,9 @@ impl Surroundings<'_> {
 
         if query.on_ground
             && on_edge.is_none()
-            && footing.is_some_and(|footing| !self.has_headroom(query, &footing, Vector::ZERO))
+            && let Some(roofed) = footing.filter(|footing| !self.has_headroom(query, footing, Vector::ZERO))
         {
-            let dead_stop = Barrier { normal: -query.velocity.normalize_or_zero(), allowance: 0.0 };
+            let dead_stop = Barrier::at(&roofed, -query.velocity.normalize_or_zero(), 0.0);
             return GroundAnswer { footing: None, steep, barrier: barrier.or(Some(dead_stop)) };
         }
         GroundAnswer { footing, steep, barrier }
@@ -204,7 +213,7 @@ impl Surroundings<'_> {
     }
 
     /// Whether something above it would cut into a head that is centred on `head`.
-    fn has_roof_within(&self, head: Vector) -> bool {
+    pub(super) fn has_roof_within(&self, head: Vector) -> bool {
         let stance = self.stance;
         let mut is_roofed = false;
         self.each_piece(&stance.column(head, stance.radius, 0.0, stance.radius), |piece, source| {
@@ -229,6 +238,6 @@ impl Surroundings<'_> {
         // Feet that have been shoved into it come back out.
         let out_speed = if rise > stance.tolerance() { GENTLE_SPEED * stance.unit } else { 0.0 };
         let overshoot = rise / uphill.length() * stance.inv_dt;
-        Some(Barrier { normal, allowance: (-query.velocity.dot(normal) - overshoot).max(-out_speed) })
+        Some(Barrier::at(face, normal, (-query.velocity.dot(normal) - overshoot).max(-out_speed)))
     }
 }

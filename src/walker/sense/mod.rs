@@ -64,7 +64,7 @@ impl SenseCache {
         }
     }
 
-    /// Whether it is known that no sensor is within a unit of the walker.
+    /// Whether it is known that no sensor is within a unit of the walker's legs.
     #[inline]
     pub fn is_clear_of_sensors(&self) -> bool {
         self.open.is_clear_of_sensors() || self.sleep.is_clear_of_sensors()

@@ -13,6 +13,8 @@ use crate::walker::state::{HitList, Hits, Motor, WalkerHit, add_hit};
 const BUMP_MARGIN: Real = 2.0;
 /// A seam's push leans from level by less than this sine.
 const SEAM_LEAN: Real = 0.5;
+/// How high over its feet a walker looks for the capsule of one whose legs have shoved it, in units.
+const TALLEST_LEGS: Real = 10.0;
 
 /// Walkers that are in one place each go their own way, by their handles. Multiples of this angle never come near each other.
 const GOLDEN_ANGLE: Real = 2.399_963;
@@ -149,6 +151,22 @@ pub fn add_hits(stance: &Stance, pose: &Pose, earlier: &Hits, hits: &mut HitList
             add_hit(hits, hit);
         }
     }
+}
+
+/// The hit of a taller walker's legs, if they explain `push`. They shove by an impulse, and so leave no contact.
+#[cold]
+pub fn hit_by_legs(stance: &Stance, push: Vector) -> Option<WalkerHit> {
+    let reach = stance.radius + push.length() * stance.dt + stance.tolerance();
+    let region = stance.column(stance.feet, reach, 0.0, TALLEST_LEGS * stance.unit).aabb();
+    let mut legs = None;
+    stance.each_collider_in(&region, |collider, other| {
+        let normal = stance.flatten(stance.feet - other.position().translation).normalize_or_zero();
+        if is_walker(other, stance.view.bodies) && stance.collides(other) && normal.dot(push) > 0.0 {
+            let point = stance.feet + stance.up * stance.knee - normal * stance.radius;
+            legs = Some(WalkerHit { collider, point, normal, speed: normal.dot(push) });
+        }
+    });
+    legs
 }
 
 /// How fast the walker and what it hit were closing, from the impulse that it took to stop them.

@@ -141,10 +141,10 @@ impl GroundQuery {
             stance.mover(footing.body).map(|body| coming_move(body, stance.feet + footing.contact, stance.dt).0);
         let lift = (shift.unwrap_or_default() - self.platform_velocity * stance.dt).dot(stance.up);
         let is_closing = (self.velocity * stance.dt - stance.up * (self.drop + lift)).dot(footing.normal) <= 0.0;
-        // A jump that will not lift the feet out of the ground might as well end here.
+        // A flight that will not take the feet out of the ground might as well end here.
         let rise = -self.drop * stance.inv_dt;
         let falls_short = rise * rise < 2.0 * stance.pull() * (footing.height - stance.tolerance());
-        (is_closing || (falls_short && rise > 0.0)) && footing.height + lift >= -self.drop
+        (is_closing || falls_short) && footing.height + lift >= -self.drop
     }
 
     #[inline]

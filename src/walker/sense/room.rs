@@ -20,6 +20,12 @@ pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
         return size.height <= stance.height
             || is_clear(&grown, stance.neck().max(grown.knee).min(grown.neck()), grown.neck(), 1);
     }
+    // The solver can ease it off a wall, but not out of the middle of something, or out from under a roof.
+    let mut near = Surroundings::new(&grown, Scope::default());
+    near.gather(&grown.column(Vector::ZERO, grown.radius, grown.neck(), grown.neck() + grown.radius));
+    if near.has_roof_within(grown.up * grown.neck()) || !has_room(&Stance { radius: stance.radius, ..grown }) {
+        return false;
+    }
     let (ahead, left) = (stance.facing * widening, stance.up.cross(stance.facing) * widening);
     let mut shifts = [0.0, 1.0, -1.0].into_iter().flat_map(|x| [0.0, 1.0, -1.0].map(|y| ahead * x + left * y));
     shifts.any(|shift| has_room(&Stance { feet: stance.feet + shift, ..grown }))

@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
 /// What to gather besides the usual.
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
-    /// Those that it [overlooks](Tick::overlooks) are gathered in any case.
+    /// Those that it [overlooks](Stance::overlooks) are gathered in any case.
     pub walkers: bool,
     /// Whether nothing else is known to be in the way.
     pub only_walkers: bool,

@@ -46,9 +46,9 @@ impl Dash {
         !self.is_active && self.time_left <= 0.0
     }
 
-    pub fn is_possible(&self, config: &DashConfig, is_grounded: bool) -> bool {
+    pub fn is_possible(&self, config: &DashConfig, is_on_foot: bool) -> bool {
         let has_air_dash = u32::from(self.air_dashes_used) < config.air_dashes;
-        config.distance > 0.0 && self.is_ready() && (is_grounded || has_air_dash)
+        config.distance > 0.0 && self.is_ready() && (is_on_foot || has_air_dash)
     }
 
     #[inline]
@@ -63,10 +63,10 @@ impl Dash {
     }
 
     /// Starts a dash, and returns its speed.
-    pub fn start(&mut self, config: &DashConfig, is_grounded: bool) -> Real {
+    pub fn start(&mut self, config: &DashConfig, is_on_foot: bool) -> Real {
         self.is_active = true;
         self.time_left = config.duration;
-        self.air_dashes_used = self.air_dashes_used.saturating_add(u8::from(!is_grounded));
+        self.air_dashes_used = self.air_dashes_used.saturating_add(u8::from(!is_on_foot));
         config.distance / config.duration
     }
 

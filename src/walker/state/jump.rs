@@ -62,13 +62,13 @@ impl Jump {
         self.air_jumps_used > 0
     }
 
-    pub fn is_possible(&self, config: &JumpConfig, is_grounded: bool) -> bool {
+    pub fn is_possible(&self, config: &JumpConfig, is_on_foot: bool) -> bool {
         let has_air_jump = u32::from(self.air_jumps_used) < config.air_jumps;
-        config.height > 0.0 && (self.has_foothold(is_grounded) || has_air_jump)
+        config.height > 0.0 && (self.can_push_off(is_on_foot) || has_air_jump)
     }
 
-    fn has_foothold(&self, is_grounded: bool) -> bool {
-        is_grounded || self.coyote_for > 0.0
+    fn can_push_off(&self, is_on_foot: bool) -> bool {
+        is_on_foot || self.coyote_for > 0.0
     }
 
     pub fn drop_press(&mut self) {
@@ -77,11 +77,11 @@ impl Jump {
     }
 
     /// Jumps if it can, and returns whether it did.
-    pub fn start(&mut self, config: &JumpConfig, is_grounded: bool, is_full: bool) -> bool {
-        if !self.is_possible(config, is_grounded) {
+    pub fn start(&mut self, config: &JumpConfig, is_on_foot: bool, is_full: bool) -> bool {
+        if !self.is_possible(config, is_on_foot) {
             return false;
         }
-        let air_jumps_used = if self.has_foothold(is_grounded) { 0 } else { self.air_jumps_used.saturating_add(1) };
+        let air_jumps_used = if self.can_push_off(is_on_foot) { 0 } else { self.air_jumps_used.saturating_add(1) };
         let rise = if is_full { Rise::Full } else { Rise::WhileHeld };
         *self = Self { is_held: self.is_held, air_jumps_used, rise, ..Self::default() };
         true
@@ -89,12 +89,12 @@ impl Jump {
 
     /// Runs the timers, for a tick in which it did not jump.
     #[inline]
-    pub fn pass_time(&mut self, config: &JumpConfig, is_grounded: bool, dt: Real) {
+    pub fn pass_time(&mut self, config: &JumpConfig, is_on_foot: bool, dt: Real) {
         let is_pressed = std::mem::take(&mut self.is_pressed);
         self.buffered_for =
             if is_pressed && config.height > 0.0 { config.buffer_time } else { greater(self.buffered_for - dt, 0.0) };
-        self.coyote_for = if is_grounded { config.coyote_time } else { greater(self.coyote_for - dt, 0.0) };
-        if is_grounded {
+        self.coyote_for = if is_on_foot { config.coyote_time } else { greater(self.coyote_for - dt, 0.0) };
+        if is_on_foot {
             self.refund_air_jumps();
             self.rise = Rise::Over;
         }

@@ -1,4 +1,4 @@
-//! What a walker keeps from one tick to the next. Each part has private fields and a few verbs, and reads no world.
+//! What a walker keeps from one tick to the next. Each part has private fields and a few verbs.
 
 mod build;
 mod dash;

@@ -184,6 +184,7 @@ impl Motor {
     /// Gives back the part of its platform's velocity that was only for one tick.
     pub fn end_catch_up(&mut self, motion: &PlatformMotion) {
         self.platform -= motion.catch_up;
+        self.planned += motion.catch_up;
     }
 
     /// Steers relative to a belt from now on. Its velocity through the world stays as it is.

@@ -8,13 +8,13 @@ use crate::walker::config::{Size, WalkerConfig};
 pub struct Posture {
     is_crouch_held: bool,
     is_crouching: bool,
-    /// The size that it keeps until there is room for the one in its settings.
-    kept_size: Option<Size>,
-    /// Whether a ceiling has forced that size on it.
+    /// The standing and crouched sizes that it keeps until there is room for those in its settings.
+    kept_sizes: Option<[Size; 2]>,
+    /// Whether a ceiling has forced them on it.
     is_squashed: bool,
 }
 
-packed!(struct Posture { is_crouch_held, is_crouching, kept_size, is_squashed });
+packed!(struct Posture { is_crouch_held, is_crouching, kept_sizes, is_squashed });
 
 impl Posture {
     pub fn set_button(&mut self, held: bool) {
@@ -35,37 +35,51 @@ impl Posture {
     /// Whether a ceiling keeps it clearly shorter than it should be.
     #[inline]
     pub fn is_crushed(&self, config: &WalkerConfig) -> bool {
-        let is_short = |size: Size| size.height < config.size(self.is_crouching).height - CRUSH_DEPTH * size.unit;
-        self.is_squashed && self.kept_size.is_some_and(is_short)
+        let least_height = || config.size(self.is_crouching).height - CRUSH_DEPTH * self.size(config).unit;
+        self.is_squashed && self.size(config).height < least_height()
     }
 
     #[inline]
     pub fn size(&self, config: &WalkerConfig) -> Size {
-        self.kept_size.unwrap_or_else(|| config.size(self.is_crouching))
+        self.size_when(self.is_crouching, config)
+    }
+
+    #[inline]
+    fn size_when(&self, is_crouched: bool, config: &WalkerConfig) -> Size {
+        self.kept_sizes.map_or_else(|| config.size(is_crouched), |sizes| sizes[usize::from(is_crouched)])
     }
 
     /// Whether it has the size that it wants.
     #[inline]
     pub fn is_settled(&self, order: Option<bool>) -> bool {
-        self.kept_size.is_none() && self.is_crouching == self.wants_to_crouch(order)
+        self.kept_sizes.is_none() && self.is_crouching == self.wants_to_crouch(order)
     }
 
     /// Crouches, stands or takes the size in its settings, if that `fits`. Returns whether it did.
     pub fn settle(&mut self, order: Option<bool>, config: &WalkerConfig, fits: impl Fn(Size) -> bool) -> bool {
-        let as_it_is = self.kept_size.map(|_| self.is_crouching);
-        let mut choices = [Some(self.wants_to_crouch(order)), as_it_is].into_iter().flatten();
-        let Some(is_crouching) = choices.find(|is_crouched| fits(config.size(*is_crouched))) else { return false };
-        *self = Self { is_crouch_held: self.is_crouch_held, is_crouching, kept_size: None, is_squashed: false };
-        true
+        let wanted = self.wants_to_crouch(order);
+        let is_waiting = wanted != self.is_crouching && self.kept_sizes.is_some();
+        let full_size = Self { kept_sizes: None, is_squashed: false, ..*self };
+        let choices = [
+            Some(Self { is_crouching: wanted, ..full_size }),
+            is_waiting.then_some(full_size),
+            is_waiting.then_some(Self { is_crouching: wanted, ..*self }),
+        ];
+        choices.into_iter().flatten().find(|choice| fits(choice.size(config))).map(|choice| *self = choice).is_some()
     }
 
-    /// Keeps `size`, although its settings change.
-    pub fn keep(&mut self, size: Size) {
-        self.kept_size = Some(size);
+    /// Keeps the sizes that it has under `config`, although its settings change.
+    pub fn keep(&mut self, config: &WalkerConfig) {
+        self.kept_sizes = Some([false, true].map(|is_crouched| self.size_when(is_crouched, config)));
     }
 
     pub fn squash_to(&mut self, size: Size) {
-        self.keep(size);
+        self.kept_sizes = Some([size; 2]);
         self.is_squashed = true;
+    }
+
+    /// Takes the place of `present`. A snapshot has no settings, so it may be from before ones that there is no room for.
+    pub fn placed(self, present: &Self) -> Self {
+        Self { kept_sizes: self.kept_sizes.or(present.kept_sizes.filter(|_| !present.is_squashed)), ..self }
     }
 }

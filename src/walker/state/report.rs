@@ -107,14 +107,8 @@ impl Report {
     }
 
     fn change_to(&mut self, state: WalkerState, events: &mut Vec<WalkerEvent>) {
-        use WalkerState::{Falling, Idle, Jumping, Landing, Running, Sliding, Walking};
-        // Other states come of what the game or an ability does, and have no bit.
-        let bit = |state| {
-            [Idle, Walking, Running, Jumping, Falling, Landing, Sliding]
-                .iter()
-                .position(|known| *known == state)
-                .map_or(0, |place| 1 << place)
-        };
+        use WalkerState::{Falling, Idle, Jumping, Running, Sliding, Walking};
+        let bit = |state| place_among_unforced(state).map_or(0, |place| 1 << place);
         if self.settling_for == 0.0 {
             self.left_states = 0;
         }
@@ -146,5 +140,20 @@ impl Report {
             speed if speed > walk * full_speed => WalkerState::Walking,
             _ => WalkerState::Idle,
         }
+    }
+}
+
+/// Numbers the states that the ground decides, and so could make flicker. The game or an ability decides the others.
+fn place_among_unforced(state: WalkerState) -> Option<u8> {
+    use WalkerState::*;
+    match state {
+        Idle => Some(0),
+        Walking => Some(1),
+        Running => Some(2),
+        Jumping => Some(3),
+        Falling => Some(4),
+        Landing => Some(5),
+        Sliding => Some(6),
+        Dashing | Stunned | Climbing | Hanging | Mantling | WallSliding | Swimming | Flying | Custom => None,
     }
 }

@@ -152,7 +152,7 @@ impl Support {
     }
 
     /// What is underfoot, which may be too steep to stand on.
-    pub fn underfoot(&self) -> Option<Ground> {
+    pub fn ground(&self) -> Option<Ground> {
         match self.held_by {
             HeldBy::Ground(ground) | HeldBy::Nothing { touching: Touching::Face(ground), .. } => Some(ground),
             HeldBy::Wedge(ground) => ground,
@@ -171,12 +171,12 @@ impl Support {
         self.grace_for = GRACE_TIME;
     }
 
-    /// Takes in what holds it after a move of `dt` seconds, in which it may have landed or hit something.
+    /// Takes in what holds it after a move of `dt` seconds, in which it may have landed. `had_hits` is of the move before.
     #[inline]
-    pub fn end_tick(&mut self, held_by: HeldBy, has_landed: bool, has_hits: bool, dt: Real) {
+    pub fn end_tick(&mut self, held_by: HeldBy, has_landed: bool, had_hits: bool, dt: Real) {
         if let HeldBy::Nothing { touching, stalled_for } = held_by {
             // Between two wedged moments it is most likely only slipping.
-            let slips = matches!(self.held_by, HeldBy::Wedge(_)) && (touching != Touching::Nothing || has_hits);
+            let slips = matches!(self.held_by, HeldBy::Wedge(_)) && (touching != Touching::Nothing || had_hits);
             if slips || (self.is_in_grace() && stalled_for > 0.0) {
                 self.begin_grace();
             }

@@ -1,4 +1,4 @@
-//! Format 2, frozen. The public types within it only ever gain variants.
+//! Format 2, frozen. A public type within it may gain variants, but must be copied here before it gains a field.
 //!
 //! It migrates by writing format 3, which later formats only add to. So nothing here follows the walker's parts.
 

@@ -153,13 +153,9 @@ impl Tick<'_> {
     /// Goes along with its ground, the `frame` that an ability has given it, or the wind. Returns the angle that this
     /// will turn it by.
     #[inline]
-    pub(super) fn go_with_platform(&mut self, frame: Option<Frame>, moves_freely: bool) -> Real {
+    pub(super) fn go_with_platform(&mut self, frame: Option<Frame>) -> Real {
         if self.parts.memory.support.is_firm() {
             self.parts.memory.motor.set_coasting(false);
-        }
-        if moves_freely {
-            self.hand_over_to_ability();
-            return self.hold_to(frame.unwrap_or(Frame::World));
         }
         if let Some(Foothold { underfoot, .. }) = self.foothold {
             if self.stance.view.has_surfaces() {
@@ -175,13 +171,15 @@ impl Tick<'_> {
         0.0
     }
 
-    fn hand_over_to_ability(&mut self) {
+    /// Lets an ability move it freely in `frame`. Returns the angle that this will turn it by.
+    pub(super) fn hand_over_to_ability(&mut self, frame: Frame) -> Real {
         self.end_dash();
         self.throw_up(0.0);
         let memory = &mut self.parts.memory;
         memory.support.set(HeldBy::Ability);
         memory.jump.refund_air_jumps();
         memory.dash.refund_air_dashes();
+        self.hold_to(frame)
     }
 
     fn hold_to(&mut self, frame: Frame) -> Real {

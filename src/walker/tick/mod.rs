@@ -17,8 +17,8 @@ use rapier3d::prelude::*;
 use super::collide::{Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground};
 use super::parts::{Parts, Walker};
 use super::sense::{Foothold, SenseCache, Stance};
-use super::state::{Build, ExactMove, HeldBy, HitList, Orders, PlatformMotion, Steering};
-use super::steer::Course;
+use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion, Steering};
+use super::steer::{Course, Handling};
 use super::weight::share_borne;
 use crate::math::LevelAxes;
 use crate::world::integrator::Integrator;
@@ -65,6 +65,7 @@ impl<'a> Tick<'a> {
         let Orders { steering, speed_scale, jump, crouch, launch, fall_limit, free_velocity, frame, set_down, state } =
             orders;
         let is_aimed_by_game = matches!(self.parts.memory.intent.steering(), Steering::FirstPerson { .. });
+        let was_grounded = self.parts.memory.support.is_grounded();
         self.speed_scale = *speed_scale;
 
         // Gather what the world and the game have done to it.
@@ -73,7 +74,10 @@ impl<'a> Tick<'a> {
         if let Some(speed) = *set_down {
             self.set_down(speed);
         }
-        let platform_yaw = self.go_with_platform(*frame, free_velocity.is_some());
+        let platform_yaw = match free_velocity {
+            Some(_) => self.hand_over_to_ability(frame.unwrap_or(Frame::World)),
+            None => self.go_with_platform(*frame),
+        };
         self.take_throws(*launch);
         self.leave_shared_place();
         self.fit_body(*crouch);
@@ -83,19 +87,10 @@ impl<'a> Tick<'a> {
         let handling = self.handling();
         let course = self.choose_course(steering.as_ref(), &axes, &handling);
         let is_in_control = !self.parts.memory.stun.is_active() && free_velocity.is_none();
-        let jump_speed = self.try_jump(*jump, is_in_control);
-        if let Some(rise) = jump_speed {
-            self.end_dash();
-            self.take_off(rise, &self.drive());
-        }
+        let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.
-        let wants_to_dash = jump_speed.is_none() && self.parts.memory.dash.take_press() && is_in_control;
-        let own = self.dash(wants_to_dash, &course, &axes);
-        let own = self.accelerate(own, &course, &axes, &handling);
-        self.parts.memory.motor.set_own(own);
-        if self.parts.memory.dash.is_active() {
-            self.parts.memory.motor.set_coasting(false);
-        }
+        let wants_to_dash = !has_jumped && self.parts.memory.dash.take_press() && is_in_control;
+        self.run_or_dash(wants_to_dash, &course, &axes, &handling);
         let exact = self.take_root_motion();
 
         // Move.
@@ -106,12 +101,35 @@ impl<'a> Tick<'a> {
             None => self.walk_or_fall(exact, push, *fall_limit, frame.is_some(), &mut hits),
         };
         self.keep_momentum(&travel, exact, &course, &axes);
+        self.take_footing(&travel);
 
         // Report, and commit.
-        self.report(&travel, &mut hits, push, ground_speed, *state);
+        let ground_speed = self.speed_made_good(ground_speed, push, &travel, &hits);
+        self.report_hits(&mut hits, push);
+        self.report_state(&travel, ground_speed, !was_grounded || has_jumped, *state);
         // A game that aims the walker has allowed for its platform's turn.
         let yaw = course.yaw + if is_aimed_by_game { 0.0 } else { platform_yaw };
         self.commit(platform + travel.velocity, yaw, course.is_steered(), &travel, orders)
+    }
+
+    /// Returns whether it has jumped.
+    #[inline]
+    fn jump(&mut self, order: Option<JumpOrder>, is_in_control: bool) -> bool {
+        let Some(rise) = self.try_jump(order, is_in_control) else { return false };
+        self.end_dash();
+        self.take_off(rise, &self.drive());
+        true
+    }
+
+    #[inline]
+    fn run_or_dash(&mut self, wants_to_dash: bool, course: &Course, axes: &LevelAxes, handling: &Handling) {
+        let own = self.dash(wants_to_dash, course, axes);
+        let own = self.accelerate(own, course, axes, handling);
+        let memory = &mut self.parts.memory;
+        memory.motor.set_own(own);
+        if memory.dash.is_active() {
+            memory.motor.set_coasting(false);
+        }
     }
 
     /// Puts any root motion in the place of its own velocity.
@@ -181,8 +199,7 @@ impl<'a> Tick<'a> {
         self.parts.memory.motor.set_own(drive.own);
         self.take_off(rise, &drive);
         let Parts { memory, hits, .. } = self.parts;
-        let is_unsteady = !memory.support.is_steady() && self.stance.config.ground.snap_distance.is_some();
-        if is_slipping || is_unsteady || !hits.as_slice().is_empty() {
+        if is_slipping || !memory.support.is_steady() || !hits.as_slice().is_empty() {
             memory.support.begin_grace();
         }
     }
@@ -210,6 +227,19 @@ impl<'a> Tick<'a> {
             let (heading, speed) = axes.to_world(course.velocity).normalize_and_length();
             motor.set_own(heading * motor.own().dot(heading).min(speed).max(0.0));
             motor.set_vertical(if exact.vertical.is_some() { 0.0 } else { travel.vertical });
+        }
+    }
+
+    /// Takes in what holds it after the move, and what room that has left it.
+    #[inline]
+    fn take_footing(&mut self, travel: &Travel) {
+        let stance = &self.stance;
+        let Parts { memory, hits, reshaping, .. } = self.parts;
+        memory.support.end_tick(travel.held_by, travel.impact_speed.is_some(), !hits.as_slice().is_empty(), stance.dt);
+        // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
+        if let Some(headroom) = travel.headroom {
+            memory.posture.squash_to(stance.size().squashed_to(headroom));
+            reshaping.note_new_size();
         }
     }
 

@@ -1,4 +1,4 @@
-//! The stage of a tick that takes in how the move went, and tells the game.
+//! The stage of a tick that tells the game how the move went.
 
 use rapier3d::prelude::*;
 
@@ -10,41 +10,46 @@ use crate::walker::sense::pushes;
 use crate::walker::state::{Activity, HeldBy, HitList, Touching, WalkerState};
 
 impl Tick<'_> {
-    /// `claimed` is the state that an ability has asked for.
+    /// `measured`, less any of a shove that it `found` no room to go along with.
     #[inline]
-    pub(super) fn report(
+    pub(super) fn speed_made_good(&self, measured: Real, push: Vector, travel: &Travel, found: &HitList) -> Real {
+        let is_pinned = !found.is_empty() && push.length() > GENTLE_SPEED * self.stance.unit;
+        if is_pinned { measured.min((travel.velocity - self.parts.memory.motor.drift()).length()) } else { measured }
+    }
+
+    /// Adds what has pushed it to what the move `found`.
+    #[inline]
+    pub(super) fn report_hits(&mut self, found: &mut HitList, push: Vector) {
+        let stance = &self.stance;
+        let Parts { memory, hits, reshaping, .. } = self.parts;
+        if pushes::is_felt(stance, push) {
+            let is_shove = push.length() > GENTLE_SPEED * stance.unit;
+            if !is_shove && found.is_empty() && memory.support.is_firm() && hits.keep_once() {
+                return;
+            }
+            pushes::add_hits(stance, &reshaping.contact_pose(stance.own), hits, found);
+            if is_shove && found.is_empty() {
+                found.extend(pushes::hit_by_legs(stance, push));
+            }
+        }
+        hits.replace(stance.view, found);
+    }
+
+    /// Only one that `was_off_ground`, as far as the game knew, can land. `claimed` is an ability's state.
+    #[inline]
+    pub(super) fn report_state(
         &mut self,
         travel: &Travel,
-        found: &mut HitList,
-        push: Vector,
         ground_speed: Real,
+        was_off_ground: bool,
         claimed: Option<WalkerState>,
     ) {
+        let activity = self.activity(claimed);
         let stance = &self.stance;
-        let Parts { memory, hits, events, reshaping, .. } = self.parts;
-        // The end of a moment's slip is no landing, as far as the game is told.
-        if let Some(impact_speed) = travel.impact_speed.filter(|_| !memory.support.is_in_grace()) {
+        let Parts { memory, events, .. } = self.parts;
+        if let Some(impact_speed) = travel.impact_speed.filter(|_| was_off_ground) {
             memory.report.note_landing(impact_speed, stance.unit, events);
         }
-        memory.support.end_tick(travel.held_by, travel.impact_speed.is_some(), !hits.as_slice().is_empty(), stance.dt);
-
-        let is_pushed = pushes::is_felt(stance, push);
-        let is_only_leant_on =
-            || found.is_empty() && memory.support.is_firm() && push.length() <= GENTLE_SPEED * stance.unit;
-        if !(is_pushed && is_only_leant_on() && hits.keep_once()) {
-            if is_pushed {
-                pushes::add_hits(stance, &reshaping.contact_pose(stance.own), hits, found);
-            }
-            hits.replace(stance.view, found);
-        }
-
-        // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
-        if let Some(headroom) = travel.headroom {
-            memory.posture.squash_to(stance.size().squashed_to(headroom));
-            reshaping.note_new_size();
-        }
-        let activity = self.activity(claimed);
-        let Parts { memory, events, .. } = self.parts;
         memory.report.note_move(ground_speed, travel.is_crushed || memory.posture.is_crushed(stance.config));
         memory.report.end_tick(activity, stance.unit, stance.dt, events);
     }

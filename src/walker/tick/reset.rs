@@ -3,12 +3,9 @@
 use rapier3d::prelude::*;
 
 use crate::walker::config::WalkerConfig;
-use crate::walker::config::tolerances::LEAST_LEAN;
 use crate::walker::parts::{Parts, Walker};
-use crate::walker::reshaping::has_size;
-use crate::walker::sense::{GroundQuery, SenseCache, Stance, footing_on_arrival, nearest_to_legs};
-use crate::walker::state::{Ground, HeldBy, Memory, Motor, RootMotion, Stun, Support};
-use crate::world::integrator::Integrator;
+use crate::walker::sense::SenseCache;
+use crate::walker::state::{HeldBy, Memory, Motor, RootMotion, Stun, Support};
 use crate::{Plan, View};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
@@ -65,8 +62,10 @@ impl Walker {
     }
 
     pub(super) fn shift_points(&mut self, offset: Vector) {
-        self.parts.memory.intent.shift_origin(offset);
-        self.parts.memory.support.shift_origin(offset);
+        let Memory { intent, motor: _, support, jump: _, dash: _, posture: _, stun: _, root_motion: _, report: _ } =
+            &mut self.parts.memory;
+        intent.shift_origin(offset);
+        support.shift_origin(offset);
         self.parts.hits.shift_origin(offset);
         self.cache.forget();
     }
@@ -75,9 +74,8 @@ impl Walker {
     pub(in crate::walker) fn reconfigure(&mut self, config: WalkerConfig) {
         self.tip_to(config.up);
         let posture = &mut self.parts.memory.posture;
-        let size = posture.size(self.build.config());
-        if size != posture.size(&config) {
-            posture.keep(size);
+        if posture.size(self.build.config()) != posture.size(&config) {
+            posture.keep(self.build.config());
         }
         self.parts.reshaping.note_new_settings(self.build.config(), &config);
         self.build.set_config(config);
@@ -99,54 +97,7 @@ impl Walker {
         }
         memory.motor.tip(from, up, stays_on_ground);
         self.build.set_up(up);
+        self.cache.open.forget_plane();
         self.cache.sleep.forget();
-    }
-
-    /// Its memory in a form that holds no handles, for another world.
-    pub(crate) fn portable_memory(&self, body: &RigidBody) -> Memory {
-        let memory = self.parts.memory;
-        Memory {
-            intent: memory.intent.portable(),
-            motor: memory.motor.portable(body, self.size().unit),
-            support: memory.support.portable(self.build.feet_of(body)),
-            ..memory
-        }
-    }
-
-    /// Takes a [portable](Self::portable_memory) memory, and a way `up` if that is another. Its body must be in
-    /// place already. The plan gives it its shape, and its ground its weight.
-    pub(crate) fn recall(&mut self, view: &View<'_>, portable: &Memory, up: Option<Vector>) -> Plan {
-        let Self { build, parts, cache } = self;
-        let (body, own) = (&view.bodies[build.body()], &view.colliders[build.collider()]);
-        up.inspect(|up| build.set_up(*up));
-        // A paused world still had a time step when the snapshot was taken.
-        let view = &if view.is_ticking() { *view } else { view.with_dt(view.parameters.dt) };
-        parts.memory = Memory {
-            intent: portable.intent.placed(&parts.memory.intent),
-            motor: portable.motor.placed(body, &Integrator::against_gravity(view, body)),
-            ..*portable
-        };
-        parts.events.clear();
-        parts.hits.clear();
-        cache.forget();
-
-        // Nothing below depends on the time step, which may be zero.
-        let view = &view.with_dt(1.0);
-        build.prepare(view.dt);
-        let stance = &Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
-        let mut bearer = None;
-        parts.memory.support = portable.support.placed(stance.feet, |ground: &Ground| {
-            let ground_height = ground.point.dot(ground.normal) / ground.normal.dot(stance.up).max(LEAST_LEAN);
-            let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
-            let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
-            bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
-            footing.map(|footing| footing.collider).or_else(|| nearest_to_legs(stance, !ground.walkable))
-        });
-        let mut plan = Plan::new(stance.handle).with_wake(true);
-        parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
-        if !has_size(own, stance.size()) {
-            parts.reshaping.add_to(&mut plan, view, build, stance.size());
-        }
-        plan
     }
 }

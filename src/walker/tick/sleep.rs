@@ -13,6 +13,10 @@ use crate::world::integrator::has_queued_move;
 
 /// A turn in a tick of less than the root of this, in radians, is none.
 const NO_TURN_SQUARED: Real = 1.0e-8;
+/// Resting feet may still settle by this many units in a tick.
+const SETTLING_STRIDE: Real = 0.2 * ROUNDING;
+/// A dynamic body under a load is never stiller than this, in units a second.
+const TREMBLING_SPEED: Real = 3.0 * NOISE_SPEED;
 
 impl Parts {
     /// Whether a tick has nothing to do, so long as the world stays as it is.
@@ -64,9 +68,8 @@ impl Tick<'_> {
     pub(super) fn stays_awake(&mut self, velocity: Vector, turn: Vector, travel: &Travel, orders: &Orders) -> bool {
         let stance = &self.stance;
         let memory = &self.parts.memory;
-        // The feet settle by a little, and a dynamic body under a load is never quite still.
-        let settling = 0.2 * ROUNDING * stance.unit + stance.height_rounding();
-        let is_carried = (memory.motor.platform() + memory.motor.drift()).length() > 3.0 * NOISE_SPEED * stance.unit;
+        let settling = SETTLING_STRIDE * stance.unit + stance.height_rounding();
+        let is_carried = (memory.motor.platform() + memory.motor.drift()).length() > TREMBLING_SPEED * stance.unit;
         let moves = is_carried || velocity.length() * stance.dt > settling || turn.length_squared() > NO_TURN_SQUARED;
         if moves || !memory.support.is_firm() || travel.is_crushed {
             return true;

@@ -62,7 +62,8 @@ impl<'a> Tick<'a> {
         let view = self.stance.view;
         let hits = self.parts.hits.as_slice();
         let ahead = axes.to_world(course.velocity);
-        let is_squeezed = hits.len() > 1 && hits.iter().any(|hit| hit.normal.dot(ahead) > 0.0);
+        let presses = |hit: &WalkerHit| self.stance.mover(self.stance.body_of(hit.collider)).is_some();
+        let is_squeezed = hits.len() > 1 && hits.iter().any(|hit| hit.normal.dot(ahead) > 0.0 && presses(hit));
         let is_walker_below = |hit: &WalkerHit| {
             hit.normal.dot(self.stance.up) > FROM_ABOVE
                 && view.colliders.get(hit.collider).is_some_and(|other| is_walker(other, view.bodies))
@@ -77,14 +78,14 @@ impl<'a> Tick<'a> {
     pub(super) fn try_jump(&mut self, order: Option<JumpOrder>, is_in_control: bool) -> Option<Real> {
         let stance = &self.stance;
         let config = &stance.config.jump;
-        let is_grounded = self.parts.memory.support.is_firm();
+        let is_on_foot = self.parts.memory.support.is_firm();
         let jump = &mut self.parts.memory.jump;
         if order == Some(JumpOrder::Taken) {
             jump.drop_press();
         }
         let is_full = order == Some(JumpOrder::Full);
-        if !(is_in_control && (is_full || jump.is_wanted()) && jump.start(config, is_grounded, is_full)) {
-            jump.pass_time(config, is_grounded, stance.dt);
+        if !(is_in_control && (is_full || jump.is_wanted()) && jump.start(config, is_on_foot, is_full)) {
+            jump.pass_time(config, is_on_foot, stance.dt);
             return None;
         }
         self.parts.events.push(WalkerEvent::Jumped);
@@ -94,9 +95,9 @@ impl<'a> Tick<'a> {
     /// Returns its own velocity, once a dash has begun, gone on or ended.
     #[inline]
     pub(super) fn dash(&mut self, is_wanted: bool, course: &Course, axes: &LevelAxes) -> Vector {
-        let is_grounded = self.parts.memory.support.is_firm();
+        let is_on_foot = self.parts.memory.support.is_firm();
         let mut own = self.parts.memory.motor.own();
-        if is_grounded {
+        if is_on_foot {
             self.parts.memory.dash.refund_air_dashes();
         }
         if !is_wanted && self.parts.memory.dash.is_idle() {
@@ -110,9 +111,9 @@ impl<'a> Tick<'a> {
         if memory.dash.is_spent(self.stance.dt) {
             own = memory.dash.end(config, own, exit_speed);
         }
-        if is_wanted && memory.dash.is_possible(config, is_grounded) {
+        if is_wanted && memory.dash.is_possible(config, is_on_foot) {
             own =
-                axes.to_world(course.heading).normalize_or(self.stance.facing) * memory.dash.start(config, is_grounded);
+                axes.to_world(course.heading).normalize_or(self.stance.facing) * memory.dash.start(config, is_on_foot);
             memory.jump.interrupt();
             self.parts.events.push(WalkerEvent::Dashed);
         }

@@ -5,7 +5,6 @@ mod expedition;
 mod fair;
 mod flying;
 mod hero;
-mod origin;
 mod shapes;
 mod walk;
 
@@ -15,7 +14,6 @@ pub use fair::{Agent, Fair};
 pub use flying::Sky;
 pub use footwork::*;
 pub use hero::Hero;
-pub use origin::shift_world;
 pub use rapier3d::prelude::*;
 pub use shapes::*;
 pub use std::f32::consts::{FRAC_PI_2, PI, TAU};

@@ -2,8 +2,6 @@
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Crossing {
-    /// The game moves everything, and calls `shift_origin`.
-    OriginShifts,
     /// A replay of ticks spent on or beside a lift, a ship or a turntable.
     ReplayOnMovingGround,
     /// A replay of ticks spent touching another walker or a prop.
@@ -17,7 +15,6 @@ pub enum Crossing {
 }
 
 const LEFT_OUT: &[Crossing] = &[
-    Crossing::OriginShifts,
     Crossing::ReplayOnMovingGround,
     Crossing::ReplayAmongBodies,
     Crossing::WalkersOnJoints,

@@ -91,19 +91,12 @@ impl Game {
     }
 
     fn maybe_shift_origin(&mut self) -> Option<Vector> {
-        if !(Crossing::OriginShifts.is_audited() && self.rng.f32() < SHIFTS_A_SECOND * self.dt()) {
+        if self.rng.f32() >= SHIFTS_A_SECOND * self.dt() {
             return None;
         }
         let offset = (any_direction(&mut self.rng) * self.rng.f32() * FURTHEST_ORIGIN).round() - self.origin;
         self.origin += offset;
-        for (_, body) in self.world.bodies.iter_mut() {
-            body.set_translation(body.translation() + offset, false);
-        }
-        for (_, collider) in self.world.colliders.iter_mut().filter(|(_, collider)| collider.parent().is_none()) {
-            collider.set_translation(collider.translation() + offset);
-        }
-        // Rapier's queries would find everything at its old place until the next step.
-        self.world.detect_collisions(&(), &());
+        shift_world(&mut self.world, offset);
         self.heroes.iter_mut().for_each(|hero| hero.shift_origin(offset));
         self.motions.iter_mut().for_each(|motion| motion.shift_origin(offset));
         Some(offset)

@@ -30,21 +30,14 @@ pub struct Replay {
 
 impl Replay {
     /// `None` if the solver has just pushed the walker, as a snapshot does not hold the contacts that explain that.
-    pub fn begin(game: &Game, walker: usize, length: usize) -> Option<Self> {
+    /// `changes` are those that the walker may not have noticed yet.
+    pub fn begin(game: &Game, walker: usize, length: usize, changes: Vec<Aabb>) -> Option<Self> {
         let hero = game.heroes[walker].clone();
         if game.world.contact_pairs_with(hero.walker.collider()).any(|pair| pair.total_impulse_magnitude() > 0.0) {
             return None;
         }
         let snapshot = hero.walker.snapshot(&View::from(&game.world)).unwrap();
-        Some(Self {
-            walker,
-            snapshot,
-            hero,
-            orders: Vec::new(),
-            length,
-            swept: Aabb::new_invalid(),
-            changes: Vec::new(),
-        })
+        Some(Self { walker, snapshot, hero, orders: Vec::new(), length, swept: Aabb::new_invalid(), changes })
     }
 
     /// Notes a tick, and returns whether a replay could still be expected to match.
@@ -53,7 +46,8 @@ impl Replay {
         let Figure { head, radius, .. } = seen.figure;
         let (low, high) = (seen.from.min(seen.feet), seen.from.max(seen.feet) + Vector::Y * head);
         self.swept.merge(&Aabb::new(low, high).loosened(radius + MARGIN));
-        let is_among_bodies = seen.is_jostled || seen.nearby.prop || is_locked_on_body;
+        let hits_body = seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
+        let is_among_bodies = hits_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges.
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));

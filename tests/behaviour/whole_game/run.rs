@@ -17,6 +17,8 @@ const LOADS_A_SECOND: Real = 0.25;
 /// How long a loaded game runs beside the original, in seconds.
 const LOADED_TIME: Real = 0.5;
 const LONGEST_REPLAY: usize = 20;
+/// A change that is not to its own ground may go unseen by a walker for this many seconds.
+const TIME_TO_NOTICE: Real = 0.1;
 
 pub struct Fault {
     pub seed: u64,
@@ -52,6 +54,8 @@ struct Run {
     /// A game that was loaded from a save of `game`, and the last tick for which it runs.
     loaded: Option<(Game, usize)>,
     replay: Option<Replay>,
+    /// The tick and the bounds of each change that a walker may not have noticed yet.
+    fresh_changes: Vec<(usize, Aabb)>,
     has_scenery_fault: bool,
     /// The walker whose ticks are being printed.
     traced: Option<usize>,
@@ -75,6 +79,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
         watches,
         loaded: None,
         replay: None,
+        fresh_changes: Vec::new(),
         has_scenery_fault: false,
         traced: None,
         rng,
@@ -100,8 +105,11 @@ impl Run {
         self.compare_with_loaded();
         if let Some(offset) = log.origin_shift {
             self.watches.iter_mut().for_each(|watch| watch.checks.shift_by(offset));
+            self.fresh_changes.iter_mut().for_each(|(_, bounds)| *bounds = bounds.translated(offset));
             self.replay = None;
         }
+        self.fresh_changes.retain(|(tick, _)| (self.tick - tick) as Real * self.game.dt() <= TIME_TO_NOTICE);
+        self.fresh_changes.extend(log.changes.iter().map(|change| (self.tick, change.bounds)));
         if let Some(replay) = &mut self.replay {
             replay.changes.extend(log.changes.iter().map(|change| change.bounds));
         }
@@ -181,7 +189,8 @@ impl Run {
             }
         } else if self.replay.is_none() {
             let (walker, length) = (self.rng.usize(..self.watches.len()), self.rng.usize(1..=LONGEST_REPLAY));
-            self.replay = Replay::begin(&self.game, walker, length);
+            let changes = self.fresh_changes.iter().map(|(_, bounds)| *bounds).collect();
+            self.replay = Replay::begin(&self.game, walker, length, changes);
         }
     }
 }

@@ -76,6 +76,11 @@ impl OpenSpace {
         self.survey.as_ref().is_some_and(|survey| survey.is_of_air() && !survey.nearby.has_walker)
     }
 
+    /// Makes the next tick look at its ground, which may have become too steep.
+    pub fn forget_plane(&mut self) {
+        self.survey.iter_mut().for_each(|survey| survey.patch.forget_plane());
+    }
+
     /// The answer to `query`, if there is nothing to find but smooth `ground`.
     #[inline(always)]
     pub fn footing<'a>(

@@ -88,7 +88,8 @@ impl EventCheck {
         let fell_for = self.falling.ticks as Real * dt;
         self.falling
             .count(last.is_some() && now.state == WalkerState::Falling && !now.is_grounded && now.velocity.y < -1.0);
-        let approach = self.free_velocity.filter(|_| last.is_some() && seen.asked.throw.is_none());
+        let is_fall_ended = seen.asked.throw.is_some() || seen.walker.events().contains(&WalkerEvent::Dashed);
+        let approach = self.free_velocity.filter(|_| last.is_some() && !is_fall_ended);
         // A fall that the solver stops on the floor itself is still that fall.
         self.free_velocity = match now.is_touched {
             false => Some(now.velocity),

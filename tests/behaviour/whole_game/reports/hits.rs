@@ -46,7 +46,12 @@ fn is_misplaced(tick: &Tick<'_>, hit: &WalkerHit) -> bool {
     let speed = now.velocity.length().max(last.map_or(0.0, |last| last.velocity.length())) + other_speed + hit.speed;
     let reach = REACH * scale.max(1.0) + speed * dt * OLDEST_HIT as Real;
     let on_axis = seen.feet.with_y(hit.point.y.clamp(seen.feet.y, seen.feet.y + seen.figure.head));
-    hit.point.distance(on_axis) > seen.figure.radius + reach || !is_near(seen, hit.collider, hit.point, reach)
+    // A taller walker's legs reach down from its capsule.
+    let centre = seen.stepped.world.colliders.get(hit.collider).map(|other| other.compute_aabb().center());
+    let beside_capsule = centre.filter(|_| seen.nearby.taller_walker).map(|centre| hit.point.with_y(centre.y));
+    let is_on_other =
+        [Some(hit.point), beside_capsule].into_iter().flatten().any(|at| is_near(seen, hit.collider, at, reach));
+    hit.point.distance(on_axis) > seen.figure.radius + reach || !is_on_other
 }
 
 fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {
@@ -59,8 +64,9 @@ fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {
     let speed_in = |moment: Moment| level(moment.velocity).length().max(level(moment.own_velocity()).length());
     let braking = seen.walker.config().stride.braking.unwrap_or(Real::INFINITY) * dt;
     let (before, after) = (level(last.velocity).length().min(level(last.own_velocity()).length()), speed_in(now));
-    // The ground that it lands on or climbs is not a hit.
+    // The ground that it lands on or climbs is not a hit, and speed that the solver gave it is not its own.
     is_plain(last)
+        && !last.is_touched
         && is_plain(now)
         && last.ground.map(|ground| ground.normal) == now.ground.map(|ground| ground.normal)
         && after < 0.3 * before

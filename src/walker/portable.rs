@@ -1,0 +1,67 @@
+//! Carrying a walker's memory to another world or another time, for a snapshot.
+
+use rapier3d::prelude::*;
+
+use super::config::tolerances::LEAST_LEAN;
+use super::parts::Walker;
+use super::reshaping::has_size;
+use super::sense::{GroundQuery, Stance, footing_on_arrival, nearest_to_legs};
+use super::state::{Ground, Memory};
+use crate::world::integrator::Integrator;
+use crate::{Plan, View};
+
+impl Walker {
+    /// Its memory in a form that holds no handles, for another world.
+    pub(crate) fn portable_memory(&self, body: &RigidBody) -> Memory {
+        let Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report } = self.parts.memory;
+        Memory {
+            intent: intent.portable(),
+            motor: motor.portable(body, self.size().unit),
+            support: support.portable(self.build.feet_of(body)),
+            jump,
+            dash,
+            posture,
+            stun,
+            root_motion,
+            report,
+        }
+    }
+
+    /// Takes a [portable](Self::portable_memory) memory, and a way `up` if that is another. Its body must be in
+    /// place already. The plan gives it its shape, and its ground its weight.
+    pub(crate) fn recall(&mut self, view: &View<'_>, portable: &Memory, up: Option<Vector>) -> Plan {
+        let Self { build, parts, cache } = self;
+        let (body, own) = (&view.bodies[build.body()], &view.colliders[build.collider()]);
+        up.inspect(|up| build.set_up(*up));
+        // A paused world still had a time step when the snapshot was taken.
+        let view = &if view.is_ticking() { *view } else { view.with_dt(view.parameters.dt) };
+        parts.memory = Memory {
+            intent: portable.intent.placed(&parts.memory.intent),
+            motor: portable.motor.placed(body, &Integrator::against_gravity(view, body)),
+            posture: portable.posture.placed(&parts.memory.posture),
+            ..*portable
+        };
+        parts.events.clear();
+        parts.hits.clear();
+        cache.forget();
+
+        // Nothing below depends on the time step, which may be zero.
+        let view = &view.with_dt(1.0);
+        build.prepare(view.dt);
+        let stance = &Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
+        let mut bearer = None;
+        parts.memory.support = portable.support.placed(stance.feet, |ground: &Ground| {
+            let ground_height = ground.point.dot(ground.normal) / ground.normal.dot(stance.up).max(LEAST_LEAN);
+            let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
+            let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
+            bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
+            footing.map(|footing| footing.collider).or_else(|| nearest_to_legs(stance, !ground.walkable))
+        });
+        let mut plan = Plan::new(stance.handle).with_wake(true);
+        parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
+        if !has_size(own, stance.size()) {
+            parts.reshaping.add_to(&mut plan, view, build, stance.size());
+        }
+        plan
+    }
+}

@@ -1,0 +1,36 @@
+//! Moving a whole world, to keep `f32` precise far from where a game began.
+
+use rapier3d::prelude::*;
+
+/// Adds `offset` to the place of every rigid body and collider, between two ticks. One that is not finite is ignored.
+///
+/// Queries find everything in its new place at once. Tell each controller too, with
+/// [`shift_origin`](crate::Controller::shift_origin).
+pub fn shift_world(world: &mut PhysicsWorld, offset: impl Into<Vector>) {
+    let offset = offset.into();
+    if !offset.is_finite() {
+        return;
+    }
+    for (_, body) in world.bodies.iter_mut() {
+        body.set_translation(body.translation() + offset, false);
+    }
+    world.bodies.propagate_modified_body_positions_to_colliders(&mut world.colliders);
+    for (handle, collider) in world.colliders.iter_mut() {
+        if collider.parent().is_none() {
+            collider.set_translation(collider.translation() + offset);
+        }
+        renew_contacts(collider);
+        // `detect_collisions` would do this too, but it leaves new contacts out of rapier's islands.
+        if collider.is_enabled() {
+            world.broad_phase.set_aabb(&world.integration_parameters, handle, collider.compute_aabb());
+        }
+    }
+}
+
+/// Rapier reuses the contacts of two colliders that have moved as one, although those with fixed things hold points in
+/// the world. It would kick whatever touches a wall. Any other change to a collider makes it find them again.
+fn renew_contacts(collider: &mut Collider) {
+    let groups = collider.solver_groups();
+    collider.set_solver_groups(groups.with_filter(groups.filter ^ Group::GROUP_1));
+    collider.set_solver_groups(groups);
+}

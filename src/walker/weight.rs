@@ -1,12 +1,14 @@
 //! The walker's weight on dynamic ground, which its capsule never touches.
 //!
 //! Rapier keeps one sum of forces for each body, which the game may reset and other walkers add to. So before it
-//! changes its own share, a walker works out from that sum whether its share is still in it.
+//! changes its own share, a walker must know whether that is still in the sum. A [`Tally`] proves it where it can be
+//! read. Elsewhere the walker guesses from how the sums have changed.
 
 use rapier3d::prelude::*;
 
 use super::sense::Stance;
 use crate::packed::packed;
+use crate::world::tally::Tally;
 use crate::{Load, Plan};
 
 /// A load of many times a body's own weight is more than the solver can hold still.
@@ -36,9 +38,11 @@ pub(super) struct Weight {
     other_force: Real,
     other_torque: Vector,
     habit: Habit,
+    force_tally: Tally,
+    torque_tally: Tally,
 }
 
-packed!(struct Weight { load, other_force, other_torque, habit });
+packed!(struct Weight { load, other_force, other_torque, habit, force_tally, torque_tally });
 
 /// What the game has lately done with the forces on the body underfoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -72,51 +76,65 @@ impl Weight {
 
     /// Adds to `plan` taking the weight off.
     pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
-        let left = self.what_is_left(bodies);
+        let left = self.load.map(|load| self.losses(&load, bodies).taken_from(load));
         *self = Self::default();
         plan.set_load(left, None);
     }
 
     fn change_to(&mut self, stance: &Stance, new: Load, plan: &mut Plan) {
-        let left = self.what_is_left(stance.view.bodies);
+        let lost = self.load.map(|load| self.losses(&load, stance.view.bodies)).unwrap_or_default();
+        let left = self.load.map(|load| lost.taken_from(load));
         let left_here = left.filter(|left| left.body == new.body);
         let (own_force, own_torque) = left_here.map_or_else(Default::default, |left| (left.force, left.torque));
         let ground = &stance.view.bodies[new.body];
-        self.other_force = (ground.user_force() - own_force).dot(new.force.normalize_or_zero());
-        self.other_torque = ground.user_torque() - own_torque;
+        let (force, torque) = (ground.user_force(), ground.user_torque());
+        self.other_force = (force - own_force).dot(new.force.normalize_or_zero());
+        self.other_torque = torque - own_torque;
         self.habit = match self.habit {
             _ if own_force != Vector::ZERO => Habit::Keeps,
             Habit::MayReset | Habit::Resets if left_here.is_some() => Habit::Resets,
             _ => Habit::MayReset,
         };
+
+        // Weight has no force across gravity, and no torque about it.
+        let across = new.force.to_array().map(|part| part == 0.0);
+        let along = [0, 1, 2].map(|axis| across[(axis + 1) % 3] && across[(axis + 2) % 3]);
+        let is_arrival = left_here.is_none();
+        let force_mark = self.force_tally.mark(force, across, lost.force, is_arrival);
+        let torque_mark = self.torque_tally.mark(torque, along, lost.torque, is_arrival);
+
         // Changing a force wakes the body, so small changes are let go.
-        if left == self.load && left.is_some_and(|left| left.is_near(&new, stance.skin())) {
+        let is_unmarked = force_mark == Vector::ZERO && torque_mark == Vector::ZERO;
+        if is_unmarked && left == self.load && left.is_some_and(|left| left.is_near(&new, stance.skin())) {
             return;
         }
         self.load = Some(new);
-        plan.set_load(left, Some(new));
+        plan.set_load(left, Some(Load { force: new.force + force_mark, torque: new.torque + torque_mark, ..new }));
     }
 
-    /// The load, less its force or its torque if the game has reset them.
-    fn what_is_left(&self, bodies: &RigidBodySet) -> Option<Load> {
-        let load = self.load?;
-        let ground = bodies.get(load.body)?;
+    fn losses(&self, load: &Load, bodies: &RigidBodySet) -> Losses {
         // Rapier hides the forces on a frozen body, and lets nobody reset them.
-        if !ground.is_dynamic() {
-            return Some(load);
-        }
-        let from_without = ground.user_torque().distance(self.other_torque);
-        let from_with = ground.user_torque().distance(self.other_torque + load.torque);
-        let same = SAME_TORQUE * load.torque.length();
-        let lost_torque = load.torque != Vector::ZERO
-            && from_with > same
-            && (ground.user_torque() == Vector::ZERO || from_without < same);
-
+        let Some(ground) = bodies.get(load.body).filter(|body| body.is_dynamic()) else { return Losses::default() };
         let (direction, weight) = load.force.normalize_and_length();
         let share = ground.user_force().dot(direction) - self.other_force;
+        let torque_share = ground.user_torque() - self.other_torque;
+        let (from_without, from_with) = (torque_share.length(), torque_share.distance(load.torque));
+        let same = SAME_TORQUE * load.torque.length();
+
+        let torque = self.torque_tally.was_wiped(ground.user_torque(), from_without < from_with);
+        let force = self.force_tally.was_wiped(ground.user_force(), (share - weight).abs() > SAME_WEIGHT * weight);
+        let force = force.unwrap_or_else(|| {
+            let lost_torque = load.torque != Vector::ZERO && from_with > same && torque.unwrap_or(from_without < same);
+            self.seems_to_have_lost_force(share, weight, lost_torque, from_with <= same)
+        });
+        let torque = torque.or_else(|| self.torque_tally.was_wiped(ground.user_torque(), force));
+        Losses { force, torque: torque.unwrap_or(force && from_without < from_with) }
+    }
+
+    /// A guess, from the `share` of the ground's force that was not there before the walker added its `weight`.
+    fn seems_to_have_lost_force(&self, share: Real, weight: Real, lost_torque: bool, kept_torque: bool) -> bool {
         let rounding = SUM_ROUNDING * (self.other_force.abs() + weight);
-        let lost_force = match self.habit {
-            _ if ground.user_force() == Vector::ZERO => true,
+        match self.habit {
             // A host that keeps resetting may add any force of its own.
             // If it has stopped, only riders' weights are there.
             Habit::Resets => (share - weight).abs() > 2.0 * rounding && (lost_torque || !is_of_riders(share / weight)),
@@ -128,12 +146,23 @@ impl Weight {
                 true
             }
             _ if share > NEARLY_ALL * weight => false,
-            Habit::Keeps => share.abs() <= rounding && from_with <= same,
+            Habit::Keeps => share.abs() <= rounding && kept_torque,
             Habit::MayReset => share < 0.5 * weight,
-        };
-        let lost_torque = ground.user_torque() == Vector::ZERO || (lost_force && from_without < from_with);
+        }
+    }
+}
+
+/// Which parts of a load the game has reset.
+#[derive(Clone, Copy, Default)]
+struct Losses {
+    force: bool,
+    torque: bool,
+}
+
+impl Losses {
+    fn taken_from(self, load: Load) -> Load {
         let unless = |is_lost: bool, part: Vector| if is_lost { Vector::ZERO } else { part };
-        Some(Load { force: unless(lost_force, load.force), torque: unless(lost_torque, load.torque), ..load })
+        Load { force: unless(self.force, load.force), torque: unless(self.torque, load.torque), ..load }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use super::tally::marks_in;
 use crate::check;
 use crate::packed::packed;
 
@@ -45,23 +46,29 @@ impl Load {
         }
     }
 
-    pub(crate) fn take_off(&self, bodies: &mut RigidBodySet) {
+    /// With `keeps_marks`, the riders' tallies stay even if nothing else is left on the body.
+    pub(crate) fn take_off(&self, bodies: &mut RigidBodySet, keeps_marks: bool) {
         let Some(body) = bodies.get_mut(self.body) else { return };
         // Rapier keeps the forces on a body that has been frozen, but will change them only on a dynamic one.
         let body_type = body.body_type();
         body.set_body_type(RigidBodyType::Dynamic, false);
         // What the game has reset must not be taken off again. Rounding leaves a trace when loads have shared a body.
         let trace = 1.0e-4 * self.force.length();
+        let marks = |sum: Vector| if keeps_marks { marks_in(sum) } else { Vector::ZERO };
         if body.user_force() != Vector::ZERO {
             body.add_force(-self.force, true);
             if body.user_force().length() <= trace {
+                let marks = marks(body.user_force());
                 body.reset_forces(false);
+                body.add_force(marks, false);
             }
         }
         if body.user_torque() != Vector::ZERO {
             body.add_torque(-self.torque, true);
             if body.user_torque().length() <= 1.0e-2 * trace + 1.0e-5 * self.torque.length() {
+                let marks = marks(body.user_torque());
                 body.reset_torques(false);
+                body.add_torque(marks, false);
             }
         }
         body.set_body_type(body_type, false);

@@ -9,6 +9,7 @@ mod origin;
 mod physics;
 pub(crate) mod plan;
 mod surface;
+pub(crate) mod tally;
 mod target;
 pub(crate) mod view;
 

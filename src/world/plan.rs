@@ -300,7 +300,8 @@ impl Extras {
         let finite = self.old_load.iter().chain(&self.new_load).all(Load::is_finite)
             && impulses().all(|impulse| check::is_sane(impulse.linear) && impulse.angular.is_finite());
         if finite {
-            self.old_load.inspect(|load| load.take_off(physics.bodies));
+            let stays_on = |body: RigidBodyHandle| self.new_load.is_some_and(|new| new.body == body);
+            self.old_load.inspect(|load| load.take_off(physics.bodies, stays_on(load.body)));
             self.new_load.inspect(|load| load.put_on(physics.bodies));
             for impulse in impulses() {
                 if let Some(other) = physics.bodies.get_mut(impulse.body) {

@@ -208,6 +208,8 @@ impl Parts {
         Packed::new(MIGRATED, |writer| {
             self.write_memory(writer).put(&hits).put(&report.are_hits_fresh).put(&report.events);
             writer.put(&weight.load).put(&weight.other_force).put(&weight.other_torque).put(&(weight.habit as u8));
+            // It kept no tallies.
+            writer.put(&[0_u32; 3]).put(&[0_u32; 3]);
             // Its capsule was never turned over.
             writer.put(&self.build).put(&false)
         })

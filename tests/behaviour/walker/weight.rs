@@ -124,3 +124,151 @@ fn its_weight_includes_its_bodys_additional_mass() {
         assert_at(rig.world.bodies[raft].user_force(), 1.5 * WEIGHT, 0.05);
     });
 }
+
+/// A floating raft of 2 t and 6 m square, with riders of the given masses.
+struct Afloat {
+    world: PhysicsWorld,
+    raft: RigidBodyHandle,
+    riders: Vec<Walker>,
+}
+
+impl Afloat {
+    /// In N/m, and N·m/rad.
+    const STIFFNESS: Real = 1.0e5;
+
+    fn new(rate: Real, masses: [Real; 3]) -> Self {
+        let mut world = world_at(rate);
+        let body = RigidBodyBuilder::dynamic().gravity_scale(0.0).linear_damping(4.0).angular_damping(4.0);
+        let (raft, _) = world.insert(body, ColliderBuilder::cuboid(3.0, 0.25, 3.0).mass(2000.0));
+        world.step();
+        let places = [v(2.0, 0.25, 0.0), v(-1.0, 0.25, 1.5), v(0.1, 0.25, 0.0)];
+        let spawn = |(place, mass)| {
+            let mut config = WalkerConfig::default();
+            config.body.mass = mass;
+            Walker::spawn(&mut world, place, config).unwrap()
+        };
+        let riders = places.into_iter().zip(masses).map(spawn).collect();
+        Self { world, raft, riders }
+    }
+
+    fn tilt(&self) -> Real {
+        degrees_between(self.world.bodies[self.raft].rotation() * Vector::Y, Vector::Y)
+    }
+
+    fn buoyancy(&self) -> (Vector, Vector) {
+        let raft = &self.world.bodies[self.raft];
+        let righting = level((raft.rotation() * Vector::Y).cross(Vector::Y));
+        (Vector::NEG_Y * raft.translation().y * Self::STIFFNESS, righting * Self::STIFFNESS)
+    }
+
+    fn step(&mut self) {
+        let ((force, torque), dt) = (self.buoyancy(), self.world.integration_parameters.dt);
+        self.world.bodies[self.raft].apply_impulse(force * dt, true);
+        self.world.bodies[self.raft].apply_torque_impulse(torque * dt, true);
+        self.world.step();
+    }
+
+    /// About twice a second, each rider makes for another place on the deck, and sometimes jumps.
+    fn wander(&mut self, rng: &mut fastrand::Rng) {
+        for rider in &mut self.riders {
+            if rng.f32() < 2.0 * self.world.integration_parameters.dt {
+                let goal = v(between(rng, -1.5, 1.5), 0.0, between(rng, -1.5, 1.5));
+                rider.walk(level(goal - rider.feet(&self.world.bodies).unwrap()).clamp_length_max(1.0) * 0.4);
+                rider.set_jump(rng.u8(..3) == 0);
+            }
+            let feet = level(rider.feet(&self.world.bodies).unwrap());
+            (feet.length() > 2.2).then(|| rider.walk(-feet * 0.2));
+        }
+    }
+}
+
+#[test]
+fn three_riders_tilt_a_raft_by_their_weight_alone_if_the_game_resets_forces_but_not_torques() {
+    at_each_rate_for([false, true], |rate, is_batch| {
+        let mut afloat = Afloat::new(rate, [80.0; 3]);
+        let mut rng = fastrand::Rng::with_seed(1);
+        for tick in 0..25 * rate as usize {
+            afloat.wander(&mut rng);
+            if tick >= 20 * rate as usize {
+                afloat.riders.iter_mut().for_each(|rider| rider.walk(Vector::ZERO));
+                afloat.riders.iter_mut().for_each(|rider| rider.set_jump(false));
+            }
+            afloat.world.bodies[afloat.raft].reset_forces(false);
+            update(&mut afloat.world, &mut afloat.riders, is_batch);
+            afloat.step();
+        }
+        let arms: Vector = afloat.riders.iter().map(|rider| rider.feet(&afloat.world.bodies).unwrap()).sum();
+        assert_near(afloat.tilt(), (arms.cross(WEIGHT).length() / Afloat::STIFFNESS).to_degrees(), 0.1);
+    });
+}
+
+#[test]
+fn riders_that_walk_and_jump_each_weigh_once_whatever_the_game_resets_and_whenever() {
+    // The chance in each tick that the game resets forces, and torques; and whether it resets the two together.
+    let habits = [
+        (0.0, 0.0, true),
+        (1.0, 1.0, true),
+        (1.0, 0.0, true),
+        (0.0, 1.0, true),
+        (0.2, 0.2, true),
+        (0.2, 0.0, true),
+        (0.0, 0.2, true),
+        (0.5, 0.5, false),
+    ];
+    let crews = [[80.0; 3], [30.0, 120.0, 90.0]];
+    // Whether it resets before the update, and whether that is a batch.
+    let orders = pairs(&[true, false], &[false, true]);
+    at_each_rate_for(pairs(&pairs(&habits, &crews), &orders), |rate, ((habit, masses), (is_before, is_batch))| {
+        let mut afloat = Afloat::new(rate, masses);
+        let mut rng = fastrand::Rng::with_seed(rate as u64);
+        let reset = |raft: &mut RigidBody, rng: &mut fastrand::Rng| {
+            let (forces, torques, is_together) = habit;
+            let draw = rng.f32();
+            (draw < forces).then(|| raft.reset_forces(false));
+            (if is_together { draw } else { rng.f32() } < torques).then(|| raft.reset_torques(false));
+        };
+        let mut wrong_ticks = 0;
+        for _ in 0..8 * rate as usize {
+            afloat.wander(&mut rng);
+            // A sleeper does not put back a weight that was reset.
+            afloat.riders.iter().for_each(|rider| afloat.world.bodies[rider.body()].wake_up(true));
+            is_before.then(|| reset(&mut afloat.world.bodies[afloat.raft], &mut rng));
+            update(&mut afloat.world, &mut afloat.riders, is_batch);
+            let raft = &afloat.world.bodies[afloat.raft];
+            let (mut force, mut torque) = (Vector::ZERO, Vector::ZERO);
+            for (rider, mass) in afloat.riders.iter().zip(masses).filter(|(rider, _)| rider.is_grounded()) {
+                if rider.ground().is_some_and(|ground| raft.colliders().contains(&ground.collider)) {
+                    let weight = Vector::NEG_Y * mass * GRAVITY;
+                    force += weight;
+                    torque += (rider.feet(&afloat.world.bodies).unwrap() - raft.center_of_mass()).cross(weight);
+                }
+            }
+            // A load may lie a little way from the feet.
+            let is_right = raft.user_force().distance(force) < 1.0 && raft.user_torque().distance(torque) < 200.0;
+            wrong_ticks += u32::from(!is_right);
+            (!is_before).then(|| reset(&mut afloat.world.bodies[afloat.raft], &mut rng));
+            afloat.step();
+        }
+        afloat.riders.iter_mut().for_each(|rider| rider.release(&mut afloat.world));
+        let raft = &afloat.world.bodies[afloat.raft];
+        assert_at(raft.user_force(), Vector::ZERO, 0.1);
+        assert_at(raft.user_torque(), Vector::ZERO, 0.1);
+        // When two land a tick apart, one can miss a reset, and weighs nothing until the next.
+        assert!(wrong_ticks <= 3, "the load was wrong in {wrong_ticks} ticks");
+    });
+}
+
+#[test]
+fn a_raft_and_its_riders_fall_asleep_once_the_game_stops_resetting_forces() {
+    at_each_rate_for([false, true], |rate, is_batch| {
+        let (mut world, mut walkers, raft) = two_aboard(rate, Vector::X, Vector::Z * 2.0);
+        for tick in 0..5 * rate as usize {
+            (tick < 10).then(|| world.bodies[raft].reset_forces(true));
+            update(&mut world, &mut walkers, is_batch);
+            world.step();
+        }
+        assert!(world.bodies[raft].is_sleeping());
+        assert!(walkers.iter().all(|walker| world.bodies[walker.body()].is_sleeping()));
+        assert_at(world.bodies[raft].user_force(), 2.0 * WEIGHT, 0.05);
+    });
+}

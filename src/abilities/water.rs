@@ -41,10 +41,11 @@ impl Water {
         let seam = SEAM * senses.scale();
         let is_swimming = senses.walker().state() == WalkerState::Swimming;
         // A swimmer stays in until all of it is out, or a current at the water's side would put it in and out.
-        let reach = if is_swimming { senses.walker().config().body.radius } else { seam };
+        let reaches = [Some(seam), is_swimming.then_some(senses.walker().config().body.radius)].into_iter().flatten();
         let (ahead, left) = senses.up().any_orthonormal_pair();
-        let mut offsets = [Vector::ZERO, ahead, left, -ahead, -left].into_iter();
-        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.sensor, senses.feet() + offset * reach))?;
+        let around = reaches.flat_map(|reach| [ahead, left, -ahead, -left].map(|way| way * reach));
+        let mut offsets = [Vector::ZERO].into_iter().chain(around);
+        let (bottom, top) = offsets.find_map(|offset| span(senses, volume.sensor, senses.feet() + offset))?;
         let height = senses.walker().config().body.height;
         // Water that it is only reaching up into, from below, does not bear it.
         let is_in = top > 0.0 && (bottom < 0.5 * height || (bottom < height + seam && is_swimming));

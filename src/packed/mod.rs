@@ -12,10 +12,13 @@ pub(crate) use stream::{Pack, Packed, Reader, Writer};
 /// Lists what a type stores, in its stored order.
 ///
 /// - `struct Name { first, second, third since 4 or 0.0 } if |it| it.first > 0.0`: a field that was added in format 4
-///   takes the value after `or` in older data, and data that fails the test after `if` is refused.
+///   takes the value after `or` in older data, and data that fails the test after `if` is refused. `up to (limit)`
+///   before the `if` allows numbers larger than usual.
 /// - `enum Name { 0 => Unit, 1 => Tuple(first), 2 => Named { first } }`: a number is never used for another variant.
 macro_rules! packed {
-    (struct $name:ty { $($field:ident $(since $format:literal or $older:expr)?),* $(,)? } $(if $is_sound:expr)?) => {
+    (struct $name:ty {
+        $($field:ident $(since $format:literal or $older:expr)?),* $(,)?
+    } $(up to ($largest:expr))? $(if $is_sound:expr)?) => {
         #[cfg(feature = "serde")]
         impl $crate::packed::Pack for $name {
             fn write(&self, writer: &mut $crate::packed::Writer) {
@@ -24,8 +27,10 @@ macro_rules! packed {
             }
 
             fn read(reader: &mut $crate::packed::Reader<'_>) -> Option<Self> {
-                Some(Self { $($field: reader.take_since(1 $(* $format)?, None$(.or(Some($older)))?)?),* })
-                    $(.filter($is_sound))?
+                reader.up_to(None$(.or(Some($largest)))?, |reader| {
+                    Some(Self { $($field: reader.take_since(1 $(* $format)?, None$(.or(Some($older)))?)?),* })
+                })
+                $(.filter($is_sound))?
             }
         }
     };

@@ -31,7 +31,7 @@ impl Packed {
 
     /// What `read` makes of it, if that uses all of it.
     pub fn unpack<T>(&self, format: u32, read: impl FnOnce(&mut Reader<'_>) -> Option<T>) -> Option<T> {
-        let mut reader = Reader { bits: &self.bits, numbers: &self.numbers, format, bit_count: 0 };
+        let mut reader = Reader { bits: &self.bits, numbers: &self.numbers, format, bit_count: 0, largest: LARGEST };
         read(&mut reader).filter(|_| reader.numbers.is_empty() && reader.bit_count.div_ceil(8) == self.bits.len())
     }
 }
@@ -67,6 +67,8 @@ impl Writer {
 pub(crate) struct Reader<'a> {
     bits: &'a [u8],
     numbers: &'a [Real],
+    /// Larger numbers and vectors are refused.
+    largest: Real,
     format: u32,
     bit_count: usize,
 }
@@ -90,7 +92,16 @@ impl Reader<'_> {
     }
 
     pub fn take_number(&mut self) -> Option<Real> {
-        self.numbers.split_off_first().copied().filter(|number| number.abs() <= LARGEST)
+        self.numbers.split_off_first().copied().filter(|number| number.abs() <= self.largest)
+    }
+
+    /// What `read` takes, with numbers of up to `largest` if that is given.
+    pub fn up_to<T>(&mut self, largest: Option<Real>, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let usual = self.largest;
+        self.largest = largest.unwrap_or(usual);
+        let value = read(self);
+        self.largest = usual;
+        value
     }
 }
 
@@ -143,7 +154,7 @@ impl Pack for Vector {
     }
 
     fn read(reader: &mut Reader<'_>) -> Option<Self> {
-        reader.take().map(Self::from_array).filter(|vector| crate::check::is_sane(*vector))
+        reader.take().map(Self::from_array).filter(|vector| vector.length_squared() <= reader.largest * reader.largest)
     }
 }
 

@@ -42,7 +42,8 @@ pub(super) struct Weight {
     torque_tally: Tally,
 }
 
-packed!(struct Weight { load, other_force, other_torque, habit, force_tally, torque_tally });
+// The game's forces on a ship can be any size.
+packed!(struct Weight { load, other_force, other_torque, habit, force_tally, torque_tally } up to (Real::MAX));
 
 /// What the game has lately done with the forces on the body underfoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -18,7 +18,7 @@ pub struct Load {
     pub(crate) torque: Vector,
 }
 
-packed!(struct Load { body, force, torque });
+packed!(struct Load { body, force, torque } if Load::is_finite);
 
 impl Load {
     /// A `force` in newtons on `body`, acting at `arm` metres from its centre of mass. Both are in world axes.

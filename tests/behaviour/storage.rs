@@ -233,3 +233,17 @@ fn a_character_is_stored_with_its_abilities_and_goes_on_bit_for_bit() {
         assert_eq!(world.bodies[character.body()].translation(), hero.feet());
     }
 }
+
+#[test]
+fn a_walker_on_a_ship_that_bears_huge_forces_loads_again() {
+    let mut world = world_at(60.0);
+    let hull = ColliderBuilder::cuboid(20.0, 1.0, 20.0).mass(1.0e9);
+    let (ship, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vector::NEG_Y), hull);
+    world.bodies[ship].add_force(Vector::Y * GRAVITY * 1.0e9, true);
+    let mut rig = Rig::in_world(world, Vector::ZERO, WalkerConfig::default());
+    rig.run(0.1);
+    let bytes = postcard::to_stdvec(&rig.walker).unwrap();
+    let loaded: Walker = postcard::from_bytes(&bytes).unwrap();
+    assert_eq!(loaded.ground(), rig.walker.ground());
+    assert!(loaded.is_grounded());
+}

@@ -42,7 +42,7 @@ impl Contacts<'_> {
         } else if source.is_loose && stance.config.body.shins {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if lean < -WALL_LEAN {
-            (Kind::Face, self.as_overhang(piece, source, nearest))
+            (Kind::Face, self.as_overhang(near, piece, source, nearest))
         } else if lean <= WALL_LEAN {
             self.as_wall(source, nearest)
         } else if source.is_loose {
@@ -90,13 +90,20 @@ impl Contacts<'_> {
         (if may_open { Kind::Passable } else { Kind::Face }, Nearest { gap, ..nearest })
     }
 
-    /// A mesh wall that overhangs has seams as any other does. A rim or a roof gets no clearance, or a door or a
-    /// stairwell that the walker just fits would stop it.
-    fn as_overhang(&self, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
+    /// A mesh that overhangs has seams as a wall does. A rim gets no clearance, nor a roof while the feet are out past
+    /// a stair, or a door or a stairwell that the walker just fits would stop it.
+    fn as_overhang(&self, near: &Surroundings, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
+        let stance = self.stance;
         let is_on_face =
             piece.triangle_normal(nearest.normal).is_some_and(|normal| normal.dot(nearest.normal) > SAME_WAY);
-        let is_wall = is_on_face && nearest.normal.dot(self.stance.up) > -CEILING_LEAN;
-        let clearance = if is_wall && self.query.on_ground { self.wall_clearance(source, nearest.normal) } else { 0.0 };
+        let is_wall = nearest.normal.dot(stance.up) > -CEILING_LEAN;
+        let is_over_ground = || {
+            let base = stance.flatten(self.wanted) * stance.dt + stance.up * stance.knee;
+            let rise = self.query.gradient.dot(self.wanted) * stance.dt;
+            near.blocks(base, -stance.up, stance.knee - rise + stance.tolerance())
+        };
+        let keeps_clear = is_on_face && self.query.on_ground && (is_wall || is_over_ground());
+        let clearance = if keeps_clear { self.wall_clearance(source, nearest.normal) } else { 0.0 };
         Nearest { gap: nearest.gap - (clearance - self.stance.skin()).max(0.0), ..nearest }
     }
 

@@ -3,15 +3,13 @@
 use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
-use crate::math::capped;
 use crate::walker::config::marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
+use crate::walker::sense::first_wall_along;
 use crate::world::plan::Impulse;
 
 /// A short walker is pushed this far to the side for each step ahead. Pushed straight on, it would stay in the way.
 const ASIDE: Real = 0.7;
-/// How much further one push takes a short walker in a tick, in its own radii.
-const UNPLANNED_STRIDE: Real = 0.75;
 
 impl Contacts<'_> {
     /// The push that the walker gives to the low dynamic body that is most in its way.
@@ -60,8 +58,21 @@ impl Contacts<'_> {
         let excess = closing - (gap * stance.inv_dt).max(-GENTLE_SPEED * stance.unit);
         let across = stance.up.cross(normal);
         let aside = across * (contact.velocity - wanted).dot(across).signum();
-        // The other has planned its step already, and must not be sent through a wall that it has not looked for.
-        let its_radius = stance.view.colliders[contact.collider].shape().as_capsule().map_or(Real::MAX, |it| it.radius);
-        (excess > 0.0).then(|| capped((aside * ASIDE - normal) * excess, its_radius * stance.inv_dt * UNPLANNED_STRIDE))
+        (excess > 0.0).then(|| self.within_walls(contact, (aside * ASIDE - normal) * excess))
+    }
+
+    /// `change`, less what would send a short walker into a wall. It has planned its step, and will not look again.
+    fn within_walls(&self, contact: &Contact, change: Vector) -> Vector {
+        let stance = self.stance;
+        let other = &stance.view.colliders[contact.collider];
+        let Some(capsule) = other.shape().as_capsule() else { return change };
+        let centre = stance.pose_of(other) * capsule.center();
+        let (way, speed) = stance.flatten(contact.velocity + change).normalize_and_length();
+        let Some(wall) = first_wall_along(stance, centre, way, speed * stance.dt + capsule.radius) else {
+            return change;
+        };
+        let gap = (-wall.distance * way.dot(wall.normal) - capsule.radius).max(0.0);
+        let excess = -speed * way.dot(wall.normal) - gap * stance.inv_dt;
+        change + stance.flatten(wall.normal) * excess.min(-change.dot(wall.normal)).max(0.0)
     }
 }

@@ -2,7 +2,6 @@
 
 use rapier3d::prelude::Real;
 
-use crate::check::SMALLEST;
 use crate::packed::packed;
 
 /// A press squashes a walker to no less than this, in units.
@@ -20,7 +19,7 @@ pub struct Size {
 }
 
 packed!(struct Size { height, radius, step, unit } if |size| {
-    size.radius.min(size.unit) >= SMALLEST && size.height > size.radius && size.step >= 0.0
+    size.radius.min(size.unit) >= crate::check::SMALLEST && size.height > size.radius && size.step >= 0.0
 });
 
 impl Size {

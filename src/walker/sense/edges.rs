@@ -58,7 +58,9 @@ impl Surroundings<'_> {
             if !(is_step && query.reaches(stance, &edge.footing)) {
                 return;
             }
-            let place = edges.partition_point(|known| known.footing.height >= edge.footing.height);
+            // Of two that are level the nearer wins, or the order of the search would decide which surface is underfoot.
+            let rank = |edge: &Edge| edge.footing.height - stance.rounding() * edge.distance / stance.radius;
+            let place = edges.partition_point(|known| rank(known) >= rank(&edge));
             if place < MOST_EDGES {
                 edges.truncate(MOST_EDGES - 1);
                 edges.insert(place, edge);

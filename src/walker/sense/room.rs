@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::stance::Stance;
 use super::surroundings::{Scope, Surroundings};
+use crate::geometry::ray::Hit;
 use crate::walker::config::Size;
 
 /// The space is tried with a stack of balls, this many radii apart. Further apart, a shelf could hide between two.
@@ -65,6 +66,19 @@ pub fn is_in_solid(stance: &Stance, point: Vector) -> bool {
     near.gather(&region);
     near.each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
     is_inside
+}
+
+/// The first thing that cannot be pushed along a level ray, whose `origin` is relative to the feet.
+pub fn first_wall_along(stance: &Stance, origin: Vector, way: Vector, length: Real) -> Option<Hit> {
+    let mut near = Surroundings::new(stance, Scope::default());
+    near.gather(&stance.column(origin, length, -stance.tolerance(), stance.tolerance()));
+    let mut first: Option<Hit> = None;
+    near.each_hit(origin, way, length, |hit, source| {
+        if !source.is_dynamic && first.is_none_or(|first| hit.distance < first.distance) {
+            first = Some(hit);
+        }
+    });
+    first
 }
 
 /// The collider that comes nearest to the knee, out of those that could be touching the legs.

@@ -1,4 +1,5 @@
 //! The fixtures of 0.1.1: the walker's format 2, and the first format of abilities, paths, navigators and snapshots.
+//! Later formats of the same expedition are listed in `FORMATS`.
 
 mod bodies;
 mod motions;
@@ -14,6 +15,8 @@ use crate::storage::{load_both, write_fixture};
 /// Ticks at which the climbers are on a ladder, hanging, mantling, sliding down a wall, swimming and flying.
 const MOMENTS: [usize; 3] = [3, 45, 62];
 const GOING_ON: usize = 20;
+/// The folders that have the expedition. The last is the one that is written today.
+const FORMATS: [&str; 2] = ["format-2", "format-3"];
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Settings {
@@ -51,15 +54,20 @@ fn snapshots_of(expedition: &Expedition) -> Vec<WalkerSnapshot> {
 
 #[test]
 #[ignore = "writes fixtures"]
-fn write_missing_format_2() {
-    write_fixture("format-2/settings", &settings());
-    write_fixture("format-2/crews", &MOMENTS.map(|ticks| expedition_at(ticks).crew));
-    write_fixture("format-2/snapshots", &MOMENTS.map(|ticks| snapshots_of(&expedition_at(ticks))));
+fn write_missing_expedition() {
+    let [.., newest] = FORMATS;
+    write_fixture(&format!("{newest}/settings"), &settings());
+    write_fixture(&format!("{newest}/crews"), &MOMENTS.map(|ticks| expedition_at(ticks).crew));
+    write_fixture(&format!("{newest}/snapshots"), &MOMENTS.map(|ticks| snapshots_of(&expedition_at(ticks))));
+}
+
+fn load_each_format<T: serde::de::DeserializeOwned>(name: &str) -> Vec<T> {
+    FORMATS.into_iter().flat_map(|folder| load_both(&format!("{folder}/{name}"))).collect()
 }
 
 #[test]
 fn its_settings_load_whole() {
-    for loaded in load_both::<Settings>("format-2/settings") {
+    for loaded in load_each_format::<Settings>("settings") {
         assert_eq!(loaded, settings());
     }
 }
@@ -77,7 +85,7 @@ fn assert_goes_on_as_it_would_have(mut loaded: Expedition) {
 #[test]
 fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
     use WalkerState::*;
-    for crews in load_both::<[Crew; 3]>("format-2/crews") {
+    for crews in load_each_format::<[Crew; 3]>("crews") {
         let states: Vec<_> =
             crews.iter().flat_map(|crew| &crew.climbers).map(|climber| climber.walker.state()).collect();
         assert!(
@@ -92,7 +100,7 @@ fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
 
 #[test]
 fn its_snapshots_load_whole_and_carry_on() {
-    for moments in load_both::<[Vec<WalkerSnapshot>; 3]>("format-2/snapshots") {
+    for moments in load_each_format::<[Vec<WalkerSnapshot>; 3]>("snapshots") {
         for (snapshots, ticks) in moments.iter().zip(MOMENTS) {
             let mut expedition = expedition_at(ticks);
             for (climber, snapshot) in expedition.crew.climbers.iter_mut().zip(snapshots) {

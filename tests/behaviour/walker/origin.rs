@@ -2,15 +2,6 @@
 
 use crate::rig::*;
 
-fn shift_world(world: &mut PhysicsWorld, offset: Vector) {
-    for (_, body) in world.bodies.iter_mut() {
-        body.set_translation(body.translation() + offset, false);
-    }
-    for (_, collider) in world.colliders.iter_mut().filter(|(_, collider)| collider.parent().is_none()) {
-        collider.set_translation(collider.translation() + offset);
-    }
-}
-
 #[test]
 fn it_goes_on_as_it_would_have_when_the_origin_is_shifted() {
     let plays: [fn(&mut Walker); 4] = [
@@ -38,6 +29,21 @@ fn it_goes_on_as_it_would_have_when_the_origin_is_shifted() {
             shifted.tick();
             assert_at(shifted.feet() - offset, still.feet(), 0.03);
             assert_eq!(shifted.walker.is_grounded(), still.walker.is_grounded());
+        }
+    });
+}
+
+#[test]
+fn one_that_touches_a_wall_is_not_jolted_by_a_shift() {
+    at_each_rate_for(MAKES, |rate, make| {
+        let mut rig = Rig::among(rate, make, &[floor(), block([-3.0, 0.0, -2.0], [3.0, 3.0, -1.0])], Vector::ZERO);
+        rig.walker.walk(Vector::NEG_Z);
+        rig.run(1.0);
+        for offset in [v(0.0, 0.0, 64.0), v(8.0, -16.0, -128.0)] {
+            let expected = rig.feet() + offset;
+            shift_world(&mut rig.world, offset);
+            rig.walker.shift_origin(offset);
+            rig.watch(0.1, |rig| assert_at(rig.feet(), expected, 0.002));
         }
     });
 }

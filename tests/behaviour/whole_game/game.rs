@@ -3,7 +3,6 @@
 use fastrand::Rng;
 
 use super::changes::Change;
-use super::crossings::Crossing;
 use super::level::Level;
 use super::orders::Order;
 use super::player::{Hero, Player, spawn_any};

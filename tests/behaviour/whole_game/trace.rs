@@ -35,9 +35,9 @@ pub fn print(tick: usize, seen: &Observed<'_>, orders: &[Order], changes: &[&Cha
             line += &format!(" and {gap:.2} m off it");
         }
     }
-    line.extend(
-        walker.hits().iter().map(|hit| format!(", hits {} {:.2} at {:.1}", name(hit.collider), hit.normal, hit.speed)),
-    );
+    line.extend(walker.hits().iter().map(|hit| {
+        format!(", hits {} {:.2} at {:.1} m/s, at {:.2}", name(hit.collider), hit.normal, hit.speed, hit.point - feet)
+    }));
     line.extend(seen.touched(0.0).map(|other| format!(", solver contact with {}", name(other))));
     line.extend(walker.events().iter().map(|event| format!(", {event:.2?}")));
     let others = stepped.world.bodies.iter().filter(|(handle, body)| is_walker(body) && *handle != walker.body());

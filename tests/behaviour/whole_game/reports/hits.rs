@@ -64,6 +64,8 @@ fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {
     let speed_in = |moment: Moment| level(moment.velocity).length().max(level(moment.own_velocity()).length());
     let braking = seen.walker.config().stride.braking.unwrap_or(Real::INFINITY) * dt;
     let (before, after) = (level(last.velocity).length().min(level(last.own_velocity()).length()), speed_in(now));
+    // Rapier can cut a fast body's step short near a solid, and leave it its velocity.
+    let after = after.max(level(seen.stepped.world.bodies[seen.walker.body()].linvel()).length());
     // The ground that it lands on or climbs is not a hit, and speed that the solver gave it is not its own.
     is_plain(last)
         && !last.is_touched

@@ -32,8 +32,11 @@ impl StateCheck {
     fn fits(&self, tick: &Tick<'_>) -> bool {
         let Tick { seen, now, .. } = *tick;
         let (own, full_speed) = (now.own_velocity(), seen.walker.config().stride.speed);
+        // Far from the origin, a slower crawl than this is rounded away in each of rapier's substeps.
+        let substeps = seen.stepped.world.integration_parameters.num_solver_iterations as Real;
+        let unseen = Real::EPSILON * seen.feet.abs().max_element() * substeps / tick.dt;
         let has_pace = |low: Real, high: Real| {
-            let is_in_range = own.length() >= low * full_speed && level(own).length() <= high * full_speed;
+            let is_in_range = own.length() + unseen >= low * full_speed && level(own).length() <= high * full_speed;
             now.is_grounded && (is_in_range || now.is_touched)
         };
         match now.state {

@@ -60,6 +60,7 @@ impl Contacts<'_> {
             // It is something to land on and slip off, but it must not throw the walker.
             velocity = stance.up * velocity.dot(stance.up).min(0.0);
         }
+        let nearest_now = nearest.point;
         if !self.query.on_ground && (kind == Kind::Edge || lean < -WALL_LEAN) {
             nearest = self.where_it_meets(piece, nearest, (self.wanted - velocity) * stance.dt);
         }
@@ -74,6 +75,7 @@ impl Contacts<'_> {
             kind,
             collider: source.handle,
             point,
+            nearest: nearest_now,
             normal,
             gap: gap - skin,
             velocity,
@@ -94,15 +96,15 @@ impl Contacts<'_> {
     /// a stair, or a door or a stairwell that the walker just fits would stop it.
     fn as_overhang(&self, near: &Surroundings, piece: &Piece, source: &Source, nearest: Nearest) -> Nearest {
         let stance = self.stance;
-        let is_on_face =
-            piece.triangle_normal(nearest.normal).is_some_and(|normal| normal.dot(nearest.normal) > SAME_WAY);
+        let face = piece.triangle_normal(nearest.normal).filter(|normal| normal.dot(nearest.normal) > SAME_WAY);
+        let is_on_slant = face.is_some_and(|normal| stance.flatten(normal).length() > WALL_LEAN);
         let is_wall = nearest.normal.dot(stance.up) > -CEILING_LEAN;
         let is_over_ground = || {
             let base = stance.flatten(self.wanted) * stance.dt + stance.up * stance.knee;
             let rise = self.query.gradient.dot(self.wanted) * stance.dt;
             near.blocks(base, -stance.up, stance.knee - rise + stance.tolerance())
         };
-        let keeps_clear = is_on_face && self.query.on_ground && (is_wall || is_over_ground());
+        let keeps_clear = is_on_slant && self.query.on_ground && (is_wall || is_over_ground());
         let clearance = if keeps_clear { self.wall_clearance(source, nearest.normal) } else { 0.0 };
         Nearest { gap: nearest.gap - (clearance - self.stance.skin()).max(0.0), ..nearest }
     }

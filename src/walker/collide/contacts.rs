@@ -36,8 +36,9 @@ pub enum Kind {
 pub struct Contact {
     pub kind: Kind,
     pub collider: ColliderHandle,
-    /// Its nearest point, relative to the feet.
+    /// Where the walker would meet it, and its nearest point now, relative to the feet.
     pub point: Vector,
+    pub nearest: Vector,
     /// The unit vector from there towards the walker.
     pub normal: Vector,
     /// How far the walker may move against `normal`.
@@ -172,6 +173,7 @@ impl<'a> Contacts<'a> {
                 kind,
                 collider,
                 point,
+                nearest: point,
                 normal,
                 gap,
                 velocity,

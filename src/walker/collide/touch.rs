@@ -23,7 +23,11 @@ impl Contacts<'_> {
             self.constrain(index, barrier, &mut nearer);
             let approach = solve_level(stance, &nearer, self.wanted);
             let speed = (contact.velocity - approach - acceleration * from_midway).dot(normal).max(0.0);
-            add_hit(hits, WalkerHit { collider: contact.collider, point: stance.feet + contact.point, normal, speed });
+            // They may also have kept it from where it would have met this.
+            let miss = |point: Vector| stance.towards_axis(point - velocity * stance.dt).length();
+            let is_short_of_it = miss(contact.nearest) + stance.tolerance() < miss(contact.point);
+            let point = stance.feet + if is_short_of_it { contact.nearest } else { contact.point };
+            add_hit(hits, WalkerHit { collider: contact.collider, point, normal, speed });
         }
         if let Some(Barrier { normal, allowance, collider, point }) = barrier.filter(|_| hits.is_empty()) {
             let speed = -self.wanted.dot(normal);

@@ -65,15 +65,16 @@ fn slide_over_ground<'a>(
         query.velocity = crease.centred(stance, query.velocity);
     }
     let GroundAnswer { steep, barrier, .. } = slide.answer;
-    let backs_out = barrier.is_some_and(|barrier| query.velocity.dot(barrier.normal) > 0.0);
-    let is_in_face = steep.is_some_and(|face| face.height > query.ground_height);
+    let over_feet = steep.filter(|face| face.height > query.ground_height);
+    let backs_out = barrier.is_some_and(|barrier| query.velocity.dot(barrier.normal) > 0.0)
+        && over_feet.is_none_or(|face| query.velocity.dot(face.normal) >= 0.0);
     let mut travel = match slide.footing() {
         Some(footing) if is_resting && footing.collider == ground.underfoot.handle => {
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
         }
         Some(footing) => step_onto(stance, &footing, Some(ground), &query, &drive),
         None if barrier.is_some() && !backs_out => keep_footing(stance, ground, Vector::ZERO, &drive),
-        None if backs_out && is_in_face => keep_footing(stance, ground, query.velocity, &drive),
+        None if backs_out && over_feet.is_some() => keep_footing(stance, ground, query.velocity, &drive),
         None => {
             let is_slipping = steep.is_some_and(|face| face.height > query.ground_height - stance.step)
                 || slide.contacts.is_against_slope();

@@ -55,6 +55,10 @@ impl StanceCheck {
             // The changes that the game forces are not the walker's flicker.
             (self.footing, self.state) = Default::default();
         }
+        if walker.events().contains(&WalkerEvent::Jumped) {
+            // Nor is the take-off that it asked for.
+            self.footing.value = None;
+        }
         let is_real_fall = |event: &WalkerEvent| matches!(event, WalkerEvent::Landed { impact_speed, .. } if *impact_speed > REAL_FALL);
         if walker.config().ground.snap_distance.is_none() && walker.events().iter().any(is_real_fall) {
             // One that does not snap to the ground is meant to fall from each stair.
@@ -104,14 +108,14 @@ fn is_left_standing(seen: &Observed<'_>) -> bool {
         && !(seen.is_jostled || seen.touches_loose_thing(TOUCHING))
 }
 
-/// How far above the feet the ground under the capsule is. A walker passes over loose things.
+/// How deep the feet are in the ground under the capsule, square to its face. A walker passes over loose things.
 fn depth_of_feet(seen: &Observed<'_>) -> Real {
     let knee = seen.figure.knee;
     let ray = Ray::new(seen.feet + Vector::Y * knee, -Vector::Y);
     let underfoot = seen.walker.ground().map(|ground| ground.collider);
-    (seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, knee, true)))
+    (seen.stepped.ask_solids(|solids| solids.cast_ray_and_get_normal(&ray, knee, true)))
         .filter(|(collider, _)| !seen.stepped.is_dynamic(*collider) || underfoot == Some(*collider))
-        .map_or(0.0, |(_, drop)| knee - drop)
+        .map_or(0.0, |(_, hit)| (knee - hit.time_of_impact) * hit.normal.normalize_or(Vector::Y).y.abs())
 }
 
 /// Whether it stands or hangs still, with nothing at its feet and nothing against its capsule.

@@ -9,7 +9,7 @@ use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
 use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
-use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance};
+use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, pushes};
 use crate::walker::state::{Ground, HeldBy, HitList};
 
 pub enum OnGround {
@@ -73,7 +73,11 @@ fn slide_over_ground<'a>(
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
         }
         Some(footing) => step_onto(stance, &footing, Some(ground), &query, &drive),
-        None if barrier.is_some() && !backs_out => keep_footing(stance, ground, Vector::ZERO, &drive),
+        None if barrier.is_some() && !backs_out => {
+            // It has nowhere to go, so it holds its place against those who press it.
+            let pressure = stance.flatten(pushes::push_from_bodies(stance));
+            keep_footing(stance, ground, capped(-pressure, BRACING_SPEED * stance.unit), &drive)
+        }
         None if backs_out && over_feet.is_some() => keep_footing(stance, ground, query.velocity, &drive),
         None => {
             let is_slipping = steep.is_some_and(|face| face.height > query.ground_height - stance.step)

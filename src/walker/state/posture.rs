@@ -65,7 +65,13 @@ impl Posture {
             is_waiting.then_some(full_size),
             is_waiting.then_some(Self { is_crouching: wanted, ..*self }),
         ];
-        choices.into_iter().flatten().find(|choice| fits(choice.size(config))).map(|choice| *self = choice).is_some()
+        // A taller crouch than it has must wait until it could stand too, or it would be stuck crouching.
+        let is_sound = |choice: &Self| {
+            let is_taller = choice.size(config).height > self.size_when(true, config).height;
+            !(choice.is_crouching && is_taller && !self.is_squashed) || fits(config.size(false))
+        };
+        let choice = choices.into_iter().flatten().find(|choice| is_sound(choice) && fits(choice.size(config)));
+        choice.inspect(|choice| *self = *choice).is_some()
     }
 
     /// Keeps the sizes that it has under `config`, although its settings change.

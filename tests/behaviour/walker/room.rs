@@ -144,12 +144,12 @@ fn a_teleport_in_mid_air_does_not_give_back_its_air_jump_or_its_dash() {
 
 #[test]
 fn one_that_has_no_room_to_grow_can_still_crouch_and_is_not_grown_by_a_snapshot() {
-    at_each_rate(|rate| {
+    at_each_rate_for([1.5, 2.5], |rate, scale| {
         let mut rig =
             Rig::among(rate, Make::Cuboid, &[floor(), block([-3.0, 2.0, -3.0], [3.0, 2.2, 3.0])], Vector::ZERO);
         rig.run(0.2);
         let before = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
-        rig.walker.set_config(WalkerConfig::default().scaled(2.5)).unwrap();
+        rig.walker.set_config(WalkerConfig::default().scaled(scale)).unwrap();
         for (is_held, height) in [(true, 1.08), (false, 1.8)] {
             rig.walker.set_crouch(is_held);
             rig.assert_stays(0.2, 0.001);

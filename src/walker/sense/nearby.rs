@@ -38,8 +38,9 @@ pub fn first_share(stance: &Stance) -> Real {
 /// What one look finds, if all that matters keeps still.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nearby {
-    /// Of what is solid, in the space that the walker will keep to.
-    pub fingerprint: Fingerprint,
+    /// Of what is solid in the space that the walker will keep to, and of its pieces there.
+    pub outlines: Fingerprint,
+    pub pieces: Fingerprint,
     /// Whether anything is solid, in that space or round it.
     pub has_solid: bool,
     pub has_sensor: bool,
@@ -47,15 +48,16 @@ pub struct Nearby {
     pub has_walker: bool,
 }
 
-packed!(struct Nearby { fingerprint, has_solid, has_sensor, has_walker });
+packed!(struct Nearby { outlines, pieces, has_solid, has_sensor, has_walker });
 
 impl Nearby {
     /// For a walker that will keep to `space`, on `ground` or else in the air. It calls `visit` with each solid in that
-    /// space. It is `None` if something can move, as seen from the ground.
+    /// space. It is `None` if something can move, as seen from the ground. A glance leaves out the pieces.
     pub fn in_space<'a>(
         stance: &Stance<'a>,
         ground: Option<Underfoot<'_>>,
         space: &Aabb,
+        is_glance: bool,
         mut visit: impl FnMut(&'a Collider),
     ) -> Option<Self> {
         let carrier = ground.and_then(|ground| ground.mover);
@@ -84,7 +86,7 @@ impl Nearby {
             }
             nearby.has_solid = true;
             if collider.compute_collision_aabb(0.0).intersects(&space) {
-                nearby.add(handle, collider, carrier.is_some(), &space);
+                nearby.add(handle, collider, carrier.is_some(), (!is_glance).then_some(&space));
                 visit(collider);
             }
             true
@@ -104,7 +106,7 @@ impl Nearby {
             if handle == ground.handle || is_left_to_solver(stance, collider) || !stance.senses(handle, collider) {
                 return true;
             }
-            nearby.add(handle, collider, false, &legs);
+            nearby.add(handle, collider, false, Some(&legs));
             // Rapier's index shows an edit only after the coming step, so a search cannot find it yet.
             let parent = stance.view.parent_of(collider);
             !is_edited(collider, parent) && parent.is_none_or(|body| body.is_fixed() || body.is_sleeping())
@@ -114,10 +116,16 @@ impl Nearby {
         is_calm.then_some(nearby)
     }
 
-    fn add(&mut self, handle: ColliderHandle, collider: &Collider, is_carried: bool, region: &Aabb) {
+    pub fn is_as(&self, other: &Self) -> bool {
+        self.outlines == other.outlines && self.pieces == other.pieces
+    }
+
+    fn add(&mut self, handle: ColliderHandle, collider: &Collider, is_carried: bool, pieces_in: Option<&Aabb>) {
         let outline = Fingerprint::of(handle, collider, is_carried);
-        let whole = if collider.shape().is_convex() { outline } else { outline.with_pieces(collider, region) };
-        self.fingerprint = self.fingerprint.and(whole);
+        self.outlines = self.outlines.and(outline);
+        if let Some(region) = pieces_in.filter(|_| !collider.shape().is_convex()) {
+            self.pieces = self.pieces.and(outline.with_pieces(collider, region));
+        }
     }
 }
 

@@ -94,7 +94,7 @@ impl Sleep {
             return false;
         };
         self.look_in = wait_for(stance, LOOK_INTERVAL);
-        std::mem::replace(&mut record.nearby, nearby).fingerprint == nearby.fingerprint
+        std::mem::replace(&mut record.nearby, nearby).is_as(&nearby)
     }
 }
 

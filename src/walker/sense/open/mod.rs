@@ -108,7 +108,10 @@ impl OpenSpace {
     #[inline]
     pub fn is_air_clear<'a>(&mut self, stance: &'a Stance<'a>, velocity: Vector) -> bool {
         // The solver does not stop the feet, so ground that appears under them must be seen at once.
-        if self.survey.is_some() && velocity.dot(stance.up) < 0.0 {
+        let is_falling = velocity.dot(stance.up) < 0.0 && self.look_in > 0.0;
+        if is_falling
+            && self.survey.as_ref().is_some_and(|survey| !(survey.is_of_air() && survey.seems_to_hold(stance)))
+        {
             self.look_in = 0.0;
         }
         self.is_clear(stance, None, velocity)

@@ -4,6 +4,7 @@ use super::*;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[allow(clippy::large_enum_variant, reason = "a fair has a handful")]
 pub enum Agent {
     Walker(Walker),
     Plane(Homing),

@@ -28,6 +28,7 @@ pub struct StanceCheck {
     sunk_for: Real,
     hovering_for: Real,
     footing: Changes<bool>,
+    is_in_jump: bool,
     state: Changes<WalkerState>,
     idle_for: Real,
     resting_place: Vector,
@@ -55,9 +56,11 @@ impl StanceCheck {
             // The changes that the game forces are not the walker's flicker.
             (self.footing, self.state) = Default::default();
         }
-        if walker.events().contains(&WalkerEvent::Jumped) {
-            // Nor is the take-off that it asked for.
+        self.is_in_jump |= walker.events().contains(&WalkerEvent::Jumped);
+        if self.is_in_jump {
+            // Nor are the take-off that it asked for and the landing from that.
             self.footing.value = None;
+            self.is_in_jump = !walker.is_grounded();
         }
         let is_real_fall = |event: &WalkerEvent| matches!(event, WalkerEvent::Landed { impact_speed, .. } if *impact_speed > REAL_FALL);
         if walker.config().ground.snap_distance.is_none() && walker.events().iter().any(is_real_fall) {

@@ -6,7 +6,7 @@ use super::hold::{Hold, Place, is_knocked_off, stand_off};
 use super::mantle::Mantle;
 use super::rails::Rails;
 use super::rebound::Rebound;
-use super::stick::{AT_HOLD, is_along, push};
+use super::stick::{AT_HOLD, AT_WALL, is_along, push};
 use super::{check_state, settings_methods};
 use crate::math::within;
 use crate::stored::stored;
@@ -167,7 +167,10 @@ impl LadderClimb {
         let push = push(senses, movement);
         let stride = self.config.speed * senses.dt();
         let throttle = push.map_or(0.0, Vector::length);
-        let goes_up = is_along(push, -rails.normal, AT_HOLD);
+        let is_just_off_ground = || senses.ground_under(senses.feet(), config.ground.step_height).is_some();
+        // A stick that wavers at the angle for taking hold must not step on and off.
+        let goes_up =
+            is_along(push, -rails.normal, AT_HOLD) || (is_along(push, -rails.normal, AT_WALL) && is_just_off_ground());
         let goes_down = is_along(push, rails.normal, AT_HOLD);
         let slack = ON_RUNGS * config.body.radius;
         let is_on_rungs = rails.gap > -slack;

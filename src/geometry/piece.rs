@@ -109,6 +109,10 @@ fn nearest_on_cuboid(pose: &Pose, cuboid: &Cuboid, point: Vector) -> Option<Vect
 }
 
 fn nearest_on_solid(pose: &Pose, shape: &dyn Shape, point: Vector) -> Option<Vector> {
+    if let Some(round) = shape.as_round_cuboid() {
+        let (way, distance) = (nearest_on_cuboid(pose, &round.inner_shape, point)? - point).normalize_and_length();
+        return (distance > round.border_radius).then(|| point + way * (distance - round.border_radius));
+    }
     let on_face =
         shape.as_convex_polyhedron().and_then(|hull| nearest_on_face(hull, pose.inverse_transform_point(point)));
     if let Some(local) = on_face {

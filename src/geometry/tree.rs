@@ -8,6 +8,7 @@ use rapier3d::parry::partitioning::{Bvh, TraversalAction};
 use rapier3d::prelude::*;
 
 use super::bounds::Bounds;
+use crate::packed::packed;
 
 /// The share of a cell by which a box is widened. Without it, rounding on a grid line can miss both cells.
 const GRID_ROUNDING: Real = 1.0e-3;
@@ -65,6 +66,32 @@ pub fn corners_of(mesh: &TriMesh, index: u32) -> [Vec3A; 3] {
     let [a, b, c] = mesh.indices()[index as usize];
     let vertex = |index: u32| Vec3A::from(mesh.vertices()[index as usize]);
     [vertex(a), vertex(b), vertex(c)]
+}
+
+/// One triangle of a mesh, to be looked at in tick after tick.
+///
+/// It keeps its vertices' numbers, so that the processor can fetch those without waiting for the triangle's own entry.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KeptTriangle {
+    pub index: u32,
+    vertices: [u32; 3],
+}
+
+packed!(struct KeptTriangle { index, vertices });
+
+impl KeptTriangle {
+    #[inline]
+    pub fn of(mesh: &TriMesh, index: u32) -> Option<Self> {
+        Some(Self { index, vertices: *mesh.indices().get(index as usize)? })
+    }
+
+    /// `None` if the mesh no longer has it.
+    #[inline]
+    pub fn corners(&self, mesh: &TriMesh) -> Option<[Vec3A; 3]> {
+        let corner = |which: usize| mesh.vertices().get(self.vertices[which] as usize).copied().map(Vec3A::from);
+        let corners = [corner(0)?, corner(1)?, corner(2)?];
+        (mesh.indices().get(self.index as usize) == Some(&self.vertices)).then_some(corners)
+    }
 }
 
 /// The columns and the rows of the cells of `field` that `region` is over or under.

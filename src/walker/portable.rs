@@ -2,11 +2,12 @@
 
 use rapier3d::prelude::*;
 
+use super::collide::add_walls_pressed;
 use super::config::tolerances::LEAST_LEAN;
 use super::parts::Walker;
 use super::reshaping::has_size;
 use super::sense::{GroundQuery, Stance, footing_on_arrival, nearest_to_legs};
-use super::state::{Ground, Memory};
+use super::state::{Ground, HitList, Memory};
 use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
@@ -45,6 +46,15 @@ impl Walker {
         parts.hits.clear();
         cache.forget();
 
+        // Steering and abilities go by the last tick's hits, which a snapshot has no room for.
+        let mut touched = HitList::new();
+        if view.is_ticking() {
+            build.prepare(view.dt);
+            let stance = Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
+            let motor = &parts.memory.motor;
+            add_walls_pressed(&stance, motor.own() + motor.drift(), motor.platform(), &mut touched);
+        }
+
         // Nothing below depends on the time step, which may be zero.
         let view = &view.with_dt(1.0);
         build.prepare(view.dt);
@@ -57,6 +67,8 @@ impl Walker {
             bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
             footing.map(|footing| footing.collider).or_else(|| nearest_to_legs(stance, !ground.walkable))
         });
+        parts.hits.replace(view, &mut touched);
+        parts.hits.keep();
         let mut plan = Plan::new(stance.handle).with_wake(true);
         parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
         if !has_size(own, stance.size()) {

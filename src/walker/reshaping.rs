@@ -38,12 +38,8 @@ impl Reshaping {
         self.is_turned_over = false;
     }
 
-    /// The pose that the last step's contacts give their points on `capsule` in.
-    pub fn contact_pose(&self, capsule: &Collider) -> Pose {
-        if self.is_turned_over { capsule.position() * turn_over(capsule.shape()) } else { *capsule.position() }
-    }
-
-    pub fn note_new_size(&mut self) {
+    /// Has the coming tick give the capsule its size again, which also makes rapier find its contacts afresh.
+    pub fn renew_capsule(&mut self) {
         self.needs_capsule = true;
     }
 
@@ -69,6 +65,7 @@ impl Reshaping {
         plan.set_reshape(Reshape {
             collider: build.collider(),
             shape,
+            is_sensor: Some(size.is_flat()),
             mass: Some(build.config().body.mass),
             pose: Some(coming_pose(collider, Some(body)) * turn),
             sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),
@@ -102,7 +99,8 @@ fn change_of_shins(
     size: Size,
     may_add: bool,
 ) -> Option<SensorChange> {
-    let existing = body.colliders().iter().copied().find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
+    let mut others = body.colliders().iter().copied().filter(|handle| *handle != build.collider());
+    let existing = others.find(|handle| view.colliders.get(*handle).is_some_and(is_shins));
     let shins = build.config().shins(size);
     match (existing, build.config().body.shins) {
         (Some(handle), true) => Some(SensorChange::Enable(handle, shins.shape)),

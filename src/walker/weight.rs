@@ -6,13 +6,13 @@
 
 use rapier3d::prelude::*;
 
+use super::config::tolerances::MOST_MASS_RATIO;
 use super::sense::Stance;
+use crate::math::flatten;
 use crate::packed::packed;
 use crate::world::tally::Tally;
 use crate::{Load, Plan};
 
-/// A load of many times a body's own weight is more than the solver can hold still.
-const MAX_MASS_RATIO: Real = 10.0;
 /// Walkers weigh up to twelve millionths more than they should, by their handles. Otherwise another's leaving would
 /// look just like this one's weight being wiped.
 const MARK: Real = 1.0e-6;
@@ -29,6 +29,8 @@ const SAME_WEIGHT: Real = 1.0e-3;
 const LEAST_SINKING: Real = 0.2;
 /// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
 const SAME_TORQUE: Real = 0.1;
+/// One account of a torque is clearly the better if its error is under this share of the other's.
+const CLEAR_EVIDENCE: Real = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Weight {
@@ -52,10 +54,12 @@ enum Habit {
     Keeps,
     /// It reset them once, or the walker has only just arrived.
     MayReset,
+    /// It keeps resetting them, and the torques too.
     Resets,
+    ResetsForcesAlone,
 }
 
-packed!(enum Habit { 0 => Keeps, 1 => MayReset, 2 => Resets });
+packed!(enum Habit { 0 => Keeps, 1 => MayReset, 2 => Resets, 3 => ResetsForcesAlone });
 
 impl Weight {
     /// Adds to `plan` a `share` of the walker's weight at a point on a body, and takes it off wherever it was before.
@@ -93,8 +97,10 @@ impl Weight {
         self.other_torque = torque - own_torque;
         self.habit = match self.habit {
             _ if own_force != Vector::ZERO => Habit::Keeps,
-            Habit::MayReset | Habit::Resets if left_here.is_some() => Habit::Resets,
-            _ => Habit::MayReset,
+            _ if left_here.is_none() => Habit::MayReset,
+            Habit::Keeps => Habit::MayReset,
+            _ if own_torque != Vector::ZERO => Habit::ResetsForcesAlone,
+            _ => Habit::Resets,
         };
 
         // Weight has no force across gravity, and no torque about it.
@@ -118,7 +124,8 @@ impl Weight {
         let Some(ground) = bodies.get(load.body).filter(|body| body.is_dynamic()) else { return Losses::default() };
         let (direction, weight) = load.force.normalize_and_length();
         let share = ground.user_force().dot(direction) - self.other_force;
-        let torque_share = ground.user_torque() - self.other_torque;
+        // Weight has no torque about gravity, so that part is the game's.
+        let torque_share = flatten(ground.user_torque() - self.other_torque, direction);
         let (from_without, from_with) = (torque_share.length(), torque_share.distance(load.torque));
         let same = SAME_TORQUE * load.torque.length();
 
@@ -129,7 +136,15 @@ impl Weight {
             self.seems_to_have_lost_force(share, weight, lost_torque, from_with <= same)
         });
         let torque = torque.or_else(|| self.torque_tally.was_wiped(ground.user_torque(), force));
-        Losses { force, torque: torque.unwrap_or(force && from_without < from_with) }
+        let torque = torque.unwrap_or_else(|| match self.habit {
+            // Another rider's landing or leaving is more likely than a change of habit.
+            Habit::Resets => from_with > same.max(CLEAR_EVIDENCE * from_without) || from_without < same,
+            Habit::ResetsForcesAlone => force && from_without < same,
+            // With no force there, no rider has put its load back. So a torque that is there is most likely an old one.
+            _ if ground.user_force() == Vector::ZERO => from_without < same,
+            _ => force && from_without < from_with,
+        });
+        Losses { force, torque }
     }
 
     /// A guess, from the `share` of the ground's force that was not there before the walker added its `weight`.
@@ -138,7 +153,10 @@ impl Weight {
         match self.habit {
             // A host that keeps resetting may add any force of its own.
             // If it has stopped, only riders' weights are there.
-            Habit::Resets => (share - weight).abs() > 2.0 * rounding && (lost_torque || !is_of_riders(share / weight)),
+            Habit::Resets | Habit::ResetsForcesAlone => {
+                (share - weight).abs() > 2.0 * rounding
+                    && (lost_torque || !kept_torque || !is_of_riders(share / weight))
+            }
             // The torque of one that came aboard with it may just cancel its own.
             _ if lost_torque
                 && (share - weight).abs() > 2.0 * rounding
@@ -184,6 +202,6 @@ fn load_at(stance: &Stance, handle: RigidBodyHandle, point: Vector, share: impl 
     let ground = stance.view.bodies.get(handle).filter(|body| stance.can_move(body))?;
     let share = Some(share()).filter(|share| *share > 0.0)?;
     let (index, _) = stance.handle.into_raw_parts();
-    let mass = stance.body.mass().min(MAX_MASS_RATIO * ground.mass()) * (1.0 + MARK * (index % MARKS + 1) as Real);
+    let mass = stance.body.mass().min(MOST_MASS_RATIO * ground.mass()) * (1.0 + MARK * (index % MARKS + 1) as Real);
     Some(Load::new(handle, stance.gravity * (mass * share), point - ground.center_of_mass()))
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rapier3d::prelude::RigidBodyHandle;
+
 use super::changes::EditList;
 use crate::world::plan::{Extras, Velocities};
 use crate::{AsPhysics, Controller, Error, View};
@@ -37,27 +39,23 @@ pub fn update_all(
     let (at_least, _) = controllers.size_hint();
     let batches = plan_all(&physics.view().shared_by(at_least, &EditList::default()), controllers);
     let mut errors = BTreeMap::new();
-    for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities).enumerate() {
+    for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities) {
         if let Err(error) = velocities.apply(physics.bodies) {
-            errors.insert(index, error);
+            errors.insert(*index, error);
         }
     }
     // These come last, or a later plan's velocity would wipe out an earlier one's impulse.
-    let mut first = 0;
-    for batch in batches {
-        for (index, extras) in batch.extras {
-            if let Err(error) = extras.apply(batch.velocities[index].body(), &mut physics) {
-                errors.insert(first + index, error);
-            }
+    for (index, body, extras) in batches.into_iter().flat_map(|batch| batch.extras) {
+        if let Err(error) = extras.apply(body, &mut physics) {
+            errors.insert(index, error);
         }
-        first += batch.velocities.len();
     }
     errors.into_iter().collect()
 }
 
 #[cfg(not(feature = "parallel"))]
 fn plan_all(view: &View<'_>, controllers: impl IntoIterator<Item = impl Controller>) -> [Batch; 1] {
-    [Batch::plan(view, controllers.into_iter())]
+    [Batch::plan(view, controllers.into_iter(), 0)]
 }
 
 #[cfg(feature = "parallel")]
@@ -71,28 +69,28 @@ fn plan_all(view: &View<'_>, controllers: impl IntoIterator<Item = impl Controll
 
     let mut controllers: Vec<_> = controllers.into_iter().collect();
     let chunk = controllers.len().div_ceil(rayon::current_num_threads() * CHUNKS_PER_THREAD).max(SMALLEST_CHUNK);
-    controllers.par_chunks_mut(chunk).map(|chunk| Batch::plan(view, chunk.iter_mut())).collect()
+    let runs = controllers.par_chunks_mut(chunk).enumerate();
+    runs.map(|(index, run)| Batch::plan(view, run.iter_mut(), index * chunk)).collect()
 }
 
-/// The plans of a run of controllers, with their rare parts set aside.
+/// The plans of a run of controllers, by their places in the whole list, with their rare parts set aside.
 struct Batch {
-    velocities: Vec<Velocities>,
-    extras: Vec<(usize, Extras)>,
+    velocities: Vec<(usize, Velocities)>,
+    extras: Vec<(usize, RigidBodyHandle, Extras)>,
 }
 
 impl Batch {
-    fn plan(view: &View<'_>, controllers: impl Iterator<Item = impl Controller>) -> Self {
-        let mut extras = Vec::new();
-        let velocities = controllers
-            .enumerate()
-            .map(|(index, mut controller)| {
-                let plan = controller.plan(view);
-                if let Some(extra) = plan.extras {
-                    extras.push((index, extra));
-                }
-                plan.velocities
-            })
-            .collect();
-        Self { velocities, extras }
+    fn plan(view: &View<'_>, controllers: impl Iterator<Item = impl Controller>, first: usize) -> Self {
+        let mut batch = Self { velocities: Vec::with_capacity(controllers.size_hint().0), extras: Vec::new() };
+        for (index, mut controller) in (first..).zip(controllers) {
+            let plan = controller.plan(view);
+            if !plan.velocities.is_moot() {
+                batch.velocities.push((index, plan.velocities));
+            }
+            if let Some(extras) = plan.extras {
+                batch.extras.push((index, plan.velocities.body(), extras));
+            }
+        }
+        batch
     }
 }

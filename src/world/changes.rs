@@ -6,19 +6,18 @@
 
 use std::sync::OnceLock;
 
-use arrayvec::ArrayVec;
 use rapier3d::data::HasModifiedFlag;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::prelude::*;
 
 use crate::geometry::piece::{Piece, each_piece};
+use crate::geometry::tree::all_leaves_in;
 use crate::packed::packed;
 
 /// One controller can afford to read the flags of this many colliders, and a batch this many for each controller.
 const MOST_TO_SCAN: usize = 512;
 const MOST_FOR_EACH_CONTROLLER: usize = 8;
-/// With more edits than this, testing each would cost a walker as much as looking round for itself.
-const MOST_LISTED: usize = 32;
 
 /// Whether the coming step will find `collider`, which is part of `parent`, other than the last one left it.
 #[inline]
@@ -47,9 +46,9 @@ pub(crate) fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -
     parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || is_off_by_parent())
 }
 
-/// The edited colliders and their boxes, found once for a whole batch when first asked for.
+/// The edited colliders and a tree of their boxes, found once for a whole batch when first asked for.
 #[derive(Default)]
-pub(crate) struct EditList(OnceLock<Option<ArrayVec<(ColliderHandle, Aabb), MOST_LISTED>>>);
+pub(crate) struct EditList(OnceLock<(Vec<ColliderHandle>, Bvh)>);
 
 impl EditList {
     pub fn is_worth_making(colliders: &ColliderSet, controllers: usize) -> bool {
@@ -68,15 +67,15 @@ pub(crate) struct Edits<'a> {
 impl<'a> Edits<'a> {
     /// Whether they can be found in a time that does not grow with the world.
     pub fn are_known(&self) -> bool {
-        self.colliders.len() <= MOST_TO_SCAN || self.listed().is_some()
+        self.colliders.len() <= MOST_TO_SCAN || self.list.is_some()
     }
 
     /// Whether `holds` for all the known ones that may overlap `region`.
     pub fn all_in(&self, region: &Aabb, holds: &mut dyn FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
-        let test = |(handle, bounds): (_, Aabb)| !bounds.intersects(region) || holds(handle, &self.colliders[handle]);
+        let mut test = |handle: ColliderHandle| holds(handle, &self.colliders[handle]);
         match self.listed() {
-            Some(list) => list.iter().copied().all(test),
-            None => !self.are_known() || self.scan().all(test),
+            Some((handles, tree)) => all_leaves_in(tree, region, &mut |leaf| test(handles[leaf as usize])),
+            None => !self.are_known() || self.scan().all(|(handle, bounds)| !bounds.intersects(region) || test(handle)),
         }
     }
 
@@ -84,16 +83,16 @@ impl<'a> Edits<'a> {
     ///
     /// If fewer than that are flagged, the rest came between an update and its step, and may be anywhere.
     pub fn may_have_inserted_in(&self, region: &Aabb, inserted: usize) -> bool {
-        let may_have = |list: &[(_, Aabb)]| list.len() < inserted || list.iter().any(|(_, it)| it.intersects(region));
-        self.listed().is_none_or(may_have)
+        self.listed()
+            .is_none_or(|(handles, tree)| handles.len() < inserted || !all_leaves_in(tree, region, &mut |_| false))
     }
 
-    fn listed(&self) -> Option<&'a [(ColliderHandle, Aabb)]> {
+    fn listed(&self) -> Option<&'a (Vec<ColliderHandle>, Bvh)> {
         let make = || {
-            let mut list = ArrayVec::new();
-            self.scan().all(|edit| list.try_push(edit).is_ok()).then_some(list)
+            let (handles, boxes): (_, Vec<_>) = self.scan().unzip();
+            (handles, Bvh::from_leaves(BvhBuildStrategy::default(), &boxes))
         };
-        self.list?.0.get_or_init(make).as_deref()
+        Some(self.list?.0.get_or_init(make))
     }
 
     fn scan(&self) -> impl Iterator<Item = (ColliderHandle, Aabb)> {

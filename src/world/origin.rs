@@ -2,13 +2,15 @@
 
 use rapier3d::prelude::*;
 
+use crate::check;
+
 /// Adds `offset` to the place of every rigid body and collider, between two ticks. One that is not finite is ignored.
 ///
 /// Queries find everything in its new place at once. Tell each controller too, with
 /// [`shift_origin`](crate::Controller::shift_origin).
 pub fn shift_world(world: &mut PhysicsWorld, offset: impl Into<Vector>) {
     let offset = offset.into();
-    if !offset.is_finite() {
+    if !check::is_sane(offset) {
         return;
     }
     for (_, body) in world.bodies.iter_mut() {

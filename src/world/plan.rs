@@ -24,7 +24,7 @@ pub(crate) struct Velocities {
     linvel: Option<Vector>,
     angvel: Option<Vector>,
     wake: Option<bool>,
-    /// Whether the body is known to be asleep and still already, so that applying need not look at it.
+    /// Whether the body is known to be asleep and still already, so that a batch need not look at it again.
     is_moot: bool,
 }
 
@@ -66,6 +66,7 @@ pub(crate) enum SensorChange {
 pub(crate) struct Reshape {
     pub collider: ColliderHandle,
     pub shape: SharedShape,
+    pub is_sensor: Option<bool>,
     pub mass: Option<Real>,
     /// Where to put the collider for one step, without moving it on its body.
     pub pose: Option<Pose>,
@@ -76,6 +77,7 @@ impl Reshape {
     fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) {
         let Some(collider) = physics.colliders.get_mut(self.collider) else { return };
         collider.set_shape(self.shape);
+        self.is_sensor.inspect(|is_sensor| collider.set_sensor(*is_sensor));
         self.mass.inspect(|mass| collider.set_mass(*mass));
         self.pose.inspect(|pose| collider.set_position(*pose));
         match self.sensor {
@@ -146,7 +148,7 @@ impl Plan {
 
     /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
     pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.set_reshape(Reshape { collider, shape, mass: None, pose: None, sensor: None });
+        self.set_reshape(Reshape { collider, shape, is_sensor: None, mass: None, pose: None, sensor: None });
         self
     }
 
@@ -218,8 +220,7 @@ impl Plan {
 
     #[inline]
     pub(crate) fn apply_to(self, physics: &mut Physics<'_>) -> Result<(), Error> {
-        // The body may have been removed since the plan was made.
-        let written = Velocities { is_moot: false, ..self.velocities }.apply(physics.bodies);
+        let written = self.velocities.apply(physics.bodies);
         match self.extras {
             Some(extras) => extras.apply(self.velocities.body, physics).and(written),
             None => written,
@@ -260,11 +261,13 @@ impl Velocities {
         self.body
     }
 
+    #[inline]
+    pub fn is_moot(&self) -> bool {
+        self.is_moot
+    }
+
     #[inline(always)]
     pub fn apply(&self, bodies: &mut RigidBodySet) -> Result<(), Error> {
-        if self.is_moot {
-            return Ok(());
-        }
         let moves = |velocity: Option<Vector>| velocity.is_some_and(|velocity| velocity != Vector::ZERO);
         let wake = self.wake.unwrap_or_else(|| moves(self.linvel) || moves(self.angvel));
         // Borrowing a body mutably makes the next step do work for it.

@@ -308,3 +308,27 @@ fn a_damaged_snapshot_is_refused_or_harmless() {
     }
     assert!((100..3900).contains(&refused), "{refused} were refused");
 }
+
+#[test]
+fn a_wall_slide_begins_in_the_same_tick_of_a_replay_from_any_moment() {
+    at_each_rate(|rate| {
+        let blocks = [floor(), block([-9.0, 0.0, -3.0], [9.0, 40.0, -2.0])];
+        let Rig { mut world, walker, .. } = Rig::among(rate, Make::Cuboid, &blocks, Vector::Y * 30.0);
+        let mut hero = Character::new(walker, WallSlide::default());
+        hero.walker.walk(bearing(25.0));
+        let mut moments = Vec::new();
+        for _ in 0..rate as usize {
+            moments.push((hero.walker.snapshot(&View::from(&world)).unwrap(), hero.abilities.clone()));
+            hero.update(&mut world).unwrap();
+            world.step();
+        }
+        assert_eq!(hero.walker.state(), WalkerState::WallSliding);
+        let end = hero.walker.feet(&world.bodies).unwrap();
+        for (tick, (snapshot, abilities)) in moments.iter().enumerate().skip(1) {
+            hero.walker.restore(&mut world, snapshot).unwrap();
+            hero.abilities = abilities.clone();
+            (tick..moments.len()).for_each(|_| hero.advance_alone(&mut world).unwrap());
+            assert_at(hero.walker.feet(&world.bodies).unwrap(), end, 0.002);
+        }
+    });
+}

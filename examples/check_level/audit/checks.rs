@@ -26,7 +26,8 @@ impl Checks {
         if !(seen.feet.is_finite() && seen.stepped.world.bodies[hero.body()].is_enabled()) {
             return Some("went non-finite".into());
         }
-        (passed_through(seen).then(|| "passed through".into()))
+        passed_through(seen)
+            .map(|solid| format!("passed through: a {solid}"))
             .or_else(|| self.speed.check(seen))
             .or_else(|| self.stance.check(seen))
             .or_else(|| self.freedom.check(seen.stepped, hero))
@@ -41,13 +42,13 @@ impl Checks {
     }
 }
 
-/// Whether its knee or its head crossed a solid, as seen from that solid.
-fn passed_through(seen: &Observed<'_>) -> bool {
+/// The solid that its knee or its head crossed, as seen from that solid.
+fn passed_through(seen: &Observed<'_>) -> Option<String> {
     let crosses = |height: Real| {
         let (start, to) = (seen.from + Vector::Y * height, seen.feet + Vector::Y * height);
         let bounds = Aabb::new(start.min(to), start.max(to)).loosened(seen.nearby.speed * seen.stepped.dt());
         seen.stepped.ask_solids(|solids| {
-            solids.intersect_aabb_conservative(bounds).any(|(handle, collider)| {
+            let crossed = solids.intersect_aabb_conservative(bounds).find(|&(handle, collider)| {
                 let from = seen.stepped.moved_with(handle, start);
                 let ray = Ray::new(from, to - from);
                 // Rapier does not sweep one dynamic body against another, so a fast prop can leap past or into a walker.
@@ -56,8 +57,9 @@ fn passed_through(seen: &Observed<'_>) -> bool {
                 from != to
                     && !is_leaping
                     && collider.shape().cast_ray(collider.position(), &ray, 1.0, true).is_some_and(is_crossing)
-            })
+            });
+            crossed.map(|(_, collider)| format!("{:?} at {:.2}", collider.shape().shape_type(), collider.translation()))
         })
     };
-    crosses(seen.figure.knee) || crosses(seen.figure.head)
+    crosses(seen.figure.knee).or_else(|| crosses(seen.figure.head))
 }

@@ -17,6 +17,8 @@ pub struct Asked {
     pub is_stick_released: bool,
     /// The velocity of a launch, a blow or root motion.
     pub throw: Option<Vector>,
+    /// The velocity that it was set down with, which it then steers relative to.
+    pub carried: Vector,
     /// Root motion is covered in full, and any climb comes on top of it.
     pub is_root_motion: bool,
     /// Whether the game changed its size, or a collider beside it.

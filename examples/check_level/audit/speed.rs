@@ -87,7 +87,7 @@ impl SpeedCheck {
     /// Takes in the speed and height that come of moving ground, winds, water, ladders and the game's throws.
     fn allow_for_help(&mut self, seen: &Observed<'_>, jump: Real, gravity: Real) {
         use WalkerState::{Climbing, Flying, Swimming};
-        self.carried_speed = self.carried_speed.max(seen.nearby.speed);
+        self.carried_speed = self.carried_speed.max(seen.nearby.speed).max(seen.asked.carried.length());
         self.carried_rise = self.carried_rise.max(seen.nearby.rise);
         let mut rise = (2.0 * gravity * jump).sqrt();
         if seen.walker.events().contains(&WalkerEvent::JumpedOff) {

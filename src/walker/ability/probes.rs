@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
 use crate::walker::sense::Stance;
-use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
+use crate::walker::sense::{Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
 use crate::{Error, Surface};
 
@@ -60,8 +60,7 @@ impl<'a> Senses<'a> {
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
         let stance = &self.stance_at(feet.into()).filter(|_| is_length(depth))?;
         let region = stance.column(Vector::ZERO, stance.tolerance(), -depth, stance.knee);
-        let mut near = Surroundings::new(stance, Scope::default());
-        near.gather(&region);
+        let near = Surroundings::within(stance, &region);
         let footing = near.first_about(stance.up * stance.knee, stance.knee + depth)?;
         (stance.is_walkable(footing.normal) && footing.height <= stance.step + stance.tolerance())
             .then(|| sensed(stance, footing.collider, stance.up * footing.height, footing.normal))

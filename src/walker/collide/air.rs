@@ -50,7 +50,9 @@ pub fn move_airborne(
     let mut travel = match &footing {
         Some(footing) => {
             let travel = step_onto(stance, footing, None, &slide.query, &drive);
-            let arrival = slide.query.velocity + stance.up * before.vertical + drive.platform;
+            // Feet that have passed into ground, as it had only just appeared, met it before the solver stopped the fall.
+            let stopped = if footing.height > stance.tolerance() { fall.push.dot(stance.up).max(0.0) } else { 0.0 };
+            let arrival = slide.query.velocity + stance.up * (before.vertical - stopped) + drive.platform;
             let impact_speed = impact_speed(stance, footing, arrival - travel.boarded.unwrap_or(drive.platform));
             Travel { impact_speed: (!matches!(fall.held_by, HeldBy::Wedge(_))).then_some(impact_speed), ..travel }
         }

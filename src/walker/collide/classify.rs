@@ -51,7 +51,7 @@ impl Contacts<'_> {
             self.below_knee(near, piece, source, nearest)?
         };
         if nearest.gap - source.skin - near.own_skin
-            >= STRIDES_AHEAD * (self.wanted.length() * stance.dt + self.carried_reach) + stance.radius
+            >= STRIDES_AHEAD * (self.wanted.length() * stance.dt + self.approach) + stance.radius
         {
             return None;
         }
@@ -197,6 +197,10 @@ impl Contacts<'_> {
         // A walkable triangle further up a slope is no step: its plane leads back to the feet.
         let ramp = piece.triangle_normal(nearest.normal).filter(|normal| stance.is_walkable(*normal));
         let ramp_rise = ramp.map_or(Real::MAX, |normal| point.dot(normal) / normal.dot(stance.up) - ground_height);
-        (above_ground.min(ramp_rise) > stance.step + stance.rounding()).then_some((Kind::Edge, nearest))
+        // The feet look for ground where it is now, so a faller would drop past an edge that is rushing in under it.
+        let is_rushing =
+            |body| stance.flatten(self.velocity_of(Some(body), point)).length() * stance.dt > stance.radius;
+        let fall = if !on_ground && source.mover.is_some_and(is_rushing) { self.query.drop.max(0.0) } else { 0.0 };
+        (above_ground.min(ramp_rise) + fall > stance.step + stance.rounding()).then_some((Kind::Edge, nearest))
     }
 }

@@ -66,8 +66,8 @@ pub struct Contacts<'a> {
     pub query: GroundQuery,
     /// The velocity that it would have with nothing in the way.
     pub wanted: Vector,
-    /// How far its platform carries it towards things that are not aboard, if there are any.
-    pub carried_reach: Real,
+    /// How much nearer things can come in this tick, by their own move or by its platform's.
+    pub approach: Real,
     /// Nearest first.
     pub list: ArrayVec<Contact, MOST_CONTACTS>,
     /// The level way out of a solid that the walker is buried in.
@@ -79,15 +79,15 @@ impl<'a> Contacts<'a> {
     pub fn region(&self) -> Column {
         let stance = self.stance;
         let shift = self.wanted * stance.dt;
-        let width = stance.half_width() + stance.flatten(shift).length() + self.carried_reach + stance.tolerance();
+        let width = stance.half_width() + stance.flatten(shift).length() + self.approach + stance.tolerance();
         let low = shift.dot(stance.up).min(0.0) + stance.skin();
-        stance.column(Vector::ZERO, width, low, stance.height + shift.length() + stance.tolerance())
+        stance.column(Vector::ZERO, width, low, stance.height + shift.length() + self.approach + stance.tolerance())
     }
 
     /// It is large, so it is made empty and then filled where it stands.
     #[inline]
     pub fn new(stance: &'a Stance<'a>, query: &GroundQuery, wanted: Vector) -> Self {
-        Self { stance, query: *query, wanted, carried_reach: 0.0, list: ArrayVec::new(), escape: None }
+        Self { stance, query: *query, wanted, approach: 0.0, list: ArrayVec::new(), escape: None }
     }
 
     pub fn sense(&mut self, near: &Surroundings<'a>) {

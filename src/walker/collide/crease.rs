@@ -31,7 +31,10 @@ impl Contacts<'_> {
     pub fn crease(&self, query: &GroundQuery, found: Option<&Footing>) -> Option<Crease> {
         let stance = self.stance;
         let is_side = |contact: &&Contact| {
-            contact.kind == Kind::Face || (contact.kind == Kind::Passable && self.lean_of(contact) > WALL_LEAN)
+            let is_steep =
+                contact.kind == Kind::Face || (contact.kind == Kind::Passable && self.lean_of(contact) > WALL_LEAN);
+            // What can be pushed is no way up from a floor. The flank of a ball would drag the feet round with it.
+            is_steep && !(contact.is_dynamic && found.is_some())
         };
         let mut highest: Option<Crease> = None;
         for (index, first) in self.list.iter().enumerate().filter(|(_, first)| is_side(first)) {

@@ -81,7 +81,7 @@ impl Step {
     /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
     fn restrained(mut self, stance: &Stance, normal: Vector, query: GroundQuery, drive: Drive) -> Self {
         let least = STEP_SPEED * stance.unit;
-        let speed = (drive.own.length() + drive.drift.length()).max(self.velocity.length());
+        let speed = (drive.own.length().min(drive.speed_limit) + drive.drift.length()).max(self.velocity.length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
         let old_climb = query.gradient.dot(self.velocity);
         let new_climb = stance.gradient(normal).dot(self.velocity);

@@ -9,7 +9,9 @@ use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
 use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
-use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, pushes};
+use crate::walker::sense::{
+    Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, is_pinned, pushes,
+};
 use crate::walker::state::{Ground, HeldBy, HitList};
 
 pub enum OnGround {
@@ -23,33 +25,41 @@ pub enum OnGround {
     },
 }
 
-#[inline]
-pub fn move_on_ground<'a>(
+/// The move, if it needs no search for contacts.
+#[inline(always)]
+pub fn move_on_open_ground<'a>(
     stance: &'a Stance<'a>,
     ground: &Foothold<'a>,
     drive: &Drive,
     cache: &mut SenseCache,
-    hits: &mut HitList,
-) -> OnGround {
-    let share = horizontal_share(stance, ground, drive);
-    let query = GroundQuery::walking(stance, ground, drive.own * share + drive.drift, drive.platform);
-    match cache.open.footing(stance, ground, &query) {
-        Some(footing) => OnGround::Stays(step_onto(stance, &footing, Some(ground), &query, drive)),
-        None => slide_over_ground(stance, ground, query, share, *drive, cache, hits),
+) -> Option<Travel> {
+    if stance.size().is_flat() {
+        cache.open.expire();
+        return None;
     }
+    let (query, _) = query_for(stance, ground, drive);
+    cache.open.footing(stance, ground, &query).map(|footing| step_onto(stance, &footing, Some(ground), &query, drive))
 }
 
-/// `query` is for the velocity that the walker wants, which has this `share` of its own in it.
+/// The question for the velocity that the walker wants, and the share of its own that is in that.
+#[inline(always)]
+fn query_for(stance: &Stance, ground: &Foothold, drive: &Drive) -> (GroundQuery, Real) {
+    let share = horizontal_share(stance, ground, drive);
+    (GroundQuery::walking(stance, ground, drive.own * share + drive.drift, drive.platform), share)
+}
+
 #[inline(never)]
-fn slide_over_ground<'a>(
+pub fn move_on_ground<'a>(
     stance: &'a Stance<'a>,
     ground: &Foothold,
-    query: GroundQuery,
-    share: Real,
     mut drive: Drive,
     cache: &mut SenseCache,
     hits: &mut HitList,
 ) -> OnGround {
+    if is_pinned(stance) {
+        return OnGround::Stays(keep_footing(stance, ground, Vector::ZERO, &Drive { own: Vector::ZERO, ..drive }));
+    }
+    let (query, share) = query_for(stance, ground, &drive);
     let wanted = query.velocity;
     let is_resting = wanted.length() < REST_SPEED * stance.unit;
     let only_ground = cache.open.has_only_ground();
@@ -68,6 +78,7 @@ fn slide_over_ground<'a>(
     let over_feet = steep.filter(|face| face.height > query.ground_height);
     let backs_out = barrier.is_some_and(|barrier| query.velocity.dot(barrier.normal) > 0.0)
         && over_feet.is_none_or(|face| query.velocity.dot(face.normal) >= 0.0);
+    let is_by_ground = || stance.is_within(ground.underfoot.collider, stance.up * ground.height, stance.foot_radius());
     let mut travel = match slide.footing() {
         Some(footing) if is_resting && footing.collider == ground.underfoot.handle => {
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
@@ -78,7 +89,9 @@ fn slide_over_ground<'a>(
             let pressure = stance.flatten(pushes::push_from_bodies(stance));
             keep_footing(stance, ground, capped(-pressure, BRACING_SPEED * stance.unit), &drive)
         }
-        None if backs_out && over_feet.is_some() => keep_footing(stance, ground, query.velocity, &drive),
+        None if backs_out && over_feet.is_some() && is_by_ground() => {
+            keep_footing(stance, ground, query.velocity, &drive)
+        }
         None => {
             let is_slipping = steep.is_some_and(|face| face.height > query.ground_height - stance.step)
                 || slide.contacts.is_against_slope();

@@ -21,5 +21,6 @@ mod travel;
 pub use air::{Fall, move_airborne};
 pub use feet::horizontal_share;
 pub use free::move_freely;
-pub use ground::{OnGround, move_on_ground};
+pub use ground::{OnGround, move_on_ground, move_on_open_ground};
+pub use touch::add_walls_pressed;
 pub use travel::{Drive, Travel};

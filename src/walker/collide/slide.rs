@@ -54,8 +54,10 @@ impl<'a> Slide<'a> {
     pub fn run(&mut self, scope: Scope, cache: &mut SenseCache, query_at: &dyn Fn(Vector) -> GroundQuery) {
         let stance = self.contacts.stance;
         let on_ground = self.query.on_ground;
+        let platform = self.query.platform_velocity;
         if !scope.only_ground {
-            self.contacts.carried_reach = stance.flatten(self.query.platform_velocity).length() * stance.dt;
+            let of_movers = if cache.open.was_calm() { 0.0 } else { stance.longest_move_nearby(platform) };
+            self.contacts.approach = of_movers.max(stance.flatten(platform).length() * stance.dt);
         }
         let mut near = Surroundings::new(stance, scope);
         near.gather_for_tick(&self.query, &self.contacts.region(), &mut cache.shortlist);

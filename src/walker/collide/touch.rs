@@ -5,9 +5,18 @@ use rapier3d::prelude::*;
 use super::constraints::FLAT_ROOF;
 use super::contacts::{Contact, Contacts, Kind};
 use super::solver::{Constraints, solve_level};
-use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, REST_SPEED};
-use crate::walker::sense::Barrier;
+use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, MOST_MASS_RATIO, REST_SPEED};
+use crate::walker::sense::{Barrier, GroundQuery, Stance, Surroundings};
 use crate::walker::state::{HitList, WalkerHit, add_hit};
+
+/// Adds the walls that a walker is right against, and that its level `velocity` on its `platform` leads into.
+pub fn add_walls_pressed(stance: &Stance, velocity: Vector, platform: Vector, hits: &mut HitList) {
+    let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, velocity, platform), velocity);
+    contacts.sense(&Surroundings::within(stance, &contacts.region()));
+    let is_wall = |contact: &Contact| contact.normal.dot(stance.up).abs() < CEILING_LEAN;
+    contacts.list.retain(|contact| is_wall(contact) && contact.gap <= stance.tolerance());
+    contacts.add_hits(None, velocity, Vector::ZERO, hits);
+}
 
 impl Contacts<'_> {
     /// Adds what stood in the way of a tick that was clipped to `velocity`, and in which the walker had `acceleration`.
@@ -78,7 +87,13 @@ impl Contacts<'_> {
     /// The height over its ground that is left after this tick, if a flat ceiling is coming down on it or crushes it.
     pub fn headroom(&self, ground_height: Real) -> Option<Real> {
         let stance = self.stance;
-        let is_roof = |contact: &&Contact| !contact.is_dynamic && self.lean_of(contact) < -FLAT_ROOF;
+        let is_too_heavy = |contact: &Contact| {
+            stance
+                .mover(stance.body_of(contact.collider))
+                .is_some_and(|body| body.mass() > MOST_MASS_RATIO * stance.body.mass())
+        };
+        let is_roof =
+            |contact: &&Contact| self.lean_of(contact) < -FLAT_ROOF && (!contact.is_dynamic || is_too_heavy(contact));
         let height_under = |roof: &Contact| {
             let closing = if roof.is_leap { 0.0 } else { roof.velocity.dot(roof.normal) };
             let spare = (self.room_to(roof)? - closing * stance.dt) / -self.lean_of(roof) - ground_height;

@@ -4,7 +4,7 @@ use rapier3d::prelude::Real;
 
 use crate::packed::packed;
 
-/// A press squashes a walker to no less than this, in units.
+/// A press squashes a walker to no less than this, in units. It is then flat, and things pass through it.
 const LEAST_HEIGHT: Real = 0.1;
 
 /// In metres.
@@ -33,6 +33,11 @@ impl Size {
     #[inline]
     pub fn neck(&self) -> Real {
         (self.height - self.radius).max(self.knee())
+    }
+
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        self.height <= LEAST_HEIGHT * self.unit
     }
 
     /// Made `height` tall. The capsule shortens to a ball, then comes down towards the feet, and last of all shrinks.

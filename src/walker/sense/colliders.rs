@@ -3,9 +3,14 @@
 use rapier3d::prelude::*;
 
 use super::stance::Stance;
+use crate::geometry::piece::each_piece;
 use crate::geometry::tree::all_leaves_in;
 use crate::walker::config::marks::is_walker;
 use crate::world::changes::{is_edited, will_be_enabled};
+use crate::world::integrator::coming_move;
+
+/// In units. It is enough for what comes at 10 m/s.
+const MOVER_MARGIN: Real = 1.0;
 
 impl<'a> Stance<'a> {
     /// Whether rapier would notice the walker meeting `collider`, solid or not.
@@ -84,6 +89,58 @@ impl<'a> Stance<'a> {
         let region = self.column(self.feet, reach, -reach, self.knee).aabb();
         let edited = Self { sees_edits: true, ..*self };
         !self.view.edits().all_in(&region, &mut |_, it| is_walker(it, self.view.bodies) || !edited.collides(it))
+    }
+
+    /// Whether there is nothing for the feet to meet in a move by `shift`, leaving out walkers unless it `minds_walkers`.
+    pub fn can_drop_by(&self, shift: Vector, minds_walkers: bool) -> bool {
+        let middle = 0.5 * shift;
+        let reach = middle.length() + self.foot_radius();
+        let swept = self.column(middle, self.foot_radius(), -self.tolerance(), self.tolerance()).aabb();
+        let swept = swept.add_half_extents(middle.abs());
+        self.all_colliders_in(&swept.translated(self.feet), |_, collider| {
+            if !self.collides(collider) {
+                return true;
+            }
+            if is_walker(collider, self.view.bodies) {
+                return !minds_walkers;
+            }
+            !self.has_piece_within(collider, &swept, middle, reach)
+        })
+    }
+
+    /// Whether some of `collider` is within `reach` of `point`, which is relative to the feet.
+    pub fn is_within(&self, collider: &Collider, point: Vector, reach: Real) -> bool {
+        self.has_piece_within(collider, &Aabb::from_half_extents(point, Vector::splat(reach)), point, reach)
+    }
+
+    fn has_piece_within(&self, collider: &Collider, region: &Aabb, point: Vector, reach: Real) -> bool {
+        let mut is_near = false;
+        each_piece(collider.shape(), &self.pose_of(collider), region, |piece| {
+            is_near |= piece.nearest(point).is_none_or(|nearest| nearest.distance(point) <= reach);
+        });
+        is_near
+    }
+
+    /// How far off it looks for things that move. A small walker needs no less, as the world is no slower for it.
+    #[inline]
+    pub fn mover_margin(&self) -> Real {
+        MOVER_MARGIN * self.unit.max(self.view.parameters.length_unit)
+    }
+
+    /// The furthest that a kinematic body near it will move in this tick, as seen from a frame at `platform`.
+    /// The solver would not see one that is still outside the capsule, and a fast one can leap right over it.
+    pub fn longest_move_nearby(&self, platform: Vector) -> Real {
+        let margin = self.mover_margin();
+        let mut longest: Real = 0.0;
+        self.each_collider_in(
+            &self.column(self.feet, self.radius + margin, 0.0, self.height + margin).aabb(),
+            |_, it| {
+                if let Some(body) = self.view.parent_of(it).filter(|body| body.is_kinematic()) {
+                    longest = longest.max(coming_move(body, self.feet, self.dt).0.distance(platform * self.dt));
+                }
+            },
+        );
+        longest.min(margin)
     }
 
     /// Calls `visit` with each of those colliders.

@@ -157,7 +157,9 @@ impl Surroundings<'_> {
         let is_higher = rise > stance.tolerance();
         let approach = query.velocity.dot(edge.outward) * stance.dt;
         let is_ahead = if query.on_ground { approach > LEAST_APPROACH * query.stride } else { approach >= 0.0 };
-        if is_higher && !is_ahead && edge.distance > stance.skin() {
+        // One that is barely within the foot would be lost again in the next tick.
+        let is_grazed = query.on_ground && edge.distance > stance.foot_radius() - stance.tolerance();
+        if is_higher && (is_grazed || (!is_ahead && edge.distance > stance.skin())) {
             return false;
         }
         // Ground that goes on rising faster than the slope limit is a cliff with ledges, not a stair.

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 
 use super::query::{Footing, GroundQuery};
 use super::stance::Stance;
-use super::surroundings::{Scope, Source, Surroundings};
+use super::surroundings::{Source, Surroundings};
 use crate::geometry::piece::Piece;
 use crate::walker::config::tolerances::GENTLE_SPEED;
 
@@ -42,9 +42,7 @@ pub struct GroundAnswer {
 
 /// The answer to `query` for a walker that has just been put where it is.
 pub fn footing_on_arrival(stance: &Stance, query: &GroundQuery) -> Option<Footing> {
-    let mut near = Surroundings::new(stance, Scope::default());
-    near.gather(&query.region(stance));
-    near.find_footing(query).footing
+    Surroundings::within(stance, &query.region(stance)).find_footing(query).footing
 }
 
 impl Surroundings<'_> {

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::stance::Stance;
-use super::surroundings::{Scope, Source, Surroundings};
+use super::surroundings::{Source, Surroundings};
 use crate::geometry::piece::Piece;
 
 /// A lip is closed in on from above, at this rise over run. Flatter, the point would slip down a wall that leans back,
@@ -28,8 +28,7 @@ pub struct Lip {
 /// The nearest lip within `reach` along the level unit vector `direction`, and no more than `depth` down.
 pub fn find_lip(stance: &Stance, direction: Vector, reach: Real, depth: Real) -> Option<Lip> {
     let hand = HAND_HEIGHT * stance.unit;
-    let mut near = Surroundings::new(stance, Scope::default());
-    near.gather(&stance.column(Vector::ZERO, reach + hand, -depth - hand, hand));
+    let near = Surroundings::within(stance, &stance.column(Vector::ZERO, reach + hand, -depth - hand, hand));
     let mut best: Option<(Lip, Real)> = None;
     near.each_piece(&stance.column(Vector::ZERO, reach, -depth, 0.0), |piece, source| {
         let Some(lip) = top_edge_of(stance, piece, source) else { return };

@@ -27,7 +27,7 @@ pub use open::{MOST_CLEARANCE, OpenSpace};
 pub use platform::{is_leap, motion_of, velocity_on_boarding};
 pub use query::{Footing, GroundQuery};
 use rapier3d::prelude::Vector;
-pub use room::{can_grow_to, first_wall_along, has_room, is_in_solid, nearest_to_legs};
+pub use room::{can_grow_to, first_wall_along, has_room, is_in_solid, is_pinned, nearest_to_legs};
 use shortlist::Shortlist;
 use sleep::Sleep;
 pub use stance::Stance;
@@ -57,8 +57,9 @@ impl SenseCache {
 
     /// For a walker that is asleep on `ground`, with its feet held to `point`.
     pub fn fall_asleep(&mut self, stance: &Stance, ground: Underfoot<'_>, point: Vector) {
-        // The others' timers do not run in a tick that is skipped.
-        if self.sleep.record(stance, ground, point) {
+        // The record must not hold a change that the walker has yet to notice.
+        if self.open.has_just_looked(stance) && self.sleep.record(stance, ground, point) {
+            // The others' timers do not run in a tick that is skipped.
             self.open.expire();
             self.shortlist.expire();
         }

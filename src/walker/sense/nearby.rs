@@ -14,8 +14,6 @@ use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::{Fingerprint, is_edited};
 use crate::world::integrator::coming_move;
 
-/// How far off it looks for things that move, in units: enough for what comes at 10 m/s.
-pub const MOVER_MARGIN: Real = 1.0;
 /// On ground that tilts faster than this, in rad/s, what was a floor or out of reach may soon not be.
 const GENTLE_TILT: Real = 0.2;
 /// Up to a tick passes before rapier indexes a change, and up to another before the next update.
@@ -38,9 +36,8 @@ pub fn first_share(stance: &Stance) -> Real {
 /// What one look finds, if all that matters keeps still.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nearby {
-    /// Of what is solid in the space that the walker will keep to, and of its pieces there.
-    pub outlines: Fingerprint,
-    pub pieces: Fingerprint,
+    /// Of what is solid in the space that the walker will keep to, and on the ground of its pieces there too.
+    pub solids: Fingerprint,
     /// Whether anything is solid, in that space or round it.
     pub has_solid: bool,
     pub has_sensor: bool,
@@ -48,16 +45,15 @@ pub struct Nearby {
     pub has_walker: bool,
 }
 
-packed!(struct Nearby { outlines, pieces, has_solid, has_sensor, has_walker });
+packed!(struct Nearby { solids, has_solid, has_sensor, has_walker });
 
 impl Nearby {
     /// For a walker that will keep to `space`, on `ground` or else in the air. It calls `visit` with each solid in that
-    /// space. It is `None` if something can move, as seen from the ground. A glance leaves out the pieces.
+    /// space. It is `None` if something can move, as seen from the ground.
     pub fn in_space<'a>(
         stance: &Stance<'a>,
         ground: Option<Underfoot<'_>>,
         space: &Aabb,
-        is_glance: bool,
         mut visit: impl FnMut(&'a Collider),
     ) -> Option<Self> {
         let carrier = ground.and_then(|ground| ground.mover);
@@ -86,12 +82,12 @@ impl Nearby {
             }
             nearby.has_solid = true;
             if collider.compute_collision_aabb(0.0).intersects(&space) {
-                nearby.add(handle, collider, carrier.is_some(), (!is_glance).then_some(&space));
+                nearby.add(handle, collider, carrier.is_some(), ground.map(|_| &space));
                 visit(collider);
             }
             true
         };
-        let margin = MOVER_MARGIN * stance.unit + speed * LOOK_INTERVAL;
+        let margin = stance.mover_margin() + speed * LOOK_INTERVAL;
         let is_calm = ground.is_none_or(|ground| stance.collides(ground.collider))
             && stance.all_colliders_in(&space.loosened(margin), is_harmless);
         is_calm.then_some(nearby)
@@ -112,20 +108,14 @@ impl Nearby {
             !is_edited(collider, parent) && parent.is_none_or(|body| body.is_fixed() || body.is_sleeping())
         };
         let is_calm = stance.collides(ground.collider)
-            && stance.all_colliders_in(&legs.loosened(MOVER_MARGIN * stance.unit), is_harmless);
+            && stance.all_colliders_in(&legs.loosened(stance.mover_margin()), is_harmless);
         is_calm.then_some(nearby)
-    }
-
-    pub fn is_as(&self, other: &Self) -> bool {
-        self.outlines == other.outlines && self.pieces == other.pieces
     }
 
     fn add(&mut self, handle: ColliderHandle, collider: &Collider, is_carried: bool, pieces_in: Option<&Aabb>) {
         let outline = Fingerprint::of(handle, collider, is_carried);
-        self.outlines = self.outlines.and(outline);
-        if let Some(region) = pieces_in.filter(|_| !collider.shape().is_convex()) {
-            self.pieces = self.pieces.and(outline.with_pieces(collider, region));
-        }
+        let region = pieces_in.filter(|_| !collider.shape().is_convex());
+        self.solids = self.solids.and(region.map_or(outline, |region| outline.with_pieces(collider, region)));
     }
 }
 

@@ -25,14 +25,17 @@ const WAYS_OUT: u32 = 1024;
 pub fn push(stance: &Stance, motor: &Motor) -> Vector {
     let push = motor.push_on(stance.body);
     let shove = GENTLE_SPEED * stance.unit;
-    if push.length_squared() > shove * shove { without_squeeze(stance, motor, push) } else { push }
-}
-
-/// Squeezed in a wedge, a frictionless capsule shoots out like a pip. Contacts may pass on the speed of what touches
-/// the walker, and no more.
-fn without_squeeze(stance: &Stance, motor: &Motor, push: Vector) -> Vector {
+    if push.length_squared() <= shove * shove {
+        return push;
+    }
     let before = motor.planned() + motor.platform();
     let (direction, speed) = (before + push).normalize_and_length();
+    push - direction * squeeze(stance, before.length_squared(), direction, speed)
+}
+
+/// How much of its `speed` comes of being squeezed. A frictionless capsule shoots out of a wedge like a pip, but contacts
+/// may only pass on the speed of what touches the walker.
+fn squeeze(stance: &Stance, old_speed_squared: Real, direction: Vector, speed: Real) -> Real {
     let knee = stance.feet + stance.up * stance.knee;
     let mut impulse = 0.0;
     let mut fastest_squared: Real = 0.0;
@@ -42,9 +45,9 @@ fn without_squeeze(stance: &Stance, motor: &Motor, push: Vector) -> Vector {
             fastest_squared = fastest_squared.max(mover.velocity_at_point(knee).length_squared());
         }
     }
-    let excess = speed - (before.length_squared() + fastest_squared).sqrt() - GENTLE_SPEED * stance.unit;
+    let excess = speed - (old_speed_squared + fastest_squared).sqrt() - GENTLE_SPEED * stance.unit;
     // What the contacts cannot have done came from the game, and stands.
-    push - direction * excess.min(impulse / stance.body.mass()).max(0.0)
+    excess.min(impulse / stance.body.mass()).max(0.0)
 }
 
 /// The upward or downward speed that contacts gave the walker.
@@ -133,18 +136,23 @@ pub fn is_felt(stance: &Stance, push: Vector) -> bool {
 }
 
 /// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
-/// `pose` is the capsule's.
-pub fn add_hits(stance: &Stance, pose: &Pose, earlier: &Hits, hits: &mut HitList) {
+pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
     let Stance { view, body, collider, .. } = *stance;
     for pair in view.narrow_phase.contact_pairs_with(collider) {
         for manifold in pair.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
             let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };
-            let (normal, local_point) = match pair.collider1 == collider {
-                true => (-manifold.data.normal, contact.local_p1),
-                false => (manifold.data.normal, contact.local_p2),
+            let Some(other) = view.colliders.get(other_in(pair, collider)) else { continue };
+            let (in_world, part, local_point, local_normal) = match pair.collider1 == collider {
+                true => (-manifold.data.normal, manifold.subshape_pos2(), contact.local_p2, manifold.local_n2),
+                false => (manifold.data.normal, manifold.subshape_pos1(), contact.local_p1, manifold.local_n1),
             };
-            let mut hit =
-                WalkerHit { collider: other_in(pair, collider), point: pose * local_point, normal, speed: 0.0 };
+            // Rapier keeps a contact while things turn. It then holds only in the frame of what is not a walker.
+            let pose = part.map_or(*other.position(), |part| other.position() * part);
+            let normal = if is_walker(other, view.bodies) { in_world } else { pose.rotation * local_normal };
+            let on_other = pose * local_point - stance.feet;
+            let height = (on_other + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
+            let point = stance.feet + stance.up * height - normal * stance.radius;
+            let mut hit = WalkerHit { collider: other_in(pair, collider), point, normal, speed: 0.0 };
             if !earlier.include(view, &hit) {
                 hit.speed = closing_speed(view, body, &hit, manifold);
             }

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::stance::Stance;
 use super::surroundings::{Scope, Surroundings};
+use crate::geometry::piece::each_piece;
 use crate::geometry::ray::Hit;
 use crate::walker::config::Size;
 
@@ -15,6 +16,9 @@ const OVERHEAD: Real = 0.5;
 
 /// Whether there is room to change to `size`. One that gets wider may be eased off a wall to find it.
 pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
+    if is_pinned(stance) || is_roofed_below(stance, size.knee()) {
+        return false;
+    }
     let grown = stance.with_size(size);
     let widening = size.radius - stance.radius;
     if widening <= 0.0 {
@@ -22,8 +26,10 @@ pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
             || is_clear(&grown, stance.neck().max(grown.knee).min(grown.neck()), grown.neck(), 1);
     }
     // The solver can ease it off a wall, but not out of the middle of something, or out from under a roof.
-    let mut near = Surroundings::new(&grown, Scope::default());
-    near.gather(&grown.column(Vector::ZERO, grown.radius, grown.neck(), grown.neck() + grown.radius));
+    let near = Surroundings::within(
+        &grown,
+        &grown.column(Vector::ZERO, grown.radius, grown.neck(), grown.neck() + grown.radius),
+    );
     if near.has_roof_within(grown.up * grown.neck()) || !has_room(&Stance { radius: stance.radius, ..grown }) {
         return false;
     }
@@ -32,9 +38,43 @@ pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
     shifts.any(|shift| has_room(&Stance { feet: stance.feet + shift, ..grown }))
 }
 
+/// Whether something is over its head, and lower than `height`. The room above that is of no use to it.
+fn is_roofed_below(stance: &Stance, height: Real) -> bool {
+    let (head, length) = (stance.up * stance.neck(), height - stance.neck());
+    length > 0.0 && Surroundings::within(stance, &stance.column(head, 0.0, 0.0, length)).blocks(head, stance.up, length)
+}
+
 /// Whether the whole capsule fits.
 pub fn has_room(stance: &Stance) -> bool {
     is_clear(stance, stance.knee, stance.neck(), 0)
+}
+
+/// Whether a walker has been pressed flat, and the press is still on it.
+#[inline]
+pub fn is_pinned(stance: &Stance) -> bool {
+    stance.size().is_flat() && (!has_room(stance) || is_in_mesh(stance))
+}
+
+/// A mesh is hollow, but from inside a closed one the nearest triangle overhead shows its back.
+#[cold]
+fn is_in_mesh(stance: &Stance) -> bool {
+    let knee = stance.up * stance.knee;
+    let mut is_inside = false;
+    stance.each_collider_in(&Aabb::new(knee, knee).translated(stance.feet), |handle, collider| {
+        if !stance.senses(handle, collider) || stance.mover(collider.parent()).is_none() {
+            return;
+        }
+        let height = collider.compute_aabb().extents().length();
+        let mut nearest = (height, false);
+        let overhead = stance.column(knee, stance.rounding(), 0.0, height).aabb();
+        each_piece(collider.shape(), &stance.pose_of(collider), &overhead, |piece| {
+            if let Some(hit) = piece.cast(knee, stance.up, nearest.0) {
+                nearest = (hit.distance, !piece.faces(knee));
+            }
+        });
+        is_inside |= nearest.1;
+    });
+    is_inside
 }
 
 /// Tries the balls whose centres are from `low` to `high` above the feet, less the lowest `skipped` of them.
@@ -42,8 +82,7 @@ fn is_clear(stance: &Stance, low: Real, high: Real, skipped: u32) -> bool {
     let region = stance.column(Vector::ZERO, stance.radius, low - stance.radius, high + stance.radius);
     let balls = ((high - low) / (BALL_SPACING * stance.radius)).ceil().clamp(1.0, MOST_BALLS) as u32;
     let mut is_clear = true;
-    let mut near = Surroundings::new(stance, Scope::default());
-    near.gather(&region);
+    let near = Surroundings::within(stance, &region);
     near.each_piece(&region, |piece, source| {
         let clears = |ball: u32| {
             let centre = stance.up * (low + (high - low) * ball as Real / balls as Real);
@@ -62,16 +101,14 @@ fn is_clear(stance: &Stance, low: Real, high: Real, skipped: u32) -> bool {
 pub fn is_in_solid(stance: &Stance, point: Vector) -> bool {
     let region = stance.column(point, 0.0, 0.0, 0.0);
     let mut is_inside = false;
-    let mut near = Surroundings::new(stance, Scope::default());
-    near.gather(&region);
+    let near = Surroundings::within(stance, &region);
     near.each_piece(&region, |piece, source| is_inside |= source.is_ground() && piece.nearest(point).is_none());
     is_inside
 }
 
 /// The first thing that cannot be pushed along a level ray, whose `origin` is relative to the feet.
 pub fn first_wall_along(stance: &Stance, origin: Vector, way: Vector, length: Real) -> Option<Hit> {
-    let mut near = Surroundings::new(stance, Scope::default());
-    near.gather(&stance.column(origin, length, -stance.tolerance(), stance.tolerance()));
+    let near = Surroundings::within(stance, &stance.column(origin, length, -stance.tolerance(), stance.tolerance()));
     let mut first: Option<Hit> = None;
     near.each_hit(origin, way, length, |hit, source| {
         if !source.is_dynamic && first.is_none_or(|first| hit.distance < first.distance) {

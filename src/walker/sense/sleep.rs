@@ -6,7 +6,7 @@ use super::nearby::{Nearby, first_share, wait_for};
 use super::stance::Stance;
 use super::underfoot::Underfoot;
 use crate::geometry::ray::cast_at_shape;
-use crate::geometry::tree::corners_of;
+use crate::geometry::tree::KeptTriangle;
 use crate::geometry::triangle::triangle_at;
 use crate::math::count_down;
 use crate::packed::packed;
@@ -41,7 +41,7 @@ struct Site {
     /// From the feet to the knee.
     leg: Vector,
     /// The triangle underfoot, if the ground is a mesh.
-    triangle: u32,
+    triangle: KeptTriangle,
 }
 
 packed!(struct Site { translation, feet, leg, triangle });
@@ -51,7 +51,10 @@ impl Sleep {
     /// Returns whether all is still, so that it can skip ticks.
     pub fn record(&mut self, stance: &Stance, ground: Underfoot<'_>, point: Vector) -> bool {
         self.record = Nearby::round_sleeper(stance, ground).map(|nearby| {
-            let triangle = triangle_at(ground.collider, point, stance.up, stance.foot_radius()).unwrap_or_default();
+            let triangle = triangle_at(ground.collider, point, stance.up, stance.foot_radius());
+            let triangle = triangle
+                .and_then(|index| KeptTriangle::of(ground.collider.shape().as_trimesh()?, index))
+                .unwrap_or_default();
             let site = Site {
                 translation: stance.body.translation(),
                 feet: stance.feet,
@@ -94,7 +97,7 @@ impl Sleep {
             return false;
         };
         self.look_in = wait_for(stance, LOOK_INTERVAL);
-        std::mem::replace(&mut record.nearby, nearby).is_as(&nearby)
+        std::mem::replace(&mut record.nearby, nearby).solids == nearby.solids
     }
 }
 
@@ -104,10 +107,13 @@ impl Site {
     fn fingerprint_of(&self, ground: Underfoot<'_>) -> Fingerprint {
         let collider = ground.collider;
         let outline = Fingerprint::of(ground.handle, collider, false);
-        match collider.shape().as_typed_shape() {
-            TypedShape::TriMesh(mesh) if (self.triangle as usize) < mesh.indices().len() => {
-                outline.with_points(corners_of(mesh, self.triangle).map(Vector::from))
-            }
+        let shape = collider.shape().as_typed_shape();
+        if let TypedShape::TriMesh(mesh) = shape
+            && let Some(corners) = self.triangle.corners(mesh)
+        {
+            return outline.with_points(corners.map(Vector::from));
+        }
+        match shape {
             TypedShape::Cuboid(_) | TypedShape::HalfSpace(_) => outline,
             TypedShape::Compound(_) | TypedShape::Voxels(_) => {
                 outline.with_pieces(collider, &Aabb::from_half_extents(self.feet, Vector::splat(self.leg.length())))

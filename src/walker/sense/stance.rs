@@ -168,6 +168,15 @@ impl<'a> Stance<'a> {
         if self.is_upright { self.up * yaw } else { self.righting_turn(yaw) }
     }
 
+    /// A point on the axis that it turns about, in the body's frame. While it is upright, that is level with the centre
+    /// of mass, and so is most often the same point.
+    #[inline]
+    pub fn pivot(&self, local_feet: Vector) -> Vector {
+        let along_axis =
+            (self.body.local_center_of_mass() - local_feet).project_onto_normalized(self.config.body.local_up);
+        if self.is_upright { local_feet + along_axis } else { local_feet }
+    }
+
     #[cold]
     fn righting_turn(&self, yaw: Real) -> Vector {
         let (axis, angle) = turn_onto(*self.body.rotation() * self.config.body.local_up, self.up, self.facing);

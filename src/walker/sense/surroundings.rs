@@ -133,9 +133,16 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Finds the colliders in `region`, which is relative to the feet.
+    /// What is usually sensed in `region`, which is relative to the feet.
     #[inline]
-    pub fn gather(&mut self, region: &Column) {
+    pub fn within(stance: &'a Stance<'a>, region: &Column) -> Self {
+        let mut near = Self::new(stance, Scope::default());
+        near.gather(region);
+        near
+    }
+
+    #[inline]
+    pub(super) fn gather(&mut self, region: &Column) {
         let Self { stance, scope, sources, overflowed, .. } = self;
         find_sources(stance, region, *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
     }

@@ -125,8 +125,9 @@ impl Build {
             None => "the walker's collider has been removed",
             Some(collider) if is_foreign(self.body, body, collider) => FOREIGN,
             Some(collider)
-                if collider.contact_skin()
-                    > self.config.ground.step_height + TOLERANCE * self.config.size(false).unit =>
+                if collider.contact_skin() > 0.0
+                    && collider.contact_skin()
+                        > self.config.ground.step_height + TOLERANCE * self.config.size(false).unit =>
             {
                 THICK_SKIN
             }

@@ -64,14 +64,20 @@ impl Hits {
     /// Takes this tick's in their place. Those that only go on lose their speed.
     #[inline]
     pub fn replace(&mut self, view: &View<'_>, hits: &mut HitList) {
-        for hit in hits.iter_mut() {
-            if hit.speed > 0.0 && self.include(view, hit) {
-                hit.speed = 0.0;
-            }
+        if hits.is_empty() {
+            self.list.clear()
+        } else {
+            self.refill(view, hits)
+        }
+        self.are_fresh = true;
+    }
+
+    fn refill(&mut self, view: &View<'_>, hits: &mut HitList) {
+        for hit in hits.iter_mut().filter(|hit| hit.speed > 0.0 && self.include(view, hit)) {
+            hit.speed = 0.0;
         }
         self.list.clear();
-        hits.iter().for_each(|hit| self.list.push(*hit));
-        self.are_fresh = true;
+        self.list.extend_from_slice(hits);
     }
 
     /// For a walker that is only being leant on: lets these stand for one more tick, and returns whether it did.

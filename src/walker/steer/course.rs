@@ -119,15 +119,6 @@ impl Course {
         self.heading != Vec2::ZERO
     }
 
-    /// Stops pressing on something whose normal has this level part.
-    #[inline]
-    pub fn ease_off(&mut self, normal: Vec2) {
-        let away = normal.dot(self.velocity);
-        if away < 0.0 {
-            self.velocity -= normal * (away / normal.length_squared());
-        }
-    }
-
     /// `velocity` after one tick of following this course.
     #[inline]
     pub fn accelerate(&self, velocity: Vec2, grip: Grip, handling: &Handling) -> Vec2 {

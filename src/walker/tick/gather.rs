@@ -272,7 +272,7 @@ impl Tick<'_> {
         let posture = &mut self.parts.memory.posture;
         if !posture.is_settled(crouch) && posture.settle(crouch, stance.config, |size| can_grow_to(stance, size)) {
             self.stance = stance.with_size(posture.size(stance.config));
-            self.parts.reshaping.note_new_size();
+            self.parts.reshaping.renew_capsule();
             self.cache.open.expire();
         }
     }

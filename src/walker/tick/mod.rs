@@ -14,9 +14,11 @@ mod tests;
 
 use rapier3d::prelude::*;
 
-use super::collide::{Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground};
+use super::collide::{
+    Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground, move_on_open_ground,
+};
 use super::parts::{Parts, Walker};
-use super::sense::{Foothold, SenseCache, Stance};
+use super::sense::{Foothold, SenseCache, Stance, is_pinned};
 use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion, Steering};
 use super::steer::{Course, Handling};
 use super::weight::share_borne;
@@ -86,7 +88,7 @@ impl<'a> Tick<'a> {
         let axes = LevelAxes::new(self.stance.facing, self.stance.up);
         let handling = self.handling();
         let course = self.choose_course(steering.as_ref(), &axes, &handling);
-        let is_in_control = !self.parts.memory.stun.is_active() && free_velocity.is_none();
+        let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || is_pinned(&self.stance));
         let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.
         let wants_to_dash = !has_jumped && self.parts.memory.dash.take_press() && is_in_control;
@@ -169,7 +171,10 @@ impl<'a> Tick<'a> {
             );
         }
         if let Some(ground) = &self.foothold {
-            match move_on_ground(&self.stance, ground, &drive, self.cache, hits) {
+            if let Some(travel) = move_on_open_ground(&self.stance, ground, &drive, self.cache) {
+                return travel;
+            }
+            match move_on_ground(&self.stance, ground, drive, self.cache, hits) {
                 OnGround::Stays(travel) => return travel,
                 OnGround::Leaves { own, rise, is_slipping } => self.walk_off(Drive { own, ..drive }, rise, is_slipping),
             }
@@ -239,7 +244,7 @@ impl<'a> Tick<'a> {
         // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
         if let Some(headroom) = travel.headroom {
             memory.posture.squash_to(stance.size().squashed_to(headroom));
-            reshaping.note_new_size();
+            reshaping.renew_capsule();
         }
     }
 
@@ -253,7 +258,8 @@ impl<'a> Tick<'a> {
         cache.shortlist.pass_time(stance.dt);
 
         let integrator = Integrator::against_gravity(stance.view, stance.body);
-        let linvel = memory.motor.commit(&integrator, velocity, integrator.swing(build.local_feet(), turn));
+        let linvel =
+            memory.motor.commit(&integrator, velocity, integrator.swing(stance.pivot(build.local_feet()), turn));
         if !(check::is_sane(linvel) && check::is_sane(turn)) {
             return self
                 .parts
@@ -263,7 +269,8 @@ impl<'a> Tick<'a> {
         if stance.body.is_sleeping() && !wake {
             memory.motor.expect_sleep();
         }
-        let mut plan = Plan::from(Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake));
+        let velocities = Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake);
+        let mut plan = Plan::from(velocities);
 
         let slipping = if is_steered { 0.0 } else { travel.velocity.dot(stance.up) };
         let share = || share_borne(-memory.motor.platform().dot(stance.up), slipping, stance.unit);
@@ -283,7 +290,8 @@ impl<'a> Tick<'a> {
         if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
             plan.set_error(error);
         }
-        plan
+        // A whole plan is large, and dearer to copy than a bare one is to make again.
+        if plan.extras.is_some() { plan } else { velocities.into() }
     }
 }
 

@@ -21,13 +21,13 @@ impl Tick<'_> {
     #[inline]
     pub(super) fn report_hits(&mut self, found: &mut HitList, push: Vector) {
         let stance = &self.stance;
-        let Parts { memory, hits, reshaping, .. } = self.parts;
+        let Parts { memory, hits, .. } = self.parts;
         if pushes::is_felt(stance, push) {
             let is_shove = push.length() > GENTLE_SPEED * stance.unit;
             if !is_shove && found.is_empty() && memory.support.is_firm() && hits.keep_once() {
                 return;
             }
-            pushes::add_hits(stance, &reshaping.contact_pose(stance.own), hits, found);
+            pushes::add_hits(stance, hits, found);
             if is_shove && found.is_empty() {
                 found.extend(pushes::hit_by_legs(stance, push));
             }

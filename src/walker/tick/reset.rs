@@ -67,6 +67,8 @@ impl Walker {
         intent.shift_origin(offset);
         support.shift_origin(offset);
         self.parts.hits.shift_origin(offset);
+        // Rapier keeps a contact with a wall in the world's old frame, and would kick the walker out of that.
+        self.parts.reshaping.renew_capsule();
         self.cache.forget();
     }
 

@@ -32,7 +32,7 @@ impl Parts {
 
 impl Walker {
     /// Whether a walker whose body is asleep can skip this tick.
-    #[inline]
+    #[inline(never)]
     pub(super) fn sleeps_on(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> bool {
         let Some(ground) = self.parts.memory.support.walkable().filter(|_| self.parts.is_idle(orders)) else {
             return false;

@@ -56,7 +56,7 @@ impl Walker {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn carry_out(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> Plan {
         if body.is_sleeping() && self.sleeps_on(view, body, orders) {
             return Velocities::sleeping(self.body(), body).into();

@@ -1,5 +1,6 @@
 //! The second stage of a tick: turning what is asked of the walker into a velocity.
 
+use rapier3d::glamx::Vec2;
 use rapier3d::prelude::*;
 
 use super::Tick;
@@ -41,11 +42,12 @@ impl<'a> Tick<'a> {
         if let Steering::LockOn { target, stick, range } = *steering {
             return self.circle(Lock { target, stick, range }, handling);
         }
-        let mut course = Course::new(steering, axes, handling);
-        if !self.parts.hits.as_slice().is_empty() {
-            self.mind_others(axes, &mut course);
+        let course = Course::new(steering, axes, handling);
+        if self.parts.hits.as_slice().is_empty() {
+            course
+        } else {
+            Course { velocity: self.minding_others(axes, course.velocity), ..course }
         }
-        course
     }
 
     fn circle(&mut self, mut lock: Lock, handling: &Handling) -> Course {
@@ -58,19 +60,18 @@ impl<'a> Tick<'a> {
     /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
     ///
     /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.
-    fn mind_others(&self, axes: &LevelAxes, course: &mut Course) {
+    fn minding_others(&self, axes: &LevelAxes, velocity: Vec2) -> Vec2 {
         let view = self.stance.view;
         let hits = self.parts.hits.as_slice();
-        let ahead = axes.to_world(course.velocity);
+        let ahead = axes.to_world(velocity);
         let presses = |hit: &WalkerHit| self.stance.mover(self.stance.body_of(hit.collider)).is_some();
         let is_squeezed = hits.len() > 1 && hits.iter().any(|hit| hit.normal.dot(ahead) > 0.0 && presses(hit));
         let is_walker_below = |hit: &WalkerHit| {
             hit.normal.dot(self.stance.up) > FROM_ABOVE
                 && view.colliders.get(hit.collider).is_some_and(|other| is_walker(other, view.bodies))
         };
-        for hit in hits.iter().filter(|hit| is_squeezed || is_walker_below(hit)) {
-            course.ease_off(axes.project(hit.normal));
-        }
+        let minded = hits.iter().filter(|hit| is_squeezed || is_walker_below(hit));
+        minded.fold(velocity, |velocity, hit| eased_off(velocity, axes.project(hit.normal)))
     }
 
     /// Returns the upward speed of a jump that begins in this tick.
@@ -148,4 +149,10 @@ impl<'a> Tick<'a> {
             _ => Grip::Air,
         }
     }
+}
+
+/// `velocity`, less what presses on something whose normal has this level part.
+fn eased_off(velocity: Vec2, normal: Vec2) -> Vec2 {
+    let away = normal.dot(velocity);
+    if away < 0.0 { velocity - normal * (away / normal.length_squared()) } else { velocity }
 }

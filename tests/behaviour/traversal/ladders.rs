@@ -39,6 +39,20 @@ fn it_climbs_at_its_speed_holds_still_and_climbs_down() {
 }
 
 #[test]
+fn a_stick_that_wavers_about_sixty_degrees_does_not_step_on_and_off() {
+    at_each_rate(|rate| {
+        let mut course = at_foot(rate, Frame::Still, 8.0);
+        course.stick = AHEAD;
+        course.until_it_is(Climbing, 1.0);
+        for degrees in [63.0, 57.0, -63.0, -57.0] {
+            course.stick = bearing(degrees);
+            course.tick();
+            assert_eq!(course.hero.walker.state(), Climbing);
+        }
+    });
+}
+
+#[test]
 fn it_takes_hold_from_within_sixty_degrees_and_not_in_passing() {
     at_each_rate_for([0.0, 40.0, -60.0, 70.0, 90.0], |rate, degrees| {
         let heading = bearing(degrees);

@@ -85,6 +85,64 @@ fn a_faller_sees_a_platform_as_soon_as_rapier_has_indexed_it_however_it_came() {
 }
 
 #[test]
+fn a_landing_has_its_true_speed_even_if_the_platform_appears_too_late_to_be_seen() {
+    at_each_rate_for([0.02, 0.3], |rate, gap| {
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        rig.until(3.0, |rig| rig.feet().y <= -15.0);
+        let top = rig.feet().y - gap;
+        tick_with_edit(&mut rig, true, |world| {
+            world.insert_collider(cuboid_of(block([-3.0, top - 1.0, -3.0], [3.0, top, 3.0])), None);
+        });
+        rig.run(0.5);
+        assert_near(rig.feet().y, top, 0.001);
+        let landing = |event: &WalkerEvent| match event {
+            WalkerEvent::Landed { impact_speed, .. } => Some(*impact_speed),
+            _ => None,
+        };
+        assert_near(rig.events.iter().find_map(landing).unwrap() / (2.0 * GRAVITY * -top).sqrt(), 1.0, 0.05);
+    });
+}
+
+#[test]
+fn a_faller_sees_a_slab_that_a_shape_gains_under_it_after_the_update() {
+    at_each_rate_for(pairs(&[Make::Compound, Make::Mesh], &[0, 1, 2, 3, 4]), |rate, (make, phase)| {
+        let shape = |top: Real| {
+            let posts = [-20.0, 19.0].map(|at| block([at, -30.0, at], [at + 1.0, 30.0, at + 1.0]));
+            colliders_of(make, &[posts[0], posts[1], block([-3.0, top - 0.5, -3.0], [3.0, top, 3.0])]).remove(0)
+        };
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        let edited = rig.world.insert_collider(shape(20.0), None);
+        rig.run(1.0 + phase as Real * rig.dt);
+        let top = rig.feet().y + 1.2 * rig.velocity.y * rig.dt;
+        tick_with_edit(&mut rig, true, |world| world.colliders[edited].set_shape(shape(top).shape));
+        rig.watch(0.3, |rig| assert!(rig.feet().y > top - 0.01, "sunk by {}", top - rig.feet().y));
+    });
+}
+
+#[test]
+fn a_crowd_lands_on_platforms_that_all_appear_under_it_in_one_tick() {
+    at_each_rate(|rate| {
+        let mut world = world_at(rate);
+        let place = |index: usize| v((index % 20) as Real, 0.0, (index / 20) as Real) * 3.0;
+        let spawn = |index| Walker::spawn(&mut world, place(index), WalkerConfig::default()).unwrap();
+        let mut crowd: Vec<_> = (0..300).map(spawn).collect();
+        let mut top = Real::MIN;
+        for tick in 0..rate as usize {
+            if tick == rate as usize / 2 {
+                top = crowd[0].feet(&world.bodies).unwrap().y - 0.005;
+                for index in 0..crowd.len() {
+                    let centre = place(index).with_y(top - 0.5);
+                    world.insert_collider(ColliderBuilder::cuboid(1.0, 0.5, 1.0).translation(centre), None);
+                }
+            }
+            assert!(update_all(&mut world, &mut crowd).is_empty());
+            world.step();
+            assert!(crowd.iter().all(|walker| walker.feet(&world.bodies).unwrap().y > top - 0.005));
+        }
+    });
+}
+
+#[test]
 fn swapping_its_floor_for_a_twin_changes_nothing() {
     let cases = pairs(&pairs(&TIMINGS, &[false, true]), &pairs(&[0, 2000], &[0.0, 1.0]));
     at_each_rate_for(cases, |rate, ((is_late, by_body), (scenery, throttle))| {
@@ -207,6 +265,21 @@ fn it_soon_steps_onto_a_slab_that_a_shape_gains_within_its_old_box() {
         let limit = if is_own_ground { rig.dt } else { 0.1 - rig.dt + 1.0e-4 };
         let seconds = rig.until(0.5, |rig| rig.feet().y > 0.001);
         assert!(seconds <= limit, "it took {seconds} s more");
+    });
+}
+
+#[test]
+fn a_slab_that_turns_up_just_as_it_falls_asleep_is_not_slept_through() {
+    at_each_rate_for(0..8, |rate, ticks_before| {
+        let make = || Rig::among(rate, Make::Cuboid, &[floor()], Vector::ZERO);
+        let slab = |top: Real| cuboid_of(block([-2.0, top - 0.2, -2.0], [2.0, top, 2.0]));
+        let seconds = make().until(5.0, |rig| rig.body().is_sleeping());
+        let mut rig = make();
+        let edited = rig.world.insert_collider(slab(50.0), None);
+        rig.run(seconds - ticks_before as Real * rig.dt);
+        tick_with_edit(&mut rig, true, |world| world.colliders[edited].set_translation(Vector::Y * 0.1));
+        rig.run(0.3);
+        assert_near(rig.feet().y, 0.2, 0.001);
     });
 }
 

@@ -35,13 +35,19 @@ fn it_goes_on_as_it_would_have_when_the_origin_is_shifted() {
 
 #[test]
 fn one_that_touches_a_wall_is_not_jolted_by_a_shift() {
-    at_each_rate_for(MAKES, |rate, make| {
+    at_each_rate_for(pairs(&MAKES, &[false, true]), |rate, (make, is_by_hand)| {
         let mut rig = Rig::among(rate, make, &[floor(), block([-3.0, 0.0, -2.0], [3.0, 3.0, -1.0])], Vector::ZERO);
         rig.walker.walk(Vector::NEG_Z);
         rig.run(1.0);
         for offset in [v(0.0, 0.0, 64.0), v(8.0, -16.0, -128.0)] {
             let expected = rig.feet() + offset;
-            shift_world(&mut rig.world, offset);
+            if is_by_hand {
+                rig.body_mut().set_translation(expected, false);
+                let scenery = rig.world.colliders.iter_mut().filter(|(_, collider)| collider.parent().is_none());
+                scenery.for_each(|(_, collider)| collider.set_translation(collider.translation() + offset));
+            } else {
+                shift_world(&mut rig.world, offset);
+            }
             rig.walker.shift_origin(offset);
             rig.watch(0.1, |rig| assert_at(rig.feet(), expected, 0.002));
         }

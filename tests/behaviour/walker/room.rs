@@ -28,7 +28,7 @@ fn it_runs_under_a_flat_roof_that_it_just_fits() {
 
 #[test]
 fn a_press_crushes_it_where_it_stands_and_it_gets_up_afterwards() {
-    let cases = pairs(&pairs(&[Make::Cuboid, Make::Mesh], &[1.0, 4.0]), &[1.5, 0.8, 0.15]);
+    let cases = pairs(&pairs(&[Make::Cuboid, Make::Mesh], &[1.0, 4.0]), &[1.5, 0.8, 0.15, 0.05, 0.0, -0.4]);
     at_each_rate_for(cases, |rate, ((make, speed), room)| {
         let mut rig = Rig::among(rate, make, &[floor()], v(0.4, 0.0, 0.3));
         let body = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 2.5);
@@ -48,6 +48,41 @@ fn a_press_crushes_it_where_it_stands_and_it_gets_up_afterwards() {
         }
         assert_at(rig.feet(), start, 0.01);
         assert_eq!(rig.walker.height(), 1.8);
+    });
+}
+
+#[test]
+fn one_that_is_pressed_flat_cannot_crawl_or_jump_until_the_press_lifts() {
+    at_each_rate_for([Make::Cuboid, Make::Mesh], |rate, make| {
+        let mut rig = Rig::among(rate, make, &[floor()], Vector::ZERO);
+        let body = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 2.0).linvel(Vector::Y * -2.0);
+        let (press, _) =
+            rig.world.insert(body, colliders_of(make, &[block([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0])]).remove(0));
+        rig.run(1.1);
+        rig.world.bodies[press].set_linvel(Vector::ZERO, true);
+        rig.walker.walk(bearing(0.0));
+        rig.walker.set_jump(true);
+        rig.assert_stays(1.0, 0.001);
+        rig.world.bodies[press].set_linvel(Vector::Y * 2.0, true);
+        rig.watch(2.0, |rig| assert_near(rig.feet().y, 0.0, 0.01));
+        assert!(rig.feet().z < -2.3 && rig.walker.height() == 1.8);
+        assert!(!rig.world.colliders[rig.walker.collider()].is_sensor());
+    });
+}
+
+#[test]
+fn a_falling_block_of_five_tonnes_crushes_it_on_the_floor_and_not_into_it() {
+    at_each_rate_for(pairs(&[Make::Cuboid, Make::Mesh], &[1.85, 4.0]), |rate, (make, height)| {
+        let mut rig = Rig::among(rate, make, &[floor()], v(0.4, 0.0, 0.3));
+        let body = RigidBodyBuilder::dynamic().translation(Vector::Y * (height + 0.5));
+        let (press, _) = rig.world.insert(body, ColliderBuilder::cuboid(2.0, 0.5, 2.0).mass(5000.0));
+        let first_blow = (2.0 * GRAVITY * (height - 1.7)).sqrt() * rig.dt;
+        rig.watch(2.0, |rig| assert_at(rig.feet(), v(0.4, 0.0, 0.3), first_blow + 0.02));
+        assert_near(rig.feet().y, 0.0, 0.005);
+        assert!(rig.walker.is_crushed());
+        rig.world.remove_body(press);
+        rig.run(0.2);
+        assert_eq!((rig.walker.height(), rig.walker.is_crushed()), (1.8, false));
     });
 }
 
@@ -91,6 +126,20 @@ fn a_fast_ship_does_not_carry_a_runner_under_a_fixed_beam() {
         let mut rig = Rig::in_world(world, Vector::ZERO, WalkerConfig::default());
         rig.walker.walk(bearing(0.0));
         rig.watch(1.6, |rig| assert!(rig.feet().z > beam && rig.feet().y > -0.05, "at {}", rig.feet()));
+    });
+}
+
+#[test]
+fn a_fast_mesh_wall_sweeps_a_small_walker_along_and_never_leaps_over_it() {
+    at_each_rate_for(pairs(&[0.25, 1.0], &[0.0, 0.07, 0.13, 0.21]), |rate, (scale, phase)| {
+        let mut rig = Rig::new(rate, [cuboid_of(floor())], Vector::ZERO, WalkerConfig::default().scaled(scale));
+        let body = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::X * (-4.0 - phase));
+        let wall = colliders_of(Make::Mesh, &[block([-2.0, 0.02, -3.0], [0.0, 3.0, 3.0])]).remove(0);
+        let (wall, _) = rig.world.insert(body.linvel(Vector::X * 9.0), wall);
+        rig.watch(1.0, |rig| {
+            let gap = rig.feet().x - rig.world.bodies[wall].translation().x;
+            assert!(gap > 0.5 * 0.3 * scale, "{gap} m ahead of the wall");
+        });
     });
 }
 

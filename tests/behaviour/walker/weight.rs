@@ -115,6 +115,33 @@ fn lasting_forces_and_riders_can_come_and_go_in_any_order() {
 }
 
 #[test]
+fn riders_weigh_where_they_stand_on_a_raft_that_the_game_drags_and_resets_in_every_tick() {
+    at_each_rate_for([false, true], |rate, is_batch| {
+        let mut afloat = Afloat::new(rate, [80.0; 3]);
+        let mut rng = fastrand::Rng::with_seed(rate as u64);
+        let mut wrong_ticks = 0;
+        for _ in 0..8 * rate as usize {
+            afloat.wander(&mut rng);
+            let raft = &mut afloat.world.bodies[afloat.raft];
+            let (force, torque) = (v(1.0, 0.0, 1.0) - raft.linvel() * 100.0, Vector::Y - raft.angvel() * 100.0);
+            raft.reset_forces(true);
+            raft.reset_torques(true);
+            raft.add_force(force, true);
+            raft.add_torque(torque, true);
+            update(&mut afloat.world, &mut afloat.riders, is_batch);
+            let raft = &afloat.world.bodies[afloat.raft];
+            let aboard = afloat.riders.iter().filter(|rider| rider.ground().is_some());
+            let arms: Vector =
+                aboard.map(|rider| rider.feet(&afloat.world.bodies).unwrap() - raft.center_of_mass()).sum();
+            wrong_ticks += usize::from(raft.user_torque().distance(torque + arms.cross(WEIGHT)) > 200.0);
+            afloat.step();
+        }
+        // A rider can be misled for a tick as another lands or leaves.
+        assert!(wrong_ticks <= 8, "the load was wrong in {wrong_ticks} ticks");
+    });
+}
+
+#[test]
 fn its_weight_includes_its_bodys_additional_mass() {
     at_each_rate(|rate| {
         let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], Vector::Y);
@@ -184,8 +211,10 @@ impl Afloat {
 
 #[test]
 fn three_riders_tilt_a_raft_by_their_weight_alone_if_the_game_resets_forces_but_not_torques() {
-    at_each_rate_for([false, true], |rate, is_batch| {
+    // With gravity askew to the world's axes, the riders can keep no tally.
+    at_each_rate_for(pairs(&[false, true], &[0.0, 0.001]), |rate, (is_batch, skew)| {
         let mut afloat = Afloat::new(rate, [80.0; 3]);
+        afloat.world.gravity += v(skew, 0.0, skew);
         let mut rng = fastrand::Rng::with_seed(1);
         for tick in 0..25 * rate as usize {
             afloat.wander(&mut rng);

@@ -47,7 +47,8 @@ impl Replay {
         let (low, high) = (seen.from.min(seen.feet), seen.from.max(seen.feet) + Vector::Y * head);
         self.swept.merge(&Aabb::new(low, high).loosened(radius + MARGIN));
         let hits_body = seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
-        let is_among_bodies = hits_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
+        let is_by_body = seen.touches_loose_thing(MARGIN);
+        let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges.
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));

@@ -52,6 +52,10 @@ impl Watch {
         Asked {
             is_stick_released: self.steering.releases_stick() == Some(true),
             throw: throws.max_by(|a, b| a.length().total_cmp(&b.length())),
+            carried: orders
+                .iter()
+                .map(|order| if let Order::Teleport(_, velocity) = order { *velocity } else { Vector::ZERO })
+                .sum(),
             is_root_motion: orders.iter().any(|order| matches!(order, Order::MoveBy(_))),
             is_disturbed: is_by_change || is_configured,
             is_flying: hero.abilities.1.as_ref().is_some_and(Fly::is_flying),

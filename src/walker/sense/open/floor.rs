@@ -13,7 +13,6 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::facet::Facet;
 use crate::geometry::piece::{Piece, each_piece, is_one_sided};
 use crate::geometry::ray::cast_at_cuboid;
-use crate::geometry::tree::corners_of;
 use crate::walker::config::tolerances::SAME_WAY;
 use crate::walker::sense::stance::Stance;
 use crate::walker::sense::underfoot::Underfoot;
@@ -58,9 +57,10 @@ impl<'a> FloorSurvey<'a> {
             }
             TypedShape::TriMesh(mesh) => {
                 let ray = Ray::new(stance.up * stance.knee, -stance.up).inverse_transform_by(&pose);
-                let likely = if let GroundPatch::Sheet { last_triangle } = last { last_triangle } else { 0 };
+                let likely =
+                    if let GroundPatch::Sheet { last_triangle } = last { last_triangle } else { Default::default() };
                 let (triangle, hit) = any_triangle_along(mesh, &ray, 2.0 * stance.knee, likely)?;
-                let diagonal = 2.0 * Bounds::round(corners_of(mesh, triangle)).half_size().length();
+                let diagonal = 2.0 * Bounds::round(triangle.corners(mesh)?).half_size().length();
                 let underfoot = (pose * ray.point_at(hit.distance), pose.rotation * hit.normal);
                 if is_smooth_and_fine(diagonal, Some(underfoot)) {
                     return Some(last.next_fine());

@@ -17,7 +17,7 @@ pub use extent::MOST_CLEARANCE;
 use rapier3d::prelude::*;
 use survey::{Clearance, Survey};
 
-use super::nearby::{MOVER_MARGIN, first_share, wait_for};
+use super::nearby::{first_share, wait_for};
 use super::query::{Footing, GroundQuery};
 use super::stance::Stance;
 use super::underfoot::{Foothold, Underfoot};
@@ -39,9 +39,11 @@ pub struct OpenSpace {
     collider_count: u16,
     /// Whether rapier's index may not show the world as the walker will find it in the coming tick.
     distrusts_index: bool,
+    /// Whether the last survey found that nothing near could move.
+    was_calm: bool,
 }
 
-packed!(struct OpenSpace { survey, look_in, survey_in, collider_count, distrusts_index }
+packed!(struct OpenSpace { survey, look_in, survey_in, collider_count, distrusts_index, was_calm }
     if |open| open.look_in.max(open.survey_in) <= SURVEY_TIME);
 
 impl OpenSpace {
@@ -53,11 +55,22 @@ impl OpenSpace {
     pub fn distrust_index(&mut self) {
         self.expire();
         self.distrusts_index = true;
+        self.was_calm = false;
     }
 
     #[inline]
     pub fn distrusts_index(&self) -> bool {
         self.distrusts_index
+    }
+
+    #[inline]
+    pub fn was_calm(&self) -> bool {
+        self.was_calm
+    }
+
+    /// Whether this tick has gone by nothing that was found in an earlier one.
+    pub fn has_just_looked(&self, stance: &Stance) -> bool {
+        self.survey.is_none() || self.look_in >= wait_for(stance, LOOK_INTERVAL)
     }
 
     #[inline]
@@ -108,13 +121,8 @@ impl OpenSpace {
     #[inline]
     pub fn is_air_clear<'a>(&mut self, stance: &'a Stance<'a>, velocity: Vector) -> bool {
         // The solver does not stop the feet, so ground that appears under them must be seen at once.
-        let is_falling = velocity.dot(stance.up) < 0.0 && self.look_in > 0.0;
-        if is_falling
-            && self.survey.as_ref().is_some_and(|survey| !(survey.is_of_air() && survey.seems_to_hold(stance)))
-        {
-            self.look_in = 0.0;
-        }
         self.is_clear(stance, None, velocity)
+            && (velocity.dot(stance.up) >= 0.0 || stance.can_drop_by(velocity * stance.dt, self.is_alone_in_air()))
     }
 
     /// Whether this tick's move at `velocity` is clear, over `ground` or else through the air.
@@ -151,7 +159,8 @@ impl OpenSpace {
         self.survey_in = SURVEY_TIME * if is_first && ground.is_some() { first_share(stance) } else { 1.0 };
         let extent = Extent::along(stance, velocity, ground.is_none(), self.survey_in.max(stance.dt));
         self.survey = Survey::new(stance, ground, extent, self.survey.as_ref());
-        if self.survey.is_none() {
+        self.was_calm = self.survey.is_some();
+        if !self.was_calm {
             self.look_in = wait_for(stance, SURVEY_TIME) * if is_first { 1.0 } else { first_share(stance) };
         }
         self.survey.as_ref().map(|survey| survey.clearance(stance, ground, velocity))
@@ -174,7 +183,7 @@ impl OpenSpace {
     #[inline(never)]
     fn expect_new_colliders(&mut self, stance: &Stance, inserted: usize) {
         let Some(survey) = &self.survey else { return };
-        let reach = 2.0 * survey.range() + stance.height + MOVER_MARGIN * stance.unit;
+        let reach = 2.0 * survey.range() + stance.height + stance.mover_margin();
         if stance
             .view
             .edits()

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use crate::geometry::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
-use crate::geometry::tree::{all_leaves_in, corners_of};
+use crate::geometry::tree::{KeptTriangle, all_leaves_in};
 use crate::math::greater;
 use crate::packed::packed;
 use crate::walker::config::tolerances::{SAME_WAY, STEP_SPEED};
@@ -23,7 +23,7 @@ pub enum GroundPatch {
     /// One plane, which needs no ray once the feet are known to be on it.
     Flat { is_on_plane: bool },
     /// Part of a mesh in which nothing overlaps, so that any triangle under the feet is the right one.
-    Sheet { last_triangle: u32 },
+    Sheet { last_triangle: KeptTriangle },
     /// A mesh whose triangles are smaller than a foot, in which a ray is dear.
     Fine {
         /// How many surveys in a row, up to two, have had every ray find the plane of the one before.
@@ -123,12 +123,18 @@ impl GroundPatch {
 /// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside
 /// that in the mesh's list, which are often beside it in space too.
 #[inline]
-pub(super) fn any_triangle_along(mesh: &TriMesh, ray: &Ray, length: Real, likely: u32) -> Option<(u32, Hit)> {
-    let cast = |index: u32| {
-        let corners = ((index as usize) < mesh.indices().len()).then(|| corners_of(mesh, index))?;
-        Some((index, cast_at_triangle(corners, ray, length)?))
-    };
-    cast(likely).or_else(|| search(mesh, &ray_bounds(ray, length), likely, &cast))
+pub(super) fn any_triangle_along(
+    mesh: &TriMesh,
+    ray: &Ray,
+    length: Real,
+    likely: KeptTriangle,
+) -> Option<(KeptTriangle, Hit)> {
+    let cast = std::convert::identity(
+        #[inline(always)]
+        |triangle: KeptTriangle| Some((triangle, cast_at_triangle(triangle.corners(mesh)?, ray, length)?)),
+    );
+    cast(likely)
+        .or_else(|| search(mesh, &ray_bounds(ray, length), likely.index, &|index| cast(KeptTriangle::of(mesh, index)?)))
 }
 
 #[inline(never)]

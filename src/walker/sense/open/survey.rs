@@ -58,8 +58,7 @@ impl Survey {
         let space = extent.space(stance);
         let mut solids = ArrayVec::<_, MOST_SOLIDS>::new();
         let mut has_all = true;
-        let nearby =
-            Nearby::in_space(stance, ground, &space, false, |solid| has_all &= solids.try_push(solid).is_ok())?;
+        let nearby = Nearby::in_space(stance, ground, &space, |solid| has_all &= solids.try_push(solid).is_ok())?;
 
         let mut hindrances = Hindrances::new(stance, extent, ground.is_some());
         let last_patch = last.map(|last| last.patch).unwrap_or_default();
@@ -84,20 +83,9 @@ impl Survey {
 
     /// Looks at what is near again, and returns whether that is as it was.
     pub fn still_holds(&mut self, stance: &Stance, ground: Option<Underfoot<'_>>) -> bool {
-        let nearby = self.look(stance, ground, false);
-        nearby.is_some_and(|nearby| std::mem::replace(&mut self.nearby, nearby).is_as(&nearby))
-    }
-
-    /// Whether the same things are round a walker in the air, as far as a glance shows.
-    pub fn seems_to_hold(&self, stance: &Stance) -> bool {
-        self.look(stance, None, true).is_some_and(|nearby| {
-            nearby.outlines == self.nearby.outlines && nearby.has_walker <= self.nearby.has_walker
-        })
-    }
-
-    fn look(&self, stance: &Stance, ground: Option<Underfoot<'_>>, is_glance: bool) -> Option<Nearby> {
         let centre = frame_of(ground).append_translation(-stance.feet) * self.extent.centre;
-        Nearby::in_space(stance, ground, &Extent { centre, ..self.extent }.space(stance), is_glance, |_| {})
+        let nearby = Nearby::in_space(stance, ground, &Extent { centre, ..self.extent }.space(stance), |_| {});
+        nearby.is_some_and(|nearby| std::mem::replace(&mut self.nearby, nearby).solids == nearby.solids)
     }
 
     pub fn range(&self) -> Real {

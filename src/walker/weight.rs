@@ -29,8 +29,6 @@ const SAME_WEIGHT: Real = 1.0e-3;
 const LEAST_SINKING: Real = 0.2;
 /// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
 const SAME_TORQUE: Real = 0.1;
-/// One account of a torque is clearly the better if its error is under this share of the other's.
-const CLEAR_EVIDENCE: Real = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Weight {
@@ -47,7 +45,7 @@ pub(super) struct Weight {
 // The game's forces on a ship can be any size.
 packed!(struct Weight { load, other_force, other_torque, habit, force_tally, torque_tally } up to (Real::MAX));
 
-/// What the game has lately done with the forces on the body underfoot.
+/// What the game has lately done with the forces on what the walker has stood on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Habit {
     #[default]
@@ -82,7 +80,7 @@ impl Weight {
     /// Adds to `plan` taking the weight off.
     pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
         let left = self.load.map(|load| self.losses(&load, bodies).taken_from(load));
-        *self = Self::default();
+        *self = Self { habit: self.habit, ..Self::default() };
         plan.set_load(left, None);
     }
 
@@ -97,8 +95,8 @@ impl Weight {
         self.other_torque = torque - own_torque;
         self.habit = match self.habit {
             _ if own_force != Vector::ZERO => Habit::Keeps,
-            _ if left_here.is_none() => Habit::MayReset,
             Habit::Keeps => Habit::MayReset,
+            known if left_here.is_none() => known,
             _ if own_torque != Vector::ZERO => Habit::ResetsForcesAlone,
             _ => Habit::Resets,
         };
@@ -138,8 +136,9 @@ impl Weight {
         let torque = torque.or_else(|| self.torque_tally.was_wiped(ground.user_torque(), force));
         let torque = torque.unwrap_or_else(|| match self.habit {
             // Another rider's landing or leaving is more likely than a change of habit.
-            Habit::Resets => from_with > same.max(CLEAR_EVIDENCE * from_without) || from_without < same,
-            Habit::ResetsForcesAlone => force && from_without < same,
+            Habit::Resets => from_with > same || from_without < same,
+            // The torque of one that lands with it may roughly cancel its own, and a wrong guess here would last.
+            Habit::ResetsForcesAlone => force && from_without < SAME_TORQUE * same,
             // With no force there, no rider has put its load back. So a torque that is there is most likely an old one.
             _ if ground.user_force() == Vector::ZERO => from_without < same,
             _ => force && from_without < from_with,

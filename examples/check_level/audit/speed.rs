@@ -76,7 +76,8 @@ impl SpeedCheck {
         }
         if walker.is_grounded() {
             self.summit = self.summit.max(feet.y);
-            if speed <= (pace + seen.nearby.speed) * 1.01 && !is_dashing && seen.asked.throw.is_none() {
+            let is_plain = walker.ground().is_some() && !is_dashing && seen.asked.throw.is_none();
+            if is_plain && speed <= (pace + seen.nearby.speed) * 1.01 {
                 let Nearby { speed: carried_speed, rise: carried_rise, .. } = seen.nearby;
                 *self = Self { summit: feet.y, top_speed: pace, carried_speed, carried_rise };
             }

@@ -83,7 +83,8 @@ impl StanceCheck {
         let carried = ground.map_or(Vector::ZERO, |ground| seen.stepped.carrying_velocity(ground, self.resting_place));
         let last_carrier = std::mem::replace(&mut self.carrier, ground.filter(|_| carried != Vector::ZERO));
         // Moving ground can take it over an edge, onto a step or into a wall.
-        let is_swept_off = last_carrier != self.carrier || (self.carrier.is_some() && !seen.walker.hits().is_empty());
+        let meets_something = !seen.walker.hits().is_empty() || seen.touched(0.0).next().is_some();
+        let is_swept_off = last_carrier != self.carrier || (self.carrier.is_some() && meets_something);
         // One that was thrown, or has just shrunk, can need longer than usual to brake.
         let speed = (seen.velocity() - carried).with_y(0.0).length();
         let full_braking = seen.walker.config().stride.braking.unwrap_or(Real::INFINITY) * dt;

@@ -199,7 +199,7 @@ impl Contacts<'_> {
         let ramp_rise = ramp.map_or(Real::MAX, |normal| point.dot(normal) / normal.dot(stance.up) - ground_height);
         // The feet look for ground where it is now, so a faller would drop past an edge that is rushing in under it.
         let is_rushing =
-            |body| stance.flatten(self.velocity_of(Some(body), point)).length() * stance.dt > stance.radius;
+            |body| stance.flatten(self.velocity_of(Some(body), point)).length() * stance.dt > stance.foot_radius();
         let fall = if !on_ground && source.mover.is_some_and(is_rushing) { self.query.drop.max(0.0) } else { 0.0 };
         (above_ground.min(ramp_rise) + fall > stance.step + stance.rounding()).then_some((Kind::Edge, nearest))
     }

@@ -14,7 +14,7 @@ pub fn add_walls_pressed(stance: &Stance, velocity: Vector, platform: Vector, hi
     let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, velocity, platform), velocity);
     contacts.sense(&Surroundings::within(stance, &contacts.region()));
     let is_wall = |contact: &Contact| contact.normal.dot(stance.up).abs() < CEILING_LEAN;
-    contacts.list.retain(|contact| is_wall(contact) && contact.gap <= stance.tolerance());
+    contacts.list.retain(|contact| is_wall(contact) && contact.gap <= stance.rounding());
     contacts.add_hits(None, velocity, Vector::ZERO, hits);
 }
 

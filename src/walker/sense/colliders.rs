@@ -91,12 +91,13 @@ impl<'a> Stance<'a> {
         !self.view.edits().all_in(&region, &mut |_, it| is_walker(it, self.view.bodies) || !edited.collides(it))
     }
 
-    /// Whether there is nothing for the feet to meet in a move by `shift`, leaving out walkers unless it `minds_walkers`.
+    /// Whether there is nothing for the feet and the shins to meet in a move by `shift`, leaving out walkers unless it `minds_walkers`.
     pub fn can_drop_by(&self, shift: Vector, minds_walkers: bool) -> bool {
-        let middle = 0.5 * shift;
-        let reach = middle.length() + self.foot_radius();
-        let swept = self.column(middle, self.foot_radius(), -self.tolerance(), self.tolerance()).aabb();
-        let swept = swept.add_half_extents(middle.abs());
+        let middle = 0.5 * (shift + self.up * self.step);
+        let half_height = 0.5 * self.step + self.tolerance();
+        let reach = 0.5 * shift.length() + half_height.max(self.foot_radius());
+        let swept = self.column(middle, self.foot_radius(), -half_height, half_height).aabb();
+        let swept = swept.add_half_extents(0.5 * shift.abs());
         self.all_colliders_in(&swept.translated(self.feet), |_, collider| {
             if !self.collides(collider) {
                 return true;

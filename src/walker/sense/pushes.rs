@@ -148,10 +148,13 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
             };
             // Rapier keeps a contact while things turn. It then holds only in the frame of what is not a walker.
             let pose = part.map_or(*other.position(), |part| other.position() * part);
-            let normal = if is_walker(other, view.bodies) { in_world } else { pose.rotation * local_normal };
-            let on_other = pose * local_point - stance.feet;
-            let height = (on_other + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
-            let point = stance.feet + stance.up * height - normal * stance.radius;
+            let mut point = pose * local_point;
+            let mut normal = pose.rotation * local_normal;
+            if is_walker(other, view.bodies) {
+                let height =
+                    (point - stance.feet + in_world * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
+                (point, normal) = (stance.feet + stance.up * height - in_world * stance.radius, in_world);
+            }
             let mut hit = WalkerHit { collider: other_in(pair, collider), point, normal, speed: 0.0 };
             if !earlier.include(view, &hit) {
                 hit.speed = closing_speed(view, body, &hit, manifold);

@@ -43,8 +43,11 @@ pub fn move_airborne(
     let (drive, rise) =
         if fall.is_suspended { (*before, before.vertical) } else { after_gravity(stance, fall, before) };
     let wanted = drive.own + drive.drift + stance.up * rise;
+    let Some(scope) = cache.scope_in_air(stance, wanted + drive.platform) else {
+        return stay_in_air(stance, fall, &drive, wanted, &Clipped::free(wanted));
+    };
     let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted);
-    slide.run_in_air(cache);
+    slide.run_in_air(scope, cache);
 
     let footing = slide.footing();
     let mut travel = match &footing {
@@ -86,7 +89,7 @@ fn impact_speed(stance: &Stance, footing: &Footing, velocity: Vector) -> Real {
     (closing * closing + 2.0 * rest_of_fall).sqrt()
 }
 
-#[inline]
+#[inline(always)]
 fn stay_in_air(stance: &Stance, fall: &Fall, drive: &Drive, wanted: Vector, clipped: &Clipped) -> Travel {
     let held_by = support_after(stance, fall, clipped);
     // Feet that are braced do not creep.
@@ -103,7 +106,7 @@ fn stay_in_air(stance: &Stance, fall: &Fall, drive: &Drive, wanted: Vector, clip
     Travel { own, vertical: drive.vertical + lift, ..Travel::new(velocity, held_by, drive) }
 }
 
-#[inline]
+#[inline(always)]
 fn support_after(stance: &Stance, fall: &Fall, clipped: &Clipped) -> HeldBy {
     let weight = stance.pull() * stance.dt;
     let is_still = (clipped.velocity + fall.push).dot(stance.up).abs() < STALLED_SPEED * stance.unit + weight;

@@ -16,7 +16,9 @@ pub fn move_freely(
     hits: &mut HitList,
 ) -> Travel {
     let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted);
-    slide.run_in_air(cache);
+    if let Some(scope) = cache.scope_in_air(stance, wanted + drive.platform) {
+        slide.run_in_air(scope, cache);
+    }
     let mut velocity = slide.clipped.velocity;
     let mut vertical = velocity.dot(stance.up);
     let floor = slide.footing();

@@ -38,16 +38,11 @@ impl<'a> Slide<'a> {
         }
     }
 
-    /// Runs it for a walker that is off the ground, unless the air is open.
+    /// Runs it for a walker that is off the ground.
     #[inline]
-    pub fn run_in_air(&mut self, cache: &mut SenseCache) {
-        let stance = self.contacts.stance;
-        let platform = self.query.platform_velocity;
-        let only_walkers = cache.open.is_air_clear(stance, self.contacts.wanted + platform);
-        if !(only_walkers && cache.open.is_alone_in_air()) {
-            let scope = Scope { walkers: true, only_walkers, ..Scope::default() };
-            self.run(scope, cache, &|velocity| GroundQuery::falling(stance, velocity, platform));
-        }
+    pub fn run_in_air(&mut self, scope: Scope, cache: &mut SenseCache) {
+        let (stance, platform) = (self.contacts.stance, self.query.platform_velocity);
+        self.run(scope, cache, &|velocity| GroundQuery::falling(stance, velocity, platform));
     }
 
     /// `query_at` gives the question about the ground for another velocity.

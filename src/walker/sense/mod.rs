@@ -65,6 +65,17 @@ impl SenseCache {
         }
     }
 
+    /// What a tick through the air at `velocity` must search for, unless the air is open.
+    #[inline]
+    pub fn scope_in_air(&mut self, stance: &Stance, velocity: Vector) -> Option<Scope> {
+        let only_walkers = self.open.is_air_clear(stance, velocity);
+        (!(only_walkers && self.open.is_alone_in_air())).then_some(Scope {
+            walkers: true,
+            only_walkers,
+            ..Scope::default()
+        })
+    }
+
     /// Whether it is known that no sensor is within a unit of the walker's legs.
     #[inline]
     pub fn is_clear_of_sensors(&self) -> bool {

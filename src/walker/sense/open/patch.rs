@@ -60,7 +60,7 @@ impl GroundPatch {
     }
 
     /// The answer to `query`, unless the feet come to a step.
-    #[inline]
+    #[inline(always)]
     pub fn footing(&mut self, stance: &Stance, ground: &Foothold, query: &GroundQuery) -> Option<Footing> {
         let on_plane = query.ground_height + query.gradient.dot(query.velocity) * stance.dt;
         let stays_on_plane = match self {

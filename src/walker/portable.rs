@@ -36,6 +36,8 @@ impl Walker {
         up.inspect(|up| build.set_up(*up));
         // A paused world still had a time step when the snapshot was taken.
         let view = &if view.is_ticking() { *view } else { view.with_dt(view.parameters.dt) };
+        let was_flat = parts.memory.posture.size(build.config()).is_flat();
+        let last_ground = parts.memory.support.walkable().map(|ground| ground.collider);
         parts.memory = Memory {
             intent: portable.intent.placed(&parts.memory.intent),
             motor: portable.motor.placed(body, &Integrator::against_gravity(view, body)),
@@ -56,11 +58,17 @@ impl Walker {
         }
 
         // Nothing below depends on the time step, which may be zero.
-        let view = &view.with_dt(1.0);
+        let no_contacts = NarrowPhase::new();
+        let view = &view.with_dt(1.0).without_solver(&no_contacts);
         build.prepare(view.dt);
         let stance = &Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
         let mut bearer = None;
         parts.memory.support = portable.support.placed(stance.feet, |ground: &Ground| {
+            // Under a closed press, a search cannot tell the floor from the press.
+            let is_under = |collider: &Collider| stance.is_within(collider, ground.point, stance.radius);
+            if stance.is_flat() && last_ground.and_then(|last| view.colliders.get(last)).is_some_and(is_under) {
+                return last_ground;
+            }
             let ground_height = ground.point.dot(ground.normal) / ground.normal.dot(stance.up).max(LEAST_LEAN);
             let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
             let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
@@ -71,8 +79,9 @@ impl Walker {
         parts.hits.keep();
         let mut plan = Plan::new(stance.handle).with_wake(true);
         parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
+        plan.drop_impulses();
         if !has_size(own, stance.size()) {
-            parts.reshaping.add_to(&mut plan, view, build, stance.size());
+            parts.reshaping.add_to(&mut plan, view, build, stance.size(), was_flat);
         }
         plan
     }

@@ -38,8 +38,7 @@ impl Reshaping {
         self.is_turned_over = false;
     }
 
-    /// Has the coming tick give the capsule its size again, which also makes rapier find its contacts afresh.
-    pub fn renew_capsule(&mut self) {
+    pub fn note_new_size(&mut self) {
         self.needs_capsule = true;
     }
 
@@ -50,9 +49,22 @@ impl Reshaping {
         self.may_add_shins |= new.body.shins && !old.body.shins;
     }
 
+    /// Adds to `plan` what makes rapier find the capsule's contacts afresh, for a walker that has been moved by hand.
+    /// After a shift of the origin, a contact with a wall would still be in the old place, and would kick it.
+    #[cold]
+    pub fn renew_contacts(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build) {
+        let has_contacts =
+            view.narrow_phase.contact_pairs_with(build.collider()).any(ContactPair::has_any_active_contact);
+        self.is_turned_over = has_contacts && !self.is_turned_over;
+        if let Some(collider) = view.colliders.get(build.collider()).filter(|_| self.is_turned_over) {
+            let pose = Some(coming_pose(collider, view.parent_of(collider)) * turn_over(collider.shape()));
+            plan.set_reshape(Reshape { pose, ..Reshape::of(build.collider()) });
+        }
+    }
+
     /// Adds to `plan` the change that gives the capsule this `size`.
     #[cold]
-    pub fn add_to(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build, size: Size) {
+    pub fn add_to(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build, size: Size, was_flat: bool) {
         let Self { needs_shins, may_add_shins, is_turned_over, .. } = std::mem::take(self);
         let Some((body, collider)) = view.bodies.get(build.body()).zip(view.colliders.get(build.collider())) else {
             return;
@@ -64,8 +76,8 @@ impl Reshaping {
         let turn = if self.is_turned_over { turn_over(&*shape) } else { Pose::IDENTITY };
         plan.set_reshape(Reshape {
             collider: build.collider(),
-            shape,
-            is_sensor: Some(size.is_flat()),
+            shape: Some(shape),
+            is_sensor: (size.is_flat() || was_flat).then_some(size.is_flat()),
             mass: Some(build.config().body.mass),
             pose: Some(coming_pose(collider, Some(body)) * turn),
             sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),

@@ -10,6 +10,7 @@ use super::config::tolerances::MOST_MASS_RATIO;
 use super::sense::Stance;
 use crate::math::flatten;
 use crate::packed::packed;
+use crate::world::plan::Impulse;
 use crate::world::tally::Tally;
 use crate::{Load, Plan};
 
@@ -25,6 +26,8 @@ const NEARLY_ALL: Real = 0.9;
 const ONE_MORE: Real = 1.5;
 /// Weights that differ by less than this share are those of like walkers.
 const SAME_WEIGHT: Real = 1.0e-3;
+/// A change of less than this share of its weight is not another rider's coming or going.
+const LEAST_RIDER: Real = 0.2;
 /// Ground that sinks slower than this, in units a second, is only settling, and bears the whole weight.
 const LEAST_SINKING: Real = 0.2;
 /// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
@@ -45,19 +48,17 @@ pub(super) struct Weight {
 // The game's forces on a ship can be any size.
 packed!(struct Weight { load, other_force, other_torque, habit, force_tally, torque_tally } up to (Real::MAX));
 
-/// What the game has lately done with the forces on what the walker has stood on.
+/// What the game has lately done with the forces on the body underfoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Habit {
     #[default]
     Keeps,
     /// It reset them once, or the walker has only just arrived.
     MayReset,
-    /// It keeps resetting them, and the torques too.
     Resets,
-    ResetsForcesAlone,
 }
 
-packed!(enum Habit { 0 => Keeps, 1 => MayReset, 2 => Resets, 3 => ResetsForcesAlone });
+packed!(enum Habit { 0 => Keeps, 1 => MayReset, 2 => Resets });
 
 impl Weight {
     /// Adds to `plan` a `share` of the walker's weight at a point on a body, and takes it off wherever it was before.
@@ -80,12 +81,18 @@ impl Weight {
     /// Adds to `plan` taking the weight off.
     pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
         let left = self.load.map(|load| self.losses(&load, bodies).taken_from(load));
-        *self = Self { habit: self.habit, ..Self::default() };
+        *self = Self::default();
         plan.set_load(left, None);
     }
 
-    fn change_to(&mut self, stance: &Stance, new: Load, plan: &mut Plan) {
+    fn change_to(&mut self, stance: &Stance, mut new: Load, plan: &mut Plan) {
         let lost = self.load.map(|load| self.losses(&load, stance.view.bodies)).unwrap_or_default();
+        if lost.is_in_doubt && stance.view.has_solver {
+            // Taking off a load that has been wiped does no lasting harm, as the next reset wipes that too.
+            plan.add_impulse(Impulse::new(new.body, new.force * stance.dt, Vector::ZERO));
+            plan.add_impulse(Impulse::turning(new.body, new.torque * stance.dt));
+            return self.lift(stance.view.bodies, plan);
+        }
         let left = self.load.map(|load| lost.taken_from(load));
         let left_here = left.filter(|left| left.body == new.body);
         let (own_force, own_torque) = left_here.map_or_else(Default::default, |left| (left.force, left.torque));
@@ -94,11 +101,11 @@ impl Weight {
         self.other_force = (force - own_force).dot(new.force.normalize_or_zero());
         self.other_torque = torque - own_torque;
         self.habit = match self.habit {
+            // Between two steps of a replay, the game has had no chance to reset anything.
+            known if !stance.view.has_solver && left_here.is_some() => known,
             _ if own_force != Vector::ZERO => Habit::Keeps,
-            Habit::Keeps => Habit::MayReset,
-            known if left_here.is_none() => known,
-            _ if own_torque != Vector::ZERO => Habit::ResetsForcesAlone,
-            _ => Habit::Resets,
+            Habit::MayReset | Habit::Resets if left_here.is_some() => Habit::Resets,
+            _ => Habit::MayReset,
         };
 
         // Weight has no force across gravity, and no torque about it.
@@ -107,6 +114,11 @@ impl Weight {
         let is_arrival = left_here.is_none();
         let force_mark = self.force_tally.mark(force, across, lost.force, is_arrival);
         let torque_mark = self.torque_tally.mark(torque, along, lost.torque, is_arrival);
+
+        // A wrong guess at a torque's reset would last, or build up. An impulse needs none, but would rock a light body.
+        if self.habit != Habit::Keeps && !self.torque_tally.is_kept() && ground.mass() >= stance.body.mass() {
+            plan.add_impulse(Impulse::turning(new.body, std::mem::take(&mut new.torque) * stance.dt));
+        }
 
         // Changing a force wakes the body, so small changes are let go.
         let is_unmarked = force_mark == Vector::ZERO && torque_mark == Vector::ZERO;
@@ -129,21 +141,17 @@ impl Weight {
 
         let torque = self.torque_tally.was_wiped(ground.user_torque(), from_without < from_with);
         let force = self.force_tally.was_wiped(ground.user_force(), (share - weight).abs() > SAME_WEIGHT * weight);
+        let is_restless = force.is_none() && (SAME_WEIGHT..LEAST_RIDER).contains(&(share / weight - 1.0).abs());
         let force = force.unwrap_or_else(|| {
             let lost_torque = load.torque != Vector::ZERO && from_with > same && torque.unwrap_or(from_without < same);
             self.seems_to_have_lost_force(share, weight, lost_torque, from_with <= same)
         });
         let torque = torque.or_else(|| self.torque_tally.was_wiped(ground.user_torque(), force));
-        let torque = torque.unwrap_or_else(|| match self.habit {
-            // Another rider's landing or leaving is more likely than a change of habit.
-            Habit::Resets => from_with > same || from_without < same,
-            // The torque of one that lands with it may roughly cancel its own, and a wrong guess here would last.
-            Habit::ResetsForcesAlone => force && from_without < SAME_TORQUE * same,
-            // With no force there, no rider has put its load back. So a torque that is there is most likely an old one.
-            _ if ground.user_force() == Vector::ZERO => from_without < same,
-            _ => force && from_without < from_with,
-        });
-        Losses { force, torque }
+        Losses {
+            force,
+            torque: torque.unwrap_or(force && from_without < from_with),
+            is_in_doubt: is_restless && !force,
+        }
     }
 
     /// A guess, from the `share` of the ground's force that was not there before the walker added its `weight`.
@@ -152,7 +160,7 @@ impl Weight {
         match self.habit {
             // A host that keeps resetting may add any force of its own.
             // If it has stopped, only riders' weights are there.
-            Habit::Resets | Habit::ResetsForcesAlone => {
+            Habit::Resets => {
                 (share - weight).abs() > 2.0 * rounding
                     && (lost_torque || !kept_torque || !is_of_riders(share / weight))
             }
@@ -175,6 +183,8 @@ impl Weight {
 struct Losses {
     force: bool,
     torque: bool,
+    /// Whether the force seems to be there, and yet the sum is changing as if the game made it anew in each tick.
+    is_in_doubt: bool,
 }
 
 impl Losses {

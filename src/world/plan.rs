@@ -34,7 +34,7 @@ pub(crate) struct Extras {
     old_load: Option<Load>,
     new_load: Option<Load>,
     /// As many as a walker gives are kept inline, so that it does not allocate.
-    impulses: ArrayVec<Impulse, 2>,
+    impulses: ArrayVec<Impulse, 4>,
     more_impulses: Vec<Impulse>,
     reshape: Option<Box<Reshape>>,
     error: Option<Box<Error>>,
@@ -52,6 +52,10 @@ impl Impulse {
     pub fn new(body: RigidBodyHandle, linear: Vector, arm: Vector) -> Self {
         Self { body, linear, angular: arm.cross(linear) }
     }
+
+    pub fn turning(body: RigidBodyHandle, angular: Vector) -> Self {
+        Self { body, linear: Vector::ZERO, angular }
+    }
 }
 
 /// A change to one of the body's sensors.
@@ -65,7 +69,7 @@ pub(crate) enum SensorChange {
 #[derive(Clone, Debug)]
 pub(crate) struct Reshape {
     pub collider: ColliderHandle,
-    pub shape: SharedShape,
+    pub shape: Option<SharedShape>,
     pub is_sensor: Option<bool>,
     pub mass: Option<Real>,
     /// Where to put the collider for one step, without moving it on its body.
@@ -74,9 +78,14 @@ pub(crate) struct Reshape {
 }
 
 impl Reshape {
+    /// One that changes nothing yet.
+    pub fn of(collider: ColliderHandle) -> Self {
+        Self { collider, shape: None, is_sensor: None, mass: None, pose: None, sensor: None }
+    }
+
     fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) {
         let Some(collider) = physics.colliders.get_mut(self.collider) else { return };
-        collider.set_shape(self.shape);
+        self.shape.into_iter().for_each(|shape| collider.set_shape(shape));
         self.is_sensor.inspect(|is_sensor| collider.set_sensor(*is_sensor));
         self.mass.inspect(|mass| collider.set_mass(*mass));
         self.pose.inspect(|pose| collider.set_position(*pose));
@@ -148,7 +157,7 @@ impl Plan {
 
     /// Gives one of the body's colliders a new shape. Rapier keeps its old contacts until it next moves.
     pub fn with_shape(mut self, collider: ColliderHandle, shape: SharedShape) -> Self {
-        self.set_reshape(Reshape { collider, shape, is_sensor: None, mass: None, pose: None, sensor: None });
+        self.set_reshape(Reshape { shape: Some(shape), ..Reshape::of(collider) });
         self
     }
 

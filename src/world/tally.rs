@@ -32,6 +32,11 @@ pub(crate) struct Tally {
 packed!(struct Tally { counts });
 
 impl Tally {
+    /// Whether some axis of the sum has room for a count.
+    pub fn is_kept(&self) -> bool {
+        self.counts != [0; 3]
+    }
+
     /// Whether `sum` has been reset since this tally, if the count shows it. `has_changed` says whether the rest of
     /// the sum suggests so.
     pub fn was_wiped(&self, sum: Vector, has_changed: bool) -> Option<bool> {

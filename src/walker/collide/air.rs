@@ -53,8 +53,9 @@ pub fn move_airborne(
     let mut travel = match &footing {
         Some(footing) => {
             let travel = step_onto(stance, footing, None, &slide.query, &drive);
-            // Feet that have passed into ground, as it had only just appeared, met it before the solver stopped the fall.
-            let stopped = if footing.height > stance.tolerance() { fall.push.dot(stance.up).max(0.0) } else { 0.0 };
+            // Ground that appears too late to be seen stops the capsule first. That must not soften the landing.
+            let is_sunk = footing.height > stance.tolerance();
+            let stopped = if is_sunk { fall.push.dot(stance.up).min(pushes::lift(stance)).max(0.0) } else { 0.0 };
             let arrival = slide.query.velocity + stance.up * (before.vertical - stopped) + drive.platform;
             let impact_speed = impact_speed(stance, footing, arrival - travel.boarded.unwrap_or(drive.platform));
             Travel { impact_speed: (!matches!(fall.held_by, HeldBy::Wedge(_))).then_some(impact_speed), ..travel }

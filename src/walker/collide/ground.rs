@@ -9,9 +9,7 @@ use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
 use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
-use crate::walker::sense::{
-    Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, is_pinned, pushes,
-};
+use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, pushes};
 use crate::walker::state::{Ground, HeldBy, HitList};
 
 pub enum OnGround {
@@ -33,7 +31,7 @@ pub fn move_on_open_ground<'a>(
     drive: &Drive,
     cache: &mut SenseCache,
 ) -> Option<Travel> {
-    if stance.size().is_flat() {
+    if stance.is_flat() {
         cache.open.expire();
         return None;
     }
@@ -56,8 +54,10 @@ pub fn move_on_ground<'a>(
     cache: &mut SenseCache,
     hits: &mut HitList,
 ) -> OnGround {
-    if is_pinned(stance) {
-        return OnGround::Stays(keep_footing(stance, ground, Vector::ZERO, &Drive { own: Vector::ZERO, ..drive }));
+    let is_by_ground = || stance.is_within(ground.underfoot.collider, stance.up * ground.height, stance.radius);
+    // A search would take the underside of a hollow press for ground.
+    if stance.is_flat() && is_by_ground() {
+        return OnGround::Stays(keep_footing(stance, ground, drive.drift, &Drive { own: Vector::ZERO, ..drive }));
     }
     let (query, share) = query_for(stance, ground, &drive);
     let wanted = query.velocity;
@@ -78,7 +78,6 @@ pub fn move_on_ground<'a>(
     let over_feet = steep.filter(|face| face.height > query.ground_height);
     let backs_out = barrier.is_some_and(|barrier| query.velocity.dot(barrier.normal) > 0.0)
         && over_feet.is_none_or(|face| query.velocity.dot(face.normal) >= 0.0);
-    let is_by_ground = || stance.is_within(ground.underfoot.collider, stance.up * ground.height, stance.foot_radius());
     let mut travel = match slide.footing() {
         Some(footing) if is_resting && footing.collider == ground.underfoot.handle => {
             step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)

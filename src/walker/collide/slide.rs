@@ -52,7 +52,7 @@ impl<'a> Slide<'a> {
         let platform = self.query.platform_velocity;
         if !scope.only_ground {
             let of_movers = if cache.open.was_calm() { 0.0 } else { stance.longest_move_nearby(platform) };
-            self.contacts.approach = of_movers.max(stance.flatten(platform).length() * stance.dt);
+            self.contacts.approach = of_movers.max(platform.length() * stance.dt);
         }
         let mut near = Surroundings::new(stance, scope);
         near.gather_for_tick(&self.query, &self.contacts.region(), &mut cache.shortlist);

@@ -91,8 +91,8 @@ impl<'a> Stance<'a> {
         !self.view.edits().all_in(&region, &mut |_, it| is_walker(it, self.view.bodies) || !edited.collides(it))
     }
 
-    /// Whether there is nothing for the feet and the shins to meet in a move by `shift`, leaving out walkers unless it `minds_walkers`.
-    pub fn can_drop_by(&self, shift: Vector, minds_walkers: bool) -> bool {
+    /// Whether there is nothing for the feet and the shins to meet in a move by `shift`. Walkers count only if it `expects_no_walker`.
+    pub fn can_drop_by(&self, shift: Vector, expects_no_walker: bool) -> bool {
         let middle = 0.5 * (shift + self.up * self.step);
         let half_height = 0.5 * self.step + self.tolerance();
         let reach = 0.5 * shift.length() + half_height.max(self.foot_radius());
@@ -103,7 +103,7 @@ impl<'a> Stance<'a> {
                 return true;
             }
             if is_walker(collider, self.view.bodies) {
-                return !minds_walkers;
+                return !expects_no_walker;
             }
             !self.has_piece_within(collider, &swept, middle, reach)
         })

@@ -16,7 +16,7 @@ const OVERHEAD: Real = 0.5;
 
 /// Whether there is room to change to `size`. One that gets wider may be eased off a wall to find it.
 pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
-    if is_pinned(stance) || is_roofed_below(stance, size.knee()) {
+    if is_roofed_below(stance, size.knee()) {
         return false;
     }
     let grown = stance.with_size(size);
@@ -49,32 +49,22 @@ pub fn has_room(stance: &Stance) -> bool {
     is_clear(stance, stance.knee, stance.neck(), 0)
 }
 
-/// Whether a walker has been pressed flat, and the press is still on it.
-#[inline]
-pub fn is_pinned(stance: &Stance) -> bool {
-    stance.size().is_flat() && (!has_room(stance) || is_in_mesh(stance))
-}
-
-/// A mesh is hollow, but from inside a closed one the nearest triangle overhead shows its back.
+/// Whether its knee is inside a closed mesh, other than `ground`. Such a mesh is hollow, but shows only its back from there.
 #[cold]
-fn is_in_mesh(stance: &Stance) -> bool {
+pub fn is_in_mesh(stance: &Stance, ground: Option<ColliderHandle>) -> bool {
     let knee = stance.up * stance.knee;
-    let mut is_inside = false;
-    stance.each_collider_in(&Aabb::new(knee, knee).translated(stance.feet), |handle, collider| {
-        if !stance.senses(handle, collider) || stance.mover(collider.parent()).is_none() {
-            return;
-        }
-        let height = collider.compute_aabb().extents().length();
-        let mut nearest = (height, false);
-        let overhead = stance.column(knee, stance.rounding(), 0.0, height).aabb();
-        each_piece(collider.shape(), &stance.pose_of(collider), &overhead, |piece| {
-            if let Some(hit) = piece.cast(knee, stance.up, nearest.0) {
-                nearest = (hit.distance, !piece.faces(knee));
-            }
-        });
-        is_inside |= nearest.1;
-    });
-    is_inside
+    !stance.all_colliders_in(&Aabb::new(knee, knee).translated(stance.feet), |handle, collider| {
+        let shows_back = |way: Vector| {
+            let mut nearest = (collider.compute_aabb().extents().length(), false);
+            let region = stance.column(knee, stance.rounding(), 0.0, nearest.0 * way.dot(stance.up)).aabb();
+            each_piece(collider.shape(), &stance.pose_of(collider), &region, |piece| {
+                nearest = piece.cast(knee, way, nearest.0).map_or(nearest, |hit| (hit.distance, !piece.faces(knee)));
+            });
+            nearest.1
+        };
+        let is_mesh = collider.shape().as_trimesh().is_some() && stance.senses(handle, collider);
+        !(is_mesh && Some(handle) != ground && shows_back(stance.up) && shows_back(-stance.up))
+    })
 }
 
 /// Tries the balls whose centres are from `low` to `high` above the feet, less the lowest `skipped` of them.

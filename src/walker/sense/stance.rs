@@ -87,6 +87,12 @@ impl<'a> Stance<'a> {
         Size { height: self.height, radius: self.radius, step: self.step, unit: self.unit }
     }
 
+    /// Whether it has been pressed flat. It then only lies on its ground, or falls.
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        self.size().is_flat()
+    }
+
     pub fn with_size(self, size: Size) -> Self {
         Self { unit: size.unit, height: size.height, radius: size.radius, knee: size.knee(), step: size.step, ..self }
     }

@@ -134,7 +134,7 @@ packed!(struct WalkerHit { collider, point, normal, speed });
 pub enum CancelReason {
     /// The walker was teleported.
     Teleport,
-    /// The walker was knocked back, or is still stunned from that.
+    /// The walker was knocked back, is still stunned from that, or has been pressed flat.
     KnockBack,
     /// The game launched the walker.
     Launch,

@@ -6,7 +6,7 @@ use super::Tick;
 use crate::math::{capped, drawn_along, is_zero, speed_along_slope};
 use crate::walker::config::tolerances::SETTLING_SPEED;
 use crate::walker::sense::{
-    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, motion_of, pushes,
+    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, motion_of, pushes,
     velocity_on_boarding, wind,
 };
 use crate::walker::state::{Frame, Ground, HeldBy, Motor, PlatformMotion, RootMotion, Touching};
@@ -241,6 +241,9 @@ impl Tick<'_> {
 
     #[cold]
     fn throw(&mut self, velocity: Vector, coasts: bool) {
+        if self.stance.is_flat() {
+            return;
+        }
         self.end_dash();
         self.parts.memory.root_motion = RootMotion::default();
         let rise = velocity.dot(self.stance.up);
@@ -270,9 +273,11 @@ impl Tick<'_> {
     pub(super) fn fit_body(&mut self, crouch: Option<bool>) {
         let stance = &self.stance;
         let posture = &mut self.parts.memory.posture;
-        if !posture.is_settled(crouch) && posture.settle(crouch, stance.config, |size| can_grow_to(stance, size)) {
+        let ground = self.foothold.as_ref().map(|ground| ground.underfoot.handle);
+        let fits = |size| can_grow_to(stance, size) && !(stance.is_flat() && is_in_mesh(stance, ground));
+        if !posture.is_settled(crouch) && posture.settle(crouch, stance.config, fits) {
             self.stance = stance.with_size(posture.size(stance.config));
-            self.parts.reshaping.renew_capsule();
+            self.parts.reshaping.note_new_size();
             self.cache.open.expire();
         }
     }

@@ -18,7 +18,7 @@ use super::collide::{
     Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground, move_on_open_ground,
 };
 use super::parts::{Parts, Walker};
-use super::sense::{Foothold, SenseCache, Stance, is_pinned};
+use super::sense::{Foothold, SenseCache, Stance};
 use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion, Steering};
 use super::steer::{Course, Handling};
 use super::weight::share_borne;
@@ -39,6 +39,9 @@ struct Tick<'a> {
     surface: Surface,
     /// The body that pays for bringing the walker along, and how it moves.
     carrier: Option<(RigidBodyHandle, PlatformMotion)>,
+    /// How things were as the tick began.
+    was_flat: bool,
+    was_moved_by_hand: bool,
     /// The first thing that went wrong. The tick carries on without whatever that was.
     fault: Option<Error>,
 }
@@ -58,6 +61,8 @@ impl<'a> Tick<'a> {
             foothold: None,
             surface: Surface::default(),
             carrier: None,
+            was_flat: stance.is_flat(),
+            was_moved_by_hand: stance.sees_edits,
             fault: None,
         }
     }
@@ -88,7 +93,7 @@ impl<'a> Tick<'a> {
         let axes = LevelAxes::new(self.stance.facing, self.stance.up);
         let handling = self.handling();
         let course = self.choose_course(steering.as_ref(), &axes, &handling);
-        let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || is_pinned(&self.stance));
+        let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || self.stance.is_flat());
         let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.
         let wants_to_dash = !has_jumped && self.parts.memory.dash.take_press() && is_in_control;
@@ -140,7 +145,7 @@ impl<'a> Tick<'a> {
         let memory = &mut self.parts.memory;
         let falling_at = memory.support.walkable().is_none().then(|| memory.motor.vertical());
         let exact = memory.root_motion.take(self.stance.up, falling_at, self.stance.dt)?;
-        if memory.stun.is_active() {
+        if memory.stun.is_active() || self.stance.is_flat() {
             return None;
         }
         self.end_dash();
@@ -244,7 +249,7 @@ impl<'a> Tick<'a> {
         // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
         if let Some(headroom) = travel.headroom {
             memory.posture.squash_to(stance.size().squashed_to(headroom));
-            reshaping.renew_capsule();
+            reshaping.note_new_size();
         }
     }
 
@@ -252,7 +257,7 @@ impl<'a> Tick<'a> {
     #[inline]
     fn commit(&mut self, velocity: Vector, yaw: Real, is_steered: bool, travel: &Travel, orders: &Orders) -> Plan {
         let turn = self.stance.turn_with(yaw);
-        let wake = is_steered || self.stays_awake(velocity, turn, travel, orders);
+        let wake = is_steered || self.was_moved_by_hand || self.stays_awake(velocity, turn, travel, orders);
         let Self { stance, build, parts: Parts { memory, weight, reshaping, .. }, cache, .. } = self;
         cache.open.pass_time(stance);
         cache.shortlist.pass_time(stance.dt);
@@ -269,8 +274,7 @@ impl<'a> Tick<'a> {
         if stance.body.is_sleeping() && !wake {
             memory.motor.expect_sleep();
         }
-        let velocities = Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake);
-        let mut plan = Plan::from(velocities);
+        let mut plan = Plan::from(Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake));
 
         let slipping = if is_steered { 0.0 } else { travel.velocity.dot(stance.up) };
         let share = || share_borne(-memory.motor.platform().dot(stance.up), slipping, stance.unit);
@@ -283,7 +287,9 @@ impl<'a> Tick<'a> {
             memory.motor.end_catch_up(motion);
         }
         if reshaping.is_due() {
-            reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config));
+            reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config), self.was_flat);
+        } else if self.was_moved_by_hand {
+            reshaping.renew_contacts(&mut plan, stance.view, build);
         } else {
             reshaping.skip_tick();
         }
@@ -291,7 +297,7 @@ impl<'a> Tick<'a> {
             plan.set_error(error);
         }
         // A whole plan is large, and dearer to copy than a bare one is to make again.
-        if plan.extras.is_some() { plan } else { velocities.into() }
+        if plan.extras.is_some() { plan } else { plan.velocities.into() }
     }
 }
 

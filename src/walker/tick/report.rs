@@ -13,8 +13,8 @@ impl Tick<'_> {
     /// `measured`, less any of a shove that it `found` no room to go along with.
     #[inline]
     pub(super) fn speed_made_good(&self, measured: Real, push: Vector, travel: &Travel, found: &HitList) -> Real {
-        let is_pinned = !found.is_empty() && push.length() > GENTLE_SPEED * self.stance.unit;
-        if is_pinned { measured.min((travel.velocity - self.parts.memory.motor.drift()).length()) } else { measured }
+        let is_cornered = !found.is_empty() && push.length() > GENTLE_SPEED * self.stance.unit;
+        if is_cornered { measured.min((travel.velocity - self.parts.memory.motor.drift()).length()) } else { measured }
     }
 
     /// Adds what has pushed it to what the move `found`.

@@ -45,8 +45,9 @@ impl Walker {
         plan.set_wake(true);
         let config = self.build.config();
         let posture = &mut self.parts.memory.posture;
+        let was_flat = posture.size(config).is_flat();
         if !posture.is_settled(Some(false)) && posture.settle(Some(false), config, |_| true) {
-            self.parts.reshaping.add_to(&mut plan, view, &self.build, posture.size(config));
+            self.parts.reshaping.add_to(&mut plan, view, &self.build, posture.size(config), was_flat);
         }
         plan
     }
@@ -67,8 +68,6 @@ impl Walker {
         intent.shift_origin(offset);
         support.shift_origin(offset);
         self.parts.hits.shift_origin(offset);
-        // Rapier keeps a contact with a wall in the world's old frame, and would kick the walker out of that.
-        self.parts.reshaping.renew_capsule();
         self.cache.forget();
     }
 

@@ -85,14 +85,15 @@ impl Walker {
         if memory.intent.take_teleport() {
             abilities.cancel(CancelReason::Teleport);
         }
-        let is_stunned = !memory.stun.is_idle();
+        let is_flat = memory.posture.size(self.build.config()).is_flat();
+        let is_stunned = !memory.stun.is_idle() || is_flat;
         if is_stunned {
             abilities.cancel(CancelReason::KnockBack);
         } else if memory.intent.will_launch() {
             abilities.cancel(CancelReason::Launch);
         }
         // An ability that took hold again at once would swallow the throw.
-        if memory.stun.is_struck() || memory.intent.will_launch() {
+        if memory.stun.is_struck() || memory.intent.will_launch() || is_flat {
             return (Orders::NONE, None);
         }
 

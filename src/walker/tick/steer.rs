@@ -35,7 +35,7 @@ impl<'a> Tick<'a> {
         axes: &LevelAxes,
         handling: &Handling,
     ) -> Course {
-        if self.parts.memory.stun.is_active() {
+        if self.parts.memory.stun.is_active() || self.stance.is_flat() {
             return Course::default();
         }
         let steering = ordered.unwrap_or(self.parts.memory.intent.steering());

@@ -62,12 +62,51 @@ fn one_that_is_pressed_flat_cannot_crawl_or_jump_until_the_press_lifts() {
         rig.world.bodies[press].set_linvel(Vector::ZERO, true);
         rig.walker.walk(bearing(0.0));
         rig.walker.set_jump(true);
-        rig.assert_stays(1.0, 0.001);
+        rig.walker.launch(v(1.0, 6.0, 0.0));
+        rig.walker.move_by(Vector::splat(0.3));
+        rig.assert_stays(0.5, 0.001);
+        let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+        rig.walker.restore(&mut rig.world, &snapshot).unwrap();
+        let mut flyer = Hero::new(rig, Fly::default());
+        flyer.abilities.set_flying(true);
+        flyer.watch(0.5, |flyer| assert_at(flyer.feet(), Vector::ZERO, 0.001));
+        let rig = &mut *flyer;
         rig.world.bodies[press].set_linvel(Vector::Y * 2.0, true);
         rig.watch(2.0, |rig| assert_near(rig.feet().y, 0.0, 0.01));
         assert!(rig.feet().z < -2.3 && rig.walker.height() == 1.8);
         assert!(!rig.world.colliders[rig.walker.collider()].is_sensor());
     });
+}
+
+#[test]
+fn a_lift_that_rises_to_the_ceiling_brings_it_down_again() {
+    let makes = pairs(&[Make::Cuboid, Make::Mesh], &[Make::Cuboid, Make::Mesh]);
+    let rides = pairs(&pairs(&[1.5, 10.0], &[0.15, 0.0]), &[(1.0, false), (0.3, false), (1.0, true), (0.3, true)]);
+    at_each_rate_for(pairs(&makes, &rides), |rate, ((lift, ceiling), ((speed, gap), (scale, jumps)))| {
+        let ceiling = colliders_of(ceiling, &[block([-3.0, 2.5, -3.0], [3.0, 5.5, 3.0])]);
+        let mut rig = Rig::new(rate, ceiling, v(0.4, 0.0, 0.3), WalkerConfig::default().scaled(scale));
+        let deck = colliders_of(lift, &[block([-2.0, -0.5, -2.0], [2.0, 0.0, 2.0])]).remove(0);
+        let (lift, _) = rig.world.insert(RigidBodyBuilder::kinematic_velocity_based(), deck);
+        rig.run(0.2);
+        rig.walker.set_jump(jumps);
+        for goal in [2.5 - gap, 0.0] {
+            rig.watch(2.0, |rig| {
+                let height = rig.world.bodies[lift].translation().y;
+                rig.world.bodies[lift].set_linvel(Vector::Y * ((goal - height) * rate).clamp(-1.5, speed), true);
+            });
+            assert_at(rig.feet(), v(0.4, goal, 0.3), 0.02);
+        }
+        assert_eq!((rig.walker.height(), rig.walker.is_crushed()), (1.8 * scale, false));
+    });
+}
+
+#[test]
+fn a_collider_that_the_game_made_a_sensor_stays_one() {
+    let mut rig = Rig::flat(60.0);
+    rig.world.colliders[rig.walker.collider()].set_sensor(true);
+    rig.walker.set_crouch(true);
+    rig.run(0.1);
+    assert!(rig.world.colliders[rig.walker.collider()].is_sensor());
 }
 
 #[test]

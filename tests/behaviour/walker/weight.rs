@@ -115,29 +115,41 @@ fn lasting_forces_and_riders_can_come_and_go_in_any_order() {
 }
 
 #[test]
-fn riders_weigh_where_they_stand_on_a_raft_that_the_game_drags_and_resets_in_every_tick() {
-    at_each_rate_for([false, true], |rate, is_batch| {
+fn a_raft_that_the_game_floats_with_forces_sinks_and_tilts_by_its_riders_weight() {
+    // Whether the game's righting is a torque that it resets, whether gravity is askew, and whether it replays.
+    let games =
+        [(true, false, false), (true, true, false), (false, true, false), (true, false, true), (false, true, true)];
+    at_each_rate_for(pairs(&games, &[false, true]), |rate, ((has_torques, is_askew, replays), is_batch)| {
         let mut afloat = Afloat::new(rate, [80.0; 3]);
+        afloat.world.gravity += v(0.001, 0.0, 0.001) * Real::from(is_askew);
         let mut rng = fastrand::Rng::with_seed(rate as u64);
-        let mut wrong_ticks = 0;
-        for _ in 0..8 * rate as usize {
-            afloat.wander(&mut rng);
+        for tick in 0..12 * rate as usize {
+            if tick < 6 * rate as usize {
+                afloat.wander(&mut rng);
+            } else {
+                afloat.riders.iter_mut().for_each(|rider| rider.walk(Vector::ZERO));
+            }
+            let (force, torque) = afloat.buoyancy();
             let raft = &mut afloat.world.bodies[afloat.raft];
-            let (force, torque) = (v(1.0, 0.0, 1.0) - raft.linvel() * 100.0, Vector::Y - raft.angvel() * 100.0);
             raft.reset_forces(true);
-            raft.reset_torques(true);
-            raft.add_force(force, true);
-            raft.add_torque(torque, true);
+            raft.add_force(force - raft.linvel() * 100.0 - level(raft.translation()) * 1000.0, true);
+            if has_torques {
+                raft.reset_torques(true);
+                raft.add_torque(torque - raft.angvel() * 100.0, true);
+            } else {
+                raft.apply_torque_impulse(torque / rate, true);
+            }
             update(&mut afloat.world, &mut afloat.riders, is_batch);
-            let raft = &afloat.world.bodies[afloat.raft];
-            let aboard = afloat.riders.iter().filter(|rider| rider.ground().is_some());
-            let arms: Vector =
-                aboard.map(|rider| rider.feet(&afloat.world.bodies).unwrap() - raft.center_of_mass()).sum();
-            wrong_ticks += usize::from(raft.user_torque().distance(torque + arms.cross(WEIGHT)) > 200.0);
-            afloat.step();
+            afloat.world.step();
+            for rider in afloat.riders.iter_mut().filter(|_| replays) {
+                let snapshot = rider.snapshot(&View::from(&afloat.world)).unwrap();
+                rider.restore(&mut afloat.world, &snapshot).unwrap();
+            }
         }
-        // A rider can be misled for a tick as another lands or leaves.
-        assert!(wrong_ticks <= 8, "the load was wrong in {wrong_ticks} ticks");
+        let centre = afloat.world.bodies[afloat.raft].translation();
+        let arms: Vector = afloat.riders.iter().map(|rider| rider.feet(&afloat.world.bodies).unwrap() - centre).sum();
+        assert_near(centre.y, 3.0 * WEIGHT.y / Afloat::STIFFNESS, 0.002);
+        assert_near(afloat.tilt(), (arms.cross(WEIGHT).length() / Afloat::STIFFNESS).to_degrees(), 0.1);
     });
 }
 

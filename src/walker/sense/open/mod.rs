@@ -68,7 +68,7 @@ impl OpenSpace {
         self.was_calm
     }
 
-    /// Whether this tick has gone by nothing that was found in an earlier one.
+    /// Whether all that this tick knows of its surroundings was found in this tick.
     pub fn has_just_looked(&self, stance: &Stance) -> bool {
         self.survey.is_none() || self.look_in >= wait_for(stance, LOOK_INTERVAL)
     }

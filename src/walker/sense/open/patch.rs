@@ -129,12 +129,12 @@ pub(super) fn any_triangle_along(
     length: Real,
     likely: KeptTriangle,
 ) -> Option<(KeptTriangle, Hit)> {
-    let cast = std::convert::identity(
-        #[inline(always)]
-        |triangle: KeptTriangle| Some((triangle, cast_at_triangle(triangle.corners(mesh)?, ray, length)?)),
-    );
-    cast(likely)
-        .or_else(|| search(mesh, &ray_bounds(ray, length), likely.index, &|index| cast(KeptTriangle::of(mesh, index)?)))
+    #[inline(always)]
+    fn cast(mesh: &TriMesh, triangle: KeptTriangle, ray: &Ray, length: Real) -> Option<(KeptTriangle, Hit)> {
+        Some((triangle, cast_at_triangle(triangle.corners(mesh)?, ray, length)?))
+    }
+    let cast_at = |index: u32| cast(mesh, KeptTriangle::of(mesh, index)?, ray, length);
+    cast(mesh, likely, ray, length).or_else(|| search(mesh, &ray_bounds(ray, length), likely.index, &cast_at))
 }
 
 #[inline(never)]

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 
 use crate::{Character, Controller, Plan, Stick, Surface, Traversal, View, Walker, WalkerConfig, WalkerState};
 
-const TICKS: usize = 2400;
+const TICKS: usize = 3000;
 const WALKERS: usize = 4;
 /// Of the walled yard.
 const HALF_WIDTH: Real = 9.0;

@@ -36,7 +36,10 @@ pub fn move_on_open_ground<'a>(
         return None;
     }
     let (query, _) = query_for(stance, ground, drive);
-    cache.open.footing(stance, ground, &query).map(|footing| step_onto(stance, &footing, Some(ground), &query, drive))
+    let footing = cache.open.footing(stance, ground, &query)?;
+    // Another walker may be pressing its feet into the ground, which it must brace against.
+    let is_pressed = ground.height > stance.tolerance() && pushes::lift(stance) > 0.0;
+    (!is_pressed).then(|| step_onto(stance, &footing, Some(ground), &query, drive))
 }
 
 /// The question for the velocity that the walker wants, and the share of its own that is in that.

@@ -56,14 +56,15 @@ pub fn lift(stance: &Stance) -> Real {
     pairs.map(|pair| pair.total_impulse().dot(stance.up).abs()).sum::<Real>() / stance.body.mass()
 }
 
-/// The velocity that dynamic bodies gave the walker.
+/// The velocity that dynamic bodies gave the walker. One that has been put inside it is only being parted from it.
 pub fn push_from_bodies(stance: &Stance) -> Vector {
-    let is_dynamic = |pair: &&ContactPair| {
+    let is_pressing = |pair: &&ContactPair| {
         stance.mover(stance.body_of(other_in(pair, stance.collider))).is_some_and(RigidBody::is_dynamic)
+            && pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist > -stance.radius)
     };
     let on_walker =
         |pair: &ContactPair| pair.total_impulse() * if pair.collider1 == stance.collider { -1.0 } else { 1.0 };
-    stance.view.narrow_phase.contact_pairs_with(stance.collider).filter(is_dynamic).map(on_walker).sum::<Vector>()
+    stance.view.narrow_phase.contact_pairs_with(stance.collider).filter(is_pressing).map(on_walker).sum::<Vector>()
         / stance.body.mass()
 }
 

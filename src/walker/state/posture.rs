@@ -64,7 +64,7 @@ impl Posture {
             Some(Self { is_crouching: wanted, ..full_size }),
             is_waiting.then_some(full_size),
             is_waiting.then_some(Self { is_crouching: wanted, ..*self }),
-            self.size(config).is_flat().then_some(Self { is_crouching: true, ..full_size }),
+            self.size(config).is_flat().then(|| Self { kept_sizes: Some([config.size(true); 2]), ..*self }),
         ];
         // A taller crouch than it has must wait until it could stand too, or it would be stuck crouching.
         let is_sound = |choice: &Self| {

@@ -49,19 +49,6 @@ impl Reshaping {
         self.may_add_shins |= new.body.shins && !old.body.shins;
     }
 
-    /// Adds to `plan` what makes rapier find the capsule's contacts afresh, for a walker that has been moved by hand.
-    /// After a shift of the origin, a contact with a wall would still be in the old place, and would kick it.
-    #[cold]
-    pub fn renew_contacts(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build) {
-        let has_contacts =
-            view.narrow_phase.contact_pairs_with(build.collider()).any(ContactPair::has_any_active_contact);
-        self.is_turned_over = has_contacts && !self.is_turned_over;
-        if let Some(collider) = view.colliders.get(build.collider()).filter(|_| self.is_turned_over) {
-            let pose = Some(coming_pose(collider, view.parent_of(collider)) * turn_over(collider.shape()));
-            plan.set_reshape(Reshape { pose, ..Reshape::of(build.collider()) });
-        }
-    }
-
     /// Adds to `plan` the change that gives the capsule this `size`.
     #[cold]
     pub fn add_to(&mut self, plan: &mut Plan, view: &View<'_>, build: &Build, size: Size, was_flat: bool) {
@@ -83,6 +70,15 @@ impl Reshaping {
             sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),
         });
         plan.set_wake(true);
+    }
+}
+
+/// Adds to `plan` what makes rapier find the capsule's contacts afresh, for a walker that has been moved by hand.
+/// After a shift of the origin, a contact with a wall would still be in the old place, and would kick it.
+#[cold]
+pub fn renew_contacts(plan: &mut Plan, view: &View<'_>, build: &Build) {
+    if view.narrow_phase.contact_pairs_with(build.collider()).any(ContactPair::has_any_active_contact) {
+        plan.set_reshape(Reshape::of(build.collider()));
     }
 }
 

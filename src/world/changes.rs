@@ -172,3 +172,11 @@ impl Fingerprint {
         Self { hash: self.hash.rotate_left(7).wrapping_add(u64::from(high) << 32 | u64::from(low)) }
     }
 }
+
+/// Rapier reuses the contacts of two colliders that have moved as one, although those with fixed things hold points in
+/// the world. It would kick whatever touches a wall. Any other change to a collider makes it find them again.
+pub fn renew_contacts(collider: &mut Collider) {
+    let groups = collider.solver_groups();
+    collider.set_solver_groups(groups.with_filter(groups.filter ^ Group::GROUP_1));
+    collider.set_solver_groups(groups);
+}

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use super::changes::renew_contacts;
 use crate::check;
 
 /// Adds `offset` to the place of every rigid body and collider, between two ticks. One that is not finite is ignored.
@@ -27,12 +28,4 @@ pub fn shift_world(world: &mut PhysicsWorld, offset: impl Into<Vector>) {
             world.broad_phase.set_aabb(&world.integration_parameters, handle, collider.compute_aabb());
         }
     }
-}
-
-/// Rapier reuses the contacts of two colliders that have moved as one, although those with fixed things hold points in
-/// the world. It would kick whatever touches a wall. Any other change to a collider makes it find them again.
-fn renew_contacts(collider: &mut Collider) {
-    let groups = collider.solver_groups();
-    collider.set_solver_groups(groups.with_filter(groups.filter ^ Group::GROUP_1));
-    collider.set_solver_groups(groups);
 }

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
+use super::changes::renew_contacts;
 use crate::math::is_zero;
 use crate::{AsPhysics, Error, Load, Physics, check};
 
@@ -78,14 +79,17 @@ pub(crate) struct Reshape {
 }
 
 impl Reshape {
-    /// One that changes nothing yet.
+    /// One that only makes rapier find the collider's contacts afresh.
     pub fn of(collider: ColliderHandle) -> Self {
         Self { collider, shape: None, is_sensor: None, mass: None, pose: None, sensor: None }
     }
 
     fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) {
         let Some(collider) = physics.colliders.get_mut(self.collider) else { return };
-        self.shape.into_iter().for_each(|shape| collider.set_shape(shape));
+        match self.shape {
+            Some(shape) => collider.set_shape(shape),
+            None => renew_contacts(collider),
+        }
         self.is_sensor.inspect(|is_sensor| collider.set_sensor(*is_sensor));
         self.mass.inspect(|mass| collider.set_mass(*mass));
         self.pose.inspect(|pose| collider.set_position(*pose));

@@ -18,6 +18,7 @@ use super::collide::{
     Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground, move_on_open_ground,
 };
 use super::parts::{Parts, Walker};
+use super::reshaping::renew_contacts;
 use super::sense::{Foothold, SenseCache, Stance};
 use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion, Steering};
 use super::steer::{Course, Handling};
@@ -288,10 +289,11 @@ impl<'a> Tick<'a> {
         }
         if reshaping.is_due() {
             reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config), self.was_flat);
-        } else if self.was_moved_by_hand {
-            reshaping.renew_contacts(&mut plan, stance.view, build);
         } else {
             reshaping.skip_tick();
+            if self.was_moved_by_hand {
+                renew_contacts(&mut plan, stance.view, build);
+            }
         }
         if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
             plan.set_error(error);

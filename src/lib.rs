@@ -81,8 +81,8 @@ mod walker;
 mod world;
 
 pub use abilities::{
-    Fly, FlyConfig, LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Swim, SwimConfig, Traversal, WallConfig,
-    WallSlide,
+    Fly, FlyConfig, HeldPlace, Hold, LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Swim, SwimConfig, Traversal,
+    WallConfig, WallSlide,
 };
 pub use display::Eye;
 pub use error::Error;
@@ -98,9 +98,9 @@ pub use nav::{DropGuard, Navigator, NavigatorConfig};
 pub use nav::{LinkKind, NavLink, NavMesh, NavPath, PathCorner};
 pub use net::WalkerSnapshot;
 pub use walker::{
-    Ability, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig, JumpConfig, Movement,
-    Neighbour, SensedPoint, SensedVolume, Senses, StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent,
-    WalkerHit, WalkerState,
+    Ability, AirConfig, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig,
+    JumpConfig, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, StrideConfig,
+    TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
 };
 pub use world::{
     AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, shift_world,

@@ -6,11 +6,26 @@ pub(crate) mod exact;
 pub(crate) mod or_off;
 
 #[cfg(feature = "serde")]
-pub(crate) use format::Format;
+pub(crate) use format::{Format, next, present};
 
 #[cfg(feature = "serde")]
 mod format {
-    use serde::{Deserialize, Serialize};
+    use serde::de::{Error as _, SeqAccess};
+    use serde::{Deserialize, Deserializer, Serialize};
+
+    pub(crate) fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(
+        fields: &mut A,
+        name: &'static str,
+    ) -> Result<T, A::Error> {
+        fields.next_element()?.ok_or_else(|| A::Error::missing_field(name))
+    }
+
+    /// Reads a field that was not stored as an option. Some formats spell those differently.
+    pub(crate) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+        deserializer: D,
+    ) -> Result<Option<T>, D::Error> {
+        T::deserialize(deserializer).map(Some)
+    }
 
     /// The format number of a type that can read formats 1 to `NEWEST`. Each type has its own.
     ///
@@ -47,9 +62,100 @@ mod format {
 /// Implements serde's traits for a struct with a `validate` method, given every field in its stored order.
 ///
 /// It serves types whose formats all have the same fields, and differ only in how a field is spelt: see `exact` and
-/// `or_off`. To change the fields, freeze a copy of them and branch on the number, as `walker/stored` does. A field may
+/// `or_off`. To change the fields of a controller, freeze a copy of them and branch on the number, as `walker/stored` does. A field may
 /// have serde's attributes. With `settings`, a missing field takes its default.
+///
+/// Settings can gain fields, which follow in `since 3 { field: Type = value in older formats }`. If an old field has
+/// changed its meaning, `upgraded by` names a function that puts older settings right.
 macro_rules! stored {
+    (
+        settings $name:ident, format $newest:literal { $($field:ident: $type:ty),* $(,)? }
+        since $added:literal { $($(#[$how:meta])* $new:ident: $new_type:ty = $older:expr),* $(,)? }
+        $(upgraded by $upgrade:path)?
+    ) => {
+        stored!(@writing $name $newest { $($field: $type,)* $($(#[$how])* $new: $new_type),* });
+        #[cfg(feature = "serde")]
+        const _: () = {
+            use serde::de::{Error as _, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+            use $crate::stored::{Format, next, present};
+
+            $(
+                #[derive(serde::Deserialize)]
+                #[serde(transparent)]
+                #[allow(non_camel_case_types)]
+                struct $new {
+                    $(#[$how])*
+                    value: $new_type,
+                }
+            )*
+
+            #[derive(Default, serde::Deserialize)]
+            #[serde(default, deny_unknown_fields)]
+            struct Named {
+                format: Format<$newest>,
+                $(#[serde(deserialize_with = "present")] $field: Option<$type>,)*
+                $(#[serde(deserialize_with = "present")] $new: Option<$new>,)*
+            }
+
+            fn upgraded(value: $name, format: u32) -> $name {
+                if format < $added { $($upgrade)?(value) } else { value }
+            }
+
+            struct AnyFormat;
+
+            impl<'de> Visitor<'de> for AnyFormat {
+                type Value = $name;
+
+                fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    f.write_str(stringify!($name))
+                }
+
+                fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
+                    let Format::<$newest>(format) = next(&mut fields, "format")?;
+                    Ok(upgraded($name {
+                        $($field: next(&mut fields, stringify!($field))?,)*
+                        $($new: if format < $added { $older } else { next::<_, $new>(&mut fields, stringify!($new))?.value },)*
+                    }, format))
+                }
+
+                fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<$name, A::Error> {
+                    let named: Named = serde::Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
+                    let (usual, is_older) = ($name::default(), named.format.0 < $added);
+                    Ok(upgraded($name {
+                        $($field: named.$field.unwrap_or(usual.$field),)*
+                        $($new: named.$new.map_or(if is_older { $older } else { usual.$new }, |given| given.value),)*
+                    }, named.format.0))
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    const FIELDS: &[&str] = &["format", $(stringify!($field),)* $(stringify!($new),)*];
+                    let value = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
+                    value.validate().map(|()| value).map_err(D::Error::custom)
+                }
+            }
+        };
+    };
+    (@writing $name:ident $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* }) => {
+        const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;
+        #[cfg(feature = "serde")]
+        const _: () = {
+            #[derive(serde::Serialize)]
+            #[serde(rename = "Stored")]
+            struct Borrowed<'a> {
+                format: $crate::stored::Format<$newest>,
+                $($(#[$how])* $field: &'a $type),*
+            }
+
+            impl serde::Serialize for $name {
+                fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    let format = $crate::stored::Format($newest);
+                    Borrowed { format, $($field: &self.$field),* }.serialize(serializer)
+                }
+            }
+        };
+    };
     (settings $name:ident, format $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
         stored!(@traits $name $newest [serde(default, deny_unknown_fields)] { $($(#[$how])* $field: $type),* }
             impl Default for Owned {
@@ -67,16 +173,9 @@ macro_rules! stored {
         @traits $name:ident $newest:literal [$options:meta] { $($(#[$how:meta])* $field:ident: $type:ty),* }
         $($extra:item)?
     ) => {
-        const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;
+        stored!(@writing $name $newest { $($(#[$how])* $field: $type),* });
         #[cfg(feature = "serde")]
         const _: () = {
-            #[derive(serde::Serialize)]
-            #[serde(rename = "Stored")]
-            struct Borrowed<'a> {
-                format: $crate::stored::Format<$newest>,
-                $($(#[$how])* $field: &'a $type),*
-            }
-
             #[derive(serde::Deserialize)]
             #[serde(rename = "Stored")]
             #[$options]
@@ -87,13 +186,6 @@ macro_rules! stored {
             }
 
             $($extra)?
-
-            impl serde::Serialize for $name {
-                fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                    let format = $crate::stored::Format($newest);
-                    Borrowed { format, $($field: &self.$field),* }.serialize(serializer)
-                }
-            }
 
             impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

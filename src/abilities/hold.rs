@@ -14,15 +14,19 @@ const KNOCK_OFF_SPEED: Real = 3.0;
 const SIDEWAYS_REACH: Real = 2.0;
 const UPWARD_REACH: Real = 0.6;
 
-/// A hold is never further than this many heights from the feet.
+/// A face whose normal has less of a level part than this is a floor or a ceiling.
+const LEAST_WALL: Real = 0.5;
+/// A hold that seems more than this many heights from the feet may have a handle from another world.
 const FURTHEST: Real = 2.0;
 /// A hold is seldom kept for more seconds than this without being taken afresh.
 const LONGEST_HOLD: Real = 0.6;
 
-/// A point and a normal in a collider's own frame.
+/// A place on a collider for an [`Ability`](crate::Ability) to keep, which goes along as that moves and turns.
+///
+/// It can be stored, and finds its collider again in a world whose handles differ.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Hold {
+pub struct Hold {
     collider: ColliderHandle,
     point: Vector,
     normal: Vector,
@@ -32,33 +36,47 @@ pub(super) struct Hold {
 }
 
 /// Where a [`Hold`] is in the world.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HeldPlace {
+    /// What is held.
     pub collider: ColliderHandle,
+    /// Its body, for [`Movement::hold_to`].
     pub body: Option<RigidBodyHandle>,
+    /// In the world.
     pub point: Vector,
-    /// The level unit vector out of the wall.
+    /// The level unit vector out of a wall. On a floor or a ceiling it is the normal itself.
     pub normal: Vector,
 }
 
 impl Hold {
+    /// Takes hold of `collider` at a `point` with this `normal`, both in the world. `None` if there is no such collider,
+    /// or if either is not finite.
     pub fn on(senses: &Senses<'_>, collider: ColliderHandle, point: Vector, normal: Vector) -> Option<Self> {
         let held = senses.view().colliders().get(collider)?;
         let pose = held.position();
         let (local_point, normal) = (pose.inverse_transform_point(point), pose.rotation.inverse() * normal);
         Some(Self { collider, point: local_point, normal, size: diagonal_of(held), taken_at: point })
+            .filter(Self::is_sane)
     }
 
     /// Where it is now, unless its collider has gone.
-    pub fn place(&self, senses: &Senses<'_>) -> Option<Place> {
+    pub fn place(&self, senses: &Senses<'_>) -> Option<HeldPlace> {
         let reach = FURTHEST * senses.walker().config().body.height;
         let named = senses.view().colliders().get(self.collider).map(|collider| (self.collider, collider));
-        let named =
-            named.filter(|(_, collider)| self.miss_on(collider, senses.feet()).is_some_and(|miss| miss < reach));
-        let (handle, collider) = named.or_else(|| self.find_again(senses))?;
+        let miss = named.and_then(|(_, collider)| self.miss_on(collider, senses.feet()));
+        let named = named.filter(|_| miss.is_some());
+        let is_near = miss.is_some_and(|miss| miss < reach);
+        // A hold that is rightly far away must not leap to a collider that only looks like its own.
+        let is_likelier = |(_, other): &(_, &Collider)| {
+            named.is_none() || self.miss_on(other, senses.feet()).is_some_and(|miss| miss < reach)
+        };
+        let (handle, collider) = if is_near { named } else { self.find_again(senses).filter(is_likelier).or(named) }?;
         let pose = collider.position();
-        let normal = flatten(pose.rotation * self.normal, senses.up()).try_normalize()?;
-        Some(Place { collider: handle, body: collider.parent(), point: pose * self.point, normal })
+        let normal = pose.rotation * self.normal;
+        let (level, length) = flatten(normal, senses.up()).normalize_and_length();
+        let normal = if length > LEAST_WALL * normal.length() { level } else { normal };
+        Some(HeldPlace { collider: handle, body: collider.parent(), point: pose * self.point, normal })
     }
 
     /// How far from `place` it would be on `collider`, if that could be its own.
@@ -73,22 +91,24 @@ impl Hold {
         let body = senses.walker().config().body;
         let view = senses.view();
         let around = Aabb::from_half_extents(self.taken_at, Vector::splat(body.height));
-        let near = view.tree().intersect_aabb(&around).filter_map(|leaf| view.colliders().get_unknown_gen(leaf));
+        let queries = view.queries(QueryFilter::new());
+        let near = queries.intersect_aabb_conservative(around).map(|(handle, _)| (handle, &view.colliders()[handle]));
         let misses =
-            near.filter_map(|(collider, handle)| Some((self.miss_on(collider, self.taken_at)?, handle, collider)));
+            near.filter_map(|(handle, collider)| Some((self.miss_on(collider, self.taken_at)?, handle, collider)));
         let (miss, handle, collider) = misses.min_by(|a, b| a.0.total_cmp(&b.0))?;
         // What moves has gone on since.
         let speed = senses.velocity_of(collider.parent()).length();
         (miss < body.radius + speed * LONGEST_HOLD).then_some((handle, collider))
     }
 
+    /// For [`Ability::shift_origin`](crate::Ability::shift_origin).
     pub fn shift_origin(&mut self, offset: Vector) {
         if is_sane(offset) {
             self.taken_at += offset;
         }
     }
 
-    pub fn is_sane(&self) -> bool {
+    pub(super) fn is_sane(&self) -> bool {
         is_sane(self.point) && is_sane(self.normal) && is_sane(self.taken_at)
     }
 }
@@ -98,7 +118,7 @@ fn diagonal_of(collider: &Collider) -> Real {
     collider.shape().compute_local_aabb().extents().length().min(Real::MAX)
 }
 
-impl Place {
+impl HeldPlace {
     /// Faces the wall, and moves along with it while the feet go towards `target` at no more than `speed`.
     pub fn pull(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, target: Vector, speed: Real) {
         movement.hold_to(self.body);
@@ -128,10 +148,9 @@ pub(super) fn is_climbable(senses: &Senses<'_>, movement: &mut Movement<'_>, han
     surface.map_err(|error| movement.fail(error)).unwrap_or_default().is_climbable()
 }
 
-/// Whether a walker whose mean velocity in the last tick was `velocity` will be on its way down
-/// by the end of this tick.
+/// Whether a walker that moves at `velocity` will be on its way down by the end of this tick.
 pub(super) fn is_coming_down(senses: &Senses<'_>, velocity: Vector) -> bool {
-    (velocity + senses.gravity() * (1.5 * senses.dt())).dot(senses.up()) <= 0.0
+    (velocity + senses.gravity() * senses.dt()).dot(senses.up()) <= 0.0
 }
 
 /// How much further off than usual a lip `height` above the feet can be, as the face that it pushes at leans back.

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, Place, is_knocked_off, stand_off};
+use super::hold::{HeldPlace, Hold, is_knocked_off, stand_off};
 use super::mantle::Mantle;
 use super::rails::Rails;
 use super::rebound::Rebound;
@@ -10,7 +10,7 @@ use super::stick::{AT_HOLD, AT_WALL, is_along, push};
 use super::{check_state, settings_methods};
 use crate::math::within;
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, WalkerEvent, WalkerState, check};
 
 /// It catches a ladder from this many radii further out than it climbs, and that far beyond either edge.
 const CATCH_REACH: Real = 0.5;
@@ -136,6 +136,10 @@ impl LadderClimb {
         movement.take_jump();
         let rung = Hold::on(senses, rails.collider, senses.feet(), rails.normal).and_then(|rung| rung.place(senses));
         self.state = rung.and_then(|rung| self.climb(senses, movement, &rung)).unwrap_or_default();
+        if let Some(rung) = rung.filter(|_| !senses.walker().is_grounded() && !matches!(self.state, State::Off(_))) {
+            let passing = senses.velocity() - senses.velocity_of(rung.body);
+            movement.announce(WalkerEvent::caught(passing.dot(senses.up()).abs()));
+        }
     }
 
     #[inline(never)]
@@ -161,7 +165,7 @@ impl LadderClimb {
     }
 
     /// One tick on the ladder. It is `None` if there is no longer any ladder to hold.
-    fn climb(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, rung: &Place) -> Option<State> {
+    fn climb(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, rung: &HeldPlace) -> Option<State> {
         let config = senses.walker().config();
         let rails = held(senses, movement, rung).filter(|rails| rails.bottom < config.body.height)?;
         let push = push(senses, movement);
@@ -248,7 +252,7 @@ fn catch(senses: &Senses<'_>, movement: &Movement<'_>, volume: &SensedVolume<'_>
 }
 
 /// The ladder that it is on, with any others that carry it on.
-fn held(senses: &Senses<'_>, movement: &mut Movement<'_>, rung: &Place) -> Option<Rails> {
+fn held(senses: &Senses<'_>, movement: &mut Movement<'_>, rung: &HeldPlace) -> Option<Rails> {
     let mut held: Option<Rails> = None;
     let outcome = senses.each_volume(|volume| {
         if let Some(rails) = Rails::of(senses, &volume, rung.normal).filter(|rails| {

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, Place, is_climbable, is_coming_down, is_knocked_off, setback, stand_off};
+use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down, is_knocked_off, setback, stand_off};
 use super::mantle::Mantle;
 use super::rebound::Rebound;
 use super::stick::{AT_HOLD, is_along, push};
@@ -10,7 +10,7 @@ use super::{check_state, settings_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerEvent, WalkerState, check};
 
 /// It still reaches for a ledge this many seconds after the stick is let go: about as long as a jump rises.
 const REACHING_TIME: Real = 0.5;
@@ -42,19 +42,32 @@ pub struct LedgeConfig {
     pub mantle_time: Real,
     /// How fast a jump pushes it away from the wall, if the stick points away, in m/s. Default: 4.
     pub jump_off_speed: Real,
+    /// It misses a ledge that it falls past faster than this, in m/s. Default: 15, but `None` in stored settings whose
+    /// `format` is 1 or missing.
+    pub max_catch_speed: Option<Real>,
 }
 
-stored!(settings LedgeConfig, format 1 {
+stored!(settings LedgeConfig, format 2 {
     reach: Real,
     shimmy_speed: Real,
     mantle_delay: Real,
     mantle_time: Real,
     jump_off_speed: Real,
+} since 2 {
+    #[serde(with = "crate::stored::or_off")]
+    max_catch_speed: Option<Real> = None,
 });
 
 impl Default for LedgeConfig {
     fn default() -> Self {
-        Self { reach: 0.3, shimmy_speed: 1.5, mantle_delay: 0.35, mantle_time: 0.5, jump_off_speed: 4.0 }
+        Self {
+            reach: 0.3,
+            shimmy_speed: 1.5,
+            mantle_delay: 0.35,
+            mantle_time: 0.5,
+            jump_off_speed: 4.0,
+            max_catch_speed: Some(15.0),
+        }
     }
 }
 
@@ -65,6 +78,7 @@ impl LedgeConfig {
         self.reach *= factor;
         self.shimmy_speed *= factor;
         self.jump_off_speed *= factor;
+        self.max_catch_speed = self.max_catch_speed.map(|speed| speed * factor);
         self
     }
 
@@ -77,6 +91,7 @@ impl LedgeConfig {
         check::not_negative("ledges.shimmy_speed", self.shimmy_speed)?;
         check::not_negative("ledges.mantle_delay", self.mantle_delay)?;
         check::between("ledges.mantle_time", self.mantle_time, 0.05, 1.0e3)?;
+        check::not_negative("ledges.max_catch_speed", self.max_catch_speed.unwrap_or(0.0))?;
         check::not_negative("ledges.jump_off_speed", self.jump_off_speed)
     }
 }
@@ -176,10 +191,24 @@ impl LedgeGrab {
         let arm = config.body.radius * (1.0 + ARM);
         let reach = way * (arm + setback(senses, way, highest - config.ground.step_height));
         let lip = senses.ledge(senses.feet() + up * highest, reach, highest - config.ground.step_height)?;
-        let is_passing = is_coming_down(senses, senses.velocity() - senses.velocity_of(lip.body));
-        if !(is_passing && is_climbable(senses, movement, lip.collider)) {
+        let passing = senses.velocity() - senses.velocity_of(lip.body);
+        let speed = (-passing.dot(up)).max(0.0);
+        let is_slow_enough = self.config.max_catch_speed.is_none_or(|most| speed <= most);
+        if !(is_coming_down(senses, passing) && is_slow_enough && is_climbable(senses, movement, lip.collider)) {
             return None;
         }
+        self.take_hold(senses, movement, &lip, arm).inspect(|_| movement.announce(WalkerEvent::caught(speed)))
+    }
+
+    /// Hangs from a `lip` that is within reach of its `arm`, or mantles onto it at once.
+    fn take_hold(
+        &self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        lip: &SensedPoint,
+        arm: Real,
+    ) -> Option<State> {
+        let (config, up) = (senses.walker().config(), senses.up());
         let height = (lip.point - senses.feet()).dot(up);
         let is_low = height < LOWEST_HOLD * config.body.height;
         // To drop to within a step of the ground, only to mantle from there, would be silly.
@@ -188,14 +217,14 @@ impl LedgeGrab {
             && flatten(lip.point - senses.feet(), up).length() <= stand_off(senses) + arm / 2.0;
         if !has_room_to_hang {
             let is_pushing = is_along(push(senses, movement), -lip.normal, AT_HOLD);
-            return is_pushing.then(|| self.mantle(senses, movement, &lip)).flatten();
+            return is_pushing.then(|| self.mantle(senses, movement, lip)).flatten();
         }
         if is_low {
             return None;
         }
         // A press that was meant for the ground must not start a mantle.
         movement.take_jump();
-        self.hang(senses, movement, &lip, 0.0)
+        self.hang(senses, movement, lip, 0.0)
     }
 
     #[inline(never)]
@@ -215,7 +244,7 @@ impl LedgeGrab {
         &self,
         senses: &Senses<'_>,
         movement: &mut Movement<'_>,
-        held: &Place,
+        held: &HeldPlace,
         pushed_for: Real,
     ) -> Option<State> {
         if movement.is_crouch_held() || is_knocked_off(senses, feet_under(senses, held.point, held.normal)) {
@@ -245,7 +274,7 @@ impl LedgeGrab {
         &self,
         senses: &Senses<'_>,
         movement: &mut Movement<'_>,
-        held: &Place,
+        held: &HeldPlace,
         throttle: Real,
     ) -> Option<SensedPoint> {
         let radius = senses.walker().config().body.radius;
@@ -295,7 +324,12 @@ fn feet_under(senses: &Senses<'_>, lip: Vector, normal: Vector) -> Vector {
 }
 
 /// The lip `distance` to the right of `held`, as the walker faces it, if the ledge goes on that far.
-fn lip_along(senses: &Senses<'_>, movement: &mut Movement<'_>, held: &Place, distance: Real) -> Option<SensedPoint> {
+fn lip_along(
+    senses: &Senses<'_>,
+    movement: &mut Movement<'_>,
+    held: &HeldPlace,
+    distance: Real,
+) -> Option<SensedPoint> {
     let up = senses.up();
     let radius = senses.walker().config().body.radius;
     let slant = MOST_SLANT * radius;

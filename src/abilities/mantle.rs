@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, Place, is_knocked_off, stand_off};
+use super::hold::{HeldPlace, Hold, is_knocked_off, stand_off};
 use crate::{Movement, SensedPoint, Senses, WalkerState};
 
 /// How far in from the lip it tries to end, in radii, best first. With its centre on the lip it can still stand.
@@ -87,7 +87,7 @@ impl Mantle {
     }
 
     /// Where the feet should be by now.
-    fn feet_due(&self, senses: &Senses<'_>, lip: &Place) -> Vector {
+    fn feet_due(&self, senses: &Senses<'_>, lip: &HeldPlace) -> Vector {
         let [start, corner, end] = self.path.map(Vec2::from);
         let gone = self.length() * self.elapsed / self.duration;
         let past_corner = gone - start.distance(corner);

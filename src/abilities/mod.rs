@@ -15,6 +15,7 @@ mod wall;
 mod water;
 
 pub use fly::{Fly, FlyConfig};
+pub use hold::{HeldPlace, Hold};
 pub use ladder::{LadderClimb, LadderConfig};
 pub use ledge::{LedgeConfig, LedgeGrab};
 pub use swim::{Swim, SwimConfig};

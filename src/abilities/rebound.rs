@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::Place;
+use super::hold::HeldPlace;
 use crate::check::is_sane;
 use crate::math::count_down;
 use crate::{Movement, Senses, WalkerEvent};
@@ -26,7 +26,7 @@ impl Rebound {
     pub const STEPPED_OFF: Self = Self { time_left: 0.5 * REGRAB_TIME, away: Vector::ZERO };
 
     /// Jumps from `wall`, at `speed` away from it and `rise` upwards.
-    pub fn jump(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place, speed: Real, rise: Real) -> Self {
+    pub fn jump(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &HeldPlace, speed: Real, rise: Real) -> Self {
         movement.take_jump();
         movement.hold_to(wall.body);
         movement.launch(wall.normal * speed + senses.up() * rise);

@@ -179,7 +179,7 @@ impl Swim {
         }
         let velocity = senses.velocity() - senses.velocity_of(water.body) - water.current;
         if !was_afloat && senses.walker().state() == WalkerState::Falling {
-            movement.announce(WalkerEvent::Splashed { impact_speed: (-velocity.dot(senses.up())).max(0.0) });
+            movement.announce(WalkerEvent::splashed((-velocity.dot(senses.up())).max(0.0)));
         }
         self.climb_out(senses, movement, &water).or_else(|| {
             self.swim(senses, movement, &water, velocity);

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, Place, is_climbable, is_coming_down};
+use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down};
 use super::rebound::Rebound;
 use super::stick::{AT_WALL, is_along, push};
 use super::{check_state, settings_methods};
@@ -20,6 +20,8 @@ const BUMP_TIME: Real = 0.12;
 /// Walls whose normals are within this cosine are one wall, which cannot be climbed by jumping.
 const SAME_WALL: Real = 0.5;
 
+/// How quickly a fall slows to a slide, in m/s² for a default walker.
+const GRIP: Real = 40.0;
 /// A dynamic body is a wall if it has this many times the walker's mass. Another walker must not be one.
 const FIRM_MASS: Real = 3.0;
 
@@ -116,7 +118,7 @@ impl WallSlide {
         let state = &mut self.state;
         let dt = senses.dt();
         state.time_in_air += dt;
-        state.height_gained += senses.relative_velocity().dot(senses.up()) * dt;
+        state.height_gained += (senses.relative_velocity() - senses.gravity() * (0.5 * dt)).dot(senses.up()) * dt;
         count_down(&mut state.sliding_for, dt);
         count_down(&mut state.coyote_for, dt);
         state.rebound.pass_time(senses, movement);
@@ -145,7 +147,8 @@ impl WallSlide {
         // The timer runs before it is read, so the tick in which the slide ends must not use any of it.
         self.state.coyote_for = senses.walker().config().jump.coyote_time + dt;
         movement.hold_to(wall.body);
-        movement.limit_fall(self.config.slide_speed);
+        let falling_at = (senses.velocity_of(wall.body) - senses.velocity()).dot(senses.up());
+        movement.limit_fall((falling_at - GRIP * senses.scale() * dt).max(self.config.slide_speed));
         movement.claim(WalkerState::WallSliding);
     }
 
@@ -172,7 +175,7 @@ impl WallSlide {
     }
 
     /// Jumps from `wall` if it may, and returns whether it did.
-    fn jump(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &Place, is_sliding: bool) -> bool {
+    fn jump(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &HeldPlace, is_sliding: bool) -> bool {
         let config = senses.walker().config().jump;
         let Some(speed) = self.config.jump_off_speed.filter(|_| config.height > 0.0) else { return false };
         let would_climb = self.state.jumped_away.dot(wall.normal) > SAME_WALL && self.state.height_gained > 0.0;

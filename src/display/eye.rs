@@ -10,7 +10,7 @@ const BROW: Real = 0.07;
 /// How long a crouch takes, in seconds.
 const CROUCH_TIME: Real = 0.15;
 /// Steps are smoothed twice, each time over this share of the height in travel. It is about half a stair's tread.
-const SMOOTHING_LENGTH: Real = 0.09;
+const SMOOTHING_LENGTH: Real = 0.11;
 /// The pace that turns that length into a time is itself smoothed at this rate, in 1/s, as each step checks it.
 const PACE_RATE: Real = 5.0;
 /// The pace is taken to be at least this, in units a second, so that the eye settles when the walker stops.

@@ -75,6 +75,15 @@ impl Piece<'_> {
         }
     }
 
+    /// Calls `ask` with its pose and its shape, for a question that is left to rapier.
+    pub fn as_shape<T>(&self, ask: impl FnOnce(&Pose, &dyn Shape) -> T) -> T {
+        match self {
+            Self::Triangle(facet) => ask(&Pose::IDENTITY, &Triangle::from(facet.corners.map(Vector::from))),
+            Self::Cuboid(pose, cuboid) => ask(pose, cuboid),
+            Self::Solid(pose, shape) => ask(pose, *shape),
+        }
+    }
+
     /// Whether `point` is in front of it. A solid has no back.
     pub fn faces(&self, point: Vector) -> bool {
         let Self::Triangle(facet) = self else { return true };

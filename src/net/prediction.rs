@@ -28,13 +28,14 @@ impl Walker {
         physics.view().advances()?;
         let (pose, velocity) = snapshot.body_for(self);
         physics.put(self.body(), pose, velocity);
-        self.recall(&physics.view(), snapshot.memory(), snapshot.new_up_for(self)).apply_to(&mut physics)
+        self.recall(&physics.view(), snapshot.memory(), snapshot.hit_normal(), snapshot.new_up_for(self))
+            .apply_to(&mut physics)
     }
 
-    /// One tick of this walker alone, in place of both `update` and the step. It moves its own body, and no other.
+    /// One tick of this walker alone, in place of both `update` and the step. It moves only its own body and what that carries.
     ///
     /// It is stopped by scenery as ever. What only the solver does is left out: it passes through other walkers, and
-    /// neither pushes nor is pushed.
+    /// neither pushes nor is pushed, by a rope either.
     ///
     /// # Errors
     /// As for `update`.

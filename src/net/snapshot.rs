@@ -52,9 +52,11 @@ pub struct WalkerSnapshot {
     lean: Vector,
     rotation: [Real; 4],
     memory: Memory,
+    /// The way out of what it was running into.
+    hit_normal: Vector,
 }
 
-packed!(struct WalkerSnapshot { feet, linvel, angvel, lean, rotation, memory }
+packed!(struct WalkerSnapshot { feet, linvel, angvel, lean, rotation, memory, hit_normal since 4 or Vector::ZERO }
     if |snapshot| snapshot.rotation().is_normalized());
 
 impl WalkerSnapshot {
@@ -83,6 +85,7 @@ impl WalkerSnapshot {
             lean: if lean.length() > SAME_UP { lean } else { Vector::ZERO },
             rotation: body.rotation().to_array(),
             memory: walker.portable_memory(body),
+            hit_normal: walker.hits().iter().map(|hit| hit.normal).sum(),
         }
     }
 
@@ -97,6 +100,10 @@ impl WalkerSnapshot {
         let config = walker.config();
         check::as_direction(self.rotation() * config.body.local_up + self.lean)
             .filter(|up| up.distance(config.up) > SAME_UP)
+    }
+
+    pub(super) fn hit_normal(&self) -> Vector {
+        self.hit_normal
     }
 
     pub(super) fn memory(&self) -> &Memory {

@@ -1,4 +1,4 @@
-//! The compact stored form of a controller's memory: bits for flags and choices, and the numbers that are not zero.
+//! The compact stored form of a controller's memory: bits for flags and choices, and the numbers other than 0 and 1.
 //!
 //! A type says what it stores once, with [`packed!`]. That serves for writing and for reading, and does not compile
 //! unless it names every field and variant.

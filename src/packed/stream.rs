@@ -132,11 +132,21 @@ macro_rules! pack_integers {
 pack_integers!(u8, u16, u32, u64);
 
 /// Zero takes one bit. Minus zero takes two, as it is common too and an angle can depend on it.
+/// The format from which 1 takes only bits, as both zeros always have.
+const ONE_IN_BITS_SINCE: u32 = 4;
+
 impl Pack for Real {
     fn write(&self, writer: &mut Writer) {
         writer.put(&(self.to_bits() != 0));
-        if self.to_bits() != 0 {
-            writer.put(&(*self != 0.0)).packed.numbers.extend(Some(*self).filter(|number| *number != 0.0));
+        if self.to_bits() == 0 {
+            return;
+        }
+        let is_in_full = *self != 0.0 && (*self != 1.0 || writer.format < ONE_IN_BITS_SINCE);
+        writer.put(&is_in_full);
+        if is_in_full {
+            writer.packed.numbers.push(*self);
+        } else {
+            writer.put_since(ONE_IN_BITS_SINCE, &(*self == 1.0));
         }
     }
 
@@ -144,7 +154,10 @@ impl Pack for Real {
         if !reader.take::<bool>()? {
             return Some(0.0);
         }
-        if reader.take()? { reader.take_number() } else { Some(-0.0) }
+        if reader.take()? {
+            return reader.take_number();
+        }
+        Some(if reader.take_since(ONE_IN_BITS_SINCE, Some(false))? { 1.0 } else { -0.0 })
     }
 }
 

@@ -100,11 +100,19 @@ impl Walker {
         self.parts.memory.intent.set_speed_scale(factor);
     }
 
+    /// Sets how fast time passes for this walker alone, from 0 to 10: 0.25 for slow motion, say, or 0 for a hit-stop.
+    ///
+    /// It takes the same path in more or less time, and its ground still carries it. Its abilities, its timers and its
+    /// reports go by its own time, but [`velocity`](Self::velocity) by the world's.
+    pub fn set_time_scale(&mut self, factor: Real) {
+        self.parts.memory.intent.set_time_scale(factor);
+    }
+
     /// Sets which way is up. On a small planet, call it each tick along with [`set_gravity`](Self::set_gravity).
     pub fn set_up(&mut self, up: impl Into<Vector>) {
         let up = as_direction(up.into());
         self.parts.memory.intent.accept(Setter::Up, up.is_some());
-        if let Some(up) = up {
+        if let Some(up) = up.filter(|up| self.parts.memory.intent.note_game_up(*up)) {
             self.tip_to(up);
         }
     }

@@ -23,7 +23,8 @@ mod weight;
 pub use ability::{Ability, Movement, Neighbour, SensedPoint, SensedVolume, Senses};
 pub use character::Character;
 pub use config::{
-    BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, StrideConfig, TurnConfig, WalkerConfig,
+    AirConfig, BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, PaceConfig, PushConfig, StrideConfig,
+    TurnConfig, WalkerConfig,
 };
 pub use parts::Walker;
 pub(crate) use state::Memory;

@@ -1,6 +1,6 @@
 //! What a walker is made of. Each part owns its state, and only the tick passes news between them.
 
-use rapier3d::prelude::Vector;
+use rapier3d::prelude::{RigidBodyHandle, Vector};
 
 use super::reshaping::Reshaping;
 use super::sense::SenseCache;
@@ -50,9 +50,11 @@ pub(super) struct Parts {
     pub events: Vec<WalkerEvent>,
     pub weight: Weight,
     pub reshaping: Reshaping,
+    /// The moving body that it stands on or is held to, or that it last left.
+    pub frame_body: Option<RigidBodyHandle>,
 }
 
-packed!(struct Parts { memory, hits, events, weight, reshaping });
+packed!(struct Parts { memory, hits, events, weight, reshaping, frame_body since 4 or None });
 
 impl Walker {
     /// A walker that starts out on something that moves at `velocity`.
@@ -63,6 +65,7 @@ impl Walker {
             events: Vec::with_capacity(USUAL_EVENTS),
             weight: Weight::default(),
             reshaping: Reshaping::default(),
+            frame_body: None,
         };
         Self { build, parts, cache: SenseCache::default() }
     }

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::collide::add_walls_pressed;
-use super::config::tolerances::LEAST_LEAN;
+use super::config::tolerances::{GENTLE_SPEED, LEAST_LEAN};
 use super::parts::Walker;
 use super::reshaping::has_size;
 use super::sense::{GroundQuery, Stance, footing_on_arrival, nearest_to_legs};
@@ -14,7 +14,7 @@ use crate::{Plan, View};
 impl Walker {
     /// Its memory in a form that holds no handles, for another world.
     pub(crate) fn portable_memory(&self, body: &RigidBody) -> Memory {
-        let Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report } = self.parts.memory;
+        let Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report, pace } = self.parts.memory;
         Memory {
             intent: intent.portable(),
             motor: motor.portable(body, self.size().unit),
@@ -25,12 +25,19 @@ impl Walker {
             stun,
             root_motion,
             report,
+            pace,
         }
     }
 
-    /// Takes a [portable](Self::portable_memory) memory, and a way `up` if that is another. Its body must be in
+    /// Takes a [portable](Self::portable_memory) memory, the way out of what it was hitting, and a way `up` if that is another. Its body must be in
     /// place already. The plan gives it its shape, and its ground its weight.
-    pub(crate) fn recall(&mut self, view: &View<'_>, portable: &Memory, up: Option<Vector>) -> Plan {
+    pub(crate) fn recall(
+        &mut self,
+        view: &View<'_>,
+        portable: &Memory,
+        hit_normal: Vector,
+        up: Option<Vector>,
+    ) -> Plan {
         let Self { build, parts, cache } = self;
         let (body, own) = (&view.bodies[build.body()], &view.colliders[build.collider()]);
         up.inspect(|up| build.set_up(*up));
@@ -53,8 +60,8 @@ impl Walker {
         if view.is_ticking() {
             build.prepare(view.dt);
             let stance = Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
-            let motor = &parts.memory.motor;
-            add_walls_pressed(&stance, motor.own() + motor.drift(), motor.platform(), &mut touched);
+            let into_walls = stance.flatten(-hit_normal) * (GENTLE_SPEED * stance.unit);
+            add_walls_pressed(&stance, into_walls, parts.memory.motor.platform(), &mut touched);
         }
 
         // Nothing below depends on the time step, which may be zero.
@@ -77,6 +84,8 @@ impl Walker {
         });
         parts.hits.replace(view, &mut touched);
         parts.hits.keep();
+        let ground = parts.memory.support.walkable().map(|ground| stance.body_of(ground.collider));
+        parts.frame_body = ground.unwrap_or(parts.frame_body);
         let mut plan = Plan::new(stance.handle).with_wake(true);
         parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
         plan.drop_impulses();

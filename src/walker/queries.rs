@@ -29,6 +29,11 @@ impl Walker {
         self.parts.memory.intent.speed_scale()
     }
 
+    /// The factor set by [`set_time_scale`](Self::set_time_scale), which is 1 at first.
+    pub fn time_scale(&self) -> Real {
+        self.parts.memory.intent.time_scale().unwrap_or(1.0)
+    }
+
     /// Whether it is crouched, by choice or for lack of room.
     pub fn is_crouching(&self) -> bool {
         self.parts.memory.posture.is_crouching()

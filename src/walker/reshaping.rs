@@ -65,6 +65,7 @@ impl Reshaping {
             collider: build.collider(),
             shape: Some(shape),
             is_sensor: (size.is_flat() || was_flat).then_some(size.is_flat()),
+            restitution: None,
             mass: Some(build.config().body.mass),
             pose: Some(coming_pose(collider, Some(body)) * turn),
             sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),

@@ -66,9 +66,7 @@ impl<'a> Integrator<'a> {
     /// The body's pose and velocity after the step.
     pub fn step(&self) -> (Pose, RigidBodyVelocity<Real>) {
         let body = self.body;
-        let (axis, spin) = body.angvel().normalize_and_length();
-        let angle = 2.0 * self.substeps * math::atan2(0.5 * spin * self.dt / self.substeps, 1.0);
-        let turn = if spin > 0.0 { axis * angle } else { Vector::ZERO };
+        let turn = self.turn_at(body.angvel());
         let rotation = (math::rotation_by(turn) * *body.rotation()).normalize();
         let mean = body.linvel() - self.linvel_for(Vector::ZERO) - self.swing(Vector::ZERO, turn);
         let angvel = body.angvel() / (1.0 + self.dt * body.angular_damping());
@@ -76,6 +74,16 @@ impl<'a> Integrator<'a> {
             Pose::from_parts(body.translation() + mean * self.dt, rotation),
             RigidBodyVelocity::new(self.linvel_after(body.linvel()), angvel),
         )
+    }
+
+    /// The turn that `angvel` makes over the step, as an axis scaled by an angle.
+    pub fn turn_at(&self, angvel: Vector) -> Vector {
+        let (axis, spin) = angvel.normalize_and_length();
+        if spin > 0.0 {
+            axis * (2.0 * self.substeps * math::atan2(0.5 * spin * self.dt / self.substeps, 1.0))
+        } else {
+            Vector::ZERO
+        }
     }
 
     /// The angular velocity that turns the body by `turn`, an axis scaled by an angle, over the step.
@@ -142,13 +150,13 @@ pub(crate) fn unlocked_axes(body: &RigidBody) -> Vector {
 /// How far the coming step will move the point of `body` that is now at `point`, and how it will turn the body.
 ///
 /// A position-based body that has no move queued is taken to go on as it was, since the game may yet command it.
-pub(crate) fn coming_move(body: &RigidBody, point: Vector, dt: Real) -> (Vector, Vector) {
+pub(crate) fn coming_move(view: &View<'_>, body: &RigidBody, point: Vector) -> (Vector, Vector) {
     let (pivot, shift, turn) = if has_queued_move(body) {
         let (now, next) = (body.position(), body.next_position());
         let turn = math::turn_between(now.rotation, next.rotation);
-        (now.translation, next.translation - now.translation, turn)
+        (now.translation, (next.translation - now.translation) * view.time_scale, turn * view.time_scale)
     } else {
-        (body.center_of_mass(), body.linvel() * dt, body.angvel() * dt)
+        (body.center_of_mass(), body.linvel() * view.dt, body.angvel() * view.dt)
     };
     if turn == Vector::ZERO {
         return (shift, turn);

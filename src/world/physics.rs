@@ -105,8 +105,15 @@ impl<'a> Physics<'a> {
         Self { nav_mesh: Some(mesh), ..self }
     }
 
-    /// Moves a body that is in the world by hand, with its colliders. Rapier would move those only at its next step.
+    /// Moves a body that is in the world by hand, with what it carries.
     pub(crate) fn put(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
+        let carried: Vec<_> = self.view().carried_by(handle).map(|load| (load.handle, load.offset)).collect();
+        carried.into_iter().for_each(|(load, offset)| self.put_alone(load, pose * offset, velocity));
+        self.put_alone(handle, pose, velocity);
+    }
+
+    /// Rapier would move the body's colliders only at its next step.
+    fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
         let body = &mut self.bodies[handle];
         body.set_position(pose, true);
         body.set_vels(velocity, true);

@@ -72,6 +72,7 @@ pub(crate) struct Reshape {
     pub collider: ColliderHandle,
     pub shape: Option<SharedShape>,
     pub is_sensor: Option<bool>,
+    pub restitution: Option<Real>,
     pub mass: Option<Real>,
     /// Where to put the collider for one step, without moving it on its body.
     pub pose: Option<Pose>,
@@ -81,7 +82,7 @@ pub(crate) struct Reshape {
 impl Reshape {
     /// One that only makes rapier find the collider's contacts afresh.
     pub fn of(collider: ColliderHandle) -> Self {
-        Self { collider, shape: None, is_sensor: None, mass: None, pose: None, sensor: None }
+        Self { collider, shape: None, is_sensor: None, restitution: None, mass: None, pose: None, sensor: None }
     }
 
     fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) {
@@ -91,6 +92,7 @@ impl Reshape {
             None => renew_contacts(collider),
         }
         self.is_sensor.inspect(|is_sensor| collider.set_sensor(*is_sensor));
+        self.restitution.inspect(|restitution| collider.set_restitution(*restitution));
         self.mass.inspect(|mass| collider.set_mass(*mass));
         self.pose.inspect(|pose| collider.set_position(*pose));
         match self.sensor {
@@ -179,6 +181,11 @@ impl Plan {
 
     pub(crate) fn set_reshape(&mut self, reshape: Reshape) {
         self.extras.get_or_insert_default().reshape = Some(Box::new(reshape));
+    }
+
+    /// The change to `collider` that the plan holds, which is none at first.
+    pub(crate) fn reshape_of(&mut self, collider: ColliderHandle) -> &mut Reshape {
+        self.extras.get_or_insert_default().reshape.get_or_insert_with(|| Box::new(Reshape::of(collider)))
     }
 
     /// Adds an impulse, in N·s, at the centre of mass of any body. It wakes that body, and comes after the velocities.

@@ -46,9 +46,7 @@ impl Target {
         // A disabled body keeps its velocity, but goes nowhere.
         let body =
             self.body().and_then(|body| view.bodies.get(body)).filter(|body| body.is_enabled() && !body.is_fixed());
-        body.map(|body| coming_move(body, position, view.dt).0)
-            .filter(|shift| check::is_sane(*shift))
-            .unwrap_or_default()
+        body.map(|body| coming_move(view, body, position).0).filter(|shift| check::is_sane(*shift)).unwrap_or_default()
     }
 
     /// Whether `other` is this target, give or take `reach`. A moving point may be given anew each tick.

@@ -8,8 +8,6 @@ use rapier3d::prelude::*;
 use super::changes::{EditList, Edits};
 use crate::{Error, Surface, check};
 
-const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";
-
 /// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
 ///
 /// A walker neither stands on a hidden collider nor steers round it, but rapier still collides the two. Collision
@@ -33,11 +31,13 @@ pub struct View<'a> {
     pub(crate) dt: Real,
     pub(crate) gravity: Vector,
     is_ticking: bool,
+    /// `dt` over the length of the coming step. It is not 1 for a walker that keeps its own time.
+    pub(crate) time_scale: Real,
     /// Whether rapier will step the plans, and so stop what they do not.
     pub(crate) has_solver: bool,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
-    joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    pub(super) joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
     edit_list: Option<&'a EditList>,
     #[cfg(feature = "navigation")]
     nav_mesh: Option<&'a crate::NavMesh>,
@@ -63,6 +63,7 @@ impl<'a> View<'a> {
             dt,
             gravity,
             is_ticking: false,
+            time_scale: 1.0,
             has_solver: true,
             ground_filter: None,
             surfaces: None,
@@ -172,6 +173,11 @@ impl<'a> View<'a> {
         Self { narrow_phase: no_contacts, has_solver: false, ..self }
     }
 
+    /// As if only `scale` times the coming step were to pass.
+    pub(crate) fn with_time_scale(self, scale: Real) -> Self {
+        Self { time_scale: scale, ..self.with_dt(self.dt * scale) }
+    }
+
     /// Lets so many `controllers` share the work of finding what has been edited.
     pub(crate) fn shared_by(self, controllers: usize, list: &'a EditList) -> Self {
         Self { edit_list: EditList::is_worth_making(self.colliders, controllers).then_some(list), ..self }
@@ -189,34 +195,6 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn parent_of(&self, collider: &Collider) -> Option<&'a RigidBody> {
         self.bodies.get(collider.parent()?)
-    }
-
-    pub(crate) fn has_joints(&self) -> bool {
-        self.joints.is_some()
-    }
-
-    /// Whether any joint holds `body`.
-    pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
-        self.is_in_multibody(body)
-            || self.joints.is_some_and(|(joints, _)| joints.attached_joints(body).next().is_some())
-    }
-
-    #[inline]
-    pub(crate) fn is_in_multibody(&self, body: RigidBodyHandle) -> bool {
-        self.joints.is_some_and(|(_, multibodies)| multibodies.rigid_body_link(body).is_some())
-    }
-
-    #[inline]
-    pub(crate) fn check_free_of_multibody(&self, body: RigidBodyHandle) -> Result<(), Error> {
-        if self.is_in_multibody(body) { Err(Error::UnfitBody { body, reason: IN_MULTIBODY }) } else { Ok(()) }
-    }
-
-    /// Whether a joint between two bodies turns their contacts off.
-    #[inline]
-    pub(crate) fn joint_hides(&self, first: RigidBodyHandle, second: RigidBodyHandle) -> bool {
-        self.joints.is_some_and(|(joints, _)| {
-            joints.joints_between(first, second).any(|(_, joint)| !joint.data.contacts_enabled)
-        })
     }
 
     /// Whether the coming step takes some time, and its length and gravity are sound.

@@ -78,6 +78,15 @@ impl Scene {
             Agent::Arc(it) => json!([it.config(), it.status(), it.target(), it.progress(), it.events()]),
             Agent::Sequence(it) => json!([it.status(), it.current_step(), it.events()]),
         };
+        if let Agent::Walker(_) = self.agent {
+            // The parts that format 1 lacked must have their defaults.
+            for part in ["pace", "air", "push"] {
+                assert_eq!(
+                    reports[0].as_object_mut().unwrap().remove(part).unwrap(),
+                    json!(WalkerConfig::default())[part]
+                );
+            }
+        }
         respell_as_format_1(&mut reports);
         reports.to_string()
     }

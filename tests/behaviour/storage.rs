@@ -190,9 +190,9 @@ fn a_missing_format_number_means_1_and_a_later_one_is_refused() {
 }
 
 #[test]
-fn what_is_spelt_differently_in_text_is_written_as_format_2() {
+fn what_is_spelt_differently_in_text_is_not_written_as_format_1() {
     let [walker, orbit] = [serde_json::json!(WalkerConfig::default()), serde_json::json!(fair_in_progress().agents[2])];
-    assert_eq!((&walker["format"], &walker["turn"]["max_rate"]), (&2.into(), &"off".into()));
+    assert_eq!((&walker["format"], &walker["turn"]["max_rate"]), (&3.into(), &"off".into()));
     assert!(orbit["Orbit"]["format"] == 2 && orbit["Orbit"]["revolution"]["phase"].is_string());
 }
 
@@ -246,4 +246,14 @@ fn a_walker_on_a_ship_that_bears_huge_forces_loads_again() {
     let loaded: Walker = postcard::from_bytes(&bytes).unwrap();
     assert_eq!(loaded.ground(), rig.walker.ground());
     assert!(loaded.is_grounded());
+}
+
+#[test]
+fn old_settings_keep_the_crouch_that_they_had() {
+    let factor_in = |format: u32| {
+        let text = format!(r#"{{"format": {format}, "crouch": {{"height_factor": 0.4}}}}"#);
+        serde_json::from_str::<WalkerConfig>(&text).unwrap().crouch.height_factor
+    };
+    assert_near(factor_in(2) * 1.8, 0.4 + 2.0 * 0.3, 1.0e-5);
+    assert_eq!(factor_in(3), 0.4);
 }

@@ -119,12 +119,12 @@ impl LinkFinder<'_> {
     }
 
     fn take_off_speed(&self, kind: LinkKind) -> Real {
-        if kind == LinkKind::Jump { (2.0 * self.pull * self.graph.grid.walker.jump.height).sqrt() } else { 0.0 }
+        let walker = &self.graph.grid.walker;
+        if kind == LinkKind::Jump { walker.air.speed_to_reach(walker.jump.height, self.pull) } else { 0.0 }
     }
 
     fn time_in_air(&self, kind: LinkKind, rise: Real) -> Real {
-        let speed = self.take_off_speed(kind);
-        (speed + (speed * speed - 2.0 * self.pull * rise).max(0.0).sqrt()) / self.pull
+        self.graph.grid.walker.air.time_in_air(self.pull, self.take_off_speed(kind), -rise)
     }
 
     /// How far it can go from a standing start, to a place `rise` higher.
@@ -152,9 +152,8 @@ impl LinkFinder<'_> {
             (0..=steps).map(move |step| step as Real / steps as Real)
         };
         let on_arc = |share: Real| {
-            let seconds = share * time;
-            from.lerp(to, share)
-                .with_y(top.max(from.y + (self.take_off_speed(kind) - 0.5 * self.pull * seconds) * seconds))
+            let height = grid.walker.air.height_after(self.pull, self.take_off_speed(kind), share * time);
+            from.lerp(to, share).with_y(top.max(from.y + height))
         };
         let across = shares((to - from).xz().length()).map(on_arc);
         let down = shares((top - to.y) / 3.0).map(|share| to.with_y(top).lerp(to, share));

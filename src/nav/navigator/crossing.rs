@@ -80,6 +80,6 @@ impl Crossing {
 /// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top.
 /// It is never less than two ticks.
 fn time_to_fall(senses: &Senses<'_>, rise: Real, drop: Real) -> Real {
-    let pull = (-senses.gravity().dot(senses.up())).max(Real::EPSILON);
-    ((rise + (rise * rise + 2.0 * pull * drop).max(0.0).sqrt()) / pull).max(2.0 * senses.dt())
+    let pull = -senses.gravity().dot(senses.up());
+    senses.walker().config().air.time_in_air(pull, rise, drop).max(2.0 * senses.dt())
 }

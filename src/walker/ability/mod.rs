@@ -5,8 +5,8 @@ mod neighbours;
 mod probes;
 mod senses;
 
-pub(super) use movement::Buttons;
 pub use movement::Movement;
+pub(super) use movement::{Buttons, Requests};
 pub use neighbours::Neighbour;
 pub use probes::{SensedPoint, SensedVolume};
 pub use senses::Senses;

@@ -4,11 +4,13 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::Error;
-use crate::check::is_sane;
+use crate::check::{as_direction, is_sane};
 use crate::math::capped;
+use crate::walker::config::tolerances::NOISE_SPEED;
 use crate::walker::state::{
     Frame, JumpOrder, Orders, SPEED_SCALES, Steering, WalkerEvent, WalkerState, is_speed_scale,
 };
+use crate::world::plan::Impulse;
 
 /// The game's buttons.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +31,21 @@ pub struct Movement<'a> {
     buttons: Buttons,
     orders: Orders,
     events: &'a mut Vec<WalkerEvent>,
+    impulses: Vec<Impulse>,
+    /// Whether an ability has asked for the very flight that the walker is in.
+    keeps_flight: bool,
     fault: Option<Error>,
+}
+
+/// What a walker's abilities have asked for, and the first fault that they had.
+pub(in crate::walker) struct Requests {
+    pub orders: Orders,
+    pub impulses: Vec<Impulse>,
+    pub fault: Option<Error>,
+}
+
+impl Requests {
+    pub const NONE: Self = Self { orders: Orders::NONE, impulses: Vec::new(), fault: None };
 }
 
 /// What is being asked of the walker so far.
@@ -124,8 +140,61 @@ impl Movement<'_> {
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
         let velocity = velocity.into();
         if self.accept(is_sane(velocity), "launch", "finite") {
-            self.orders.launch = Some(velocity);
+            self.keeps_flight = self.senses.walker().parts.memory.support.is_in_air()
+                && velocity.distance(self.senses.relative_velocity()) < NOISE_SPEED * self.senses.scale();
+            self.orders.launch = (!self.keeps_flight).then_some(velocity);
             self.orders.free_velocity = None;
+        }
+    }
+
+    /// Gives it `velocity`, in m/s relative to its ground, in place of what steering and braking would do in this tick.
+    ///
+    /// It still stands, falls, collides, lands and jumps, and steering still turns it. On the ground the speed is along
+    /// the surface, and an upward part beyond the slope's lifts it off. In the air it keeps that speed afterwards, as
+    /// after a launch. A dash comes first.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vector>) {
+        let velocity = velocity.into();
+        if self.accept(is_sane(velocity), "set_velocity", "finite") {
+            self.orders.velocity = Some(velocity);
+        }
+    }
+
+    /// Like [`set_velocity`](Self::set_velocity), but adds `acceleration`, in m/s², to the velocity that it has.
+    ///
+    /// Calls add up. On the ground only the part along the surface counts, unless the rest outweighs gravity.
+    pub fn accelerate(&mut self, acceleration: impl Into<Vector>) {
+        let total = self.orders.acceleration.unwrap_or_default() + acceleration.into();
+        if self.accept(is_sane(total), "accelerate", "finite") {
+            self.orders.acceleration = Some(total);
+        }
+    }
+
+    /// Makes it feel `gravity` in this tick, in m/s². The factors in its settings do not multiply that.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vector>) {
+        let gravity = gravity.into();
+        if self.accept(is_sane(gravity), "set_gravity", "finite") {
+            self.orders.gravity = Some(gravity);
+        }
+    }
+
+    /// Makes `up` its way up in this tick. It goes back to the game's in the first tick that no ability asks.
+    pub fn set_up(&mut self, up: impl Into<Vector>) {
+        let up = as_direction(up.into());
+        if self.accept(up.is_some(), "set_up", "finite and not zero") {
+            self.orders.up = up;
+        }
+    }
+
+    /// Gives another `body` an `impulse`, in N·s, at a `point` in the world. A replay leaves it out.
+    pub fn push(&mut self, body: RigidBodyHandle, impulse: impl Into<Vector>, point: impl Into<Vector>) {
+        let (impulse, point) = (impulse.into(), point.into());
+        let pushed = self.senses.view().bodies.get(body);
+        if self.accept(
+            pushed.is_some() && is_sane(impulse) && is_sane(point),
+            "push",
+            "finite, and for a body in the world",
+        ) {
+            self.impulses.extend(pushed.map(|pushed| Impulse::new(body, impulse, point - pushed.center_of_mass())));
         }
     }
 
@@ -178,7 +247,10 @@ impl Movement<'_> {
     /// Whether an ability has claimed the tick. Only one that holds others has any need to ask.
     #[inline]
     pub fn is_claimed(&self) -> bool {
-        self.orders.state.is_some() || self.orders.launch.is_some() || self.orders.free_velocity.is_some()
+        self.orders.state.is_some()
+            || self.orders.launch.is_some()
+            || self.orders.free_velocity.is_some()
+            || self.keeps_flight
     }
 
     /// Adds to the walker's [`events`](crate::Walker::events). There is room for any number.
@@ -201,12 +273,21 @@ impl<'a> Movement<'a> {
         buttons: Buttons,
         events: &'a mut Vec<WalkerEvent>,
     ) -> Self {
-        Self { senses, game_steering, buttons, orders: Orders::NONE, events, fault: None }
+        Self {
+            senses,
+            game_steering,
+            buttons,
+            orders: Orders::NONE,
+            events,
+            impulses: Vec::new(),
+            keeps_flight: false,
+            fault: None,
+        }
     }
 
     #[inline]
-    pub(in crate::walker) fn finish(self) -> (Orders, Option<Error>) {
-        (self.orders, self.fault)
+    pub(in crate::walker) fn finish(self) -> Requests {
+        Requests { orders: self.orders, impulses: self.impulses, fault: self.fault }
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! What an ability may ask about the world round its walker.
 
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
 
 use super::senses::Senses;
@@ -11,6 +12,8 @@ use crate::{Error, Surface};
 
 /// How far from the body volumes are looked for, in units. It is less than the cache looks round.
 const VOLUME_REACH: Real = 0.8;
+/// The sine of the most that a wall may lean, either way.
+const MOST_WALL_LEAN: Real = 0.35;
 
 /// A point on a collider that [`Senses`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +57,49 @@ impl<'a> Senses<'a> {
         let (collider, hit) =
             queries.with_filter(QueryFilter::new().predicate(&is_solid)).cast_ray_and_get_normal(&ray, length, true)?;
         Some(sensed(&stance, collider, ray.dir * hit.time_of_impact, hit.normal.normalize_or(-ray.dir)))
+    }
+
+    /// Likewise for a `shape` that starts at `pose`. It also gives how far the shape gets, in metres.
+    pub fn cast_shape(
+        &self,
+        shape: &dyn Shape,
+        pose: Pose,
+        direction: impl Into<Vector>,
+        length: Real,
+    ) -> Option<(SensedPoint, Real)> {
+        let stance = self.stance_at(pose.translation).filter(|_| is_length(length) && pose.rotation.is_finite())?;
+        let is_solid = |handle: ColliderHandle, collider: &Collider| stance.senses(handle, collider);
+        let queries = self.view().queries(QueryFilter::new());
+        let options =
+            ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(length) };
+        let (collider, hit) = (queries.with_filter(QueryFilter::new().predicate(&is_solid))).cast_shape(
+            &pose,
+            as_direction(direction.into())?,
+            shape,
+            options,
+        )?;
+        Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
+    }
+
+    /// The nearest wall within `reach` metres of its capsule, whether or not it is pressing on that.
+    ///
+    /// Unless `side` is zero, only walls within 60° of that way count. Walkers and loose things are not walls.
+    pub fn nearest_wall(&self, side: impl Into<Vector>, reach: Real) -> Option<SensedPoint> {
+        let side = side.into();
+        let stance = &self.stance_at(self.feet()).filter(|_| is_length(reach) && is_sane(side))?;
+        let side = stance.flatten(side);
+        let middle = stance.up * stance.knee.midpoint(stance.neck());
+        let region = stance.column(Vector::ZERO, stance.radius + reach, stance.step, stance.height);
+        let mut nearest = (stance.radius + reach, None);
+        Surroundings::within(stance, &region).each_piece(&region, |piece, source| {
+            let Some(point) = piece.nearest(middle).filter(|_| source.is_ground()) else { return };
+            let (normal, distance) = stance.towards_axis(point).normalize_and_length();
+            let is_wall = normal.dot(stance.up).abs() < MOST_WALL_LEAN && -normal.dot(side) >= 0.5 * side.length();
+            if is_wall && distance > 0.0 && distance <= nearest.0 {
+                nearest = (distance, Some(sensed(stance, source.handle, point, normal)));
+            }
+        });
+        nearest.1
     }
 
     /// The walkable ground that feet at `feet` would have: from a step above them to `depth` metres below.
@@ -110,7 +156,7 @@ impl<'a> Senses<'a> {
     /// It is zero if there is no such body.
     pub fn velocity_of(&self, body: Option<RigidBodyHandle>) -> Vector {
         let body = body.and_then(|body| self.view().bodies.get(body)).filter(|body| !body.is_fixed());
-        body.map_or(Vector::ZERO, |body| coming_move(body, self.feet(), self.dt()).0 / self.dt())
+        body.map_or(Vector::ZERO, |body| coming_move(self.view(), body, self.feet()).0 / self.dt())
     }
 }
 

@@ -6,6 +6,8 @@ use rapier3d::prelude::*;
 
 use crate::View;
 use crate::check::is_sane;
+use crate::math::flatten;
+use crate::walker::config::tolerances::LEAST_LEAN;
 use crate::walker::parts::Walker;
 use crate::walker::sense::Stance;
 use crate::walker::state::HeldBy;
@@ -63,17 +65,27 @@ impl<'a> Senses<'a> {
         self.walker.build.facing_of(self.body)
     }
 
-    /// How it moved through the world in the last step, with any push since, in m/s.
+    /// Its velocity through the world as this tick begins, with any push since the last, in m/s.
     ///
-    /// After [`move_freely`](crate::Movement::move_freely) it is the momentum that is left,
-    /// without any lift over a step.
+    /// It is the momentum that the walker has, so it leaves out the lift of the feet over a step.
     #[inline]
     pub fn velocity(&self) -> Vector {
-        let motor = &self.walker.parts.memory.motor;
-        if *self.walker.parts.memory.support.held_by() == HeldBy::Ability {
-            return motor.platform() + motor.own() + self.up() * motor.vertical() + self.shove();
-        }
-        motor.world_velocity(self.body)
+        let (memory, up) = (&self.walker.parts.memory, self.up());
+        let motor = &memory.motor;
+        let level = flatten(motor.planned(), up);
+        let over_platform = match memory.support.held_by() {
+            HeldBy::Ability => motor.own() + up * motor.vertical(),
+            HeldBy::Nothing { .. } => level + up * motor.vertical(),
+            HeldBy::Ground(ground) => {
+                let along = level - motor.drift();
+                let along = along - up * (along.dot(ground.normal) / ground.normal.dot(up).max(LEAST_LEAN));
+                // Momentum goes round a change of slope whole.
+                motor.drift()
+                    + if motor.is_coasting() { along.normalize_or_zero() * motor.own().length() } else { along }
+            }
+            HeldBy::Wedge(_) | HeldBy::Unknown | HeldBy::Awaited => motor.planned(),
+        };
+        motor.platform() + over_platform + self.shove()
     }
 
     /// The same, relative to [what carries it](Walker::ground_velocity). A launch is given in these terms.
@@ -88,7 +100,7 @@ impl<'a> Senses<'a> {
 
     /// The upward speed at which it starts a jump, in m/s.
     pub fn jump_speed(&self) -> Real {
-        self.walker.config().jump.speed(-self.gravity().dot(self.up()), self.scale())
+        self.walker.config().jump_speed(-self.gravity().dot(self.up()), self.scale())
     }
 
     /// Its size against a default walker's. Multiply tolerances by it, and they will suit any walker in any units.

@@ -6,10 +6,9 @@ use super::feet::step_onto;
 use super::resting::Clipped;
 use super::slide::Slide;
 use super::travel::{Drive, Travel};
-use crate::math::lesser;
 use crate::walker::config::tolerances::NOISE_SPEED;
 use crate::walker::sense::{Footing, GroundQuery, SenseCache, Stance, pushes};
-use crate::walker::state::{HeldBy, HitList, Touching};
+use crate::walker::state::{GravityFactors, HeldBy, HitList, Touching};
 
 /// How long a fall must be stalled before the walker counts as wedged, in seconds. With less, a bounce would.
 const WEDGE_TIME: Real = 0.1;
@@ -28,8 +27,9 @@ pub struct Fall {
     pub push: Vector,
     /// Whether something else decides its upward speed, as in a dash.
     pub is_suspended: bool,
-    /// How many times harder gravity pulls until the top of the arc.
-    pub rising_gravity_factor: Real,
+    pub gravity_factors: GravityFactors,
+    /// How fast it draws its feet up.
+    pub tuck_speed: Real,
     pub fastest: Option<Real>,
 }
 
@@ -42,11 +42,11 @@ pub fn move_airborne(
 ) -> Travel {
     let (drive, rise) =
         if fall.is_suspended { (*before, before.vertical) } else { after_gravity(stance, fall, before) };
-    let wanted = drive.own + drive.drift + stance.up * rise;
+    let wanted = drive.own + drive.drift + stance.up * (rise + fall.tuck_speed);
     let Some(scope) = cache.scope_in_air(stance, wanted + drive.platform) else {
         return stay_in_air(stance, fall, &drive, wanted, &Clipped::free(wanted));
     };
-    let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted);
+    let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted, &drive);
     slide.run_in_air(scope, cache);
 
     let footing = slide.footing();
@@ -70,15 +70,20 @@ pub fn move_airborne(
 /// `drive` after a tick of gravity, and the mean upward speed over that tick.
 #[inline]
 fn after_gravity(stance: &Stance, fall: &Fall, drive: &Drive) -> (Drive, Real) {
-    let Stance { dt, .. } = *stance;
-    let pull = stance.pull();
-    // The extra pull lasts only until the top, which may come part-way through the tick.
-    let hard_pull = pull * fall.rising_gravity_factor;
-    let hard_time = if drive.vertical > 0.0 && hard_pull > pull { lesser(drive.vertical / hard_pull, dt) } else { 0.0 };
-    let plain_time = dt - hard_time;
-    let between = drive.vertical - hard_pull * hard_time;
-    let after = between - pull * plain_time;
-    let mean = ((drive.vertical + between) * hard_time + (between + after) * plain_time) * 0.5 * stance.inv_dt;
+    let GravityFactors { rising, at_apex, falling, apex_speed } = fall.gravity_factors;
+    let dt = stance.dt;
+    // Each factor holds down to a speed, which may come part-way through the tick.
+    let (mut after, mut height, mut time_left) = (drive.vertical, 0.0, dt);
+    for (factor, least_speed) in [(rising, apex_speed), (at_apex, -apex_speed), (falling, Real::MIN)] {
+        if after > least_speed && time_left > 0.0 {
+            let pull = stance.pull() * factor;
+            let time = if after - pull * time_left >= least_speed { time_left } else { (after - least_speed) / pull };
+            height += (after - 0.5 * pull * time) * time;
+            after -= pull * time;
+            time_left -= time;
+        }
+    }
+    let mean = height * stance.inv_dt;
     let limited = |rise: Real| fall.fastest.map_or(rise, |fastest| rise.max(-fastest));
     (Drive { own: drive.own + stance.flatten(stance.gravity) * dt, vertical: limited(after), ..*drive }, limited(mean))
 }
@@ -86,7 +91,7 @@ fn after_gravity(stance: &Stance, fall: &Fall, drive: &Drive) -> (Drive, Real) {
 /// How fast the walker meets `footing`, if it began the tick at `velocity` relative to that.
 fn impact_speed(stance: &Stance, footing: &Footing, velocity: Vector) -> Real {
     let closing = velocity.dot(footing.normal).min(0.0);
-    let rest_of_fall = (-stance.pull() * footing.height).max(0.0);
+    let rest_of_fall = (-stance.pull() * stance.config.air.fall_gravity_factor * footing.height).max(0.0);
     (closing * closing + 2.0 * rest_of_fall).sqrt()
 }
 
@@ -109,7 +114,7 @@ fn stay_in_air(stance: &Stance, fall: &Fall, drive: &Drive, wanted: Vector, clip
 
 #[inline(always)]
 fn support_after(stance: &Stance, fall: &Fall, clipped: &Clipped) -> HeldBy {
-    let weight = stance.pull() * stance.dt;
+    let weight = stance.pull() * fall.gravity_factors.falling * stance.dt;
     let is_still = (clipped.velocity + fall.push).dot(stance.up).abs() < STALLED_SPEED * stance.unit + weight;
     // The game's own forces can hold it up too, but they are nothing to stand on.
     let is_borne = || fall.push.dot(stance.up) > BORNE_SHARE * weight && pushes::lift(stance) > BORNE_SHARE * weight;

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
 use crate::geometry::piece::Piece;
+use crate::walker::config::marks::is_firm_walker;
 use crate::walker::config::tolerances::{CEILING_LEAN, SAME_WAY, WALL_LEAN};
 use crate::walker::sense::{GroundQuery, MOST_CLEARANCE, Source, Surroundings, is_leap};
 
@@ -35,7 +36,13 @@ impl Contacts<'_> {
     ) -> Option<Contact> {
         let stance = self.stance;
         let lean = nearest.normal.dot(stance.up);
-        let (kind, mut nearest) = if source.is_walker && self.query.on_ground {
+        // The solver lets a walker shove any other, and root motion would do so without limit.
+        let stops_at_walker = source.is_walker
+            && (self.query.on_ground || lean <= UNDERFOOT)
+            && (is_firm_walker(source.collider) || (self.is_exact && !stance.overlooks(source.collider)));
+        let (kind, mut nearest) = if stops_at_walker {
+            (if lean > WALL_LEAN { Kind::Edge } else { Kind::Face }, nearest)
+        } else if source.is_walker && self.query.on_ground {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if source.is_walker {
             (lean > UNDERFOOT).then_some((Kind::Walker, nearest))?
@@ -67,9 +74,9 @@ impl Contacts<'_> {
         let Nearest { point, normal, gap } = nearest;
         let skin = source.skin + near.own_skin;
         let point = point + skin * if kind == Kind::Edge { stance.flatten(normal).normalize_or_zero() } else { normal };
-        let is_dynamic = source.is_dynamic;
-        let is_heavy =
-            !is_dynamic || source.mover.is_some_and(|body| body.mass() > stance.body.mass() && !stance.dominates(body));
+        let outweighs = |body: &RigidBody| body.mass() > stance.body.mass() && !stance.dominates(body);
+        let is_dynamic = source.is_dynamic && !stops_at_walker;
+        let is_heavy = !stops_at_walker && (!is_dynamic || source.mover.is_some_and(outweighs));
         let is_leap = source.mover.is_some_and(|body| is_leap(stance, body, velocity.dot(normal)));
         Some(Contact {
             kind,

@@ -3,12 +3,15 @@
 use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
+use super::loads::MAKING_ROOM_SPEED;
 use super::solver::{Binds, Constraint, Constraints};
 use crate::walker::config::tolerances::{BRACING_SPEED, CEILING_LEAN, GENTLE_SPEED, WALL_LEAN};
 use crate::walker::sense::{Barrier, pushes};
 
 /// How far the capsule may sink into a dynamic body, in radii. With none, the solver would never push it.
 const DYNAMIC_GIVE: Real = 1.0 / 3.0;
+/// A push that changes a walker's speed by less than this in a tick may be lost in the solver's noise, in units a second.
+const FEEBLE_SPEED: Real = 0.02;
 /// A ceiling whose normal points down by more than this is too flat to back out from under.
 pub const FLAT_ROOF: Real = 0.98;
 
@@ -50,17 +53,33 @@ impl Contacts<'_> {
                 (normal, gap * stance.inv_dt - contact.velocity.dot(normal))
             }
             Kind::Face => {
-                // The solver pushes what can be pushed. We only keep the capsule from sinking deep into it.
-                let give = if contact.is_dynamic && lean <= WALL_LEAN { DYNAMIC_GIVE * stance.radius } else { 0.0 };
+                let give = if contact.is_dynamic && lean <= WALL_LEAN { self.give_of(contact) } else { 0.0 };
                 let gap = self.gap_when_standing(contact) + give;
                 let rise = if self.query.on_ground { 0.0 } else { self.wanted.dot(stance.up) };
                 let allowance = gap * stance.inv_dt + lean * rise - contact.velocity.dot(contact.normal);
                 (stance.flatten(contact.normal) + self.query.gradient * lean, allowance)
             }
+            Kind::Load => {
+                let (normal, length) = stance.flatten(contact.normal).normalize_and_length();
+                let allowance = (contact.gap * stance.inv_dt).max(-MAKING_ROOM_SPEED * stance.unit) / length;
+                return (lean > -FLAT_ROOF).then(|| (normal, allowance - contact.velocity.dot(normal)));
+            }
             Kind::Walker | Kind::Kicked | Kind::Passable => return None,
         };
         let (normal, length) = normal.normalize_and_length();
         (length > WALL_LEAN).then(|| (normal, self.with_retreat(contact, normal, allowance / length)))
+    }
+
+    /// How far the capsule may go into a dynamic body, for the solver to push that.
+    fn give_of(&self, contact: &Contact) -> Real {
+        let stance = self.stance;
+        let most = DYNAMIC_GIVE * stance.radius;
+        let mass = stance.body.mass();
+        // Steering cannot limit the force of root motion, or one that is too feeble to feel.
+        let is_limited_here = |strength: &Real| self.is_exact || strength * stance.dt < FEEBLE_SPEED * stance.unit;
+        let Some(strength) = stance.config.strength(mass).filter(is_limited_here) else { return most };
+        let its_mass = stance.mover(stance.body_of(contact.collider)).map_or(Real::MAX, RigidBody::mass);
+        (strength * stance.dt * stance.dt * (1.0 + mass / its_mass) - contact.gap.min(0.0)).min(most)
     }
 
     /// Feet that are below their ground will come up, and the head with them.

@@ -30,6 +30,8 @@ pub enum Kind {
     /// A face that the walker does not keep out of: one that is low enough to step over, or a wall that a contact hook
     /// might open.
     Passable,
+    /// What is in the way of something that is fixed to the walker.
+    Load,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ pub struct Contact {
 impl Contact {
     /// Whether the walker keeps itself out of it.
     pub fn is_solid(&self) -> bool {
-        matches!(self.kind, Kind::Face | Kind::Edge | Kind::Walker)
+        matches!(self.kind, Kind::Face | Kind::Edge | Kind::Walker | Kind::Load)
     }
 }
 
@@ -68,6 +70,8 @@ pub struct Contacts<'a> {
     pub wanted: Vector,
     /// How much nearer things can come in this tick, by their own move or by its platform's.
     pub approach: Real,
+    /// Whether the move is made anew in each tick, whatever resists it. The solver cannot then limit how hard it pushes.
+    pub is_exact: bool,
     /// Nearest first.
     pub list: ArrayVec<Contact, MOST_CONTACTS>,
     /// The level way out of a solid that the walker is buried in.
@@ -87,7 +91,7 @@ impl<'a> Contacts<'a> {
     /// It is large, so it is made empty and then filled where it stands.
     #[inline]
     pub fn new(stance: &'a Stance<'a>, query: &GroundQuery, wanted: Vector) -> Self {
-        Self { stance, query: *query, wanted, approach: 0.0, list: ArrayVec::new(), escape: None }
+        Self { stance, query: *query, wanted, approach: 0.0, is_exact: false, list: ArrayVec::new(), escape: None }
     }
 
     pub fn sense(&mut self, near: &Surroundings<'a>) {
@@ -185,7 +189,7 @@ impl<'a> Contacts<'a> {
     }
 
     /// Keeps the list short, and free of the seams between the triangles of one wall.
-    fn add(&mut self, new: Contact) {
+    pub(super) fn add(&mut self, new: Contact) {
         let stance = self.stance;
         if self.list.iter().any(|known| hides(stance, known, &new)) {
             return;
@@ -200,7 +204,7 @@ impl<'a> Contacts<'a> {
 
     pub(super) fn velocity_of(&self, mover: Option<&RigidBody>, point: Vector) -> Vector {
         let stance = self.stance;
-        let shift = mover.map_or(Vector::ZERO, |body| coming_move(body, stance.feet + point, stance.dt).0);
+        let shift = mover.map_or(Vector::ZERO, |body| coming_move(stance.view, body, stance.feet + point).0);
         shift * stance.inv_dt - self.query.platform_velocity
     }
 }
@@ -208,6 +212,10 @@ impl<'a> Contacts<'a> {
 /// Whether keeping out of `front` keeps the walker out of `back` too.
 fn hides(stance: &Stance, front: &Contact, back: &Contact) -> bool {
     let normal = match (front.kind, back.kind) {
+        (Kind::Load, Kind::Load) => {
+            return front.gap <= back.gap && (back.point - front.point).dot(front.normal) <= stance.skin();
+        }
+        (_, Kind::Load) => return false,
         (Kind::Face, _) | (Kind::Passable, Kind::Passable) => front.normal,
         (Kind::Edge, Kind::Edge) => stance.flatten(front.normal).normalize_or_zero(),
         _ => return false,

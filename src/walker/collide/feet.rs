@@ -8,10 +8,12 @@ use crate::walker::config::tolerances::STEP_SPEED;
 use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
-/// The feet go up or down a step at this share of the walking speed, while the stride shortens to `STEP_STRIDE`. That
-/// is steeper than the steepest stairs, and about as fast along the slope as the walker is on the level.
-const CLIMB_SHARE: Real = 0.92;
-const STEP_STRIDE: Real = 0.72;
+/// The feet go up or down a step at this share of the walking speed, which keeps up with the steepest stairs.
+const CLIMB_SHARE: Real = 1.1;
+/// A step may add no more than this to its speed, in units a second, or a fast runner would be flung.
+const STEP_BOOST: Real = 2.8;
+/// Feet that have fallen more than a step behind their ground shorten the stride, to as little as this share.
+const LAGGING_STRIDE: Real = 0.5;
 /// Velocities are divided by the share that is left for level travel, so it is never less than this.
 const LEAST_SHARE: Real = 0.01;
 
@@ -31,12 +33,12 @@ pub fn horizontal_share(stance: &Stance, ground: &Foothold, drive: &Drive) -> Re
     }
     let climb = ground.gradient.dot(drive.own);
     let on_slope = greater(level_share_on_slope(drive.own.length_squared(), climb), LEAST_SHARE);
-    let height_error = ground.height.abs() - stance.tolerance();
+    let height_error = ground.height.abs() - stance.step - stance.tolerance();
     if height_error <= 0.0 {
         return on_slope;
     }
     let effort = (height_error / (climb_speed(stance, drive) * stance.dt)).min(1.0);
-    on_slope.min(1.0 - (1.0 - STEP_STRIDE) * effort)
+    on_slope.min(1.0 - (1.0 - LAGGING_STRIDE) * effort)
 }
 
 /// One tick's move onto `footing`, from the ground `from` or from the air.
@@ -51,6 +53,14 @@ pub(super) fn step_onto(
     let mut step = Step { velocity: query.velocity, height: footing.height, rise: footing.height * stance.inv_dt };
     if step.rise.abs() > STEP_SPEED * stance.unit && (query.on_ground || step.rise > 0.0) {
         step = step.restrained(stance, footing.normal, *query, *drive);
+    }
+    if let Some(lift) =
+        stance.load_lift.filter(|lift| query.on_ground && (lift.extra > 0.0 || lift.least_rise > step.height))
+    {
+        step.rise = within(
+            (step.height - lift.extra).max(lift.least_rise) * stance.inv_dt,
+            climb_speed(stance, drive).min(spare_for_rise(stance, step.velocity.length(), step.velocity)),
+        );
     }
 
     let stays_aboard = from.is_some_and(|old| old.underfoot.collider.parent() == footing.body);
@@ -68,6 +78,12 @@ pub(super) fn step_onto(
     }
 }
 
+/// The fastest that the feet may rise or drop at a level `velocity`, for a walker that means to go at `speed`.
+fn spare_for_rise(stance: &Stance, speed: Real, velocity: Vector) -> Real {
+    let (boosted, least) = (speed + STEP_BOOST * stance.unit, STEP_SPEED * stance.unit);
+    (boosted * boosted - velocity.length_squared()).max(least * least).sqrt()
+}
+
 struct Step {
     /// Level.
     velocity: Vector,
@@ -82,6 +98,8 @@ impl Step {
     fn restrained(mut self, stance: &Stance, normal: Vector, query: GroundQuery, drive: Drive) -> Self {
         let least = STEP_SPEED * stance.unit;
         let speed = (drive.own.length().min(drive.speed_limit) + drive.drift.length()).max(self.velocity.length());
+        // Being eased off a wall adds to its velocity, but not to what it may spend on a step.
+        let meant = speed.min(drive.own.length() + drive.drift.length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
         let old_climb = query.gradient.dot(self.velocity);
         let new_climb = stance.gradient(normal).dot(self.velocity);
@@ -99,7 +117,9 @@ impl Step {
             self.velocity *= share;
         }
         let usual = climb_speed(stance, &drive).max(old_climb.abs().max(new_climb.abs()) + least);
-        let spare = (fastest * fastest - self.velocity.length_squared()).max(least * least).sqrt();
+        // One that is shoved down a drop, with no pace of its own, must not float.
+        let usual = usual.max((2.0 * stance.pull() * (-self.height - stance.step)).max(0.0).sqrt());
+        let spare = spare_for_rise(stance, if drive.is_exact { fastest - least } else { meant }, self.velocity);
         self.rise = within(self.height * stance.inv_dt, usual.min(spare));
         self
     }

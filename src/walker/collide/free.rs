@@ -15,7 +15,7 @@ pub fn move_freely(
     cache: &mut SenseCache,
     hits: &mut HitList,
 ) -> Travel {
-    let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted);
+    let mut slide = Slide::new(stance, GroundQuery::falling(stance, wanted, drive.platform), wanted, drive);
     if let Some(scope) = cache.scope_in_air(stance, wanted + drive.platform) {
         slide.run_in_air(scope, cache);
     }

@@ -31,8 +31,8 @@ pub fn move_on_open_ground<'a>(
     drive: &Drive,
     cache: &mut SenseCache,
 ) -> Option<Travel> {
-    if stance.is_flat() {
-        cache.open.expire();
+    if stance.is_flat() || stance.load_lift.is_some() || drive.is_exact {
+        cache.open.go_without();
         return None;
     }
     let (query, _) = query_for(stance, ground, drive);
@@ -66,8 +66,14 @@ pub fn move_on_ground<'a>(
     let wanted = query.velocity;
     let is_resting = wanted.length() < REST_SPEED * stance.unit;
     let only_ground = cache.open.has_only_ground();
-    let scope = Scope { ground: Some(ground.underfoot.handle), only_ground, is_resting, ..Scope::default() };
-    let mut slide = Slide::new(stance, query, wanted);
+    let scope = Scope {
+        ground: Some(ground.underfoot.handle),
+        only_ground,
+        is_resting,
+        walkers: drive.is_exact,
+        only_walkers: false,
+    };
+    let mut slide = Slide::new(stance, query, wanted, &drive);
     slide.run(scope, cache, &|velocity| GroundQuery::walking(stance, ground, velocity, query.platform_velocity));
 
     let mut query = slide.query;

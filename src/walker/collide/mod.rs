@@ -11,6 +11,7 @@ mod crease;
 mod feet;
 mod free;
 mod ground;
+mod loads;
 mod resting;
 mod shove;
 mod slide;

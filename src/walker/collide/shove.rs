@@ -20,7 +20,7 @@ impl Contacts<'_> {
         let handle = stance.body_of(contact.collider)?;
         let body = &stance.view.bodies[handle];
         let own_change =
-            stance.config.stride.acceleration.map_or(change.length(), |acceleration| acceleration * stance.dt);
+            stance.config.strength(stance.body.mass()).map_or(change.length(), |strength| strength * stance.dt);
         // Nothing stops it at a short walker, so that must give way whatever it weighs.
         let is_irresistible = stance.dominates(body) || self.is_short_walker(contact);
         let strength = if is_irresistible { Real::MAX } else { own_change * stance.body.mass() };

@@ -6,12 +6,13 @@ use super::contacts::Contacts;
 use super::crease::Crease;
 use super::resting::Clipped;
 use super::solver::{Constraints, solve_level, solve_whole};
-use super::travel::Travel;
+use super::travel::{Drive, Travel};
 use crate::walker::sense::{Barrier, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, Surroundings};
 use crate::walker::state::HitList;
 
 pub struct Slide<'a> {
     pub contacts: Contacts<'a>,
+    yaw: Real,
     pub constraints: Constraints,
     /// The limit that the ground set on a first try, if it set one.
     barrier: Option<Barrier>,
@@ -26,9 +27,10 @@ pub struct Slide<'a> {
 impl<'a> Slide<'a> {
     /// `query` is for the `wanted` velocity. A slide is large, so it is made here and then run where it stands.
     #[inline]
-    pub fn new(stance: &'a Stance<'a>, query: GroundQuery, wanted: Vector) -> Self {
+    pub fn new(stance: &'a Stance<'a>, query: GroundQuery, wanted: Vector, drive: &Drive) -> Self {
         Self {
-            contacts: Contacts::new(stance, &query, wanted),
+            contacts: Contacts { is_exact: drive.is_exact, ..Contacts::new(stance, &query, wanted) },
+            yaw: drive.yaw,
             constraints: Constraints::new(),
             barrier: None,
             clipped: Clipped::free(wanted),
@@ -57,6 +59,9 @@ impl<'a> Slide<'a> {
         let mut near = Surroundings::new(stance, scope);
         near.gather_for_tick(&self.query, &self.contacts.region(), &mut cache.shortlist);
         self.contacts.sense(&near);
+        if stance.load_lift.is_some() {
+            self.yaw = self.contacts.add_those_of_loads(self.yaw);
+        }
         self.solve(&near, query_at);
 
         // The ground where that leads may be too steep or have no headroom, which takes a second solve.
@@ -115,6 +120,7 @@ impl<'a> Slide<'a> {
     /// below their ground.
     #[inline]
     pub fn describe(&self, ground_height: Option<Real>, acceleration: Vector, travel: &mut Travel, hits: &mut HitList) {
+        travel.yaw = self.yaw;
         if !self.contacts.list.is_empty() {
             travel.shove = self.contacts.shove();
             travel.is_crushed = self.contacts.crush(ground_height);

@@ -14,7 +14,8 @@ pub fn add_walls_pressed(stance: &Stance, velocity: Vector, platform: Vector, hi
     let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, velocity, platform), velocity);
     contacts.sense(&Surroundings::within(stance, &contacts.region()));
     let is_wall = |contact: &Contact| contact.normal.dot(stance.up).abs() < CEILING_LEAN;
-    contacts.list.retain(|contact| is_wall(contact) && contact.gap <= stance.rounding());
+    contacts.list.retain(|contact| is_wall(contact) && contact.gap <= 2.0 * stance.tolerance());
+    contacts.list.iter_mut().for_each(|contact| contact.gap = 0.0);
     contacts.add_hits(None, velocity, Vector::ZERO, hits);
 }
 
@@ -59,6 +60,8 @@ impl Contacts<'_> {
         let as_it_is = Some((contact.normal, contact.gap));
         match contact.kind {
             Kind::Face | Kind::Kicked => as_it_is.filter(stops),
+            // It may be the turn that is stopped.
+            Kind::Load => as_it_is.filter(|way| contact.gap < -stance.rounding() || stops(way)),
             Kind::Edge => as_it_is
                 .filter(|way| !self.query.on_ground && stops(way))
                 .or_else(|| Some(self.level_approach(contact)).filter(stops)),
@@ -108,7 +111,7 @@ impl Contacts<'_> {
         let stance = self.stance;
         let is_solid = match contact.kind {
             Kind::Face | Kind::Edge => true,
-            Kind::Walker | Kind::Kicked => false,
+            Kind::Walker | Kind::Kicked | Kind::Load => false,
             Kind::Passable => {
                 let pair = stance.view.narrow_phase.contact_pair(stance.collider, contact.collider);
                 pair.is_some_and(ContactPair::has_any_active_contact)

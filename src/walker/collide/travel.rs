@@ -18,6 +18,8 @@ pub struct Drive {
     pub is_momentum: bool,
     /// Whether it must be covered in full, slopes and steps notwithstanding.
     pub is_exact: bool,
+    /// The angle that it means to turn by.
+    pub yaw: Real,
 }
 
 /// Where one tick takes the walker.
@@ -28,6 +30,8 @@ pub struct Travel {
     /// What is left of the drive's own and vertical velocity, for the next tick.
     pub own: Vector,
     pub vertical: Real,
+    /// As much of the drive's turn as its loads have room for.
+    pub yaw: Real,
     /// The velocity of another body that it has stepped onto.
     pub boarded: Option<Vector>,
     /// The body that its weight rests on, and where in the world.
@@ -49,6 +53,7 @@ impl Travel {
             held_by,
             own: drive.own,
             vertical: drive.vertical,
+            yaw: drive.yaw,
             boarded: None,
             bearer: None,
             impact_speed: None,

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::marks::ZERO_WINS;
+use super::marks::{ZERO_WINS, restitution_for};
 use super::{Size, WalkerConfig};
 use crate::math::{rotation_by, turn_onto};
 
@@ -27,7 +27,7 @@ impl WalkerConfig {
             .mass(self.body.mass)
             .friction(0.0)
             .friction_combine_rule(ZERO_WINS)
-            .restitution(0.0)
+            .restitution(restitution_for(self.push.is_firm))
             .restitution_combine_rule(ZERO_WINS)
     }
 

@@ -9,8 +9,8 @@ use crate::{Error, check};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct CrouchConfig {
-    /// Its height while crouched, as a share of its full height. It never gets lower than a step's height plus two
-    /// radii. Default: 0.6.
+    /// Its height while crouched, as a share of its full height. It never gets lower than two radii. Lower than a
+    /// step's height plus that, it is narrower and takes only lower steps. Default: 0.6.
     pub height_factor: Real,
     /// Its speed while crouched, as a share of its full speed. Default: 0.5.
     pub speed_factor: Real,

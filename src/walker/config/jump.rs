@@ -4,9 +4,6 @@ use rapier3d::prelude::Real;
 
 use crate::{Error, check};
 
-/// With nothing to pull it back no speed is the right one, so it pushes off as it would on Earth. In units/s².
-const EARTH_GRAVITY: Real = 9.81;
-
 /// How a walker jumps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
@@ -37,11 +34,5 @@ impl JumpConfig {
         check::between("jump.release_gravity_factor", self.release_gravity_factor, 1.0, 1.0e3)?;
         check::not_negative("jump.coyote_time", self.coyote_time)?;
         check::not_negative("jump.buffer_time", self.buffer_time)
-    }
-
-    /// The upward speed that reaches the jump's height against `pull`.
-    pub(in crate::walker) fn speed(&self, pull: Real, unit: Real) -> Real {
-        let pull = if pull > 0.0 { pull } else { EARTH_GRAVITY * unit };
-        (2.0 * pull * self.height).sqrt()
     }
 }

@@ -5,18 +5,30 @@ use rapier3d::prelude::*;
 /// This rule outranks all the others, so our zero holds whatever the other collider asks for.
 pub const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
 
+/// The restitution of a firm walker, which others can read. It is far too small to bounce.
+const FIRM_MARK: Real = 1.0e-30;
+
+pub fn restitution_for(is_firm: bool) -> Real {
+    if is_firm { FIRM_MARK } else { 0.0 }
+}
+
+/// Whether a walker's collider is a firm one's.
+#[inline]
+pub fn is_firm_walker(walker: &Collider) -> bool {
+    walker.restitution() == FIRM_MARK
+}
+
 /// Whether a collider is a walker's, or is made like one. Walkers do not stand on each other.
 ///
-/// A game may give a walker friction or bounce, so the lack of either will do.
+/// Locked rotations that may also be fast mark a walker's body, and so all of its colliders.
 #[inline]
 pub fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
     let is_frictionless = collider.friction_combine_rule() == ZERO_WINS && collider.friction() == 0.0;
-    let is_bounceless = || collider.restitution_combine_rule() == ZERO_WINS && collider.restitution() == 0.0;
-    (is_frictionless || is_bounceless())
-        && collider
-            .parent()
-            .and_then(|body| bodies.get(body))
-            .is_some_and(|body| body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED))
+    let is_bounceless = || collider.restitution_combine_rule() == ZERO_WINS && collider.restitution() <= FIRM_MARK;
+    collider.parent().and_then(|body| bodies.get(body)).is_some_and(|body| {
+        let is_upright = body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED);
+        is_upright && (body.is_fast_rotation_allowed() || is_frictionless || is_bounceless())
+    })
 }
 
 /// Whether a collider was made by [`shin_builder`](crate::WalkerConfig::shin_builder).

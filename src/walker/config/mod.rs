@@ -1,5 +1,6 @@
 //! A walker's settings, and the body and colliders that they describe.
 
+mod air;
 mod body;
 mod builders;
 mod crouch;
@@ -7,16 +8,22 @@ mod dash;
 mod ground;
 mod jump;
 pub(super) mod marks;
+mod pace;
+mod presets;
+mod push;
 mod size;
 mod stride;
 pub(super) mod tolerances;
 
+pub use air::AirConfig;
 pub use body::BodyConfig;
 use body::{DEFAULT_HEIGHT, DEFAULT_RADIUS};
 pub use crouch::CrouchConfig;
 pub use dash::DashConfig;
 pub use ground::GroundConfig;
 pub use jump::JumpConfig;
+pub use pace::PaceConfig;
+pub use push::PushConfig;
 use rapier3d::prelude::{Real, Vector};
 pub(crate) use size::Size;
 pub use stride::{StrideConfig, TurnConfig};
@@ -24,6 +31,9 @@ pub use stride::{StrideConfig, TurnConfig};
 use crate::math::{flatten, lesser};
 use crate::stored::stored;
 use crate::{Error, check};
+
+/// With nothing to pull it back no speed is the right one, so it pushes off as it would on Earth. In units/s².
+const EARTH_GRAVITY: Real = 9.81;
 
 /// A [`Walker`](crate::Walker)'s settings, in metres, seconds and radians. The defaults suit a person.
 ///
@@ -52,9 +62,15 @@ pub struct WalkerConfig {
     pub crouch: CrouchConfig,
     /// Dashing.
     pub dash: DashConfig,
+    /// Pivoting, and its speed in each direction.
+    pub pace: PaceConfig,
+    /// The shape of a flight.
+    pub air: AirConfig,
+    /// Pushing and being pushed.
+    pub push: PushConfig,
 }
 
-stored!(settings WalkerConfig, format 2 {
+stored!(settings WalkerConfig, format 3 {
     up: Vector,
     body: BodyConfig,
     stride: StrideConfig,
@@ -63,7 +79,21 @@ stored!(settings WalkerConfig, format 2 {
     jump: JumpConfig,
     crouch: CrouchConfig,
     dash: DashConfig,
-});
+} since 3 {
+    pace: PaceConfig = PaceConfig::default(),
+    air: AirConfig = AirConfig::default(),
+    push: PushConfig = PushConfig::default(),
+} upgraded by keep_old_crouch);
+
+/// Until format 3, a crouch stopped at a step's height plus two radii, whatever its factor.
+#[cfg(feature = "serde")]
+fn keep_old_crouch(mut config: WalkerConfig) -> WalkerConfig {
+    if config.validate().is_ok() {
+        let Size { height, radius, step, .. } = config.size(false);
+        config.crouch.height_factor = config.crouch.height_factor.max((step + radius + radius) / height).min(1.0);
+    }
+    config
+}
 
 impl Default for WalkerConfig {
     fn default() -> Self {
@@ -76,6 +106,9 @@ impl Default for WalkerConfig {
             jump: JumpConfig::default(),
             crouch: CrouchConfig::default(),
             dash: DashConfig::default(),
+            pace: PaceConfig::default(),
+            air: AirConfig::default(),
+            push: PushConfig::default(),
         }
     }
 }
@@ -131,14 +164,20 @@ impl WalkerConfig {
         self
     }
 
-    /// Multiplies every length, speed and acceleration by `factor`: 100 for a world measured in centimetres.
+    /// Multiplies every length, speed, acceleration and force by `factor`: 100 for a world measured in centimetres.
     #[must_use]
     pub fn scaled(mut self, factor: Real) -> Self {
-        let Self { body, stride, ground, jump, dash, .. } = &mut self;
+        let Self { body, stride, ground, jump, dash, air, push, .. } = &mut self;
         let always = [&mut body.height, &mut body.radius, &mut stride.speed];
-        let also = [&mut ground.step_height, &mut jump.height, &mut dash.distance];
-        let if_set =
-            [&mut stride.acceleration, &mut stride.braking, &mut stride.air_acceleration, &mut ground.snap_distance];
+        let also = [&mut ground.step_height, &mut jump.height, &mut dash.distance, &mut air.apex_speed];
+        let if_set = [
+            &mut stride.acceleration,
+            &mut stride.braking,
+            &mut stride.air_acceleration,
+            &mut ground.snap_distance,
+            &mut air.braking,
+            &mut push.force,
+        ];
         always.into_iter().chain(also).chain(if_set.into_iter().flatten()).for_each(|value| *value *= factor);
         self
     }
@@ -155,7 +194,10 @@ impl WalkerConfig {
         self.turn.validate()?;
         self.jump.validate()?;
         self.crouch.validate()?;
-        self.dash.validate()
+        self.dash.validate()?;
+        self.pace.validate()?;
+        self.air.validate()?;
+        self.push.validate()
     }
 
     /// The settings as a walker keeps them: valid, with unit axes.
@@ -173,8 +215,21 @@ impl WalkerConfig {
         let BodyConfig { height, radius, .. } = self.body;
         let step = self.ground.step_height;
         let unit = lesser(radius * (1.0 / DEFAULT_RADIUS), height * (1.0 / DEFAULT_HEIGHT));
-        let height =
-            if is_crouched { (height * self.crouch.height_factor).max(step + radius + radius) } else { height };
-        Size { height, radius, step, unit }
+        let standing = Size { height, radius, step, unit };
+        if is_crouched {
+            standing.squashed_to((height * self.crouch.height_factor).max(radius + radius))
+        } else {
+            standing
+        }
+    }
+
+    /// The upward speed that reaches the jump's height against `pull`.
+    pub(in crate::walker) fn jump_speed(&self, pull: Real, unit: Real) -> Real {
+        self.air.speed_to_reach(self.jump.height, if pull > 0.0 { pull } else { EARTH_GRAVITY * unit })
+    }
+
+    /// The hardest that it pushes for each kilogram of its `mass`, in m/s². `None` is as hard as it takes.
+    pub(in crate::walker) fn strength(&self, mass: Real) -> Option<Real> {
+        self.push.force.map(|force| force / mass).or(self.stride.acceleration)
     }
 }

@@ -12,7 +12,7 @@ use crate::{Error, check};
 pub struct StrideConfig {
     /// The speed along the ground at full throttle, in m/s. Default: 5.
     pub speed: Real,
-    /// In m/s². Times the mass, it is also the hardest that the walker can push. Default: 40.
+    /// In m/s². Unless [`PushConfig::force`](crate::PushConfig::force) is set, it also decides how hard the walker pushes. Default: 40.
     #[cfg_attr(feature = "serde", serde(with = "crate::stored::or_off"))]
     pub acceleration: Option<Real>,
     /// How quickly it sheds speed, its own or a shove's, in m/s². Default: 40.

@@ -122,10 +122,10 @@ impl<'a> Stance<'a> {
         is_near
     }
 
-    /// How far off it looks for things that move. A small walker needs no less, as the world is no slower for it.
+    /// How far off it looks for things that move.
     #[inline]
     pub fn mover_margin(&self) -> Real {
-        MOVER_MARGIN * self.unit.max(self.view.parameters.length_unit)
+        MOVER_MARGIN * self.outside_unit()
     }
 
     /// The furthest that a kinematic body near it will move in this tick, as seen from a frame at `platform`.
@@ -137,7 +137,7 @@ impl<'a> Stance<'a> {
             &self.column(self.feet, self.radius + margin, 0.0, self.height + margin).aabb(),
             |_, it| {
                 if let Some(body) = self.view.parent_of(it).filter(|body| body.is_kinematic()) {
-                    longest = longest.max(coming_move(body, self.feet, self.dt).0.distance(platform * self.dt));
+                    longest = longest.max(coming_move(self.view, body, self.feet).0.distance(platform * self.dt));
                 }
             },
         );

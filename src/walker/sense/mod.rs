@@ -8,8 +8,10 @@ mod colliders;
 mod edges;
 mod footing;
 mod lips;
+mod loads;
 mod nearby;
 mod open;
+mod pairs;
 mod platform;
 pub mod pushes;
 mod query;
@@ -23,10 +25,11 @@ mod volumes;
 
 pub use footing::{Barrier, GroundAnswer, footing_on_arrival};
 pub use lips::find_lip;
+pub use loads::{each_load_piece, has_loads, lift_for_loads, meets, reach_of};
 pub use open::{MOST_CLEARANCE, OpenSpace};
 pub use platform::{is_leap, motion_of, velocity_on_boarding};
 pub use query::{Footing, GroundQuery};
-use rapier3d::prelude::Vector;
+use rapier3d::prelude::{Real, Vector};
 pub use room::{can_grow_to, first_wall_along, has_room, is_in_mesh, is_in_solid, nearest_to_legs};
 use shortlist::Shortlist;
 use sleep::Sleep;
@@ -55,6 +58,13 @@ impl SenseCache {
         self.shortlist.expire();
     }
 
+    /// For time that passes in the world, beyond what passes for the walker.
+    pub fn pass_extra_time(&mut self, seconds: Real) {
+        self.open.hasten_look(seconds);
+        self.sleep.pass_time(seconds);
+        self.shortlist.pass_time(seconds);
+    }
+
     /// For a walker that is asleep on `ground`, with its feet held to `point`.
     pub fn fall_asleep(&mut self, stance: &Stance, ground: Underfoot<'_>, point: Vector) {
         // The record must not hold a change that the walker has yet to notice.
@@ -68,7 +78,10 @@ impl SenseCache {
     /// What a tick through the air at `velocity` must search for, unless the air is open.
     #[inline]
     pub fn scope_in_air(&mut self, stance: &Stance, velocity: Vector) -> Option<Scope> {
-        let only_walkers = self.open.is_air_clear(stance, velocity);
+        if stance.load_lift.is_some() {
+            self.open.go_without();
+        }
+        let only_walkers = stance.load_lift.is_none() && self.open.is_air_clear(stance, velocity);
         (!(only_walkers && self.open.is_alone_in_air())).then_some(Scope {
             walkers: true,
             only_walkers,

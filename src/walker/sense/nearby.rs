@@ -9,7 +9,7 @@ use super::underfoot::Underfoot;
 use crate::geometry::bounds::Bounds;
 use crate::math::turned;
 use crate::packed::packed;
-use crate::walker::config::marks::is_walker;
+use crate::walker::config::marks::{is_firm_walker, is_walker};
 use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::{Fingerprint, is_edited};
 use crate::world::integrator::coming_move;
@@ -121,7 +121,7 @@ impl Nearby {
 
 /// How fast `carrier` takes the walker along, unless it tilts too fast for that to be all that it does.
 fn steady_speed(stance: &Stance, carrier: &RigidBody) -> Option<Real> {
-    let (shift, turn) = coming_move(carrier, stance.feet, stance.dt);
+    let (shift, turn) = coming_move(stance.view, carrier, stance.feet);
     let is_steady = !stance.can_move(carrier) && stance.flatten(turn).length() <= GENTLE_TILT * stance.dt;
     is_steady.then(|| shift.length() * stance.inv_dt)
 }
@@ -133,7 +133,7 @@ fn is_other_sensor(stance: &Stance, collider: &Collider) -> bool {
 
 #[inline]
 fn is_left_to_solver(stance: &Stance, collider: &Collider) -> bool {
-    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider)
+    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider)
 }
 
 /// As its capsule's box would say, without the call through `dyn Shape`.

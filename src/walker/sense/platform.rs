@@ -32,7 +32,7 @@ pub fn motion_of(stance: &Stance, platform: Option<&RigidBody>, carried: Vector)
 }
 
 fn motion_of_body(stance: &Stance, platform: &RigidBody, carried: Vector) -> PlatformMotion {
-    let (shift, turn) = coming_move(platform, stance.feet, stance.dt);
+    let (shift, turn) = coming_move(stance.view, platform, stance.feet);
     let velocity = shift * stance.inv_dt + fall_of(stance, platform);
     let mut motion = PlatformMotion {
         velocity,

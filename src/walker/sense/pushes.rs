@@ -2,6 +2,8 @@
 
 use rapier3d::prelude::*;
 
+use super::loads::reach_of_loads;
+use super::pairs::{Pair, any_pair, each_pair};
 use super::stance::Stance;
 use crate::View;
 use crate::math::{rotate_about, sin_cos};
@@ -39,12 +41,12 @@ fn squeeze(stance: &Stance, old_speed_squared: Real, direction: Vector, speed: R
     let knee = stance.feet + stance.up * stance.knee;
     let mut impulse = 0.0;
     let mut fastest_squared: Real = 0.0;
-    for pair in stance.view.narrow_phase.contact_pairs_with(stance.collider) {
-        impulse += pair.total_impulse().dot(direction).abs();
-        if let Some(mover) = stance.mover(stance.body_of(other_in(pair, stance.collider))) {
+    each_pair(stance, |pair| {
+        impulse += pair.impulse().dot(direction).abs();
+        if let Some(mover) = stance.mover(pair.other.parent()) {
             fastest_squared = fastest_squared.max(mover.velocity_at_point(knee).length_squared());
         }
-    }
+    });
     let excess = speed - (old_speed_squared + fastest_squared).sqrt() - GENTLE_SPEED * stance.unit;
     // What the contacts cannot have done came from the game, and stands.
     excess.min(impulse / stance.body.mass()).max(0.0)
@@ -52,32 +54,54 @@ fn squeeze(stance: &Stance, old_speed_squared: Real, direction: Vector, speed: R
 
 /// The upward or downward speed that contacts gave the walker.
 pub fn lift(stance: &Stance) -> Real {
-    let pairs = stance.view.narrow_phase.contact_pairs_with(stance.collider);
-    pairs.map(|pair| pair.total_impulse().dot(stance.up).abs()).sum::<Real>() / stance.body.mass()
+    let mut impulse = 0.0;
+    each_pair(stance, |pair| impulse += pair.impulse().dot(stance.up).abs());
+    impulse / stance.body.mass()
 }
 
 /// The velocity that dynamic bodies gave the walker. One that has been put inside it is only being parted from it.
 pub fn push_from_bodies(stance: &Stance) -> Vector {
-    let is_pressing = |pair: &&ContactPair| {
-        stance.mover(stance.body_of(other_in(pair, stance.collider))).is_some_and(RigidBody::is_dynamic)
-            && pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist > -stance.radius)
-    };
-    let on_walker =
-        |pair: &ContactPair| pair.total_impulse() * if pair.collider1 == stance.collider { -1.0 } else { 1.0 };
-    stance.view.narrow_phase.contact_pairs_with(stance.collider).filter(is_pressing).map(on_walker).sum::<Vector>()
-        / stance.body.mass()
+    push_from(stance, |pair| {
+        stance.view.parent_of(pair.other).is_some_and(RigidBody::is_dynamic)
+            && pair.contacts.find_deepest_contact().is_some_and(|(_, contact)| contact.dist > -stance.radius)
+    })
+}
+
+/// The velocity that all contacts gave the walker.
+pub fn from_contacts(stance: &Stance) -> Vector {
+    push_from(stance, |_| true)
+}
+
+/// The most speed along the unit vector `way` that contacts can account for.
+pub fn explained(stance: &Stance, way: Vector) -> Real {
+    BUMP_MARGIN * from_contacts(stance).dot(way).max(0.0)
+}
+
+/// The level part of `push` that other walkers gave, unless the walker's `own` velocity leads into them.
+#[inline(never)]
+pub fn from_walkers(stance: &Stance, push: Vector, own: Vector) -> Option<Vector> {
+    if !is_felt(stance, push) {
+        return None;
+    }
+    let way = stance.flatten(push_from(stance, |pair| is_walker(pair.other, stance.view.bodies))).try_normalize()?;
+    (own.dot(way) > -NOISE_SPEED * stance.unit).then(|| way * push.dot(way).max(0.0))
+}
+
+fn push_from(stance: &Stance, counts: impl Fn(&Pair) -> bool) -> Vector {
+    let mut impulse = Vector::ZERO;
+    each_pair(stance, |pair| impulse += pair.impulse() * Real::from(counts(&pair)));
+    impulse / stance.body.mass()
 }
 
 /// The upward speed of a walker that was rising at `rise` and was given `lift`. Another walker's head cannot throw it.
 #[inline]
 pub fn rise_after(stance: &Stance, rise: Real, lift: Real) -> Real {
     let fastest = rise.max(STEP_SPEED * stance.unit);
-    let is_boost = |pair: &ContactPair| {
-        let other = stance.view.colliders.get(other_in(pair, stance.collider));
-        BUMP_MARGIN * pair.total_impulse().dot(stance.up).abs() > lift * stance.body.mass()
-            && other.is_some_and(|other| is_walker(other, stance.view.bodies))
+    let is_boost = |pair: &Pair| {
+        BUMP_MARGIN * pair.impulse().dot(stance.up).abs() > lift * stance.body.mass()
+            && is_walker(pair.other, stance.view.bodies)
     };
-    let is_thrown = rise + lift > fastest && stance.view.narrow_phase.contact_pairs_with(stance.collider).any(is_boost);
+    let is_thrown = rise + lift > fastest && any_pair(stance, is_boost);
     if is_thrown { fastest } else { rise + lift }
 }
 
@@ -86,19 +110,17 @@ pub fn rise_after(stance: &Stance, rise: Real, lift: Real) -> Real {
 /// The walker finds a real ceiling or slope for itself, so it loses nothing by ignoring that.
 #[inline]
 pub fn is_from_seam(stance: &Stance, rise: Real, lift: Real) -> bool {
-    let is_snag = |pair: &ContactPair| {
-        let impulse = pair.total_impulse();
+    let is_snag = |pair: &Pair| {
+        let impulse = pair.impulse();
         let along_up = impulse.dot(stance.up).abs();
         let is_firm_mesh = |other: &Collider| {
             other.shape().as_trimesh().is_some() && !stance.mover(other.parent()).is_some_and(RigidBody::is_dynamic)
         };
         BUMP_MARGIN * along_up > lift.abs() * stance.body.mass()
             && along_up < SEAM_LEAN * impulse.length()
-            && stance.view.colliders.get(other_in(pair, stance.collider)).is_some_and(is_firm_mesh)
+            && is_firm_mesh(pair.other)
     };
-    rise > 0.0
-        && lift < -NOISE_SPEED * stance.unit
-        && stance.view.narrow_phase.contact_pairs_with(stance.collider).any(is_snag)
+    rise > 0.0 && lift < -NOISE_SPEED * stance.unit && any_pair(stance, is_snag)
 }
 
 /// Whether an upward `push` came from the game. The capsule's round bottom turns bumps into lift too.
@@ -110,24 +132,17 @@ pub fn is_launch(stance: &Stance, push: Real) -> bool {
 
 /// A level velocity that is this walker's own, if it is right inside another one.
 pub fn way_out_of_walker(stance: &Stance) -> Option<Vector> {
-    let is_inside = |pair: &ContactPair| {
+    let is_inside = |pair: &Pair| {
         let is_end_to_end = |(manifold, contact): (&ContactManifold, &Contact)| {
             manifold.data.normal.dot(stance.up).abs() > SAME_WAY && contact.dist < -stance.tolerance()
         };
-        let other = stance.view.colliders.get(other_in(pair, stance.collider));
-        other.is_some_and(|other| is_walker(other, stance.view.bodies))
-            && pair.find_deepest_contact().is_some_and(is_end_to_end)
+        is_walker(pair.other, stance.view.bodies) && pair.contacts.find_deepest_contact().is_some_and(is_end_to_end)
     };
     let (index, _) = stance.handle.into_raw_parts();
     let way = || {
         rotate_about(stance.up.any_orthonormal_vector(), stance.up, sin_cos(GOLDEN_ANGLE * (index % WAYS_OUT) as Real))
     };
-    stance
-        .view
-        .narrow_phase
-        .contact_pairs_with(stance.collider)
-        .any(is_inside)
-        .then(|| way() * (STEP_SPEED * stance.unit))
+    any_pair(stance, is_inside).then(|| way() * (STEP_SPEED * stance.unit))
 }
 
 /// Whether `push` is worth looking into.
@@ -138,12 +153,12 @@ pub fn is_felt(stance: &Stance, push: Vector) -> bool {
 
 /// Adds what the solver stopped the walker at, or pushed it with. Walkers and hooked walls are met in no other way.
 pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
-    let Stance { view, body, collider, .. } = *stance;
-    for pair in view.narrow_phase.contact_pairs_with(collider) {
-        for manifold in pair.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
+    let Stance { view, body, .. } = *stance;
+    each_pair(stance, |Pair { contacts, is_walker_first, other_handle, other }| {
+        let is_on_capsule = [contacts.collider1, contacts.collider2].contains(&stance.collider);
+        for manifold in contacts.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
             let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };
-            let Some(other) = view.colliders.get(other_in(pair, collider)) else { continue };
-            let (in_world, part, local_point, local_normal) = match pair.collider1 == collider {
+            let (in_world, part, local_point, local_normal) = match is_walker_first {
                 true => (-manifold.data.normal, manifold.subshape_pos2(), contact.local_p2, manifold.local_n2),
                 false => (manifold.data.normal, manifold.subshape_pos1(), contact.local_p1, manifold.local_n1),
             };
@@ -152,29 +167,33 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
             let mut point = pose * local_point;
             let mut normal = pose.rotation * local_normal;
             if is_walker(other, view.bodies) {
+                normal = in_world;
                 let height =
-                    (point - stance.feet + in_world * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
-                (point, normal) = (stance.feet + stance.up * height - in_world * stance.radius, in_world);
+                    (point - stance.feet + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
+                point = if is_on_capsule { stance.feet + stance.up * height - normal * stance.radius } else { point };
             }
-            let mut hit = WalkerHit { collider: other_in(pair, collider), point, normal, speed: 0.0 };
+            let mut hit = WalkerHit { collider: other_handle, point, normal, speed: 0.0 };
             if !earlier.include(view, &hit) {
                 hit.speed = closing_speed(view, body, &hit, manifold);
             }
             add_hit(hits, hit);
         }
-    }
+    });
 }
 
 /// The hit of a taller walker's legs, if they explain `push`. They shove by an impulse, and so leave no contact.
 #[cold]
 pub fn hit_by_legs(stance: &Stance, push: Vector) -> Option<WalkerHit> {
-    let reach = stance.radius + push.length() * stance.dt + stance.tolerance();
+    let width = stance.radius.max(reach_of_loads(stance));
+    let reach = width + push.length() * stance.dt + stance.tolerance();
     let region = stance.column(stance.feet, reach, 0.0, TALLEST_LEGS * stance.unit).aabb();
     let mut legs = None;
     stance.each_collider_in(&region, |collider, other| {
         let normal = stance.flatten(stance.feet - other.position().translation).normalize_or_zero();
         if is_walker(other, stance.view.bodies) && stance.collides(other) && normal.dot(push) > 0.0 {
-            let point = stance.feet + stance.up * stance.knee - normal * stance.radius;
+            let its_radius = other.shape().as_capsule().map_or(0.0, |capsule| capsule.radius);
+            let gap = normal.dot(stance.feet - other.position().translation) - its_radius;
+            let point = stance.feet + stance.up * stance.knee - normal * gap.clamp(stance.radius, width);
             legs = Some(WalkerHit { collider, point, normal, speed: normal.dot(push) });
         }
     });
@@ -195,8 +214,4 @@ fn closing_speed(view: &View<'_>, body: &RigidBody, hit: &WalkerHit, manifold: &
     }
     let its_velocity = other.map_or(Vector::ZERO, |other| other.velocity_at_point(hit.point));
     stopped + (its_velocity - body.linvel()).dot(hit.normal).max(0.0)
-}
-
-fn other_in(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {
-    if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
 }

@@ -16,7 +16,7 @@ pub(super) const STEEPEST_GRADIENT: Real = 2.0;
 const TICKS_OF_HOLD: Real = 2.0;
 /// Feet that lag above their ground by more than this share of the snap distance reach that much less far. Otherwise
 /// they would float down a cliff of ledges.
-const MOST_LAG: Real = 0.5;
+const MOST_LAG: Real = 1.0;
 
 /// A surface under the feet.
 #[derive(Clone, Copy)]
@@ -138,7 +138,7 @@ impl GroundQuery {
             return self.follows_down_to(stance, footing);
         }
         let shift =
-            stance.mover(footing.body).map(|body| coming_move(body, stance.feet + footing.contact, stance.dt).0);
+            stance.mover(footing.body).map(|body| coming_move(stance.view, body, stance.feet + footing.contact).0);
         let lift = (shift.unwrap_or_default() - self.platform_velocity * stance.dt).dot(stance.up);
         let is_closing = (self.velocity * stance.dt - stance.up * (self.drop + lift)).dot(footing.normal) <= 0.0;
         // A flight that will not take the feet out of the ground might as well end here.

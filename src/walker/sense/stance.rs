@@ -49,6 +49,17 @@ pub struct Stance<'a> {
     pub slope_tan: Real,
     /// Whether it takes in what the game has edited since the last step, which rapier's index does not show yet.
     pub sees_edits: bool,
+    /// There is none unless something solid is fixed to it, besides its capsule.
+    pub load_lift: Option<LoadLift>,
+}
+
+/// How a walker stands clear of its ground, so that its loads do not scrape on stairs and slopes.
+#[derive(Clone, Copy)]
+pub struct LoadLift {
+    /// How much longer its legs are taken to be.
+    pub extra: Real,
+    /// The least that its body must rise in this tick.
+    pub least_rise: Real,
 }
 
 impl<'a> Stance<'a> {
@@ -80,6 +91,7 @@ impl<'a> Stance<'a> {
             slope_cos: build.constants().slope_cos,
             slope_tan: build.constants().slope_tan,
             sees_edits: false,
+            load_lift: None,
         }
     }
 
@@ -95,6 +107,18 @@ impl<'a> Stance<'a> {
 
     pub fn with_size(self, size: Size) -> Self {
         Self { unit: size.unit, height: size.height, radius: size.radius, knee: size.knee(), step: size.step, ..self }
+    }
+
+    /// With its body where it is, and its feet lower.
+    pub fn with_load_lift(self, lift: LoadLift) -> Self {
+        let LoadLift { extra, .. } = lift;
+        Self {
+            feet: self.feet - self.up * extra,
+            knee: self.knee + extra,
+            height: self.height + extra,
+            load_lift: Some(lift),
+            ..self
+        }
     }
 
     /// The level part of `vector`.
@@ -141,6 +165,12 @@ impl<'a> Stance<'a> {
     #[inline]
     pub fn half_width(&self) -> Real {
         self.radius.max(self.knee / 2.0)
+    }
+
+    /// The unit for what other things do. They are no slower for a small walker.
+    #[inline]
+    pub fn outside_unit(&self) -> Real {
+        self.unit.max(self.view.parameters.length_unit)
     }
 
     pub fn foot_radius(&self) -> Real {

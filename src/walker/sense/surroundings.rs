@@ -10,7 +10,7 @@ use super::stance::Stance;
 use crate::geometry::column::{Column, Span};
 use crate::geometry::piece::{Piece, each_piece, each_piece_among, is_one_sided};
 use crate::geometry::ray::Hit;
-use crate::walker::config::marks::is_walker;
+use crate::walker::config::marks::{is_firm_walker, is_walker};
 use crate::walker::config::tolerances::LEAST_LEAN;
 
 /// With more colliders near than this, each question finds them again.
@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
 /// What to gather besides the usual.
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
-    /// Those that it [overlooks](Stance::overlooks) are gathered in any case.
+    /// Firm ones, and those that it [overlooks](Stance::overlooks), are gathered in any case.
     pub walkers: bool,
     /// Whether nothing else is known to be in the way.
     pub only_walkers: bool,
@@ -142,7 +142,7 @@ impl<'a> Surroundings<'a> {
     }
 
     #[inline]
-    pub(super) fn gather(&mut self, region: &Column) {
+    pub fn gather(&mut self, region: &Column) {
         let Self { stance, scope, sources, overflowed, .. } = self;
         find_sources(stance, region, *scope, &mut |source| *overflowed |= sources.try_push(*source).is_err());
     }
@@ -255,7 +255,11 @@ impl<'a> Surroundings<'a> {
 fn find_sources<'a>(stance: &Stance<'a>, region: &Column, scope: Scope, visit: &mut dyn FnMut(&Source<'a>)) {
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, stance.view.bodies);
-        let is_wanted = if is_walker { scope.walkers || stance.overlooks(collider) } else { !scope.only_walkers };
+        let is_wanted = if is_walker {
+            scope.walkers || is_firm_walker(collider) || stance.overlooks(collider)
+        } else {
+            !scope.only_walkers
+        };
         if is_wanted && stance.senses(handle, collider) {
             let mover = stance.mover(collider.parent());
             let is_dynamic = mover.is_some_and(|body| stance.can_move(body));

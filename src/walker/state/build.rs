@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use crate::math::{closed_share, is_zero, sin_cos, turned};
 use crate::walker::config::marks::is_foreign;
 use crate::walker::config::tolerances::TOLERANCE;
-use crate::walker::config::{Size, WalkerConfig};
+use crate::walker::config::{PaceConfig, Size, WalkerConfig};
 use crate::{Error, View};
 
 /// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.
@@ -34,6 +34,8 @@ pub struct Constants {
     /// Of the steepest walkable slope.
     pub slope_cos: Real,
     pub slope_tan: Real,
+    /// Whether its pace is the same whichever way it goes.
+    pub has_even_pace: bool,
 }
 
 impl Build {
@@ -73,7 +75,13 @@ impl Build {
         if self.constants.dt != dt {
             let (slope_sin, slope_cos) = sin_cos(self.config.ground.slope_limit + SLOPE_MARGIN);
             let turn_share = closed_share(self.config.turn.gain, dt);
-            self.constants = Constants { dt, turn_share, slope_cos, slope_tan: slope_sin / slope_cos };
+            self.constants = Constants {
+                dt,
+                turn_share,
+                slope_cos,
+                slope_tan: slope_sin / slope_cos,
+                has_even_pace: self.config.pace == PaceConfig::default(),
+            };
         }
     }
 

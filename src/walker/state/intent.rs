@@ -16,6 +16,13 @@ pub fn is_speed_scale(factor: Real) -> bool {
     (0.0..=LARGEST_SPEED_SCALE).contains(&factor)
 }
 
+/// Beyond this a tick would be too long to be of use.
+const LARGEST_TIME_SCALE: Real = 10.0;
+
+fn is_time_scale(factor: Real) -> bool {
+    (0.0..=LARGEST_TIME_SCALE).contains(&factor)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Intent {
     steering: Steering,
@@ -26,10 +33,15 @@ pub struct Intent {
     was_teleported: bool,
     /// A bit for each [`Setter`] whose last value was refused.
     refused: u16,
+    /// Unless it is 1.
+    time_scale: Option<Real>,
+    /// The game's way up, while an ability has put another in its place.
+    game_up: Option<Vector>,
 }
 
-packed!(struct Intent { steering, gravity, speed_scale, launch, was_teleported, refused }
-    if |intent| is_speed_scale(intent.speed_scale));
+packed!(struct Intent { steering, gravity, speed_scale, launch, was_teleported, refused, time_scale since 4 or None, game_up since 4 or None }
+    if |intent| is_speed_scale(intent.speed_scale) && intent.time_scale.is_none_or(is_time_scale)
+        && intent.game_up.is_none_or(Vector::is_normalized));
 
 impl Default for Intent {
     fn default() -> Self {
@@ -40,6 +52,8 @@ impl Default for Intent {
             launch: None,
             was_teleported: false,
             refused: 0,
+            time_scale: None,
+            game_up: None,
         }
     }
 }
@@ -86,6 +100,32 @@ impl Intent {
         if self.accept(Setter::SpeedScale, is_speed_scale(factor)) {
             self.speed_scale = factor;
         }
+    }
+
+    #[inline]
+    pub fn time_scale(&self) -> Option<Real> {
+        self.time_scale
+    }
+
+    pub fn set_time_scale(&mut self, factor: Real) {
+        if self.accept(Setter::TimeScale, is_time_scale(factor)) {
+            self.time_scale = (factor != 1.0).then_some(factor);
+        }
+    }
+
+    /// Takes the game's new way `up`, and returns whether that is in force now.
+    pub fn note_game_up(&mut self, up: Vector) -> bool {
+        self.game_up = self.game_up.and(Some(up));
+        self.game_up.is_none()
+    }
+
+    /// The way up for a tick in which an ability has `ordered` one or not, unless that stays the `present` one.
+    #[inline]
+    pub fn choose_up(&mut self, ordered: Option<Vector>, present: Vector) -> Option<Vector> {
+        if ordered.is_some() {
+            self.game_up.get_or_insert(present);
+        }
+        ordered.or_else(|| self.game_up.take())
     }
 
     pub fn launch(&mut self, velocity: Vector) {
@@ -181,7 +221,7 @@ impl Setter {
     /// Those that act once, and so are reported once.
     const MOMENTARY: [Self; 3] = [Self::KnockBack, Self::Launch, Self::MoveBy];
     /// Those that are reported until they are given a good value.
-    const LASTING: [Self; 3] = [Self::Up, Self::Gravity, Self::SpeedScale];
+    const LASTING: [Self; 4] = [Self::Up, Self::Gravity, Self::SpeedScale, Self::TimeScale];
 
     fn bit(self) -> u16 {
         1 << self as u16
@@ -201,6 +241,7 @@ impl Setter {
             Self::Launch => ("launch", "finite"),
             Self::MoveBy => ("move_by", "finite"),
             Self::SpeedScale => ("set_speed_scale", SPEED_SCALES),
+            Self::TimeScale => ("set_time_scale", "from 0 to 10"),
         };
         Error::InvalidIntent { setter, allowed }
     }

@@ -4,7 +4,7 @@ use rapier3d::prelude::Real;
 
 use crate::math::greater;
 use crate::packed::packed;
-use crate::walker::config::JumpConfig;
+use crate::walker::config::{JumpConfig, WalkerConfig};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Jump {
@@ -26,9 +26,29 @@ enum Rise {
     WhileHeld,
     /// An ability made this jump, so the button does not cut it short.
     Full,
+    /// It is past the top, and has yet to land.
+    Descending,
 }
 
-packed!(enum Rise { 0 => Over, 1 => WhileHeld, 2 => Full });
+packed!(enum Rise { 0 => Over, 1 => WhileHeld, 2 => Full, 3 => Descending });
+
+/// How many times harder gravity pulls above, within and below `apex_speed` of no vertical speed.
+#[derive(Clone, Copy)]
+pub struct GravityFactors {
+    pub rising: Real,
+    pub at_apex: Real,
+    pub falling: Real,
+    pub apex_speed: Real,
+}
+
+impl GravityFactors {
+    pub const PLAIN: Self = Self { rising: 1.0, at_apex: 1.0, falling: 1.0, apex_speed: 0.0 };
+
+    /// No more down than up. A swing would otherwise gain height each time.
+    pub fn for_swing(self) -> Self {
+        Self { falling: self.falling.min(self.rising), ..self }
+    }
+}
 
 impl Jump {
     #[inline]
@@ -49,13 +69,18 @@ impl Jump {
     }
 
     pub fn is_rising(&self) -> bool {
-        self.rise != Rise::Over
+        matches!(self.rise, Rise::WhileHeld | Rise::Full)
     }
 
-    /// How many times harder gravity pulls on the way up. Letting go of the button cuts a jump short.
+    /// Letting go of the button cuts a jump short.
     #[inline]
-    pub fn gravity_factor(&self, config: &JumpConfig) -> Real {
-        if self.rise == Rise::WhileHeld && !self.is_held { config.release_gravity_factor } else { 1.0 }
+    pub fn gravity_factors(&self, config: &WalkerConfig) -> GravityFactors {
+        let air = &config.air;
+        let is_cut_short = self.rise == Rise::WhileHeld && !self.is_held;
+        let rising = air.rise_gravity_factor * if is_cut_short { config.jump.release_gravity_factor } else { 1.0 };
+        let has_apex = self.rise == Rise::Full || (self.rise != Rise::Over && self.is_held);
+        let apex_speed = if has_apex { air.apex_speed } else { 0.0 };
+        GravityFactors { rising, at_apex: air.apex_gravity_factor, falling: air.fall_gravity_factor, apex_speed }
     }
 
     pub fn was_from_air(&self) -> bool {
@@ -104,11 +129,11 @@ impl Jump {
         self.air_jumps_used = 0;
     }
 
-    /// A jump is over once it has stopped going up.
+    /// Notes when a jump has stopped going up.
     #[inline]
     pub fn note_vertical_speed(&mut self, speed: Real) {
-        if speed <= 0.0 {
-            self.rise = Rise::Over;
+        if speed <= 0.0 && self.is_rising() {
+            self.rise = Rise::Descending;
         }
     }
 

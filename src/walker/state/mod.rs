@@ -7,6 +7,7 @@ mod intent;
 mod jump;
 mod motor;
 mod orders;
+mod pace;
 mod posture;
 mod report;
 mod reported;
@@ -19,9 +20,11 @@ pub use build::Build;
 use dash::Dash;
 pub use hits::{HitList, Hits, add_hit};
 pub use intent::{Intent, SPEED_SCALES, is_speed_scale};
+pub use jump::GravityFactors;
 use jump::Jump;
 pub use motor::{Motor, PlatformMotion};
 pub use orders::{Frame, JumpOrder, Orders};
+pub use pace::Pace;
 use posture::Posture;
 pub use report::Activity;
 use report::Report;
@@ -45,16 +48,17 @@ pub struct Memory {
     pub stun: Stun,
     pub root_motion: RootMotion,
     pub report: Report,
+    pub pace: Pace,
 }
 
-packed!(struct Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report });
+packed!(struct Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report, pace since 4 or Pace::default() });
 
 impl Memory {
     /// Whether no press is waiting, no timer is running and nothing is to be reported, so that a sleeper may skip a
     /// tick. `crouch` is an ability's order.
     #[inline]
     pub fn is_idle(&self, crouch: Option<bool>) -> bool {
-        let Self { intent, motor: _, support, jump, dash, posture, stun, root_motion, report } = self;
+        let Self { intent, motor: _, support, jump, dash, posture, stun, root_motion, report, pace: _ } = self;
         intent.is_idle()
             && support.is_steady()
             && !jump.is_wanted()

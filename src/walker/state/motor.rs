@@ -47,10 +47,15 @@ pub struct Motor {
     platform_is_commanded_early: bool,
     /// Whether the platform seemed to leap in the last tick.
     platform_leapt: bool,
+    /// What its time scale added to the last plan's velocity. All the rest are in its own time.
+    retimed: Vector,
+    /// The time scale of the last step, unless that was 1.
+    step_scale: Option<Real>,
 }
 
 packed!(struct Motor {
-    own, vertical, platform, drift, planned, expected, is_blown, is_coasting, platform_is_commanded_early, platform_leapt
+    own, vertical, platform, drift, planned, expected, is_blown, is_coasting, platform_is_commanded_early, platform_leapt,
+    retimed since 4 or Vector::ZERO, step_scale since 4 or None
 });
 
 impl Motor {
@@ -97,7 +102,7 @@ impl Motor {
 
     /// How it moved through the world in the last step.
     pub fn world_velocity(&self, body: &RigidBody) -> Vector {
-        self.platform + self.planned + self.push_on(body)
+        self.platform + self.planned + self.retimed + self.push_on(body)
     }
 
     /// Takes in the level part of `push`, and returns the level velocity that the walker really had over its ground.
@@ -223,8 +228,39 @@ impl Motor {
     pub fn commit(&mut self, integrator: &Integrator<'_>, velocity: Vector, swing: Vector) -> Vector {
         let linvel = integrator.linvel_for(velocity + swing);
         self.planned = velocity - self.platform;
+        (self.retimed, self.step_scale) = (Vector::ZERO, None);
         self.expected = integrator.linvel_after(linvel);
         linvel
+    }
+
+    /// Like [`commit`](Self::commit), for a `velocity` in the world's time that takes the place of one in its own.
+    pub fn recommit(&mut self, integrator: &Integrator<'_>, velocity: Vector, swing: Vector, scale: Real) -> Vector {
+        let in_own_time = self.planned;
+        let linvel = self.commit(integrator, velocity, swing);
+        self.step_scale = Some(scale);
+        self.retimed = std::mem::replace(&mut self.planned, in_own_time) - in_own_time;
+        linvel
+    }
+
+    /// Makes the push on `body` seem greater by `extra`.
+    pub fn add_push(&mut self, extra: Vector) {
+        self.expected -= extra;
+    }
+
+    #[inline]
+    pub fn step_scale(&self) -> Option<Real> {
+        self.step_scale
+    }
+
+    /// Keeps a `push` for the next tick, which does not move it in this one.
+    pub fn put_off(&mut self, push: Vector) {
+        self.add_push(push);
+        self.retimed -= push;
+    }
+
+    /// The part of its drift that is a belt's.
+    pub fn belt(&self) -> Vector {
+        if self.is_blown { Vector::ZERO } else { self.drift }
     }
 
     /// Notes that the body will sleep through the step, and so gain no speed.
@@ -243,6 +279,6 @@ impl Motor {
         let expected = body.linvel() - self.expected;
         // A body that was asleep or newly placed had not been planned for.
         let velocity = if expected == Vector::ZERO { expected } else { integrator.mean_before(expected) };
-        Self { planned: velocity - self.platform, expected, ..self }
+        Self { planned: velocity - self.platform - self.retimed, expected, ..self }
     }
 }

@@ -15,6 +15,11 @@ pub struct Orders {
     /// In place of the crouch button.
     pub crouch: Option<bool>,
     pub launch: Option<Vector>,
+    /// Its velocity relative to its ground, and an acceleration on top of that, in place of steering.
+    pub velocity: Option<Vector>,
+    pub acceleration: Option<Vector>,
+    pub gravity: Option<Vector>,
+    pub up: Option<Vector>,
     pub fall_limit: Option<Real>,
     /// A velocity to move at in three dimensions, relative to `frame`.
     pub free_velocity: Option<Vector>,
@@ -46,6 +51,10 @@ impl Orders {
         jump: None,
         crouch: None,
         launch: None,
+        velocity: None,
+        acceleration: None,
+        gravity: None,
+        up: None,
         fall_limit: None,
         free_velocity: None,
         frame: None,

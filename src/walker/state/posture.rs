@@ -1,5 +1,8 @@
 //! How tall a walker is: standing, crouched, or kept smaller for lack of room.
 
+use rapier3d::prelude::Real;
+
+use crate::math::within;
 use crate::packed::packed;
 use crate::walker::config::tolerances::CRUSH_DEPTH;
 use crate::walker::config::{Size, WalkerConfig};
@@ -12,9 +15,14 @@ pub struct Posture {
     kept_sizes: Option<[Size; 2]>,
     /// Whether a ceiling has forced them on it.
     is_squashed: bool,
+    /// How far it has drawn its feet up in this flight, once it may.
+    tuck: Option<Real>,
 }
 
-packed!(struct Posture { is_crouch_held, is_crouching, kept_sizes, is_squashed });
+packed!(struct Posture { is_crouch_held, is_crouching, kept_sizes, is_squashed, tuck since 4 or None });
+
+/// How long it takes to draw the feet up or let them down, in seconds.
+const TUCK_TIME: Real = 0.2;
 
 impl Posture {
     pub fn set_button(&mut self, held: bool) {
@@ -73,6 +81,21 @@ impl Posture {
         };
         let choice = choices.into_iter().flatten().find(|choice| is_sound(choice) && fits(choice.size(config)));
         choice.inspect(|choice| *self = *choice).is_some()
+    }
+
+    /// For a tick in the air. Returns how fast the feet rise by being drawn up, which is no part of the flight.
+    pub fn tuck_feet(&mut self, config: &WalkerConfig, is_jumping: bool, dt: Real) -> Real {
+        // One that crawls off a ledge has its feet drawn up already.
+        let Some(tuck) = self.tuck.or((is_jumping || !self.is_crouching).then_some(0.0)) else { return 0.0 };
+        let full = self.size_when(false, config).height - self.size_when(true, config).height;
+        let change = within(if self.is_crouching { full } else { 0.0 } - tuck, full * dt / TUCK_TIME);
+        self.tuck = Some(tuck + change);
+        change / dt
+    }
+
+    #[inline]
+    pub fn end_flight(&mut self) {
+        self.tuck = None;
     }
 
     /// Keeps the sizes that it has under `config`, although its settings change.

@@ -154,6 +154,6 @@ fn place_among_unforced(state: WalkerState) -> Option<u8> {
         Falling => Some(4),
         Landing => Some(5),
         Sliding => Some(6),
-        Dashing | Stunned | Climbing | Hanging | Mantling | WallSliding | Swimming | Flying | Custom => None,
+        Dashing | Stunned | Climbing | Hanging | Mantling | WallSliding | Swimming | Flying | Custom | Own(_) => None,
     }
 }

@@ -42,6 +42,8 @@ pub enum WalkerState {
     Flying,
     /// Moved by a game's own [`Ability`](crate::Ability), which can say more.
     Custom,
+    /// Likewise, for a game that has several such states. The number means what the game likes.
+    Own(u8),
 }
 
 packed!(enum WalkerState {
@@ -61,6 +63,7 @@ packed!(enum WalkerState {
     13 => Swimming,
     14 => Flying,
     15 => Custom,
+    16 => Own(number),
 });
 
 /// Something that happened to a walker in one update.
@@ -98,6 +101,35 @@ pub enum WalkerEvent {
     },
     /// Its [`Navigator`](crate::Navigator) reached its goal, or a stop on its patrol.
     Arrived,
+    /// It caught a ledge or a ladder from the air.
+    #[non_exhaustive]
+    Caught {
+        /// How fast it was passing that, in m/s.
+        impact_speed: Real,
+    },
+}
+
+/// For an [`Ability`](crate::Ability) to [announce](crate::Movement::announce).
+impl WalkerEvent {
+    /// [`Landed`](Self::Landed).
+    pub fn landed(impact_speed: Real) -> Self {
+        Self::Landed { impact_speed }
+    }
+
+    /// [`Splashed`](Self::Splashed).
+    pub fn splashed(impact_speed: Real) -> Self {
+        Self::Splashed { impact_speed }
+    }
+
+    /// [`Caught`](Self::Caught).
+    pub fn caught(impact_speed: Real) -> Self {
+        Self::Caught { impact_speed }
+    }
+
+    /// [`StateChanged`](Self::StateChanged). A walker announces the changes that come of a claim by itself.
+    pub fn state_changed(from: WalkerState, to: WalkerState) -> Self {
+        Self::StateChanged { from, to }
+    }
 }
 
 packed!(enum WalkerEvent {
@@ -109,6 +141,7 @@ packed!(enum WalkerEvent {
     5 => JumpedOff,
     6 => Splashed { impact_speed },
     7 => Arrived,
+    8 => Caught { impact_speed },
 });
 
 /// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.

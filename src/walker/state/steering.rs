@@ -82,6 +82,12 @@ impl Steering {
         if stick.is_finite() { Self::Tank(stick) } else { Self::Refused(Setter::Tank) }
     }
 
+    /// A game that aims the walker has allowed for its platform's turn.
+    #[inline]
+    pub fn is_aimed_by_game(&self) -> bool {
+        matches!(self, Self::FirstPerson { .. })
+    }
+
     /// This steering changed to a lock on `target`, which keeps its range if the target has moved by no more than
     /// `reach`.
     pub fn locked_on(self, target: Target, stick: Stick, reach: Real) -> Self {
@@ -119,6 +125,7 @@ pub enum Setter {
     MoveBy,
     SpeedScale,
     FirstPerson,
+    TimeScale,
 }
 
 packed!(enum Setter {
@@ -133,4 +140,5 @@ packed!(enum Setter {
     8 => MoveBy,
     9 => SpeedScale,
     10 => FirstPerson,
+    11 => TimeScale,
 });

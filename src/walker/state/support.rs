@@ -128,6 +128,11 @@ impl Support {
         matches!(self.held_by, HeldBy::Ground(_) | HeldBy::Wedge(_))
     }
 
+    #[inline]
+    pub fn is_in_air(&self) -> bool {
+        matches!(self.held_by, HeldBy::Nothing { .. })
+    }
+
     /// Whether it has lost its footing so lately that the game is not told.
     #[inline]
     pub fn is_in_grace(&self) -> bool {

@@ -21,6 +21,8 @@ pub struct Handling<'a> {
     pub turn_share: Real,
     /// Its speed at full throttle, with every scale applied.
     pub top_speed: Real,
+    /// In m/s². It is not the one in its settings while it pushes something.
+    pub acceleration: Option<Real>,
     pub dt: Real,
 }
 
@@ -56,7 +58,9 @@ pub enum Grip {
     Steep {
         downhill: Vec2,
     },
-    Air,
+    Air {
+        braking: Option<Real>,
+    },
     /// The air after a launch, which steering bends but does not brake.
     Coasting,
 }
@@ -74,6 +78,7 @@ pub struct Course {
     pub new_facing: Option<Vec2>,
     /// A direction whose share of the acceleration comes first.
     pub priority: Option<Vec2>,
+    pub is_pivot: bool,
 }
 
 impl Course {
@@ -104,13 +109,30 @@ impl Course {
     fn along_facing(yaw: Real, speed: Real, heading: Vec2) -> Self {
         let (sin, cos) = sin_cos(yaw);
         let new_facing = Vec2::new(cos, sin);
-        Self { yaw, velocity: new_facing * speed, heading, new_facing: Some(new_facing), priority: None }
+        Self {
+            yaw,
+            velocity: new_facing * speed,
+            heading,
+            new_facing: Some(new_facing),
+            priority: None,
+            is_pivot: false,
+        }
     }
 
     #[inline]
     fn sideways(yaw: Real, direction: Vec2, handling: &Handling) -> Self {
         let heading = direction.clamp_length_max(1.0);
         Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
+    }
+
+    /// The same turn, but with the travel straight along the stick.
+    pub fn pivoted(self) -> Self {
+        Self {
+            velocity: self.heading.normalize_or_zero() * self.velocity.length(),
+            new_facing: None,
+            is_pivot: true,
+            ..self
+        }
     }
 
     /// Whether the stick is tilted.
@@ -135,7 +157,8 @@ impl Course {
                 let change = self.change_from(velocity, in_air);
                 velocity + change - downhill * change.dot(downhill).min(0.0)
             }
-            Grip::Air => velocity + self.change_from(velocity, in_air),
+            Grip::Air { braking: None } => velocity + self.change_from(velocity, in_air),
+            Grip::Air { braking: Some(braking) } => self.in_air_braking_by(velocity, in_air, braking * handling.dt),
             Grip::Coasting => {
                 let bent = drawn_along(velocity.extend(0.0), self.velocity.extend(0.0), in_air).truncate();
                 bent.clamp_length_max(velocity.length().max(handling.top_speed))
@@ -143,11 +166,24 @@ impl Course {
         }
     }
 
+    /// Steering changes `velocity` by up to `limit`. Unless the stick points back, only `braking` takes speed off.
+    fn in_air_braking_by(&self, velocity: Vec2, limit: Option<Real>, braking: Real) -> Vec2 {
+        let (speed, wanted) = (velocity.length(), self.velocity.length());
+        if wanted >= speed || self.velocity.dot(velocity) < 0.0 {
+            return velocity + self.change_from(velocity, limit);
+        }
+        let way = self.velocity.normalize_or(velocity / speed);
+        let turn = way * speed - velocity;
+        let bent = velocity + limit.map_or(turn, |limit| turn.clamp_length_max(limit * wanted / speed));
+        bent.normalize_or_zero() * greater(speed - braking, wanted)
+    }
+
     #[inline(always)]
     fn on_firm_ground(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
         let velocity = self.carried_round_turn(velocity, handling);
-        let is_slowing = self.velocity.length_squared() < velocity.length_squared();
-        let limit = if is_slowing { handling.stride.braking } else { handling.stride.acceleration };
+        let is_slowing = self.velocity.length_squared() < velocity.length_squared()
+            || (self.is_pivot && self.velocity.dot(velocity) < 0.0);
+        let limit = if is_slowing { handling.stride.braking } else { handling.acceleration };
         velocity + self.change_from(velocity, limit.map(|limit| limit * handling.dt))
     }
 
@@ -177,8 +213,19 @@ impl Course {
     }
 }
 
+/// The unit vector that `steering` travels along, or else straight ahead.
+pub fn way_of(steering: &Steering, axes: &LevelAxes) -> Vec2 {
+    let way = match *steering {
+        Steering::Strafe { direction, .. } | Steering::FirstPerson { direction, .. } => axes.project(direction),
+        Steering::Tank(stick) => Vec2::X * stick.y(),
+        Steering::LockOn { stick, .. } => Vec2::new(stick.y(), -stick.x()),
+        Steering::Walk(_) | Steering::Released | Steering::Refused(_) => Vec2::X,
+    };
+    way.normalize_or(Vec2::X)
+}
+
 /// The angle from the facing to `direction`, the short way.
 #[inline]
-fn angle_to(direction: Vec2) -> Option<Real> {
+pub fn angle_to(direction: Vec2) -> Option<Real> {
     (direction.length_squared() >= NO_DIRECTION).then(|| short_way(atan2(direction.y, direction.x)))
 }

@@ -70,6 +70,7 @@ impl Lock {
             heading: tangent * self.stick.x() - outward * self.stick.y(),
             new_facing: None,
             priority: Some(outward),
+            is_pivot: false,
         })
     }
 

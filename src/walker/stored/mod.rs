@@ -19,11 +19,11 @@ use super::config::WalkerConfig;
 use super::parts::Walker;
 use super::state::Build;
 use crate::packed::Packed;
-use crate::stored::Format;
+use crate::stored::{Format, next, present};
 use crate::{Error, check};
 
 /// Raise it to add a field to a walker's parts.
-pub(crate) const NEWEST_FORMAT: u32 = 3;
+pub(crate) const NEWEST_FORMAT: u32 = 4;
 /// Raise it on any change to what the cache holds or means. A cache of another version is dropped: rollback needs it,
 /// since it changes rounding, but a walker is sound without it.
 const CACHE_VERSION: u32 = 5;
@@ -150,10 +150,6 @@ impl<'de> Visitor<'de> for AnyFormat {
     }
 }
 
-fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(fields: &mut A, name: &'static str) -> Result<T, A::Error> {
-    fields.next_element()?.ok_or_else(|| A::Error::missing_field(name))
-}
-
 /// Named fields can come in any order, even after the number. So no two formats use one name for different things.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -178,11 +174,6 @@ struct Named {
     packed: Option<Packed>,
     #[serde(default)]
     cache: Cache,
-}
-
-/// Reads a field that was not stored as an option. Some formats spell those differently.
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
 }
 
 #[derive(Serialize, Deserialize)]

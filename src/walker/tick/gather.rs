@@ -6,8 +6,8 @@ use super::Tick;
 use crate::math::{capped, drawn_along, is_zero, speed_along_slope};
 use crate::walker::config::tolerances::SETTLING_SPEED;
 use crate::walker::sense::{
-    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, motion_of, pushes,
-    velocity_on_boarding, wind,
+    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, lift_for_loads, motion_of,
+    pushes, velocity_on_boarding, wind,
 };
 use crate::walker::state::{Frame, Ground, HeldBy, Motor, PlatformMotion, RootMotion, Touching};
 
@@ -118,7 +118,16 @@ impl Tick<'_> {
         let stance = &self.stance;
         let memory = &mut self.parts.memory;
         let push = pushes::push(stance, &memory.motor);
+        self.is_pushed = pushes::is_felt(stance, push);
+        let own = memory.motor.own();
         let real = memory.motor.absorb(push, stance.up, stance.unit);
+        if stance.config.push.is_firm
+            && let Some(resisted) = pushes::from_walkers(stance, push, own)
+        {
+            memory.motor.set_own(own + stance.flatten(push - resisted));
+            let place = memory.support.walkable().map_or(stance.feet, |ground| ground.point);
+            self.way_back = stance.flatten(place - stance.feet);
+        }
         let climb = self.foothold.as_ref().map_or(0.0, |ground| ground.gradient.dot(real));
         let ground_speed = speed_along_slope(real.length_squared(), climb);
 
@@ -133,6 +142,10 @@ impl Tick<'_> {
             if is_launch {
                 memory.jump.interrupt();
             }
+            // A swing is momentum, which a released stick must not brake.
+            if pushes::is_felt(stance, push) && stance.view.is_tethered(stance.handle) {
+                memory.motor.set_coasting(true);
+            }
             return (push, ground_speed);
         }
         let force = stance.body.user_force();
@@ -145,7 +158,11 @@ impl Tick<'_> {
         if forced > stance.pull() {
             self.throw_up(0.0);
         } else if is_launch && rise > SETTLING_SPEED * stance.unit {
+            let is_tugged = stance.view.is_tethered(stance.handle);
             self.throw_up(rise);
+            if is_tugged {
+                self.parts.memory.support.begin_grace();
+            }
         }
         (push, ground_speed)
     }
@@ -266,6 +283,14 @@ impl Tick<'_> {
         {
             memory.motor.set_own(step_aside);
         }
+    }
+
+    /// Stands as high as what it carries needs, to clear the ground under that.
+    #[cold]
+    pub(super) fn take_up_loads(&mut self) {
+        let lift = lift_for_loads(&self.stance, self.foothold.as_ref().map(|ground| ground.height));
+        self.stance = self.stance.with_load_lift(lift);
+        self.foothold = self.foothold.map(|ground| Foothold { height: ground.height + lift.extra, ..ground });
     }
 
     /// Crouches, stands or takes a new size, as far as there is room.

@@ -1,9 +1,11 @@
 //! One tick of a walker: gather, steer, move, report, commit. [`Tick::run`] is the whole of it.
 //!
-//! [`start`] lets abilities give their orders first, and skips the tick for a sleeper. Only this file, [`gather`] and
-//! [`reset`] write to the motor.
+//! [`start`] lets abilities give their orders first, and skips the tick for a sleeper. [`own_time`] and [`carrying`] adjust
+//! the finished plan. Only this file, [`gather`] and [`reset`] write to the motor.
 
+mod carrying;
 mod gather;
+mod own_time;
 mod report;
 mod reset;
 mod sleep;
@@ -17,13 +19,15 @@ use rapier3d::prelude::*;
 use super::collide::{
     Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground, move_on_open_ground,
 };
+use super::config::marks::{is_firm_walker, restitution_for};
+use super::config::tolerances::BRACING_SPEED;
 use super::parts::{Parts, Walker};
 use super::reshaping::renew_contacts;
-use super::sense::{Foothold, SenseCache, Stance};
-use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion, Steering};
-use super::steer::{Course, Handling};
+use super::sense::{Foothold, SenseCache, Stance, has_loads};
+use super::state::{Build, ExactMove, Frame, GravityFactors, HeldBy, HitList, JumpOrder, Orders, PlatformMotion};
+use super::steer::{Course, Driven, Handling, driven_on};
 use super::weight::share_borne;
-use crate::math::LevelAxes;
+use crate::math::{LevelAxes, capped, is_zero};
 use crate::world::integrator::Integrator;
 use crate::world::plan::{Impulse, Velocities};
 use crate::{Error, Plan, Surface, View, check};
@@ -40,6 +44,15 @@ struct Tick<'a> {
     surface: Surface,
     /// The body that pays for bringing the walker along, and how it moves.
     carrier: Option<(RigidBodyHandle, PlatformMotion)>,
+    /// Whether the solver or the game changed its velocity in the last step.
+    is_pushed: bool,
+    /// Whether an ability sets its velocity, in place of steering.
+    is_driven: bool,
+    /// Whether an ability sets its gravity, which no setting then multiplies.
+    has_ordered_gravity: bool,
+    /// The angle that steering turns it by, and the way back to the place that other walkers have pushed it from.
+    yaw: Real,
+    way_back: Vector,
     /// How things were as the tick began.
     was_flat: bool,
     was_moved_by_hand: bool,
@@ -62,6 +75,11 @@ impl<'a> Tick<'a> {
             foothold: None,
             surface: Surface::default(),
             carrier: None,
+            is_pushed: false,
+            is_driven: false,
+            has_ordered_gravity: false,
+            yaw: 0.0,
+            way_back: Vector::ZERO,
             was_flat: stance.is_flat(),
             was_moved_by_hand: stance.sees_edits,
             fault: None,
@@ -70,11 +88,28 @@ impl<'a> Tick<'a> {
 
     #[inline(always)]
     fn run(&mut self, orders: &Orders) -> Plan {
-        let Orders { steering, speed_scale, jump, crouch, launch, fall_limit, free_velocity, frame, set_down, state } =
-            orders;
-        let is_aimed_by_game = matches!(self.parts.memory.intent.steering(), Steering::FirstPerson { .. });
+        let Orders {
+            steering,
+            speed_scale,
+            jump,
+            crouch,
+            launch,
+            velocity,
+            acceleration,
+            gravity,
+            up: _,
+            fall_limit,
+            free_velocity,
+            frame,
+            set_down,
+            state,
+        } = orders;
+        let is_aimed_by_game = self.parts.memory.intent.steering().is_aimed_by_game();
         let was_grounded = self.parts.memory.support.is_grounded();
         self.speed_scale = *speed_scale;
+        if let Some(gravity) = gravity {
+            (self.stance.gravity, self.has_ordered_gravity) = (*gravity, true);
+        }
 
         // Gather what the world and the game have done to it.
         self.confirm_ground();
@@ -89,11 +124,20 @@ impl<'a> Tick<'a> {
         self.take_throws(*launch);
         self.leave_shared_place();
         self.fit_body(*crouch);
+        if has_loads(&self.stance) {
+            self.take_up_loads();
+        }
 
         // Steer.
+        if velocity.is_some() || acceleration.is_some() {
+            self.take_drive(*velocity, acceleration.unwrap_or_default());
+        }
         let axes = LevelAxes::new(self.stance.facing, self.stance.up);
+        let is_pivoting = !self.build.constants().has_even_pace && self.choose_pace(steering.as_ref(), &axes);
         let handling = self.handling();
         let course = self.choose_course(steering.as_ref(), &axes, &handling);
+        let course = if is_pivoting { course.pivoted() } else { course };
+        self.yaw = course.yaw;
         let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || self.stance.is_flat());
         let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.
@@ -110,14 +154,19 @@ impl<'a> Tick<'a> {
         };
         self.keep_momentum(&travel, exact, &course, &axes);
         self.take_footing(&travel);
+        self.parts.frame_body = match *frame {
+            Some(Frame::Body(body)) if travel.bearer.is_none() => Some(body),
+            _ => travel.bearer.map(|(body, _)| body),
+        };
 
         // Report, and commit.
+        let ground_speed = if wants_to_dash { self.speed_of_dash(ground_speed, &travel) } else { ground_speed };
         let ground_speed = self.speed_made_good(ground_speed, push, &travel, &hits);
         self.report_hits(&mut hits, push);
         self.report_state(&travel, ground_speed, !was_grounded || has_jumped, *state);
-        // A game that aims the walker has allowed for its platform's turn.
-        let yaw = course.yaw + if is_aimed_by_game { 0.0 } else { platform_yaw };
-        self.commit(platform + travel.velocity, yaw, course.is_steered(), &travel, orders)
+        let yaw = travel.yaw + if is_aimed_by_game { 0.0 } else { platform_yaw };
+        let bracing = if is_zero(self.way_back) { Vector::ZERO } else { self.take_place_again() };
+        self.commit(platform + travel.velocity + bracing, yaw, course.is_steered(), &travel, orders)
     }
 
     /// Returns whether it has jumped.
@@ -138,6 +187,34 @@ impl<'a> Tick<'a> {
         if memory.dash.is_active() {
             memory.motor.set_coasting(false);
         }
+    }
+
+    /// Gives it an ability's `velocity`, and a tick of its `acceleration`. Both are relative to its ground.
+    #[inline(never)]
+    fn take_drive(&mut self, velocity: Option<Vector>, acceleration: Vector) {
+        if self.parts.memory.dash.is_active() {
+            return;
+        }
+        self.is_driven = true;
+        let velocity = velocity.map(|velocity| self.within_speed_cap(velocity));
+        let own = self.parts.memory.motor.own();
+        match self.foothold.as_ref().map(|ground| driven_on(&self.stance, ground, own, velocity, acceleration)) {
+            Some(Driven::Along(own)) => {
+                let own = self.within_speed_cap(own);
+                self.parts.memory.motor.set_own(own);
+            }
+            off_ground => {
+                if let Some(Driven::Off { rise }) = off_ground {
+                    self.throw_up(rise);
+                }
+                let present = self.parts.memory.motor.own() + self.stance.up * self.parts.memory.motor.vertical();
+                let velocity = self.within_speed_cap(velocity.unwrap_or(present) + acceleration * self.stance.dt);
+                let (stance, motor) = (&self.stance, &mut self.parts.memory.motor);
+                motor.set_own(stance.flatten(velocity));
+                motor.set_vertical(velocity.dot(stance.up));
+            }
+        }
+        self.parts.memory.motor.set_coasting(true);
     }
 
     /// Puts any root motion in the place of its own velocity.
@@ -194,11 +271,20 @@ impl<'a> Tick<'a> {
         memory.jump.note_vertical_speed(drive.vertical);
         // A limit is on its fall through the world, unless an ability has given it a frame.
         let frame_rise = if has_frame { 0.0 } else { drive.platform.dot(self.stance.up) };
+        let config = self.stance.config;
+        let factors =
+            if self.has_ordered_gravity { GravityFactors::PLAIN } else { memory.jump.gravity_factors(config) };
+        let is_tethered = factors.falling > factors.rising && self.stance.view.is_tethered(self.stance.handle);
         let fall = Fall {
             held_by: *memory.support.held_by(),
             push,
             is_suspended: exact.is_some_and(|exact| exact.vertical.is_some()) || memory.dash.is_active(),
-            rising_gravity_factor: memory.jump.gravity_factor(&self.stance.config.jump),
+            gravity_factors: if is_tethered { factors.for_swing() } else { factors },
+            tuck_speed: if config.air.tucks_feet {
+                memory.posture.tuck_feet(config, memory.jump.is_rising(), self.stance.dt)
+            } else {
+                0.0
+            },
             fastest: fall_limit.map(|limit| limit + frame_rise),
         };
         self.watch_for_new_ground(drive.own + drive.platform + self.stance.up * drive.vertical);
@@ -244,14 +330,29 @@ impl<'a> Tick<'a> {
     /// Takes in what holds it after the move, and what room that has left it.
     #[inline]
     fn take_footing(&mut self, travel: &Travel) {
-        let stance = &self.stance;
+        let (stance, scale) = (&self.stance, self.lasting_speed_scale());
         let Parts { memory, hits, reshaping, .. } = self.parts;
+        let is_in_air = matches!(travel.held_by, HeldBy::Nothing { .. });
+        memory.pace.end_tick(scale, is_in_air);
+        if !is_in_air {
+            memory.posture.end_flight();
+        }
         memory.support.end_tick(travel.held_by, travel.impact_speed.is_some(), !hits.as_slice().is_empty(), stance.dt);
         // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
         if let Some(headroom) = travel.headroom {
-            memory.posture.squash_to(stance.size().squashed_to(headroom));
+            memory.posture.squash_to(memory.posture.size(stance.config).squashed_to(headroom));
             reshaping.note_new_size();
         }
+    }
+
+    /// The velocity that takes a firm walker back. Its ground's point stays at that place, in case it is held off.
+    #[cold]
+    fn take_place_again(&mut self) -> Vector {
+        let (stance, support) = (&self.stance, &mut self.parts.memory.support);
+        let climb = support.walkable().map_or(0.0, |ground| stance.gradient(ground.normal).dot(self.way_back));
+        let way = self.way_back + stance.up * climb;
+        support.shift_origin(way);
+        capped(way * stance.inv_dt, BRACING_SPEED * stance.outside_unit())
     }
 
     /// The plan that moves the feet at a mean of `velocity` through the world, and turns the body by `yaw`.
@@ -295,6 +396,9 @@ impl<'a> Tick<'a> {
                 renew_contacts(&mut plan, stance.view, build);
             }
         }
+        if is_firm_walker(stance.own) != stance.config.push.is_firm {
+            plan.reshape_of(stance.collider).restitution = Some(restitution_for(stance.config.push.is_firm));
+        }
         if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
             plan.set_error(error);
         }
@@ -317,11 +421,14 @@ impl Tick<'_> {
             platform: memory.motor.platform(),
             speed_limit: if memory.dash.is_active() {
                 dash.distance / dash.duration
+            } else if self.is_driven {
+                Real::MAX
             } else {
                 self.handling().own_speed_limit()
             },
-            is_momentum: memory.motor.is_coasting() || self.surface.traction().is_some(),
+            is_momentum: memory.motor.is_coasting() || memory.stun.is_active() || self.surface.traction().is_some(),
             is_exact: false,
+            yaw: self.yaw,
         }
     }
 

@@ -7,7 +7,7 @@ use crate::walker::collide::Travel;
 use crate::walker::config::tolerances::GENTLE_SPEED;
 use crate::walker::parts::Parts;
 use crate::walker::sense::pushes;
-use crate::walker::state::{Activity, HeldBy, HitList, Touching, WalkerState};
+use crate::walker::state::{Activity, HeldBy, HitList, Touching, WalkerEvent, WalkerState};
 
 impl Tick<'_> {
     /// `measured`, less any of a shove that it `found` no room to go along with.
@@ -15,6 +15,13 @@ impl Tick<'_> {
     pub(super) fn speed_made_good(&self, measured: Real, push: Vector, travel: &Travel, found: &HitList) -> Real {
         let is_cornered = !found.is_empty() && push.length() > GENTLE_SPEED * self.stance.unit;
         if is_cornered { measured.min((travel.velocity - self.parts.memory.motor.drift()).length()) } else { measured }
+    }
+
+    /// A dash is at its full speed in the very tick that announces it.
+    #[cold]
+    pub(super) fn speed_of_dash(&self, measured: Real, travel: &Travel) -> Real {
+        let speed = self.stance.flatten(travel.velocity - self.parts.memory.motor.drift()).length();
+        if self.parts.events.contains(&WalkerEvent::Dashed) { speed } else { measured }
     }
 
     /// Adds what has pushed it to what the move `found`.
@@ -28,7 +35,7 @@ impl Tick<'_> {
                 return;
             }
             pushes::add_hits(stance, hits, found);
-            if is_shove && found.is_empty() {
+            if is_shove && found.is_empty() && !stance.view.has_impulse_joint(stance.handle) {
                 found.extend(pushes::hit_by_legs(stance, push));
             }
         }

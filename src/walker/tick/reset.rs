@@ -1,11 +1,12 @@
-//! Changes between ticks that reach more than one part.
+//! Changes outside the tick proper that reach more than one part.
 
 use rapier3d::prelude::*;
 
 use crate::walker::config::WalkerConfig;
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
-use crate::walker::state::{HeldBy, Memory, Motor, RootMotion, Stun, Support};
+use crate::walker::state::{HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
+use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
@@ -15,15 +16,18 @@ impl Parts {
     /// Starts afresh, and gives the plan for `body` that takes the walker's weight off its ground.
     #[cold]
     pub(super) fn forget(&mut self, cache: &mut SenseCache, bodies: &RigidBodySet, body: RigidBodyHandle) -> Plan {
-        let Memory { intent: _, motor, support, jump, dash, posture: _, stun, root_motion, report } = &mut self.memory;
+        let Memory { intent: _, motor, support, jump, dash, posture: _, stun, root_motion, report, pace } =
+            &mut self.memory;
         *motor = Motor::default();
         *support = Support::default();
         *root_motion = RootMotion::default();
+        *pace = Pace::default();
         jump.forget();
         dash.forget();
         stun.recover();
         report.forget();
         self.hits.clear();
+        self.frame_body = None;
         cache.forget();
         let mut plan = Plan::new(body);
         self.weight.lift(bodies, &mut plan);
@@ -38,6 +42,7 @@ impl Walker {
 
     /// Starts afresh at full height.
     pub(super) fn let_go(&mut self, view: &View<'_>) -> Plan {
+        self.take_up_from(None);
         let mut plan = self.forget(view.bodies);
         if self.build.check_handles(view).is_err() {
             return plan;
@@ -63,16 +68,62 @@ impl Walker {
     }
 
     pub(super) fn shift_points(&mut self, offset: Vector) {
-        let Memory { intent, motor: _, support, jump: _, dash: _, posture: _, stun: _, root_motion: _, report: _ } =
-            &mut self.parts.memory;
+        let Memory {
+            intent,
+            motor: _,
+            support,
+            jump: _,
+            dash: _,
+            posture: _,
+            stun: _,
+            root_motion: _,
+            report: _,
+            pace: _,
+        } = &mut self.parts.memory;
         intent.shift_origin(offset);
         support.shift_origin(offset);
         self.parts.hits.shift_origin(offset);
         self.cache.forget();
     }
 
+    /// Changes the coming step's velocity and turn for a time scale, and returns those to give the body. It ends up `further` on than it
+    /// had planned, and has the push `put_off` still to take in.
+    pub(super) fn recommit(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        (velocity, turn, scale): (Vector, Vector, Real),
+        further: Vector,
+        put_off: Vector,
+    ) -> (Vector, Vector) {
+        let integrator = Integrator::against_gravity(view, body);
+        let Parts { memory, hits, .. } = &mut self.parts;
+        let linvel =
+            memory.motor.recommit(&integrator, velocity, integrator.swing(self.build.local_feet(), turn), scale);
+        memory.motor.put_off(put_off);
+        memory.support.shift_origin(further);
+        hits.shift_origin(further);
+        (linvel, integrator.angvel_for(turn))
+    }
+
+    /// Makes the push that its next tick takes in seem greater by `extra`.
+    pub(super) fn add_push(&mut self, extra: Vector) {
+        self.parts.memory.motor.add_push(extra);
+    }
+
+    /// Takes the way up that an ability has `ordered` for this tick, or else goes back to the game's.
+    #[inline]
+    pub(super) fn take_up_from(&mut self, ordered: Option<Vector>) {
+        if let Some(up) = self.parts.memory.intent.choose_up(ordered, self.build.config().up) {
+            self.tip_to(up);
+        }
+    }
+
     /// `config` must have been checked.
     pub(in crate::walker) fn reconfigure(&mut self, config: WalkerConfig) {
+        if config.up != self.build.config().up {
+            self.parts.memory.intent.note_game_up(config.up);
+        }
         self.tip_to(config.up);
         let posture = &mut self.parts.memory.posture;
         if posture.size(self.build.config()) != posture.size(&config) {

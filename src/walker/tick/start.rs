@@ -3,11 +3,11 @@
 use rapier3d::prelude::*;
 
 use super::Tick;
-use crate::walker::ability::{Ability, Buttons, Movement, Senses};
+use crate::walker::ability::{Ability, Buttons, Movement, Requests, Senses};
 use crate::walker::parts::Walker;
 use crate::walker::state::{CancelReason, Orders, Steering};
 use crate::world::plan::Velocities;
-use crate::{AsPhysics, Controller, Error, Plan, View, check};
+use crate::{AsPhysics, Controller, Plan, View, check};
 
 impl Controller for Walker {
     fn body(&self) -> RigidBodyHandle {
@@ -40,6 +40,41 @@ impl Walker {
         self.parts.events.clear();
         let is_usable = |body: &&RigidBody| body.is_enabled() && body.is_dynamic() && view.is_ticking();
         let Some(body) = view.bodies.get(self.body()).filter(is_usable) else { return self.sit_out(view, abilities) };
+        let memory = &self.parts.memory;
+        if memory.intent.time_scale().is_some()
+            || memory.motor.step_scale().is_some()
+            || view.has_impulse_joint(self.body())
+        {
+            return self.plan_with_adjustments(view, body, abilities);
+        }
+        self.plan_for(view, body, abilities)
+    }
+
+    /// A tick in the walker's own time, which the bodies that it carries go along with.
+    #[inline(never)]
+    fn plan_with_adjustments(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        abilities: Option<&mut impl Ability>,
+    ) -> Plan {
+        if let Some(scale) =
+            self.parts.memory.motor.step_scale().filter(|scale| *scale > 0.0 && self.time_scale() > 0.0)
+        {
+            self.retime_push(view, body, scale);
+        }
+        let mut plan = match self.parts.memory.intent.time_scale() {
+            Some(scale) => {
+                self.plan_in_own_time(view, body, scale, |walker, view| walker.plan_for(view, body, abilities))
+            }
+            None => self.plan_for(view, body, abilities),
+        };
+        self.bring_loads_along(view, body, &mut plan);
+        plan
+    }
+
+    #[inline(always)]
+    fn plan_for(&mut self, view: &View<'_>, body: &RigidBody, abilities: Option<&mut impl Ability>) -> Plan {
         self.build.prepare(view.dt);
         if self.parts.memory.support.is_unknown()
             && let Ok(own) = self.build.collider_of(view, body)
@@ -47,9 +82,17 @@ impl Walker {
             Tick::new(self, view, body, own).find_support();
         }
 
-        let Some(abilities) = abilities else { return self.carry_out(view, body, &Orders::NONE) };
-        let (orders, fault) = self.take_orders(view, body, abilities);
-        let plan = self.carry_out(view, body, &orders);
+        let Some(abilities) = abilities else {
+            self.take_up_from(None);
+            return self.carry_out(view, body, &Orders::NONE);
+        };
+        let Requests { orders, impulses, fault } = self.take_orders(view, body, abilities);
+        self.take_up_from(orders.up);
+        if impulses.is_empty() && fault.is_none() {
+            return self.carry_out(view, body, &orders);
+        }
+        let mut plan = self.carry_out(view, body, &orders);
+        impulses.into_iter().for_each(|impulse| plan.add_impulse(impulse));
         match fault {
             Some(error) if plan.error().is_none() => plan.with_error(error),
             _ => plan,
@@ -73,14 +116,8 @@ impl Walker {
         }
     }
 
-    /// Returns the abilities' orders, and the first fault that they had.
     #[inline]
-    fn take_orders(
-        &mut self,
-        view: &View<'_>,
-        body: &RigidBody,
-        abilities: &mut impl Ability,
-    ) -> (Orders, Option<Error>) {
+    fn take_orders(&mut self, view: &View<'_>, body: &RigidBody, abilities: &mut impl Ability) -> Requests {
         let memory = &mut self.parts.memory;
         if memory.intent.take_teleport() {
             abilities.cancel(CancelReason::Teleport);
@@ -94,7 +131,7 @@ impl Walker {
         }
         // An ability that took hold again at once would swallow the throw.
         if memory.stun.is_struck() || memory.intent.will_launch() || is_flat {
-            return (Orders::NONE, None);
+            return Requests::NONE;
         }
 
         // Abilities add to the events while they read the rest of the walker.

@@ -4,10 +4,11 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::*;
 
 use super::Tick;
-use crate::math::LevelAxes;
+use crate::math::{LevelAxes, atan2};
 use crate::walker::config::marks::is_walker;
+use crate::walker::sense::pushes;
 use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
-use crate::walker::steer::{Course, Grip, Handling, Lock};
+use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};
 
 /// A contact whose normal leans up by more than this presses the other walker into the ground.
 const FROM_ABOVE: Real = 0.3;
@@ -17,15 +18,39 @@ impl<'a> Tick<'a> {
     pub(super) fn handling(&self) -> Handling<'a> {
         let config = self.stance.config;
         let memory = &self.parts.memory;
-        let crouch_factor = if memory.posture.is_crouching() { config.crouch.speed_factor } else { 1.0 };
-        let scale = memory.intent.speed_scale() * self.speed_scale * crouch_factor;
+        let scale = memory.pace.scale(self.lasting_speed_scale()) * self.speed_scale.min(1.0);
         Handling {
             stride: &config.stride,
             turn: &config.turn,
             turn_share: self.build.constants().turn_share,
             top_speed: config.stride.speed * scale * self.surface.speed_factor(),
+            acceleration: config.stride.acceleration,
             dt: self.stance.dt,
         }
+    }
+
+    /// The scale on its speed that lasts through a flight. An ability that slows it does so in the air too.
+    #[inline]
+    pub(super) fn lasting_speed_scale(&self) -> Real {
+        let memory = &self.parts.memory;
+        memory.intent.speed_scale()
+            * self.speed_scale.max(1.0)
+            * if memory.posture.is_crouching() { self.stance.config.crouch.speed_factor } else { 1.0 }
+    }
+
+    /// Scales its speed for the way that it is steered, and returns whether it pivots.
+    #[cold]
+    pub(super) fn choose_pace(&mut self, ordered: Option<&Steering>, axes: &LevelAxes) -> bool {
+        let config = self.stance.config;
+        let memory = &mut self.parts.memory;
+        let steering = ordered.unwrap_or(memory.intent.steering());
+        let heading = if let Steering::Walk(direction) = steering { axes.project(*direction) } else { Vec2::ZERO };
+        let is_pivoting = memory.pace.pivot(angle_to(heading).map_or(0.0, Real::abs), config.pace.pivot_angle);
+        let way = way_of(steering, axes);
+        let travel = axes.to_world(if is_pivoting { heading.normalize() } else { way });
+        let slope = self.foothold.as_ref().map_or(0.0, |ground| atan2(ground.gradient.dot(travel), 1.0));
+        self.speed_scale *= config.pace.factor(way, slope / config.ground.slope_limit.max(Real::EPSILON));
+        is_pivoting
     }
 
     #[inline]
@@ -90,7 +115,13 @@ impl<'a> Tick<'a> {
             return None;
         }
         self.parts.events.push(WalkerEvent::Jumped);
-        Some(config.speed(stance.pull(), stance.unit))
+        let drive = self.drive();
+        let up_slope =
+            self.foothold.as_ref().map_or(0.0, |ground| ground.gradient.dot(drive.own)) * self.horizontal_share(&drive);
+        Some(
+            stance.config.jump_speed(stance.pull(), stance.unit)
+                + stance.config.air.slope_rise_share * up_slope.max(0.0),
+        )
     }
 
     /// Returns its own velocity, once a dash has begun, gone on or ended.
@@ -125,10 +156,29 @@ impl<'a> Tick<'a> {
     #[inline]
     pub(super) fn accelerate(&self, own: Vector, course: &Course, axes: &LevelAxes, handling: &Handling) -> Vector {
         let memory = &self.parts.memory;
-        if memory.dash.is_active() || (memory.stun.is_active() && !memory.support.is_firm()) {
+        if memory.dash.is_active() || self.is_driven || (memory.stun.is_active() && !memory.support.is_firm()) {
             return own;
         }
-        axes.to_world(course.accelerate(axes.project(own), self.grip(axes), handling))
+        let acceleration = match self.stance.config.push.force {
+            Some(force) => self.acceleration_with(force, axes.to_world(course.velocity)),
+            None => handling.acceleration,
+        };
+        axes.to_world(course.accelerate(axes.project(own), self.grip(axes), &Handling { acceleration, ..*handling }))
+    }
+
+    /// It makes good the speed that a body ahead has taken from it, with no more than `force` in all.
+    #[inline(never)]
+    fn acceleration_with(&self, force: Real, ahead: Vector) -> Option<Real> {
+        let stance = &self.stance;
+        let usual = stance.config.stride.acceleration;
+        // In a replay rapier's contacts are of another tick, and only a push shows that one is real.
+        let push = if self.is_pushed { pushes::push_from_bodies(stance) } else { Vector::ZERO };
+        let resisted = (-push.dot(ahead.normalize_or_zero()) * stance.inv_dt / stance.view.time_scale).max(0.0);
+        if resisted > 0.0 {
+            Some(usual.map_or(Real::MAX, |usual| usual + resisted).min(force / stance.body.mass()))
+        } else {
+            usual
+        }
     }
 
     #[inline]
@@ -146,7 +196,7 @@ impl<'a> Tick<'a> {
                 Grip::Steep { downhill: axes.project(slope.normal).normalize_or_zero() }
             }
             _ if self.parts.memory.motor.is_coasting() => Grip::Coasting,
-            _ => Grip::Air,
+            _ => Grip::Air { braking: self.stance.config.air.braking },
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::storage::{load_both, write_fixture};
 const MOMENTS: [usize; 3] = [3, 45, 62];
 const GOING_ON: usize = 20;
 /// The folders that have the expedition. The last is the one that is written today.
-const FORMATS: [&str; 2] = ["format-2", "format-3"];
+const FORMATS: [&str; 3] = ["format-2", "format-3", "format-4"];
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Settings {
@@ -67,8 +67,11 @@ fn load_each_format<T: serde::de::DeserializeOwned>(name: &str) -> Vec<T> {
 
 #[test]
 fn its_settings_load_whole() {
-    for loaded in load_each_format::<Settings>("settings") {
-        assert_eq!(loaded, settings());
+    for folder in FORMATS {
+        let mut expected = settings();
+        // Before format 4 a ledge was caught at any speed.
+        expected.ledges.max_catch_speed = expected.ledges.max_catch_speed.filter(|_| folder >= "format-4");
+        load_both::<Settings>(&format!("{folder}/settings")).iter().for_each(|loaded| assert_eq!(*loaded, expected));
     }
 }
 

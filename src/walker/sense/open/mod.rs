@@ -52,10 +52,19 @@ impl OpenSpace {
         self.look_in = 0.0;
     }
 
-    pub fn distrust_index(&mut self) {
+    /// For a tick that searches in full, whatever a survey would say.
+    pub fn go_without(&mut self) {
         self.expire();
-        self.distrusts_index = true;
         self.was_calm = false;
+    }
+
+    pub fn hasten_look(&mut self, seconds: Real) {
+        count_down(&mut self.look_in, seconds);
+    }
+
+    pub fn distrust_index(&mut self) {
+        self.go_without();
+        self.distrusts_index = true;
     }
 
     #[inline]

@@ -1,0 +1,111 @@
+//! Keeping what is fixed to a walker out of walls, as it moves and as it turns.
+
+use arrayvec::ArrayVec;
+use rapier3d::parry::query;
+use rapier3d::prelude::*;
+
+use super::contacts::{Contact, Contacts, Kind, MOST_CONTACTS};
+use crate::geometry::piece::Piece;
+use crate::math::{rotate_about, sin_cos, within};
+use crate::walker::sense::{Scope, Source, Surroundings, each_load_piece, meets, reach_of};
+
+/// The fastest that it backs off a wall to let a load turn, in units a second.
+pub const MAKING_ROOM_SPEED: Real = 0.4;
+/// A turn is tried in parts of this many radians, so that a load cannot swing through a wall and out again.
+const PART_OF_TURN: Real = 0.2;
+/// The fastest that a turn swings a carried body, in units a second. Its joint would pass on the jerk of a faster one.
+const SWING_SPEED: Real = 12.0;
+const BISECTIONS: usize = 12;
+
+impl Contacts<'_> {
+    /// Adds the contacts of the walker's loads, and returns as much of the turn by `yaw` as they leave room for.
+    #[cold]
+    pub fn add_those_of_loads(&mut self, mut yaw: Real) -> Real {
+        let stance = self.stance;
+        let mut found = ArrayVec::<(Piece, Contact), { 2 * MOST_CONTACTS }>::new();
+        each_load_piece(stance, |load, piece| {
+            let radius = reach_of(stance, piece, 0.0);
+            if load.parent() != Some(stance.handle) {
+                yaw = within(yaw, SWING_SPEED * stance.unit * stance.dt / radius);
+            }
+            let travel = self.wanted.length() * stance.dt + self.approach + stance.radius;
+            let (low, high) = (-piece.reach_along(-stance.up) - travel, piece.reach_along(stance.up) + travel);
+            let region = stance.column(Vector::ZERO, radius + travel, low, high);
+            let mut own = Contacts::new(stance, &self.query, self.wanted);
+            let mut near = Surroundings::new(stance, Scope { walkers: true, ..Scope::default() });
+            near.gather(&region);
+            near.each_piece(&region, |obstacle, source| {
+                let contact = self.contact_between(piece, obstacle, source, travel + radius * yaw.abs());
+                match contact.filter(|_| meets(load, source.collider)) {
+                    // The walker rises to clear ground, and a turn must wait for that.
+                    Some(ground) if stance.is_walkable(ground.normal) => yaw = self.turn_within(piece, &ground, yaw),
+                    Some(wall) => own.add(wall),
+                    None => {}
+                }
+            });
+            found.extend(own.list.into_iter().take(found.remaining_capacity()).map(|contact| (*piece, contact)));
+        });
+        for (piece, contact) in &found {
+            yaw = self.turn_within(piece, contact, yaw);
+        }
+        for (piece, contact) in &found {
+            self.add(Contact { gap: contact.gap - self.swing(piece, contact, yaw), ..*contact });
+        }
+        yaw
+    }
+
+    /// The contact of a `load`'s piece with an `obstacle` within `reach`, unless that is below it or can be pushed.
+    fn contact_between(&self, load: &Piece, obstacle: &Piece, source: &Source, reach: Real) -> Option<Contact> {
+        let stance = self.stance;
+        // It waits at a riser until it has risen clear. Once it touched, friction could keep it from rising.
+        let underside = -load.reach_along(-stance.up);
+        let is_light = source.is_dynamic
+            && !source.is_walker
+            && source.mover.is_some_and(|body| body.mass() <= stance.body.mass());
+        if is_light || obstacle.reach_along(stance.up) <= underside {
+            return None;
+        }
+        let met = obstacle
+            .as_shape(|pose, shape| load.as_shape(|own_pose, own| query::contact(pose, shape, own_pose, own, reach)));
+        let query::Contact { point1: point, normal1: normal, .. } = met.ok()??;
+        let normal = obstacle.triangle_normal(normal).filter(|face| stance.is_walkable(*face)).unwrap_or(normal);
+        // Out of the solver's sight, a wall has no friction.
+        let clearance = stance.view.parameters.prediction_distance() + stance.rounding() + source.skin;
+        Some(Contact {
+            kind: Kind::Load,
+            collider: source.handle,
+            point,
+            nearest: point,
+            normal,
+            gap: -load.reach_along(-normal) - point.dot(normal) - clearance,
+            // Another walker must push it, as it would the capsule.
+            velocity: if source.is_walker { Vector::ZERO } else { self.velocity_of(source.mover, point) },
+            is_dynamic: false,
+            is_heavy: true,
+            is_leap: false,
+        })
+    }
+
+    /// How much nearer to `contact` a turn by `yaw` brings `piece`.
+    fn swing(&self, piece: &Piece, contact: &Contact, yaw: Real) -> Real {
+        piece.reach_along(rotate_about(-contact.normal, self.stance.up, sin_cos(-yaw)))
+            - piece.reach_along(-contact.normal)
+    }
+
+    /// As much of `yaw` as keeps `piece` out of `contact`.
+    fn turn_within(&self, piece: &Piece, contact: &Contact, yaw: Real) -> Real {
+        let stance = self.stance;
+        let leaving = self.wanted.dot(contact.normal).max(MAKING_ROOM_SPEED * stance.unit);
+        let room = (contact.gap + leaving * stance.dt).max(0.0);
+        let fits = |yaw: Real| self.swing(piece, contact, yaw) <= room;
+        let parts = (yaw.abs() / PART_OF_TURN).ceil();
+        let mut tries = (1..=parts as u32).map(|part| yaw * part as Real / parts);
+        let Some(mut too_far) = tries.find(|yaw| !fits(*yaw)) else { return yaw };
+        let mut clear = too_far - yaw / parts;
+        for _ in 0..BISECTIONS {
+            let middle = clear.midpoint(too_far);
+            *if fits(middle) { &mut clear } else { &mut too_far } = middle;
+        }
+        clear
+    }
+}

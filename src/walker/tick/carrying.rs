@@ -1,0 +1,34 @@
+//! Moving the bodies that a walker carries on joints.
+
+use rapier3d::prelude::*;
+
+use crate::math::rotation_by;
+use crate::walker::parts::Walker;
+use crate::world::integrator::Integrator;
+use crate::world::plan::Impulse;
+use crate::{Plan, View};
+
+impl Walker {
+    /// Adds to `plan` the velocities that keep the bodies that it carries in place. Left to their joints, they would
+    /// hold it back at a start, and tug at it in a turn.
+    pub(super) fn bring_loads_along(&mut self, view: &View<'_>, body: &RigidBody, plan: &mut Plan) {
+        let Some((linvel, angvel)) = plan.linvel().zip(plan.angvel()).filter(|_| !plan.velocities.is_moot()) else {
+            return;
+        };
+        let turn = rotation_by(Integrator::against_gravity(view, body).turn_at(angvel));
+        let (mut mass, mut momentum_left) = (body.mass(), Vector::ZERO);
+        for load in view.carried_by(plan.body()) {
+            let arm = load.body.center_of_mass() - body.center_of_mass();
+            let chord = (turn * arm - arm) / view.dt;
+            plan.add_impulse(Impulse::new(
+                load.handle,
+                (linvel + chord - load.body.linvel()) * load.body.mass(),
+                Vector::ZERO,
+            ));
+            mass += load.body.mass();
+            momentum_left += (chord - angvel.cross(turn * arm)) * load.body.mass();
+        }
+        // The load ends the step on a tangent, which leaves the walker a velocity that is no push.
+        self.add_push(-momentum_left / mass);
+    }
+}

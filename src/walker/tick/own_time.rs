@@ -1,0 +1,85 @@
+//! A walker whose time passes at another rate than the world's.
+//!
+//! Its tick is planned as if the whole world kept its time. What carries it then adds the rest of the step's move.
+
+use rapier3d::prelude::*;
+
+use crate::walker::config::tolerances::GENTLE_SPEED;
+use crate::walker::parts::Walker;
+use crate::walker::sense::{Stance, pushes};
+use crate::world::integrator::coming_move;
+use crate::{Controller, Plan, View};
+
+/// Below this scale time stands still. A tick any shorter would be all rounding.
+const LEAST_SCALE: Real = 1.0e-3;
+
+impl Walker {
+    /// `plan_tick` plans a tick in the view that it is given.
+    pub(super) fn plan_in_own_time(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        scale: Real,
+        plan_tick: impl FnOnce(&mut Self, &View<'_>) -> Plan,
+    ) -> Plan {
+        let scale = if scale < LEAST_SCALE { 0.0 } else { scale };
+        let own_view = view.with_time_scale(scale);
+        self.cache.pass_extra_time((view.dt - own_view.dt).max(0.0));
+        let (plan, put_off) = if scale > 0.0 {
+            (plan_tick(self, &own_view), Vector::ZERO)
+        } else {
+            self.parts.hits.keep();
+            let plan = Plan::new(self.body()).with_angvel(Vector::ZERO).with_wake(true);
+            let refusal = self.parts.memory.intent.take_refusal();
+            (refusal.into_iter().fold(plan, Plan::with_error), self.blow(view, body))
+        };
+        let Some(angvel) = plan.angvel().filter(|_| !plan.velocities.is_moot()) else { return plan };
+
+        let (carried, carried_turn) = self.carriage(view, body);
+        let (counted, counted_turn) = self.carriage(&own_view, body);
+        let motor = &self.parts.memory.motor;
+        let velocity = (motor.platform() + motor.planned()) * scale + (carried - counted) / view.dt;
+        let turn = angvel * own_view.dt + carried_turn - counted_turn;
+        let (linvel, angvel) = self.recommit(view, body, (velocity, turn, scale), carried - counted, put_off);
+        let plan = plan.with_linvel(linvel).with_angvel(angvel);
+        // Rapier would take a slow walker for one at rest.
+        if velocity == Vector::ZERO { plan } else { plan.with_wake(true) }
+    }
+
+    /// Puts the push of a last step whose time had this `scale` into its own time.
+    ///
+    /// What only stopped it, or swung it, does so at any scale. The rest is as it came, so that a blow throws it as far as ever.
+    pub(super) fn retime_push(&mut self, view: &View<'_>, body: &RigidBody, scale: Real) {
+        let Ok(own) = self.build.collider_of(view, body) else { return };
+        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
+        let motor = &self.parts.memory.motor;
+        let (way, speed) = motor.push_on(body).normalize_and_length();
+        let stopped = speed.min(pushes::explained(&stance, way)).min(-motor.planned().dot(way) * scale).max(0.0);
+        self.add_push(way * if view.is_tethered(self.body()) { speed } else { stopped } * (1.0 / scale - 1.0));
+    }
+
+    /// The push that the game has given it, which waits until time goes on. Being leant on does not add up.
+    fn blow(&self, view: &View<'_>, body: &RigidBody) -> Vector {
+        let push = self.parts.memory.motor.push_on(body);
+        let Ok(own) = self.build.collider_of(view, body) else { return push };
+        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
+        let by_contacts = pushes::from_contacts(&stance);
+        let is_noise = (by_contacts != Vector::ZERO || view.has_impulse_joint(stance.handle))
+            && push.distance(by_contacts) < GENTLE_SPEED * stance.unit;
+        let is_held = stance.view.is_tethered(stance.handle) || pushes::hit_by_legs(&stance, push).is_some();
+        if is_noise || is_held { Vector::ZERO } else { push - by_contacts }
+    }
+
+    /// How far its ground or its hold takes it in `view`'s tick, and how that turns it.
+    fn carriage(&self, view: &View<'_>, body: &RigidBody) -> (Vector, Vector) {
+        let memory = &self.parts.memory;
+        // In free flight it keeps the velocity of the platform that it left.
+        let (shift, turn) = match self.parts.frame_body.and_then(|frame| view.bodies.get(frame)) {
+            Some(frame) => coming_move(view, frame, self.build.feet_of(body)),
+            None => (memory.motor.platform() * view.dt, Vector::ZERO),
+        };
+        let turns_it = !memory.support.is_in_air() && !memory.intent.steering().is_aimed_by_game();
+        let turn = if turns_it { turn.project_onto_normalized(self.config().up) } else { Vector::ZERO };
+        (shift + memory.motor.belt() * view.dt, turn)
+    }
+}

@@ -43,7 +43,7 @@ impl Checks {
 }
 
 /// The solid that its knee or its head crossed, as seen from that solid.
-fn passed_through(seen: &Observed<'_>) -> Option<String> {
+pub fn passed_through(seen: &Observed<'_>) -> Option<String> {
     let crosses = |height: Real| {
         let (start, to) = (seen.from + Vector::Y * height, seen.feet + Vector::Y * height);
         let bounds = Aabb::new(start.min(to), start.max(to)).loosened(seen.nearby.speed * seen.stepped.dt());

@@ -3,13 +3,16 @@
 use footwork::{Controller, Walker};
 use rapier3d::prelude::*;
 
-use super::stepped::{SteppedWorld, is_walker, overlaps};
+use super::stepped::{SteppedWorld, is_on_taut_rope, is_walker, loads_of, overlaps};
 
 /// Rapier reuses a contact as it was measured, so one that is nudging a walker can still show a gap this wide,
 /// in metres.
 pub const TOUCHING: Real = 0.005;
 /// Things this near to a walker, in metres, may carry or push it.
 const REACH: Real = 0.15;
+
+/// It draws its feet up in this many seconds.
+pub const TUCK_TIME: Real = 0.2;
 
 /// What the game did to a walker in a tick, beyond pressing its buttons.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,7 +76,7 @@ pub struct Observed<'a> {
     pub feet: Vector,
     pub figure: Figure,
     pub nearby: Nearby,
-    /// Whether another walker or a loose thing pushed it.
+    /// Whether another walker, a loose thing or a rope pushed it.
     pub is_jostled: bool,
 }
 
@@ -83,7 +86,7 @@ impl<'a> Observed<'a> {
         let figure = Figure::of(stepped.world, walker);
         let mut observed =
             Self { stepped, walker, asked, from, feet, figure, nearby: Nearby::default(), is_jostled: false };
-        observed.is_jostled = observed.touches_loose_thing(0.0);
+        observed.is_jostled = observed.touches_loose_thing(0.0) || is_on_taut_rope(stepped.world, walker);
         if !stepped.is_still_level() && feet.is_finite() {
             observed.nearby = observed.look_round();
             observed.is_jostled |= observed.nearby.taller_walker;
@@ -100,31 +103,51 @@ impl<'a> Observed<'a> {
         self.touched(gap).any(|other| self.stepped.is_dynamic(other))
     }
 
-    /// The colliders that the solver pushed it apart from, or has it within `gap` of.
+    /// The colliders that the solver pushed it or its loads apart from, or has them within `gap` of.
     pub fn touched(&self, gap: Real) -> impl Iterator<Item = ColliderHandle> {
-        let own = self.walker.collider();
         let overlaps =
             move |pair: &ContactPair| pair.find_deepest_contact().is_some_and(|(_, contact)| contact.dist < gap);
-        (self.stepped.world.narrow_phase.contact_pairs_with(own))
-            .filter(move |pair| pair.total_impulse_magnitude() > 0.0 || overlaps(pair))
-            .map(move |pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 })
+        loads_of(self.stepped.world, self.walker).chain([self.walker.collider()]).flat_map(move |own| {
+            (self.stepped.world.narrow_phase.contact_pairs_with(own))
+                .filter(move |pair| pair.total_impulse_magnitude() > 0.0 || overlaps(pair))
+                .map(move |pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 })
+        })
+    }
+
+    /// How fast it can draw its feet up or let them down, which is no part of its flight.
+    pub fn tuck_speed(&self) -> Real {
+        let config = self.walker.config();
+        Real::from(config.air.tucks_feet) * config.body.height * (1.0 - config.crouch.height_factor) / TUCK_TIME
+    }
+
+    /// How far from its axis its loads reach, if it has any.
+    pub fn reach_of_loads(&self) -> Option<Real> {
+        let reach = |load: ColliderHandle| {
+            let ball = self.stepped.world.colliders[load]
+                .shape()
+                .compute_bounding_sphere(self.stepped.world.colliders[load].position());
+            (ball.center - self.feet).with_y(0.0).length() + ball.radius
+        };
+        loads_of(self.stepped.world, self.walker).map(reach).reduce(Real::max)
     }
 
     fn is_at_a_walkers_legs(&self) -> bool {
         let (world, own) = (self.stepped.world, self.figure);
+        let lowest_top = if self.reach_of_loads().is_some() { own.knee } else { own.head };
         let mut others = world.bodies.iter().filter(|(handle, body)| is_walker(body) && *handle != self.walker.body());
         others.any(|(_, body)| {
             let (other, offset) =
                 (Figure::of_collider(&world.colliders[body.colliders()[0]]), body.translation() - self.feet);
             let travel = body.linvel().length() * self.stepped.dt() + self.feet.distance(self.from);
-            offset.with_y(0.0).length() < own.radius + other.radius + REACH + travel
-                && (own.head - other.knee - REACH..own.head + own.radius + REACH).contains(&offset.y)
+            offset.with_y(0.0).length()
+                < self.reach_of_loads().unwrap_or(0.0).max(own.radius) + other.radius + REACH + travel
+                && (lowest_top - other.knee - REACH..own.head + own.radius + REACH).contains(&offset.y)
         })
     }
 
     fn look_round(&self) -> Nearby {
         let Self { stepped, figure, .. } = self;
-        let reach = figure.radius + REACH + self.feet.distance(self.from);
+        let reach = self.reach_of_loads().unwrap_or(0.0).max(figure.radius) + REACH + self.feet.distance(self.from);
         let space = Capsule::new(Vector::ZERO, Vector::Y * figure.head, reach);
         let pose = Pose::from_translation(self.feet);
         let underfoot = self.walker.ground().map(|ground| ground.collider);
@@ -134,6 +157,7 @@ impl<'a> Observed<'a> {
             let is_plain = body.is_none_or(RigidBody::is_fixed) && !collider.is_sensor();
             if (is_plain && surface.velocity() == Vector::ZERO)
                 || body.is_some_and(is_walker)
+                || loads_of(stepped.world, self.walker).any(|load| load == handle)
                 || !overlaps(&pose, &space, collider.position(), collider.shape())
             {
                 continue;

@@ -3,7 +3,7 @@
 use footwork::{WalkerEvent, WalkerState};
 use rapier3d::prelude::*;
 
-use super::observed::{Nearby, Observed};
+use super::observed::{Nearby, Observed, TUCK_TIME};
 
 /// Moving this much faster than is explained is being flung, in m/s. It grows with a giant's speed and size.
 const FLUNG: Real = 3.0;
@@ -26,11 +26,13 @@ pub struct SpeedCheck {
     /// The fastest that its ground or a wind has gone since then, and has risen.
     carried_speed: Real,
     carried_rise: Real,
+    /// The hardest that gravity has pulled it since then, as its settings may have changed.
+    fall_gravity: Real,
 }
 
 impl SpeedCheck {
     pub fn at(feet: Vector) -> Self {
-        Self { summit: feet.y, top_speed: 0.0, carried_speed: 0.0, carried_rise: 0.0 }
+        Self { summit: feet.y, top_speed: 0.0, carried_speed: 0.0, carried_rise: 0.0, fall_gravity: 0.0 }
     }
 
     pub fn shift_by(&mut self, offset: Vector) {
@@ -42,14 +44,17 @@ impl SpeedCheck {
         let world = seen.stepped.world;
         let config = walker.config();
         let dt = world.integration_parameters.dt;
-        let gravity = world.gravity.length();
-        let pace = config.stride.speed * walker.speed_scale();
+        let gravity = world.gravity.length() * config.air.rise_gravity_factor;
+        self.fall_gravity = self.fall_gravity.max(gravity).max(world.gravity.length() * config.air.fall_gravity_factor);
+        let pace = config.stride.speed * walker.speed_scale() * config.pace.downhill_factor.max(1.0);
         let speed = feet.distance(from) / dt;
         let is_dashing = walker.state() == WalkerState::Dashing;
         let meant = if is_dashing { config.dash.distance / config.dash.duration } else { pace };
         let has_jumped =
             [WalkerEvent::Jumped, WalkerEvent::JumpedOff].iter().any(|jump| walker.events().contains(jump));
-        let jump = if has_jumped { config.jump.height } else { 0.0 };
+        let slope_rise = config.air.slope_rise_share * self.top_speed.max(pace) * config.ground.slope_limit.sin();
+        let jump =
+            if has_jumped { (config.jump.height.sqrt() + slope_rise / (2.0 * gravity).sqrt()).powi(2) } else { 0.0 };
         self.top_speed = self.top_speed.max(meant);
         self.summit = self.summit.max(from.y + jump);
         if matches!(walker.state(), WalkerState::Hanging | WalkerState::Mantling) {
@@ -68,10 +73,11 @@ impl SpeedCheck {
         let margin = FLUNG * (config.stride.speed / DEFAULT_SPEED).max(config.body.height / DEFAULT_HEIGHT).max(1.0);
         let fall = self.summit - feet.y.min(from.y);
         let top_speed = self.top_speed + self.carried_speed;
-        if speed > (top_speed.powi(2) + 2.0 * gravity * fall).sqrt() + margin {
+        if speed > (top_speed.powi(2) + 2.0 * self.fall_gravity * fall).sqrt() + margin + seen.tuck_speed() {
             return Some(format!("was flung at {speed:.1} m/s"));
         }
-        if feet.y > self.summit + config.ground.step_height + (top_speed + margin) * dt {
+        if feet.y > self.summit + seen.tuck_speed() * TUCK_TIME + config.ground.step_height + (top_speed + margin) * dt
+        {
             return Some("gained height off the ground".into());
         }
         if walker.is_grounded() {
@@ -79,7 +85,7 @@ impl SpeedCheck {
             let is_plain = walker.ground().is_some() && !is_dashing && seen.asked.throw.is_none();
             if is_plain && speed <= (pace + seen.nearby.speed) * 1.01 {
                 let Nearby { speed: carried_speed, rise: carried_rise, .. } = seen.nearby;
-                *self = Self { summit: feet.y, top_speed: pace, carried_speed, carried_rise };
+                *self = Self { top_speed: pace, carried_speed, carried_rise, ..Self::at(feet) };
             }
         }
         None

@@ -6,6 +6,7 @@ use footwork::{WalkerEvent, WalkerState};
 use rapier3d::prelude::*;
 
 use super::observed::{Figure, Observed, TOUCHING};
+use super::stepped::is_on_taut_rope;
 
 /// Lengths here are in metres for a walker of this height, and scale with it.
 const DEFAULT_HEIGHT: Real = 1.8;
@@ -50,10 +51,12 @@ impl StanceCheck {
         let run_if = |holds: bool, seconds: Real| if holds { seconds + dt } else { 0.0 };
         self.time += dt;
         self.sunk_for = run_if(depth_of_feet(seen) > OFF_GROUND * scale, self.sunk_for);
-        self.hovering_for = run_if(!seen.is_jostled && hovers(seen, OFF_GROUND * scale), self.hovering_for);
+        // A load that must clear a slope keeps the feet off it.
+        let is_held_up = seen.is_jostled || seen.reach_of_loads().is_some();
+        self.hovering_for = run_if(!is_held_up && hovers(seen, OFF_GROUND * scale), self.hovering_for);
         self.update_resting_place(seen);
-        if seen.asked.throw.is_some() {
-            // The changes that the game forces are not the walker's flicker.
+        if seen.asked.throw.is_some() || is_on_taut_rope(seen.stepped.world, walker) {
+            // The changes that the game or a rope forces are not the walker's flicker.
             (self.footing, self.state) = Default::default();
         }
         self.is_in_jump |= walker.events().contains(&WalkerEvent::Jumped);
@@ -109,6 +112,7 @@ fn is_left_standing(seen: &Observed<'_>) -> bool {
     (asked.is_stick_released && asked.throw.is_none() && !asked.is_disturbed && !nearby.moving_obstacle)
         && (walker.is_grounded() && walker.ground().is_some_and(|ground| grips(ground.collider)))
         && !matches!(walker.state(), WalkerState::Dashing | WalkerState::Stunned)
+        && (seen.reach_of_loads().is_none() || walker.hits().is_empty())
         && !(seen.is_jostled || seen.touches_loose_thing(TOUCHING))
 }
 

@@ -1,6 +1,6 @@
 //! A world just after a step, with how its ground moved in that step. None of it is taken from a walker's reports.
 
-use footwork::{Surface, SurfaceMap};
+use footwork::{Controller, Surface, SurfaceMap, Walker};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 
@@ -80,6 +80,23 @@ impl SteppedWorld<'_> {
 
 pub fn is_walker(body: &RigidBody) -> bool {
     body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED)
+}
+
+/// The solid colliders that are fixed to a walker, besides its capsule.
+pub fn loads_of<'a>(world: &'a PhysicsWorld, walker: &'a Walker) -> impl Iterator<Item = ColliderHandle> + 'a {
+    let joints = world.impulse_joints.attached_joints(walker.body());
+    let carried = joints.filter(|(.., joint)| joint.data.as_fixed().is_some()).map(|(_, load, ..)| load);
+    let colliders = carried.chain([walker.body()]).flat_map(|body| world.bodies[body].colliders());
+    colliders.copied().filter(|handle| *handle != walker.collider() && !world.colliders[*handle].is_sensor())
+}
+
+/// Whether a walker is at the end of a rope.
+pub fn is_on_taut_rope(world: &PhysicsWorld, walker: &Walker) -> bool {
+    const SLACK: Real = 0.05;
+    world.impulse_joints.attached_joints(walker.body()).any(|(first, second, _, joint)| {
+        let length = world.bodies[first].translation().distance(world.bodies[second].translation());
+        joint.data.as_rope().is_some_and(|rope| length > rope.max_distance() - SLACK)
+    })
 }
 
 pub fn overlaps(pose: &Pose, convex: &dyn Shape, other_pose: &Pose, other: &dyn Shape) -> bool {

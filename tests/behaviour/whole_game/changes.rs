@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::player::Hero;
 use crate::audit::observed::Figure;
-use crate::audit::stepped::overlaps;
+use crate::audit::stepped::{loads_of, overlaps};
 use crate::rig::*;
 
 /// Where a collider is put when it is moved out of the way.
@@ -161,12 +161,17 @@ fn is_about_to_fall_onto(world: &PhysicsWorld, hero: &Hero, bounds: Aabb) -> boo
     body.linvel().y < -1.0 && over.contains_local_point(next)
 }
 
-/// Whether `form` would be in a walker's capsule, now or after the coming step.
+/// Whether `form` would be in a walker's capsule or its load, now or after the coming step.
 fn cuts(world: &PhysicsWorld, hero: &Hero, form: &Form, origin: Vector) -> bool {
     let (body, Figure { knee, head, radius }) = (&world.bodies[hero.body()], Figure::of(world, &hero.walker));
     let capsule = Capsule::new(Vector::Y * knee, Vector::Y * head, radius + CLEARANCE);
     [0.0, 0.5, 1.0].into_iter().any(|share| {
         let feet = body.translation() + body.linvel() * (share * world.integration_parameters.dt);
+        let cuts_load = |load: ColliderHandle| {
+            let pose = world.colliders[load].position().append_translation(feet - body.translation() - origin);
+            overlaps(&pose, world.colliders[load].shape(), &form.pose, &*form.shape)
+        };
         overlaps(&Pose::from_translation(feet - origin), &capsule, &form.pose, &*form.shape)
+            || loads_of(world, &hero.walker).any(cuts_load)
     })
 }

@@ -6,21 +6,11 @@ pub enum Crossing {
     ReplayOnMovingGround,
     /// A replay of ticks spent touching another walker or a prop.
     ReplayAmongBodies,
-    /// A walker is tied to a post by a rope joint.
-    WalkersOnJoints,
-    /// Root motion goes on when another walker is in its way.
-    LungesThroughWalkers,
     /// Some walkers are steered by a `Navigator`.
     Navigators,
 }
 
-const LEFT_OUT: &[Crossing] = &[
-    Crossing::ReplayOnMovingGround,
-    Crossing::ReplayAmongBodies,
-    Crossing::WalkersOnJoints,
-    Crossing::LungesThroughWalkers,
-    Crossing::Navigators,
-];
+const LEFT_OUT: &[Crossing] = &[Crossing::ReplayOnMovingGround, Crossing::ReplayAmongBodies, Crossing::Navigators];
 
 impl Crossing {
     pub fn is_audited(self) -> bool {

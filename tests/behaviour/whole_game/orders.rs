@@ -16,6 +16,7 @@ pub enum Order {
     Dash,
     Fly(bool),
     SpeedScale(Real),
+    TimeScale(Real),
     Launch(Vector),
     KnockBack(Vector, Real),
     MoveBy(Vector),
@@ -27,6 +28,7 @@ pub enum Order {
 /// A walker's settings, in few enough words to print.
 #[derive(Clone, Copy, Debug)]
 pub struct Build {
+    preset: &'static str,
     size: &'static str,
     pace: Real,
     air_jumps: u32,
@@ -37,6 +39,7 @@ pub struct Build {
 impl Build {
     pub fn any(rng: &mut fastrand::Rng) -> Self {
         Self {
+            preset: ["default", "default", "default", "adventure", "platformer", "shooter"][rng.usize(..6)],
             size: ["default", "default", "default", "tiny", "giant", "wide"][rng.usize(..6)],
             pace: [1.0, 1.0, 0.6, 1.6][rng.usize(..4)],
             air_jumps: u32::from(rng.u8(..4) == 0),
@@ -46,7 +49,15 @@ impl Build {
     }
 
     pub fn config(self) -> WalkerConfig {
-        let (_, mut config) = crate::audit::builds().into_iter().find(|(size, _)| *size == self.size).unwrap();
+        let (_, sized) = crate::audit::builds().into_iter().find(|(size, _)| *size == self.size).unwrap();
+        let preset = match self.preset {
+            "adventure" => WalkerConfig::adventure(),
+            "platformer" => WalkerConfig::platformer(),
+            "shooter" => WalkerConfig::shooter(),
+            _ => WalkerConfig::default(),
+        };
+        let mut config = preset.scaled(super::player::scale_of(&sized));
+        (config.body, config.ground) = (sized.body, sized.ground);
         config.stride.speed *= self.pace;
         (config.jump.air_jumps, config.body.shins) = (self.air_jumps, self.shins);
         config.ground.snap_distance = config.ground.snap_distance.filter(|_| self.snaps);
@@ -69,16 +80,19 @@ impl Order {
             Self::Dash => walker.dash(),
             Self::Fly(is_flying) => fly.iter_mut().for_each(|fly| fly.set_flying(is_flying)),
             Self::SpeedScale(factor) => walker.set_speed_scale(factor),
+            Self::TimeScale(factor) => walker.set_time_scale(factor),
             Self::Launch(velocity) => walker.launch(velocity),
             Self::KnockBack(velocity, seconds) => walker.knock_back(velocity, seconds),
             Self::MoveBy(displacement) => walker.move_by(displacement),
             Self::Teleport(feet, velocity) => {
-                let leap = feet - world.bodies[walker.body()].translation();
-                let posts: Vec<_> =
-                    world.impulse_joints.attached_joints(walker.body()).map(|(post, ..)| post).collect();
+                let posts: Vec<_> = world
+                    .impulse_joints
+                    .attached_joints(walker.body())
+                    .map(|(post, ..)| post)
+                    .filter(|post| *post != walker.body())
+                    .collect();
                 for post in posts {
-                    let place = world.bodies[post].translation() + leap;
-                    world.bodies[post].set_translation(place, true);
+                    world.bodies[post].set_translation(feet + super::player::TO_POST, true);
                 }
                 walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap();
             }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::crossings::Crossing;
 use super::level::HALF_WIDTH;
 use super::orders::{Build, Order};
-use crate::audit::stepped::is_walker;
+use crate::audit::stepped::{is_walker, loads_of, overlaps};
 use crate::rig::*;
 
 pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>)>;
@@ -23,13 +23,42 @@ pub fn fly_for(config: &WalkerConfig) -> Fly {
     Fly::new(FlyConfig::default().scaled(scale_of(config))).unwrap()
 }
 
+/// From where a walker on a rope starts, or is teleported to.
+pub const TO_POST: Vector = Vector::new(0.0, 4.0, 0.0);
+
+#[derive(Clone, Copy)]
+enum Burden {
+    None,
+    /// It is tied to a post.
+    Rope,
+    /// On a fixed joint.
+    Box,
+    /// A second collider.
+    Horse,
+}
+
 pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
     let config = Build::any(rng).config();
-    let (feet, velocity) = free_place(world, &config, Vector::ZERO, rng);
+    let burden = [Burden::Rope, Burden::Box, Burden::Horse].get(rng.usize(..14)).copied().unwrap_or(Burden::None);
+    let (feet, velocity) = free_place(world, &config, matches!(burden, Burden::Box | Burden::Horse), Vector::ZERO, rng);
     let walker = Walker::spawn_moving(world, feet, velocity, config).unwrap();
-    if Crossing::WalkersOnJoints.is_audited() && rng.u8(..8) == 0 {
-        let post = world.insert_body(RigidBodyBuilder::fixed().translation(feet + Vector::Y * 4.0));
-        world.insert_impulse_joint(post, walker.body(), RopeJointBuilder::new(6.0));
+    let scale = scale_of(&config);
+    match burden {
+        Burden::None => {}
+        Burden::Rope => {
+            let post = world.insert_body(RigidBodyBuilder::fixed().translation(feet + TO_POST));
+            world.insert_impulse_joint(post, walker.body(), RopeJointBuilder::new(6.0));
+        }
+        Burden::Box => {
+            let (offset, half) = (v(0.0, 1.1 * scale, -config.body.radius - 0.35 * scale), 0.2 * scale);
+            let body = RigidBodyBuilder::dynamic().translation(feet + offset).linvel(velocity);
+            let (body, _) = world.insert(body, ColliderBuilder::cuboid(half, half, half).mass(2.0));
+            world.insert_impulse_joint(walker.body(), body, FixedJointBuilder::new().local_anchor1(offset));
+        }
+        Burden::Horse => {
+            let horse = ColliderBuilder::capsule_z(0.7 * scale, 0.3 * scale).translation(Vector::Y * 0.75 * scale);
+            world.insert_collider(horse.density(0.0), Some(walker.body()));
+        }
     }
     let navigator = (Crossing::Navigators.is_audited() && rng.u8(..4) == 0).then(Navigator::default);
     let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
@@ -37,19 +66,30 @@ pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
 }
 
 /// A place on or above the top of something, with room for the walker, and the velocity of what is there.
-pub fn free_place(world: &PhysicsWorld, config: &WalkerConfig, origin: Vector, rng: &mut Rng) -> (Vector, Vector) {
+pub fn free_place(
+    world: &PhysicsWorld,
+    config: &WalkerConfig,
+    has_load: bool,
+    origin: Vector,
+    rng: &mut Rng,
+) -> (Vector, Vector) {
     let queries = world.query_pipeline_with_filter(QueryFilter::new().exclude_sensors());
-    let radius = config.body.radius;
-    let space =
-        Capsule::new(Vector::Y * (config.ground.step_height + radius), Vector::Y * config.body.height, radius + 0.05);
+    let radius = config.body.radius + if has_load { 0.75 * scale_of(config) } else { 0.0 };
+    let (low, high) = (config.ground.step_height, config.body.height + config.body.radius);
+    let space = Cylinder::new(0.5 * (high - low), radius + 0.05);
+    let is_free = |pose: Pose| {
+        queries
+            .intersect_aabb_conservative(space.compute_aabb(&pose))
+            .all(|(_, it)| !overlaps(&pose, &space, it.position(), it.shape()))
+    };
     loop {
         let above = v(between(rng, -HALF_WIDTH, HALF_WIDTH), 12.0, between(rng, -HALF_WIDTH, HALF_WIDTH));
         let ray = Ray::new(origin + above, Vector::NEG_Y);
         let Some((below, drop)) = queries.cast_ray(&ray, 13.0, true) else { continue };
         let feet = ray.point_at(drop) + Vector::Y * if rng.bool() { 0.0 } else { between(rng, 0.0, 8.0) };
         // The queries do not know of walkers that have only just been put somewhere.
-        let is_near = |body: &RigidBody| is_walker(body) && level(body.translation() - feet).length() < radius + 1.0;
-        if queries.intersect_shape(Pose::from_translation(feet), &space).next().is_none()
+        let is_near = |body: &RigidBody| is_walker(body) && level(body.translation() - feet).length() < radius + 2.0;
+        if is_free(Pose::from_translation(feet + Vector::Y * low.midpoint(high)))
             && !world.bodies.iter().any(|(_, body)| is_near(body))
         {
             let carrier = world.colliders[below].parent().map(|body| &world.bodies[body]);
@@ -73,6 +113,7 @@ impl Player {
     /// This tick's orders.
     pub fn orders(&mut self, world: &PhysicsWorld, hero: &Hero, origin: Vector, rng: &mut Rng) -> Vec<Order> {
         let (dt, config) = (world.integration_parameters.dt, hero.walker.config());
+        let has_load = loads_of(world, &hero.walker).next().is_some();
         let mut orders = Vec::new();
         self.time_left -= dt;
         let is_due = self.time_left <= 0.0;
@@ -84,17 +125,22 @@ impl Player {
                 self.time_left = 5.0;
             }
             orders.extend([Order::Jump(false), Order::Jump(rng.u8(..3) == 0), Order::Crouch(rng.u8(..10) == 0)]);
-            orders.extend(self.rare_order(hero, rng));
+            // A load does not change size with its carrier.
+            orders
+                .extend(self.rare_order(hero, rng).filter(|order| !(has_load && matches!(order, Order::Configure(_)))));
+            if hero.walker.time_scale() != 1.0 || rng.u8(..20) == 0 {
+                orders.push(Order::TimeScale([1.0, 1.0, 1.0, 0.0, 0.25, 2.0][rng.usize(..6)]));
+            }
         }
         if std::mem::take(&mut self.must_respawn) || (is_due && rng.u8(..12) == 0) {
-            let (feet, velocity) = free_place(world, config, origin, rng);
+            let (feet, velocity) = free_place(world, config, has_load, origin, rng);
             orders.retain(|order| order.throw(dt).is_none() && !matches!(order, Order::Configure(_)));
             orders.push(Order::Teleport(feet, velocity));
             self.lunge.1 = 0.0;
         }
         self.lunge.1 -= dt;
-        if self.lunge.1 > 0.0 && (Crossing::LungesThroughWalkers.is_audited() || !is_among_walkers(world, hero)) {
-            orders.push(Order::MoveBy(self.lunge.0 * dt));
+        if self.lunge.1 > 0.0 {
+            orders.push(Order::MoveBy(self.lunge.0 * dt * hero.walker.time_scale()));
         }
 
         orders
@@ -137,13 +183,4 @@ fn steering(world: &PhysicsWorld, hero: &Hero, origin: Vector, rng: &mut Rng) ->
         }
         _ => Order::Walk(way),
     }
-}
-
-/// Whether another walker is near enough to be met in the coming tick.
-fn is_among_walkers(world: &PhysicsWorld, hero: &Hero) -> bool {
-    const MARGIN: Real = 0.6;
-    let bounds = world.colliders[hero.walker.collider()].compute_aabb().add_half_extents(Vector::splat(MARGIN));
-    let others = world.query_pipeline_with_filter(QueryFilter::only_dynamic().exclude_rigid_body(hero.body()));
-    (others.intersect_aabb_conservative(bounds))
-        .any(|(_, collider)| collider.parent().is_some_and(|body| is_walker(&world.bodies[body])))
 }

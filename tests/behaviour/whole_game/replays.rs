@@ -7,6 +7,7 @@ use super::game::Game;
 use super::orders::Order;
 use super::player::Hero;
 use crate::audit::observed::{Figure, Observed};
+use crate::audit::stepped::loads_of;
 
 use crate::rig::*;
 
@@ -44,6 +45,7 @@ impl Replay {
     pub fn note(&mut self, seen: &Observed<'_>, orders: &[Order], is_locked_on_body: bool) -> bool {
         self.orders.push(orders.into());
         let Figure { head, radius, .. } = seen.figure;
+        let radius = radius.max(seen.reach_of_loads().unwrap_or(0.0));
         let (low, high) = (seen.from.min(seen.feet), seen.from.max(seen.feet) + Vector::Y * head);
         self.swept.merge(&Aabb::new(low, high).loosened(radius + MARGIN));
         let hits_body = seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
@@ -68,6 +70,7 @@ impl Replay {
             || (world
                 .query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.hero.body()))
                 .intersect_aabb_conservative(self.swept))
+            .filter(|(handle, _)| loads_of(world, &self.hero.walker).all(|load| load != *handle))
             .any(|(_, collider)| collider.parent().is_some_and(|body| is_left_out(&world.bodies[body])))
     }
 

@@ -143,7 +143,7 @@ impl Run {
         let surfaces = |_, collider: &Collider| level.surface_of(collider);
         let stepped = SteppedWorld { world, poses_before: &log.poses_before, surfaces: Some(&surfaces) };
         let changes: Vec<_> = log.changes.iter().filter(|change| change.is_near(&hero.walker, from)).collect();
-        let asked = watch.take_orders(hero, orders, from, !changes.is_empty(), stepped.dt());
+        let asked = watch.take_orders(hero, orders, from, !changes.is_empty(), world);
         let seen = Observed::new(stepped, &hero.walker, from, asked);
         if self.traced == Some(index) {
             trace::print(self.tick, &seen, orders, &changes);

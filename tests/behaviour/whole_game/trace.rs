@@ -3,7 +3,7 @@
 use super::changes::Change;
 use super::orders::Order;
 use crate::audit::observed::Observed;
-use crate::audit::stepped::is_walker;
+use crate::audit::stepped::{is_on_taut_rope, is_walker, loads_of};
 use crate::rig::*;
 
 /// Other walkers are listed if they are within its height and this many metres.
@@ -40,6 +40,8 @@ pub fn print(tick: usize, seen: &Observed<'_>, orders: &[Order], changes: &[&Cha
     }));
     line.extend(seen.touched(0.0).map(|other| format!(", solver contact with {}", name(other))));
     line.extend(walker.events().iter().map(|event| format!(", {event:.2?}")));
+    let place = |load: ColliderHandle| stepped.world.colliders[load].translation() - feet;
+    line.extend(loads_of(stepped.world, walker).map(|load| format!(", a load at {:.2}", place(load))));
     let others = stepped.world.bodies.iter().filter(|(handle, body)| is_walker(body) && *handle != walker.body());
     for (_, other) in others.filter(|(_, other)| other.translation().distance(*feet) < NEAR + figure.head) {
         let top = stepped.world.colliders[other.colliders()[0]].compute_aabb().maxs.y - other.translation().y;
@@ -48,6 +50,9 @@ pub fn print(tick: usize, seen: &Observed<'_>, orders: &[Order], changes: &[&Cha
     let flags = [
         (walker.is_grounded(), ", grounded"),
         (walker.is_crushed(), ", crushed"),
+        (walker.time_scale() != 1.0, ", in its own time"),
+        (walker.config().air != AirConfig::default(), ", a preset"),
+        (is_on_taut_rope(stepped.world, walker), ", on a taut rope"),
         (stepped.world.bodies[walker.body()].is_sleeping(), ", asleep"),
         (nearby.taller_walker, ", at a walker's legs"),
         (nearby.wind, ", by wind"),

@@ -3,8 +3,8 @@
 use super::orders::Order;
 use super::player::Hero;
 use super::reports::ReportChecks;
-use crate::audit::checks::Checks;
-use crate::audit::observed::{Asked, Observed};
+use crate::audit::checks::{Checks, passed_through};
+use crate::audit::observed::{Asked, Observed, TOUCHING};
 use crate::rig::*;
 
 /// The game takes a walker away once it has been crushed for this many seconds.
@@ -17,6 +17,8 @@ pub struct Watch {
     pub reports: ReportChecks,
     steering: Order,
     crushed_for: Real,
+    /// Whether its last tick was in a time of its own.
+    was_retimed: bool,
     /// The last unusual thing that happened to it, and how long ago.
     circumstance: Option<(&'static str, Real)>,
 }
@@ -28,12 +30,21 @@ impl Watch {
             reports: ReportChecks::new(&hero.walker),
             steering: Order::Walk(Vector::ZERO),
             crushed_for: 0.0,
+            was_retimed: false,
             circumstance: None,
         }
     }
 
     /// Notes what the game did to the walker in a tick that began at `from`, and sums that up for the checks.
-    pub fn take_orders(&mut self, hero: &Hero, orders: &[Order], from: Vector, is_by_change: bool, dt: Real) -> Asked {
+    pub fn take_orders(
+        &mut self,
+        hero: &Hero,
+        orders: &[Order],
+        from: Vector,
+        is_by_change: bool,
+        world: &PhysicsWorld,
+    ) -> Asked {
+        let (bodies, dt) = (&world.bodies, world.integration_parameters.dt);
         let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
         let is_configured = orders.iter().any(|order| matches!(order, Order::Configure(_)));
         if is_teleported {
@@ -48,14 +59,17 @@ impl Watch {
         ];
         let earlier = self.circumstance.map(|(what, age)| (what, age + dt)).filter(|(_, age)| *age < LATELY);
         self.circumstance = happenings.into_iter().find(|(holds, _)| *holds).map(|(_, what)| (what, 0.0)).or(earlier);
-        let throws = orders.iter().filter_map(|order| order.throw(dt));
+        // What it was told while its time stood still, and the speed that it has, come to the checks as a throw.
+        let resumed = hero.walker.velocity(bodies).filter(|_| self.was_retimed);
+        let throws = orders.iter().filter_map(|order| order.throw(dt)).chain(resumed);
         Asked {
             is_stick_released: self.steering.releases_stick() == Some(true),
             throw: throws.max_by(|a, b| a.length().total_cmp(&b.length())),
             carried: orders
                 .iter()
                 .map(|order| if let Order::Teleport(_, velocity) = order { *velocity } else { Vector::ZERO })
-                .sum(),
+                .sum::<Vector>()
+                + if self.was_retimed { hero.walker.ground_velocity() } else { Vector::ZERO },
             is_root_motion: orders.iter().any(|order| matches!(order, Order::MoveBy(_))),
             is_disturbed: is_by_change || is_configured,
             is_flying: hero.abilities.1.as_ref().is_some_and(Fly::is_flying),
@@ -65,6 +79,15 @@ impl Watch {
     pub fn check(&mut self, seen: &Observed<'_>, hero: &Hero, orders: &[Order]) -> Option<String> {
         self.crushed_for = if hero.walker.is_crushed() { self.crushed_for + seen.stepped.dt() } else { 0.0 };
         let wrong_report = self.reports.check(seen, orders);
+        self.was_retimed = hero.walker.time_scale() != 1.0;
+        if self.was_retimed {
+            // The other checks go by the world's time.
+            self.checks = Checks::at(seen.feet);
+            return passed_through(seen)
+                .map(|solid| format!("passed through: a {solid}"))
+                .or(moves_out_of_time(seen))
+                .or(wrong_report);
+        }
         self.checks.check(seen, hero).or(wrong_report)
     }
 
@@ -79,4 +102,15 @@ impl Watch {
     pub fn circumstance(&self) -> Option<&'static str> {
         self.circumstance.map(|(what, _)| what)
     }
+}
+
+/// One whose time stands still goes only where its ground takes it.
+fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
+    /// In m/s.
+    const MARGIN: Real = 0.1;
+    let ground = seen.walker.ground().filter(|ground| ground.walkable && !seen.stepped.is_dynamic(ground.collider))?;
+    let speed = seen.velocity().distance(seen.stepped.carrying_velocity(ground.collider, seen.from));
+    let is_left_alone = !(seen.is_jostled || seen.asked.is_disturbed) && seen.touched(TOUCHING).next().is_none();
+    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN)
+        .then(|| format!("moved in no time at {speed:.2} m/s"))
 }

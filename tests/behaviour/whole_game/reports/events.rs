@@ -42,7 +42,8 @@ impl EventCheck {
         let is_asked = tick.orders.iter().any(|order| matches!(order, Order::Dash));
         let has_jumped =
             tick.seen.walker.events().iter().any(|it| matches!(it, WalkerEvent::Jumped | WalkerEvent::JumpedOff));
-        let was_put_off = std::mem::replace(&mut self.is_dash_put_off, is_asked && has_jumped);
+        let was_put_off = self.is_dash_put_off;
+        self.is_dash_put_off = (is_asked || was_put_off) && (has_jumped || tick.dt == 0.0);
         let unasked_dash = has_dashed && !is_asked && !was_put_off;
         let faults = [self.chain(tick), self.jump(tick), self.landing(tick)];
         faults.into_iter().flatten().next().or_else(|| unasked_dash.then(|| "said `Dashed` unasked".into()))
@@ -65,7 +66,7 @@ impl EventCheck {
         let Tick { seen, now, dt, .. } = *tick;
         let is_pressed = tick.orders.iter().any(|order| matches!(order, Order::Jump(true)));
         self.since_jump_press = if is_pressed { 0.0 } else { self.since_jump_press + dt };
-        let jump = seen.walker.config().jump;
+        let WalkerConfig { jump, air, .. } = *seen.walker.config();
         let rise = now.own_velocity().y;
         let is_hindered = now.has_hits || now.is_touched || now.is_interfered_with || seen.nearby.water;
         if !seen.walker.events().contains(&WalkerEvent::Jumped) {
@@ -75,8 +76,10 @@ impl EventCheck {
             return Some("said `Jumped` unasked".into());
         }
         // It may be let go at once, which makes gravity pull harder in that first tick.
-        let least = (2.0 * GRAVITY * jump.height).sqrt() - jump.release_gravity_factor * GRAVITY * dt;
-        (rise < 0.9 * least && !is_hindered).then(|| format!("said `Jumped` and did not: it rose at {rise:.2} m/s"))
+        let least =
+            (2.0 * GRAVITY * jump.height).sqrt() - jump.release_gravity_factor * GRAVITY * air.rise_gravity_factor * dt;
+        (rise + seen.tuck_speed() < 0.9 * least && !is_hindered)
+            .then(|| format!("said `Jumped` and did not: it rose at {rise:.2} m/s"))
     }
 
     fn landing(&mut self, tick: &Tick<'_>) -> Option<String> {
@@ -109,9 +112,11 @@ impl EventCheck {
             .ground
             .filter(|ground| is_level_floor(seen, ground.collider) && !seen.stepped.is_dynamic(ground.collider))?;
         let closing = (seen.stepped.carrying_velocity(ground.collider, ground.point) - approach?).y;
-        let pull = GRAVITY + if seen.nearby.wind { WIND_PUSH * seen.nearby.speed } else { 0.0 };
-        let margin = IMPACT_SHARE * closing.abs() + IMPACT_MARGIN + 2.0 * pull * dt;
-        ((impact - closing.max(0.0)).abs() > margin && !now.has_hits && !seen.nearby.water)
+        let pull = GRAVITY * seen.walker.config().air.fall_gravity_factor
+            + if seen.nearby.wind { WIND_PUSH * seen.nearby.speed } else { 0.0 };
+        let is_caught_by_load = seen.reach_of_loads().is_some() && now.is_touched;
+        let margin = IMPACT_SHARE * closing.abs() + IMPACT_MARGIN + 2.0 * pull * dt + seen.tuck_speed();
+        ((impact - closing.max(0.0)).abs() > margin && !now.has_hits && !seen.nearby.water && !is_caught_by_load)
             .then(|| format!("gave the wrong speed for a landing: {impact:.2} m/s, not {closing:.2}"))
     }
 }

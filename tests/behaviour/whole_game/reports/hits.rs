@@ -51,7 +51,7 @@ fn is_misplaced(tick: &Tick<'_>, hit: &WalkerHit) -> bool {
     let beside_capsule = centre.filter(|_| seen.nearby.taller_walker).map(|centre| hit.point.with_y(centre.y));
     let is_on_other =
         [Some(hit.point), beside_capsule].into_iter().flatten().any(|at| is_near(seen, hit.collider, at, reach));
-    hit.point.distance(on_axis) > seen.figure.radius + reach || !is_on_other
+    hit.point.distance(on_axis) > seen.reach_of_loads().unwrap_or(0.0).max(seen.figure.radius) + reach || !is_on_other
 }
 
 fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {

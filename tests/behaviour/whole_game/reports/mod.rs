@@ -112,7 +112,7 @@ impl ReportChecks {
             (self.last, self.footing, self.speeds, self.state) = Default::default();
         }
         let now = Moment::of(seen);
-        let (dt, scale) = (seen.stepped.dt(), super::player::scale_of(seen.walker.config()));
+        let (dt, scale) = (seen.stepped.dt() * seen.walker.time_scale(), super::player::scale_of(seen.walker.config()));
         let tick = Tick { seen, orders, now, last: self.last.replace(now), dt, scale };
         // Each must see every tick, so none is skipped when another finds a fault.
         let faults = [
@@ -123,6 +123,13 @@ impl ReportChecks {
             self.speeds.check(&tick),
             self.state.check(&tick),
         ];
+        if seen.walker.time_scale() != 1.0 {
+            // The other reports are in its own time, and the body's moves in the world's.
+            (self.footing, self.hits, self.speeds) = Default::default();
+            let fault = speeds::velocity(&tick);
+            self.last = None;
+            return fault;
+        }
         faults.into_iter().flatten().next()
     }
 }

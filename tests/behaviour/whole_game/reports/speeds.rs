@@ -34,18 +34,23 @@ fn margin_at(speed: Real) -> Real {
 /// With no impulse, rapier can still move a capsule out of a solid, or cut a fast one's step short at it.
 fn is_against_solid(seen: &Observed<'_>) -> bool {
     let Figure { knee, head, radius } = seen.figure;
-    let capsule = Capsule::new(Vector::Y * knee, Vector::Y * head, radius + 2.0 * TOUCHING);
+    let capsule = Capsule::new(
+        Vector::Y * knee,
+        Vector::Y * head,
+        seen.reach_of_loads().unwrap_or(0.0).max(radius) + 2.0 * TOUCHING,
+    );
     [seen.from, seen.feet].into_iter().any(|feet| seen.stepped.touches_solid(&Pose::from_translation(feet), &capsule))
 }
 
 /// The solver changes a velocity part-way through a step, so only ticks without it are judged.
-fn velocity(tick: &Tick<'_>) -> Option<String> {
+pub fn velocity(tick: &Tick<'_>) -> Option<String> {
     let Tick { seen, now, .. } = *tick;
     let said = seen.walker.velocity(&seen.stepped.world.bodies)?;
     // A sleeper that the step itself wakes has had no update to cancel that step's gravity.
-    let unplanned = if tick.last.is_some_and(|last| last.is_asleep) { GRAVITY * tick.dt / 2.0 } else { 0.0 };
+    let unplanned = if tick.last.is_none_or(|last| last.is_asleep) { GRAVITY * seen.stepped.dt() / 2.0 } else { 0.0 };
     // A contact that ends in a step leaves no record of its last impulse.
-    let may_be_touched = tick.last.is_some_and(|last| last.is_touched) || seen.touched(TOUCHING).next().is_some();
+    let may_be_touched =
+        now.is_touched || tick.last.is_some_and(|last| last.is_touched) || seen.touched(TOUCHING).next().is_some();
     let place = match seen.nearby {
         Nearby { taller_walker: true, .. } => " at a walker's legs",
         Nearby { prop: true, .. } => " on a prop",

@@ -1,6 +1,7 @@
 //! `state`, which may lag so as not to flicker, but not for long.
 
 use super::*;
+use crate::audit::stepped::is_on_taut_rope;
 
 /// The longest that a state may be untrue, in seconds: a scramble, and then the time that a state is held for.
 const LONGEST_LAG: Real = 0.3;
@@ -25,7 +26,8 @@ impl StateCheck {
             }
         }
         let is_same = tick.last.is_none_or(|last| last.state == tick.now.state);
-        let untrue_for = self.untrue.seconds(is_same && !self.fits(tick), tick.dt);
+        let is_judged = is_same && tick.seen.walker.time_scale() == 1.0;
+        let untrue_for = self.untrue.seconds(is_judged && !self.fits(tick), tick.dt);
         (untrue_for > LONGEST_LAG + tick.dt).then(|| format!("is not what its state says: {:?}", tick.now.state))
     }
 
@@ -46,7 +48,8 @@ impl StateCheck {
             WalkerState::Landing => now.is_grounded,
             WalkerState::Jumping => !now.is_grounded && own.y > -0.1,
             WalkerState::Falling => {
-                !now.is_grounded && (own.y < 1.1 * tick.scale.max(1.0) || seen.asked.throw.is_some())
+                let is_swinging = is_on_taut_rope(seen.stepped.world, seen.walker);
+                !now.is_grounded && (own.y < 1.1 * tick.scale.max(1.0) || seen.asked.throw.is_some() || is_swinging)
             }
             WalkerState::Sliding => now.ground.is_some_and(|ground| !ground.walkable),
             WalkerState::Stunned => self.stunned_for > 0.0,

@@ -31,6 +31,28 @@ fn it_hangs_from_a_ledge_within_reach_and_not_from_one_beyond() {
 }
 
 #[test]
+fn it_catches_a_ledge_only_up_to_its_limit_and_reports_its_speed() {
+    at_each_rate_for(
+        [(3.0, Some(15.0), true), (46.0, Some(15.0), false), (46.0, None, true)],
+        |rate, (fall, limit, catches)| {
+            let mut course = Course::among(rate, Frame::Still, &[floor(), tower(20.0)], v(0.0, 18.0 + fall, -0.65));
+            let mut config = LedgeConfig::default();
+            config.max_catch_speed = limit;
+            course.hero.abilities.1.ledges.set_config(config).unwrap();
+            course.stick = AHEAD * 0.06;
+            course.watch(3.3, |course| course.stick = AHEAD * 0.06 * Real::from(course.feet().y < 19.5 + 0.1 * fall));
+            let caught = |event: &WalkerEvent| {
+                if let WalkerEvent::Caught { impact_speed, .. } = event { Some(*impact_speed) } else { None }
+            };
+            let speed = course.hero.events.iter().find_map(caught);
+            assert_eq!(speed.is_some(), catches);
+            // Its hands can take a lip from a step's height over its feet to just over its head.
+            speed.inspect(|speed| assert_near(speed * speed / (2.0 * GRAVITY), fall - 0.75, 0.85 + speed / rate));
+        },
+    );
+}
+
+#[test]
 fn it_moves_along_a_ledge_stops_at_its_ends_and_drops_on_crouch() {
     let halves = [block([-2.0, 0.0, -9.0], [0.7, 2.6, -1.0]), block([0.7, 0.0, -9.0], [2.0, 2.6, -1.0])];
     at_each_rate_for(pairs(&FRAMES, &MAKES), |rate, (frame, make)| {

@@ -1,4 +1,4 @@
-mod course;
+pub mod course;
 mod first_person;
 mod flight;
 mod ladders;

@@ -33,6 +33,18 @@ fn it_slides_at_its_speed_while_it_pushes_and_falls_freely_once_it_stops() {
 }
 
 #[test]
+fn a_fast_fall_slows_to_a_slide_over_a_moment() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = beside_wall(rate, frame, Make::Cuboid, 35.0);
+        course.until(2.0, |course| course.velocity.y < -10.0);
+        course.stick = AHEAD;
+        course.until_it_is(WallSliding, 0.5);
+        let seconds = course.until(0.5, |course| course.velocity.y > -2.1);
+        assert!(seconds >= 0.15, "it took {seconds} s");
+    });
+}
+
+#[test]
 fn it_rises_beside_a_wall_unhindered() {
     at_each_rate_for(FRAMES, |rate, frame| {
         let mut course = beside_wall(rate, frame, Make::Cuboid, 0.0);

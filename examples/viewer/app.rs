@@ -33,7 +33,7 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let scene = options.scene.as_deref().or(options.agents.and(Some("crowd")));
     let programme = Programme::new(scene, level, options.agents);
     let Display { window, is_headless } = Display::open(options.size, options.headless)?;
-    let mut app = App::new(window, programme, costume, options.trace)?;
+    let mut app = App::new(window, programme, costume, Tuning::of_preset(&options.preset), options.trace)?;
     app.game.shows_slopes = options.slopes;
     app.game.shows_debug_lines = options.debug_lines;
 
@@ -85,9 +85,9 @@ impl App {
         mut window: Window,
         programme: Programme,
         costume: Option<Rc<Costume>>,
+        tuning: Tuning,
         traces: bool,
     ) -> Result<Self, footwork::Error> {
-        let tuning = Tuning::default();
         let mut game = Game::new(&programme, tuning.config())?;
         game.player.puppet = costume.clone().map(Puppet::new);
         let controls = Controls::new(pixels_per_unit(window.size().as_vec2()))?;
@@ -153,6 +153,10 @@ impl App {
                 Command::PreviousSetting => self.tuning.choose(-1),
                 Command::RaiseSetting => self.tune(1.0)?,
                 Command::LowerSetting => self.tune(-1.0)?,
+                Command::NextPreset => {
+                    self.tuning.take_next_preset();
+                    self.apply_tuning()?;
+                }
                 Command::PrintSettings => say(&self.tuning.as_rust()),
                 _ => {}
             }
@@ -173,6 +177,10 @@ impl App {
 
     fn tune(&mut self, steps: f32) -> Result<(), footwork::Error> {
         self.tuning.adjust(steps);
+        self.apply_tuning()
+    }
+
+    fn apply_tuning(&mut self) -> Result<(), footwork::Error> {
         self.game.player.hero.walker.set_config(self.tuning.config())
     }
 

@@ -3,6 +3,7 @@
 use crate::puppet::Wish;
 use crate::read::Placing;
 use crate::scenes::SCENES;
+use crate::tuning::PRESETS;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, value_parser};
 use footwork::input::PadAxis;
@@ -19,6 +20,10 @@ pub struct Options {
     /// The scene to start in [default: course]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(SCENES.map(|scene| scene.name)))]
     pub scene: Option<String>,
+
+    /// The walker's settings to start with
+    #[arg(long, value_name = "NAME", default_value = "default", value_parser = PossibleValuesParser::new(PRESETS.map(|preset| preset.name)))]
+    pub preset: String,
 
     /// Walk your own level: an .obj, .gltf or .glb file
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
@@ -143,6 +148,7 @@ mod tests {
             ("--size 0x100", "from 64 to 4096"),
             ("--size 640", "such as 640x360"),
             ("--scene nowhere", "course"),
+            ("--preset racing", "platformer"),
             ("--scene course --level a.obj", "cannot be used with"),
             ("--level a.obj --scale -1", "such as 0.01"),
             ("--level a.obj --up w", "x, y, z"),

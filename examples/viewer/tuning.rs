@@ -53,13 +53,42 @@ const SETTINGS: [Setting; 4] = [
     },
 ];
 
+pub struct Preset {
+    /// Also the name of the function that makes it.
+    pub name: &'static str,
+    make: fn() -> WalkerConfig,
+}
+
+pub const PRESETS: [Preset; 4] = [
+    Preset { name: "default", make: WalkerConfig::default },
+    Preset { name: "adventure", make: WalkerConfig::adventure },
+    Preset { name: "platformer", make: WalkerConfig::platformer },
+    Preset { name: "shooter", make: WalkerConfig::shooter },
+];
+
 #[derive(Default)]
 pub struct Tuning {
+    preset: usize,
     config: WalkerConfig,
     chosen: usize,
 }
 
 impl Tuning {
+    /// Starts from the preset of that name, or else from the first.
+    pub fn of_preset(name: &str) -> Self {
+        let preset = PRESETS.iter().position(|preset| preset.name == name).unwrap_or_default();
+        Self { preset, config: (PRESETS[preset].make)(), chosen: 0 }
+    }
+
+    pub fn preset(&self) -> &'static str {
+        PRESETS[self.preset].name
+    }
+
+    /// It drops any changes to the last one.
+    pub fn take_next_preset(&mut self) {
+        *self = Self { chosen: self.chosen, ..Self::of_preset(PRESETS[(self.preset + 1) % PRESETS.len()].name) };
+    }
+
     pub fn config(&self) -> WalkerConfig {
         self.config
     }
@@ -72,7 +101,13 @@ impl Tuning {
         let Setting { step, most, get, set, .. } = SETTINGS[self.chosen];
         let value = (get(&self.config) + steps * step).clamp(step, most);
         // Rounding makes the value in force the very one that is printed.
-        self.config = set(self.config, (value * 10.0).round() / 10.0);
+        let value = (value * 10.0).round() / 10.0;
+        // Acceleration sets braking too, so going back to the preset's must restore that.
+        let preset = (PRESETS[self.preset].make)();
+        self.config = set(self.config, value);
+        if self.config.stride.acceleration == preset.stride.acceleration {
+            self.config.stride.braking = preset.stride.braking;
+        }
     }
 
     /// Each setting's name and value, and whether it is the one that `adjust` changes.
@@ -83,8 +118,11 @@ impl Tuning {
     }
 
     pub fn as_rust(&self) -> String {
-        let calls = SETTINGS.map(|setting| format!("\n    .{}({:.1})", setting.setter, (setting.get)(&self.config)));
-        format!("let config = WalkerConfig::default(){};", calls.concat())
+        let preset = (PRESETS[self.preset].make)();
+        let changed = SETTINGS.iter().filter(|setting| (setting.get)(&self.config) != (setting.get)(&preset));
+        let calls: String =
+            changed.map(|setting| format!("\n    .{}({:.1})", setting.setter, (setting.get)(&self.config))).collect();
+        format!("let config = WalkerConfig::{}(){calls};", self.preset())
     }
 }
 
@@ -109,6 +147,16 @@ mod tests {
         );
         assert_eq!(tuning.config(), config);
         assert_eq!(tuning.as_rust().replace(char::is_whitespace, ""), code.replace(char::is_whitespace, ""));
+    }
+
+    #[test]
+    fn it_goes_round_the_presets_and_prints_the_one_in_force() {
+        let mut tuning = Tuning::of_preset("platformer");
+        assert_eq!(tuning.config(), WalkerConfig::platformer());
+        tuning.take_next_preset();
+        assert_eq!(tuning.as_rust(), "let config = WalkerConfig::shooter();");
+        tuning.take_next_preset();
+        assert_eq!(tuning.config(), WalkerConfig::default());
     }
 
     #[test]

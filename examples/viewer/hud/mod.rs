@@ -71,8 +71,9 @@ impl Hud<'_> {
         };
         let mut rows: Vec<_> = self.tuning.rows().map(row).collect();
         rows.push(Row::new("Change", self.for_device(["Arrows", "D-pad"])));
+        rows.push(Row::new("Next preset", self.for_device(["Tab", "Left trigger + right"])));
         rows.push(Row::new("Print as Rust", self.for_device(["P", "Start"])));
-        Panel { title: "Tuning".to_owned(), rows, width: 190.0 }
+        Panel { title: format!("Tuning / {}", self.tuning.preset()), rows, width: 190.0 }
     }
 
     fn hint(&self) -> Option<&str> {

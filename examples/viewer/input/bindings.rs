@@ -25,12 +25,13 @@ pub enum Command {
     PreviousSetting,
     RaiseSetting,
     LowerSetting,
+    NextPreset,
     PrintSettings,
     Quit,
 }
 
 /// Any one of the keys gives the command. The pad buttons must all be down together, and a longer chord wins.
-pub const BINDINGS: [(Command, &[Key], &[PadButton]); 21] = [
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 22] = [
     (Command::Jump, &[Key::Space], &[PadButton::South]),
     (Command::Crouch, &[Key::C], &[PadButton::East]),
     (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
@@ -50,6 +51,7 @@ pub const BINDINGS: [(Command, &[Key], &[PadButton]); 21] = [
     (Command::PreviousSetting, &[Key::Up], &[PadButton::Up]),
     (Command::RaiseSetting, &[Key::Right], &[PadButton::Right]),
     (Command::LowerSetting, &[Key::Left], &[PadButton::Left]),
+    (Command::NextPreset, &[Key::Tab], &[PadButton::LeftTrigger, PadButton::Right]),
     (Command::PrintSettings, &[Key::P], &[PadButton::Start]),
     (Command::Quit, &[Key::Escape], &[PadButton::Select, PadButton::Start]),
 ];

@@ -40,14 +40,19 @@ fn it_catches_a_ledge_only_up_to_its_limit_and_reports_its_speed() {
             config.max_catch_speed = limit;
             course.hero.abilities.1.ledges.set_config(config).unwrap();
             course.stick = AHEAD * 0.06;
-            course.watch(3.3, |course| course.stick = AHEAD * 0.06 * Real::from(course.feet().y < 19.5 + 0.1 * fall));
             let caught = |event: &WalkerEvent| {
                 if let WalkerEvent::Caught { impact_speed, .. } = event { Some(*impact_speed) } else { None }
             };
+            let mut fallen = 0.0;
+            course.watch(3.3, |course| {
+                course.stick = AHEAD * 0.06 * Real::from(course.feet().y < 19.5 + 0.1 * fall);
+                if course.hero.events.iter().find_map(caught).is_none() {
+                    fallen = 18.0 + fall - course.feet().y;
+                }
+            });
             let speed = course.hero.events.iter().find_map(caught);
             assert_eq!(speed.is_some(), catches);
-            // Its hands can take a lip from a step's height over its feet to just over its head.
-            speed.inspect(|speed| assert_near(speed * speed / (2.0 * GRAVITY), fall - 0.75, 0.85 + speed / rate));
+            speed.inspect(|speed| assert_near(speed / (2.0 * GRAVITY * fallen).sqrt(), 1.0, 0.06));
         },
     );
 }

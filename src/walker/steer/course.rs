@@ -7,6 +7,9 @@ use crate::math::{LevelAxes, PI, atan2, drawn_along, greater, lesser, short_way,
 use crate::walker::config::{StrideConfig, TurnConfig};
 use crate::walker::state::Steering;
 
+/// A change of direction at a steady speed is not braking, however the two speeds are rounded.
+const SAME_SPEED_SQUARED: Real = 0.999;
+
 /// A direction whose squared length is less than this has no angle worth turning to.
 const NO_DIRECTION: Real = 1.0e-12;
 /// The most of the acceleration that a course's priority can take. With all of it, nothing else would ever change.
@@ -181,7 +184,7 @@ impl Course {
     #[inline(always)]
     fn on_firm_ground(&self, velocity: Vec2, handling: &Handling) -> Vec2 {
         let velocity = self.carried_round_turn(velocity, handling);
-        let is_slowing = self.velocity.length_squared() < velocity.length_squared()
+        let is_slowing = self.velocity.length_squared() < SAME_SPEED_SQUARED * velocity.length_squared()
             || (self.is_pivot && self.velocity.dot(velocity) < 0.0);
         let limit = if is_slowing { handling.stride.braking } else { handling.acceleration };
         velocity + self.change_from(velocity, limit.map(|limit| limit * handling.dt))

@@ -43,16 +43,17 @@ fn it_catches_a_ledge_only_up_to_its_limit_and_reports_its_speed() {
             let caught = |event: &WalkerEvent| {
                 if let WalkerEvent::Caught { impact_speed, .. } = event { Some(*impact_speed) } else { None }
             };
-            let mut fallen = 0.0;
+            let mut falling_at = 0.0;
             course.watch(3.3, |course| {
                 course.stick = AHEAD * 0.06 * Real::from(course.feet().y < 19.5 + 0.1 * fall);
                 if course.hero.events.iter().find_map(caught).is_none() {
-                    fallen = 18.0 + fall - course.feet().y;
+                    falling_at = -course.velocity.y;
                 }
             });
             let speed = course.hero.events.iter().find_map(caught);
             assert_eq!(speed.is_some(), catches);
-            speed.inspect(|speed| assert_near(speed / (2.0 * GRAVITY * fallen).sqrt(), 1.0, 0.06));
+            // The wall may be braking it, at 40 m/s².
+            speed.inspect(|speed| assert_near(*speed, falling_at, 40.0 / rate));
         },
     );
 }

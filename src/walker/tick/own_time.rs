@@ -76,7 +76,8 @@ impl Walker {
         // In free flight it keeps the velocity of the platform that it left.
         let (shift, turn) = match self.parts.frame_body.and_then(|frame| view.bodies.get(frame)) {
             Some(frame) => coming_move(view, frame, self.build.feet_of(body)),
-            None => (memory.motor.platform() * view.dt, Vector::ZERO),
+            None if memory.support.is_in_air() => (memory.motor.platform() * view.dt, Vector::ZERO),
+            None => (Vector::ZERO, Vector::ZERO),
         };
         let turns_it = !memory.support.is_in_air() && !memory.intent.steering().is_aimed_by_game();
         let turn = if turns_it { turn.project_onto_normalized(self.config().up) } else { Vector::ZERO };

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use footwork::{WalkerEvent, WalkerState};
+use footwork::{Controller, WalkerEvent, WalkerState};
 use rapier3d::prelude::*;
 
 use super::observed::{Figure, Observed, TOUCHING};
-use super::stepped::is_on_taut_rope;
+use super::stepped::{is_on_taut_rope, is_walker};
 
 /// Lengths here are in metres for a walker of this height, and scale with it.
 const DEFAULT_HEIGHT: Real = 1.8;
@@ -144,7 +144,15 @@ fn hovers(seen: &Observed<'_>, margin: Real) -> bool {
     let sole = Cylinder::new(margin, 0.7 * radius);
     let ray = Ray::new(feet + Vector::Y * knee, -Vector::Y);
     let is_over_ground = seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, knee + margin, true).is_some());
-    !(is_over_ground || touches(&sole, 0.0) || touches(&Ball::new(radius + margin), knee))
+    let about_knee = Ball::new(radius + margin);
+    let others = QueryFilter::new().exclude_sensors().exclude_rigid_body(walker.body());
+    let is_on_walker = || {
+        let queries = seen.stepped.world.query_pipeline_with_filter(others);
+        let is_below = |other: &Collider| other.compute_aabb().maxs.y < feet.y + knee + radius;
+        (queries.intersect_shape(Pose::from_translation(feet + Vector::Y * knee), &about_knee))
+            .any(|(handle, other)| seen.stepped.body_of(handle).is_some_and(is_walker) && is_below(other))
+    };
+    !(is_over_ground || touches(&sole, 0.0) || touches(&about_knee, knee) || is_on_walker())
 }
 
 /// When a value last changed.

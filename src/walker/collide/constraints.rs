@@ -83,7 +83,7 @@ impl Contacts<'_> {
     }
 
     /// Feet that are below their ground will come up, and the head with them.
-    fn gap_when_standing(&self, contact: &Contact) -> Real {
+    pub fn gap_when_standing(&self, contact: &Contact) -> Real {
         contact.gap + self.lean_of(contact).min(0.0) * self.query.ground_height.max(0.0)
     }
 

@@ -13,6 +13,7 @@ mod free;
 mod ground;
 mod loads;
 mod resting;
+mod roofs;
 mod shove;
 mod slide;
 mod solver;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
-use super::contacts::{Contacts, Kind, MOST_CONTACTS};
+use super::contacts::{Contact, Contacts, Kind, MOST_CONTACTS};
 use crate::math::capped;
 use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
 use crate::walker::state::{Ground, Touching};
@@ -36,8 +36,13 @@ impl Contacts<'_> {
         let point = stance.feet + (velocity + self.query.platform_velocity) * stance.dt;
         let mut clipped = Clipped::free(velocity);
         let mut touched = ArrayVec::<Vector, MOST_CONTACTS>::new();
+        let gap_to = |contact: &Contact| contact.gap + (velocity - contact.velocity).dot(contact.normal) * stance.dt;
+        // One that sits on a rail has no need to slip off a walker that passes below.
+        let is_seat =
+            |it: &Contact| it.kind == Kind::Edge && stance.is_walkable(it.normal) && gap_to(it) < stance.skin();
+        let is_seated = || self.list.iter().any(is_seat);
         for contact in self.list.iter().filter(|contact| contact.is_solid()) {
-            let gap = contact.gap + (velocity - contact.velocity).dot(contact.normal) * stance.dt;
+            let gap = gap_to(contact);
             if gap >= stance.tolerance() {
                 continue;
             }
@@ -45,7 +50,7 @@ impl Contacts<'_> {
             if self.lean_of(contact) <= WALL_LEAN {
                 continue;
             }
-            if contact.kind == Kind::Walker {
+            if contact.kind == Kind::Walker && !is_seated() {
                 let away = stance.flatten(contact.normal).normalize_or(stance.facing);
                 clipped.velocity += away * (easing - clipped.velocity.dot(away)).max(0.0);
             } else if contact.kind == Kind::Face {

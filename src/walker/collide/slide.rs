@@ -66,6 +66,9 @@ impl<'a> Slide<'a> {
 
         // The ground where that leads may be too steep or have no headroom, which takes a second solve.
         let GroundAnswer { footing, steep, barrier } = self.answer;
+        let under_roof =
+            || self.contacts.barrier_under_roof(&near, self.query.velocity, &footing.filter(|_| on_ground)?);
+        let barrier = barrier.or_else(under_roof);
         if let Some(slope) = steep.filter(|_| on_ground || footing.is_none()) {
             self.contacts.add_slope(&slope, &self.query);
         }

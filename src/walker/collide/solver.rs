@@ -62,13 +62,14 @@ pub fn solve_level(stance: &Stance, constraints: &[Constraint], wanted: Vector) 
         let planes: ArrayVec<_, MOST_CONSTRAINTS> = level().map(plane).collect();
         let velocity = nearest_within(level_wanted, LARGEST, &planes);
         let slack = REST_SPEED * (stance.unit + level_wanted.length());
-        let is_allowed = planes.iter().all(|plane| plane.holds(velocity + plane.normal * slack));
-        (is_allowed && velocity.length() <= level_wanted.length() + MOST_RETREAT * most_retreat + slack)
-            .then_some(velocity)
+        planes.iter().all(|plane| plane.holds(velocity + plane.normal * slack)).then_some(velocity)
     };
-    // Giving way to both sides of a narrow wedge would shoot it out, so it then gives way to neither.
+    let mut velocity = solve(0.0).unwrap_or_default();
     let retreat = level().map(|constraint| constraint.least_speed).fold(0.0, Real::max);
-    let velocity = solve(retreat).or_else(|| solve(0.0)).unwrap_or_default();
+    if let Some(retreating) = (retreat > 0.0).then(|| solve(retreat)).flatten() {
+        // Giving way in full to both sides of a narrow wedge would shoot it out.
+        velocity += (retreating - velocity).clamp_length_max(MOST_RETREAT * retreat);
+    }
     axes.to_world(velocity) + stance.up * wanted.dot(stance.up)
 }
 

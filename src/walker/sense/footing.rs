@@ -85,7 +85,9 @@ impl Surroundings<'_> {
         let resting = self.under_capsule(query, footing.is_some()).filter(|rest| query.reaches(stance, rest));
         footing = resting.filter(|rest| footing.is_none_or(|footing| rest.height > footing.height)).or(footing);
 
+        // One that is in such ground already stands on it, and ducks.
         if query.on_ground
+            && query.stride > stance.rounding()
             && on_edge.is_none()
             && let Some(roofed) = footing.filter(|footing| !self.has_headroom(query, footing, Vector::ZERO))
         {
@@ -207,16 +209,19 @@ impl Surroundings<'_> {
         let origin = footing.contact + outward * stance.tolerance() + stance.up * stance.knee;
         !self.blocks(origin, stance.up, stance.height - stance.knee - stance.skin())
             && (footing.height <= 0.0
-                || !self.has_roof_within(query.velocity * stance.dt + stance.up * (footing.height + stance.neck())))
+                || !self.has_roof_within(
+                    query.velocity * stance.dt + stance.up * (footing.height + stance.neck()),
+                    stance.tolerance(),
+                ))
     }
 
-    /// Whether something above it would cut into a head that is centred on `head`.
-    pub(super) fn has_roof_within(&self, head: Vector) -> bool {
+    /// Whether something above it would cut into a head that is centred on `head`, by more than `slack`.
+    pub fn has_roof_within(&self, head: Vector, slack: Real) -> bool {
         let stance = self.stance;
         let mut is_roofed = false;
         self.each_piece(&stance.column(head, stance.radius, 0.0, stance.radius), |piece, source| {
             let cuts_in = |point: Vector| {
-                point.distance(head) - source.skin - self.own_skin < stance.radius - stance.tolerance()
+                point.distance(head) - source.skin - self.own_skin < stance.radius - slack
                     && (point - head).dot(stance.up) > stance.tolerance()
             };
             is_roofed |= !source.is_dynamic && piece.nearest(head).is_some_and(cuts_in);

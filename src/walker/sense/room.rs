@@ -30,7 +30,9 @@ pub fn can_grow_to(stance: &Stance, size: Size) -> bool {
         &grown,
         &grown.column(Vector::ZERO, grown.radius, grown.neck(), grown.neck() + grown.radius),
     );
-    if near.has_roof_within(grown.up * grown.neck()) || !has_room(&Stance { radius: stance.radius, ..grown }) {
+    if near.has_roof_within(grown.up * grown.neck(), grown.tolerance())
+        || !has_room(&Stance { radius: stance.radius, ..grown })
+    {
         return false;
     }
     let (ahead, left) = (stance.facing * widening, stance.up.cross(stance.facing) * widening);

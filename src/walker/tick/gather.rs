@@ -6,8 +6,8 @@ use super::Tick;
 use crate::math::{capped, drawn_along, is_zero, speed_along_slope};
 use crate::walker::config::tolerances::SETTLING_SPEED;
 use crate::walker::sense::{
-    Foothold, Footing, GroundQuery, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, lift_for_loads, motion_of,
-    pushes, velocity_on_boarding, wind,
+    Foothold, Footing, GroundQuery, Stance, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, lift_for_loads,
+    motion_of, pushes, velocity_on_boarding, wind,
 };
 use crate::walker::state::{Frame, Ground, HeldBy, Motor, PlatformMotion, RootMotion, Touching};
 
@@ -299,7 +299,12 @@ impl Tick<'_> {
         let stance = &self.stance;
         let posture = &mut self.parts.memory.posture;
         let ground = self.foothold.as_ref().map(|ground| ground.underfoot.handle);
-        let fits = |size| can_grow_to(stance, size) && !(stance.is_flat() && is_in_mesh(stance, ground));
+        // Feet that are below their ground will come up, and the head with them.
+        let fits = |size| {
+            let depth = self.foothold.as_ref().map_or(0.0, |ground| ground.height.max(0.0));
+            let standing = Stance { feet: stance.feet + stance.up * depth, ..*stance };
+            can_grow_to(&standing, size) && !(stance.is_flat() && is_in_mesh(&standing, ground))
+        };
         if !posture.is_settled(crouch) && posture.settle(crouch, stance.config, fits) {
             self.stance = stance.with_size(posture.size(stance.config));
             self.parts.reshaping.note_new_size();

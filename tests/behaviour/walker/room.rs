@@ -27,6 +27,38 @@ fn it_runs_under_a_flat_roof_that_it_just_fits() {
 }
 
 #[test]
+fn a_bank_beside_a_beam_that_is_too_low_does_not_squeeze_it_under() {
+    let approaches = pairs(&pairs(&[80.0, 90.0, 100.0, 110.0], &[-0.1, -0.25, -0.4]), &[false, true]);
+    at_each_rate_for(pairs(&[Make::Cuboid, Make::Mesh], &approaches), |rate, (make, ((degrees, side), dashes))| {
+        // It is 1.08 m tall when crouched.
+        let beam = block([-3.0, 1.04, 0.0], [0.0, 3.0, 3.0]);
+        let (half, pose) = turned(ramp(Vector::ZERO, 49.0, 2.0), 27.0);
+        let blocks = [floor(), beam, (half, pose.append_translation(v(0.0, 0.0, 0.1)))];
+        let mut rig = Rig::among(rate, make, &blocks, v(1.5, 0.0, side));
+        rig.walker.set_crouch(true);
+        rig.set_off(Rotation::from_rotation_y(Real::to_radians(degrees)) * -Vector::Z);
+        if dashes {
+            rig.walker.dash();
+        }
+        rig.watch(1.5, |rig| {
+            let feet = rig.feet();
+            assert!(feet.y > -0.02 && !(feet.x < 0.0 && feet.z > 0.0), "at {feet}");
+        });
+    });
+}
+
+#[test]
+fn put_on_a_post_under_a_beam_it_ducks_and_stands_on_top() {
+    at_each_rate_for(pairs(&[Make::Cuboid, Make::Mesh], &[1.82, 1.9]), |rate, (make, beam)| {
+        let blocks = [block([-0.05, -2.0, -0.05], [0.05, 0.25, 0.05]), block([-1.0, beam, -1.0], [1.0, 3.0, 1.0])];
+        let mut rig = Rig::among(rate, make, &blocks, Vector::ZERO);
+        rig.run(0.3);
+        assert_at(rig.feet(), Vector::Y * 0.25, 0.01);
+        assert_near(rig.walker.height(), beam - 0.25, 0.02);
+    });
+}
+
+#[test]
 fn a_press_crushes_it_where_it_stands_and_it_gets_up_afterwards() {
     let cases = pairs(&pairs(&[Make::Cuboid, Make::Mesh], &[1.0, 4.0]), &[1.5, 0.8, 0.15, 0.05, 0.0, -0.4]);
     at_each_rate_for(cases, |rate, ((make, speed), room)| {

@@ -76,6 +76,11 @@ impl<'a> Integrator<'a> {
         )
     }
 
+    /// How much of the step has passed when joints are solved for the last time.
+    pub fn share_before_last_substep(&self) -> Real {
+        1.0 - 1.0 / self.substeps
+    }
+
     /// The turn that `angvel` makes over the step, as an axis scaled by an angle.
     pub fn turn_at(&self, angvel: Vector) -> Vector {
         let (axis, spin) = angvel.normalize_and_length();

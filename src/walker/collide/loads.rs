@@ -6,7 +6,8 @@ use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind, MOST_CONTACTS};
 use crate::geometry::piece::Piece;
-use crate::math::{rotate_about, sin_cos, within};
+use crate::math::{rotation_by, within};
+use crate::walker::config::tolerances::SAME_WAY;
 use crate::walker::sense::{Scope, Source, Surroundings, each_load_piece, meets, reach_of};
 
 /// The fastest that it backs off a wall to let a load turn, in units a second.
@@ -68,16 +69,20 @@ impl Contacts<'_> {
         let met = obstacle
             .as_shape(|pose, shape| load.as_shape(|own_pose, own| query::contact(pose, shape, own_pose, own, reach)));
         let query::Contact { point1: point, normal1: normal, .. } = met.ok()??;
-        let normal = obstacle.triangle_normal(normal).filter(|face| stance.is_walkable(*face)).unwrap_or(normal);
+        // Rapier's normal wavers where two faces are flat against each other.
+        let is_face = |face: &Vector| stance.is_walkable(*face) || face.dot(normal) > SAME_WAY;
+        let normal = obstacle.triangle_normal(normal).filter(is_face).unwrap_or(normal);
         // Out of the solver's sight, a wall has no friction.
         let clearance = stance.view.parameters.prediction_distance() + stance.rounding() + source.skin;
+        let gap = -load.reach_along(-normal) - point.dot(normal) - clearance;
         Some(Contact {
             kind: Kind::Load,
             collider: source.handle,
             point,
             nearest: point,
             normal,
-            gap: -load.reach_along(-normal) - point.dot(normal) - clearance,
+            // Backing off from so little would make it creep down a leaning wall.
+            gap: if gap > -stance.skin() { gap.max(0.0) } else { gap },
             // Another walker must push it, as it would the capsule.
             velocity: if source.is_walker { Vector::ZERO } else { self.velocity_of(source.mover, point) },
             is_dynamic: false,
@@ -88,15 +93,14 @@ impl Contacts<'_> {
 
     /// How much nearer to `contact` a turn by `yaw` brings `piece`.
     fn swing(&self, piece: &Piece, contact: &Contact, yaw: Real) -> Real {
-        piece.reach_along(rotate_about(-contact.normal, self.stance.up, sin_cos(-yaw)))
-            - piece.reach_along(-contact.normal)
+        piece.reach_along(rotation_by(self.stance.up * -yaw) * -contact.normal) - piece.reach_along(-contact.normal)
     }
 
     /// As much of `yaw` as keeps `piece` out of `contact`.
     fn turn_within(&self, piece: &Piece, contact: &Contact, yaw: Real) -> Real {
         let stance = self.stance;
         let leaving = self.wanted.dot(contact.normal).max(MAKING_ROOM_SPEED * stance.unit);
-        let room = (contact.gap + leaving * stance.dt).max(0.0);
+        let room = (contact.gap + leaving * stance.dt).max(0.1 * stance.rounding());
         let fits = |yaw: Real| self.swing(piece, contact, yaw) <= room;
         let parts = (yaw.abs() / PART_OF_TURN).ceil();
         let mut tries = (1..=parts as u32).map(|part| yaw * part as Real / parts);

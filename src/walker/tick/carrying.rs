@@ -15,7 +15,9 @@ impl Walker {
         let Some((linvel, angvel)) = plan.linvel().zip(plan.angvel()).filter(|_| !plan.velocities.is_moot()) else {
             return;
         };
-        let turn = rotation_by(Integrator::against_gravity(view, body).turn_at(angvel));
+        let integrator = Integrator::against_gravity(view, body);
+        let turn = integrator.turn_at(angvel);
+        let (turn, last_solved) = (rotation_by(turn), rotation_by(turn * integrator.share_before_last_substep()));
         let (mut mass, mut momentum_left) = (body.mass(), Vector::ZERO);
         for load in view.carried_by(plan.body()) {
             let arm = load.body.center_of_mass() - body.center_of_mass();
@@ -26,9 +28,11 @@ impl Walker {
                 Vector::ZERO,
             ));
             mass += load.body.mass();
-            momentum_left += (chord - angvel.cross(turn * arm)) * load.body.mass();
+            momentum_left += (chord - angvel.cross(last_solved * arm)) * load.body.mass();
         }
         // The load ends the step on a tangent, which leaves the walker a velocity that is no push.
-        self.add_push(-momentum_left / mass);
+        if view.has_solver {
+            self.add_push(-momentum_left / mass);
+        }
     }
 }

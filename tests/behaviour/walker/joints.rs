@@ -196,3 +196,21 @@ fn a_swing_gains_no_height_in_a_time_of_its_own() {
         rig.watch(15.0, |rig| assert!(rig.feet().y < -3.95, "at {} after {} s", rig.feet(), rig.time));
     });
 }
+
+#[test]
+fn a_carried_box_does_not_push_it_about_as_it_turns() {
+    at_each_rate(|rate| {
+        let [bare, laden] = [false, true].map(|is_laden| {
+            let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+            if is_laden {
+                load(&mut rig, Cargo::Box);
+            }
+            rig.run(0.2);
+            rig.walker.launch(v(0.0, 5.0, -3.0));
+            rig.walker.strafe(Vector::ZERO, bearing(150.0));
+            rig.run(0.7);
+            rig.feet()
+        });
+        assert_at(level(laden), level(bare), 0.01);
+    });
+}

@@ -396,9 +396,7 @@ impl<'a> Tick<'a> {
                 renew_contacts(&mut plan, stance.view, build);
             }
         }
-        if is_firm_walker(stance.own) != stance.config.push.is_firm {
-            plan.reshape_of(stance.collider).restitution = Some(restitution_for(stance.config.push.is_firm));
-        }
+        mark_firmness(&mut plan, stance, stance.config.push.is_firm);
         if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
             plan.set_error(error);
         }
@@ -488,5 +486,13 @@ impl Tick<'_> {
         }
         self.fault.get_or_insert(Error::SpeedCap { needed, cap });
         velocity * (cap / needed)
+    }
+}
+
+/// Adds to `plan` any change to the mark that tells other walkers whether to stop at this one.
+#[inline]
+fn mark_firmness(plan: &mut Plan, stance: &Stance, is_firm: bool) {
+    if is_firm_walker(stance.own) != is_firm {
+        plan.reshape_of(stance.collider).restitution = Some(restitution_for(is_firm));
     }
 }

@@ -4,9 +4,11 @@
 
 use rapier3d::prelude::*;
 
-use crate::walker::config::tolerances::GENTLE_SPEED;
-use crate::walker::parts::Walker;
-use crate::walker::sense::{Stance, pushes};
+use super::mark_firmness;
+use crate::math::{capped, is_zero};
+use crate::walker::config::tolerances::{BRACING_SPEED, GENTLE_SPEED};
+use crate::walker::parts::{Parts, Walker};
+use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, pushes};
 use crate::world::integrator::coming_move;
 use crate::{Controller, Plan, View};
 
@@ -25,20 +27,19 @@ impl Walker {
         let scale = if scale < LEAST_SCALE { 0.0 } else { scale };
         let own_view = view.with_time_scale(scale);
         self.cache.pass_extra_time((view.dt - own_view.dt).max(0.0));
-        let (plan, put_off) = if scale > 0.0 {
-            (plan_tick(self, &own_view), Vector::ZERO)
+        let Ok(own) = self.build.collider_of(view, body) else { return plan_tick(self, view) };
+        let (plan, put_off, way_back) = if scale > 0.0 {
+            (plan_tick(self, &own_view), Vector::ZERO, Vector::ZERO)
         } else {
-            self.parts.hits.keep();
-            let plan = Plan::new(self.body()).with_angvel(Vector::ZERO).with_wake(true);
-            let refusal = self.parts.memory.intent.take_refusal();
-            (refusal.into_iter().fold(plan, Plan::with_error), self.blow(view, body))
+            let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
+            (self.parts.stand_still(&stance), self.parts.blow(&stance), self.parts.way_back(&stance))
         };
         let Some(angvel) = plan.angvel().filter(|_| !plan.velocities.is_moot()) else { return plan };
 
         let (carried, carried_turn) = self.carriage(view, body);
         let (counted, counted_turn) = self.carriage(&own_view, body);
         let motor = &self.parts.memory.motor;
-        let velocity = (motor.platform() + motor.planned()) * scale + (carried - counted) / view.dt;
+        let velocity = (motor.platform() + motor.planned()) * scale + (carried - counted + way_back) / view.dt;
         let turn = angvel * own_view.dt + carried_turn - counted_turn;
         let (linvel, angvel) = self.recommit(view, body, (velocity, turn, scale), carried - counted, put_off);
         let plan = plan.with_linvel(linvel).with_angvel(angvel);
@@ -58,18 +59,6 @@ impl Walker {
         self.add_push(way * if view.is_tethered(self.body()) { speed } else { stopped } * (1.0 / scale - 1.0));
     }
 
-    /// The push that the game has given it, which waits until time goes on. Being leant on does not add up.
-    fn blow(&self, view: &View<'_>, body: &RigidBody) -> Vector {
-        let push = self.parts.memory.motor.push_on(body);
-        let Ok(own) = self.build.collider_of(view, body) else { return push };
-        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
-        let by_contacts = pushes::from_contacts(&stance);
-        let is_noise = (by_contacts != Vector::ZERO || view.has_impulse_joint(stance.handle))
-            && push.distance(by_contacts) < GENTLE_SPEED * stance.unit;
-        let is_held = stance.view.is_tethered(stance.handle) || pushes::hit_by_legs(&stance, push).is_some();
-        if is_noise || is_held { Vector::ZERO } else { push - by_contacts }
-    }
-
     /// How far its ground or its hold takes it in `view`'s tick, and how that turns it.
     fn carriage(&self, view: &View<'_>, body: &RigidBody) -> (Vector, Vector) {
         let memory = &self.parts.memory;
@@ -81,6 +70,46 @@ impl Walker {
         };
         let turns_it = !memory.support.is_in_air() && !memory.intent.steering().is_aimed_by_game();
         let turn = if turns_it { turn.project_onto_normalized(self.config().up) } else { Vector::ZERO };
-        (shift + memory.motor.belt() * view.dt, turn)
+        let belt = Some(memory.motor.belt()).filter(|belt| !is_zero(*belt) && self.goes_with_belt(view, body));
+        (shift + belt.unwrap_or_default() * view.dt, turn)
+    }
+
+    /// A walker whose time stands still has no tick in which to notice that its belt has ended.
+    fn goes_with_belt(&self, view: &View<'_>, body: &RigidBody) -> bool {
+        let is_frozen_on_ground = self.time_scale() < LEAST_SCALE && !self.parts.memory.support.is_in_air();
+        let Some(own) = self.build.collider_of(view, body).ok().filter(|_| is_frozen_on_ground) else { return true };
+        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
+        let underfoot = footing_on_arrival(&stance, &GroundQuery::placing(&stance, stance.step));
+        let surface = underfoot.and_then(|it| view.surface_of(it.collider, &view.colliders[it.collider]).ok());
+        surface.is_some_and(|surface| !is_zero(surface.velocity()))
+    }
+}
+
+/// What is left of a tick while time stands still.
+impl Parts {
+    /// It keeps its weight on its ground, and is firm so that other walkers stop at it.
+    fn stand_still(&mut self, stance: &Stance) -> Plan {
+        self.hits.keep();
+        let mut plan = Plan::new(stance.handle).with_angvel(Vector::ZERO).with_wake(true);
+        self.weight.keep(stance, &mut plan);
+        mark_firmness(&mut plan, stance, true);
+        self.memory.intent.take_refusal().into_iter().fold(plan, Plan::with_error)
+    }
+
+    /// The push that the game has given it, which waits until time goes on. Being leant on does not add up.
+    fn blow(&self, stance: &Stance) -> Vector {
+        let push = self.memory.motor.push_on(stance.body);
+        let by_contacts = pushes::from_contacts(stance);
+        let is_noise = (by_contacts != Vector::ZERO || stance.view.has_impulse_joint(stance.handle))
+            && push.distance(by_contacts) < GENTLE_SPEED * stance.unit;
+        let is_held = stance.view.is_tethered(stance.handle) || pushes::hit_by_legs(stance, push).is_some();
+        if is_noise || is_held { Vector::ZERO } else { push - by_contacts }
+    }
+
+    /// The move back to its place on its ground, while something loose presses on it.
+    fn way_back(&self, stance: &Stance) -> Vector {
+        let place = self.memory.support.walkable().filter(|_| !is_zero(pushes::push_from_bodies(stance)));
+        let way = place.map_or(Vector::ZERO, |ground| stance.flatten(ground.point - stance.feet));
+        capped(way, BRACING_SPEED * stance.outside_unit() * stance.dt)
     }
 }

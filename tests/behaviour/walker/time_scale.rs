@@ -140,3 +140,51 @@ fn slow_motion_that_begins_as_it_hits_something_does_not_bounce_it_back() {
         rig.watch(2.0, |rig| assert!(rig.feet().z < -2.69, "at {}", rig.feet()));
     });
 }
+
+#[test]
+fn held_still_it_is_not_shoved_by_a_walker_or_a_crate() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let mut others = [Walker::spawn(&mut rig.world, Vector::Z * 2.0, WalkerConfig::default()).unwrap()];
+        let prop = super::pushing::add_crate(&mut rig, v(-1.0, 0.5, 0.0), Vector::splat(0.5), 50.0);
+        rig.world.bodies[prop].add_force(Vector::X * 500.0, true);
+        rig.tick();
+        rig.walker.set_time_scale(0.0);
+        others[0].walk(bearing(0.0));
+        super::pushing::run_together(&mut rig, &mut others, 3.0, |rig, _| assert_at(rig.feet(), Vector::ZERO, 0.05));
+        rig.world.remove_body(prop);
+        rig.walker.set_time_scale(1.0);
+        let behind = rig.feet() + Vector::Z;
+        others[0].teleport(&mut rig.world, behind).unwrap();
+        super::pushing::run_together(&mut rig, &mut others, 1.0, |_, _| {});
+        assert!(rig.feet().length() > 0.1, "it has stayed firm");
+    });
+}
+
+#[test]
+fn held_still_it_goes_on_weighing_on_ground_whose_forces_are_reset() {
+    let mut world = world_at(60.0);
+    let body = RigidBodyBuilder::dynamic().gravity_scale(0.0).linear_damping(10.0);
+    let (raft, _) = world.insert(body, cuboid_of(block([-2.0, -0.5, -2.0], [2.0, 0.0, 2.0])).mass(5000.0));
+    let mut rig = Rig::in_world(world, Vector::ZERO, WalkerConfig::default());
+    rig.run(0.2);
+    rig.walker.set_time_scale(0.0);
+    rig.watch(0.5, |rig| {
+        assert_near(rig.world.bodies[raft].user_force().y, -80.0 * GRAVITY, 1.0);
+        rig.world.bodies[raft].reset_forces(false);
+    });
+}
+
+#[test]
+fn held_still_it_goes_no_further_than_its_belt() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        let belt = cuboid_of(block([-1.0, -1.0, -1.0], [2.0, 0.0, 1.0]));
+        rig.lay(belt, Surface::default().with_velocity(Vector::X * 2.0));
+        rig.run(0.3);
+        rig.walker.set_time_scale(0.0);
+        rig.run(2.0);
+        // Its foot may overhang by 0.2 m.
+        assert_at(rig.feet(), Vector::X * 2.2, 2.0 * rig.dt + 0.01);
+    });
+}

@@ -111,6 +111,10 @@ fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
     let ground = seen.walker.ground().filter(|ground| ground.walkable && !seen.stepped.is_dynamic(ground.collider))?;
     let speed = seen.velocity().distance(seen.stepped.carrying_velocity(ground.collider, seen.from));
     let is_left_alone = !(seen.is_jostled || seen.asked.is_disturbed) && seen.touched(TOUCHING).next().is_none();
-    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN)
+    let ray = Ray::new(seen.from + Vector::Y * seen.figure.knee, Vector::NEG_Y);
+    let under_centre = seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, 2.0 * seen.figure.knee, true));
+    let is_at_end_of_belt =
+        under_centre.is_none_or(|(under, _)| under != ground.collider) && seen.velocity().length() <= MARGIN;
+    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN && !is_at_end_of_belt)
         .then(|| format!("moved in no time at {speed:.2} m/s"))
 }

@@ -165,3 +165,13 @@ fn it_slides_off_a_big_ball_without_flickering() {
         assert!(rig.feet().y < 0.0);
     });
 }
+
+#[test]
+fn a_fall_into_a_funnel_ends_with_a_landing() {
+    at_each_rate(|rate| {
+        let sides = [0.0, 120.0, 240.0].map(|degrees| turned(ramp(Vector::ZERO, 70.0, 5.0), degrees));
+        let mut rig = Rig::among(rate, Make::Cuboid, &sides, Vector::Y * 4.0);
+        rig.until(3.0, |rig| rig.walker.is_grounded());
+        assert!(rig.walker.events().iter().any(|event| matches!(event, WalkerEvent::Landed { .. })));
+    });
+}

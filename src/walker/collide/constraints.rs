@@ -92,7 +92,7 @@ impl Contacts<'_> {
     /// The solver would move it too, but by the capsule's round ends: over a rail, under a beam or into a slope.
     fn with_retreat(&self, contact: &Contact, normal: Vector, allowance: Real) -> Real {
         let stance = self.stance;
-        let approach = contact.velocity.dot(normal).max(0.0);
+        let approach = contact.velocity.dot(normal);
         if !contact.is_heavy || contact.is_leap {
             return allowance.max(0.0);
         }

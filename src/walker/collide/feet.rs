@@ -117,8 +117,9 @@ impl Step {
             self.velocity *= share;
         }
         let usual = climb_speed(stance, &drive).max(old_climb.abs().max(new_climb.abs()) + least);
-        // One that goes down a drop with little pace of its own must not float.
-        let usual = usual.max((2.0 * stance.pull() * -self.height).max(0.0).sqrt());
+        // Feet that are far above their ground gain what a fall would give them, or they would float.
+        let lag = -self.height - 0.5 * stance.step;
+        let usual = (usual * usual + (2.0 * stance.pull() * lag).max(0.0)).sqrt();
         let spare = spare_for_rise(stance, if drive.is_exact { fastest - least } else { meant }, self.velocity);
         self.rise = within(self.height * stance.inv_dt, usual.min(spare));
         self

@@ -165,12 +165,13 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
             // Rapier keeps a contact while things turn. It then holds only in the frame of what is not a walker.
             let pose = part.map_or(*other.position(), |part| other.position() * part);
             let mut point = pose * local_point;
-            let mut normal = pose.rotation * local_normal;
-            if is_walker(other, view.bodies) {
-                normal = in_world;
+            let normal = if is_walker(other, view.bodies) { in_world } else { pose.rotation * local_normal };
+            // In a deep overlap the other's point can be anywhere along its face.
+            let is_far = || stance.towards_axis(point - stance.feet).length() > 2.0 * stance.radius;
+            if is_on_capsule && (is_walker(other, view.bodies) || is_far()) {
                 let height =
                     (point - stance.feet + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
-                point = if is_on_capsule { stance.feet + stance.up * height - normal * stance.radius } else { point };
+                point = stance.feet + stance.up * height - normal * stance.radius;
             }
             let mut hit = WalkerHit { collider: other_handle, point, normal, speed: 0.0 };
             if !earlier.include(view, &hit) {

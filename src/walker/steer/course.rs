@@ -172,7 +172,7 @@ impl Course {
     /// Steering changes `velocity` by up to `limit`. Unless the stick points back, only `braking` takes speed off.
     fn in_air_braking_by(&self, velocity: Vec2, limit: Option<Real>, braking: Real) -> Vec2 {
         let (speed, wanted) = (velocity.length(), self.velocity.length());
-        if wanted >= speed || self.velocity.dot(velocity) < 0.0 {
+        if wanted * wanted >= SAME_SPEED_SQUARED * speed * speed || self.velocity.dot(velocity) < 0.0 {
             return velocity + self.change_from(velocity, limit);
         }
         let way = self.velocity.normalize_or(velocity / speed);
@@ -212,7 +212,9 @@ impl Course {
         let wanted = change.dot(first);
         let granted = within(wanted, PRIORITY_SHARE * limit);
         let spare = (limit * limit - granted * granted).sqrt();
-        first * granted + (change - first * wanted).clamp_length_max(spare)
+        let changed = velocity + first * granted + (change - first * wanted).clamp_length_max(spare);
+        // The part that lags must not make it faster than it was or means to be.
+        changed.clamp_length_max(greater(velocity.length(), self.velocity.length())) - velocity
     }
 }
 

@@ -114,6 +114,17 @@ impl<'a> Observed<'a> {
         })
     }
 
+    /// Whether another walker's capsule is within `gap` of its own, or of as far as its loads reach.
+    pub fn is_near_walker(&self, gap: Real) -> bool {
+        let Figure { knee, head, radius } = self.figure;
+        let capsule =
+            Capsule::new(Vector::Y * knee, Vector::Y * head, self.reach_of_loads().unwrap_or(0.0).max(radius) + gap);
+        let others = QueryFilter::only_dynamic().exclude_sensors().exclude_rigid_body(self.walker.body());
+        let queries = self.stepped.world.query_pipeline_with_filter(others);
+        (queries.intersect_shape(Pose::from_translation(self.feet), &capsule))
+            .any(|(handle, _)| self.stepped.body_of(handle).is_some_and(is_walker))
+    }
+
     /// How fast it can draw its feet up or let them down, which is no part of its flight.
     pub fn tuck_speed(&self) -> Real {
         let config = self.walker.config();

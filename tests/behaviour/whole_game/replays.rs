@@ -34,7 +34,13 @@ impl Replay {
     /// `changes` are those that the walker may not have noticed yet.
     pub fn begin(game: &Game, walker: usize, length: usize, changes: Vec<Aabb>) -> Option<Self> {
         let hero = game.heroes[walker].clone();
-        if game.world.contact_pairs_with(hero.walker.collider()).any(|pair| pair.total_impulse_magnitude() > 0.0) {
+        let is_dynamic = |hit: &WalkerHit| {
+            let body = game.world.colliders.get(hit.collider).and_then(Collider::parent);
+            body.is_some_and(|body| game.world.bodies[body].is_dynamic())
+        };
+        if game.world.contact_pairs_with(hero.walker.collider()).any(|pair| pair.total_impulse_magnitude() > 0.0)
+            || (!Crossing::ReplayAmongBodies.is_audited() && hero.walker.hits().iter().any(is_dynamic))
+        {
             return None;
         }
         let snapshot = hero.walker.snapshot(&View::from(&game.world)).unwrap();
@@ -49,7 +55,7 @@ impl Replay {
         let (low, high) = (seen.from.min(seen.feet), seen.from.max(seen.feet) + Vector::Y * head);
         self.swept.merge(&Aabb::new(low, high).loosened(radius + MARGIN));
         let hits_body = seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
-        let is_by_body = seen.touches_loose_thing(MARGIN);
+        let is_by_body = seen.touches_loose_thing(MARGIN) || seen.is_near_walker(MARGIN);
         let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges.
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))

@@ -31,15 +31,14 @@ fn margin_at(speed: Real) -> Real {
     MARGIN + SHARE * speed
 }
 
-/// With no impulse, rapier can still move a capsule out of a solid, or cut a fast one's step short at it.
-fn is_against_solid(seen: &Observed<'_>) -> bool {
+/// With no impulse, rapier can still move a capsule out of a solid. Its sweep can cut a step short at one that it would
+/// only have passed, which is why `reach` may be longer.
+fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
     let Figure { knee, head, radius } = seen.figure;
-    let capsule = Capsule::new(
-        Vector::Y * knee,
-        Vector::Y * head,
-        seen.reach_of_loads().unwrap_or(0.0).max(radius) + 2.0 * TOUCHING,
-    );
+    let capsule =
+        Capsule::new(Vector::Y * knee, Vector::Y * head, seen.reach_of_loads().unwrap_or(0.0).max(radius) + reach);
     [seen.from, seen.feet].into_iter().any(|feet| seen.stepped.touches_solid(&Pose::from_translation(feet), &capsule))
+        || seen.is_near_walker(reach)
 }
 
 /// The solver changes a velocity part-way through a step, so only ticks without it are judged.
@@ -56,9 +55,13 @@ pub fn velocity(tick: &Tick<'_>) -> Option<String> {
         Nearby { prop: true, .. } => " on a prop",
         _ => "",
     };
+    let is_cut_short = now.velocity.length() < said.length() && degrees_between(now.velocity, said) < 0.5;
+    let reach = 2.0 * TOUCHING + if is_cut_short { said.length() * seen.stepped.dt() } else { 0.0 };
 
-    (said.distance(now.velocity) > margin_at(said.length()) + unplanned && !may_be_touched && !is_against_solid(seen))
-        .then(|| format!("gave the wrong `velocity`{place}: {said:.2}, not {:.2}", now.velocity))
+    (said.distance(now.velocity) > margin_at(said.length()) + unplanned
+        && !may_be_touched
+        && !is_near_solid(seen, reach))
+    .then(|| format!("gave the wrong `velocity`{place}: {said:.2}, not {:.2}", now.velocity))
 }
 
 /// A dynamic body's coming move is the solver's to decide, so only other ground is judged.

@@ -63,17 +63,21 @@ impl<'a> Integrator<'a> {
         linvel * (1.0 + self.dt * self.body.linear_damping()) - self.gain - self.linvel_for(Vector::ZERO)
     }
 
-    /// The body's pose and velocity after the step.
+    /// The body's pose and velocity after the step. It goes by rapier's substeps, so that it rounds as they do.
     pub fn step(&self) -> (Pose, RigidBodyVelocity<Real>) {
         let body = self.body;
-        let turn = self.turn_at(body.angvel());
-        let rotation = (math::rotation_by(turn) * *body.rotation()).normalize();
-        let mean = body.linvel() - self.linvel_for(Vector::ZERO) - self.swing(Vector::ZERO, turn);
-        let angvel = body.angvel() / (1.0 + self.dt * body.angular_damping());
-        (
-            Pose::from_parts(body.translation() + mean * self.dt, rotation),
-            RigidBodyVelocity::new(self.linvel_after(body.linvel()), angvel),
-        )
+        let substep = self.dt / self.substeps;
+        let half_turn = Rotation::from_vec4((body.angvel() * (substep * 0.5)).extend(1.0));
+        let mut centre = body.position().prepend_translation(body.local_center_of_mass());
+        let mut linvel = body.linvel();
+        for _ in 0..self.substeps as usize {
+            linvel += self.gain / self.substeps;
+            centre = Pose::from_parts(centre.translation + linvel * substep, (half_turn * centre.rotation).normalize());
+        }
+        let damping =
+            RigidBodyDamping { linear_damping: body.linear_damping(), angular_damping: body.angular_damping() };
+        let velocity = RigidBodyVelocity::new(linvel, body.angvel()).apply_damping(self.dt, &damping);
+        (centre.prepend_translation(-body.local_center_of_mass()), velocity)
     }
 
     /// How much of the step has passed when joints are solved for the last time.

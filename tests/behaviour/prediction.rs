@@ -332,3 +332,21 @@ fn a_wall_slide_begins_in_the_same_tick_of_a_replay_from_any_moment() {
         }
     });
 }
+
+/// Otherwise it may take an edge a tick sooner than the step did, and end up centimetres away.
+#[test]
+fn far_from_the_origin_a_replay_rounds_as_the_step_does() {
+    at_each_rate(|rate| {
+        let place = v(1500.0, 0.0, -1500.0);
+        let mut rig =
+            rig_in(world_at(rate), &[ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(place - Vector::Y)], place);
+        rig.walker.walk(bearing(20.0));
+        rig.run(0.5);
+        let start = snapshot_of(&rig);
+        (0..REPLAY).for_each(|_| rig.tick());
+        let stepped_to = rig.feet();
+        rig.walker.restore(&mut rig.world, &start).unwrap();
+        (0..REPLAY).for_each(|_| rig.walker.advance_alone(&mut rig.world).unwrap());
+        assert_at(rig.feet(), stepped_to, 1500.0 * Real::EPSILON);
+    });
+}

@@ -96,7 +96,12 @@ impl<'a> Edits<'a> {
     }
 
     fn scan(&self) -> impl Iterator<Item = (ColliderHandle, Aabb)> {
-        self.colliders.iter().filter_map(|(handle, collider)| {
+        // Reading each set in its own order is quicker than fetching each collider's body.
+        let flagged = self.colliders.iter().filter(|(_, collider)| collider.has_modified_flag());
+        let on_flagged_bodies = (self.bodies.iter().filter(|(_, body)| body.has_modified_flag()))
+            .flat_map(|(_, body)| body.colliders())
+            .filter_map(|handle| Some((*handle, self.colliders.get(*handle).filter(|it| !it.has_modified_flag())?)));
+        flagged.chain(on_flagged_bodies).filter_map(|(handle, collider)| {
             let parent = collider.parent().and_then(|parent| self.bodies.get(parent));
             (is_edited(collider, parent) && will_be_enabled(collider, parent)).then(|| {
                 let bounds = collider.shape().compute_aabb(&coming_pose(collider, parent));

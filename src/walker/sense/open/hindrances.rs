@@ -60,7 +60,7 @@ struct Hindrance<'a> {
 }
 
 impl Hindrance<'_> {
-    #[inline]
+    #[inline(always)]
     fn plane_along(&self, normal: Vector, stance: &Stance) -> Plane {
         let lean = normal.dot(stance.up);
         let body = self.radius * greater(1.0 - lean * lean, 0.0).sqrt() + stance.height * greater(-lean, 0.0);

@@ -73,7 +73,7 @@ impl GroundPatch {
             Self::Smooth | Self::Sheet { .. } => false,
         };
         if !stays_on_plane {
-            return self.cast(stance, ground, *query, on_plane);
+            return self.cast(stance, ground, query, on_plane);
         }
         let Foothold { underfoot, normal, .. } = *ground;
         let contact = query.velocity * stance.dt + stance.up * on_plane;
@@ -88,7 +88,7 @@ impl GroundPatch {
 
     /// `on_plane` is the height that the last plane gives.
     #[inline]
-    fn cast(&mut self, stance: &Stance, last: &Foothold, query: GroundQuery, on_plane: Real) -> Option<Footing> {
+    fn cast(&mut self, stance: &Stance, last: &Foothold, query: &GroundQuery, on_plane: Real) -> Option<Footing> {
         let ground = last.underfoot;
         let (origin, length) = query.ray(stance);
         let ray = Ray::new(origin, -stance.up);

@@ -23,7 +23,7 @@ const SAME_WALL: Real = 0.5;
 /// How quickly a fall slows to a slide, in m/s² for a default walker.
 const GRIP: Real = 40.0;
 /// A dynamic body is a wall if it has this many times the walker's mass. Another walker must not be one.
-const FIRM_MASS: Real = 3.0;
+const WALL_MASS: Real = 3.0;
 
 /// How a walker slides down walls and jumps from them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,7 +159,9 @@ impl WallSlide {
         let level = |hit: &WalkerHit| flatten(hit.normal, up).normalize_or_zero();
         let most_lean = if self.state.sliding_for > 0.0 { MOST_LEAN_SLIDING } else { MOST_LEAN };
         let is_wall = |hit: &&WalkerHit| {
-            hit.normal.dot(up).abs() < most_lean && is_along(push, -level(hit), AT_WALL) && is_firm(senses, hit)
+            hit.normal.dot(up).abs() < most_lean
+                && is_along(push, -level(hit), AT_WALL)
+                && can_be_pushed_off(senses, hit)
         };
         let hit = walker.hits().iter().find(is_wall)?;
         let wall = Hold::on(senses, hit.collider, hit.point, level(hit))?;
@@ -203,8 +205,8 @@ impl WallSlide {
 }
 
 /// Whether what it hit would stand being pushed off: scenery, or a heavy body.
-fn is_firm(senses: &Senses<'_>, hit: &WalkerHit) -> bool {
+fn can_be_pushed_off(senses: &Senses<'_>, hit: &WalkerHit) -> bool {
     let view = senses.view();
     let body = view.colliders().get(hit.collider).and_then(|collider| view.bodies().get(collider.parent()?));
-    body.is_none_or(|body| !body.is_dynamic() || body.mass() > FIRM_MASS * senses.walker().config().body.mass)
+    body.is_none_or(|body| !body.is_dynamic() || body.mass() > WALL_MASS * senses.walker().config().body.mass)
 }

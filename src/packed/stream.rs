@@ -131,10 +131,10 @@ macro_rules! pack_integers {
 
 pack_integers!(u8, u16, u32, u64);
 
-/// Zero takes one bit. Minus zero takes two, as it is common too and an angle can depend on it.
-/// The format from which 1 takes only bits, as both zeros always have.
+/// The format from which 1 takes only bits.
 const ONE_IN_BITS_SINCE: u32 = 4;
 
+/// Zero takes one bit. One and minus zero take three, as they are common too, and an angle can depend on that sign.
 impl Pack for Real {
     fn write(&self, writer: &mut Writer) {
         writer.put(&(self.to_bits() != 0));

@@ -50,7 +50,7 @@ pub(super) struct Parts {
     pub events: Vec<WalkerEvent>,
     pub weight: Weight,
     pub reshaping: Reshaping,
-    /// The moving body that it stands on or is held to, or that it last left.
+    /// The body that it stands on or is held to.
     pub frame_body: Option<RigidBodyHandle>,
 }
 

@@ -136,13 +136,13 @@ impl Walker {
     /// Whether a press would make it jump now: from the ground, just after a ledge, or with an air jump.
     pub fn can_jump(&self) -> bool {
         self.takes_presses()
-            && self.parts.memory.jump.is_possible(&self.config().jump, self.parts.memory.support.is_firm())
+            && self.parts.memory.jump.is_possible(&self.config().jump, self.parts.memory.support.is_on_foot())
     }
 
     /// Whether [`dash`](Self::dash) would make it dash now.
     pub fn can_dash(&self) -> bool {
         self.takes_presses()
-            && self.parts.memory.dash.is_possible(&self.config().dash, self.parts.memory.support.is_firm())
+            && self.parts.memory.dash.is_possible(&self.config().dash, self.parts.memory.support.is_on_foot())
     }
 
     /// Whether it has used an air jump since it was last on the ground. Ask on [`WalkerEvent::Jumped`].

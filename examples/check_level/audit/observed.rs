@@ -115,6 +115,7 @@ impl<'a> Observed<'a> {
     }
 
     /// Whether another walker's capsule is within `gap` of its own, or of as far as its loads reach.
+    #[allow(dead_code, reason = "only the whole-game audit asks")]
     pub fn is_near_walker(&self, gap: Real) -> bool {
         let Figure { knee, head, radius } = self.figure;
         let capsule =

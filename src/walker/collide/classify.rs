@@ -39,7 +39,7 @@ impl Contacts<'_> {
         // The solver lets a walker shove any other, and root motion would do so without limit.
         let stops_at_walker = source.is_walker
             && (self.query.on_ground || lean <= UNDERFOOT)
-            && (is_firm_walker(source.collider) || (self.is_exact && !stance.overlooks(source.collider)));
+            && (is_firm_walker(source.collider, stance.view) || (self.is_exact && !stance.overlooks(source.collider)));
         let (kind, mut nearest) = if stops_at_walker {
             (if lean > WALL_LEAN { Kind::Edge } else { Kind::Face }, nearest)
         } else if source.is_walker && self.query.on_ground {

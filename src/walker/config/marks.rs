@@ -2,6 +2,8 @@
 
 use rapier3d::prelude::*;
 
+use crate::View;
+
 /// This rule outranks all the others, so our zero holds whatever the other collider asks for.
 pub const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
 
@@ -12,10 +14,17 @@ pub fn restitution_for(is_firm: bool) -> Real {
     if is_firm { FIRM_MARK } else { 0.0 }
 }
 
-/// Whether a walker's collider is a firm one's.
 #[inline]
-pub fn is_firm_walker(walker: &Collider) -> bool {
-    walker.restitution() == FIRM_MARK
+pub fn has_firm_mark(capsule: &Collider) -> bool {
+    capsule.restitution() == FIRM_MARK
+}
+
+/// Whether a walker's collider is a firm one's. Only the capsule has the mark, and it speaks for the rest of the body.
+#[inline]
+pub fn is_firm_walker(walker: &Collider, view: &View<'_>) -> bool {
+    let parts = view.parent_of(walker).map_or(&[][..], RigidBody::colliders);
+    has_firm_mark(walker)
+        || (parts.len() > 1 && parts.iter().any(|part| view.colliders.get(*part).is_some_and(has_firm_mark)))
 }
 
 /// Whether a collider is a walker's, or is made like one. Walkers do not stand on each other.

@@ -70,9 +70,9 @@ impl Surroundings<'_> {
         let on_edge = on_edge.map(|edge| edge.footing);
         let mut footing = on_edge.or(walkable.filter(|centre| query.reaches(stance, centre)));
         // The flank of something loose would be a treadmill, so the feet ignore it.
-        let firm_face = steep.filter(|face| !stance.mover(face.body).is_some_and(|body| stance.can_move(body)));
+        let immovable_face = steep.filter(|face| !stance.mover(face.body).is_some_and(|body| stance.can_move(body)));
         if let Some(face) =
-            firm_face.filter(|face| footing.is_none_or(|footing| face.height > footing.height + stance.skin()))
+            immovable_face.filter(|face| footing.is_none_or(|footing| face.height > footing.height + stance.skin()))
         {
             // What is under a steep face cannot be stood on, but the face itself may be short enough to.
             let is_buried = footing.is_some_and(|footing| face.height > footing.height + stance.tolerance());

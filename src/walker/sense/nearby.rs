@@ -133,7 +133,7 @@ fn is_other_sensor(stance: &Stance, collider: &Collider) -> bool {
 
 #[inline]
 fn is_left_to_solver(stance: &Stance, collider: &Collider) -> bool {
-    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider)
+    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider, stance.view)
 }
 
 /// As its capsule's box would say, without the call through `dyn Shape`.

@@ -113,12 +113,12 @@ pub fn is_from_seam(stance: &Stance, rise: Real, lift: Real) -> bool {
     let is_snag = |pair: &Pair| {
         let impulse = pair.impulse();
         let along_up = impulse.dot(stance.up).abs();
-        let is_firm_mesh = |other: &Collider| {
+        let is_immovable_mesh = |other: &Collider| {
             other.shape().as_trimesh().is_some() && !stance.mover(other.parent()).is_some_and(RigidBody::is_dynamic)
         };
         BUMP_MARGIN * along_up > lift.abs() * stance.body.mass()
             && along_up < SEAM_LEAN * impulse.length()
-            && is_firm_mesh(pair.other)
+            && is_immovable_mesh(pair.other)
     };
     rise > 0.0 && lift < -NOISE_SPEED * stance.unit && any_pair(stance, is_snag)
 }

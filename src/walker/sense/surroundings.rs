@@ -256,7 +256,7 @@ fn find_sources<'a>(stance: &Stance<'a>, region: &Column, scope: Scope, visit: &
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, stance.view.bodies);
         let is_wanted = if is_walker {
-            scope.walkers || is_firm_walker(collider) || stance.overlooks(collider)
+            scope.walkers || is_firm_walker(collider, stance.view) || stance.overlooks(collider)
         } else {
             !scope.only_walkers
         };

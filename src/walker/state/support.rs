@@ -124,7 +124,7 @@ impl Support {
 
     /// Whether the feet have something to push against.
     #[inline]
-    pub fn is_firm(&self) -> bool {
+    pub fn is_on_foot(&self) -> bool {
         matches!(self.held_by, HeldBy::Ground(_) | HeldBy::Wedge(_))
     }
 
@@ -141,7 +141,7 @@ impl Support {
 
     #[inline]
     pub fn is_grounded(&self) -> bool {
-        self.is_firm() || self.is_in_grace()
+        self.is_on_foot() || self.is_in_grace()
     }
 
     /// Whether it has not landed lately.
@@ -187,7 +187,7 @@ impl Support {
             }
         }
         self.held_by = held_by;
-        if self.is_firm() {
+        if self.is_on_foot() {
             self.grace_for = 0.0;
         }
         if has_landed {

@@ -86,7 +86,7 @@ pub struct Course {
 
 impl Course {
     /// A lock on a target needs the world, so it is not steered here. It stands, as a released stick does.
-    #[inline]
+    #[inline(always)]
     pub fn new(steering: &Steering, axes: &LevelAxes, handling: &Handling) -> Self {
         match *steering {
             Steering::Walk(direction) => {
@@ -128,14 +128,12 @@ impl Course {
         Self { yaw, velocity: heading * handling.top_speed, heading, ..Self::default() }
     }
 
-    /// The same turn, but with the travel straight along the stick.
-    pub fn pivoted(self) -> Self {
-        Self {
-            velocity: self.heading.normalize_or_zero() * self.velocity.length(),
-            new_facing: None,
-            is_pivot: true,
-            ..self
-        }
+    /// Keeps the turn, but sends the travel straight along the stick.
+    #[inline]
+    pub fn pivot(&mut self) {
+        self.velocity = self.heading.normalize_or_zero() * self.velocity.length();
+        self.new_facing = None;
+        self.is_pivot = true;
     }
 
     /// Whether the stick is tilted.

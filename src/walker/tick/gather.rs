@@ -63,7 +63,7 @@ impl Tick<'_> {
     /// Stands it on any ground within a step, at no more than `speed`, unless it stands already.
     #[cold]
     pub(super) fn set_down(&mut self, speed: Real) {
-        if self.parts.memory.support.is_firm() {
+        if self.parts.memory.support.is_on_foot() {
             return;
         }
         self.stance.sees_edits = true;
@@ -171,7 +171,7 @@ impl Tick<'_> {
     /// will turn it by.
     #[inline]
     pub(super) fn go_with_platform(&mut self, frame: Option<Frame>) -> Real {
-        if self.parts.memory.support.is_firm() {
+        if self.parts.memory.support.is_on_foot() {
             self.parts.memory.motor.set_coasting(false);
         }
         if let Some(Foothold { underfoot, .. }) = self.foothold {

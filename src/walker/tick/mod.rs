@@ -1,10 +1,12 @@
 //! One tick of a walker: gather, steer, move, report, commit. [`Tick::run`] is the whole of it.
 //!
-//! [`start`] lets abilities give their orders first, and skips the tick for a sleeper. [`own_time`] and [`carrying`] adjust
-//! the finished plan. Only this file, [`gather`] and [`reset`] write to the motor.
+//! [`start`] lets abilities give their orders first, and skips the tick for a sleeper. Only this file, [`gather`] and
+//! [`reset`] write to the motor: [`steer`], [`moving`], [`own_time`] and [`carrying`] return what it is to be given.
 
 mod carrying;
+mod effects;
 mod gather;
+mod moving;
 mod own_time;
 mod report;
 mod reset;
@@ -16,20 +18,18 @@ mod tests;
 
 use rapier3d::prelude::*;
 
-use super::collide::{
-    Drive, Fall, OnGround, Travel, horizontal_share, move_airborne, move_freely, move_on_ground, move_on_open_ground,
-};
-use super::config::marks::{is_firm_walker, restitution_for};
-use super::config::tolerances::BRACING_SPEED;
+use carrying::bring_loads_along;
+use own_time::Retiming;
+
+use super::ability::Ability;
+use super::collide::{Drive, Travel};
 use super::parts::{Parts, Walker};
-use super::reshaping::renew_contacts;
 use super::sense::{Foothold, SenseCache, Stance, has_loads};
-use super::state::{Build, ExactMove, Frame, GravityFactors, HeldBy, HitList, JumpOrder, Orders, PlatformMotion};
+use super::state::{Build, ExactMove, Frame, HeldBy, HitList, JumpOrder, Orders, PlatformMotion};
 use super::steer::{Course, Driven, Handling, driven_on};
-use super::weight::share_borne;
-use crate::math::{LevelAxes, capped, is_zero};
+use crate::math::{LevelAxes, is_zero};
 use crate::world::integrator::Integrator;
-use crate::world::plan::{Impulse, Velocities};
+use crate::world::plan::Velocities;
 use crate::{Error, Plan, Surface, View, check};
 
 struct Tick<'a> {
@@ -57,7 +57,7 @@ struct Tick<'a> {
     was_flat: bool,
     was_moved_by_hand: bool,
     /// The first thing that went wrong. The tick carries on without whatever that was.
-    fault: Option<Error>,
+    fault: Option<Box<Error>>,
 }
 
 impl<'a> Tick<'a> {
@@ -135,8 +135,10 @@ impl<'a> Tick<'a> {
         let axes = LevelAxes::new(self.stance.facing, self.stance.up);
         let is_pivoting = !self.build.constants().has_even_pace && self.choose_pace(steering.as_ref(), &axes);
         let handling = self.handling();
-        let course = self.choose_course(steering.as_ref(), &axes, &handling);
-        let course = if is_pivoting { course.pivoted() } else { course };
+        let mut course = self.choose_course(steering.as_ref(), &axes, &handling);
+        if is_pivoting {
+            course.pivot();
+        }
         self.yaw = course.yaw;
         let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || self.stance.is_flat());
         let has_jumped = self.jump(*jump, is_in_control);
@@ -236,61 +238,6 @@ impl<'a> Tick<'a> {
         Some(exact)
     }
 
-    #[inline]
-    fn walk_or_fall(
-        &mut self,
-        exact: Option<ExactMove>,
-        mut push: Vector,
-        fall_limit: Option<Real>,
-        has_frame: bool,
-        hits: &mut HitList,
-    ) -> Travel {
-        let mut drive = self.drive_for(exact);
-        if self.parts.memory.support.is_unknown() {
-            return Travel::new(
-                drive.own + self.stance.up * drive.vertical,
-                *self.parts.memory.support.held_by(),
-                &drive,
-            );
-        }
-        if let Some(ground) = &self.foothold {
-            if let Some(travel) = move_on_open_ground(&self.stance, ground, &drive, self.cache) {
-                return travel;
-            }
-            match move_on_ground(&self.stance, ground, drive, self.cache, hits) {
-                OnGround::Stays(travel) => return travel,
-                OnGround::Leaves { own, rise, is_slipping } => self.walk_off(Drive { own, ..drive }, rise, is_slipping),
-            }
-            drive = self.drive_for(exact);
-            push = Vector::ZERO;
-        }
-        let memory = &mut self.parts.memory;
-        if memory.dash.is_active() {
-            drive.vertical = 0.0;
-        }
-        memory.jump.note_vertical_speed(drive.vertical);
-        // A limit is on its fall through the world, unless an ability has given it a frame.
-        let frame_rise = if has_frame { 0.0 } else { drive.platform.dot(self.stance.up) };
-        let config = self.stance.config;
-        let factors =
-            if self.has_ordered_gravity { GravityFactors::PLAIN } else { memory.jump.gravity_factors(config) };
-        let is_tethered = factors.falling > factors.rising && self.stance.view.is_tethered(self.stance.handle);
-        let fall = Fall {
-            held_by: *memory.support.held_by(),
-            push,
-            is_suspended: exact.is_some_and(|exact| exact.vertical.is_some()) || memory.dash.is_active(),
-            gravity_factors: if is_tethered { factors.for_swing() } else { factors },
-            tuck_speed: if config.air.tucks_feet {
-                memory.posture.tuck_feet(config, memory.jump.is_rising(), self.stance.dt)
-            } else {
-                0.0
-            },
-            fastest: fall_limit.map(|limit| limit + frame_rise),
-        };
-        self.watch_for_new_ground(drive.own + drive.platform + self.stance.up * drive.vertical);
-        move_airborne(&self.stance, &fall, &drive, self.cache, hits)
-    }
-
     /// Leaves ground that has run out.
     fn walk_off(&mut self, drive: Drive, rise: Real, is_slipping: bool) {
         self.parts.memory.motor.set_own(drive.own);
@@ -301,20 +248,14 @@ impl<'a> Tick<'a> {
         }
     }
 
-    fn move_freely(&mut self, velocity: Vector, exact: Option<ExactMove>, hits: &mut HitList) -> Travel {
-        let drive = self.drive_for(exact);
-        let velocity =
-            if exact.is_some() { drive.own + self.stance.up * drive.vertical } else { self.within_speed_cap(velocity) };
-        self.parts.memory.motor.set_coasting(true);
-        self.watch_for_new_ground(velocity + drive.platform);
-        move_freely(&self.stance, velocity, &drive, self.cache, hits)
-    }
-
     /// Hands the motor what the move has left of its velocity.
     #[inline]
     fn keep_momentum(&mut self, travel: &Travel, exact: Option<ExactMove>, course: &Course, axes: &LevelAxes) {
         let motor = &mut self.parts.memory.motor;
         motor.set_own(travel.own);
+        if travel.held_by == HeldBy::Ability {
+            motor.set_coasting(true);
+        }
         if let Some(platform) = travel.boarded {
             motor.board(platform, self.stance.up);
         }
@@ -327,40 +268,12 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Takes in what holds it after the move, and what room that has left it.
-    #[inline]
-    fn take_footing(&mut self, travel: &Travel) {
-        let (stance, scale) = (&self.stance, self.lasting_speed_scale());
-        let Parts { memory, hits, reshaping, .. } = self.parts;
-        let is_in_air = matches!(travel.held_by, HeldBy::Nothing { .. });
-        memory.pace.end_tick(scale, is_in_air);
-        if !is_in_air {
-            memory.posture.end_flight();
-        }
-        memory.support.end_tick(travel.held_by, travel.impact_speed.is_some(), !hits.as_slice().is_empty(), stance.dt);
-        // A capsule that gives way to a press cannot be squeezed out of it, or pushed through the floor.
-        if let Some(headroom) = travel.headroom {
-            memory.posture.squash_to(memory.posture.size(stance.config).squashed_to(headroom));
-            reshaping.note_new_size();
-        }
-    }
-
-    /// The velocity that takes a firm walker back. Its ground's point stays at that place, in case it is held off.
-    #[cold]
-    fn take_place_again(&mut self) -> Vector {
-        let (stance, support) = (&self.stance, &mut self.parts.memory.support);
-        let climb = support.walkable().map_or(0.0, |ground| stance.gradient(ground.normal).dot(self.way_back));
-        let way = self.way_back + stance.up * climb;
-        support.shift_origin(way);
-        capped(way * stance.inv_dt, BRACING_SPEED * stance.outside_unit())
-    }
-
     /// The plan that moves the feet at a mean of `velocity` through the world, and turns the body by `yaw`.
     #[inline]
     fn commit(&mut self, velocity: Vector, yaw: Real, is_steered: bool, travel: &Travel, orders: &Orders) -> Plan {
         let turn = self.stance.turn_with(yaw);
         let wake = is_steered || self.was_moved_by_hand || self.stays_awake(velocity, turn, travel, orders);
-        let Self { stance, build, parts: Parts { memory, weight, reshaping, .. }, cache, .. } = self;
+        let Self { stance, build, parts: Parts { memory, .. }, cache, .. } = self;
         cache.open.pass_time(stance);
         cache.shortlist.pass_time(stance.dt);
 
@@ -377,28 +290,9 @@ impl<'a> Tick<'a> {
             memory.motor.expect_sleep();
         }
         let mut plan = Plan::from(Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake));
-
-        let slipping = if is_steered { 0.0 } else { travel.velocity.dot(stance.up) };
-        let share = || share_borne(-memory.motor.platform().dot(stance.up), slipping, stance.unit);
-        weight.rest_on(stance, travel.bearer, share, &mut plan);
-        if let Some(shove) = travel.shove {
-            plan.add_impulse(shove);
-        }
-        if let Some((body, motion @ PlatformMotion { reaction: Some(reaction), .. })) = &self.carrier {
-            plan.add_impulse(Impulse::new(*body, *reaction, stance.feet - stance.view.bodies[*body].center_of_mass()));
-            memory.motor.end_catch_up(motion);
-        }
-        if reshaping.is_due() {
-            reshaping.add_to(&mut plan, stance.view, build, memory.posture.size(stance.config), self.was_flat);
-        } else {
-            reshaping.skip_tick();
-            if self.was_moved_by_hand {
-                renew_contacts(&mut plan, stance.view, build);
-            }
-        }
-        mark_firmness(&mut plan, stance, stance.config.push.is_firm);
-        if let Some(error) = self.fault.take().or_else(|| memory.intent.take_refusal()) {
-            plan.set_error(error);
+        self.add_side_effects(&mut plan, is_steered, travel);
+        if let Some((_, motion)) = &self.carrier {
+            self.parts.memory.motor.end_catch_up(motion);
         }
         // A whole plan is large, and dearer to copy than a bare one is to make again.
         if plan.extras.is_some() { plan } else { plan.velocities.into() }
@@ -407,44 +301,6 @@ impl<'a> Tick<'a> {
 
 /// What more than one stage does.
 impl Tick<'_> {
-    /// Its velocity, for a mover.
-    #[inline]
-    fn drive(&self) -> Drive {
-        let memory = &self.parts.memory;
-        let dash = &self.stance.config.dash;
-        Drive {
-            own: memory.motor.own(),
-            vertical: memory.motor.vertical(),
-            drift: memory.motor.drift(),
-            platform: memory.motor.platform(),
-            speed_limit: if memory.dash.is_active() {
-                dash.distance / dash.duration
-            } else if self.is_driven {
-                Real::MAX
-            } else {
-                self.handling().own_speed_limit()
-            },
-            is_momentum: memory.motor.is_coasting() || memory.stun.is_active() || self.surface.traction().is_some(),
-            is_exact: false,
-            yaw: self.yaw,
-        }
-    }
-
-    #[inline]
-    fn drive_for(&self, exact: Option<ExactMove>) -> Drive {
-        let drive = self.drive();
-        if exact.is_some() {
-            Drive { speed_limit: Real::MAX, is_momentum: false, is_exact: true, ..drive }
-        } else {
-            drive
-        }
-    }
-
-    /// The share of its own velocity that the ground leaves for level travel.
-    fn horizontal_share(&self, drive: &Drive) -> Real {
-        self.foothold.as_ref().map_or(1.0, |ground| horizontal_share(&self.stance, ground, drive))
-    }
-
     /// Leaves the ground, or starts a new arc in the air, going up at `rise`.
     fn take_off(&mut self, rise: Real, drive: &Drive) {
         let share = self.horizontal_share(drive);
@@ -472,7 +328,7 @@ impl Tick<'_> {
     #[inline]
     fn or_default<T: Default>(&mut self, result: Result<T, Error>) -> T {
         result.unwrap_or_else(|error| {
-            self.fault.get_or_insert(error);
+            self.fault.get_or_insert_with(|| error.into());
             T::default()
         })
     }
@@ -484,15 +340,45 @@ impl Tick<'_> {
         if needed <= cap {
             return velocity;
         }
-        self.fault.get_or_insert(Error::SpeedCap { needed, cap });
+        self.fault.get_or_insert_with(|| Error::SpeedCap { needed, cap }.into());
         velocity * (cap / needed)
     }
 }
 
-/// Adds to `plan` any change to the mark that tells other walkers whether to stop at this one.
-#[inline]
-fn mark_firmness(plan: &mut Plan, stance: &Stance, is_firm: bool) {
-    if is_firm_walker(stance.own) != is_firm {
-        plan.reshape_of(stance.collider).restitution = Some(restitution_for(is_firm));
+impl Walker {
+    /// A tick in the walker's own time, which the bodies that it carries go along with.
+    #[inline(never)]
+    fn plan_with_adjustments(
+        &mut self,
+        view: &View<'_>,
+        body: &RigidBody,
+        abilities: Option<&mut impl Ability>,
+    ) -> Plan {
+        let rest_of_push = self.rest_of_push_in_own_time(view, body);
+        self.parts.memory.motor.add_push(rest_of_push);
+        let (mut plan, retiming) = match self.parts.memory.intent.time_scale() {
+            Some(scale) => self.plan_in_own_time(view, body, scale, |it, view| it.plan_for(view, body, abilities)),
+            None => (self.plan_for(view, body, abilities), None),
+        };
+        if let Some(retiming) = retiming {
+            plan = self.commit_in_world_time(view, body, plan, &retiming);
+        }
+        let left_by_loads = bring_loads_along(view, body, &mut plan);
+        self.parts.memory.motor.add_push(-left_by_loads);
+        plan
+    }
+
+    fn commit_in_world_time(&mut self, view: &View<'_>, body: &RigidBody, plan: Plan, retiming: &Retiming) -> Plan {
+        let Retiming { scale, velocity, turn, further, put_off } = *retiming;
+        let integrator = Integrator::against_gravity(view, body);
+        let Parts { memory, hits, .. } = &mut self.parts;
+        let linvel =
+            memory.motor.recommit(&integrator, velocity, integrator.swing(self.build.local_feet(), turn), scale);
+        memory.motor.put_off(put_off);
+        memory.support.shift_origin(further);
+        hits.shift_origin(further);
+        let plan = plan.with_linvel(linvel).with_angvel(integrator.angvel_for(turn));
+        // Rapier would take a slow walker for one at rest.
+        if velocity == Vector::ZERO { plan } else { plan.with_wake(true) }
     }
 }

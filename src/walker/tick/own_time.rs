@@ -4,16 +4,29 @@
 
 use rapier3d::prelude::*;
 
-use super::mark_firmness;
+use super::effects::mark_firmness;
 use crate::math::{capped, is_zero};
 use crate::walker::config::tolerances::{BRACING_SPEED, GENTLE_SPEED};
 use crate::walker::parts::{Parts, Walker};
-use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, pushes};
+use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, lift_for_loads, pushes};
 use crate::world::integrator::coming_move;
 use crate::{Controller, Plan, View};
 
 /// Below this scale time stands still. A tick any shorter would be all rounding.
 const LEAST_SCALE: Real = 1.0e-3;
+
+/// What the coming step must do, in place of a plan that was made in the walker's own time.
+#[derive(Clone, Copy)]
+pub struct Retiming {
+    pub scale: Real,
+    /// The mean velocity of its feet, and its turn.
+    pub velocity: Vector,
+    pub turn: Vector,
+    /// How much further it is carried than the plan knew.
+    pub further: Vector,
+    /// A push that it has yet to take in.
+    pub put_off: Vector,
+}
 
 impl Walker {
     /// `plan_tick` plans a tick in the view that it is given.
@@ -23,40 +36,38 @@ impl Walker {
         body: &RigidBody,
         scale: Real,
         plan_tick: impl FnOnce(&mut Self, &View<'_>) -> Plan,
-    ) -> Plan {
+    ) -> (Plan, Option<Retiming>) {
         let scale = if scale < LEAST_SCALE { 0.0 } else { scale };
         let own_view = view.with_time_scale(scale);
         self.cache.pass_extra_time((view.dt - own_view.dt).max(0.0));
-        let Ok(own) = self.build.collider_of(view, body) else { return plan_tick(self, view) };
+        let Ok(own) = self.build.collider_of(view, body) else { return (plan_tick(self, view), None) };
         let (plan, put_off, way_back) = if scale > 0.0 {
             (plan_tick(self, &own_view), Vector::ZERO, Vector::ZERO)
         } else {
             let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
             (self.parts.stand_still(&stance), self.parts.blow(&stance), self.parts.way_back(&stance))
         };
-        let Some(angvel) = plan.angvel().filter(|_| !plan.velocities.is_moot()) else { return plan };
+        let Some(angvel) = plan.angvel().filter(|_| !plan.velocities.is_moot()) else { return (plan, None) };
 
         let (carried, carried_turn) = self.carriage(view, body);
         let (counted, counted_turn) = self.carriage(&own_view, body);
         let motor = &self.parts.memory.motor;
         let velocity = (motor.platform() + motor.planned()) * scale + (carried - counted + way_back) / view.dt;
         let turn = angvel * own_view.dt + carried_turn - counted_turn;
-        let (linvel, angvel) = self.recommit(view, body, (velocity, turn, scale), carried - counted, put_off);
-        let plan = plan.with_linvel(linvel).with_angvel(angvel);
-        // Rapier would take a slow walker for one at rest.
-        if velocity == Vector::ZERO { plan } else { plan.with_wake(true) }
+        (plan, Some(Retiming { scale, velocity, turn, further: carried - counted, put_off }))
     }
 
-    /// Puts the push of a last step whose time had this `scale` into its own time.
+    /// What must be added to the last step's push, to put that into the time that the walker then kept.
     ///
     /// What only stopped it, or swung it, does so at any scale. The rest is as it came, so that a blow throws it as far as ever.
-    pub(super) fn retime_push(&mut self, view: &View<'_>, body: &RigidBody, scale: Real) {
-        let Ok(own) = self.build.collider_of(view, body) else { return };
-        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
+    pub(super) fn rest_of_push_in_own_time(&self, view: &View<'_>, body: &RigidBody) -> Vector {
         let motor = &self.parts.memory.motor;
+        let scale = motor.step_scale().filter(|scale| *scale > 0.0 && self.time_scale() > 0.0);
+        let (Some(scale), Ok(own)) = (scale, self.build.collider_of(view, body)) else { return Vector::ZERO };
+        let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
         let (way, speed) = motor.push_on(body).normalize_and_length();
         let stopped = speed.min(pushes::explained(&stance, way)).min(-motor.planned().dot(way) * scale).max(0.0);
-        self.add_push(way * if view.is_tethered(self.body()) { speed } else { stopped } * (1.0 / scale - 1.0));
+        way * if view.is_tethered(self.body()) { speed } else { stopped } * (1.0 / scale - 1.0)
     }
 
     /// How far its ground or its hold takes it in `view`'s tick, and how that turns it.
@@ -108,8 +119,13 @@ impl Parts {
 
     /// The move back to its place on its ground, while something loose presses on it.
     fn way_back(&self, stance: &Stance) -> Vector {
-        let place = self.memory.support.walkable().filter(|_| !is_zero(pushes::push_from_bodies(stance)));
-        let way = place.map_or(Vector::ZERO, |ground| stance.flatten(ground.point - stance.feet));
-        capped(way, BRACING_SPEED * stance.outside_unit() * stance.dt)
+        let push = pushes::push_from_bodies(stance);
+        let Some(ground) = self.memory.support.walkable().filter(|_| !is_zero(push)) else { return Vector::ZERO };
+        let way = ground.point - stance.feet;
+        let height = way.dot(stance.up);
+        let rise = height + lift_for_loads(stance, Some(height)).extra;
+        // Feet that were on their way up or down a step stay so.
+        let rise = if rise * push.dot(stance.up) < 0.0 { rise } else { 0.0 };
+        capped(stance.flatten(way) + stance.up * rise, BRACING_SPEED * stance.outside_unit() * stance.dt)
     }
 }

@@ -31,7 +31,7 @@ impl Tick<'_> {
         let Parts { memory, hits, .. } = self.parts;
         if pushes::is_felt(stance, push) {
             let is_shove = push.length() > GENTLE_SPEED * stance.unit;
-            if !is_shove && found.is_empty() && memory.support.is_firm() && hits.keep_once() {
+            if !is_shove && found.is_empty() && memory.support.is_on_foot() && hits.keep_once() {
                 return;
             }
             pushes::add_hits(stance, hits, found);

@@ -6,7 +6,6 @@ use crate::walker::config::WalkerConfig;
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
 use crate::walker::state::{HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
-use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
@@ -84,31 +83,6 @@ impl Walker {
         support.shift_origin(offset);
         self.parts.hits.shift_origin(offset);
         self.cache.forget();
-    }
-
-    /// Changes the coming step's velocity and turn for a time scale, and returns those to give the body. It ends up `further` on than it
-    /// had planned, and has the push `put_off` still to take in.
-    pub(super) fn recommit(
-        &mut self,
-        view: &View<'_>,
-        body: &RigidBody,
-        (velocity, turn, scale): (Vector, Vector, Real),
-        further: Vector,
-        put_off: Vector,
-    ) -> (Vector, Vector) {
-        let integrator = Integrator::against_gravity(view, body);
-        let Parts { memory, hits, .. } = &mut self.parts;
-        let linvel =
-            memory.motor.recommit(&integrator, velocity, integrator.swing(self.build.local_feet(), turn), scale);
-        memory.motor.put_off(put_off);
-        memory.support.shift_origin(further);
-        hits.shift_origin(further);
-        (linvel, integrator.angvel_for(turn))
-    }
-
-    /// Makes the push that its next tick takes in seem greater by `extra`.
-    pub(super) fn add_push(&mut self, extra: Vector) {
-        self.parts.memory.motor.add_push(extra);
     }
 
     /// Takes the way up that an ability has `ordered` for this tick, or else goes back to the game's.

@@ -71,7 +71,7 @@ impl Tick<'_> {
         let settling = SETTLING_STRIDE * stance.unit + stance.height_rounding();
         let is_carried = (memory.motor.platform() + memory.motor.drift()).length() > TREMBLING_SPEED * stance.unit;
         let moves = is_carried || velocity.length() * stance.dt > settling || turn.length_squared() > NO_TURN_SQUARED;
-        if moves || !memory.support.is_firm() || travel.is_crushed {
+        if moves || !memory.support.is_on_foot() || travel.is_crushed {
             return true;
         }
         if stance.body.is_sleeping()

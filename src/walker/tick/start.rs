@@ -50,31 +50,8 @@ impl Walker {
         self.plan_for(view, body, abilities)
     }
 
-    /// A tick in the walker's own time, which the bodies that it carries go along with.
-    #[inline(never)]
-    fn plan_with_adjustments(
-        &mut self,
-        view: &View<'_>,
-        body: &RigidBody,
-        abilities: Option<&mut impl Ability>,
-    ) -> Plan {
-        if let Some(scale) =
-            self.parts.memory.motor.step_scale().filter(|scale| *scale > 0.0 && self.time_scale() > 0.0)
-        {
-            self.retime_push(view, body, scale);
-        }
-        let mut plan = match self.parts.memory.intent.time_scale() {
-            Some(scale) => {
-                self.plan_in_own_time(view, body, scale, |walker, view| walker.plan_for(view, body, abilities))
-            }
-            None => self.plan_for(view, body, abilities),
-        };
-        self.bring_loads_along(view, body, &mut plan);
-        plan
-    }
-
     #[inline(always)]
-    fn plan_for(&mut self, view: &View<'_>, body: &RigidBody, abilities: Option<&mut impl Ability>) -> Plan {
+    pub(super) fn plan_for(&mut self, view: &View<'_>, body: &RigidBody, abilities: Option<&mut impl Ability>) -> Plan {
         self.build.prepare(view.dt);
         if self.parts.memory.support.is_unknown()
             && let Ok(own) = self.build.collider_of(view, body)

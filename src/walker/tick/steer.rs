@@ -53,7 +53,7 @@ impl<'a> Tick<'a> {
         is_pivoting
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose_course(
         &mut self,
         ordered: Option<&Steering>,
@@ -75,6 +75,7 @@ impl<'a> Tick<'a> {
         }
     }
 
+    #[inline(never)]
     fn circle(&mut self, mut lock: Lock, handling: &Handling) -> Course {
         let course =
             lock.course(&self.stance, &self.parts.memory.motor, handling, self.horizontal_share(&self.drive()));
@@ -85,6 +86,7 @@ impl<'a> Tick<'a> {
     /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
     ///
     /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.
+    #[inline(never)]
     fn minding_others(&self, axes: &LevelAxes, velocity: Vec2) -> Vec2 {
         let view = self.stance.view;
         let hits = self.parts.hits.as_slice();
@@ -104,7 +106,7 @@ impl<'a> Tick<'a> {
     pub(super) fn try_jump(&mut self, order: Option<JumpOrder>, is_in_control: bool) -> Option<Real> {
         let stance = &self.stance;
         let config = &stance.config.jump;
-        let is_on_foot = self.parts.memory.support.is_firm();
+        let is_on_foot = self.parts.memory.support.is_on_foot();
         let jump = &mut self.parts.memory.jump;
         if order == Some(JumpOrder::Taken) {
             jump.drop_press();
@@ -127,7 +129,7 @@ impl<'a> Tick<'a> {
     /// Returns its own velocity, once a dash has begun, gone on or ended.
     #[inline]
     pub(super) fn dash(&mut self, is_wanted: bool, course: &Course, axes: &LevelAxes) -> Vector {
-        let is_on_foot = self.parts.memory.support.is_firm();
+        let is_on_foot = self.parts.memory.support.is_on_foot();
         let mut own = self.parts.memory.motor.own();
         if is_on_foot {
             self.parts.memory.dash.refund_air_dashes();
@@ -156,7 +158,7 @@ impl<'a> Tick<'a> {
     #[inline]
     pub(super) fn accelerate(&self, own: Vector, course: &Course, axes: &LevelAxes, handling: &Handling) -> Vector {
         let memory = &self.parts.memory;
-        if memory.dash.is_active() || self.is_driven || (memory.stun.is_active() && !memory.support.is_firm()) {
+        if memory.dash.is_active() || self.is_driven || (memory.stun.is_active() && !memory.support.is_on_foot()) {
             return own;
         }
         let acceleration = match self.stance.config.push.force {

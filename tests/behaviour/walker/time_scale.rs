@@ -162,6 +162,21 @@ fn held_still_it_is_not_shoved_by_a_walker_or_a_crate() {
 }
 
 #[test]
+fn held_still_it_is_not_lifted_by_a_walker_that_runs_under_its_load() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::new(rate, [cuboid_of(floor())], Vector::ZERO, WalkerConfig::default().scaled(2.5));
+        let beam = ColliderBuilder::capsule_z(1.0, 0.4).translation(Vector::Y * 2.05).mass(1.0);
+        rig.world.insert_collider(beam, Some(rig.walker.body()));
+        let mut others = [Walker::spawn(&mut rig.world, Vector::Z * 4.0, WalkerConfig::default()).unwrap()];
+        rig.run(0.1);
+        rig.walker.set_time_scale(0.0);
+        others[0].walk(bearing(0.0));
+        super::pushing::run_together(&mut rig, &mut others, 3.0, |_, _| {});
+        assert_at(rig.feet(), Vector::ZERO, 0.05);
+    });
+}
+
+#[test]
 fn held_still_it_goes_on_weighing_on_ground_whose_forces_are_reset() {
     let mut world = world_at(60.0);
     let body = RigidBodyBuilder::dynamic().gravity_scale(0.0).linear_damping(10.0);

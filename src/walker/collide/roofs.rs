@@ -17,8 +17,10 @@ impl Contacts<'_> {
         let is_roof = |contact: &&Contact| {
             contact.kind == Kind::Face && !contact.is_dynamic && self.lean_of(contact) < -WALL_LEAN
         };
+        // The slack goes by the stride. A fixed one would add up, tick after tick.
+        let slack = WALL_LEAN * velocity.length() * stance.dt + stance.height_rounding();
         let roof = (self.list.iter().filter(is_roof))
-            .filter(|roof| gap_there(roof) < self.gap_when_standing(roof).min(0.0) - stance.skin())
+            .filter(|roof| gap_there(roof) < self.gap_when_standing(roof).min(-stance.skin()) - slack)
             .min_by(|a, b| gap_there(a).total_cmp(&gap_there(b)))
             .filter(|_| near.has_roof_within(shift + stance.up * stance.neck(), stance.rounding()))?;
 

@@ -48,6 +48,18 @@ fn a_bank_beside_a_beam_that_is_too_low_does_not_squeeze_it_under() {
 }
 
 #[test]
+fn pressing_along_the_foot_of_a_bank_it_does_not_inch_under_a_beam_that_is_too_low() {
+    at_each_rate_for(pairs(&[Make::Cuboid, Make::Mesh], &[0.1, 0.3, 0.6]), |rate, (make, sideways)| {
+        let beam = block([-3.0, 1.04, 0.0], [3.0, 3.0, 0.05]);
+        let blocks = [floor(), beam, turned(ramp(Vector::ZERO, 49.0, 2.0), 27.0)];
+        let mut rig = Rig::among(rate, make, &blocks, v(1.5, 0.0, -0.5));
+        rig.walker.set_crouch(true);
+        rig.set_off(v(-sideways, 0.0, 0.9));
+        rig.watch(8.0, |rig| assert!(rig.feet().y > -0.02 && rig.feet().z < 0.0, "at {}", rig.feet()));
+    });
+}
+
+#[test]
 fn put_on_a_post_under_a_beam_it_ducks_and_stands_on_top() {
     at_each_rate_for(pairs(&[Make::Cuboid, Make::Mesh], &[1.82, 1.9]), |rate, (make, beam)| {
         let blocks = [block([-0.05, -2.0, -0.05], [0.05, 0.25, 0.05]), block([-1.0, beam, -1.0], [1.0, 3.0, 1.0])];

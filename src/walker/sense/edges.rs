@@ -5,7 +5,6 @@ use rapier3d::prelude::*;
 
 use super::query::{Footing, GroundQuery, STEEPEST_GRADIENT};
 use super::surroundings::{Source, Surroundings};
-use crate::geometry::facet::Facet;
 use crate::geometry::piece::Piece;
 
 const MOST_EDGES: usize = 8;
@@ -43,19 +42,29 @@ impl Surroundings<'_> {
         let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
         let highest = under_centre.max(query.ground_height) + stance.step + stance.rounding();
         let lowest = under_centre.max(query.ground_height - query.drop.max(0.0) - stance.radius);
+        let is_step = |edge: &Edge, slope: Real| {
+            centre.is_none_or(|centre| {
+                let slope = slope.max(stance.gradient(centre.normal).length()).max(edge.gradient.length());
+                edge.footing.height - centre.height > edge.distance * slope + stance.tolerance()
+            })
+        };
+        let mut least_lean: Real = 1.0;
         self.each_piece(&stance.column(base, stance.foot_radius(), lowest, highest), |piece, source| {
-            if matches!(piece, Piece::Triangle(facet) if !self.may_be_step(facet, base, under_centre - source.skin)) {
-                return;
+            if let Piece::Triangle(facet) = piece {
+                let lean = facet.lean(stance.up).abs();
+                if lean < stance.slope_cos {
+                    return;
+                }
+                least_lean = least_lean.min(lean);
+                if facet.height_over(base, stance.up) <= under_centre - source.skin + stance.tolerance() {
+                    return;
+                }
             }
             let Some(edge) = self.edge_of(piece, source, base + stance.up * query.ground_height, highest, lowest)
             else {
                 return;
             };
-            let is_step = centre.is_none_or(|centre| {
-                let slope = stance.gradient(centre.normal).length().max(edge.gradient.length());
-                edge.footing.height - centre.height > edge.distance * slope + stance.tolerance()
-            });
-            if !(is_step && query.reaches(stance, &edge.footing)) {
+            if !(is_step(&edge, 0.0) && query.reaches(stance, &edge.footing)) {
                 return;
             }
             // Of two that are level the nearer wins, or the order of the search would decide which surface is underfoot.
@@ -66,14 +75,8 @@ impl Surroundings<'_> {
                 edges.insert(place, edge);
             }
         });
-    }
-
-    /// Whether `facet` is walkable, and its plane passes over the ground that is at `height` above `base`.
-    #[inline]
-    fn may_be_step(&self, facet: &Facet, base: Vector, height: Real) -> bool {
-        let stance = self.stance;
-        facet.lean(stance.up).abs() >= stance.slope_cos
-            && facet.height_over(base, stance.up) > height + stance.tolerance()
+        // A steeper triangle on the way may lead smoothly up to an edge.
+        edges.retain(|edge| is_step(edge, (1.0 - least_lean * least_lean).sqrt() / least_lean));
     }
 
     fn edge_of(&self, piece: &Piece, source: &Source, foot: Vector, highest: Real, lowest: Real) -> Option<Edge> {

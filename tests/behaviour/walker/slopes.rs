@@ -176,3 +176,17 @@ fn it_follows_grid_lines_and_flush_seams_exactly() {
         });
     }
 }
+
+#[test]
+fn a_short_slope_between_two_flats_is_no_step_with_or_without_a_wall_beside_it() {
+    at_each_rate_for([0.31, 5.0], |rate, wall| {
+        let height = |z: Real| (-z).clamp(0.0, 0.1);
+        let side = cuboid_of(block([wall, 0.0, -3.0], [wall + 1.0, 2.0, 3.0]));
+        let corners = [3.0, 0.0, -0.1, -3.0].into_iter().flat_map(|z| [-3.0, 3.0].map(|x| v(x, height(z), z)));
+        let triangles = [0, 2, 4].into_iter().flat_map(|at| [[at, at + 1, at + 2], [at + 1, at + 3, at + 2]]);
+        let scenery = [ColliderBuilder::trimesh(corners.collect(), triangles.collect()).unwrap(), side];
+        let mut rig = Rig::new(rate, scenery, Vector::Z, WalkerConfig::default());
+        rig.walker.walk(bearing(0.0) * 0.2);
+        rig.watch(2.0, |rig| assert_near(rig.feet().y, height(rig.feet().z), 0.02));
+    });
+}

@@ -104,7 +104,7 @@ impl Watch {
     }
 }
 
-/// One whose time stands still goes only where its ground takes it.
+/// One whose time stands still goes only where its ground takes it, or back to its place there.
 fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
     /// In m/s.
     const MARGIN: Real = 0.1;
@@ -115,6 +115,8 @@ fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
     let under_centre = seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, 2.0 * seen.figure.knee, true));
     let is_at_end_of_belt =
         under_centre.is_none_or(|(under, _)| under != ground.collider) && seen.velocity().length() <= MARGIN;
-    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN && !is_at_end_of_belt)
+    let carried_to = seen.from + seen.stepped.carrying_velocity(ground.collider, seen.from) * seen.stepped.dt();
+    let goes_back = seen.feet.distance(ground.point) < carried_to.distance(ground.point);
+    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN && !is_at_end_of_belt && !goes_back)
         .then(|| format!("moved in no time at {speed:.2} m/s"))
 }

@@ -77,7 +77,7 @@ impl Reshaping {
 /// Adds to `plan` what makes rapier find the capsule's contacts afresh, for a walker that has been moved by hand.
 /// After a shift of the origin, a contact with a wall would still be in the old place, and would kick it.
 #[cold]
-pub fn renew_contacts(plan: &mut Plan, view: &View<'_>, build: &Build) {
+pub fn plan_fresh_contacts(plan: &mut Plan, view: &View<'_>, build: &Build) {
     if view.narrow_phase.contact_pairs_with(build.collider()).any(ContactPair::has_any_active_contact) {
         plan.set_reshape(Reshape::of(build.collider()));
     }

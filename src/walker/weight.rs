@@ -6,10 +6,10 @@
 
 use rapier3d::prelude::*;
 
-use super::config::tolerances::MOST_MASS_RATIO;
 use super::sense::Stance;
 use crate::math::flatten;
 use crate::packed::packed;
+use crate::world::joints::MOST_MASS_RATIO;
 use crate::world::plan::Impulse;
 use crate::world::tally::Tally;
 use crate::{Load, Plan};

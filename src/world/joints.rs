@@ -6,8 +6,8 @@ use crate::{Error, View};
 
 const IN_MULTIBODY: &str = "it is part of a multibody, which ignores the velocities of its links";
 
-/// A body that is fixed to one of under this share of its mass is not being carried by it.
-const LEAST_CARRIER: Real = 0.1;
+/// The solver cannot hold a body still under more than this many times its own mass. So it carries no more either.
+pub(crate) const MOST_MASS_RATIO: Real = 10.0;
 
 /// A dynamic body that a rigid joint fixes to another.
 pub(crate) struct Carried<'a> {
@@ -76,7 +76,7 @@ impl<'a> View<'a> {
             let others = joints?.0.attached_joints(handle).filter(|(.., joint)| is_rigid(joint));
             let mut others = others.flat_map(|(first, second, ..)| [first, second]).filter(|other| *other != carrier);
             others.all(|other| bodies.get(other).is_none_or(is_free_to_turn)).then_some(())?;
-            (LEAST_CARRIER * body.mass() <= bodies.get(carrier)?.mass()).then_some(Carried { handle, body, offset })
+            (body.mass() <= MOST_MASS_RATIO * bodies.get(carrier)?.mass()).then_some(Carried { handle, body, offset })
         })
     }
 

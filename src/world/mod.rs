@@ -4,7 +4,7 @@ mod batch;
 pub(crate) mod changes;
 mod controller;
 pub(crate) mod integrator;
-mod joints;
+pub(crate) mod joints;
 mod load;
 mod origin;
 mod physics;

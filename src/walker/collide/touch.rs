@@ -5,9 +5,10 @@ use rapier3d::prelude::*;
 use super::constraints::FLAT_ROOF;
 use super::contacts::{Contact, Contacts, Kind};
 use super::solver::{Constraints, solve_level};
-use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, MOST_MASS_RATIO, REST_SPEED};
+use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, REST_SPEED};
 use crate::walker::sense::{Barrier, GroundQuery, Stance, Surroundings};
 use crate::walker::state::{HitList, WalkerHit, add_hit};
+use crate::world::joints::MOST_MASS_RATIO;
 
 /// Adds the walls that a walker is right against, and that its level `velocity` on its `platform` leads into.
 pub fn add_walls_pressed(stance: &Stance, velocity: Vector, platform: Vector, hits: &mut HitList) {

@@ -35,8 +35,5 @@ pub const CEILING_LEAN: Real = 0.5;
 /// A wall's normal is taken to point up by this much, so that its gradient is finite.
 pub const LEAST_LEAN: Real = 0.01;
 
-/// The solver cannot hold a body still under a load of more than this many times its own mass.
-pub const MOST_MASS_RATIO: Real = 10.0;
-
 /// The longest that a change near the walker goes unseen, in seconds.
 pub const LOOK_INTERVAL: Real = 0.1;

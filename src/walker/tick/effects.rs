@@ -5,7 +5,7 @@ use crate::Plan;
 use crate::walker::collide::Travel;
 use crate::walker::config::marks::{has_firm_mark, restitution_for};
 use crate::walker::parts::Parts;
-use crate::walker::reshaping::renew_contacts;
+use crate::walker::reshaping::plan_fresh_contacts;
 use crate::walker::sense::Stance;
 use crate::walker::state::PlatformMotion;
 use crate::walker::weight::share_borne;
@@ -30,7 +30,7 @@ impl Tick<'_> {
         } else {
             reshaping.skip_tick();
             if self.was_moved_by_hand {
-                renew_contacts(plan, stance.view, build);
+                plan_fresh_contacts(plan, stance.view, build);
             }
         }
         mark_firmness(plan, stance, stance.config.push.is_firm);

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 
 use super::query::{Footing, GroundQuery, STEEPEST_GRADIENT};
 use super::surroundings::{Source, Surroundings};
+use crate::geometry::facet::Facet;
 use crate::geometry::piece::Piece;
 
 const MOST_EDGES: usize = 8;
@@ -42,29 +43,22 @@ impl Surroundings<'_> {
         let under_centre = centre.map_or(Real::MIN, |centre| centre.height);
         let highest = under_centre.max(query.ground_height) + stance.step + stance.rounding();
         let lowest = under_centre.max(query.ground_height - query.drop.max(0.0) - stance.radius);
-        let is_step = |edge: &Edge, slope: Real| {
-            centre.is_none_or(|centre| {
-                let slope = slope.max(stance.gradient(centre.normal).length()).max(edge.gradient.length());
-                edge.footing.height - centre.height > edge.distance * slope + stance.tolerance()
-            })
-        };
-        let mut least_lean: Real = 1.0;
         self.each_piece(&stance.column(base, stance.foot_radius(), lowest, highest), |piece, source| {
-            if let Piece::Triangle(facet) = piece {
-                let lean = facet.lean(stance.up).abs();
-                if lean < stance.slope_cos {
-                    return;
-                }
-                least_lean = least_lean.min(lean);
-                if facet.height_over(base, stance.up) <= under_centre - source.skin + stance.tolerance() {
-                    return;
-                }
+            if matches!(piece, Piece::Triangle(facet) if !self.may_be_step(facet, base, under_centre - source.skin)) {
+                return;
             }
             let Some(edge) = self.edge_of(piece, source, base + stance.up * query.ground_height, highest, lowest)
             else {
                 return;
             };
-            if !(is_step(&edge, 0.0) && query.reaches(stance, &edge.footing)) {
+            let is_step = centre.is_none_or(|centre| {
+                let is_over =
+                    |slope: Real| edge.footing.height - centre.height > edge.distance * slope + stance.tolerance();
+                is_over(stance.gradient(centre.normal).length().max(edge.gradient.length()))
+                    && (is_over(stance.slope_tan)
+                        || is_over(self.steepest_between(centre.contact, edge.footing.contact)))
+            });
+            if !(is_step && query.reaches(stance, &edge.footing)) {
                 return;
             }
             // Of two that are level the nearer wins, or the order of the search would decide which surface is underfoot.
@@ -75,8 +69,30 @@ impl Surroundings<'_> {
                 edges.insert(place, edge);
             }
         });
-        // A steeper triangle on the way may lead smoothly up to an edge.
-        edges.retain(|edge| is_step(edge, (1.0 - least_lean * least_lean).sqrt() / least_lean));
+    }
+
+    /// The rise over run of the steepest walkable triangle between two points, which may lead smoothly from one to the other.
+    fn steepest_between(&self, start: Vector, end: Vector) -> Real {
+        let stance = self.stance;
+        let (middle, reach) = (start.midpoint(end), 0.5 * start.distance(end));
+        let mut steepest: Real = 0.0;
+        self.each_piece(&stance.column(middle, reach, -reach, reach), |piece, source| {
+            if let Some(normal) =
+                piece.triangle_normal(stance.up).filter(|it| source.is_ground() && stance.is_walkable(*it))
+                && piece.nearest(middle).is_some_and(|point| point.distance(middle) < reach)
+            {
+                steepest = steepest.max(stance.gradient(normal).length());
+            }
+        });
+        steepest
+    }
+
+    /// Whether `facet` is walkable, and its plane passes over the ground that is at `height` above `base`.
+    #[inline]
+    fn may_be_step(&self, facet: &Facet, base: Vector, height: Real) -> bool {
+        let stance = self.stance;
+        facet.lean(stance.up).abs() >= stance.slope_cos
+            && facet.height_over(base, stance.up) > height + stance.tolerance()
     }
 
     fn edge_of(&self, piece: &Piece, source: &Source, foot: Vector, highest: Real, lowest: Real) -> Option<Edge> {

@@ -15,7 +15,7 @@ use crate::geometry::piece::{Piece, each_piece};
 use crate::geometry::tree::all_leaves_in;
 use crate::packed::packed;
 
-/// One controller can afford to read the flags of this many colliders, and a batch this many for each controller.
+/// One controller can afford to read the flags of this many colliders and bodies, and a batch this many for each controller.
 const MOST_TO_SCAN: usize = 512;
 const MOST_FOR_EACH_CONTROLLER: usize = 8;
 
@@ -51,8 +51,8 @@ pub(crate) fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -
 pub(crate) struct EditList(OnceLock<(Vec<ColliderHandle>, Bvh)>);
 
 impl EditList {
-    pub fn is_worth_making(colliders: &ColliderSet, controllers: usize) -> bool {
-        colliders.len() <= MOST_TO_SCAN.max(controllers.saturating_mul(MOST_FOR_EACH_CONTROLLER))
+    pub fn is_worth_making(bodies: &RigidBodySet, colliders: &ColliderSet, controllers: usize) -> bool {
+        colliders.len().max(bodies.len()) <= MOST_TO_SCAN.max(controllers.saturating_mul(MOST_FOR_EACH_CONTROLLER))
     }
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Edits<'a> {
 impl<'a> Edits<'a> {
     /// Whether they can be found in a time that does not grow with the world.
     pub fn are_known(&self) -> bool {
-        self.colliders.len() <= MOST_TO_SCAN || self.list.is_some()
+        self.colliders.len().max(self.bodies.len()) <= MOST_TO_SCAN || self.list.is_some()
     }
 
     /// Whether `holds` for all the known ones that may overlap `region`.

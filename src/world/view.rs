@@ -180,7 +180,7 @@ impl<'a> View<'a> {
 
     /// Lets so many `controllers` share the work of finding what has been edited.
     pub(crate) fn shared_by(self, controllers: usize, list: &'a EditList) -> Self {
-        Self { edit_list: EditList::is_worth_making(self.colliders, controllers).then_some(list), ..self }
+        Self { edit_list: EditList::is_worth_making(self.bodies, self.colliders, controllers).then_some(list), ..self }
     }
 
     pub(crate) fn edits(&self) -> Edits<'a> {

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::Tick;
 use crate::math::{capped, drawn_along, is_zero, speed_along_slope};
+use crate::walker::config::Size;
 use crate::walker::config::tolerances::SETTLING_SPEED;
 use crate::walker::sense::{
     Foothold, Footing, GroundQuery, Stance, Underfoot, can_grow_to, footing_on_arrival, is_in_mesh, lift_for_loads,
@@ -300,8 +301,12 @@ impl Tick<'_> {
         let posture = &mut self.parts.memory.posture;
         let ground = self.foothold.as_ref().map(|ground| ground.underfoot.handle);
         // Feet that are below their ground will come up, and the head with them.
-        let fits = |size| {
+        let fits = |size: Size| {
             let depth = self.foothold.as_ref().map_or(0.0, |ground| ground.height.max(0.0));
+            // Until they have, a capsule that reached lower would be in that ground.
+            if size.step < stance.step && size.step + stance.rounding() < depth {
+                return false;
+            }
             let standing = Stance { feet: stance.feet + stance.up * depth, ..*stance };
             can_grow_to(&standing, size) && !(stance.is_flat() && is_in_mesh(&standing, ground))
         };

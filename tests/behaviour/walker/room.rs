@@ -170,6 +170,22 @@ fn a_falling_block_of_five_tonnes_crushes_it_on_the_floor_and_not_into_it() {
 }
 
 #[test]
+fn shrunk_on_its_way_up_a_kerb_it_waits_until_its_feet_are_out_of_that() {
+    at_each_rate_for(MAKES, |rate, make| {
+        let mut rig = Rig::among(rate, make, &[floor(), block([-3.0, 0.0, -9.0], [3.0, 0.38, -1.0])], Vector::ZERO);
+        rig.set_off(bearing(0.0));
+        rig.until(1.0, |rig| rig.feet().y > 0.01 && rig.walker.ground().is_some_and(|ground| ground.point.y > 0.3));
+        rig.walker.set_config(WalkerConfig::default().scaled(0.25)).unwrap();
+        rig.watch(1.0, |rig| {
+            let is_in_kerb = rig.world.colliders[rig.walker.collider()].compute_aabb().mins.y < 0.375;
+            assert!(!(is_in_kerb && rig.feet().z < -0.925), "at {}", rig.feet());
+        });
+        assert_near(rig.walker.height(), 0.45, 0.001);
+        assert_near(rig.feet().y, 0.38, 0.01);
+    });
+}
+
+#[test]
 fn it_grows_only_once_there_is_room() {
     at_each_rate_for(pairs(&MAKES, &[0.6, 1.2]), |rate, (make, roof)| {
         let scenery = colliders_of(make, &[floor(), block([-3.0, roof, -3.0], [3.0, roof + 0.2, 3.0])]);

@@ -78,11 +78,6 @@ impl Weight {
         }
     }
 
-    /// Goes on resting where it was, which the game may have wiped.
-    pub fn keep(&mut self, stance: &Stance, plan: &mut Plan) {
-        self.rest_on(stance, self.load.map(|load| (load.body, stance.feet)), || 1.0, plan);
-    }
-
     /// Adds to `plan` taking the weight off.
     pub fn lift(&mut self, bodies: &RigidBodySet, plan: &mut Plan) {
         let left = self.load.map(|load| self.losses(&load, bodies).taken_from(load));

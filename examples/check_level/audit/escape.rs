@@ -56,7 +56,7 @@ impl FreedomCheck {
     }
 }
 
-/// A copy of the world, with the walker just as it is and no other walker or loose thing.
+/// A copy of the world, with the walker just as it is and no other walker, loose thing or rope.
 fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
     let mut copy = PhysicsWorld {
         gravity: world.gravity,
@@ -72,6 +72,7 @@ fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
     for (handle, _) in world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && *handle != walker.body()) {
         copy.remove_body(handle);
     }
+    copy.impulse_joints.remove_joints_attached_to_rigid_body(walker.body());
     copy
 }
 

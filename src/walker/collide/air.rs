@@ -109,9 +109,7 @@ fn stay_in_air(stance: &Stance, fall: &Fall, drive: &Drive, wanted: Vector, clip
         || lift.abs() > NOISE_SPEED * stance.unit
         || (drive.is_momentum && clipped.velocity != wanted);
     let own = if is_deflected { stance.flatten(clipped.velocity) - drive.drift } else { drive.own };
-    let is_caught = matches!(held_by, HeldBy::Wedge(_)) && !matches!(fall.held_by, HeldBy::Wedge(_));
-    let impact_speed = is_caught.then(|| (-wanted.dot(stance.up)).max(0.0));
-    Travel { own, vertical: drive.vertical + lift, impact_speed, ..Travel::new(velocity, held_by, drive) }
+    Travel { own, vertical: drive.vertical + lift, ..Travel::new(velocity, held_by, drive) }
 }
 
 #[inline(always)]

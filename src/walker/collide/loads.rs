@@ -81,9 +81,9 @@ impl Contacts<'_> {
             point,
             nearest: point,
             normal,
-            // Backing off from so little would make it creep down a leaning wall.
-            gap: if gap > -stance.skin() { gap.max(0.0) } else { gap },
-            // Another walker must push it, as it would the capsule.
+            // Backing off from so little would make it creep down a leaning wall. Another walker must push it, as it
+            // would the capsule.
+            gap: if gap > -stance.skin() || source.is_walker { gap.max(0.0) } else { gap },
             velocity: if source.is_walker { Vector::ZERO } else { self.velocity_of(source.mover, point) },
             is_dynamic: false,
             is_heavy: true,

@@ -73,7 +73,7 @@ packed!(enum WalkerState {
 pub enum WalkerEvent {
     /// It jumped. [`jumped_in_air`](crate::Walker::jumped_in_air) says where from.
     Jumped,
-    /// It came down on walkable ground.
+    /// It came down on walkable ground, or into a wedge that holds it.
     #[non_exhaustive]
     Landed {
         /// How fast it met the ground, in m/s.

@@ -107,9 +107,14 @@ pub struct Support {
     grace_for: Real,
     /// How much of `UNSTEADY_TIME` is left.
     unsteady_for: Real,
+    /// The fastest that it has fallen since it last touched nothing.
+    fall_speed: Real,
+    /// Where its feet belong while its time stands still.
+    still_at: Option<Vector>,
 }
 
-packed!(struct Support { held_by, grace_for, unsteady_for } if |support| support.grace_for <= GRACE_TIME);
+packed!(struct Support { held_by, grace_for, unsteady_for, fall_speed since 5 or 0.0, still_at since 5 or None }
+    if |support| support.grace_for <= GRACE_TIME);
 
 impl Support {
     #[inline]
@@ -187,8 +192,9 @@ impl Support {
             }
         }
         self.held_by = held_by;
+        self.still_at = None;
         if self.is_on_foot() {
-            self.grace_for = 0.0;
+            (self.grace_for, self.fall_speed) = (0.0, 0.0);
         }
         if has_landed {
             self.unsteady_for = UNSTEADY_TIME;
@@ -197,7 +203,26 @@ impl Support {
         count_down(&mut self.unsteady_for, dt);
     }
 
+    /// Takes in a move through the air that began at `fall_speed`, and left it `held_by` something or nothing. If it is
+    /// newly wedged, returns how fast it fell into that. A wedge is known only some ticks after it has stopped the fall.
+    #[inline]
+    pub fn note_fall(&mut self, fall_speed: Real, held_by: &HeldBy) -> Option<Real> {
+        // The solver can part it from the wedge for a tick.
+        let is_free = *held_by == HeldBy::AIR && self.held_by == HeldBy::AIR;
+        self.fall_speed = fall_speed.max(if is_free { 0.0 } else { self.fall_speed });
+        (matches!(held_by, HeldBy::Wedge(_)) && !self.is_on_foot()).then_some(self.fall_speed)
+    }
+
+    /// For a tick in which its time stands still. Returns the way from `feet` back to its place, if it `was_pushed` from
+    /// that by no more than `reach`. Otherwise its place is where it is.
+    pub fn keep_place(&mut self, feet: Vector, was_pushed: bool, reach: Real) -> Vector {
+        let place = self.still_at.filter(|place| was_pushed && place.distance(feet) <= reach).unwrap_or(feet);
+        self.still_at = Some(place);
+        place - feet
+    }
+
     pub fn shift_origin(&mut self, offset: Vector) {
+        self.still_at = self.still_at.map(|place| place + offset);
         self.held_by = self.held_by.map_ground(|ground| Some(Ground { point: ground.point + offset, ..ground }));
     }
 
@@ -207,7 +232,8 @@ impl Support {
             let point = (ground.point - feet).project_onto_normalized(ground.normal);
             Some(Ground { collider: ColliderHandle::invalid(), point, ..ground })
         };
-        Self { held_by: if self.is_unknown() { HeldBy::Unknown } else { self.held_by.map_ground(relative) }, ..self }
+        let held_by = if self.is_unknown() { HeldBy::Unknown } else { self.held_by.map_ground(relative) };
+        Self { held_by, still_at: None, ..self }
     }
 
     /// Undoes [`portable`](Self::portable). `find` says which collider a portable ground is here.

@@ -64,8 +64,10 @@ pub enum Grip {
     Air {
         braking: Option<Real>,
     },
-    /// The air after a launch, which steering bends but does not brake.
-    Coasting,
+    /// The air after a launch or on a rope, where steering bends its way by up to `acceleration` and does not brake.
+    Coasting {
+        acceleration: Option<Real>,
+    },
 }
 
 /// What the steering asks for in one tick.
@@ -160,8 +162,9 @@ impl Course {
             }
             Grip::Air { braking: None } => velocity + self.change_from(velocity, in_air),
             Grip::Air { braking: Some(braking) } => self.in_air_braking_by(velocity, in_air, braking * handling.dt),
-            Grip::Coasting => {
-                let bent = drawn_along(velocity.extend(0.0), self.velocity.extend(0.0), in_air).truncate();
+            Grip::Coasting { acceleration } => {
+                let limit = acceleration.map(|limit| limit * handling.dt);
+                let bent = drawn_along(velocity.extend(0.0), self.velocity.extend(0.0), limit).truncate();
                 bent.clamp_length_max(velocity.length().max(handling.top_speed))
             }
         }

@@ -1,12 +1,13 @@
 //! What a tick's plan does besides moving the walker.
 
+use rapier3d::prelude::{Collider, ColliderHandle};
+
 use super::Tick;
 use crate::Plan;
 use crate::walker::collide::Travel;
 use crate::walker::config::marks::{has_firm_mark, restitution_for};
 use crate::walker::parts::Parts;
 use crate::walker::reshaping::plan_fresh_contacts;
-use crate::walker::sense::Stance;
 use crate::walker::state::PlatformMotion;
 use crate::walker::weight::share_borne;
 use crate::world::plan::Impulse;
@@ -33,7 +34,7 @@ impl Tick<'_> {
                 plan_fresh_contacts(plan, stance.view, build);
             }
         }
-        mark_firmness(plan, stance, stance.config.push.is_firm);
+        mark_firmness(plan, stance.collider, stance.own, stance.config.push.is_firm);
         if let Some(error) = self.fault.take() {
             plan.set_error(*error);
         } else if let Some(error) = memory.intent.take_refusal() {
@@ -44,8 +45,8 @@ impl Tick<'_> {
 
 /// Adds to `plan` any change to the mark that tells other walkers whether to stop at this one.
 #[inline]
-pub(super) fn mark_firmness(plan: &mut Plan, stance: &Stance, is_firm: bool) {
-    if has_firm_mark(stance.own) != is_firm {
-        plan.reshape_of(stance.collider).restitution = Some(restitution_for(is_firm));
+pub(super) fn mark_firmness(plan: &mut Plan, handle: ColliderHandle, capsule: &Collider, is_firm: bool) {
+    if has_firm_mark(capsule) != is_firm {
+        plan.reshape_of(handle).restitution = Some(restitution_for(is_firm));
     }
 }

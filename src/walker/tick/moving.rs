@@ -102,7 +102,11 @@ impl Tick<'_> {
             fastest: fall_limit.map(|limit| limit + frame_rise),
         };
         self.watch_for_new_ground(drive.own + drive.platform + self.stance.up * drive.vertical);
-        move_airborne(&self.stance, &fall, &drive, self.cache, hits)
+        let mut travel = move_airborne(&self.stance, &fall, &drive, self.cache, hits);
+        if let Some(speed) = self.parts.memory.support.note_fall(-drive.vertical, &travel.held_by) {
+            travel.impact_speed = Some(speed);
+        }
+        travel
     }
 
     #[inline(never)]

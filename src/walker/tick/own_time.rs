@@ -6,9 +6,10 @@ use rapier3d::prelude::*;
 
 use super::effects::mark_firmness;
 use crate::math::{capped, is_zero};
-use crate::walker::config::tolerances::{BRACING_SPEED, GENTLE_SPEED};
+use crate::walker::config::tolerances::{GENTLE_SPEED, STEP_SPEED};
 use crate::walker::parts::{Parts, Walker};
-use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, lift_for_loads, pushes};
+use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, pushes};
+use crate::walker::state::Memory;
 use crate::world::integrator::coming_move;
 use crate::{Controller, Plan, View};
 
@@ -44,6 +45,7 @@ impl Walker {
         let (plan, put_off, way_back) = if scale > 0.0 {
             (plan_tick(self, &own_view), Vector::ZERO, Vector::ZERO)
         } else {
+            self.build.prepare(view.dt);
             let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
             (self.parts.stand_still(&stance), self.parts.blow(&stance), self.parts.way_back(&stance))
         };
@@ -66,8 +68,14 @@ impl Walker {
         let (Some(scale), Ok(own)) = (scale, self.build.collider_of(view, body)) else { return Vector::ZERO };
         let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
         let (way, speed) = motor.push_on(body).normalize_and_length();
-        let stopped = speed.min(pushes::explained(&stance, way)).min(-motor.planned().dot(way) * scale).max(0.0);
-        way * if view.is_tethered(self.body()) { speed } else { stopped } * (1.0 / scale - 1.0)
+        if view.is_tethered(self.body()) {
+            return way * speed * (1.0 / scale - 1.0);
+        }
+        let (by_contacts, leaving) = (speed.min(pushes::explained(&stance, way)), motor.planned().dot(way));
+        let stopped = by_contacts.min(-leaving * scale).max(0.0);
+        // What pushes a slow walker catches it up in every tick. That is one push, and must not add up.
+        let repeated = by_contacts.min(leaving.max(0.0) * (1.0 - scale)).max(0.0);
+        way * (stopped * (1.0 / scale - 1.0) - repeated)
     }
 
     /// How far its ground or its hold takes it in `view`'s tick, and how that turns it.
@@ -81,18 +89,19 @@ impl Walker {
         };
         let turns_it = !memory.support.is_in_air() && !memory.intent.steering().is_aimed_by_game();
         let turn = if turns_it { turn.project_onto_normalized(self.config().up) } else { Vector::ZERO };
-        let belt = Some(memory.motor.belt()).filter(|belt| !is_zero(*belt) && self.goes_with_belt(view, body));
-        (shift + belt.unwrap_or_default() * view.dt, turn)
+        (shift + self.belt_velocity(view, body) * view.dt, turn)
     }
 
-    /// A walker whose time stands still has no tick in which to notice that its belt has ended.
-    fn goes_with_belt(&self, view: &View<'_>, body: &RigidBody) -> bool {
-        let is_frozen_on_ground = self.time_scale() < LEAST_SCALE && !self.parts.memory.support.is_in_air();
-        let Some(own) = self.build.collider_of(view, body).ok().filter(|_| is_frozen_on_ground) else { return true };
+    /// A walker whose time stands still has no tick in which to notice that its belt has ended or turned.
+    fn belt_velocity(&self, view: &View<'_>, body: &RigidBody) -> Vector {
+        let Memory { motor, support, .. } = &self.parts.memory;
+        let is_out_of_date = self.time_scale() < LEAST_SCALE && !support.is_in_air() && !is_zero(motor.belt());
+        let Some(own) = self.build.collider_of(view, body).ok().filter(|_| is_out_of_date) else { return motor.belt() };
         let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
-        let underfoot = footing_on_arrival(&stance, &GroundQuery::placing(&stance, stance.step));
+        let lifted = support.walkable().map_or(0.0, |ground| (stance.feet - ground.point).dot(stance.up).max(0.0));
+        let underfoot = footing_on_arrival(&stance, &GroundQuery::placing(&stance, stance.step + lifted));
         let surface = underfoot.and_then(|it| view.surface_of(it.collider, &view.colliders[it.collider]).ok());
-        surface.is_some_and(|surface| !is_zero(surface.velocity()))
+        surface.map_or(Vector::ZERO, |surface| stance.flatten(surface.velocity()))
     }
 }
 
@@ -102,8 +111,9 @@ impl Parts {
     fn stand_still(&mut self, stance: &Stance) -> Plan {
         self.hits.keep();
         let mut plan = Plan::new(stance.handle).with_angvel(Vector::ZERO).with_wake(true);
-        self.weight.keep(stance, &mut plan);
-        mark_firmness(&mut plan, stance, true);
+        let bearer = self.memory.support.walkable().and(self.frame_body).map(|body| (body, stance.feet));
+        self.weight.rest_on(stance, bearer, || 1.0, &mut plan);
+        mark_firmness(&mut plan, stance.collider, stance.own, true);
         self.memory.intent.take_refusal().into_iter().fold(plan, Plan::with_error)
     }
 
@@ -117,15 +127,10 @@ impl Parts {
         if is_noise || is_held { Vector::ZERO } else { push - by_contacts }
     }
 
-    /// The move back to its place on its ground, while something loose presses on it.
-    fn way_back(&self, stance: &Stance) -> Vector {
-        let push = pushes::push_from_bodies(stance);
-        let Some(ground) = self.memory.support.walkable().filter(|_| !is_zero(push)) else { return Vector::ZERO };
-        let way = ground.point - stance.feet;
-        let height = way.dot(stance.up);
-        let rise = height + lift_for_loads(stance, Some(height)).extra;
-        // Feet that were on their way up or down a step stay so.
-        let rise = if rise * push.dot(stance.up) < 0.0 { rise } else { 0.0 };
-        capped(stance.flatten(way) + stance.up * rise, BRACING_SPEED * stance.outside_unit() * stance.dt)
+    /// The move back to its place, while something loose presses on it.
+    fn way_back(&mut self, stance: &Stance) -> Vector {
+        let was_pushed = !is_zero(pushes::push_from_bodies(stance));
+        let way = self.memory.support.keep_place(stance.feet, was_pushed, stance.height);
+        capped(way, STEP_SPEED * stance.outside_unit() * stance.dt)
     }
 }

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use super::effects::mark_firmness;
 use crate::walker::config::WalkerConfig;
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
@@ -53,6 +54,8 @@ impl Walker {
         if !posture.is_settled(Some(false)) && posture.settle(Some(false), config, |_| true) {
             self.parts.reshaping.add_to(&mut plan, view, &self.build, posture.size(config), was_flat);
         }
+        let capsule = self.build.collider();
+        mark_firmness(&mut plan, capsule, &view.colliders[capsule], config.push.is_firm);
         plan
     }
 

@@ -12,6 +12,8 @@ use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};
 
 /// A contact whose normal leans up by more than this presses the other walker into the ground.
 const FROM_ABOVE: Real = 0.3;
+/// On a taut rope it steers with at most this share of gravity. With all its air control it could hang out sideways.
+const PUMPING_SHARE: Real = 0.25;
 
 impl<'a> Tick<'a> {
     #[inline]
@@ -197,9 +199,16 @@ impl<'a> Tick<'a> {
             (HeldBy::Nothing { touching: Touching::Face(slope) | Touching::Edge(slope), .. }, _) => {
                 Grip::Steep { downhill: axes.project(slope.normal).normalize_or_zero() }
             }
-            _ if self.parts.memory.motor.is_coasting() => Grip::Coasting,
+            _ if self.parts.memory.motor.is_coasting() => Grip::Coasting { acceleration: self.coasting_acceleration() },
             _ => Grip::Air { braking: self.stance.config.air.braking },
         }
+    }
+
+    fn coasting_acceleration(&self) -> Option<Real> {
+        let stance = &self.stance;
+        let usual = stance.config.stride.air_acceleration;
+        let is_hanging = self.is_pushed && stance.pull() > 0.0 && stance.view.is_tethered(stance.handle);
+        if is_hanging { Some(usual.unwrap_or(Real::MAX).min(PUMPING_SHARE * stance.pull())) } else { usual }
     }
 }
 

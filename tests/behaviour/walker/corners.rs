@@ -167,11 +167,12 @@ fn it_slides_off_a_big_ball_without_flickering() {
 }
 
 #[test]
-fn a_fall_into_a_funnel_ends_with_a_landing() {
+fn a_fall_into_a_funnel_ends_with_a_landing_at_its_speed() {
     at_each_rate(|rate| {
         let sides = [0.0, 120.0, 240.0].map(|degrees| turned(ramp(Vector::ZERO, 70.0, 5.0), degrees));
-        let mut rig = Rig::among(rate, Make::Cuboid, &sides, Vector::Y * 4.0);
+        let mut rig = Rig::among(rate, Make::Cuboid, &sides, Vector::Y * 20.0);
         rig.until(3.0, |rig| rig.walker.is_grounded());
-        assert!(rig.walker.events().iter().any(|event| matches!(event, WalkerEvent::Landed { .. })));
+        let [WalkerEvent::Landed { impact_speed, .. }, ..] = rig.walker.events() else { panic!("it has not landed") };
+        assert_near(impact_speed / (2.0 * GRAVITY * (20.0 - rig.feet().y)).sqrt(), 1.0, 0.05);
     });
 }

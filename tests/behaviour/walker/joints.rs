@@ -214,3 +214,29 @@ fn a_carried_box_does_not_push_it_about_as_it_turns() {
         assert_at(level(laden), level(bare), 0.01);
     });
 }
+
+#[test]
+fn a_firm_walker_is_not_moved_by_one_who_runs_at_its_cargo() {
+    at_each_rate_for(CARGOES, |rate, cargo| {
+        let mut rig = Rig::flat(rate).tuned(|config| config.push.is_firm = true);
+        load(&mut rig, cargo);
+        let mut others = [Walker::spawn(&mut rig.world, Vector::Z * -3.0, WalkerConfig::default()).unwrap()];
+        super::pushing::run_together(&mut rig, &mut others, 0.3, |_, _| {});
+        others[0].first_person(Vector::Z, Vector::Z);
+        super::pushing::run_together(&mut rig, &mut others, 3.0, |_, _| {});
+        assert_at(rig.feet(), Vector::ZERO, 0.05);
+    });
+}
+
+#[test]
+fn holding_the_stick_on_a_rope_leans_the_swing_and_does_not_hoist_it() {
+    at_each_rate_for([WalkerConfig::default(), WalkerConfig::platformer()], |rate, config| {
+        let mut rig = Rig::new(rate, [], Vector::Y * -5.0, config);
+        let post = rig.world.insert_body(RigidBodyBuilder::fixed());
+        rig.world.insert_impulse_joint(post, rig.walker.body(), RopeJointBuilder::new(5.0));
+        rig.run(0.2);
+        rig.walker.walk(bearing(0.0));
+        let furthest = (rig.peak(3.0) / -5.0).acos().to_degrees();
+        assert!((5.0..35.0).contains(&furthest), "it swings to {furthest}°");
+    });
+}

@@ -203,3 +203,74 @@ fn held_still_it_goes_no_further_than_its_belt() {
         assert_at(rig.feet(), Vector::X * 2.2, 2.0 * rig.dt + 0.01);
     });
 }
+
+#[test]
+fn held_still_it_turns_with_a_belt_that_feeds_another() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        for (low, velocity) in [(-1.0, Vector::X), (2.0, Vector::Z)] {
+            let belt = cuboid_of(block([low, -1.0, -1.0], [low + 3.0, 0.0, 9.0]));
+            rig.lay(belt, Surface::default().with_velocity(velocity * 2.0));
+        }
+        rig.run(0.3);
+        rig.walker.set_time_scale(0.0);
+        rig.run(2.0);
+        assert_near(rig.feet().x, 2.0, 2.0 * rig.dt + 0.01);
+        assert_at(rig.velocity, Vector::Z * 2.0, 0.01);
+    });
+}
+
+#[test]
+fn held_still_in_mid_air_it_is_not_shoved_by_a_crate() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        rig.run(0.1);
+        rig.walker.set_time_scale(0.0);
+        let place = rig.feet();
+        let prop = super::pushing::add_crate(&mut rig, place + v(-0.81, 1.0, 0.0), Vector::splat(0.5), 50.0);
+        rig.world.bodies[prop].set_gravity_scale(0.0, true);
+        rig.world.bodies[prop].lock_rotations(true, true);
+        rig.world.bodies[prop].add_force(Vector::X * 500.0, true);
+        rig.watch(2.0, |rig| assert_at(rig.feet(), place, 0.05));
+    });
+}
+
+#[test]
+fn moved_by_hand_while_held_still_it_keeps_its_new_place() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        rig.run(0.1);
+        rig.walker.set_time_scale(0.0);
+        rig.run(0.1);
+        rig.body_mut().set_translation(Vector::Z * 3.0, true);
+        let prop = super::pushing::add_crate(&mut rig, v(-0.81, 0.5, 3.0), Vector::splat(0.5), 50.0);
+        rig.world.bodies[prop].add_force(Vector::X * 500.0, true);
+        rig.watch(1.0, |rig| assert_at(rig.feet(), Vector::Z * 3.0, 0.05));
+    });
+}
+
+#[test]
+fn released_while_held_still_it_can_be_pushed_again() {
+    let mut rig = Rig::flat(60.0);
+    let mut statue = [Walker::spawn(&mut rig.world, Vector::Z * -1.0, WalkerConfig::default()).unwrap()];
+    statue[0].set_time_scale(0.0);
+    super::pushing::run_together(&mut rig, &mut statue, 0.1, |_, _| {});
+    statue[0].release(&mut rig.world);
+    rig.walker.walk(bearing(0.0));
+    rig.run(1.0);
+    assert!(rig.world.bodies[statue[0].body()].translation().z < -2.0);
+}
+
+#[test]
+fn pushed_in_slow_motion_it_ends_up_no_faster_than_what_pushed_it() {
+    at_each_rate_for([0.1, 0.5], |rate, scale| {
+        let mut rig = Rig::flat(rate);
+        let mut others = [Walker::spawn(&mut rig.world, Vector::Z * 2.0, WalkerConfig::default()).unwrap()];
+        rig.walker.set_time_scale(scale);
+        others[0].walk(bearing(0.0));
+        super::pushing::run_together(&mut rig, &mut others, 1.5, |_, _| {});
+        rig.walker.set_time_scale(1.0);
+        others[0].walk(Vector::ZERO);
+        super::pushing::run_together(&mut rig, &mut others, 1.0, |rig, _| assert!(rig.velocity.length() < 5.0));
+    });
+}

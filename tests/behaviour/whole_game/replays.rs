@@ -6,6 +6,7 @@ use super::crossings::Crossing;
 use super::game::Game;
 use super::orders::Order;
 use super::player::Hero;
+use super::reports::speeds::is_stopped_by_sweep;
 use crate::audit::observed::{Figure, Observed};
 use crate::audit::stepped::loads_of;
 
@@ -57,8 +58,9 @@ impl Replay {
         let hits_body = seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
         let is_by_body = seen.touches_loose_thing(MARGIN) || seen.is_near_walker(MARGIN);
         let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
-        // Settings are not in a snapshot, and a replay leaves out the solver's nudges.
+        // Settings are not in a snapshot, and a replay leaves out the solver's nudges and rapier's sweep.
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
+            || is_stopped_by_sweep(seen)
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));
         !is_beyond_a_replay
             && (Crossing::ReplayOnMovingGround.is_audited() || !seen.nearby.moving_ground)

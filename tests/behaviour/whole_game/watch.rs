@@ -19,6 +19,7 @@ pub struct Watch {
     crushed_for: Real,
     /// Whether its last tick was in a time of its own.
     was_retimed: bool,
+    was_jostled: bool,
     /// The last unusual thing that happened to it, and how long ago.
     circumstance: Option<(&'static str, Real)>,
 }
@@ -31,6 +32,7 @@ impl Watch {
             steering: Order::Walk(Vector::ZERO),
             crushed_for: 0.0,
             was_retimed: false,
+            was_jostled: false,
             circumstance: None,
         }
     }
@@ -80,12 +82,14 @@ impl Watch {
         self.crushed_for = if hero.walker.is_crushed() { self.crushed_for + seen.stepped.dt() } else { 0.0 };
         let wrong_report = self.reports.check(seen, orders);
         self.was_retimed = hero.walker.time_scale() != 1.0;
+        // In the tick after a push, one that is held still goes back to its place.
+        let goes_back = std::mem::replace(&mut self.was_jostled, seen.is_jostled);
         if self.was_retimed {
             // The other checks go by the world's time.
             self.checks = Checks::at(seen.feet);
             return passed_through(seen)
                 .map(|solid| format!("passed through: a {solid}"))
-                .or(moves_out_of_time(seen))
+                .or(moves_out_of_time(seen).filter(|_| !goes_back))
                 .or(wrong_report);
         }
         self.checks.check(seen, hero).or(wrong_report)
@@ -104,7 +108,7 @@ impl Watch {
     }
 }
 
-/// One whose time stands still goes only where its ground takes it, or back to its place there.
+/// One whose time stands still goes only where its ground takes it.
 fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
     /// In m/s.
     const MARGIN: Real = 0.1;
@@ -115,8 +119,6 @@ fn moves_out_of_time(seen: &Observed<'_>) -> Option<String> {
     let under_centre = seen.stepped.ask_solids(|solids| solids.cast_ray(&ray, 2.0 * seen.figure.knee, true));
     let is_at_end_of_belt =
         under_centre.is_none_or(|(under, _)| under != ground.collider) && seen.velocity().length() <= MARGIN;
-    let carried_to = seen.from + seen.stepped.carrying_velocity(ground.collider, seen.from) * seen.stepped.dt();
-    let goes_back = seen.feet.distance(ground.point) < carried_to.distance(ground.point);
-    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN && !is_at_end_of_belt && !goes_back)
+    (seen.walker.time_scale() == 0.0 && is_left_alone && speed > MARGIN && !is_at_end_of_belt)
         .then(|| format!("moved in no time at {speed:.2} m/s"))
 }

@@ -4,7 +4,7 @@ mod crush;
 mod events;
 mod footing;
 mod hits;
-mod speeds;
+pub mod speeds;
 mod state;
 
 use super::orders::Order;

@@ -31,14 +31,20 @@ fn margin_at(speed: Real) -> Real {
     MARGIN + SHARE * speed
 }
 
-/// With no impulse, rapier can still move a capsule out of a solid. Its sweep can cut a step short at one that it would
-/// only have passed, which is why `reach` may be longer.
+/// With no impulse, rapier can still move a capsule out of a solid.
 fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
     let Figure { knee, head, radius } = seen.figure;
     let capsule =
         Capsule::new(Vector::Y * knee, Vector::Y * head, seen.reach_of_loads().unwrap_or(0.0).max(radius) + reach);
     [seen.from, seen.feet].into_iter().any(|feet| seen.stepped.touches_solid(&Pose::from_translation(feet), &capsule))
         || seen.is_near_walker(reach)
+}
+
+/// Whether rapier's sweep ended its step early, at something solid that it would only have passed.
+pub fn is_stopped_by_sweep(seen: &Observed<'_>) -> bool {
+    let (said, real) = (seen.walker.velocity(&seen.stepped.world.bodies).unwrap_or_default(), seen.velocity());
+    let is_cut_short = real.length() < said.length() - MARGIN && degrees_between(real, said) < 0.5;
+    is_cut_short && is_near_solid(seen, 2.0 * TOUCHING + said.length() * seen.stepped.dt())
 }
 
 /// The solver changes a velocity part-way through a step, so only ticks without it are judged.
@@ -55,12 +61,10 @@ pub fn velocity(tick: &Tick<'_>) -> Option<String> {
         Nearby { prop: true, .. } => " on a prop",
         _ => "",
     };
-    let is_cut_short = now.velocity.length() < said.length() && degrees_between(now.velocity, said) < 0.5;
-    let reach = 2.0 * TOUCHING + if is_cut_short { said.length() * seen.stepped.dt() } else { 0.0 };
-
     (said.distance(now.velocity) > margin_at(said.length()) + unplanned
         && !may_be_touched
-        && !is_near_solid(seen, reach))
+        && !is_near_solid(seen, 2.0 * TOUCHING)
+        && !is_stopped_by_sweep(seen))
     .then(|| format!("gave the wrong `velocity`{place}: {said:.2}, not {:.2}", now.velocity))
 }
 

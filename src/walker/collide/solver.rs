@@ -67,8 +67,9 @@ pub fn solve_level(stance: &Stance, constraints: &[Constraint], wanted: Vector) 
     let mut velocity = solve(0.0).unwrap_or_default();
     let retreat = level().map(|constraint| constraint.least_speed).fold(0.0, Real::max);
     if let Some(retreating) = (retreat > 0.0).then(|| solve(retreat)).flatten() {
-        // Giving way in full to both sides of a narrow wedge would shoot it out.
-        velocity += (retreating - velocity).clamp_length_max(MOST_RETREAT * retreat);
+        // Giving way in full in a narrow wedge would shoot it out. The narrower that is, the less a move along it gains.
+        let (way_out, most) = (retreating - velocity, MOST_RETREAT * retreat);
+        velocity += way_out * (most * most / way_out.length_squared()).min(1.0);
     }
     axes.to_world(velocity) + stance.up * wanted.dot(stance.up)
 }

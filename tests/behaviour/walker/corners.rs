@@ -176,3 +176,16 @@ fn a_fall_into_a_funnel_ends_with_a_landing_at_its_speed() {
         assert_near(impact_speed / (2.0 * GRAVITY * (20.0 - rig.feet().y)).sqrt(), 1.0, 0.05);
     });
 }
+
+#[test]
+fn rammed_in_a_narrow_wedge_of_kerbs_it_goes_no_faster_than_the_ram() {
+    at_each_rate(|rate| {
+        let kerbs =
+            [block([0.305, 0.0, -3.0], [1.0, 0.55, 3.0]), turned(block([-1.0, 0.0, -3.0], [-0.305, 0.55, 3.0]), 6.0)];
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), kerbs[0], kerbs[1]], Vector::ZERO);
+        let ram = RigidBodyBuilder::dynamic().translation(v(-0.85, 1.2, 0.0)).gravity_scale(0.0).lock_rotations();
+        let ram = ram.enabled_translations(true, false, false).linvel(Vector::X * 3.0);
+        rig.world.insert(ram, ColliderBuilder::cuboid(0.5, 0.2, 3.0).mass(80.0));
+        rig.watch(0.5, |rig| assert!(rig.velocity.length() < 3.0, "moving at {}", rig.velocity));
+    });
+}

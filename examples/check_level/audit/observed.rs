@@ -153,7 +153,7 @@ impl<'a> Observed<'a> {
             let travel = body.linvel().length() * self.stepped.dt() + self.feet.distance(self.from);
             offset.with_y(0.0).length()
                 < self.reach_of_loads().unwrap_or(0.0).max(own.radius) + other.radius + REACH + travel
-                && (lowest_top - other.knee - REACH..own.head + own.radius + REACH).contains(&offset.y)
+                && (lowest_top - other.knee - REACH..own.head + own.radius + REACH + travel).contains(&offset.y)
         })
     }
 

@@ -65,6 +65,10 @@ impl StanceCheck {
             self.footing.value = None;
             self.is_in_jump = !walker.is_grounded();
         }
+        if walker.events().iter().any(|event| matches!(event, WalkerEvent::Jumped | WalkerEvent::Dashed)) {
+            // Nor is the change of state that comes with a jump or a dash.
+            self.state.value = None;
+        }
         let is_real_fall = |event: &WalkerEvent| matches!(event, WalkerEvent::Landed { impact_speed, .. } if *impact_speed > REAL_FALL);
         if walker.config().ground.snap_distance.is_none() && walker.events().iter().any(is_real_fall) {
             // One that does not snap to the ground is meant to fall from each stair.

@@ -39,7 +39,9 @@ pub fn move_on_open_ground<'a>(
     let footing = cache.open.footing(stance, ground, &query)?;
     // Another walker may be pressing its feet into the ground, which it must brace against.
     let is_pressed = ground.height > stance.tolerance() && pushes::lift(stance) > 0.0;
-    (!is_pressed).then(|| step_onto(stance, &footing, Some(ground), &query, drive))
+    // Feet that are still coming down a step may meet an edge that a survey has left below them.
+    let is_coming_down = ground.height < -stance.tolerance();
+    (!(is_pressed || is_coming_down)).then(|| step_onto(stance, &footing, Some(ground), &query, drive))
 }
 
 /// The question for the velocity that the walker wants, and the share of its own that is in that.

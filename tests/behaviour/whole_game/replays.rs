@@ -6,7 +6,7 @@ use super::crossings::Crossing;
 use super::game::Game;
 use super::orders::Order;
 use super::player::Hero;
-use super::reports::speeds::is_stopped_by_sweep;
+use super::reports::is_stopped_by_sweep;
 use crate::audit::observed::{Figure, Observed};
 use crate::audit::stepped::loads_of;
 

@@ -4,8 +4,10 @@ mod crush;
 mod events;
 mod footing;
 mod hits;
-pub mod speeds;
+mod speeds;
 mod state;
+
+pub use speeds::is_stopped_by_sweep;
 
 use super::orders::Order;
 use crate::audit::observed::Observed;

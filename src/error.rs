@@ -86,6 +86,16 @@ pub enum Error {
         cause: String,
     },
 
+    /// A navigator's walker is larger than any that the view's meshes were baked for. It stands still.
+    #[error("no navigation mesh fits a walker of radius {radius} and height {height}: bake one for that size")]
+    #[non_exhaustive]
+    NoMeshFits {
+        /// In metres.
+        radius: rapier3d::prelude::Real,
+        /// In metres.
+        height: rapier3d::prelude::Real,
+    },
+
     /// The path needs more speed than rapier allows. The body follows as fast as it may.
     #[error("the path needs a speed of {needed}, but rapier's cap is {cap}: slow the path or raise the cap")]
     #[non_exhaustive]

@@ -95,11 +95,11 @@ pub use motion::{
 };
 pub use nav::{DropGuard, Navigator, NavigatorConfig};
 #[cfg(feature = "navigation")]
-pub use nav::{LinkKind, NavLink, NavMesh, NavPath, PathCorner};
+pub use nav::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
 pub use net::WalkerSnapshot;
 pub use walker::{
     Ability, AirConfig, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig,
-    JumpConfig, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, StrideConfig,
+    JumpConfig, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, Skills, StrideConfig,
     TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
 };
 pub use world::{

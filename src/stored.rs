@@ -4,6 +4,8 @@
 pub(crate) mod exact;
 #[cfg(feature = "serde")]
 pub(crate) mod or_off;
+#[cfg(feature = "serde")]
+pub(crate) mod pose;
 
 #[cfg(feature = "serde")]
 pub(crate) use format::{Format, next, present};
@@ -67,7 +69,66 @@ mod format {
 ///
 /// Settings can gain fields, which follow in `since 3 { field: Type = value in older formats }`. If an old field has
 /// changed its meaning, `upgraded by` names a function that puts older settings right.
+///
+/// A type whose fields changed in its newest format says `after Old`. `Old` is a frozen copy that turns into it, and reads the
+/// older formats where fields have no names. Where they have, a field that those lack needs a default.
 macro_rules! stored {
+    ($name:ident, format $newest:literal after $old:ty { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
+        stored!(@writing $name $newest { $($(#[$how])* $field: $type),* });
+        #[cfg(feature = "serde")]
+        const _: () = {
+            use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+            use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+            use $crate::stored::{Format, next};
+
+            #[derive(serde::Deserialize)]
+            #[serde(deny_unknown_fields)]
+            struct Named {
+                #[serde(default)]
+                format: Format<$newest>,
+                $($(#[$how])* $field: $type),*
+            }
+
+            #[derive(serde::Deserialize)]
+            struct InOrder {
+                $($(#[$how])* $field: $type),*
+            }
+
+            struct AnyFormat;
+
+            impl<'de> Visitor<'de> for AnyFormat {
+                type Value = $name;
+
+                fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    f.write_str(stringify!($name))
+                }
+
+                fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
+                    let Format::<$newest>(format) = next(&mut fields, "format")?;
+                    let rest = SeqAccessDeserializer::new(fields);
+                    if format < $newest {
+                        return <$old as serde::Deserialize>::deserialize(rest).map($name::from);
+                    }
+                    let InOrder { $($field),* } = serde::Deserialize::deserialize(rest)?;
+                    Ok($name { $($field),* })
+                }
+
+                fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<$name, A::Error> {
+                    let Named { format: Format(_), $($field),* } =
+                        serde::Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
+                    Ok($name { $($field),* })
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    const FIELDS: &[&str] = &["format", $(stringify!($field)),*];
+                    let value = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
+                    value.validate().map(|()| value).map_err(D::Error::custom)
+                }
+            }
+        };
+    };
     (
         settings $name:ident, format $newest:literal { $($field:ident: $type:ty),* $(,)? }
         since $added:literal { $($(#[$how:meta])* $new:ident: $new_type:ty = $older:expr),* $(,)? }

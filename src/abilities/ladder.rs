@@ -10,7 +10,7 @@ use super::stick::{AT_HOLD, AT_WALL, is_along, push};
 use super::{check_state, settings_methods};
 use crate::math::within;
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, WalkerEvent, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, Skills, WalkerEvent, WalkerState, check};
 
 /// It catches a ladder from this many radii further out than it climbs, and that far beyond either edge.
 const CATCH_REACH: Real = 0.5;
@@ -119,6 +119,11 @@ impl Ability for LadderClimb {
             State::Off(_) if why == CancelReason::KnockBack => {}
             _ => self.state = State::default(),
         }
+    }
+
+    #[inline]
+    fn skills(&self) -> Skills {
+        Skills { climbs_ladders: true, ..Skills::default() }
     }
 
     fn shift_origin(&mut self, offset: Vector) {

@@ -10,7 +10,7 @@ use super::{check_state, settings_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerEvent, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, Skills, WalkerEvent, WalkerState, check};
 
 /// It still reaches for a ledge this many seconds after the stick is let go: about as long as a jump rises.
 const REACHING_TIME: Real = 0.5;
@@ -166,6 +166,11 @@ impl Ability for LedgeGrab {
             _ if is_thrown => LET_GO,
             _ => State::default(),
         };
+    }
+
+    #[inline]
+    fn skills(&self) -> Skills {
+        Skills { ledge_reach: Some(self.config.reach), ..Skills::default() }
     }
 
     fn shift_origin(&mut self, offset: Vector) {

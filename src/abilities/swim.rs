@@ -9,7 +9,7 @@ use super::water::Water;
 use super::{check_state, settings_methods};
 use crate::math::{capped, closed_share, flatten};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerEvent, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, Senses, Skills, WalkerEvent, WalkerState, check};
 
 /// It swims once the bed is this share of its height deeper than it floats, and wades once it is that much shallower.
 /// With no margin it would bounce between the two.
@@ -143,6 +143,11 @@ impl Ability for Swim {
             self.state = State::OnFoot;
             self.depth = 0.0;
         }
+    }
+
+    #[inline]
+    fn skills(&self) -> Skills {
+        Skills { swims: true, bank_height: self.config.bank_height, ..Skills::default() }
     }
 
     fn shift_origin(&mut self, offset: Vector) {

@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::{LadderClimb, LedgeGrab, Swim, WallSlide};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, Senses};
+use crate::{Ability, CancelReason, Error, Movement, Senses, Skills};
 
 /// Climbing ladders, swimming, catching ledges and sliding down walls, which outrank each other in that order.
 ///
@@ -80,6 +80,11 @@ impl Ability for Traversal {
 
     fn cancel(&mut self, why: CancelReason) {
         self.in_order().cancel(why);
+    }
+
+    #[inline]
+    fn skills(&self) -> Skills {
+        self.ladders.skills().and(self.swimming.skills()).and(self.ledges.skills())
     }
 
     fn shift_origin(&mut self, offset: Vector) {

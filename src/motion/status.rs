@@ -18,6 +18,8 @@ pub enum Status {
     TargetLost,
     /// A [`Navigator`](crate::Navigator) has gone as near as it can to a goal that it has no way to.
     Unreachable,
+    /// A [`Navigator`](crate::Navigator) is at one of the game's links, and leaves it to the game to take it across.
+    Waiting,
 }
 
 /// Something that happened to a motion in one update.

@@ -41,7 +41,7 @@ pub struct Physics<'a> {
     surfaces: Option<&'a SurfaceMap<'a>>,
     joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
     #[cfg(feature = "navigation")]
-    nav_mesh: Option<&'a crate::NavMesh>,
+    nav_meshes: &'a [crate::NavMesh],
 }
 
 impl<'a> Physics<'a> {
@@ -67,7 +67,7 @@ impl<'a> Physics<'a> {
             surfaces: None,
             joints: None,
             #[cfg(feature = "navigation")]
-            nav_mesh: None,
+            nav_meshes: &[],
         }
     }
 
@@ -102,7 +102,14 @@ impl<'a> Physics<'a> {
     #[cfg(feature = "navigation")]
     #[must_use]
     pub fn with_nav_mesh(self, mesh: &'a crate::NavMesh) -> Self {
-        Self { nav_mesh: Some(mesh), ..self }
+        self.with_nav_meshes(std::slice::from_ref(mesh))
+    }
+
+    /// Gives navigators several meshes: one for each size of walker, and for each deck. Each takes the smallest that it fits.
+    #[cfg(feature = "navigation")]
+    #[must_use]
+    pub fn with_nav_meshes(self, meshes: &'a [crate::NavMesh]) -> Self {
+        Self { nav_meshes: meshes, ..self }
     }
 
     /// Moves a body that is in the world by hand, with what it carries.
@@ -131,7 +138,7 @@ impl<'a> Physics<'a> {
         let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
         let view = self.joints.map_or(view, |(impulse, multibody)| view.with_joints(impulse, multibody));
         #[cfg(feature = "navigation")]
-        let view = self.nav_mesh.map_or(view, |mesh| view.with_nav_mesh(mesh));
+        let view = view.with_nav_meshes(self.nav_meshes);
         self.surfaces.map_or(view, |surfaces| view.with_surfaces(surfaces))
     }
 }

@@ -40,7 +40,7 @@ pub struct View<'a> {
     pub(super) joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
     edit_list: Option<&'a EditList>,
     #[cfg(feature = "navigation")]
-    nav_mesh: Option<&'a crate::NavMesh>,
+    nav_meshes: &'a [crate::NavMesh],
 }
 
 impl<'a> View<'a> {
@@ -70,7 +70,7 @@ impl<'a> View<'a> {
             joints: None,
             edit_list: None,
             #[cfg(feature = "navigation")]
-            nav_mesh: None,
+            nav_meshes: &[],
         }
         .with_dt(dt)
     }
@@ -104,13 +104,26 @@ impl<'a> View<'a> {
     #[cfg(feature = "navigation")]
     #[must_use]
     pub fn with_nav_mesh(self, mesh: &'a crate::NavMesh) -> Self {
-        Self { nav_mesh: Some(mesh), ..self }
+        self.with_nav_meshes(std::slice::from_ref(mesh))
+    }
+
+    /// Gives navigators several meshes: one for each size of walker, and for each deck. Each takes the smallest that it fits.
+    #[cfg(feature = "navigation")]
+    #[must_use]
+    pub fn with_nav_meshes(self, meshes: &'a [crate::NavMesh]) -> Self {
+        Self { nav_meshes: meshes, ..self }
     }
 
     /// The mesh from [`with_nav_mesh`](Self::with_nav_mesh).
     #[cfg(feature = "navigation")]
     pub fn nav_mesh(&self) -> Option<&'a crate::NavMesh> {
-        self.nav_mesh
+        self.nav_meshes.first()
+    }
+
+    /// The meshes from [`with_nav_meshes`](Self::with_nav_meshes).
+    #[cfg(feature = "navigation")]
+    pub fn nav_meshes(&self) -> &'a [crate::NavMesh] {
+        self.nav_meshes
     }
 
     /// The world's bodies.

@@ -1,220 +1,265 @@
-//! Baking one tile's polygons, with rerecast.
+//! The ways to make a mesh, and to keep it up to date.
 
-use rapier3d::glamx::{Vec3A, Vec3Swizzles};
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::*;
-use rerecast::{
-    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, ContourSet, DetailNavmesh, HeightfieldBuilder,
-    PolygonNavmesh,
-};
+use std::collections::BTreeSet;
+use std::fmt;
 
-use super::grid::{BORDER_CELLS, CELLS_IN_RADIUS, Grid, TileKey};
-use super::regions::divide_into_strips;
-use super::scenery::{FixedShape, Scenery};
-use super::tile::{MOST_CORNERS, Polygon};
-use super::triangles::each_triangle;
-use crate::geometry::piece::each_piece;
-use crate::math::sin_cos;
-use crate::{Error, check};
+use rapier3d::prelude::{Aabb, InteractionGroups, Pose, Real, RigidBodyHandle, Vector};
 
-/// The most cells from the bottom of a tile to its top. With a default walker, that is 2.4 km.
-const TALLEST: Real = 60_000.0;
-/// Islands of fewer cells than this are dropped, and regions of fewer than this are joined to their neighbours.
-const LEAST_ISLAND: u16 = 6;
-const LEAST_REGION: u16 = 400;
-/// How far an outline may stray from the cells, in cells.
-const OUTLINE_ERROR: Real = 1.1;
-/// The surface is sampled this many cells apart, and may be this many cell heights off.
-const SAMPLE_SPACING: Real = 8.0;
-const SURFACE_ERROR: Real = 4.0;
-/// Plain ground has the last area id, and costly areas take the others from 1 up.
-pub(super) const MOST_AREAS: usize = 250;
+use super::NavMesh;
+use super::baking::{Baking, MarkedBox, Site, Source};
+use super::coverage::{Coverage, Rectangle};
+use super::graph::Graph;
+use super::grid::Grid;
+use crate::{Error, View, WalkerConfig, check};
 
-/// A box of the world whose ground costs more to cross.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Area {
-    pub bounds: Aabb,
-    pub cost: Real,
+/// A bake that is under way. It holds all that it needs, so it can be spread over frames or sent to another thread.
+///
+/// ```
+/// use footwork::{NavMesh, View, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// let mut world = PhysicsWorld::default();
+/// world.insert_collider(ColliderBuilder::cuboid(20.0, 0.5, 20.0), None);
+/// let mut bake = NavMesh::begin_bake(&View::from(&world), &WalkerConfig::default())?;
+/// while !bake.is_done() {
+///     bake.advance(4)?;
+///     println!("{:.0}%", 100.0 * bake.progress());
+/// }
+/// let mesh = bake.finish()?;
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[must_use = "a bake does nothing until it is advanced or finished"]
+pub struct NavBake {
+    mesh: NavMesh,
+    baking: Baking,
 }
 
-/// `areas` are those that touch the tile.
-pub(super) fn bake_polygons(
-    grid: &Grid,
-    scenery: &Scenery<'_>,
-    key: TileKey,
-    areas: &[Area],
-) -> Result<Vec<Polygon>, Error> {
-    let failure = |cause: &dyn std::fmt::Display| Error::BakeFailed {
-        near: grid.rotation() * grid.padded_tile(key, 0.0, 0.0).center(),
-        cause: cause.to_string(),
-    };
-    let Some(mut field) = walkable_cells(grid, scenery, key).map_err(|cause| failure(&cause))? else {
-        return Ok(Vec::new());
-    };
-    mark_areas(grid, &mut field, areas);
-    field.build_distance_field();
+impl NavBake {
+    /// Does about the work of baking so many `tiles`, on every core with the `parallel` feature.
+    ///
+    /// # Errors
+    /// If a tile cannot be baked.
+    pub fn advance(&mut self, tiles: usize) -> Result<(), Error> {
+        self.baking.advance(&mut self.mesh.graph, tiles)
+    }
 
-    // Rerecast cannot outline a region that has a hole. Strips have none, but make thinner polygons.
-    let by_watershed = field.build_regions(BORDER_CELLS, LEAST_ISLAND, LEAST_REGION).ok().map(|()| outlines(&field));
-    let mesh =
-        by_watershed.filter(|set| !has_holes(set)).and_then(|set| set.into_polygon_mesh(MOST_CORNERS as u16).ok());
-    let mesh = match mesh {
-        Some(mesh) => mesh,
-        None => {
-            divide_into_strips(&mut field).ok_or_else(|| failure(&"it has too many separate pieces of ground"))?;
-            outlines(&field).into_polygon_mesh(MOST_CORNERS as u16).map_err(|cause| failure(&cause))?
+    /// How far it has got, from 0 to 1.
+    pub fn progress(&self) -> Real {
+        self.baking.progress()
+    }
+
+    /// Whether [`finish`](Self::finish) has nothing left to do.
+    pub fn is_done(&self) -> bool {
+        self.baking.is_done()
+    }
+
+    /// Does the rest. The mesh has the same bits however the work was split.
+    ///
+    /// # Errors
+    /// As for [`advance`](Self::advance).
+    pub fn finish(mut self) -> Result<NavMesh, Error> {
+        while !self.is_done() {
+            self.advance(usize::MAX)?;
         }
-    };
-    Ok(polygons_of(grid, &mesh, &field, areas))
+        Ok(self.mesh)
+    }
 }
 
-/// The cells that the walker's centre can be over, unless there are none.
-fn walkable_cells(
-    grid: &Grid,
-    scenery: &Scenery<'_>,
-    key: TileKey,
-) -> Result<Option<CompactHeightfield>, Box<dyn std::error::Error>> {
-    let solids = scenery.shapes_in(key).filter(|fixed| !fixed.is_ladder);
-    let all = solids.clone().fold(Aabb::new_invalid(), |all, fixed| all.merged(&fixed.bounds));
-    if all.mins.y > all.maxs.y {
-        return Ok(None);
+impl fmt::Debug for NavBake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NavBake").field("progress", &self.progress()).finish_non_exhaustive()
     }
-    // Neighbours must round heights alike, and ground on a round number must not be on the boundary.
-    let cell_height = grid.cell_height();
-    let low = ((all.mins.y / cell_height).floor() - 1.9) * cell_height;
-    let region = grid.padded_tile(key, low, all.maxs.y + grid.height());
-    let tallest = TALLEST * cell_height;
-    check::require(
-        region.extents().y <= tallest,
-        "colliders",
-        "too tall",
-        format_args!("within {tallest} m of each other in height"),
-    )?;
-
-    // Rerecast works from the tile's own corner, where there are digits to spare.
-    let aabb = Aabb3d { min: Vector::ZERO, max: region.extents() };
-    let mut field = HeightfieldBuilder { aabb, cell_size: grid.cell_size(), cell_height }.build()?;
-    let (slope_sin, slope_cos) = sin_cos(grid.walker.ground.slope_limit);
-    // On the steepest slope, the cells to either side of one must still be within a climb of each other.
-    let slope_climb = (2.0 * grid.cell_size() * slope_sin / slope_cos / cell_height).ceil().min(Real::from(u8::MAX));
-    let climb = (grid.walker.ground.step_height / cell_height + STEP_ROUNDING).floor().max(slope_climb) as u16;
-    let headroom = (grid.height() / cell_height).ceil() as u16 - 1;
-    let mut outcome = Ok(());
-    for fixed in solids.clone() {
-        each_triangle(fixed, &region, |[a, b, c]| {
-            let is_walkable = (b - a).cross(c - a).normalize_or_zero().y.abs() >= slope_cos - SLOPE_ROUNDING;
-            let area = if is_walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-            if outcome.is_ok() {
-                outcome =
-                    field.rasterize_triangle([a, b, c].map(|corner| Vec3A::from(corner - region.mins)), area, climb);
-            }
-        });
-    }
-    outcome?;
-    field.filter_low_hanging_walkable_obstacles(climb);
-    field.filter_walkable_low_height_spans(headroom);
-    let mut field = field.into_compact(headroom, climb)?;
-    field.aabb = Aabb3d { min: region.mins, max: region.mins + field.aabb.max };
-    solids.for_each(|fixed| clear_inside(grid, &mut field, fixed, &region));
-    field.erode_walkable_area(CELLS_IN_RADIUS);
-    Ok(field.areas.iter().any(AreaType::is_walkable).then_some(field))
 }
 
-/// Rounding must not take a cell from a step that is just at the limit, nor make a slope at the limit too steep.
-const STEP_ROUNDING: Real = 0.01;
-const SLOPE_ROUNDING: Real = 1.0e-4;
+/// What a mesh is to be baked for, where that differs from what it was.
+pub(super) struct Change {
+    pub coverage: Coverage,
+    pub boxes: Vec<MarkedBox>,
+    /// Where those differ.
+    pub region: Option<Rectangle>,
+}
 
-/// Calls `visit` with the index and the floor of each cell under `bounds`.
-fn each_cell(field: &CompactHeightfield, bounds: &Aabb, mut visit: impl FnMut(usize, Vector)) {
-    let cell_at = |point: Vector| ((point - field.aabb.min).xz() / field.cell_size).to_array().map(|at| at as u16);
-    let ([low_x, low_z], [high_x, high_z]) = (cell_at(bounds.mins), cell_at(bounds.maxs));
-    for z in low_z..=high_z.min(field.height - 1) {
-        for x in low_x..=high_x.min(field.width - 1) {
-            for index in field.cell_at(x, z).index_range() {
-                let across = Vector::new(Real::from(x) + 0.5, 0.0, Real::from(z) + 0.5) * field.cell_size;
-                visit(
-                    index,
-                    field.aabb.min + across + Vector::Y * (Real::from(field.spans[index].y) * field.cell_height),
-                );
-            }
+/// Baking.
+impl NavMesh {
+    /// Bakes a mesh from the fixed colliders that a walker with `config` would sense, with links for the drops, jumps and
+    /// climbs that it can make. If `view` has surfaces, it takes in ladders and water too. The same world gives the same bits.
+    ///
+    /// The mesh has square tiles of 32 walker radii, and at most 262,144 of them: 4.9 km square for a default walker.
+    ///
+    /// # Errors
+    /// If a setting is out of range, there is no fixed collider, one is not finite, or they take too many tiles.
+    pub fn bake(view: &View<'_>, config: &WalkerConfig) -> Result<Self, Error> {
+        Self::begin_bake(view, config)?.finish()
+    }
+
+    /// Like [`bake`](Self::bake), but it leaves the work for later.
+    ///
+    /// # Errors
+    /// As for `bake`.
+    pub fn begin_bake(view: &View<'_>, config: &WalkerConfig) -> Result<NavBake, Error> {
+        Self::empty(config, InteractionGroups::all())?.begin_whole(view)
+    }
+
+    /// Like [`bake`](Self::bake), for walkers whose collider has the collision groups `groups`.
+    ///
+    /// # Errors
+    /// As for `bake`.
+    pub fn bake_for_groups(view: &View<'_>, config: &WalkerConfig, groups: InteractionGroups) -> Result<Self, Error> {
+        Self::empty(config, groups)?.begin_whole(view)?.finish()
+    }
+
+    /// Like [`bake`](Self::bake), from the colliders of `body`, such as a ship. The mesh goes where the body goes.
+    /// `config.up` is taken in the body's own frame.
+    ///
+    /// # Errors
+    /// As for `bake`, or if the body has been removed.
+    pub fn bake_on_body(view: &View<'_>, config: &WalkerConfig, body: RigidBodyHandle) -> Result<Self, Error> {
+        Self { body: Some(body), ..Self::empty(config, InteractionGroups::all())? }.begin_whole(view)?.finish()
+    }
+
+    /// Like [`bake`](Self::bake), for only the tiles that `region` is over or under.
+    ///
+    /// # Errors
+    /// As for [`load_region`](Self::load_region).
+    pub fn bake_region(view: &View<'_>, config: &WalkerConfig, region: Aabb) -> Result<Self, Error> {
+        Self::empty(config, InteractionGroups::all())?.begin_load(view, region)?.finish()
+    }
+
+    /// A mesh with no region loaded yet, for walkers whose collider has the collision groups `groups`.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn empty(config: &WalkerConfig, groups: InteractionGroups) -> Result<Self, Error> {
+        config.validate()?;
+        Ok(Self {
+            graph: Graph::new(Grid { walker: *config, groups }),
+            coverage: Coverage::NOTHING,
+            boxes: Vec::new(),
+            sources: [].into(),
+            next_link_id: 0,
+            body: None,
+            placement: Pose::IDENTITY,
+        })
+    }
+
+    /// Bakes again the tiles whose colliders have come, gone or changed, and returns how many they were.
+    ///
+    /// Navigators whose paths cross those find their way afresh. It reads every collider, so call it after a door opens or
+    /// shuts, and not in every tick.
+    ///
+    /// # Errors
+    /// As for [`bake`](Self::bake). The mesh is then as it was.
+    pub fn rebake(&mut self, view: &View<'_>) -> Result<usize, Error> {
+        self.bake_now(view, self.no_change())
+    }
+
+    /// Adds the tiles that `region` is over or under. Like [`rebake`](Self::rebake), it takes in any change to the others, and
+    /// returns how many it baked.
+    ///
+    /// # Errors
+    /// If `region` is not finite, is empty or is too large, or as for [`bake`](Self::bake). The mesh is then as it was.
+    pub fn load_region(&mut self, view: &View<'_>, region: Aabb) -> Result<usize, Error> {
+        self.bake_now(view, self.loading(view, region)?)
+    }
+
+    /// Like [`load_region`](Self::load_region), but it leaves the work for later, and does it on a copy of this mesh. Use
+    /// this one meanwhile, and then that one in its place. The copy lacks any change that is made to this in between.
+    ///
+    /// # Errors
+    /// As for `load_region`.
+    pub fn begin_load(&self, view: &View<'_>, region: Aabb) -> Result<NavBake, Error> {
+        self.clone().bake_later(view, self.loading(view, region)?)
+    }
+
+    /// Takes away the ground that `region` is over or under, by whole tiles. If it was loaded as that region, a tile
+    /// that is also in another loaded region stays.
+    ///
+    /// Costs, areas and the game's links come back with their tiles.
+    pub fn unload_region(&mut self, region: Aabb) {
+        let grid = self.graph.grid;
+        let Ok(rectangle) = self.rectangle_under(region, &self.placement) else { return };
+        self.coverage.remove(rectangle, grid.cell_size());
+        let is_unwanted = |key: &_| self.coverage.parts_of(grid.rectangle_of(*key)).next().is_none();
+        let keys = self.graph.keys_within(grid.keys_under(&rectangle.grown(grid.tile_size())));
+        let unwanted: BTreeSet<_> = keys.filter(is_unwanted).collect();
+        unwanted.iter().for_each(|key| self.graph.replace(*key, None));
+        self.graph.keys_touched_by(&unwanted).into_iter().for_each(|key| self.graph.connect(key));
+    }
+
+    pub(super) fn no_change(&self) -> Change {
+        Change { coverage: self.coverage.clone(), boxes: self.boxes.clone(), region: None }
+    }
+
+    fn loading(&self, view: &View<'_>, region: Aabb) -> Result<Change, Error> {
+        let rectangle = self.rectangle_under(region, &self.placement_in(view)?)?;
+        self.graph.grid.check_reach("region", &rectangle)?;
+        let mut change = Change { region: Some(rectangle), ..self.no_change() };
+        change.coverage.add(rectangle);
+        Ok(change)
+    }
+
+    fn rectangle_under(&self, region: Aabb, placement: &Pose) -> Result<Rectangle, Error> {
+        let is_box = region.mins.cmple(region.maxs).all();
+        check::require(is_box, "region", format_args!("from {} to {}", region.mins, region.maxs), "a box")?;
+        // A region may have no bounds in height. Turning a huge one into the mesh's frame would widen it by rounding.
+        let reach = 2.0 * self.graph.grid.furthest();
+        let within = |corner: Vector| corner.clamp(placement.translation - reach, placement.translation + reach);
+        let to_mesh = (*placement * self.graph.grid.rotation()).inverse();
+        Ok(Rectangle::under(&Aabb::new(within(region.mins), within(region.maxs)).transform_by(&to_mesh)))
+    }
+
+    fn begin_whole(self, view: &View<'_>) -> Result<NavBake, Error> {
+        let change = Change { coverage: Coverage::default(), ..self.no_change() };
+        self.bake_later(view, change)
+    }
+
+    fn bake_later(mut self, view: &View<'_>, change: Change) -> Result<NavBake, Error> {
+        let (baking, sources) = self.begin(view, &change)?;
+        self.take_on(view, change, sources)?;
+        Ok(NavBake { mesh: self, baking })
+    }
+
+    pub(super) fn bake_now(&mut self, view: &View<'_>, change: Change) -> Result<usize, Error> {
+        let (mut baking, sources) = self.begin(view, &change)?;
+        while !baking.is_done() {
+            baking.advance(&mut self.graph, usize::MAX)?;
         }
+        self.take_on(view, change, sources)?;
+        Ok(baking.changed())
     }
-}
 
-/// Only surfaces are drawn into the cells, so the floor inside a big solid would seem to be a room.
-fn clear_inside(grid: &Grid, field: &mut CompactHeightfield, fixed: &FixedShape<'_>, region: &Aabb) {
-    if matches!(fixed.shape.shape_type(), ShapeType::TriMesh | ShapeType::HeightField)
-        || fixed.bounds.extents().y < grid.height()
-    {
-        return;
-    }
-    let mut buried = Vec::new();
-    each_cell(field, &fixed.bounds, |index, floor| {
-        let waist = floor + Vector::Y * (0.5 * grid.height());
-        if fixed.bounds.contains_local_point(waist) && region.contains_local_point(waist) {
-            each_piece(fixed.shape, &fixed.pose, &Aabb::new(waist, waist), |piece| {
-                buried.extend(piece.nearest(waist).is_none().then_some(index));
-            });
+    fn begin(&self, view: &View<'_>, change: &Change) -> Result<(Baking, Vec<Source>), Error> {
+        check::vector("gravity", view.gravity)?;
+        let (grid, pose) = (&self.graph.grid, self.pose_in(view)?);
+        let to_mesh = if self.body.is_some() { Pose::from_rotation(grid.rotation()) } else { pose }.inverse();
+        let site = Site { grid, coverage: &change.coverage, body: self.body, to_mesh };
+        let mut suspects = BTreeSet::new();
+        if let Some(region) = change.region {
+            site.add_tiles(region, "region", &mut suspects)?;
         }
-    });
-    buried.into_iter().for_each(|index| field.areas[index] = AreaType::NOT_WALKABLE);
-}
-
-fn mark_areas(grid: &Grid, field: &mut CompactHeightfield, areas: &[Area]) {
-    let rotation = grid.rotation();
-    for (id, area) in (1..).zip(areas) {
-        let bounds = area.bounds.loosened(grid.cell_height());
-        let mut inside = Vec::new();
-        each_cell(field, &bounds.transform_by(&Pose::from_rotation(rotation.inverse())), |index, floor| {
-            inside.extend(
-                (field.areas[index].is_walkable() && bounds.contains_local_point(rotation * floor)).then_some(index),
-            );
-        });
-        inside.into_iter().for_each(|index| field.areas[index] = AreaType(id));
+        // A mesh in an old format does not know what it was baked from.
+        if self.sources.is_empty() {
+            suspects.extend(self.graph.tiles().map(|tile| tile.key));
+        }
+        let new_tiles = suspects.iter().filter(|key| self.graph.tile(**key).is_none()).count();
+        grid.check_count("region", self.graph.tiles().len() + new_tiles)?;
+        // A ship's roll at the moment of baking must not change its links.
+        let pull =
+            if self.body.is_some() { view.gravity.length() } else { -view.gravity.dot(grid.walker.up.normalize()) };
+        let (baking, sources) = Baking::begin(view, &site, &self.sources, change.boxes.clone(), suspects, pull)?;
+        // A region may be empty, but a whole world that is has most likely not been filled yet.
+        let may_be_empty = change.coverage.rectangles().all(Rectangle::is_bounded);
+        check::require(
+            may_be_empty || !sources.is_empty(),
+            "colliders",
+            "empty",
+            "at least one fixed, solid collider",
+        )?;
+        Ok((baking, sources))
     }
-}
 
-fn outlines(field: &CompactHeightfield) -> ContourSet {
-    field.build_contours(OUTLINE_ERROR, 0, BuildContoursFlags::empty())
-}
-
-/// A hole is a second outline for one region.
-fn has_holes(set: &ContourSet) -> bool {
-    let mut regions: Vec<_> = set.contours.iter().map(|contour| contour.region).collect();
-    regions.sort();
-    regions.windows(2).any(|pair| pair[0] == pair[1])
-}
-
-fn polygons_of(grid: &Grid, mesh: &PolygonNavmesh, field: &CompactHeightfield, areas: &[Area]) -> Vec<Polygon> {
-    let scale = Vector::new(mesh.cell_size, mesh.cell_height, mesh.cell_size);
-    let detail =
-        DetailNavmesh::new(mesh, field, SAMPLE_SPACING * mesh.cell_size, SURFACE_ERROR * mesh.cell_height).ok();
-    let polygon = |(index, corners): (usize, Vec<Vector>)| {
-        let surface = detail.as_ref().and_then(|detail| surface_of(detail, index, grid.cell_height()));
-        let fan = || (2..corners.len()).map(|last| [corners[0], corners[last - 1], corners[last]]).collect();
-        let cost = areas.get(usize::from(mesh.areas[index].0).wrapping_sub(1)).map_or(1.0, |area| area.cost);
-        Polygon { surface: surface.filter(|surface| !surface.is_empty()).unwrap_or_else(fan), corners, cost }
-    };
-    let place = |corner: u16| mesh.aabb.min + mesh.vertices[usize::from(corner)].as_vec3() * scale;
-    let outlines = mesh.polygons().map(|corners| counter_clockwise(corners.map(place).collect())).enumerate();
-    outlines.filter(|(_, corners)| corners.len() >= 3).map(polygon).collect()
-}
-
-fn counter_clockwise(mut corners: Vec<Vector>) -> Vec<Vector> {
-    let wedge = |last: usize| (corners[last - 1] - corners[0]).xz().perp_dot((corners[last] - corners[0]).xz());
-    if (2..corners.len()).map(wedge).sum::<Real>() < 0.0 {
-        corners.reverse();
+    fn take_on(&mut self, view: &View<'_>, change: Change, sources: Vec<Source>) -> Result<(), Error> {
+        (self.coverage, self.boxes, self.sources) = (change.coverage, change.boxes, sources.into());
+        self.follow_body(view)
     }
-    corners
-}
-
-/// Rerecast lifts the surface by a cell's height, which this takes off again.
-fn surface_of(detail: &DetailNavmesh, polygon: usize, cell_height: Real) -> Option<Vec<[Vector; 3]>> {
-    let part = detail.meshes.get(polygon)?;
-    let vertices = detail.vertices.get(part.base_vertex_index as usize..)?;
-    let triangles =
-        detail.triangles.get(part.base_triangle_index as usize..)?.iter().take(part.triangle_count as usize);
-    let corner = |index: u8| Some(*vertices.get(usize::from(index))? - Vector::Y * cell_height);
-    triangles.map(|[a, b, c]| Some([corner(*a)?, corner(*b)?, corner(*c)?])).collect()
 }

@@ -3,24 +3,10 @@
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
-use super::grid::{Grid, TileKey};
-use crate::LinkKind;
-use crate::check::is_sane;
+use super::grid::TileKey;
+use crate::nav::link::Link;
 
 pub(super) const MOST_CORNERS: usize = 6;
-
-/// A one-way move between two places on a [`NavMesh`](crate::NavMesh) that are not joined by walking.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct NavLink {
-    /// Where the feet start.
-    pub from: Vector,
-    /// Where they end.
-    pub to: Vector,
-    /// How they get there.
-    pub kind: LinkKind,
-}
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -31,7 +17,24 @@ pub(super) struct Tile {
     pub stamp: u64,
     pub polygons: Vec<Polygon>,
     /// The links that start in this tile.
-    pub links: Vec<NavLink>,
+    pub links: Vec<Link>,
+    /// The heights at which a very tall tile was cut, to be baked in slices.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cuts: Vec<Real>,
+}
+
+/// What a piece of the mesh is like to cross.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::nav) struct GroundKind {
+    /// What a metre of it costs.
+    pub cost: Real,
+    pub area: Option<u8>,
+    /// Whether it is too deep to wade. Its height is then that of a swimmer's feet.
+    pub is_water: bool,
+}
+
+impl GroundKind {
+    pub const PLAIN: Self = Self { cost: 1.0, area: None, is_water: false };
 }
 
 /// A convex piece of ground that the walker's centre may be anywhere on.
@@ -42,11 +45,26 @@ pub(in crate::nav) struct Polygon {
     pub corners: Vec<Vector>,
     /// Triangles that follow the ground's rise and fall.
     pub surface: Vec<[Vector; 3]>,
-    /// What a metre of it costs.
-    pub cost: Real,
+    pub(super) cost: Real,
+    pub(super) area: Option<u8>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(super) is_water: bool,
 }
 
 impl Polygon {
+    pub(super) fn new(corners: Vec<Vector>, surface: Vec<[Vector; 3]>, ground: GroundKind) -> Self {
+        let GroundKind { cost, area, is_water } = ground;
+        Self { corners, surface, cost, area, is_water }
+    }
+
+    pub fn ground(&self) -> GroundKind {
+        GroundKind { cost: self.cost, area: self.area, is_water: self.is_water }
+    }
+
+    pub fn centre(&self) -> Vector {
+        self.surface_at(self.corners.iter().sum::<Vector>().xz() / self.corners.len() as Real)
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = [Vector; 2]> + '_ {
         let next = self.corners.iter().skip(1).chain(self.corners.first());
         self.corners.iter().zip(next).map(|(from, to)| [*from, *to])
@@ -85,33 +103,9 @@ impl Polygon {
     pub fn nearest(&self, point: Vector) -> Vector {
         self.surface_at(self.nearest_in_plan(point.xz()))
     }
-
-    fn is_sane(&self) -> bool {
-        let mut points = self.corners.iter().chain(self.surface.as_flattened());
-        (3..=MOST_CORNERS).contains(&self.corners.len())
-            && points.all(|point| is_sane(*point))
-            && self.cost >= 1.0
-            && is_sane(Vector::X * self.cost)
-    }
-}
-
-impl NavLink {
-    pub(super) fn is_sane(&self) -> bool {
-        is_sane(self.from) && is_sane(self.to)
-    }
-}
-
-impl Tile {
-    pub fn is_sane(&self, grid: &Grid) -> bool {
-        let is_inside =
-            |corner: &Vector| grid.padded_tile(self.key, Real::MIN, Real::MAX).contains_local_point(*corner);
-        self.key.iter().all(|key| key.checked_abs().is_some_and(|key| key < i32::MAX / 2))
-            && self.polygons.iter().all(|polygon| polygon.is_sane() && polygon.corners.iter().all(is_inside))
-            && self.links.iter().all(NavLink::is_sane)
-    }
 }
 
 /// The share of the way from `from` to `to` that is nearest to `point`.
-pub(super) fn share_nearest(from: Vec2, to: Vec2, point: Vec2) -> Real {
+pub(in crate::nav) fn share_nearest(from: Vec2, to: Vec2, point: Vec2) -> Real {
     ((point - from).dot(to - from) / from.distance_squared(to).max(Real::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -16,10 +16,11 @@ pub struct NavigatorConfig {
     /// The gap that it tries to keep from other walkers and loose things, in metres. With `None` it does not avoid
     /// them. Default: 0.15.
     pub clearance: Option<Real>,
-    /// Whether it plans on ladders. To climb them, its character needs [`LadderClimb`](crate::LadderClimb).
+    /// Whether it plans on ladders, if its character has [`LadderClimb`](crate::LadderClimb).
     /// Default: on.
     pub climbs_ladders: bool,
-    /// The most polygons that a search looks at in one tick. More find a long path sooner. Default: 10.
+    /// About how many polygons it may search for each tick that it waits. Navigators take turns, so that a crowd does not all
+    /// search at once. With more its turn comes sooner, from 100 at once, and it never waits over 0.2 s. Default: 10.
     pub search_steps: u32,
 }
 

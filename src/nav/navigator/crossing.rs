@@ -5,16 +5,18 @@ use rapier3d::prelude::{Real, Vector};
 use super::drop_guard::safe_part;
 use super::pace::{drive, top_speed};
 use super::route::Crossing;
+use super::trip::is_settled;
 use crate::math::{capped, flatten};
-use crate::{LinkKind, Movement, Senses};
+use crate::nav::link::LadderSides;
+use crate::{LinkKind, Movement, Senses, WalkerState};
 
 /// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and
 /// this many m/s, for a default walker.
 const GRACE_TIME: Real = 1.5;
 const SLOWEST_SHARE: Real = 0.5;
 const SLOWEST: Real = 1.0;
-/// It is across once it stands within this many radii of the far end.
-const LANDING_REACH: Real = 3.0;
+/// It is across once it stands within this many radii of the far end, which it is on the very lip of a ledge.
+const LANDING_REACH: Real = 4.0;
 /// It aims to be over the far end after this share of the time that it has left in the air.
 const EARLY: Real = 0.8;
 /// It steps off an edge at no less than this share of its top speed.
@@ -28,10 +30,6 @@ pub(super) enum Outcome {
 }
 
 impl Crossing {
-    pub(super) fn new(kind: LinkKind, from: Vector, to: Vector) -> Self {
-        Self { kind, from, to, seconds: 0.0, has_left_ground: false }
-    }
-
     pub(super) fn advance(
         &mut self,
         senses: &Senses<'_>,
@@ -43,13 +41,24 @@ impl Crossing {
         let remaining = self.to - senses.feet();
         let (way, distance) = flatten(remaining, up).normalize_and_length();
         self.seconds += senses.dt();
-        self.has_left_ground |= !walker.is_grounded();
-        let is_near =
-            distance < LANDING_REACH * walker.config().body.radius && remaining.dot(up).abs() < 0.5 * walker.height();
-        if walker.is_grounded() && (self.has_left_ground || self.kind == LinkKind::Walk) && is_near {
+        self.has_left_ground |= !is_settled(senses);
+        // A dive takes it far below the height that it floats at.
+        let is_level = remaining.dot(up).abs() < walker.config().ground.step_height.max(walker.config().body.radius)
+            || (walker.state() == WalkerState::Swimming
+                && remaining.dot(up) > 0.0
+                && self.to.dot(up) < self.from.dot(up));
+        let is_near = distance < LANDING_REACH * walker.config().body.radius && is_level;
+        // The feet take a low drop without leaving the ground.
+        let is_down = self.kind == LinkKind::Drop && remaining.dot(up) > 0.25 * (self.to - self.from).dot(up);
+        if is_settled(senses) && (self.has_left_ground || self.kind == LinkKind::Walk || is_down) && is_near {
             return Outcome::Across;
         }
-        let has_come_down = walker.is_grounded() && self.has_left_ground && self.kind != LinkKind::Walk;
+        // From a ledge part of the way up, it jumps again.
+        let has_gained = (senses.feet() - self.from).dot(up) > walker.config().ground.step_height;
+        if self.kind == LinkKind::Mantle && walker.is_grounded() && has_gained && remaining.dot(up) > 0.0 {
+            self.has_left_ground = false;
+        }
+        let has_come_down = is_settled(senses) && self.has_left_ground && self.kind != LinkKind::Walk;
         let slowest = (SLOWEST_SHARE * top_speed(senses, movement)).min(SLOWEST * senses.scale());
         if has_come_down || (self.seconds - GRACE_TIME) * slowest > self.from.distance(self.to) {
             return Outcome::Failed;
@@ -58,7 +67,13 @@ impl Crossing {
         let onward = flatten(self.to - self.from, up).normalize_or_zero();
         let top_speed = top_speed(senses, movement);
         let velocity = match self.kind {
-            LinkKind::Ladder => onward * top_speed,
+            LinkKind::Ladder => return self.climb_ladder(senses, movement, onward),
+            LinkKind::Mantle | LinkKind::ClimbOut | LinkKind::Game => {
+                if self.kind == LinkKind::Mantle && walker.is_grounded() {
+                    movement.jump();
+                }
+                onward * top_speed
+            }
             LinkKind::Walk => max_drop.map_or(way, |max_drop| safe_part(senses, way, max_drop)) * top_speed,
             LinkKind::Drop if walker.is_grounded() => {
                 onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * top_speed)
@@ -67,12 +82,43 @@ impl Crossing {
                 movement.jump();
                 way * (distance / time_to_fall(senses, senses.jump_speed(), -remaining.dot(up)))
             }
-            LinkKind::Drop | LinkKind::Jump => {
-                way * (distance
-                    / (EARLY * time_to_fall(senses, senses.relative_velocity().dot(up), -remaining.dot(up))))
-            }
+            LinkKind::Drop | LinkKind::Jump => self.velocity_to_land(senses),
         };
         drive(senses, movement, capped(velocity, top_speed), onward);
+        Outcome::Going
+    }
+
+    /// The level velocity that has it over the far end a little before it comes down to that.
+    fn velocity_to_land(&self, senses: &Senses<'_>) -> Vector {
+        let (up, remaining) = (senses.up(), self.to - senses.feet());
+        flatten(remaining, up) / (EARLY * time_to_fall(senses, senses.relative_velocity().dot(up), -remaining.dot(up)))
+    }
+
+    fn climb_ladder(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, onward: Vector) -> Outcome {
+        let (walker, top_speed) = (senses.walker(), top_speed(senses, movement));
+        let goes_up = (self.to - self.from).dot(senses.up()) > 0.0;
+        let LadderSides { front, starts_in_front, ends_in_front } = self.ladder.unwrap_or(LadderSides {
+            front: if goes_up { -onward } else { onward },
+            starts_in_front: goes_up,
+            ends_in_front: !goes_up,
+        });
+        let (above_end, step) = ((senses.feet() - self.to).dot(senses.up()), walker.config().ground.step_height);
+        let is_by_end = above_end.abs() < (senses.feet() - self.from).dot(senses.up()).abs();
+        let velocity = if walker.state() == WalkerState::Climbing {
+            // A floor that is behind its back, across a hatch, takes a jump.
+            if ends_in_front
+                && (0.0..step).contains(&above_end)
+                && senses.ground_under(senses.feet(), 2.0 * step).is_none()
+            {
+                movement.jump();
+            }
+            front * if ends_in_front && above_end > 0.0 { top_speed } else { -top_speed }
+        } else if is_by_end {
+            capped(self.velocity_to_land(senses), top_speed)
+        } else {
+            front * if starts_in_front { -top_speed } else { top_speed }
+        };
+        drive(senses, movement, velocity, if velocity == Vector::ZERO { onward } else { velocity });
         Outcome::Going
     }
 }

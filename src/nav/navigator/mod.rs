@@ -1,6 +1,8 @@
 //! A walker that finds its own way. It knows the walker only through [`Ability`], as a game's own ability does.
 
 mod arrival;
+#[cfg(feature = "navigation")]
+mod asking;
 mod avoidance;
 mod bearing;
 mod config;
@@ -9,21 +11,26 @@ mod crossing;
 mod drop_guard;
 #[cfg(feature = "navigation")]
 mod following;
+#[cfg(feature = "serde")]
+mod format_2;
 mod pace;
 mod progress;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod route;
 mod steering;
 mod task;
+#[cfg(feature = "navigation")]
+mod trip;
 
 use avoidance::Avoidance;
 pub use config::NavigatorConfig;
 pub use drop_guard::DropGuard;
 use progress::Progress;
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Pose, Real, Vector};
 use route::Route;
 use task::{Command, Task};
 
+use super::area::{AreaCost, check_cost};
 use crate::abilities::{check_state, settings_methods};
 use crate::check::is_sane;
 use crate::stored::stored;
@@ -64,6 +71,7 @@ pub struct Navigator {
     route: Route,
     avoidance: Avoidance,
     progress: Progress,
+    area_costs: Vec<AreaCost>,
 }
 
 /// How it came to stop.
@@ -79,7 +87,7 @@ struct Rest {
     next_look_in: Option<Real>,
 }
 
-stored!(Navigator, format 2 {
+stored!(Navigator, format 3 after format_2::Navigator {
     config: NavigatorConfig,
     #[serde(rename = "errand")]
     task: Task,
@@ -89,6 +97,8 @@ stored!(Navigator, format 2 {
     route: Route,
     avoidance: Avoidance,
     progress: Progress,
+    #[serde(default)]
+    area_costs: Vec<AreaCost>,
 });
 settings_methods!(Navigator, NavigatorConfig);
 
@@ -118,7 +128,7 @@ impl Navigator {
 
     /// Gives up its task.
     pub fn stop(&mut self) {
-        *self = Self { config: self.config, ..Self::default() };
+        *self = Self { config: self.config, area_costs: std::mem::take(&mut self.area_costs), ..Self::default() };
     }
 
     /// What it is on its way to.
@@ -131,17 +141,12 @@ impl Navigator {
         match self.rest {
             _ if self.is_target_lost => Status::TargetLost,
             _ if self.task.target().is_none() => Status::Done,
+            _ if self.route.awaited_link().is_some() => Status::Waiting,
             Some(Rest { is_at_goal: true, .. }) => Status::Done,
             Some(_) => Status::Unreachable,
             None if self.progress.is_blocked() => Status::Blocked,
             None => Status::Running,
         }
-    }
-
-    /// The corners of its path over a mesh that are still to come, for drawing.
-    #[cfg(feature = "navigation")]
-    pub fn path(&self) -> impl Iterator<Item = crate::PathCorner> + '_ {
-        self.route.corners.iter().rev().copied()
     }
 
     fn take_on(&mut self, task: Task, command: Command) {
@@ -154,6 +159,7 @@ impl Navigator {
         if !is_same_place {
             self.route.forget_path();
             self.route.failures.clear();
+            self.route.search_in = None;
             self.progress = Progress::default();
         }
         self.task = task;
@@ -163,6 +169,7 @@ impl Navigator {
     }
 
     fn validate(&self) -> Result<(), Error> {
+        self.area_costs.iter().try_for_each(|own| check_cost(own.cost.unwrap_or(1.0)))?;
         let are_parts_sane =
             self.task.is_sane() && self.route.is_sane() && self.avoidance.is_sane() && self.progress.is_sane();
         check_state(
@@ -172,6 +179,55 @@ impl Navigator {
                     .rest
                     .is_none_or(|rest| is_sane(rest.goal) && (rest.gap + rest.next_look_in.unwrap_or(0.0)).is_finite()),
         )
+    }
+}
+
+/// Its way over a mesh.
+#[cfg(feature = "navigation")]
+impl Navigator {
+    /// The corners of its path that are still to come, for drawing. Of a long way, it has only the next stretch.
+    pub fn path(&self) -> impl Iterator<Item = crate::PathCorner> + '_ {
+        self.route.waypoints.iter().rev().map(|waypoint| waypoint.corner())
+    }
+
+    /// About how far it has still to go from `feet`, in metres, to its goal or to as near as it can get.
+    /// It is zero once it has stopped, and `None` while it has no path.
+    pub fn distance_left(&self, feet: impl Into<Vector>) -> Option<Real> {
+        if self.rest.is_some() {
+            return Some(0.0);
+        }
+        let request = self.route.request.as_ref().filter(|_| !self.route.waypoints.is_empty())?;
+        Some(self.route.length_from(feet.into()) + request.rest.unwrap_or(0.0))
+    }
+
+    /// The link of the kind [`Game`](crate::LinkKind::Game) that it is [`Waiting`](Status::Waiting) at. Until
+    /// [`finish_link`](Self::finish_link), the game's own steering holds.
+    pub fn awaited_link(&self) -> Option<crate::LinkId> {
+        self.route.awaited_link()
+    }
+
+    /// Says that the game has taken it across the link that it waits at. It goes on from wherever it is.
+    pub fn finish_link(&mut self) {
+        if self.route.awaited_link().is_some() {
+            self.route.crossing = None;
+            self.route.forget_path();
+        }
+    }
+
+    /// Makes each metre of an [area](crate::NavMesh::set_area) count as `cost` metres for this navigator. With `None` it keeps
+    /// off that.
+    ///
+    /// # Errors
+    /// If `cost` is not from 1 to 10,000.
+    pub fn set_area_cost(&mut self, area: u8, cost: impl Into<Option<Real>>) -> Result<(), Error> {
+        let new = AreaCost { area, cost: cost.into() };
+        check_cost(new.cost.unwrap_or(1.0))?;
+        if !self.area_costs.contains(&new) {
+            self.area_costs.retain(|old| old.area != area);
+            self.area_costs.push(new);
+            self.route.request.iter_mut().for_each(|request| request.is_stale = true);
+        }
+        Ok(())
     }
 }
 
@@ -195,18 +251,20 @@ impl Ability for Navigator {
     fn cancel(&mut self, why: CancelReason) {
         self.avoidance = Avoidance::default();
         self.progress = Progress::default();
-        if why != CancelReason::Outranked {
+        // A lift does not stop because its rider is hit.
+        let stays_on_link = self.route.awaited_link().is_some() && why != CancelReason::Teleport;
+        if why != CancelReason::Outranked && !stays_on_link {
             self.route = Route::default();
         }
     }
 
-    /// Its goal, its stops and its path move. A mesh does not, so bake that again.
+    /// Its goal, its stops and its path move. Shift its mesh too.
     fn shift_origin(&mut self, offset: Vector) {
         if !is_sane(offset) {
             return;
         }
         self.task.shift_origin(offset);
-        self.route.shift_origin(offset);
+        self.route.move_by(&Pose::from_translation(offset));
         self.last_seen
             .iter_mut()
             .chain(self.rest.as_mut().map(|rest| &mut rest.goal))

@@ -29,17 +29,12 @@ impl Navigator {
     pub(super) fn pursue(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, goal: &Goal) {
         self.last_seen = Some(goal.point);
         self.is_target_lost = goal.is_lost;
-        if self.stays_at_rest(senses, goal) {
-            return;
-        }
-        self.rest = None;
         let Some(bearing) = self.bearing(senses, movement, goal) else { return };
         let has_arrived = bearing
             .gap
             .is_some_and(|gap| is_there(senses, goal, gap) || is_up_against(senses, gap, self.progress.stalled_for()));
         let is_at_goal = bearing.reaches_goal && is_level_with(senses, goal);
-        let is_on_its_feet =
-            senses.walker().is_grounded() || is_at_goal && senses.walker().state() == WalkerState::Swimming;
+        let is_on_its_feet = senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming;
         let is_crowded_out = self.has_been_crowded_out(senses, goal);
         if (has_arrived && is_on_its_feet) || is_crowded_out {
             let next_look_in = is_crowded_out.then_some(VACANCY_CHECK_INTERVAL);
@@ -86,8 +81,8 @@ impl Navigator {
         drive(senses, movement, velocity, aim);
     }
 
-    fn stays_at_rest(&mut self, senses: &Senses<'_>, goal: &Goal) -> bool {
-        let has_new_mesh = self.has_new_mesh(senses);
+    /// Whether it has stopped, and has no cause to set off again. It `may_have_new_way` if its mesh has changed.
+    fn stays_at_rest(&mut self, senses: &Senses<'_>, goal: &Goal, may_have_new_way: bool) -> bool {
         let Some(rest) = &mut self.rest else { return false };
         let mut is_due = false;
         if let Some(seconds) = &mut rest.next_look_in {
@@ -95,9 +90,10 @@ impl Navigator {
             *seconds = if is_due { VACANCY_CHECK_INTERVAL } else { *seconds - senses.dt() };
         }
         let has_goal_moved = rest.goal.distance(goal.point) > senses.walker().config().body.radius;
-        let has_cause = if rest.is_at_goal { !is_level_with(senses, goal) } else { has_new_mesh || has_goal_moved };
+        let has_cause = if rest.is_at_goal { !is_level_with(senses, goal) } else { may_have_new_way || has_goal_moved };
         let has_way_in = || is_vacant(senses, goal) || has_thinned(senses, goal, self.config.clearance.unwrap_or(0.0));
-        !(has_cause || has_been_left(senses, goal, rest.gap) || (is_due && has_way_in()))
+        let sets_off = has_cause || has_been_left(senses, goal, rest.gap) || (is_due && has_way_in());
+        self.rest.take_if(|_| sets_off).is_none()
     }
 
     fn has_been_crowded_out(&self, senses: &Senses<'_>, goal: &Goal) -> bool {
@@ -121,32 +117,34 @@ impl Navigator {
             return drive(senses, movement, senses.relative_velocity(), Vector::ZERO);
         }
         self.avoidance = Avoidance::default();
-        self.route.corners.clear();
+        self.route.waypoints.clear();
+        self.route.search_in = None;
         self.rest = Some(rest);
     }
 
-    /// Where to head. There is none while it is on a link, which steers for itself.
+    /// Where to head. There is none while it is at rest, or on a link, which steers for itself.
     #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
     fn bearing(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, goal: &Goal) -> Option<Bearing> {
         #[cfg(feature = "navigation")]
-        if let Some(mesh) = senses.view().nav_mesh() {
-            let is_stalled = self.progress.is_blocked();
-            return self.route.bearing(
-                senses,
-                movement,
-                &super::following::Trip { mesh, goal, config: &self.config, is_stalled },
-            );
+        if let Some((mesh, placed)) = super::trip::mesh_for(senses).map_err(|error| movement.fail(error)).ok()? {
+            let change = self.route.keep_up_with(&placed);
+            self.rest.iter_mut().zip(change).for_each(|(rest, change)| rest.goal = change * rest.goal);
+            if self.stays_at_rest(senses, goal, self.route.request.as_ref().is_none_or(|request| request.is_stale)) {
+                return None;
+            }
+            let trip = super::trip::Trip {
+                mesh,
+                placed,
+                goal,
+                config: &self.config,
+                area_costs: &self.area_costs,
+                top_speed: top_speed(senses, movement),
+                is_stalled: self.progress.is_blocked(),
+            };
+            return self.route.bearing(senses, movement, &trip);
         }
-        Some(Bearing::straight_to(senses, goal))
-    }
-
-    /// Whether the mesh has been baked again since its goal was found to be out of reach.
-    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
-    fn has_new_mesh(&self, senses: &Senses<'_>) -> bool {
-        #[cfg(feature = "navigation")]
-        if let Some(mesh) = senses.view().nav_mesh() {
-            return self.route.request.is_none_or(|request| request.mesh_version != mesh.version());
-        }
-        false
+        // On a lift it may be over no mesh at all.
+        let is_busy = self.route.awaited_link().is_some() || self.stays_at_rest(senses, goal, false);
+        (!is_busy).then(|| Bearing::straight_to(senses, goal))
     }
 }

@@ -3,34 +3,33 @@
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::Vector;
 
-use crate::PathCorner;
+use crate::nav::link::Waypoint;
 use crate::nav::mesh::Portal;
 
-/// The corners of the shortest way from `start` through `portals` to `end`. The start is not among them.
-pub(super) fn corners_through(mut start: Vector, portals: &[Portal], end: Vector) -> Vec<PathCorner> {
-    let mut corners = Vec::new();
+/// The shortest way from `start` through `portals` to `end`.
+pub(super) fn waypoints_through(mut start: Vector, portals: &[&Portal], end: Vector) -> Vec<Waypoint> {
+    let mut corners = vec![Waypoint::at(start)];
     let mut walk: Vec<[Vector; 2]> = Vec::new();
     for portal in portals {
         walk.push([portal.right, portal.left]);
-        if let Some(link) = portal.link {
+        if let Some(link) = portal.link.as_deref() {
             pull_taut(start, &std::mem::take(&mut walk), &mut corners);
-            corners.push(PathCorner { point: link.from, link: Some(link.kind) });
-            corners.push(PathCorner { point: link.to, link: None });
+            corners.extend([Waypoint { point: link.from, link: Some(*link) }, Waypoint::at(link.to)]);
             start = link.to;
         }
     }
     walk.push([end, end]);
     pull_taut(start, &walk, &mut corners);
-    corners.push(PathCorner { point: end, link: None });
+    corners.push(Waypoint::at(end));
     corners
 }
 
 /// Adds the corners that a string from `apex` bends round, on its way through each pair of a right and a left end.
-fn pull_taut(mut apex: Vector, gates: &[[Vector; 2]], corners: &mut Vec<PathCorner>) {
+fn pull_taut(mut apex: Vector, gates: &[[Vector; 2]], corners: &mut Vec<Waypoint>) {
     let mut first = 0;
     while let Some((gate, side)) = first_bend(apex, &gates[first..]) {
         apex = gates[first + gate][side];
-        corners.push(PathCorner { point: apex, link: None });
+        corners.push(Waypoint::at(apex));
         first += gate + 1;
     }
 }
@@ -62,9 +61,15 @@ mod tests {
     #[test]
     fn a_string_through_two_staggered_doors_touches_their_inner_posts() {
         let at = |x: f32, z: f32| Vector::new(x, 0.0, z);
-        let door = |x: f32, z: f32| Portal { to: 0, right: at(x, z), left: at(x, z + 1.0), link: None };
-        let corners = corners_through(at(0.0, 0.0), &[door(1.0, 2.0), door(2.0, -3.0)], at(3.0, 0.0));
+        let door = |x: f32, z: f32| Portal {
+            to: Default::default(),
+            beyond: crate::nav::mesh::GroundKind::PLAIN,
+            right: at(x, z),
+            left: at(x, z + 1.0),
+            link: None,
+        };
+        let corners = waypoints_through(at(0.0, 0.0), &[&door(1.0, 2.0), &door(2.0, -3.0)], at(3.0, 0.0));
         let points: Vec<_> = corners.iter().map(|corner| corner.point).collect();
-        assert_eq!(points, [at(1.0, 2.0), at(2.0, -2.0), at(3.0, 0.0)]);
+        assert_eq!(points, [at(0.0, 0.0), at(1.0, 2.0), at(2.0, -2.0), at(3.0, 0.0)]);
     }
 }

@@ -1,18 +1,20 @@
-//! What a game and a navigator can ask a mesh. Points are in the world.
+//! What a game can ask a mesh. Points are in the world.
 
 mod funnel;
+mod placed;
+mod random;
 mod sight;
 
-use funnel::corners_through;
+pub(super) use placed::{PlacedMesh, length_through};
+use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
 
-use super::corner::PathCorner;
-use super::mesh::{NavLink, NavMesh};
-use super::search::Search;
-use crate::check::is_sane;
+use super::link::{LinkId, LinkKind, PathCorner};
+use super::mesh::{Given, NavMesh, Traveller};
+use crate::check::LARGEST;
 
-/// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
-const STRAY_REACHES: [Real; 2] = [0.3, 2.0];
+/// No straight walk is followed across more polygons than this, in case a damaged mesh leads it round in a ring.
+const MOST_IN_STRAIGHT_WALK: usize = 1 << 20;
 
 /// A way over a [`NavMesh`].
 #[derive(Clone, Debug, PartialEq)]
@@ -27,99 +29,94 @@ pub struct NavPath {
 impl NavPath {
     /// In metres.
     pub fn length(&self) -> Real {
-        self.corners.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum()
+        length_through(self.corners.iter().map(|corner| corner.point))
     }
 }
 
+/// A one-way move between two places on a [`NavMesh`] that are not joined by walking.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct NavLink {
+    /// Where the feet start.
+    pub from: Vector,
+    /// Where they end.
+    pub to: Vector,
+    /// How they get there.
+    pub kind: LinkKind,
+}
+
+/// Queries.
 impl NavMesh {
-    /// The nearest point of the mesh, if there is one within two tiles.
-    pub fn nearest_point(&self, point: impl Into<Vector>) -> Option<Vector> {
-        self.locate(point.into()).map(|(_, point)| self.rotation * point)
+    fn placed(&self) -> PlacedMesh<'_> {
+        PlacedMesh { graph: &self.graph, pose: self.pose() }
     }
 
-    /// The cheapest way from `from` to `to`, by any links.
-    /// There is none if [`from` is far from the mesh](Self::nearest_point).
-    ///
-    /// It searches to the end in one call, where a [`Navigator`](crate::Navigator) spreads that over ticks.
+    /// The nearest point of the mesh, if there is one within two tiles.
+    pub fn nearest_point(&self, point: impl Into<Vector>) -> Option<Vector> {
+        self.placed().locate(point.into(), Given::OnBody).map(|(_, point)| self.pose() * point)
+    }
+
+    /// The cheapest way from `from` to `to`, for the walker that it was baked for. That may climb ladders and take the game's
+    /// links, but does not mantle or swim. There is none if [`from` is far from the mesh](Self::nearest_point).
     pub fn path(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<NavPath> {
-        let mut search = self.begin_search(from.into(), to.into())?;
-        let NavPath { corners: rough, reaches_goal } = self.search_on(&mut search, u32::MAX, &|_| true)?;
+        let (mesh, traveller) = (self.placed(), Traveller::plain(&self.graph.grid));
+        let whole = mesh.stretch(&traveller, mesh.locate(from.into(), Given::OnBody)?, to.into(), Real::INFINITY)?;
         let mut corners: Vec<PathCorner> = Vec::new();
-        for corner in rough {
+        for corner in whole.waypoints.iter().map(|waypoint| waypoint.corner()) {
             if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, .. }] = *corners
-                && self.has_short_cut(before.point, corner.point)
+                && mesh.has_short_cut(&traveller, before.point, corner.point)
             {
                 corners.pop();
             }
             corners.push(corner);
         }
-        Some(NavPath { corners, reaches_goal })
+        Some(NavPath { corners, reaches_goal: whole.reaches_goal })
+    }
+
+    /// Where a straight walk from `from` towards `to` stops: at a wall, a drop or deep water, less the walker's radius.
+    /// It is `None` if nothing is in the way. A walk that does not start on the mesh stops at `from`.
+    pub fn raycast(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<Vector> {
+        let (mesh, traveller, from) = (self.placed(), Traveller::plain(&self.graph.grid), from.into());
+        let start = mesh.in_mesh(from).and_then(|from| self.graph.beside(from, Given::OnBody));
+        let Some((start, to)) = start.zip(mesh.in_mesh(to.into())) else { return Some(from) };
+        let end =
+            self.graph.walk_straight(start, to, MOST_IN_STRAIGHT_WALK, |here, there| traveller.may_enter(here, there));
+        end.err().map(|stop| mesh.pose * stop)
+    }
+
+    /// A place within `radius` metres of `from` on the level, which can be walked to from there by no link. The same `seed`
+    /// gives the same place, and different seeds spread evenly over the ground.
+    ///
+    /// It is `None` if there is no such place.
+    pub fn random_point(&self, from: impl Into<Vector>, radius: Real, seed: u64) -> Option<Vector> {
+        let (mesh, from) = (self.placed(), from.into());
+        let start = mesh.locate(from, Given::OnBody).filter(|_| radius >= 0.0)?;
+        Some(mesh.pose * self.graph.random_point(start, mesh.in_mesh(from)?.xz(), radius.min(LARGEST), seed)?)
     }
 
     /// The triangles of its surface, for drawing.
     pub fn triangles(&self) -> impl Iterator<Item = [Vector; 3]> + '_ {
-        let triangles = self.graph.nodes.iter().flat_map(|node| &node.polygon.surface);
-        triangles.map(|triangle| triangle.map(|corner| self.rotation * corner))
+        let (triangles, pose) = (self.graph.polygons().flat_map(|(polygon, _)| &polygon.surface), self.pose());
+        triangles.map(move |triangle| triangle.map(|corner| pose * corner))
     }
 
     /// The corners of each of its convex polygons, clockwise from above.
     pub fn polygons(&self) -> impl Iterator<Item = Vec<Vector>> + '_ {
-        let outlines = self.graph.nodes.iter().map(|node| &node.polygon.corners);
-        outlines.map(|corners| corners.iter().map(|corner| self.rotation * *corner).collect())
+        let pose = self.pose();
+        self.graph.polygons().map(move |(polygon, _)| polygon.corners.iter().map(|corner| pose * *corner).collect())
     }
 
-    /// Its links, baked and added.
+    /// Its links, baked and added, other than those that are off.
     pub fn links(&self) -> impl Iterator<Item = NavLink> + '_ {
-        let portals = self.graph.nodes.iter().flat_map(|node| &node.portals);
-        portals.filter_map(|portal| portal.link).map(|link| self.in_world(link))
+        let (portals, pose) = (self.graph.polygons().flat_map(|(_, node)| &node.portals), self.pose());
+        let links = portals.filter_map(|portal| portal.link.as_deref());
+        links.map(move |link| NavLink { from: pose * link.from, to: pose * link.to, kind: link.kind })
     }
 
-    fn in_world(&self, link: NavLink) -> NavLink {
-        NavLink { from: self.rotation * link.from, to: self.rotation * link.to, ..link }
-    }
-
-    /// The nearest polygon, and its nearest point in the mesh's frame.
-    fn locate(&self, point: Vector) -> Option<(u32, Vector)> {
-        let point = self.in_mesh(Some(point).filter(|point| is_sane(*point))?);
-        let further = |tiles: Real| self.graph.nearest(point, tiles * self.graph.grid.tile_size());
-        self.graph.beside(point).or_else(|| STRAY_REACHES.into_iter().find_map(further))
-    }
-
-    /// The highest cost on the straight way between two places, if that is open.
-    fn cost_in_sight(&self, from: Vector, to: Vector) -> Option<Real> {
-        let (node, from) = self.graph.beside(self.in_mesh(from))?;
-        self.graph.cost_in_sight(node, from, self.in_mesh(to))
-    }
-
-    pub(super) fn is_in_sight(&self, from: Vector, to: Vector) -> bool {
-        self.cost_in_sight(from, to).is_some()
-    }
-
-    /// Whether the straight way is open, and over plain ground.
-    pub(super) fn has_short_cut(&self, from: Vector, to: Vector) -> bool {
-        self.cost_in_sight(from, to) == Some(1.0)
-    }
-
-    pub(super) fn begin_search(&self, from: Vector, to: Vector) -> Option<Search> {
-        is_sane(to).then_some(())?;
-        Some(self.graph.begin_search(self.locate(from)?, self.in_mesh(to), self.version()))
-    }
-
-    /// Takes up to `steps` more, by the links that `allows`, and returns the path if that ends the search.
-    pub(super) fn search_on(
-        &self,
-        search: &mut Search,
-        steps: u32,
-        allows: &dyn Fn(&NavLink) -> bool,
-    ) -> Option<NavPath> {
-        let allows = |link: &NavLink| allows(&self.in_world(*link));
-        if (0..steps).all(|_| self.graph.search_step(search, Real::MAX, &allows)) {
-            return None;
-        }
-        let (start, portals) = self.graph.corridor(search);
-        let mut corners = corners_through(start, &portals, search.nearest.1);
-        corners.insert(0, PathCorner { point: start, link: None });
-        corners.iter_mut().for_each(|corner| corner.point = self.rotation * corner.point);
-        Some(NavPath { corners, reaches_goal: search.has_reached_goal() })
+    /// The link that was added as `id`, whether it is on or off.
+    pub fn link(&self, id: LinkId) -> Option<NavLink> {
+        let link = self.added_link(id)?.link.moved_by(&self.pose());
+        Some(NavLink { from: link.from, to: link.to, kind: link.kind })
     }
 }

@@ -1,41 +1,51 @@
-//! Whether a walker can go straight from one place on the mesh to another.
+//! Following a straight line over the mesh.
 
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
 
-use crate::nav::mesh::{Graph, Portal};
+use crate::nav::mesh::{Graph, GroundKind, Place, Portal};
 
 /// A line may pass this many cells outside the mesh.
 /// Paths touch its corners, so with none they would all be out of sight.
 const GRAZE: Real = 0.3;
-/// No line is followed across more polygons than this.
-const MOST_POLYGONS: usize = 48;
 
 impl Graph {
-    /// The highest cost on the straight way from `from`, which is on `node`, to `to`.
-    /// It is `None` if there is no such way.
-    pub fn cost_in_sight(&self, mut node: u32, from: Vector, to: Vector) -> Option<Real> {
+    /// Walks from `start` straight towards `to`, as seen from above, over at most so many polygons and only from one ground
+    /// to another that it `may_enter`. Returns where it got to: `Ok` if that is over or under `to`.
+    pub fn walk_straight(
+        &self,
+        (mut id, from): Place,
+        to: Vector,
+        most_polygons: usize,
+        mut may_enter: impl FnMut(GroundKind, GroundKind) -> bool,
+    ) -> Result<Vector, Vector> {
         let graze = GRAZE * self.grid.cell_size();
         let way = (to - from).xz().normalize_or_zero();
-        let mut highest: Real = 1.0;
-        for _ in 0..MOST_POLYGONS {
-            let here = self.nodes.get(node as usize)?;
-            highest = highest.max(here.polygon.cost);
-            let nearest = here.polygon.nearest_in_plan(to.xz());
-            if nearest.distance(to.xz()) <= graze && self.is_standing_on(to, here.polygon.surface_at(nearest)) {
-                return Some(highest);
+        // How well inside the portal the line passes.
+        let margin =
+            |portal: &Portal| way.perp_dot((portal.left - from).xz()).min(-way.perp_dot((portal.right - from).xz()));
+        let leads_on = |portal: &&Portal| {
+            let across = (portal.left - portal.right).xz();
+            portal.link.is_none() && across.perp_dot(way) < 0.0 && across.perp_dot((to - portal.right).xz()) < 0.0
+        };
+        for _ in 0..most_polygons {
+            let (polygon, node) = self.polygon(id);
+            let nearest = polygon.nearest_in_plan(to.xz());
+            if nearest.distance(to.xz()) <= graze {
+                return Ok(polygon.surface_at(nearest));
             }
-            // How well inside the portal the line passes.
-            let margin = |portal: &Portal| {
-                way.perp_dot((portal.left - from).xz()).min(-way.perp_dot((portal.right - from).xz()))
-            };
-            let leads_on = |portal: &&Portal| {
-                let across = (portal.left - portal.right).xz();
-                portal.link.is_none() && across.perp_dot(way) < 0.0 && across.perp_dot((to - portal.right).xz()) < 0.0
-            };
-            let exit = here.portals.iter().filter(leads_on).max_by(|a, b| margin(a).total_cmp(&margin(b)));
-            node = exit.filter(|exit| margin(exit) >= -graze)?.to;
+            let exit = node.portals.iter().filter(leads_on).max_by(|a, b| margin(a).total_cmp(&margin(b)));
+            match exit.filter(|exit| margin(exit) >= -graze && may_enter(node.ground, exit.beyond)) {
+                Some(exit) => id = exit.to,
+                None => break,
+            }
         }
-        None
+        let (polygon, _) = self.polygon(id);
+        let distance_to = |[start, end]: [Vector; 2]| {
+            let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
+            (closing > 0.0).then(|| along.perp_dot((from - start).xz()) / closing)
+        };
+        let distance = polygon.edges().filter_map(distance_to).fold((to - from).xz().length(), Real::min);
+        Err(polygon.surface_at(polygon.nearest_in_plan(from.xz() + way * distance.max(0.0))))
     }
 }

@@ -4,12 +4,14 @@ mod movement;
 mod neighbours;
 mod probes;
 mod senses;
+mod skills;
 
 pub use movement::Movement;
 pub(super) use movement::{Buttons, Requests};
 pub use neighbours::Neighbour;
 pub use probes::{SensedPoint, SensedVolume};
 pub use senses::Senses;
+pub use skills::Skills;
 
 use rapier3d::prelude::Vector;
 
@@ -62,6 +64,12 @@ pub trait Ability: Send {
     fn shift_origin(&mut self, offset: Vector) {
         let _ = offset;
     }
+
+    /// What it lets the character do, which a navigator may then plan on. One that wraps others should pass theirs on.
+    #[inline]
+    fn skills(&self) -> Skills {
+        Skills::default()
+    }
 }
 
 #[inline]
@@ -99,6 +107,11 @@ macro_rules! ability_for_pointer {
             fn shift_origin(&mut self, offset: Vector) {
                 (**self).shift_origin(offset);
             }
+
+            #[inline]
+            fn skills(&self) -> Skills {
+                (**self).skills()
+            }
         }
     };
 }
@@ -125,6 +138,11 @@ macro_rules! ability_for_collection {
             fn shift_origin(&mut self, offset: Vector) {
                 self.iter_mut().for_each(|ability| ability.shift_origin(offset));
             }
+
+            #[inline]
+            fn skills(&self) -> Skills {
+                self.iter().map(Ability::skills).fold(Skills::default(), Skills::and)
+            }
         }
     };
 }
@@ -150,6 +168,11 @@ macro_rules! ability_for_tuple {
 
             fn shift_origin(&mut self, offset: Vector) {
                 $(self.$index.shift_origin(offset);)+
+            }
+
+            #[inline]
+            fn skills(&self) -> Skills {
+                Skills::default()$(.and(self.$index.skills()))+
             }
         }
     };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use rapier3d::prelude::*;
 
+use super::skills::Skills;
 use crate::View;
 use crate::check::is_sane;
 use crate::math::flatten;
@@ -17,12 +18,19 @@ pub struct Senses<'a> {
     walker: &'a Walker,
     view: &'a View<'a>,
     body: &'a RigidBody,
+    skills: Skills,
 }
 
 impl<'a> Senses<'a> {
     #[inline]
-    pub(in crate::walker) fn new(walker: &'a Walker, view: &'a View<'a>, body: &'a RigidBody) -> Self {
-        Self { walker, view, body }
+    pub(in crate::walker) fn new(walker: &'a Walker, view: &'a View<'a>, body: &'a RigidBody, skills: Skills) -> Self {
+        Self { walker, view, body, skills }
+    }
+
+    /// What all of the character's abilities let it do.
+    #[inline]
+    pub fn skills(&self) -> Skills {
+        self.skills
     }
 
     /// The walker, for its settings and for its reports of the last tick. Those hold no events.

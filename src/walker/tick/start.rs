@@ -113,7 +113,7 @@ impl Walker {
 
         // Abilities add to the events while they read the rest of the walker.
         let mut events = std::mem::take(&mut self.parts.events);
-        let senses = Senses::new(self, view, body);
+        let senses = Senses::new(self, view, body, abilities.skills());
         let memory = &self.parts.memory;
         let outcome = if is_stunned {
             let mut movement = Movement::new(&senses, &Steering::Released, Buttons::default(), &mut events);

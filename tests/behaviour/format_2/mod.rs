@@ -16,7 +16,7 @@ use crate::storage::{load_both, write_fixture};
 const MOMENTS: [usize; 3] = [3, 45, 62];
 const GOING_ON: usize = 20;
 /// The folders that have the expedition. The last is the one that is written today.
-const FORMATS: [&str; 4] = ["format-2", "format-3", "format-4", "format-5"];
+const FORMATS: [&str; 5] = ["format-2", "format-3", "format-4", "format-5", "format-6"];
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Settings {
@@ -79,9 +79,13 @@ fn its_settings_load_whole() {
 #[track_caller]
 fn assert_goes_on_as_it_would_have(mut loaded: Expedition) {
     let original = expedition_at(loaded.ticks as usize + GOING_ON);
+    // A navigator from before format 3 has lost its path, and may wait 0.2 s for another.
+    let has_no_path = |npc: &&Character<(Navigator, DropGuard)>| npc.abilities.0.path().next().is_none();
+    let waiting: Vec<_> = loaded.crew.navigators.iter().filter(has_no_path).map(Controller::body).collect();
     loaded.run(GOING_ON);
-    for ((_, body), (_, other)) in loaded.world.bodies.iter().zip(original.world.bodies.iter()) {
-        assert_at(body.translation(), other.translation(), 0.01);
+    for ((handle, body), (_, other)) in loaded.world.bodies.iter().zip(original.world.bodies.iter()) {
+        let lag = if waiting.contains(&handle) { 0.25 * WalkerConfig::default().stride.speed } else { 0.01 };
+        assert_at(body.translation(), other.translation(), lag);
     }
 }
 

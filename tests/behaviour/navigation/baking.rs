@@ -117,12 +117,12 @@ fn a_level_that_cannot_be_baked_is_refused_by_name() {
         assert!(message.contains("colliders") && message.contains(words), "{message}");
     };
     says(vec![], "empty");
-    says(vec![ColliderBuilder::cuboid(5000.0, 1.0, 5000.0)], "4096 tiles");
+    says(vec![ColliderBuilder::cuboid(5000.0, 1.0, 5000.0)], "262144 tiles");
     says(vec![ColliderBuilder::cuboid(5.0, 1.0e4, 5.0)], "too tall");
     says(vec![terrain(false, 2, 1.0, |x, _| if x > 0.0 { Real::NAN } else { 0.0 })], "NaN");
 
     let mut party = Party::among(60.0, &[yard()]).baked();
-    let mesh = party.mesh.as_mut().unwrap();
+    let mesh = &mut party.meshes[0];
     assert_names(mesh.add_link(Vector::ZERO, Vector::X * 50.0, LinkKind::Jump), "to");
     assert_names(mesh.set_cost(&View::from(&party.world), Aabb::new(-Vector::ONE, Vector::ONE), 0.5), "cost");
     assert_eq!(mesh.path(Vector::NAN, Vector::ZERO), None);

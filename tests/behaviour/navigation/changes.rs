@@ -66,7 +66,7 @@ fn a_rebake_just_before_a_jump_does_not_send_it_back_into_the_gap() {
         party.navigator(0).go_to(Vector::Z * -58.0);
         party.run(ticks as Real / 60.0);
         party.world.insert_collider(cuboid_of(block([3.0, 0.0, -60.0], [4.0, 3.0, -59.0])), None);
-        party.mesh.as_mut().unwrap().rebake(&View::from(&party.world)).unwrap();
+        party.meshes[0].rebake(&View::from(&party.world)).unwrap();
         party.until_all(Status::Done, 15.0);
     }
 }
@@ -122,7 +122,7 @@ fn a_piece_taken_from_the_middle_of_a_shape_is_baked_again() {
 fn it_does_not_walk_out_on_a_link_whose_bridge_is_away() {
     let blocks = [block([-4.0, -1.0, 0.0], [4.0, 0.0, 6.0]), block([-4.0, -1.0, -14.0], [4.0, 0.0, -8.0])];
     let mut party = Party::among(60.0, &blocks).baked();
-    party.mesh.as_mut().unwrap().add_link(Vector::Z, Vector::Z * -9.0, LinkKind::Walk).unwrap();
+    party.meshes[0].add_link(Vector::Z, Vector::Z * -9.0, LinkKind::Walk).unwrap();
     party.add(Vector::Z * 3.0).go_to(Vector::Z * -12.0);
     party.watch(8.0, |party| assert_near(party.feet(0).y, 0.0, 0.02));
 }

@@ -20,7 +20,7 @@ fn shut(party: &mut Party, x: Real) -> ColliderHandle {
 }
 
 fn rebake(party: &mut Party) -> usize {
-    party.mesh.as_mut().unwrap().rebake(&View::from(&party.world)).unwrap()
+    party.meshes[0].rebake(&View::from(&party.world)).unwrap()
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn it_goes_round_costly_ground_unless_that_is_further_than_the_cost_is_worth() {
     for (cost, goes_round) in [(1.2, false), (20.0, true)] {
         let mut party = hall(60.0);
         let mud = Aabb::new(v(-3.0, -1.0, -3.0), v(3.0, 1.0, 3.0));
-        party.mesh.as_mut().unwrap().set_cost(&View::from(&party.world), mud, cost).unwrap();
+        party.meshes[0].set_cost(&View::from(&party.world), mud, cost).unwrap();
         party.add(Vector::Z * 10.0).go_to(Vector::Z * -10.0);
         let mut furthest: Real = 0.0;
         party.watch(12.0, |party| furthest = furthest.max(party.feet(0).x));
@@ -127,7 +127,7 @@ fn it_goes_round_costly_ground_unless_that_is_further_than_the_cost_is_worth() {
 }
 
 #[test]
-fn a_search_takes_no_more_steps_in_a_tick_than_its_setting() {
+fn with_more_search_steps_its_turn_to_search_comes_sooner() {
     let ticks_to_find = |search_steps| {
         let mut party = hall(60.0);
         let mut config = NavigatorConfig::default();
@@ -141,8 +141,7 @@ fn a_search_takes_no_more_steps_in_a_tick_than_its_setting() {
         })
     };
     assert_eq!(ticks_to_find(1000), Some(1));
-    // The way crosses at least five tiles, and no polygon is in two.
-    assert!(ticks_to_find(1).unwrap() >= 5);
+    assert!((2..=12).contains(&ticks_to_find(1).unwrap()));
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn it_takes_a_games_own_link_over_a_bridge_that_is_not_baked() {
             cuboid_of(block([1.0, -0.2, -9.0], [3.0, 0.0, -3.0])),
         );
         let mut party = party.baked();
-        party.mesh.as_mut().unwrap().add_link(v(2.0, 0.0, -2.0), v(2.0, 0.0, -10.0), LinkKind::Walk).unwrap();
+        party.meshes[0].add_link(v(2.0, 0.0, -2.0), v(2.0, 0.0, -10.0), LinkKind::Walk).unwrap();
         party.add(Vector::ZERO).go_to(Vector::Z * -12.0);
         party.until_all(Status::Done, 5.0);
     });

@@ -9,7 +9,7 @@ const SHIFT: Vector = Vector::new(-300.0, 20.0, 1000.0);
 fn shifted(mut party: Party) -> Party {
     shift_world(&mut party.world, SHIFT);
     party.npcs.iter_mut().for_each(|npc| npc.shift_origin(SHIFT));
-    if party.mesh.is_some() { party.baked() } else { party }
+    if !party.meshes.is_empty() { party.baked() } else { party }
 }
 
 #[test]

@@ -2,15 +2,15 @@
 
 use crate::rig::*;
 
-/// They have no ledge grab, which would save them from the falls that tests look for.
-pub type Npc = Character<(Navigator, LadderClimb)>;
+/// They start with no ledge grab, which would save them from the falls that tests look for.
+pub type Npc = Character<(Navigator, LadderClimb, Option<Swim>, Option<LedgeGrab>)>;
 
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Party {
     pub world: PhysicsWorld,
     pub npcs: Vec<Npc>,
     pub config: WalkerConfig,
-    pub mesh: Option<NavMesh>,
+    pub meshes: Vec<NavMesh>,
     pub time: Real,
     /// How far from its target one that is done may be, for a default walker. It is more for a crowd or a follower.
     pub done_within: Real,
@@ -19,9 +19,15 @@ pub struct Party {
     pub touching: Vec<Real>,
 }
 
-/// Every sensor is a ladder.
+/// The user data of water. Every other sensor is a ladder.
+pub const WATER: u128 = 1;
+
 fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
-    if collider.is_sensor() { Surface::ladder() } else { Surface::default() }
+    match collider.user_data {
+        WATER => Surface::water(),
+        _ if collider.is_sensor() => Surface::ladder(),
+        _ => Surface::default(),
+    }
 }
 
 impl Party {
@@ -38,7 +44,7 @@ impl Party {
             world,
             npcs: Vec::new(),
             config: WalkerConfig::default(),
-            mesh: None,
+            meshes: Vec::new(),
             time: 0.0,
             done_within: 0.2,
             arrivals: Vec::new(),
@@ -47,12 +53,12 @@ impl Party {
     }
 
     pub fn baked(mut self) -> Self {
-        self.mesh = Some(NavMesh::bake(&View::from(&self.world).with_surfaces(&surface_of), &self.config).unwrap());
+        self.meshes = vec![NavMesh::bake(&View::from(&self.world).with_surfaces(&surface_of), &self.config).unwrap()];
         self
     }
 
     pub fn mesh(&self) -> &NavMesh {
-        self.mesh.as_ref().unwrap()
+        &self.meshes[0]
     }
 
     /// Adds a navigator with nowhere to go.
@@ -81,10 +87,7 @@ impl Party {
     }
 
     pub fn try_tick(&mut self) -> Vec<(usize, Error)> {
-        let mut physics = Physics::from(&mut self.world).with_surfaces(&surface_of);
-        if let Some(mesh) = &self.mesh {
-            physics = physics.with_nav_mesh(mesh);
-        }
+        let mut physics = Physics::from(&mut self.world).with_surfaces(&surface_of).with_nav_meshes(&self.meshes);
         let errors = update_all(&mut physics, &mut self.npcs);
         self.world.step();
         let dt = self.world.integration_parameters.dt;

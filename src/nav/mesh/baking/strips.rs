@@ -2,7 +2,7 @@
 
 use rerecast::{CompactHeightfield, RegionId};
 
-use super::grid::BORDER_CELLS;
+use crate::nav::mesh::grid::BORDER_CELLS;
 
 /// Rerecast's numbers for the directions −x and −z.
 const WEST: u8 = 0;

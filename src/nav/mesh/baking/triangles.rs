@@ -3,21 +3,28 @@
 use rapier3d::prelude::*;
 
 use super::scenery::FixedShape;
-use crate::geometry::piece::{Piece, each_piece};
+use crate::geometry::piece::Piece;
 
 /// How many facets a round shape has, round its axis and along it.
 const ROUND: u32 = 24;
 const ALONG: u32 = 12;
 
-/// Calls `visit` with each triangle of `fixed` that may be in `region`.
-pub(super) fn each_triangle(fixed: &FixedShape<'_>, region: &Aabb, mut visit: impl FnMut([Vector; 3])) {
-    each_piece(fixed.shape, &fixed.pose, region, |piece| {
+pub(super) struct Face<'a> {
+    pub corners: [Vector; 3],
+    pub of: &'a FixedShape,
+}
+
+/// Adds each triangle of `fixed` that may be in `region`.
+pub(super) fn add_faces<'a>(fixed: &'a FixedShape, region: &Aabb, faces: &mut Vec<Face<'a>>) {
+    fixed.each_piece(region, |piece| {
         let (pose, (vertices, indices)) = match piece {
-            Piece::Triangle(facet) => return visit(facet.corners.map(Vector::from)),
+            Piece::Triangle(facet) => return faces.push(Face { corners: facet.corners.map(Vector::from), of: fixed }),
             Piece::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
             Piece::Solid(pose, shape) => (pose, mesh_of(*shape, &region.transform_by(&pose.inverse()))),
         };
-        indices.into_iter().for_each(|triangle| visit(triangle.map(|index| pose * vertices[index as usize])));
+        let face =
+            |triangle: [u32; 3]| Face { corners: triangle.map(|index| pose * vertices[index as usize]), of: fixed };
+        faces.extend(indices.into_iter().map(face));
     });
 }
 

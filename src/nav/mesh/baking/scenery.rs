@@ -1,0 +1,120 @@
+//! The colliders that a mesh is baked from, sorted into tiles. Poses and boxes are in the mesh's frame.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::intersection_test;
+use rapier3d::prelude::*;
+
+use crate::geometry::piece::{Piece, each_piece};
+use crate::geometry::ray::Hit;
+use crate::nav::mesh::grid::{Grid, TileKey};
+
+/// The share of the walker's radius that room is tried with, so that a wall which it would only brush does not count.
+const SLIMMED: Real = 0.9;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Solid,
+    Ladder,
+    Water,
+}
+
+pub(super) struct FixedShape {
+    pub shape: SharedShape,
+    pub pose: Pose,
+    /// It takes in the skin.
+    pub bounds: Aabb,
+    /// How far outside its shape things rest on it.
+    pub skin: Real,
+    pub role: Role,
+    /// For a mesh, which of its triangles are part of a closed surface, once that has been asked.
+    pub closed_triangles: OnceLock<Vec<bool>>,
+}
+
+impl FixedShape {
+    pub fn each_piece<'a>(&'a self, region: &Aabb, visit: impl FnMut(&Piece<'a>)) {
+        if self.bounds.intersects(region) {
+            each_piece(&*self.shape, &self.pose, region, visit);
+        }
+    }
+
+    /// Whether an upright ray meets it, from `origin` and over `rise` metres, which is negative for one going down.
+    pub fn is_on_ray(&self, origin: Vector, rise: Real) -> bool {
+        let mut is_met = false;
+        self.each_piece(&Aabb::from_points([origin, origin + Vector::Y * rise]), |piece| {
+            is_met |= piece.cast(origin, Vector::Y * rise.signum(), rise.abs()).is_some();
+        });
+        is_met
+    }
+
+    fn touches(&self, pose: &Pose, probe: &dyn Shape) -> bool {
+        let mut touches = false;
+        self.each_piece(&probe.compute_aabb(pose), |piece| {
+            let overlaps = |its_pose: &Pose, shape: &dyn Shape| intersection_test(pose, probe, its_pose, shape);
+            touches = touches || piece.as_shape(overlaps).is_ok_and(|it| it.intersecting);
+        });
+        touches
+    }
+}
+
+pub(super) struct Scenery {
+    shapes: Vec<FixedShape>,
+    tiles: BTreeMap<TileKey, Vec<usize>>,
+}
+
+impl Scenery {
+    /// Each shape comes with the first and the last tile that can see it. Only the `wanted` tiles can be asked about.
+    pub fn new(shapes: Vec<(FixedShape, [TileKey; 2])>, wanted: &BTreeSet<TileKey>) -> Self {
+        let mut scenery = Self { shapes: Vec::new(), tiles: BTreeMap::new() };
+        let (Some(first), Some(last)) = (wanted.first(), wanted.last()) else { return scenery };
+        for (fixed, [low, high]) in shapes {
+            let columns = low[0].max(first[0])..=high[0].min(last[0]);
+            let mut keys = columns.flat_map(|x| wanted.range([x, low[1]]..=[x, high[1]])).peekable();
+            if keys.peek().is_some() {
+                keys.for_each(|key| scenery.tiles.entry(*key).or_default().push(scenery.shapes.len()));
+                scenery.shapes.push(fixed);
+            }
+        }
+        scenery
+    }
+
+    /// What is in a tile or its border.
+    pub fn shapes_in(&self, key: TileKey) -> impl Iterator<Item = &FixedShape> + Clone {
+        self.tiles.get(&key).into_iter().flatten().map(|index| &self.shapes[*index])
+    }
+
+    pub fn with_role(&self, key: TileKey, role: Role) -> impl Iterator<Item = &FixedShape> + Clone {
+        self.shapes_in(key).filter(move |fixed| fixed.role == role)
+    }
+
+    /// The first solid thing along a ray with a unit `direction`.
+    pub fn cast_ray(&self, grid: &Grid, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
+        let (region, mut first) = (Aabb::from_points([origin, origin + direction * length]), None::<Hit>);
+        for fixed in self.with_role(grid.key_at(origin), Role::Solid) {
+            fixed.each_piece(&region, |piece| {
+                first = piece.cast(origin, direction, first.map_or(length, |hit| hit.distance)).or(first);
+            });
+        }
+        first
+    }
+
+    /// Whether a capsule that is a little thinner than the walker's fits with its feet at `feet`.
+    pub fn has_room(&self, grid: &Grid, feet: Vector) -> bool {
+        let [knee, neck] =
+            [grid.step() + grid.radius(), grid.height() - grid.radius()].map(|height| Vector::Y * height);
+        self.with_role(grid.key_at(feet), Role::Solid).all(|fixed| {
+            !fixed
+                .touches(&Pose::from_translation(feet), &Capsule::new(knee, neck, SLIMMED * grid.radius() + fixed.skin))
+        })
+    }
+
+    /// Whether nothing that is too high to step onto comes within a radius of the axis of a walker at `feet`, in a tile.
+    pub fn has_full_width(&self, grid: &Grid, key: TileKey, feet: Vector) -> bool {
+        let (low, high) = (grid.step() + 2.0 * grid.cell_height(), grid.height() - 2.0 * grid.cell_height());
+        let pose = Pose::from_translation(feet + Vector::Y * low.midpoint(high));
+        let column = |skin: Real| Cylinder::new(0.5 * (high - low).max(grid.cell_height()), grid.radius() + skin);
+        self.with_role(key, Role::Solid).all(|fixed| !fixed.touches(&pose, &column(fixed.skin)))
+    }
+}

@@ -1,0 +1,199 @@
+//! The tiles, joined up. It follows from the tiles and the game's links, so it is never stored. Points are in the mesh's frame.
+//!
+//! There are two levels. Above the polygons lie regions: the polygons of one tile that are joined by walking and have the same
+//! ground. A change to a tile touches it and its neighbours alone, on both.
+
+mod joining;
+mod planning;
+mod search;
+mod traveller;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{Aabb, Real, Vector};
+pub(super) use search::Search;
+pub(in crate::nav) use traveller::Traveller;
+
+use super::grid::{Grid, TileKey, keys_between};
+use super::tile::{GroundKind, Polygon, Tile};
+use crate::nav::link::Link;
+
+/// The feet are on a polygon if they are within this share of the walker's height of it.
+const SAME_STOREY: Real = 0.5;
+/// In choosing the nearest polygon, height counts for this much of level distance, up to the walker's own above it.
+const STANDING_OVER: Real = 0.1;
+/// Feet that overhang an edge can be this many radii from the mesh.
+const MARGIN: Real = 2.3;
+
+/// Where on a walker a point is.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::nav) enum Given {
+    AtFeet,
+    /// Anywhere from its feet to its head.
+    OnBody,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::nav) enum Level {
+    Polygons,
+    Regions,
+}
+
+/// Names a polygon or a region, for as long as its tile keeps its generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::nav) struct NodeId {
+    pub tile: TileKey,
+    pub index: u32,
+}
+
+/// A polygon, and a point of it.
+pub(in crate::nav) type Place = (NodeId, Vector);
+
+/// A way out of a polygon or a region.
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Portal {
+    pub to: NodeId,
+    pub beyond: GroundKind,
+    /// The portal's ends, as seen by one who leaves by it. For a link, both are its start.
+    pub right: Vector,
+    pub left: Vector,
+    pub link: Option<Arc<Link>>,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Node {
+    pub ground: GroundKind,
+    pub portals: Vec<Portal>,
+}
+
+/// What is known of a polygon besides its node.
+#[derive(Clone, Copy, Debug)]
+struct Placing {
+    bounds: Aabb,
+    region: u32,
+    /// How many of its portals, which come first, are walks within the tile.
+    inner_portals: usize,
+}
+
+#[derive(Clone, Debug)]
+struct JoinedTile {
+    baked: Tile,
+    polygons: Vec<Node>,
+    placings: Vec<Placing>,
+    regions: Vec<Node>,
+    /// A hash of its polygons and of the links that start in it.
+    generation: u64,
+}
+
+/// A link that the game has added.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::nav) struct AddedLink {
+    pub link: Link,
+    pub is_enabled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Graph {
+    pub grid: Grid,
+    /// They are shared, so that a copy of a mesh is cheap.
+    tiles: BTreeMap<TileKey, Arc<JoinedTile>>,
+    /// In the order of their ids.
+    added_links: Vec<AddedLink>,
+    /// The sum of the tiles' generations.
+    version: u64,
+}
+
+impl Graph {
+    pub(super) fn new(grid: Grid) -> Self {
+        Self { grid, tiles: BTreeMap::new(), added_links: Vec::new(), version: 0 }
+    }
+
+    /// It differs after any change.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn generation_of(&self, key: TileKey) -> Option<u64> {
+        self.tiles.get(&key).map(|tile| tile.generation)
+    }
+
+    pub(super) fn tile(&self, key: TileKey) -> Option<&Tile> {
+        self.tiles.get(&key).map(|tile| &tile.baked)
+    }
+
+    pub(super) fn tiles(&self) -> impl ExactSizeIterator<Item = &Tile> {
+        self.tiles.values().map(|tile| &tile.baked)
+    }
+
+    /// The keys of the tiles that there are, from one corner to the other.
+    pub(super) fn keys_within(&self, [low, high]: [TileKey; 2]) -> impl Iterator<Item = TileKey> {
+        let columns = self.tiles.range([low[0], i32::MIN]..=[high[0].max(low[0]), i32::MAX]);
+        columns.map(|(key, _)| *key).filter(move |key| (low[1]..=high[1]).contains(&key[1]))
+    }
+
+    pub(super) fn added_links(&self) -> &[AddedLink] {
+        &self.added_links
+    }
+
+    pub fn node(&self, level: Level, id: NodeId) -> &Node {
+        let tile = &self.tiles[&id.tile];
+        &(if level == Level::Polygons { &tile.polygons } else { &tile.regions })[id.index as usize]
+    }
+
+    pub fn polygon(&self, id: NodeId) -> (&Polygon, &Node) {
+        let tile = &self.tiles[&id.tile];
+        (&tile.baked.polygons[id.index as usize], &tile.polygons[id.index as usize])
+    }
+
+    fn region_of(&self, polygon: NodeId) -> NodeId {
+        NodeId { index: self.tiles[&polygon.tile].placings[polygon.index as usize].region, ..polygon }
+    }
+
+    pub fn polygons(&self) -> impl Iterator<Item = (&Polygon, &Node)> {
+        self.tiles.values().flat_map(|tile| tile.baked.polygons.iter().zip(&tile.polygons))
+    }
+
+    fn placed_in(&self, key: TileKey) -> impl Iterator<Item = (NodeId, &Polygon, &Placing)> {
+        let polygons = self.tiles.get(&key).into_iter().flat_map(|tile| tile.baked.polygons.iter().zip(&tile.placings));
+        (0..).zip(polygons).map(move |(index, (polygon, placing))| (NodeId { tile: key, index }, polygon, placing))
+    }
+
+    pub(super) fn polygons_in(&self, key: TileKey) -> impl Iterator<Item = NodeId> {
+        self.placed_in(key).map(|(id, ..)| id)
+    }
+
+    /// The polygons that may have a point in `region`.
+    pub(super) fn polygons_near(&self, region: Aabb) -> impl Iterator<Item = (NodeId, &Polygon)> {
+        let keys = keys_between([region.mins, region.maxs].map(|corner| self.grid.key_at(corner)));
+        let near = keys.flat_map(|key| self.placed_in(key)).filter(move |(.., it)| it.bounds.intersects(&region));
+        near.map(|(id, polygon, _)| (id, polygon))
+    }
+
+    /// The nearest polygon to `point` and the nearest point of that, within `reach` on the level and a height more in height.
+    pub fn nearest(&self, point: Vector, given: Given, reach: Real) -> Option<Place> {
+        let height = self.grid.height();
+        let region = Aabb::new(point - reach - Vector::Y * height, point + reach + Vector::Y * (SAME_STOREY * height));
+        let score = |on: &Vector| {
+            let above = point.y - on.y;
+            let within = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
+            (point - on).xz().length() + STANDING_OVER * within + (above - within).abs()
+        };
+        let candidates = self.polygons_near(region).map(|(id, polygon)| (id, polygon.nearest(point)));
+        let in_reach =
+            candidates.filter(|(_, on)| (point - on).xz().length() <= reach && region.contains_local_point(*on));
+        in_reach.min_by(|a, b| score(&a.1).total_cmp(&score(&b.1)))
+    }
+
+    /// The nearest polygon to a point that may be in the margin that the mesh leaves along walls and edges.
+    pub fn beside(&self, point: Vector, given: Given) -> Option<Place> {
+        self.nearest(point, given, MARGIN * self.grid.radius())
+    }
+
+    /// Whether `point` is from a little below `surface` to a walker's height above it.
+    pub fn is_standing_on(&self, point: Vector, surface: Vector) -> bool {
+        (-SAME_STOREY..=1.0).contains(&((point.y - surface.y) / self.grid.height()))
+    }
+}

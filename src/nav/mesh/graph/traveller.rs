@@ -1,0 +1,130 @@
+//! Where one walker can go on a mesh, and what that costs it.
+
+use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::prelude::{Pose, Real, Vector};
+
+use super::Portal;
+use crate::nav::area::AreaCost;
+use crate::nav::link::{Link, LinkKind};
+use crate::nav::mesh::grid::Grid;
+use crate::nav::mesh::tile::GroundKind;
+use crate::{Skills, WalkerConfig};
+
+/// The share of its reach that the walker is asked for.
+const SAFETY: Real = 0.85;
+/// It can jump onto a ledge that is this share of a step above the top of its jump.
+const STEP_AT_TOP: Real = 0.8;
+/// It gives up on a link after failing at it this often.
+const MOST_TRIES: usize = 2;
+/// What a link costs on top of its length, in walker heights, as it takes slowing down and can go wrong.
+const DROP_COST: Real = 1.0;
+const JUMP_COST: Real = 1.5;
+const MANTLE_COST: Real = 4.0;
+/// A ladder and a swim cost this many times their length.
+const LADDER_COST: Real = 2.0;
+const SWIM_COST: Real = 2.0;
+
+#[derive(Clone, Copy)]
+pub(in crate::nav) struct Traveller<'a> {
+    pub walker: &'a WalkerConfig,
+    /// Its top speed as it is now, and gravity's pull on it.
+    pub speed: Real,
+    pub pull: Real,
+    pub skills: Skills,
+    pub max_drop: Option<Real>,
+    pub area_costs: &'a [AreaCost],
+    /// The starts of links that it has failed at, once for each failure, and the way from the mesh's frame to theirs.
+    pub failures: &'a [Vector],
+    pub mesh_pose: Pose,
+    /// Whether it can make every jump, whatever the rest says.
+    pub takes_any_jump: bool,
+}
+
+impl<'a> Traveller<'a> {
+    /// The walker that `grid` is for, which climbs ladders and has no other skill.
+    pub fn plain(grid: &'a Grid) -> Self {
+        Self {
+            walker: &grid.walker,
+            speed: grid.walker.stride.speed,
+            pull: 0.0,
+            skills: Skills { climbs_ladders: true, ..Skills::default() },
+            max_drop: None,
+            area_costs: &[],
+            failures: &[],
+            mesh_pose: Pose::IDENTITY,
+            takes_any_jump: true,
+        }
+    }
+
+    /// What a metre of `ground` costs it, unless it keeps off that.
+    pub fn cost_of(&self, ground: GroundKind) -> Option<Real> {
+        let own = self.area_costs.iter().find(|own| Some(own.area) == ground.area).map_or(Some(1.0), |own| own.cost)?;
+        let wet = if ground.is_water { self.skills.swims.then_some(SWIM_COST)? } else { 1.0 };
+        Some(ground.cost * own * wet)
+    }
+
+    /// Whether it may step from one ground to another. Once it is where it should not be, it may go on to get out.
+    pub fn may_enter(&self, from: GroundKind, to: GroundKind) -> bool {
+        from == to || self.cost_of(to).is_some() || (self.cost_of(from).is_none() && from.is_water >= to.is_water)
+    }
+
+    pub fn may_pass(&self, from: GroundKind, portal: &Portal, grid: &Grid) -> bool {
+        self.may_enter(from, portal.beyond) && portal.link.as_ref().is_none_or(|link| self.can_take(link, grid))
+    }
+
+    pub fn can_take(&self, link: &Link, grid: &Grid) -> bool {
+        let (rise, length) = ((link.to - link.from).y, (link.to - link.from).xz().length());
+        let is_low_enough = self.max_drop.is_none_or(|max_drop| -rise <= max_drop);
+        let is_able = match link.kind {
+            LinkKind::Drop | LinkKind::Walk => is_low_enough,
+            LinkKind::Jump => {
+                // A game that adds a jump may know of a run-up or a launch pad.
+                let is_trusted = self.takes_any_jump || link.id.is_some();
+                is_low_enough && (is_trusted || (rise <= self.highest_jump() && length <= self.jump_reach(rise)))
+            }
+            LinkKind::Ladder => self.skills.climbs_ladders,
+            LinkKind::Mantle => self.highest_mantle().is_some_and(|highest| rise <= highest),
+            LinkKind::ClimbOut => self.skills.swims && rise <= grid.floating_depth() + self.skills.bank_height,
+            LinkKind::Game => true,
+        };
+        let is_there = |start: &&Vector| start.distance(self.mesh_pose * link.from) < grid.cell_size();
+        is_able && self.failures.iter().filter(is_there).count() < MOST_TRIES
+    }
+
+    pub fn cost_of_link(&self, link: &Link) -> Real {
+        let (length, height) = (link.from.distance(link.to), self.walker.body.height);
+        match link.kind {
+            LinkKind::Drop => length + DROP_COST * height,
+            LinkKind::Jump => length + JUMP_COST * height,
+            LinkKind::Mantle | LinkKind::ClimbOut => length + MANTLE_COST * height,
+            LinkKind::Ladder => length * LADDER_COST,
+            LinkKind::Walk | LinkKind::Game => length,
+        }
+    }
+
+    pub fn highest_jump(&self) -> Real {
+        self.walker.jump.height + STEP_AT_TOP * self.walker.ground.step_height
+    }
+
+    pub fn highest_mantle(&self) -> Option<Real> {
+        let WalkerConfig { jump, body, .. } = self.walker;
+        let reach = self.skills.ledge_reach.filter(|_| jump.height > 0.0)?;
+        Some(SAFETY * jump.height + body.height + reach)
+    }
+
+    pub fn jump_speed(&self) -> Real {
+        self.walker.air.speed_to_reach(self.walker.jump.height, self.pull)
+    }
+
+    /// How far it can jump from a standing start, to a place `rise` higher.
+    pub fn jump_reach(&self, rise: Real) -> Real {
+        if self.walker.jump.height <= 0.0 || self.pull <= 0.0 {
+            return 0.0;
+        }
+        let time = self.walker.air.time_in_air(self.pull, self.jump_speed(), -rise);
+        let acceleration = self.walker.stride.air_acceleration;
+        let speeding_up = acceleration.map_or(0.0, |acceleration| (self.speed / acceleration).min(time));
+        let top_speed = acceleration.map_or(self.speed, |acceleration| self.speed.min(acceleration * time));
+        SAFETY * top_speed * (time - 0.5 * speeding_up)
+    }
+}

@@ -1,0 +1,159 @@
+//! Deciding that a navigator needs a new path, and getting one.
+
+use rapier3d::prelude::{Pose, Real, Vector};
+
+use super::route::{PathRequest, Route};
+use super::trip::{Trip, is_settled};
+use crate::math::flatten;
+use crate::nav::link::Waypoint;
+use crate::nav::mesh::Given;
+use crate::nav::query::{PlacedMesh, length_through};
+use crate::{Controller, Senses};
+
+/// How often it looks for a short cut and checks that it is still on its way, in seconds.
+const CHECK_INTERVAL: Real = 0.12;
+/// Pushed this many radii from its segment, it must still see the next waypoint or find a new path.
+pub(super) const STRAYED: Real = 1.5;
+/// A goal that has moved by this share of the distance to it needs a new path.
+const GOAL_DRIFT: Real = 0.2;
+/// A path is found in full for this many tiles, and the next stretch is asked for with this many to go.
+const STRETCH_TILES: Real = 6.0;
+const LEAST_TILES_LEFT: Real = 2.0;
+/// A search looks at about this many polygons. It never waits for its turn for more than this many seconds.
+const USUAL_SEARCH: Real = 100.0;
+const LONGEST_WAIT: Real = 0.18;
+/// Multiples of this share, less whole numbers, spread evenly.
+const GOLDEN_SHARE: f64 = 0.618_033_988_75;
+
+impl Route {
+    /// Takes in any change to the mesh, and goes along with any move that it has made, which it returns.
+    pub(super) fn keep_up_with(&mut self, mesh: &PlacedMesh<'_>) -> Option<Pose> {
+        let request = self.request.as_mut()?;
+        if request.mesh_version != mesh.graph.version() {
+            let has_same_tiles = !request.tiles.is_empty() && mesh.has_generations(&request.tiles);
+            // Where it cannot get to, a change anywhere may have opened a way.
+            request.is_stale |= !(has_same_tiles && request.reaches_goal);
+            request.mesh_version = mesh.graph.version();
+            if !has_same_tiles {
+                // It may be another mesh, in another place.
+                request.mesh_pose = mesh.pose;
+            }
+        }
+        let change = (request.mesh_pose != mesh.pose).then(|| mesh.pose * request.mesh_pose.inverse())?;
+        self.move_by(&change);
+        self.request.as_mut()?.mesh_pose = mesh.pose;
+        Some(change)
+    }
+
+    /// Asks for a new path if it needs one, and gets it if its turn has come.
+    pub(super) fn see_to_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
+        self.next_check_in -= senses.dt();
+        self.search_in.iter_mut().for_each(|seconds| *seconds -= senses.dt());
+        if !is_settled(senses) {
+            return;
+        }
+        if self.search_in.is_none() && self.needs_path(senses, trip) {
+            self.ask_for_path(senses, trip);
+        }
+        if self.search_in.take_if(|seconds| *seconds <= 0.0).is_some() {
+            self.search(senses, trip);
+        }
+    }
+
+    fn needs_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
+        let Some(request) = self.request.as_ref().filter(|request| !request.is_stale) else { return true };
+        if self.waypoints.is_empty() || self.has_goal_moved(senses, trip) {
+            return true;
+        }
+        if self.next_check_in > 0.0 {
+            return false;
+        }
+        self.next_check_in = CHECK_INTERVAL;
+        let least_left = LEAST_TILES_LEFT * trip.placed.graph.grid.tile_size();
+        (request.rest.is_some() && self.length_from(senses.feet()) < least_left) || !self.keeps_to_path(senses, trip)
+    }
+
+    /// How far it is through its waypoints.
+    pub(super) fn length_from(&self, feet: Vector) -> Real {
+        length_through([feet].into_iter().chain(self.waypoints.iter().rev().map(|waypoint| waypoint.point)))
+    }
+
+    pub(super) fn has_goal_moved(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
+        let radius = senses.walker().config().body.radius;
+        let allowed = |request: &PathRequest| (GOAL_DRIFT * request.goal.distance(senses.feet())).max(radius);
+        self.request.as_ref().is_some_and(|request| request.goal.distance(trip.goal.point) > allowed(request))
+    }
+
+    /// Cuts out the next waypoint if it can see past that, and returns whether its path still serves.
+    fn keeps_to_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
+        let (feet, traveller) = (senses.feet(), trip.traveller(senses, &self.failures));
+        if let [.., after, Waypoint { link: None, .. }] = *self.waypoints
+            && trip.placed.has_short_cut(&traveller, feet, after.point)
+        {
+            self.waypoints.pop();
+            self.segment_start = feet;
+            return true;
+        }
+        let Some(next) = self.waypoints.last() else { return false };
+        let segment = flatten(next.point - self.segment_start, senses.up());
+        let from_start = feet - self.segment_start;
+        let share = (from_start.dot(segment) / segment.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let off = from_start - (next.point - self.segment_start) * share;
+        let body = senses.walker().config().body;
+        let has_strayed = flatten(off, senses.up()).length() > STRAYED * body.radius
+            || off.dot(senses.up()).abs() > 0.5 * body.height;
+        !(has_strayed || trip.is_stalled) || trip.placed.is_in_sight(&traveller, feet, next.point)
+    }
+
+    fn ask_for_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
+        let (feet, goal) = (senses.feet(), trip.goal.point);
+        if trip.placed.has_short_cut(&trip.traveller(senses, &self.failures), feet, goal) {
+            return self.take_path(senses, vec![Waypoint::at(goal)], request_for(trip));
+        }
+        // On the way to another place, the old path is of no use meanwhile.
+        if self.request.as_ref().is_some_and(|request| 2.0 * request.goal.distance(goal) > request.goal.distance(feet))
+        {
+            self.forget_path();
+        }
+        // A crowd that is given new goals together must not search in one tick.
+        let (index, _) = senses.walker().body().into_raw_parts();
+        let ticks = (USUAL_SEARCH / trip.config.search_steps as Real - 1.0).max(0.0);
+        let share = ((f64::from(index) + 1.0) * GOLDEN_SHARE).fract() as Real;
+        self.search_in = Some(share * (ticks * senses.dt()).min(LONGEST_WAIT));
+    }
+
+    fn search(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
+        let (goal, length) = (trip.goal, STRETCH_TILES * trip.placed.graph.grid.tile_size());
+        let traveller = trip.traveller(senses, &self.failures);
+        // With no mesh anywhere near, all that it can do is head straight there.
+        let start = trip.placed.locate(senses.feet(), Given::AtFeet);
+        let Some(mut stretch) = start.and_then(|start| trip.placed.stretch(&traveller, start, goal.point, length))
+        else {
+            return self.take_path(senses, vec![Waypoint::at(goal.point)], request_for(trip));
+        };
+        let reaches_goal = stretch.reaches_goal || stretch.destination.distance(goal.point) <= goal.distance;
+        stretch.waypoints.reverse();
+        let request = PathRequest { reaches_goal, rest: stretch.rest, tiles: stretch.tiles, ..request_for(trip) };
+        self.take_path(senses, stretch.waypoints, request);
+        self.next_check_in = 0.0;
+    }
+
+    fn take_path(&mut self, senses: &Senses<'_>, waypoints: Vec<Waypoint>, request: PathRequest) {
+        (self.waypoints, self.request) = (waypoints, Some(request));
+        self.segment_start = senses.feet();
+        self.next_check_in = CHECK_INTERVAL;
+    }
+}
+
+/// For a path that goes straight to the goal.
+fn request_for(trip: &Trip<'_>) -> PathRequest {
+    PathRequest {
+        goal: trip.goal.point,
+        reaches_goal: true,
+        rest: None,
+        tiles: Vec::new(),
+        mesh_version: trip.placed.graph.version(),
+        mesh_pose: trip.placed.pose,
+        is_stale: false,
+    }
+}

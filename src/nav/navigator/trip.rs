@@ -1,0 +1,78 @@
+//! What following a path goes by in one tick: the mesh that suits the walker, and what the walker can do.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::NavigatorConfig;
+use super::task::Goal;
+use crate::nav::area::AreaCost;
+use crate::nav::mesh::{Given, Traveller};
+use crate::nav::query::PlacedMesh;
+use crate::{Error, NavMesh, Senses, Skills, WalkerState};
+
+/// A walker fits a mesh that is for one this many times its size.
+const FIT: Real = 0.99;
+
+#[derive(Clone, Copy)]
+pub(super) struct Trip<'a> {
+    pub mesh: &'a NavMesh,
+    pub placed: PlacedMesh<'a>,
+    pub goal: &'a Goal,
+    pub config: &'a NavigatorConfig,
+    pub area_costs: &'a [AreaCost],
+    pub top_speed: Real,
+    pub is_stalled: bool,
+}
+
+impl<'a> Trip<'a> {
+    pub fn traveller(&self, senses: &Senses<'a>, failures: &'a [Vector]) -> Traveller<'a> {
+        let skills = senses.skills();
+        Traveller {
+            walker: senses.walker().config(),
+            speed: self.top_speed,
+            pull: -senses.gravity().dot(senses.up()),
+            skills: Skills { climbs_ladders: skills.climbs_ladders && self.config.climbs_ladders, ..skills },
+            max_drop: self.config.max_drop,
+            area_costs: self.area_costs,
+            failures,
+            mesh_pose: self.placed.pose,
+            takes_any_jump: false,
+        }
+    }
+}
+
+/// Whether it is somewhere that a path can start from.
+pub(super) fn is_settled(senses: &Senses<'_>) -> bool {
+    senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming
+}
+
+/// The smallest of the view's meshes that the walker fits. One that rides a body comes first while the walker is on that.
+pub(super) fn mesh_for<'a>(senses: &Senses<'a>) -> Result<Option<(&'a NavMesh, PlacedMesh<'a>)>, Error> {
+    let (view, body) = (senses.view(), senses.walker().config().body);
+    let place = |mesh: &'a NavMesh| Ok((mesh, PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(view)? }));
+    let fits = |mesh: &&NavMesh| {
+        mesh.config().body.radius >= FIT * body.radius && mesh.config().body.height >= FIT * body.height
+    };
+    let fitting = view.nav_meshes().iter().filter(fits);
+    if fitting.clone().next().is_none() && !view.nav_meshes().is_empty() {
+        return Err(Error::NoMeshFits { radius: body.radius, height: body.height });
+    }
+    let distance_to = |mesh: &'a NavMesh| {
+        let placed = place(mesh).ok().map(|(_, placed): (_, PlacedMesh)| placed);
+        let nearest = placed.and_then(|placed| Some(placed.pose * placed.locate(senses.feet(), Given::AtFeet)?.1));
+        nearest.map_or(Real::INFINITY, |nearest| nearest.distance(senses.feet()))
+    };
+    let ground = senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider));
+    let underfoot = ground.and_then(|ground| ground.parent());
+    let is_on_land = ground.is_some() && underfoot.and_then(|it| view.bodies().get(it)).is_none_or(|it| it.is_fixed());
+    // In the air, afloat or on cargo, it is aboard if the deck is nearer than the land.
+    let is_aboard = |deck: &'a NavMesh| {
+        let to_land =
+            || fitting.clone().filter(|it| it.body().is_none()).map(distance_to).fold(Real::INFINITY, Real::min);
+        deck.body() == underfoot || (!is_on_land && distance_to(deck) < to_land())
+    };
+    let usable = fitting.clone().filter(|mesh| mesh.body().is_none() || is_aboard(mesh));
+    let rank = |mesh: &&NavMesh| {
+        (mesh.body().is_none(), mesh.config().body.radius.to_bits(), mesh.config().body.height.to_bits())
+    };
+    usable.min_by_key(rank).map(place).transpose()
+}

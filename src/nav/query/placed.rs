@@ -1,0 +1,109 @@
+//! A mesh at its place in the world, as one traveller sees it. Points are in the world.
+
+use rapier3d::prelude::{Pose, Real, Vector};
+
+use super::funnel::waypoints_through;
+use crate::check::is_sane;
+use crate::nav::link::{Link, Waypoint};
+use crate::nav::mesh::{Given, Graph, Place, Traveller};
+
+/// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
+const STRAY_REACHES: [Real; 2] = [0.3, 2.0];
+/// No short cut is looked for across more polygons than this.
+const MOST_IN_SHORT_CUT: usize = 48;
+
+#[derive(Clone, Copy)]
+pub(in crate::nav) struct PlacedMesh<'a> {
+    pub graph: &'a Graph,
+    /// From the mesh's frame to the world's.
+    pub pose: Pose,
+}
+
+/// The first stretch of the way to a goal.
+pub(in crate::nav) struct Stretch {
+    /// From the start on.
+    pub waypoints: Vec<Waypoint>,
+    /// The tiles that it crosses, with their generations.
+    pub tiles: Vec<([i32; 2], u32)>,
+    /// About how long the rest of the way is, unless there is none.
+    pub rest: Option<Real>,
+    /// The goal, or else as near to that as the traveller can get.
+    pub destination: Vector,
+    pub reaches_goal: bool,
+}
+
+pub(in crate::nav) fn length_through(points: impl IntoIterator<Item = Vector>) -> Real {
+    let mut last = None;
+    points.into_iter().filter_map(|point| Some(last.replace(point)?.distance(point))).sum()
+}
+
+impl PlacedMesh<'_> {
+    pub fn in_mesh(&self, point: Vector) -> Option<Vector> {
+        Some(point).filter(|point| is_sane(*point)).map(|point| self.pose.inverse_transform_point(point))
+    }
+
+    /// The nearest polygon, and its nearest point in the mesh's frame.
+    pub fn locate(&self, point: Vector, given: Given) -> Option<Place> {
+        let point = self.in_mesh(point)?;
+        let further = |tiles: Real| self.graph.nearest(point, given, tiles * self.graph.grid.tile_size());
+        self.graph.beside(point, given).or_else(|| STRAY_REACHES.into_iter().find_map(further))
+    }
+
+    /// The polygon that `feet` are on, or in the margin of.
+    pub fn under(&self, feet: Vector) -> Option<Place> {
+        self.graph.beside(self.in_mesh(feet)?, Given::AtFeet)
+    }
+
+    pub fn has_generations(&self, tiles: &[([i32; 2], u32)]) -> bool {
+        tiles.iter().all(|(key, generation)| self.generation_of(*key) == Some(*generation))
+    }
+
+    fn generation_of(&self, key: [i32; 2]) -> Option<u32> {
+        self.graph.generation_of(key).map(|generation| (generation >> 32) as u32)
+    }
+
+    pub fn can_take(&self, traveller: &Traveller<'_>, link: &Link) -> bool {
+        traveller.can_take(&link.moved_by(&self.pose.inverse()), &self.graph.grid)
+    }
+
+    pub fn is_in_sight(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> bool {
+        self.highest_cost_between(traveller, from, to).is_some()
+    }
+
+    /// Whether the straight way is open, and over ground that costs no more than its length.
+    pub fn has_short_cut(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> bool {
+        self.highest_cost_between(traveller, from, to) == Some(1.0)
+    }
+
+    fn highest_cost_between(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> Option<Real> {
+        let (start, to) = (self.under(from)?, self.in_mesh(to)?);
+        let cost_of = |ground| traveller.cost_of(ground).unwrap_or(Real::MAX);
+        let mut highest = cost_of(self.graph.polygon(start.0).1.ground);
+        let end = self.graph.walk_straight(start, to, MOST_IN_SHORT_CUT, |here, there| {
+            highest = highest.max(cost_of(there));
+            traveller.may_enter(here, there)
+        });
+        end.is_ok_and(|surface| self.graph.is_standing_on(to, surface)).then_some(highest)
+    }
+
+    /// The cheapest way, in full for about `length` metres.
+    pub fn stretch(&self, traveller: &Traveller<'_>, start: Place, to: Vector, length: Real) -> Option<Stretch> {
+        let corridor = self.graph.corridor(start, self.in_mesh(to)?, traveller, length);
+        let waypoints = waypoints_through(start.1, &corridor.portals, corridor.end);
+        let rest = (!corridor.rest.is_empty()).then(|| {
+            length_through(
+                waypoints_through(corridor.end, &corridor.rest, corridor.destination).iter().map(|it| it.point),
+            )
+        });
+        let mut keys: Vec<_> = corridor.portals.iter().map(|portal| portal.to.tile).chain([start.0.tile]).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        Some(Stretch {
+            waypoints: waypoints.into_iter().map(|waypoint| waypoint.moved_by(&self.pose)).collect(),
+            tiles: keys.into_iter().filter_map(|key| Some((key, self.generation_of(key)?))).collect(),
+            rest,
+            destination: self.pose * corridor.destination,
+            reaches_goal: corridor.reaches_goal,
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Navigators of different kinds on one mesh, and meshes of different kinds in one view.
+
+use super::party::Party;
+use crate::rig::*;
+
+/// Two platforms, with a gap of 2.4 m between them and a bridge far to one side.
+fn gap_and_bridge(rate: Real) -> Party {
+    let blocks = [
+        block([-3.0, -9.0, 0.0], [15.0, 0.0, 4.0]),
+        block([-3.0, -9.0, -6.4], [15.0, 0.0, -2.4]),
+        block([13.0, -1.0, -2.4], [15.0, 0.0, 0.0]),
+    ];
+    Party::among(rate, &blocks).baked()
+}
+
+/// Returns the furthest that it went along x.
+fn crosses(party: &mut Party) -> Real {
+    let mut furthest: Real = 0.0;
+    party.watch_until_all(Status::Done, 25.0, |party| {
+        assert!(party.feet(0).y > -0.1);
+        furthest = furthest.max(party.feet(0).x);
+    });
+    furthest
+}
+
+#[test]
+fn each_takes_only_the_jumps_that_it_can_make_as_it_is_now() {
+    type Change = fn(&mut Walker);
+    let changes: [(Change, bool); 4] = [
+        (|_| (), true),
+        (|walker| walker.set_speed_scale(0.4), false),
+        (|walker| walker.set_config(walker.config().with_speed(2.0)).unwrap(), false),
+        (|walker| walker.set_config(walker.config().with_jump_height(0.3)).unwrap(), false),
+    ];
+    at_each_rate_for(pairs(&changes, &[0.0, 0.3]), |rate, ((change, jumps), change_at)| {
+        let mut party = gap_and_bridge(rate);
+        party.add(Vector::Z * 3.5).go_to(Vector::Z * -5.0);
+        party.run(change_at);
+        change(&mut party.npcs[0].walker);
+        assert_eq!(crosses(&mut party) < 5.0, jumps);
+    });
+}
+
+#[test]
+fn only_one_that_can_mantle_plans_on_a_high_ledge() {
+    at_each_rate_for(pairs(&[1.8, 2.4, 3.0], &[false, true]), |rate, (height, mantles)| {
+        let blocks = [block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]), block([-4.0, 0.0, -4.0], [4.0, height, 0.0])];
+        let mut party = Party::among(rate, &blocks).baked();
+        party.add(Vector::Z * 3.0).go_to(v(0.0, height, -2.0));
+        party.npcs[0].abilities.3 = mantles.then(LedgeGrab::default);
+        party.until_all(if mantles { Status::Done } else { Status::Unreachable }, 5.0);
+    });
+}
+
+#[test]
+fn an_area_costs_each_navigator_what_that_says() {
+    const LAWN: u8 = 3;
+    for (cost, goes_round) in [(Some(1.0), false), (Some(1.2), false), (Some(20.0), true), (None, true)] {
+        let mut party = Party::among(60.0, &[block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])]).baked();
+        party.meshes[0]
+            .set_area(&View::from(&party.world), Aabb::new(v(-9.0, -1.0, -2.0), v(6.0, 1.0, 2.0)), LAWN)
+            .unwrap();
+        party.add(Vector::Z * 5.0).set_area_cost(LAWN, cost).unwrap();
+        party.navigator(0).stop();
+        party.navigator(0).go_to(Vector::Z * -5.0);
+        assert_eq!(crosses(&mut party) > 5.5, goes_round, "at {cost:?}");
+        party.navigator(0).go_to(Vector::ZERO);
+        party.until_all(if cost.is_some() { Status::Done } else { Status::Unreachable }, 5.0);
+        assert_names(party.navigator(0).set_area_cost(LAWN, 0.5), "cost");
+    }
+}
+
+#[test]
+fn each_size_takes_its_own_mesh_and_one_that_fits_none_is_told() {
+    let wall = |from, to| block([from, 0.0, -0.2], [to, 6.0, 0.2]);
+    let blocks = [block([-4.0, -1.0, -6.0], [14.0, 0.0, 6.0]), wall(-4.0, -0.5), wall(0.5, 8.0), wall(11.0, 14.0)];
+    for (scale, goes_round) in [(1.0, false), (1.9, true)] {
+        let mut party = Party::among(60.0, &blocks).baked();
+        party.meshes.insert(0, NavMesh::bake(&View::from(&party.world), &party.config.scaled(2.0)).unwrap());
+        party.config = party.config.scaled(scale);
+        party.add(Vector::Z * 4.0).go_to(Vector::Z * -4.0);
+        assert_eq!(crosses(&mut party) > 8.0, goes_round);
+    }
+    let mut party = Party::among(60.0, &blocks).baked();
+    party.config = party.config.scaled(2.0);
+    party.add(Vector::Z * 4.0).go_to(Vector::Z * -4.0);
+    assert!(matches!(party.try_tick()[..], [(0, Error::NoMeshFits { .. })]));
+}
+
+#[test]
+fn on_a_deck_under_way_it_goes_round_a_cabin_and_over_a_gap() {
+    at_each_rate(|rate| {
+        let mut party = Party::among(rate, &[block([-9.0, -20.0, -9.0], [9.0, -19.0, 9.0])]).baked();
+        let ship = party.world.insert_body(RigidBodyBuilder::kinematic_velocity_based().rotation(Vector::Y));
+        for part in [
+            block([-4.0, -1.0, -6.0], [4.0, 0.0, 8.0]),
+            block([-2.0, 0.0, -2.0], [4.0, 4.0, 2.0]),
+            block([-4.0, -1.0, -12.0], [4.0, 0.0, -7.5]),
+        ] {
+            party.world.insert_collider(cuboid_of(part), Some(ship));
+        }
+        party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ship).unwrap());
+        let (start, goal) = (party.world.bodies[ship].position() * v(2.0, 0.0, 6.0), v(2.0, 0.0, -10.0));
+        party.add(start);
+        party.run(0.2);
+        party.world.bodies[ship].set_vels(RigidBodyVelocity::new(v(6.0, 0.0, 3.0), Vector::Y * 0.1), true);
+        party.run(0.2);
+        party.navigator(0).go_to(Target::OnBody(ship, goal));
+        party.watch_until_all(Status::Done, 7.0, |party| assert!(party.feet(0).y > -0.1));
+
+        party.meshes[1].follow_body(&View::from(&party.world)).unwrap();
+        assert_at(party.meshes[1].nearest_point(party.feet(0)).unwrap(), party.feet(0), 0.02);
+        assert_eq!(party.meshes[1].rebake(&View::from(&party.world)).unwrap(), 0);
+    });
+}

@@ -152,9 +152,13 @@ impl Stage {
 
     /// Updates some controllers. One that fails does something safe instead, so play goes on.
     pub fn drive(&mut self, controllers: impl IntoIterator<Item = impl Controller>) {
-        if let Some((_, error)) = update_all(&mut self.world, controllers).pop() {
-            self.fault = Some(error);
-        }
+        let errors = update_all(&mut self.world, controllers);
+        self.note_faults(errors.into_iter().map(|(_, error)| error));
+    }
+
+    /// Keeps the last of `errors`, to show the player.
+    pub fn note_faults(&mut self, errors: impl IntoIterator<Item = Error>) {
+        self.fault = errors.into_iter().last().or(self.fault.take());
     }
 
     pub fn record_poses(&mut self) {

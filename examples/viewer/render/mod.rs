@@ -38,11 +38,10 @@ impl Renderer {
         let mut root = SceneNode3d::empty();
         let fill_light = sky::install(&stage.sky, window, &mut root);
         add_model(&mut root, &stage.scenery);
-        let troupes = stage.troupes.iter().map(|troupe| add_model(&mut root, &troupe.model)).collect();
         let overlay = SceneNode2d::convex_polygon(Painter::UNIT_TRIANGLE.to_vec(), Vec2::ONE);
         let puppet = game.player.puppet.as_ref().map(|puppet| PuppetNodes::new(&mut root, puppet));
         let level = stage.level.as_ref().map(|art| LevelNodes::new(&mut root, art));
-        Self { figure: Figure::new(&mut root), puppet, level, root, fill_light, troupes, overlay }
+        Self { figure: Figure::new(&mut root), puppet, level, root, fill_light, troupes: Vec::new(), overlay }
     }
 
     /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
@@ -78,6 +77,8 @@ impl Renderer {
             nodes.show(feet, puppet, is_seen);
         }
 
+        let newcomers = &game.stage.troupes[self.troupes.len()..];
+        self.troupes.extend(newcomers.iter().map(|troupe| add_model(&mut self.root, &troupe.model)));
         for (troupe, nodes) in game.stage.troupes.iter().zip(&mut self.troupes) {
             let in_play = troupe.members.iter().filter(|member| game.stage.world.bodies[member.body].is_enabled());
             let instances: Vec<_> = in_play.map(|member| instance(member, game.tick_fraction)).collect();

@@ -8,10 +8,21 @@ use crate::player::Player;
 use crate::stage::Stage;
 use fastrand::Rng;
 use footwork::{
-    Character, Controller, Error, LinkKind, NavMesh, Navigator, Physics, Status, View, Walker, WalkerConfig, update_all,
+    Character, Controller, Error, LinkKind, NavBake, NavMesh, Navigator, Physics, Status, Surface, Swim, View, Walker,
+    WalkerConfig, update_all,
 };
 use rapier3d::prelude::*;
 
+/// The user data of a collider that is water.
+pub const WATER: u128 = 1;
+/// The area of the mesh that they keep off.
+const FORBIDDEN: u8 = 1;
+/// One in this many of them can swim.
+const ONE_SWIMMER_IN: usize = 3;
+/// Their errands are within this many metres of the player's start.
+const RANGE: f32 = 150.0;
+/// This share of errands are to an attraction.
+const ATTRACTION_SHARE: f32 = 0.05;
 /// Their walking speeds are from this to twice this, in m/s.
 const SLOWEST: f32 = 1.6;
 /// How long a call holds them, in seconds.
@@ -30,33 +41,57 @@ const HINT: [&str; 2] = [
 ];
 
 pub struct Folk {
-    mesh: NavMesh,
-    npcs: Vec<Character<Navigator>>,
+    pub mesh: NavMesh,
+    pub npcs: Vec<Character<(Navigator, Option<Swim>)>>,
+    /// Places that they visit more often than others.
+    pub attractions: Vec<Vector>,
     places: Vec<Vector>,
     random: Rng,
     /// Where they have been called to, and for how much longer.
     call: Option<(Vector, f32)>,
 }
 
+pub fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
+    if collider.user_data == WATER { Surface::water() } else { Surface::default() }
+}
+
+fn view_of(stage: &Stage) -> View<'_> {
+    View::from(&stage.world).with_surfaces(&surface_of)
+}
+
+/// Starts on a mesh of what is on the stage.
+pub fn begin_bake(stage: &Stage) -> Result<NavBake, Error> {
+    let mut config = WalkerConfig::default();
+    config.stride.speed = SLOWEST;
+    NavMesh::begin_bake(&view_of(stage), &config)
+}
+
 impl Folk {
-    /// Bakes what is on the stage, and adds `count` walkers, or as many as fit, where they can reach the player.
-    pub fn new(stage: &mut Stage, count: usize) -> Result<Self, Error> {
-        let mut config = WalkerConfig::default();
-        config.stride.speed = SLOWEST;
-        let mesh = NavMesh::bake(&View::from(&stage.world), &config)?;
+    /// Adds `count` walkers, or as many as fit, where they can reach the player.
+    pub fn new(stage: &mut Stage, mesh: NavMesh, count: usize) -> Result<Self, Error> {
+        let mut config = *mesh.config();
         let mut random = Rng::with_seed(1);
         let places = places_joined_to(&mesh, stage.start.feet, PLACES_EACH * count, &mut random);
         let mut npcs = Vec::new();
-        for feet in places.iter().take(count) {
+        for (index, feet) in places.iter().take(count).enumerate() {
             config.stride.speed = SLOWEST * (1.0 + random.f32());
-            npcs.push(Character::new(Walker::spawn(&mut stage.world, *feet, config)?, Navigator::default()));
+            let mut navigator = Navigator::default();
+            navigator.set_area_cost(FORBIDDEN, None)?;
+            let swim = index.is_multiple_of(ONE_SWIMMER_IN).then(Swim::default);
+            npcs.push(Character::new(Walker::spawn(&mut stage.world, *feet, config)?, (navigator, swim)));
         }
         stage.show(walker_model(), npcs.iter().enumerate().map(|(index, npc)| (npc.body(), bright(index))));
-        Ok(Self { mesh, npcs, places, random, call: None })
+        Ok(Self { mesh, npcs, attractions: Vec::new(), places, random, call: None })
     }
 
     pub fn rebake(&mut self, stage: &mut Stage) {
-        stage.fault = self.mesh.rebake(&View::from(&stage.world)).err().or(stage.fault.take());
+        let rebaked = self.mesh.rebake(&view_of(stage));
+        stage.note_faults(rebaked.err());
+    }
+
+    /// Keeps them off the ground in `region`.
+    pub fn forbid(&mut self, stage: &Stage, region: Aabb) -> Result<(), Error> {
+        self.mesh.set_area(&view_of(stage), region, FORBIDDEN)
     }
 }
 
@@ -64,15 +99,20 @@ impl Scene for Folk {
     fn update(&mut self, stage: &mut Stage, _: &mut Player) {
         let dt = stage.world.integration_parameters.dt;
         self.call = self.call.map(|(spot, seconds)| (spot, seconds - dt)).filter(|(_, seconds)| *seconds > 0.0);
-        for npc in &mut self.npcs {
-            if let Some((spot, _)) = self.call {
-                npc.abilities.go_to(spot);
-            } else if npc.abilities.status() != Status::Running {
-                npc.abilities.go_to(self.places[self.random.usize(..self.places.len())]);
+        for (navigator, _) in self.npcs.iter_mut().map(|npc| &mut npc.abilities) {
+            match (navigator.status(), self.call) {
+                (Status::Waiting, _) | (Status::Running, None) => {}
+                (_, Some((spot, _))) => navigator.go_to(spot),
+                (_, None) => {
+                    let is_attracted = !self.attractions.is_empty() && self.random.f32() < ATTRACTION_SHARE;
+                    let choices = if is_attracted { &self.attractions } else { &self.places };
+                    navigator.go_to(choices[self.random.usize(..choices.len())]);
+                }
             }
         }
-        let errors = update_all(&mut Physics::from(&mut stage.world).with_nav_mesh(&self.mesh), &mut self.npcs);
-        stage.fault = errors.into_iter().map(|(_, error)| error).next().or(stage.fault.take());
+        let mut physics = Physics::from(&mut stage.world).with_nav_mesh(&self.mesh).with_surfaces(&surface_of);
+        let errors = update_all(&mut physics, &mut self.npcs);
+        stage.note_faults(errors.into_iter().map(|(_, error)| error));
     }
 
     /// Calls them to just ahead of the player, or lets them go if they have been called.
@@ -93,20 +133,10 @@ impl Scene for Folk {
     }
 
     fn sketch_debug_lines(&self, world: &PhysicsWorld, sketch: &mut Sketch) {
-        for corners in self.mesh.polygons() {
-            for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                sketch.line(from + LIFT, to + LIFT, SEA, 1.5);
-            }
-        }
-        for link in self.mesh.links() {
-            let colour = if link.kind == LinkKind::Drop { CORAL } else { VIOLET };
-            let bend = link.from.midpoint(link.to).with_y(link.from.y.max(link.to.y) + 0.5);
-            sketch.line(link.from + LIFT, bend, colour, 2.5);
-            sketch.line(bend, link.to + LIFT, colour, 2.5);
-        }
+        sketch_mesh(&self.mesh, sketch);
         for npc in &self.npcs {
             let mut from = world.bodies[npc.body()].translation();
-            for corner in npc.abilities.path() {
+            for corner in npc.abilities.0.path() {
                 sketch.line(from + 2.0 * LIFT, corner.point + 2.0 * LIFT, WHITE, 1.0);
                 from = corner.point;
             }
@@ -118,18 +148,33 @@ impl Scene for Folk {
     }
 
     fn readings(&self) -> Vec<(&'static str, String)> {
-        let on_the_way = self.npcs.iter().filter(|npc| npc.abilities.status() == Status::Running).count();
+        let on_the_way = self.npcs.iter().filter(|npc| npc.abilities.0.status() == Status::Running).count();
         vec![("Walkers", self.npcs.len().to_string()), ("On the way", on_the_way.to_string())]
+    }
+}
+
+pub fn sketch_mesh(mesh: &NavMesh, sketch: &mut Sketch) {
+    for corners in mesh.polygons() {
+        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            sketch.line(from + LIFT, to + LIFT, SEA, 1.5);
+        }
+    }
+    for link in mesh.links() {
+        let colour = if link.kind == LinkKind::Drop { CORAL } else { VIOLET };
+        let bend = link.from.midpoint(link.to).with_y(link.from.y.max(link.to.y) + 0.5);
+        sketch.line(link.from + LIFT, bend, colour, 2.5);
+        sketch.line(bend, link.to + LIFT, colour, 2.5);
     }
 }
 
 /// Up to `count` places, spread evenly, that can be walked to from `start`.
 fn places_joined_to(mesh: &NavMesh, start: Vector, count: usize, random: &mut Rng) -> Vec<Vector> {
+    let is_in_range = |corners: &[Vector; 3]| corners.iter().any(|corner| corner.distance(start) < RANGE);
     let is_joined = |[a, b, c]: &[Vector; 3]| {
         let path = mesh.path(start, (a + b + c) / 3.0);
         path.is_some_and(|path| path.reaches_goal && path.corners.iter().all(|corner| corner.link.is_none()))
     };
-    let triangles: Vec<_> = mesh.triangles().filter(is_joined).collect();
+    let triangles: Vec<_> = mesh.triangles().filter(is_in_range).filter(is_joined).collect();
     let mut total = 0.0;
     let add_area = |[a, b, c]: &[Vector; 3]| {
         total += Triangle::new(*a, *b, *c).area();

@@ -27,8 +27,13 @@ pub fn ground(stage: &mut Stage, half_width: f32, colour: Colour) {
     };
     stage.scenery.add(layer(0.0, 0.0, 0.5), Tiled.of(colour));
     stage.scenery.add(layer(0.3, -0.3, 0.7), Matt.of(CREAM));
+    underside(stage, half_width, -0.9);
+}
+
+/// The earth that hangs under an island, from the height `top`.
+pub fn underside(stage: &mut Stage, half_width: f32, top: f32) {
     let root = Mesh::spike(1.38 * half_width, -0.7 * half_width, 4).turned(Vector::Y * TAU / 8.0);
-    stage.scenery.add(root.at(Vector::NEG_Y * 0.9), Matt.of(EARTH));
+    stage.scenery.add(root.at(Vector::Y * top), Matt.of(EARTH));
 }
 
 /// Trees near the edges of the ground, and clouds and islets beyond them.

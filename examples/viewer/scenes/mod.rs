@@ -1,5 +1,6 @@
 //! The scenes, and the order they come in. Each builds its stage and then drives what moves on it.
 
+mod baking;
 mod course;
 mod crowd;
 mod flying;

@@ -1,6 +1,6 @@
 //! The scene for `--level`.
 
-use super::folk::Folk;
+use super::baking::Baking;
 use super::{Built, Scene, island};
 use crate::art::Finish::Tiled;
 use crate::art::palette::{MIST, SAND};
@@ -47,6 +47,6 @@ pub fn build(stage: &mut Stage, level: &Level, walkers: usize) -> Built {
     Ok(if walkers == 0 {
         Box::new(OwnLevel { has_own_look: level.look.is_some() })
     } else {
-        Box::new(Folk::new(stage, walkers)?)
+        Box::new(Baking::begin(stage, walkers)?)
     })
 }

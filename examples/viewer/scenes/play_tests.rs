@@ -285,6 +285,30 @@ fn in_first_person_the_camera_is_at_the_eye_and_the_player_faces_its_way() {
 }
 
 #[test]
+fn townsfolk_swim_ride_the_lift_and_pass_the_locked_door_while_the_crew_walk_the_ferry() {
+    let mut game = start("town");
+    let (mut has_swum, mut has_ridden, mut has_entered) = (false, false, false);
+    let mut crew_range = [f32::MAX, f32::MIN];
+    for _ in 0..240 {
+        play(&mut game, 0.5, &Input::default());
+        let Stage { world, troupes, .. } = &game.stage;
+        let [.., ferry, crew, folk] = &troupes[..] else { panic!("the town has a ferry, a crew and folk") };
+        for feet in folk.members.iter().map(|one| world.bodies[one.body].translation()) {
+            let is_within_tower = (feet - Vector::new(-8.0, feet.y, -3.0)).abs().max_element() < 1.8;
+            has_swum |= feet.y < -1.0;
+            has_ridden |= is_within_tower && feet.y > 4.0;
+            has_entered |= is_within_tower && feet.y < 1.0;
+        }
+        let hand = world.bodies[crew.members[0].body].translation() - world.bodies[ferry.members[0].body].translation();
+        assert!((hand.y - 0.6).abs() < 0.1, "{hand}");
+        crew_range = [crew_range[0].min(hand.x), crew_range[1].max(hand.x)];
+    }
+    assert_eq!([has_swum, has_ridden, has_entered], [true; 3]);
+    assert!(crew_range[0] < -2.5 && crew_range[1] > 2.5, "{crew_range:?}");
+    assert!(game.stage.fault.is_none());
+}
+
+#[test]
 fn the_townsfolk_come_from_everywhere_when_they_are_called() {
     let mut game = start("town");
     play(&mut game, 5.0, &Input::default());

@@ -1,20 +1,24 @@
-//! Streets, a terrace, a canal with bridges and a walled garden, and the folk who go about them.
+//! Streets, a terrace, a canal, a tower and a walled garden, and the folk who go about them.
 
-use super::folk::Folk;
+mod canal;
+mod ferry;
+mod passage;
+mod tower;
+
+use super::folk::{self, Folk};
 use super::{Scene, island};
 use crate::art::Finish::{Glossy, Matt, Tiled};
-use crate::art::palette::{BLUE, CORAL, CREAM, GRASS, INK, MIST, PINK, SAND, SEA, WOOD, bright};
+use crate::art::palette::{BLUE, CREAM, GRASS, INK, MIST, PINK, WOOD, bright};
 use crate::art::{Mesh, Sketch};
 use crate::camera::Framing;
 use crate::player::Player;
 use crate::stage::{Solid, Stage};
-use footwork::Error;
+use ferry::Ferry;
+use footwork::{Controller, Error, Physics};
+use passage::Passage;
 use rapier3d::prelude::*;
 
-const HALF_WIDTH: f32 = 34.0;
-/// The middle of the canal, along z, and half its width.
-const CANAL: f32 = -12.0;
-const HALF_CANAL: f32 = 2.5;
+const HALF_WIDTH: f32 = 42.0;
 const RISER: f32 = 0.2;
 const TREAD: f32 = 0.4;
 /// The middle of the garden's door when it is shut, how far it rises, and how long it stays either way, in seconds.
@@ -24,6 +28,8 @@ const DOOR_TIME: f32 = 12.0;
 
 pub struct Town {
     folk: Folk,
+    ferry: Ferry,
+    passages: [Passage; 2],
     door: RigidBodyHandle,
     is_door_open: bool,
     door_moves_in: f32,
@@ -32,14 +38,18 @@ pub struct Town {
 pub fn build(stage: &mut Stage, walkers: usize) -> Result<Town, Error> {
     stage.framing = Framing { pitch: 0.5, distance: 17.0 };
     stage.start.feet = Vector::Z * 6.0;
-    island::ground(stage, HALF_WIDTH + 8.0, SAND);
-    island::countryside(stage, HALF_WIDTH + 8.0);
-    add_canal(stage);
+    island::countryside(stage, HALF_WIDTH);
+    canal::build(stage);
+    let tower = tower::build(stage);
     add_terrace(stage);
     let door = add_garden(stage);
     let plots = [-27.0, -13.0, 13.0, 27.0].into_iter().flat_map(|x| [[x, -24.0], [x, 18.0]]);
     plots.chain([[0.0, -30.0], [28.0, 2.0]]).enumerate().for_each(|(index, plot)| add_house(stage, plot, index));
-    Ok(Town { folk: Folk::new(stage, walkers)?, door, is_door_open: true, door_moves_in: DOOR_TIME })
+    let ferry = Ferry::build(stage)?;
+    let mesh = folk::begin_bake(stage)?.finish()?;
+    let mut folk = Folk::new(stage, mesh, walkers)?;
+    let passages = tower::connect(stage, &mut folk, tower)?;
+    Ok(Town { folk, ferry, passages, door, is_door_open: true, door_moves_in: DOOR_TIME })
 }
 
 fn add_house(stage: &mut Stage, [x, z]: [f32; 2], index: usize) {
@@ -53,27 +63,6 @@ fn add_house(stage: &mut Stage, [x, z]: [f32; 2], index: usize) {
             .with_trim(Mesh::rounded_box([8.1, 1.3, 1.0], 0.04).at([0.0, sill, along]), Glossy.of(INK));
     }
     stage.fix(house, [x, height / 2.0, z]);
-}
-
-/// Its parapets are too high to jump, so the bridges are the only way over.
-fn add_canal(stage: &mut Stage) {
-    let length = 2.0 * (HALF_WIDTH + 8.0);
-    let (parapet, deck) = (1.4, 8);
-    stage.scenery.add(Mesh::rounded_box([length, 1.0, 2.0 * HALF_CANAL], 0.02).at([0.0, 0.5, CANAL]), Glossy.of(SEA));
-    for side in [-1.0, 1.0] {
-        let bank = CANAL + side * HALF_CANAL;
-        stage.fix(Solid::block([length, parapet, 0.3], Matt.of(MIST)), [0.0, parapet / 2.0, bank]);
-        for x in [-20.0, 0.0, 20.0] {
-            add_stairs(stage, Vector::new(x, 0.0, bank), Vector::Z * side, deck, 5.0);
-        }
-    }
-    for x in [-20.0, 0.0, 20.0] {
-        let top = RISER * deck as f32;
-        stage.fix(Solid::block([5.0, 0.2, 2.0 * HALF_CANAL], Tiled.of(WOOD)), [x, top - 0.1, CANAL]);
-        for side in [-2.4, 2.4] {
-            stage.fix(Solid::block([0.2, 1.0, 2.0 * HALF_CANAL], Matt.of(CORAL)), [x + side, top + 0.5, CANAL]);
-        }
-    }
 }
 
 /// Stairs whose top step starts over `head`, and which go down along `outwards`.
@@ -126,7 +115,15 @@ impl Scene for Town {
             stage.teleport(self.door, Pose::from_translation(DOOR + Vector::Y * rise));
             self.folk.rebake(stage);
         }
+        self.passages.iter_mut().for_each(|passage| passage.update(stage, &mut self.folk));
+        self.ferry.update(stage);
         self.folk.update(stage, player);
+    }
+
+    fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+        player.hero.update(&mut Physics::from(&mut *world).with_surfaces(&folk::surface_of))?;
+        world.step();
+        Ok(())
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {
@@ -143,6 +140,7 @@ impl Scene for Town {
 
     fn sketch_debug_lines(&self, world: &PhysicsWorld, sketch: &mut Sketch) {
         self.folk.sketch_debug_lines(world, sketch);
+        self.ferry.sketch_debug_lines(sketch);
     }
 
     fn hint(&self) -> Option<[&'static str; 2]> {

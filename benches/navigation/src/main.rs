@@ -1,7 +1,12 @@
 //! What it costs for a thousand navigators to cross a town, against a script and against landmass.
 //!
 //! `cargo run --release --manifest-path benches/navigation/Cargo.toml --target-dir target`
+//!
+//! With the word `baking`, it times baking and changes to a mesh instead.
 
+mod baking;
+mod houses;
+mod median;
 mod peer;
 
 use std::time::{Duration, Instant};
@@ -11,13 +16,14 @@ use footwork::{
     Ability, Character, Controller, Error, Movement, NavMesh, Navigator, Physics, Senses, Status, View, Walker,
     WalkerConfig, update_all,
 };
+use houses::{PITCH, houses};
+use median::median;
 use peer::Peer;
 use rapier3d::prelude::*;
 
 const AGENTS: usize = 1000;
-/// The town has this many blocks each way, this many metres apart.
+/// The town has this many blocks each way.
 const BLOCKS: usize = 9;
-const PITCH: Real = 14.0;
 /// All get new goals at once, this many times and this many ticks apart.
 const ROUNDS: usize = 5;
 const TICKS_IN_ROUND: usize = 400;
@@ -43,20 +49,9 @@ impl Ability for Timed {
     }
 }
 
-/// Houses of mixed sizes, and a place in the streets for each agent.
+/// The town, and a place in the streets for each agent.
 fn town() -> (PhysicsWorld, Vec<Vector>) {
-    let mut world = PhysicsWorld::default();
-    let mut rng = Rng::with_seed(1);
-    let half = BLOCKS as Real * PITCH / 2.0;
-    world.insert_collider(
-        ColliderBuilder::cuboid(half + 3.0, 0.5, half + 3.0).translation(Vector::new(half, -0.5, half)),
-        None,
-    );
-    for block in 0..BLOCKS * BLOCKS {
-        let centre = Vector::new((block % BLOCKS) as Real + 0.5, 0.0, (block / BLOCKS) as Real + 0.5) * PITCH;
-        let house = ColliderBuilder::cuboid(3.0 + 1.5 * rng.f32(), 5.0, 3.0 + 1.5 * rng.f32());
-        world.insert_collider(house.translation(centre).rotation(Vector::Y * 0.2 * rng.f32()), None);
-    }
+    let (world, half) = (houses(BLOCKS), BLOCKS as Real * PITCH / 2.0);
     let in_each = AGENTS / (BLOCKS + 1);
     let place = |index: usize| {
         Vector::new((index / in_each) as Real * PITCH, 0.0, (index % in_each) as Real / in_each as Real * 2.0 * half)
@@ -72,12 +67,11 @@ fn tick(world: &mut PhysicsWorld, mesh: &NavMesh, agents: &mut [impl Controller]
     start.elapsed().as_secs_f64() * 1.0e3
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+fn main() -> Result<(), Error> {
+    if std::env::args().any(|argument| argument == "baking") { baking::run() } else { cross_town() }
 }
 
-fn main() -> Result<(), Error> {
+fn cross_town() -> Result<(), Error> {
     let config = WalkerConfig::default();
     let ((mut world, places), (mut scripted_world, _)) = (town(), town());
     let start = Instant::now();

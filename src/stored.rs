@@ -78,7 +78,7 @@ macro_rules! stored {
         #[cfg(feature = "serde")]
         const _: () = {
             use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-            use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+            use serde::de::{MapAccess, SeqAccess};
             use $crate::stored::{Format, next};
 
             #[derive(serde::Deserialize)]
@@ -94,15 +94,7 @@ macro_rules! stored {
                 $($(#[$how])* $field: $type),*
             }
 
-            struct AnyFormat;
-
-            impl<'de> Visitor<'de> for AnyFormat {
-                type Value = $name;
-
-                fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                    f.write_str(stringify!($name))
-                }
-
+            stored!(@reading $name [$($field)*] {
                 fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
                     let Format::<$newest>(format) = next(&mut fields, "format")?;
                     let rest = SeqAccessDeserializer::new(fields);
@@ -118,15 +110,7 @@ macro_rules! stored {
                         serde::Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
                     Ok($name { $($field),* })
                 }
-            }
-
-            impl<'de> serde::Deserialize<'de> for $name {
-                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    const FIELDS: &[&str] = &["format", $(stringify!($field)),*];
-                    let value = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
-                    value.validate().map(|()| value).map_err(D::Error::custom)
-                }
-            }
+            });
         };
     };
     (
@@ -137,7 +121,7 @@ macro_rules! stored {
         stored!(@writing $name $newest { $($field: $type,)* $($(#[$how])* $new: $new_type),* });
         #[cfg(feature = "serde")]
         const _: () = {
-            use serde::de::{Error as _, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+            use serde::de::{MapAccess, SeqAccess, value::MapAccessDeserializer};
             use $crate::stored::{Format, next, present};
 
             $(
@@ -162,15 +146,7 @@ macro_rules! stored {
                 if format < $added { $($upgrade)?(value) } else { value }
             }
 
-            struct AnyFormat;
-
-            impl<'de> Visitor<'de> for AnyFormat {
-                type Value = $name;
-
-                fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                    f.write_str(stringify!($name))
-                }
-
+            stored!(@reading $name [$($field)* $($new)*] {
                 fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
                     let Format::<$newest>(format) = next(&mut fields, "format")?;
                     Ok(upgraded($name {
@@ -187,16 +163,29 @@ macro_rules! stored {
                         $($new: named.$new.map_or(if is_older { $older } else { usual.$new }, |given| given.value),)*
                     }, named.format.0))
                 }
+            });
+        };
+    };
+    (@reading $name:ident [$($field:ident)*] { $($visits:tt)* }) => {
+        struct AnyFormat;
+
+        impl<'de> serde::de::Visitor<'de> for AnyFormat {
+            type Value = $name;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(stringify!($name))
             }
 
-            impl<'de> serde::Deserialize<'de> for $name {
-                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    const FIELDS: &[&str] = &["format", $(stringify!($field),)* $(stringify!($new),)*];
-                    let value = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
-                    value.validate().map(|()| value).map_err(D::Error::custom)
-                }
+            $($visits)*
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                const FIELDS: &[&str] = &["format", $(stringify!($field)),*];
+                let value = deserializer.deserialize_struct("Stored", FIELDS, AnyFormat)?;
+                value.validate().map(|()| value).map_err(serde::de::Error::custom)
             }
-        };
+        }
     };
     (@writing $name:ident $newest:literal { $($(#[$how:meta])* $field:ident: $type:ty),* }) => {
         const _: fn(&$name) -> Result<(), $crate::Error> = $name::validate;

@@ -70,10 +70,13 @@ mod format {
 /// Settings can gain fields, which follow in `since 3 { field: Type = value in older formats }`. If an old field has
 /// changed its meaning, `upgraded by` names a function that puts older settings right.
 ///
-/// A type whose fields changed in its newest format says `after Old`. `Old` is a frozen copy that turns into it, and reads the
-/// older formats where fields have no names. Where they have, a field that those lack needs a default.
+/// A type whose fields have changed says `after [2: Old, ..]`. `Old` is a frozen copy that turns into it, and reads formats up
+/// to 2 where fields have no names. Where they have, a field that those lack needs a default.
 macro_rules! stored {
-    ($name:ident, format $newest:literal after $old:ty { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }) => {
+    (
+        $name:ident, format $newest:literal after [$($last:literal: $old:ty),+]
+        { $($(#[$how:meta])* $field:ident: $type:ty),* $(,)? }
+    ) => {
         stored!(@writing $name $newest { $($(#[$how])* $field: $type),* });
         #[cfg(feature = "serde")]
         const _: () = {
@@ -98,9 +101,9 @@ macro_rules! stored {
                 fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
                     let Format::<$newest>(format) = next(&mut fields, "format")?;
                     let rest = SeqAccessDeserializer::new(fields);
-                    if format < $newest {
+                    $(if format <= $last {
                         return <$old as serde::Deserialize>::deserialize(rest).map($name::from);
-                    }
+                    })+
                     let InOrder { $($field),* } = serde::Deserialize::deserialize(rest)?;
                     Ok($name { $($field),* })
                 }

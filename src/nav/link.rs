@@ -1,6 +1,6 @@
 //! The ways between places that are not joined by walking, and the corners of a path.
 
-use rapier3d::prelude::{Pose, Vector};
+use rapier3d::prelude::{Pose, Real, Vector};
 
 use crate::check::is_sane;
 
@@ -52,6 +52,9 @@ pub(super) struct Link {
     pub id: Option<LinkId>,
     /// Without this, a ladder's lower end is in front of it and its upper end is behind.
     pub ladder: Option<LadderSides>,
+    /// What the game has said that it costs, in metres. Only a search needs it, and the mesh stores it apart.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub cost: Option<Real>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +68,7 @@ pub(super) struct LadderSides {
 
 impl Link {
     pub fn new(from: Vector, to: Vector, kind: LinkKind) -> Self {
-        Self { from, to, kind, id: None, ladder: None }
+        Self { from, to, kind, id: None, ladder: None, cost: None }
     }
 
     pub fn moved_by(self, pose: &Pose) -> Self {

@@ -7,7 +7,7 @@ use rapier3d::prelude::{Aabb, InteractionGroups, Pose, Real, RigidBodyHandle, Ve
 
 use super::NavMesh;
 use super::baking::{Baking, MarkedBox, Site, Source};
-use super::coverage::{Coverage, Rectangle};
+use super::coverage::{Coverage, Rectangle, Region};
 use super::graph::Graph;
 use super::grid::Grid;
 use crate::{Error, View, WalkerConfig, check};
@@ -79,6 +79,11 @@ pub(super) struct Change {
     pub region: Option<Rectangle>,
 }
 
+pub(super) fn check_box(region: &Aabb) -> Result<(), Error> {
+    let is_box = region.mins.cmple(region.maxs).all();
+    check::require(is_box, "region", format_args!("from {} to {}", region.mins, region.maxs), "a box")
+}
+
 /// Baking.
 impl NavMesh {
     /// Bakes a mesh from the fixed colliders that a walker with `config` would sense, with links for the drops, jumps and
@@ -144,7 +149,9 @@ impl NavMesh {
 
     /// Bakes again the tiles whose colliders have come, gone or changed, and returns how many they were.
     ///
-    /// Navigators whose paths cross those find their way afresh. It reads every collider, so call it after a door opens or
+    /// Give `view` the same surfaces as before, or ladders and water count as gone.
+    ///
+    /// Navigators whose paths cross those tiles find their way afresh. It reads every collider, so call it after a door opens or
     /// shuts, and not in every tick.
     ///
     /// # Errors
@@ -163,7 +170,8 @@ impl NavMesh {
     }
 
     /// Like [`load_region`](Self::load_region), but it leaves the work for later, and does it on a copy of this mesh. Use
-    /// this one meanwhile, and then that one in its place. The copy lacks any change that is made to this in between.
+    /// this one meanwhile, and then that one in its place. The copy lacks any change that is made to this in between,
+    /// so shift it too if the origin was shifted.
     ///
     /// # Errors
     /// As for `load_region`.
@@ -171,14 +179,18 @@ impl NavMesh {
         self.clone().bake_later(view, self.loading(view, region)?)
     }
 
-    /// Takes away the ground that `region` is over or under, by whole tiles. If it was loaded as that region, a tile
-    /// that is also in another loaded region stays.
+    /// Takes away every tile that `region` is over or under. But if it was loaded as that very region, a tile that is
+    /// also in another loaded region stays.
     ///
     /// Costs, areas and the game's links come back with their tiles.
     pub fn unload_region(&mut self, region: Aabb) {
         let grid = self.graph.grid;
-        let Ok(rectangle) = self.rectangle_under(region, &self.placement) else { return };
-        self.coverage.remove(rectangle, grid.cell_size());
+        let Ok(region) = self.region_in_mesh(region, &self.placement) else { return };
+        let rectangle = region.rectangle();
+        if !self.coverage.remove(region, grid.cell_size()) {
+            let [low, high] = grid.keys_under(&rectangle.grown(-0.01 * grid.cell_size()));
+            self.coverage.cut_out(grid.rectangle_of(low).hull(grid.rectangle_of(high)), grid.cell_size());
+        }
         let is_unwanted = |key: &_| self.coverage.parts_of(grid.rectangle_of(*key)).next().is_none();
         let keys = self.graph.keys_within(grid.keys_under(&rectangle.grown(grid.tile_size())));
         let unwanted: BTreeSet<_> = keys.filter(is_unwanted).collect();
@@ -191,21 +203,20 @@ impl NavMesh {
     }
 
     fn loading(&self, view: &View<'_>, region: Aabb) -> Result<Change, Error> {
-        let rectangle = self.rectangle_under(region, &self.placement_in(view)?)?;
-        self.graph.grid.check_reach("region", &rectangle)?;
-        let mut change = Change { region: Some(rectangle), ..self.no_change() };
-        change.coverage.add(rectangle);
+        let region = self.region_in_mesh(region, &self.placement_in(view)?)?;
+        self.graph.grid.check_reach("region", &region.rectangle())?;
+        let mut change = Change { region: Some(region.rectangle()), ..self.no_change() };
+        change.coverage.add(region, self.graph.grid.cell_size());
         Ok(change)
     }
 
-    fn rectangle_under(&self, region: Aabb, placement: &Pose) -> Result<Rectangle, Error> {
-        let is_box = region.mins.cmple(region.maxs).all();
-        check::require(is_box, "region", format_args!("from {} to {}", region.mins, region.maxs), "a box")?;
+    fn region_in_mesh(&self, region: Aabb, placement: &Pose) -> Result<Region, Error> {
+        check_box(&region)?;
         // A region may have no bounds in height. Turning a huge one into the mesh's frame would widen it by rounding.
         let reach = 2.0 * self.graph.grid.furthest();
         let within = |corner: Vector| corner.clamp(placement.translation - reach, placement.translation + reach);
         let to_mesh = (*placement * self.graph.grid.rotation()).inverse();
-        Ok(Rectangle::under(&Aabb::new(within(region.mins), within(region.maxs)).transform_by(&to_mesh)))
+        Ok(Region::of(&Aabb::new(within(region.mins), within(region.maxs)).transform_by(&to_mesh)))
     }
 
     fn begin_whole(self, view: &View<'_>) -> Result<NavBake, Error> {
@@ -248,9 +259,8 @@ impl NavMesh {
             if self.body.is_some() { view.gravity.length() } else { -view.gravity.dot(grid.walker.up.normalize()) };
         let (baking, sources) = Baking::begin(view, &site, &self.sources, change.boxes.clone(), suspects, pull)?;
         // A region may be empty, but a whole world that is has most likely not been filled yet.
-        let may_be_empty = change.coverage.rectangles().all(Rectangle::is_bounded);
         check::require(
-            may_be_empty || !sources.is_empty(),
+            !change.coverage.is_everything() || !sources.is_empty(),
             "colliders",
             "empty",
             "at least one fixed, solid collider",

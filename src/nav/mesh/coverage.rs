@@ -31,6 +31,19 @@ impl Rectangle {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// The parts of it that are not in `other`, and are wider than `sliver`.
+    pub fn outside(self, other: &Self, sliver: Real) -> Vec<Self> {
+        let Self { low, high } = self;
+        let Some(hole) = self.shared_with(other) else { return vec![self] };
+        let sides = [
+            Self { low, high: high.with_x(hole.low.x) },
+            Self { low: low.with_x(hole.high.x), high },
+            Self { low: low.with_x(hole.low.x), high: hole.high.with_y(hole.low.y) },
+            Self { low: hole.low.with_y(hole.high.y), high: high.with_x(hole.high.x) },
+        ];
+        sides.into_iter().filter(|side| (side.high - side.low).min_element() > sliver).collect()
+    }
+
     pub fn is_like(&self, other: &Self, slack: Real) -> bool {
         self.low.distance(other.low).max(self.high.distance(other.high)) <= slack
     }
@@ -45,55 +58,86 @@ impl Rectangle {
     }
 }
 
+/// A region as it was loaded. Its heights only tell it from another that is over the same ground.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Region {
+    low: Vec2,
+    high: Vec2,
+    #[cfg_attr(feature = "serde", serde(default))]
+    heights: Option<Vec2>,
+}
+
+impl Region {
+    pub fn of(bounds: &Aabb) -> Self {
+        Self { heights: Some(Vec2::new(bounds.mins.y, bounds.maxs.y)), ..Rectangle::under(bounds).into() }
+    }
+
+    pub fn rectangle(&self) -> Rectangle {
+        Rectangle { low: self.low, high: self.high }
+    }
+
+    fn is_like(&self, other: &Self, slack: Real) -> bool {
+        self.rectangle().is_like(&other.rectangle(), slack)
+            && self.heights.zip(other.heights).is_none_or(|(own, others)| own.distance(others) <= slack)
+    }
+}
+
+impl From<Rectangle> for Region {
+    fn from(Rectangle { low, high }: Rectangle) -> Self {
+        Self { low, high, heights: None }
+    }
+}
+
 /// The regions are kept as they were given, so that a tile which two of them share stays with either.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub(super) struct Coverage(Vec<Rectangle>);
+pub(super) struct Coverage(pub Vec<Region>);
 
 /// Everything.
 impl Default for Coverage {
     fn default() -> Self {
-        Self(vec![Rectangle { low: Vec2::splat(-BOUNDLESS), high: Vec2::splat(BOUNDLESS) }])
+        Self(vec![Rectangle { low: Vec2::splat(-BOUNDLESS), high: Vec2::splat(BOUNDLESS) }.into()])
     }
 }
 
 impl Coverage {
     pub const NOTHING: Self = Self(Vec::new());
 
-    pub fn rectangles(&self) -> impl Iterator<Item = &Rectangle> {
-        self.0.iter()
+    pub fn rectangles(&self) -> impl Iterator<Item = Rectangle> {
+        self.0.iter().map(Region::rectangle)
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.rectangles().any(|it| it.low.max(-it.high).max_element() <= -BOUNDLESS)
     }
 
     /// The covered parts of `wanted`.
     pub fn parts_of(&self, wanted: Rectangle) -> impl Iterator<Item = Rectangle> {
-        self.0.iter().filter_map(move |covered| covered.shared_with(&wanted))
+        self.rectangles().filter_map(move |covered| covered.shared_with(&wanted))
     }
 
-    pub fn add(&mut self, region: Rectangle) {
-        self.0.retain(|covered| !covered.is_like(&region, 0.0));
+    /// Differences of up to `sliver` are rounding.
+    pub fn add(&mut self, region: Region, sliver: Real) {
+        self.remove(region, sliver);
         self.0.push(region);
     }
 
-    /// Takes away a region that was added, or else cuts `region` out of them all. Differences of up to `sliver` are rounding.
-    pub fn remove(&mut self, region: Rectangle, sliver: Real) {
-        if self.0.extract_if(.., |covered| covered.is_like(&region, sliver)).count() > 0 {
-            return;
-        }
-        let left_of = |whole @ Rectangle { low, high }: Rectangle| {
-            let Some(hole) = whole.shared_with(&region) else { return vec![whole] };
-            let sides = [
-                Rectangle { low, high: high.with_x(hole.low.x) },
-                Rectangle { low: low.with_x(hole.high.x), high },
-                Rectangle { low: low.with_x(hole.low.x), high: hole.high.with_y(hole.low.y) },
-                Rectangle { low: hole.low.with_y(hole.high.y), high: high.with_x(hole.high.x) },
-            ];
-            sides.into_iter().filter(|side| (side.high - side.low).min_element() > sliver).collect()
+    /// Takes away a region that was added, and returns whether there was one.
+    pub fn remove(&mut self, region: Region, sliver: Real) -> bool {
+        self.0.extract_if(.., |covered| covered.is_like(&region, sliver)).count() > 0
+    }
+
+    pub fn cut_out(&mut self, hole: Rectangle, sliver: Real) {
+        let left_of = |region: Region| match region.rectangle().shared_with(&hole) {
+            Some(_) => region.rectangle().outside(&hole, sliver).into_iter().map(Region::from).collect(),
+            None => vec![region],
         };
         self.0 = self.0.drain(..).flat_map(left_of).collect();
     }
 
     #[cfg(feature = "serde")]
     pub fn is_sane(&self) -> bool {
-        self.0.iter().all(Rectangle::is_sane)
+        self.rectangles().all(|rectangle| rectangle.is_sane())
     }
 }

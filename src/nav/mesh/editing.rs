@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Aabb, Real, Vector};
 
 use super::NavMesh;
-use super::bake::Change;
+use super::bake::{Change, check_box};
 use super::baking::MarkedBox;
 use super::coverage::Rectangle;
 use super::graph::{AddedLink, Given};
@@ -12,7 +12,7 @@ use crate::{Error, View, check};
 
 /// The game's own marks. They last through rebaking and unloading.
 impl NavMesh {
-    /// Adds a one-way link.
+    /// Adds a one-way link. Each mesh counts its ids from the same start, so meshes that get the same links agree.
     ///
     /// # Errors
     /// If an end is not finite, or is not on the mesh.
@@ -44,6 +44,18 @@ impl NavMesh {
         added.is_some()
     }
 
+    /// Makes an added link count as `metres` of walking, in place of its length: few for a teleporter, and many for a slow
+    /// lift. Returns whether there is such a link.
+    ///
+    /// # Errors
+    /// If `metres` is negative or not finite.
+    pub fn set_link_cost(&mut self, id: LinkId, metres: Real) -> Result<bool, Error> {
+        check::not_negative("metres", metres)?;
+        let costed =
+            self.added_link(id).map(|added| AddedLink { link: Link { cost: Some(metres), ..added.link }, ..added });
+        Ok(costed.inspect(|_| self.graph.set_added_link(id, costed)).is_some())
+    }
+
     /// Takes an added link away for good. Returns whether there was such a link.
     pub fn remove_link(&mut self, id: LinkId) -> bool {
         self.added_link(id).inspect(|_| self.graph.set_added_link(id, None)).is_some()
@@ -62,6 +74,7 @@ impl NavMesh {
     /// Makes each metre of the ground in `region` count as `cost` metres, so that paths go round it if they can.
     ///
     /// It bakes the tiles there again. A later region wins over an earlier one, and the same one again replaces it.
+    /// For a mesh that rides a body, `region` is in that body's frame.
     ///
     /// # Errors
     /// If `cost` is not from 1 to 10,000, `region` is not finite or there are 4,096 already, or as for [`bake`](Self::bake).
@@ -70,7 +83,8 @@ impl NavMesh {
     }
 
     /// Makes the ground in `region` part of `area`, which each navigator can give
-    /// [a cost of its own](crate::Navigator::set_area_cost). Otherwise it is like [`set_cost`](Self::set_cost).
+    /// [a cost of its own](crate::Navigator::set_area_cost). The two costs multiply. Otherwise it is like
+    /// [`set_cost`](Self::set_cost).
     ///
     /// # Errors
     /// As for `set_cost`.
@@ -78,19 +92,39 @@ impl NavMesh {
         self.mark(view, MarkedBox { bounds: region, cost: 1.0, area: Some(area) })
     }
 
-    fn mark(&mut self, view: &View<'_>, in_world: MarkedBox) -> Result<(), Error> {
-        MarkedBox::check_all(&[in_world])?;
+    /// Takes away the cost and the area that were set with this very `region`.
+    ///
+    /// # Errors
+    /// As for [`set_cost`](Self::set_cost).
+    pub fn clear_cost_and_area(&mut self, view: &View<'_>, region: Aabb) -> Result<(), Error> {
+        self.change_marks(view, region, |_| true, None)
+    }
+
+    fn mark(&mut self, view: &View<'_>, new: MarkedBox) -> Result<(), Error> {
+        self.change_marks(view, new.bounds, |old| old.area.is_some() == new.area.is_some(), Some(new))
+    }
+
+    /// Takes away the marks on `region` that are `outdated`, and adds any `new` one.
+    fn change_marks(
+        &mut self,
+        view: &View<'_>,
+        region: Aabb,
+        outdated: impl Fn(&MarkedBox) -> bool,
+        new: Option<MarkedBox>,
+    ) -> Result<(), Error> {
+        let given = new.unwrap_or(MarkedBox { bounds: region, cost: 1.0, area: None });
+        MarkedBox::check_all(&[given])?;
+        check_box(&region)?;
         let grid = &self.graph.grid;
-        let new = MarkedBox { bounds: in_world.bounds.transform_by(&self.placement_in(view)?.inverse()), ..in_world };
+        let shift = if self.body.is_some() { Vector::ZERO } else { -self.placement.translation };
+        let marked = MarkedBox { bounds: region.translated(shift), ..given };
         let is_near = |a: Vector, b: Vector| a.distance(b) < 0.1 * grid.cell_size();
+        let is_same_box = |old: &Aabb| is_near(old.mins, marked.bounds.mins) && is_near(old.maxs, marked.bounds.maxs);
         let mut change = self.no_change();
-        change.boxes.retain(|old| {
-            let is_same_box = is_near(old.bounds.mins, new.bounds.mins) && is_near(old.bounds.maxs, new.bounds.maxs);
-            !(is_same_box && old.area.is_some() == new.area.is_some())
-        });
-        change.boxes.push(new);
+        change.boxes.retain(|old| !(is_same_box(&old.bounds) && outdated(old)));
+        change.boxes.extend(new.map(|_| marked));
         MarkedBox::check_all(&change.boxes)?;
-        let region = Rectangle::under(&new.bounds_in_mesh(grid)).grown(grid.border());
+        let region = Rectangle::under(&marked.bounds_in_mesh(grid)).grown(grid.border());
         let extent =
             self.graph.keys_within(grid.keys_under(&region)).map(|key| grid.rectangle_of(key)).reduce(Rectangle::hull);
         self.bake_now(view, Change { region: extent.and_then(|extent| extent.shared_with(&region)), ..change })

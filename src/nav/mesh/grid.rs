@@ -58,7 +58,7 @@ impl Grid {
         self.radius() / Real::from(CELLS_IN_RADIUS)
     }
 
-    /// The greatest rise from one cell to the next. On the steepest slope, those to either side of one must be within it.
+    /// The greatest rise from a cell to the next but one: a step, or else the steepest slope's.
     pub fn climb(&self) -> Real {
         let (sin, cos) = sin_cos(self.walker.ground.slope_limit);
         self.step().max((2.0 * self.cell_size() * sin / cos).min(self.height()))
@@ -100,8 +100,8 @@ impl Grid {
     pub(super) fn check_reach(&self, field: &'static str, rectangle: &Rectangle) -> Result<(), Error> {
         let furthest = self.furthest();
         let extent = rectangle.low.abs().max(rectangle.high.abs()).max_element();
-        let allowed = format_args!("within {furthest} m of the origin");
-        check::require(extent < furthest, field, format_args!("{extent} m out"), allowed)?;
+        let allowed = format_args!("within {furthest} m of where the origin was when the mesh was made");
+        check::require(extent < furthest, field, format_args!("at least {extent} m out"), allowed)?;
         let [low, high] = self.keys_under(rectangle);
         self.check_count(field, (high[0] - low[0] + 1) as usize * (high[1] - low[1] + 1) as usize)
     }

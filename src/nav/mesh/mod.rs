@@ -88,6 +88,12 @@ impl NavMesh {
         Ok(())
     }
 
+    /// Whether the ground at `point`, in its own frame, is in a region that is loaded.
+    pub(super) fn covers(&self, point: Vector) -> bool {
+        let grid = &self.graph.grid;
+        self.coverage.parts_of(grid.rectangle_of(grid.key_at(point))).next().is_some()
+    }
+
     fn placement_in(&self, view: &View<'_>) -> Result<Pose, Error> {
         let pose_of = |body| view.bodies.get(body).map(|body| *body.position()).ok_or(Error::BodyMissing(body));
         self.body.map_or(Ok(self.placement), pose_of)

@@ -1,6 +1,6 @@
-//! The stored forms of a mesh. Formats 1 and 2 are frozen in [`format_2`].
+//! The stored forms of a mesh. Older ones are frozen in [`format_2`] and [`format_3`].
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::{Pose, Real, RigidBodyHandle, Vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -28,9 +28,10 @@ struct Baked {
     sources: Vec<Source>,
     body: Option<RigidBodyHandle>,
     placement: Pose,
+    link_costs: Vec<(LinkId, Real)>,
 }
 
-stored!(Baked, format 3 after format_2::Baked {
+stored!(Baked, format 4 after [2: format_2::Baked, 3: format_3::Baked] {
     grid: Grid,
     tiles: Vec<Tile>,
     added_links: Vec<Link>,
@@ -47,6 +48,8 @@ stored!(Baked, format 3 after format_2::Baked {
     body: Option<RigidBodyHandle>,
     #[serde(default, with = "crate::stored::pose")]
     placement: Pose,
+    #[serde(default)]
+    link_costs: Vec<(LinkId, Real)>,
 });
 
 impl Baked {
@@ -58,7 +61,8 @@ impl Baked {
             && self.tiles.iter().all(|tile| tile.is_sane(&self.grid))
             && self.added_links.iter().all(Link::is_sane)
             && (ids().all(|id| id.is_none()) || (ids().all(|id| id.is_some()) && ids().is_sorted_by(|a, b| a < b)))
-            && self.sources.iter().all(Source::is_sane)
+            && self.sources.iter().all(|source| source.is_sane(&self.grid))
+            && self.link_costs.iter().all(|(_, cost)| *cost >= 0.0 && is_sane(Vector::X * *cost))
             && ids().flatten().all(|id| id.0 < self.next_link_id)
             && self.coverage.is_sane();
         check::require(is_sound, "tiles", "out of range", "as a mesh stored them")
@@ -100,6 +104,7 @@ impl Serialize for NavMesh {
             sources: self.sources.to_vec(),
             body: self.body,
             placement: self.placement,
+            link_costs: added.iter().filter_map(|added| added.link.id.zip(added.link.cost)).collect(),
         };
         baked.serialize(serializer)
     }
@@ -107,13 +112,28 @@ impl Serialize for NavMesh {
 
 impl<'de> Deserialize<'de> for NavMesh {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Baked { grid, tiles, added_links, boxes, disabled_links, next_link_id, coverage, sources, body, placement } =
-            Baked::deserialize(deserializer)?;
+        let Baked {
+            grid,
+            tiles,
+            added_links,
+            boxes,
+            disabled_links,
+            next_link_id,
+            coverage,
+            sources,
+            body,
+            placement,
+            link_costs,
+        } = Baked::deserialize(deserializer)?;
+        let costs = BTreeMap::from_iter(link_costs);
         // Before format 3, links had no ids.
         let next_link_id = next_link_id.max(added_links.len() as u32);
         let added = |(index, link): (u32, Link)| {
             let id = link.id.unwrap_or(LinkId(index));
-            AddedLink { link: Link { id: Some(id), ..link }, is_enabled: !disabled_links.contains(&id) }
+            AddedLink {
+                link: Link { id: Some(id), cost: costs.get(&id).copied(), ..link },
+                is_enabled: !disabled_links.contains(&id),
+            }
         };
         let graph = Graph::of(grid, tiles, (0..).zip(added_links).map(added).collect());
         Ok(Self { graph, coverage, boxes, sources: sources.into(), next_link_id, body, placement })
@@ -162,6 +182,51 @@ mod format_2 {
                 sources: Vec::new(),
                 body: None,
                 placement: Pose::IDENTITY,
+                link_costs: Vec::new(),
+            }
+        }
+    }
+}
+
+mod format_3 {
+    use std::collections::BTreeSet;
+
+    use rapier3d::prelude::{Pose, RigidBodyHandle};
+
+    use super::{Coverage, Grid, Link, LinkId, MarkedBox, Source, Tile};
+    use crate::nav::mesh::coverage::Rectangle;
+
+    #[derive(serde::Deserialize)]
+    pub struct Baked(
+        Grid,
+        Vec<Tile>,
+        Vec<Link>,
+        Vec<MarkedBox>,
+        BTreeSet<LinkId>,
+        u32,
+        Vec<Rectangle>,
+        Vec<Source>,
+        Option<RigidBodyHandle>,
+        #[serde(with = "crate::stored::pose")] Pose,
+    );
+
+    impl From<Baked> for super::Baked {
+        fn from(old: Baked) -> Self {
+            let Baked(grid, tiles, added_links, boxes, disabled_links, next_link_id, covered, sources, body, placement) =
+                old;
+            let (coverage, link_costs) = (Coverage(covered.into_iter().map(Into::into).collect()), Vec::new());
+            Self {
+                grid,
+                tiles,
+                added_links,
+                boxes,
+                disabled_links,
+                next_link_id,
+                coverage,
+                sources,
+                body,
+                placement,
+                link_costs,
             }
         }
     }

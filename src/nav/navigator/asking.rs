@@ -107,7 +107,8 @@ impl Route {
 
     fn ask_for_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         let (feet, goal) = (senses.feet(), trip.goal.point);
-        if trip.placed.has_short_cut(&trip.traveller(senses, &self.failures), feet, goal) {
+        let is_straight = || trip.placed.has_short_cut(&trip.traveller(senses, &self.failures), feet, goal);
+        if trip.placed.graph.cheap_links().next().is_none() && is_straight() {
             return self.take_path(senses, vec![Waypoint::at(goal)], request_for(trip));
         }
         // On the way to another place, the old path is of no use meanwhile.
@@ -122,9 +123,15 @@ impl Route {
         self.search_in = Some(share * (ticks * senses.dt()).min(LONGEST_WAIT));
     }
 
+    /// In a region that is not loaded, it waits where it is.
     fn search(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         let (goal, length) = (trip.goal, STRETCH_TILES * trip.placed.graph.grid.tile_size());
         let traveller = trip.traveller(senses, &self.failures);
+        let is_loaded = |point: Vector| trip.mesh.covers(point);
+        if !trip.placed.in_mesh(senses.feet()).is_some_and(is_loaded) && trip.placed.under(senses.feet()).is_none() {
+            let request = PathRequest { reaches_goal: false, ..request_for(trip) };
+            return self.take_path(senses, vec![Waypoint::at(senses.feet())], request);
+        }
         // With no mesh anywhere near, all that it can do is head straight there.
         let start = trip.placed.locate(senses.feet(), Given::AtFeet);
         let Some(mut stretch) = start.and_then(|start| trip.placed.stretch(&traveller, start, goal.point, length))

@@ -19,8 +19,8 @@ const SLOWEST: Real = 1.0;
 const LANDING_REACH: Real = 4.0;
 /// It aims to be over the far end after this share of the time that it has left in the air.
 const EARLY: Real = 0.8;
-/// It steps off an edge at no less than this share of its top speed.
-const STEPPING_OFF: Real = 0.4;
+/// It steps off an edge at no less than this many m/s, for a default walker. Faster, it could overshoot a small landing.
+const STEPPING_OFF: Real = 1.2;
 
 #[derive(PartialEq)]
 pub(super) enum Outcome {
@@ -68,15 +68,16 @@ impl Crossing {
         let top_speed = top_speed(senses, movement);
         let velocity = match self.kind {
             LinkKind::Ladder => return self.climb_ladder(senses, movement, onward),
-            LinkKind::Mantle | LinkKind::ClimbOut | LinkKind::Game => {
+            LinkKind::Mantle | LinkKind::ClimbOut => {
                 if self.kind == LinkKind::Mantle && walker.is_grounded() {
                     movement.jump();
                 }
-                onward * top_speed
+                if remaining.dot(up) < 0.0 { self.velocity_to_land(senses) } else { at_lip(senses, way) * top_speed }
             }
+            LinkKind::Game => Vector::ZERO,
             LinkKind::Walk => max_drop.map_or(way, |max_drop| safe_part(senses, way, max_drop)) * top_speed,
             LinkKind::Drop if walker.is_grounded() => {
-                onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * top_speed)
+                onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * senses.scale())
             }
             LinkKind::Jump if walker.is_grounded() => {
                 movement.jump();
@@ -121,6 +122,17 @@ impl Crossing {
         drive(senses, movement, velocity, if velocity == Vector::ZERO { onward } else { velocity });
         Outcome::Going
     }
+}
+
+/// The way to push to get up a wall that is about `way`. Pushed at a slant, it would slide along that.
+fn at_lip(senses: &Senses<'_>, way: Vector) -> Vector {
+    if senses.walker().state() == WalkerState::Hanging {
+        return senses.facing();
+    }
+    let config = senses.walker().config();
+    let waist = senses.feet() + senses.up() * (0.5 * config.body.height);
+    let wall = senses.cast_ray(waist, way, LANDING_REACH * config.body.radius);
+    wall.and_then(|wall| flatten(-wall.normal, senses.up()).try_normalize()).unwrap_or(way)
 }
 
 /// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top.

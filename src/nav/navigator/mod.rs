@@ -87,7 +87,7 @@ struct Rest {
     next_look_in: Option<Real>,
 }
 
-stored!(Navigator, format 3 after format_2::Navigator {
+stored!(Navigator, format 3 after [2: format_2::Navigator] {
     config: NavigatorConfig,
     #[serde(rename = "errand")]
     task: Task,

@@ -57,12 +57,12 @@ pub(super) struct Crossing {
 }
 
 impl Crossing {
-    pub fn new(Link { from, to, kind, id, ladder }: Link) -> Self {
+    pub fn new(Link { from, to, kind, id, ladder, .. }: Link) -> Self {
         Self { kind, from, to, seconds: 0.0, has_left_ground: false, id, ladder }
     }
 
     pub fn link(&self) -> Link {
-        Link { from: self.from, to: self.to, kind: self.kind, id: self.id, ladder: self.ladder }
+        Link { from: self.from, to: self.to, kind: self.kind, id: self.id, ladder: self.ladder, cost: None }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What following a path goes by in one tick: the mesh that suits the walker, and what the walker can do.
 
+use std::cell::LazyCell;
+
 use rapier3d::prelude::{Real, Vector};
 
 use super::NavigatorConfig;
@@ -48,7 +50,6 @@ pub(super) fn is_settled(senses: &Senses<'_>) -> bool {
 /// The smallest of the view's meshes that the walker fits. One that rides a body comes first while the walker is on that.
 pub(super) fn mesh_for<'a>(senses: &Senses<'a>) -> Result<Option<(&'a NavMesh, PlacedMesh<'a>)>, Error> {
     let (view, body) = (senses.view(), senses.walker().config().body);
-    let place = |mesh: &'a NavMesh| Ok((mesh, PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(view)? }));
     let fits = |mesh: &&NavMesh| {
         mesh.config().body.radius >= FIT * body.radius && mesh.config().body.height >= FIT * body.height
     };
@@ -56,23 +57,25 @@ pub(super) fn mesh_for<'a>(senses: &Senses<'a>) -> Result<Option<(&'a NavMesh, P
     if fitting.clone().next().is_none() && !view.nav_meshes().is_empty() {
         return Err(Error::NoMeshFits { radius: body.radius, height: body.height });
     }
-    let distance_to = |mesh: &'a NavMesh| {
-        let placed = place(mesh).ok().map(|(_, placed): (_, PlacedMesh)| placed);
-        let nearest = placed.and_then(|placed| Some(placed.pose * placed.locate(senses.feet(), Given::AtFeet)?.1));
-        nearest.map_or(Real::INFINITY, |nearest| nearest.distance(senses.feet()))
-    };
     let ground = senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider));
     let underfoot = ground.and_then(|ground| ground.parent());
     let is_on_land = ground.is_some() && underfoot.and_then(|it| view.bodies().get(it)).is_none_or(|it| it.is_fixed());
+    let land = fitting.clone().filter(|mesh| mesh.body().is_none());
+    let to_land = LazyCell::new(|| land.map(|mesh| distance_to(mesh, senses)).fold(Real::INFINITY, Real::min));
     // In the air, afloat or on cargo, it is aboard if the deck is nearer than the land.
-    let is_aboard = |deck: &'a NavMesh| {
-        let to_land =
-            || fitting.clone().filter(|it| it.body().is_none()).map(distance_to).fold(Real::INFINITY, Real::min);
-        deck.body() == underfoot || (!is_on_land && distance_to(deck) < to_land())
-    };
-    let usable = fitting.clone().filter(|mesh| mesh.body().is_none() || is_aboard(mesh));
+    let is_aboard = |deck: &NavMesh| deck.body() == underfoot || (!is_on_land && distance_to(deck, senses) < *to_land);
     let rank = |mesh: &&NavMesh| {
         (mesh.body().is_none(), mesh.config().body.radius.to_bits(), mesh.config().body.height.to_bits())
     };
-    usable.min_by_key(rank).map(place).transpose()
+    let best = fitting.filter(|mesh| mesh.body().is_none() || is_aboard(mesh)).min_by_key(rank);
+    best.map(|mesh| Ok((mesh, placed(mesh, senses)?))).transpose()
+}
+
+fn placed<'a>(mesh: &'a NavMesh, senses: &Senses<'_>) -> Result<PlacedMesh<'a>, Error> {
+    Ok(PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(senses.view())? })
+}
+
+fn distance_to(mesh: &NavMesh, senses: &Senses<'_>) -> Real {
+    let nearest = |placed: PlacedMesh<'_>| Some(placed.pose * placed.locate(senses.feet(), Given::AtFeet)?.1);
+    placed(mesh, senses).ok().and_then(nearest).map_or(Real::INFINITY, |nearest| nearest.distance(senses.feet()))
 }

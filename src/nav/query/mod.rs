@@ -52,7 +52,7 @@ impl NavMesh {
         PlacedMesh { graph: &self.graph, pose: self.pose() }
     }
 
-    /// The nearest point of the mesh, if there is one within two tiles.
+    /// The nearest point of the mesh, if there is one within two tiles. It may be where a swimmer floats.
     pub fn nearest_point(&self, point: impl Into<Vector>) -> Option<Vector> {
         self.placed().locate(point.into(), Given::OnBody).map(|(_, point)| self.pose() * point)
     }
@@ -75,7 +75,8 @@ impl NavMesh {
     }
 
     /// Where a straight walk from `from` towards `to` stops: at a wall, a drop or deep water, less the walker's radius.
-    /// It is `None` if nothing is in the way. A walk that does not start on the mesh stops at `from`.
+    /// The walk keeps to the ground, so the height of `to` does not count. It is `None` if nothing is in the way.
+    /// A walk that does not start on the mesh stops at `from`.
     pub fn raycast(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<Vector> {
         let (mesh, traveller, from) = (self.placed(), Traveller::plain(&self.graph.grid), from.into());
         let start = mesh.in_mesh(from).and_then(|from| self.graph.beside(from, Given::OnBody));

@@ -63,6 +63,16 @@ fn a_path_goes_round_every_shape() {
 }
 
 #[test]
+fn a_boundary_wall_may_be_any_height() {
+    for half_height in [1.0e3, 1.0e4, 1.0e6] {
+        let walls = vec![cuboid_of(yard()), ColliderBuilder::cuboid(9.0, half_height, 1.0)];
+        let party = Party::with_colliders(60.0, walls).baked();
+        assert!(is_joined(&party, v(-5.0, 0.0, 5.0), v(5.0, 0.0, 5.0)));
+        assert!(!is_joined(&party, Vector::Z * 5.0, Vector::Z * -5.0));
+    }
+}
+
+#[test]
 fn either_winding_is_a_floor() {
     for triangle in [[0, 1, 2], [0, 2, 1]] {
         let corners = vec![v(-9.0, 0.0, -9.0), v(9.0, 0.0, -9.0), v(0.0, 0.0, 9.0)];
@@ -118,7 +128,8 @@ fn a_level_that_cannot_be_baked_is_refused_by_name() {
     };
     says(vec![], "empty");
     says(vec![ColliderBuilder::cuboid(5000.0, 1.0, 5000.0)], "262144 tiles");
-    says(vec![ColliderBuilder::cuboid(5.0, 1.0e4, 5.0)], "too tall");
+    let slab = |index: u8| ColliderBuilder::cuboid(1.0, 0.1, 1.0).translation(Vector::Y * 200.0 * Real::from(index));
+    says((0..70).map(slab).collect(), "too tall");
     says(vec![terrain(false, 2, 1.0, |x, _| if x > 0.0 { Real::NAN } else { 0.0 })], "NaN");
 
     let mut party = Party::among(60.0, &[yard()]).baked();

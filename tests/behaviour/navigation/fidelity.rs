@@ -25,6 +25,22 @@ fn a_kerb_is_walked_if_it_is_no_higher_than_a_step_whatever_the_floors_height() 
 }
 
 #[test]
+fn a_kerb_is_too_high_whatever_the_steepest_slope_and_with_a_rug_at_its_foot() {
+    let kerb = |height: Real| block([-6.0, 0.0, -6.0], [6.0, height, 0.0]);
+    for (step, degrees, height) in [(0.1, 50.0, 0.12), (0.1, 50.0, 0.23), (0.4, 75.0, 0.7), (0.4, 82.0, 0.5)] {
+        let mut party = Party::among(60.0, &[yard(0.0), kerb(height)]);
+        (party.config.ground.step_height, party.config.ground.slope_limit) = (step, Real::to_radians(degrees));
+        let mut slope = Party::among(60.0, &[yard(0.0), ramp(Vector::ZERO, degrees - 1.0, 30.0)]);
+        slope.config = party.config;
+        assert!(!can_walk(&party.baked(), Vector::Z * 3.0, v(0.0, height, -3.0)), "{height} m with a step of {step}");
+        assert!(can_walk(&slope.baked(), Vector::Z * 3.0, v(0.0, 2.0 * (degrees - 1.0).to_radians().tan(), -2.0)));
+    }
+    let rug = block([-6.0, 0.0, -6.0], [6.0, 0.03, 0.06]);
+    let [kerb, rug] = [kerb(0.42), rug].map(|(half, pose)| (half, pose.append_translation(Vector::Z * 0.07)));
+    assert!(!can_walk(&Party::among(60.0, &[yard(0.0), kerb, rug]).baked(), Vector::Z * 3.0, v(0.0, 0.42, -3.0)));
+}
+
+#[test]
 fn it_jumps_onto_a_ledge_that_is_a_little_higher_than_its_jump() {
     at_each_rate_for(pairs(&[1.3, 1.4, 1.5], &[0.0, 33.0]), |rate, (height, degrees)| {
         let mut party =
@@ -79,6 +95,43 @@ fn there_is_no_mesh_inside_a_closed_block_but_there_is_in_a_closed_arena() {
     }
     let arena = Party::with_colliders(60.0, colliders_of(Make::Mesh, &[solid])).baked();
     assert!(can_walk(&arena, Vector::X * 2.0, Vector::X * -2.0));
+    let dais = block([-2.0, 0.0, -2.0], [2.0, 0.6, 2.0]);
+    let apart = [colliders_of(Make::Mesh, &[solid]), colliders_of(Make::Cuboid, &[dais])].concat();
+    for colliders in [apart, colliders_of(Make::Mesh, &[solid, dais])] {
+        let arena = Party::with_colliders(60.0, colliders).baked();
+        assert_at(arena.mesh().nearest_point(Vector::Y * 0.6).unwrap(), Vector::Y * 0.6, 0.02);
+    }
+}
+
+#[test]
+fn a_large_closed_block_that_loses_a_wall_is_a_hall_all_the_way_in() {
+    let (corners, sides) = Cuboid::new(v(25.0, 3.0, 25.0)).to_trimesh();
+    let is_wall = |side: &[u32; 3]| side.iter().all(|corner| corners[*corner as usize].x > 0.0);
+    let open = sides.iter().copied().filter(|side| !is_wall(side)).collect();
+    let mut party = Party::among(60.0, &[block([-30.0, -1.0, -30.0], [30.0, 0.0, 30.0])]);
+    let hall = party.world.insert_collider(ColliderBuilder::trimesh(corners.clone(), sides.clone()).unwrap(), None);
+    let mut party = party.baked();
+    for (sides, is_open) in [(open, true), (sides, false)] {
+        party.world.colliders[hall].set_shape(SharedShape::trimesh(corners.clone(), sides).unwrap());
+        party.meshes[0].rebake(&View::from(&party.world)).unwrap();
+        assert_eq!(party.mesh().nearest_point(Vector::ZERO).unwrap().length() < 0.1, is_open);
+    }
+}
+
+#[test]
+fn a_ramp_that_is_swapped_for_its_mirror_image_is_baked_again() {
+    let wedge =
+        |way: Real| [v(-4.0 * way, 0.0, -4.0), v(-4.0 * way, 0.0, 4.0), v(4.0 * way, 3.0, 0.0), v(4.0 * way, 0.0, 0.0)];
+    let makes: [fn([Vector; 4]) -> SharedShape; 2] =
+        [|[a, b, c, _]| SharedShape::triangle(a, b, c), |all| SharedShape::round_convex_hull(&all, 0.01).unwrap()];
+    for make in makes {
+        let mut party = Party::among(60.0, &[yard(0.0)]);
+        let ramp = party.world.insert_collider(ColliderBuilder::new(make(wedge(1.0))), None);
+        let mut party = party.baked();
+        party.world.colliders[ramp].set_shape(make(wedge(-1.0)));
+        party.meshes[0].rebake(&View::from(&party.world)).unwrap();
+        assert_near(party.mesh().nearest_point(v(-2.0, 2.3, 0.0)).unwrap().y, 2.25, 0.15);
+    }
 }
 
 #[test]

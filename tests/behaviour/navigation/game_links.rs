@@ -101,3 +101,19 @@ fn a_jump_that_the_game_adds_is_tried_however_long_it_is() {
     party.watch(2.0, |party| highest = highest.max(party.feet(0).y));
     assert!(highest > 1.0, "{highest}");
 }
+
+#[test]
+fn a_teleporter_that_costs_little_is_taken_even_backwards_and_a_dear_one_is_not() {
+    let mut party = Party::among(60.0, &[block([-20.0, -1.0, -3.0], [200.0, 0.0, 3.0])]).baked();
+    let teleporter = party.meshes[0].add_link(Vector::X * -15.0, Vector::X * 195.0, LinkKind::Game).unwrap();
+    for (metres, is_taken) in [(1.0, true), (500.0, false), (0.0, true)] {
+        assert!(party.meshes[0].set_link_cost(teleporter, metres).unwrap());
+        #[cfg(feature = "serde")]
+        (party.meshes = postcard::from_bytes(&postcard::to_stdvec(&party.meshes).unwrap()).unwrap());
+        let path = party.mesh().path(Vector::ZERO, Vector::X * 190.0).unwrap();
+        assert_eq!(path.corners.iter().any(|corner| corner.link.is_some()), is_taken);
+    }
+    party.add(Vector::ZERO).go_to(Vector::X * 190.0);
+    party.until_all(Status::Waiting, 5.0);
+    assert_names(party.meshes[0].set_link_cost(teleporter, -1.0), "metres");
+}

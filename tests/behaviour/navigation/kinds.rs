@@ -113,3 +113,54 @@ fn on_a_deck_under_way_it_goes_round_a_cabin_and_over_a_gap() {
         assert_eq!(party.meshes[1].rebake(&View::from(&party.world)).unwrap(), 0);
     });
 }
+
+#[test]
+fn on_cargo_on_a_deck_under_way_it_still_goes_by_the_decks_mesh() {
+    let mut party = Party::among(60.0, &[block([-9.0, -20.0, -9.0], [9.0, -19.0, 9.0])]).baked();
+    let ship = party.world.insert_body(RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X));
+    for part in [block([-4.0, -1.0, -8.0], [4.0, 0.0, 8.0]), block([-2.0, 0.0, -2.0], [4.0, 4.0, 2.0])] {
+        party.world.insert_collider(cuboid_of(part), Some(ship));
+    }
+    let pallet = RigidBodyBuilder::dynamic().translation(v(2.0, 0.1, 4.0)).linvel(Vector::X);
+    party.world.insert(pallet, ColliderBuilder::cuboid(1.9, 0.1, 1.9).mass(500.0));
+    party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ship).unwrap());
+    party.add(v(3.0, 0.2, 4.0)).go_to(Target::OnBody(ship, v(3.0, 0.0, -4.0)));
+    party.until_all(Status::Done, 6.0);
+}
+
+#[test]
+fn it_never_crosses_an_area_that_is_shut_to_it_and_leaves_one_by_the_nearest_side() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for start in [-5.0, 0.05, 2.0] {
+        let mut party = Party::among(60.0, &[block([-20.0, -1.0, -5.0], [20.0, 0.0, 5.0])]).baked();
+        let lawn = Aabb::new(v(0.0, -1.0, -6.0), v(10.0, 1.0, 6.0));
+        party.meshes[0].set_area(&View::from(&party.world), lawn, 1).unwrap();
+        party.add(Vector::X * start).set_area_cost(1, None).unwrap();
+        for _ in 0..20 {
+            party.navigator(0).go_to(v(15.0, 0.0, between(&mut rng, -4.0, 4.0)));
+            party.watch(1.0, |party| assert!(party.feet(0).x < start.max(0.0) + 0.3, "{}", party.feet(0)));
+        }
+        assert!(party.feet(0).x < 0.3);
+        party.meshes[0].clear_cost_and_area(&View::from(&party.world), lawn).unwrap();
+        party.until_all(Status::Done, 5.0);
+    }
+}
+
+#[test]
+fn an_area_on_a_deck_is_given_in_the_decks_frame() {
+    let mut party = Party::among(60.0, &[]);
+    let pose = Pose::new(v(30.0, 0.0, 0.0), Vector::Y * 0.8);
+    let (ship, _) = party.world.insert(
+        RigidBodyBuilder::kinematic_velocity_based().pose(pose),
+        cuboid_of(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])),
+    );
+    let view = View::from(&party.world);
+    let mut mesh = NavMesh::bake_on_body(&view, &party.config, ship).unwrap();
+    mesh.set_area(&view, Aabb::new(v(-10.0, -1.0, 0.0), v(10.0, 1.0, 1.0)), 1).unwrap();
+    assert_names(mesh.set_cost(&view, Aabb::new(Vector::ONE, -Vector::ONE), 2.0), "region");
+    party.meshes.push(mesh);
+    party.add(pose * (Vector::Z * -5.0)).set_area_cost(1, None).unwrap();
+    party.navigator(0).go_to(pose * (Vector::Z * 5.0));
+    party.until_all(Status::Unreachable, 3.0);
+    assert_at(party.feet(0), pose.translation, 0.2);
+}

@@ -76,3 +76,20 @@ fn a_mesh_with_a_corner_outside_its_tile_is_refused() {
     *tiles.find_map(|tile| tile.pointer_mut("/polygons/0/corners/0/0")).unwrap() = 5.0e8.into();
     assert!(serde_json::from_value::<NavMesh>(stored).unwrap_err().to_string().contains("tiles"));
 }
+
+#[test]
+fn a_mesh_with_a_link_or_a_collider_far_from_its_tile_is_refused_or_can_be_baked_again() {
+    let party = tasks();
+    for (far, is_refused) in [(500.0, false), (5.0e8, true)] {
+        let mut stored = serde_json::to_value(party.mesh()).unwrap();
+        let mut tiles = stored["tiles"].as_array_mut().unwrap().iter_mut();
+        *tiles.find_map(|tile| tile.pointer_mut("/links/0/to/0")).unwrap() = far.into();
+        *stored.pointer_mut("/sources/0/seen_from/high/0").unwrap() = far.into();
+        let loaded = serde_json::from_value::<NavMesh>(stored);
+        assert_eq!(loaded.is_err(), is_refused);
+        let Ok(mut mesh) = loaded else { continue };
+        assert!(mesh.links().all(|link| link.to.length() < 50.0));
+        mesh.rebake(&View::from(&party.world)).unwrap();
+        assert!(mesh.path(Vector::Z * -9.0, Vector::Z * 9.0).unwrap().reaches_goal);
+    }
+}

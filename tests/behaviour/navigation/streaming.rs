@@ -220,3 +220,47 @@ fn a_whole_mesh_that_is_baked_again_from_an_empty_world_is_kept() {
     assert_names(party.meshes[0].rebake(&View::from(&PhysicsWorld::default())), "colliders");
     assert_same(party.mesh(), &before);
 }
+
+#[test]
+fn a_small_region_loads_as_quickly_beside_a_large_one_on_the_same_floor() {
+    let steps = [20.0, 400.0].map(|length| {
+        let party = with_region(plain(60.0), strip(0.0, length));
+        let mut bake = party.mesh().begin_load(&View::from(&party.world), strip(-40.0, -30.0)).unwrap();
+        (1..).find(|_| bake.advance(1).is_err() || bake.is_done()).unwrap()
+    });
+    assert_eq!(steps[0], steps[1]);
+}
+
+#[test]
+fn in_a_region_that_is_not_loaded_it_waits_until_that_is() {
+    for start in [35.0, 2.0] {
+        let mut party = with_region(plain(60.0), strip(50.0, 70.0));
+        party.add(Vector::X * start).go_to(Vector::X * 25.0);
+        party.run(2.0);
+        assert_eq!(party.status(0), Status::Unreachable);
+        assert_at(party.feet(0), Vector::X * start, 0.05);
+        load(&mut party, strip(0.0, 50.0));
+        party.until_all(Status::Done, 8.0);
+    }
+}
+
+#[test]
+fn of_two_regions_over_the_same_ground_the_one_that_is_not_unloaded_stays() {
+    let upstairs = strip(0.0, 9.0).translated(Vector::Y * 20.0);
+    let mut party = with_region(plain(60.0), strip(0.0, 9.0));
+    load(&mut party, upstairs);
+    for (region, is_left) in [(upstairs, true), (strip(0.0, 9.0), false)] {
+        party.meshes[0].unload_region(region);
+        assert_eq!(party.mesh().nearest_point(Vector::X).is_some(), is_left);
+    }
+}
+
+#[test]
+fn a_box_that_was_never_loaded_unloads_every_tile_that_it_touches() {
+    let mut party = Party::among(60.0, &[block([0.0, -1.0, -10.0], [60.0, 0.0, 10.0])]).baked();
+    party.meshes[0].unload_region(Aabb::new(v(30.0, -1.0, -10.0), v(31.0, 1.0, 10.0)));
+    assert_eq!(rebake(&mut party), 0);
+    assert!(!party.mesh().path(Vector::X, Vector::X * 59.0).unwrap().reaches_goal);
+    party.meshes[0].unload_region(Aabb::new(Vector::splat(-99.0), Vector::splat(99.0)));
+    assert_eq!((rebake(&mut party), party.mesh().polygons().count()), (0, 0));
+}

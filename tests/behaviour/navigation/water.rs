@@ -91,3 +91,37 @@ fn a_swimmer_keeps_to_its_path_near_a_boat_that_has_a_mesh() {
     add_swimmer(&mut party, v(-5.0, -1.35, 2.0)).go_to(v(5.0, -1.35, 2.0));
     arrives(&mut party, 8.0);
 }
+
+#[test]
+fn water_in_stacked_or_tilted_boxes_is_as_deep_as_one_box_would_be() {
+    let layer = |low: Real, high: Real| block([-15.0, low, -7.0], [15.0, high, 7.0]);
+    let (half, pose) = layer(-4.5, 0.0);
+    let tilted = (half, Pose::from_rotation(Rotation::from_rotation_z(0.03)) * pose);
+    let thin: Vec<_> = (0..5).map(|index| layer(-1.0 - index as Real, -index as Real)).collect();
+    let thick = [layer(-2.0, 0.0), layer(-4.5, -2.0)];
+    for (waters, swims) in pairs(&[&thin[..], &thick, &[tilted]], &[false, true]) {
+        let bed = block([-15.0, -5.0, -9.0], [15.0, -4.0, 9.0]);
+        let banks = [block([-15.0, -5.0, 4.0], [15.0, 0.3, 9.0]), block([-15.0, -5.0, -9.0], [15.0, 0.3, -4.0])];
+        let mut colliders = colliders_of(Make::Cuboid, &[bed, banks[0], banks[1]]);
+        colliders.extend(waters.iter().map(|water| cuboid_of(*water).sensor(true).user_data(WATER)));
+        let mut party = Party::with_colliders(60.0, colliders).baked();
+        let lowest = party.mesh().polygons().flatten().map(|corner| corner.y).fold(0.0, Real::min);
+        assert!(lowest > -2.0, "there is mesh at {lowest}, under the swimmers");
+        if swims { add_swimmer(&mut party, v(0.0, 0.3, 6.0)) } else { party.add(v(0.0, 0.3, 6.0)) }
+            .go_to(v(0.0, 0.3, -6.0));
+        party.until_all(if swims { Status::Done } else { Status::Unreachable }, 10.0);
+    }
+}
+
+#[test]
+fn a_sea_with_no_bed_goes_on_under_a_bridge_but_not_under_the_shore() {
+    for as_mesh in [false, true] {
+        let shore = terrain(as_mesh, 20, 2.0, |x, _| (0.5 * x).min(3.0));
+        let sea = cuboid_of(block([-48.0, -4.0, -19.0], [19.0, 0.0, 19.0])).sensor(true).user_data(WATER);
+        let bridge = cuboid_of(block([-35.0, 3.0, -19.0], [-32.0, 3.3, 19.0]));
+        let catch_floor = cuboid_of(block([-19.0, -60.0, -19.0], [19.0, -59.0, 19.0]));
+        let party = Party::with_colliders(60.0, vec![shore, sea, bridge, catch_floor]).baked();
+        let is_afloat = |x: Real| party.mesh().nearest_point(v(x, -1.3, 5.0)).unwrap().distance(v(x, -1.35, 5.0)) < 0.1;
+        assert_eq!([-37.0, -33.5, -10.0, 14.0].map(is_afloat), [true, true, true, false]);
+    }
+}

@@ -4,7 +4,7 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, Pose, Real};
 use rerecast::{AreaType, CompactHeightfield};
 
-use super::cells::{WATER, change_cells};
+use super::field::{WATER, change_cells};
 use crate::nav::area::check_cost;
 use crate::nav::mesh::grid::{Grid, TileKey, mix, mix_points};
 use crate::nav::mesh::tile::GroundKind;

@@ -3,30 +3,14 @@
 use std::error::Error;
 use std::ops::Range;
 
-use rapier3d::glamx::{Vec3A, Vec3Swizzles};
-use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder};
 
-use super::margins::{floor_of, keep_clear_of_edges};
-use super::scenery::{FixedShape, Role, Scenery};
-use super::triangles::Face;
-use crate::math::sin_cos;
-use crate::nav::mesh::grid::{Grid, TileKey};
-
-/// Where a swimmer's feet are. It is less than plain ground's id, so that ground wins where the two meet.
-pub(super) const WATER: AreaType = AreaType(254);
-/// Rounding must not make a slope at the limit too steep.
-const SLOPE_ROUNDING: Real = 1.0e-4;
-/// A bed that is this share of a height deeper than a swimmer's feet cannot be waded.
-const WADING_MARGIN: Real = 0.05;
-
-pub(super) struct TileInput<'a> {
-    pub grid: &'a Grid,
-    pub scenery: &'a Scenery,
-    pub key: TileKey,
-    pub faces: &'a [Face<'a>],
-}
+use super::field::{WATER, change_cells};
+use super::margins::keep_clear_of_edges;
+use super::scenery::{FixedShape, Role};
+use super::triangles::{Face, TileInput};
 
 impl TileInput<'_> {
     /// The cells whose floors are at `heights`, unless there are none.
@@ -42,9 +26,16 @@ impl TileInput<'_> {
         let mut field = HeightfieldBuilder { aabb, cell_size: grid.cell_size(), cell_height }.build()?;
         let climb = (grid.climb() / cell_height).round() as u16;
         let headroom = (grid.height() / cell_height).ceil() as u16 - 1;
-        let (_, slope_cos) = sin_cos(grid.walker.ground.slope_limit);
-        for Face { corners: [a, b, c], of } in self.faces {
-            let is_walkable = (b - a).cross(c - a).normalize_or_zero().y.abs() >= slope_cos - SLOPE_ROUNDING;
+        // A bottom that is under every floor is in nobody's way.
+        let floors = self.faces.iter().filter(|face| face.is_walkable(grid));
+        let depth_of = |face: &Face<'_>| if face.of.role == Role::Water { grid.floating_depth() } else { 0.0 };
+        let lowest_floor =
+            floors.flat_map(|face| face.corners.map(|it| it.y - depth_of(face))).fold(Real::MAX, Real::min);
+        for face @ Face { corners: [a, b, c], of, .. } in self.faces {
+            if face.is_bottom && a.y.max(b.y).max(c.y) < lowest_floor {
+                continue;
+            }
+            let is_walkable = face.is_walkable(grid);
             let mut draw = |rise: Real, area: AreaType| {
                 let corners = [a, b, c].map(|corner| Vec3A::from(corner + Vector::Y * rise - region.mins));
                 field.rasterize_triangle(corners, area, climb)
@@ -53,9 +44,7 @@ impl TileInput<'_> {
             match of.role {
                 Role::Solid if of.skin > 0.0 => draw(of.skin, area).and_then(|()| draw(-of.skin, area))?,
                 Role::Solid => draw(0.0, area)?,
-                Role::Water if self.is_deep(of) && a.y.min(b.y).min(c.y) >= of.bounds.maxs.y - grid.step() => {
-                    draw(-grid.floating_depth(), WATER)?
-                }
+                Role::Water if is_walkable && self.is_over_deep_water(face) => draw(-grid.floating_depth(), WATER)?,
                 Role::Water | Role::Ladder => {}
             }
         }
@@ -66,6 +55,7 @@ impl TileInput<'_> {
 
         self.sort_out_water(&mut field);
         self.scenery.with_role(self.key, Role::Solid).for_each(|fixed| self.clear_inside(&mut field, fixed));
+        self.part_at_high_steps(&mut field);
         let skin = self.scenery.shapes_in(self.key).map(|fixed| fixed.skin).fold(0.0, Real::max);
         keep_clear_of_edges(&mut field, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
         change_cells(
@@ -74,35 +64,6 @@ impl TileInput<'_> {
             |area, floor| if heights.contains(&floor.y) { area } else { AreaType::NOT_WALKABLE },
         );
         Ok(field.areas.iter().any(AreaType::is_walkable).then_some(field))
-    }
-
-    fn is_deep(&self, water: &FixedShape) -> bool {
-        water.bounds.extents().y > self.grid.floating_depth()
-    }
-
-    /// Leaves, under deep water, only the cells that a swimmer's feet are at.
-    fn sort_out_water(&self, field: &mut CompactHeightfield) {
-        let grid = self.grid;
-        let waters = || self.scenery.with_role(self.key, Role::Water);
-        let all = waters().fold(Aabb::new_invalid(), |all, water| all.merged(&water.bounds));
-        if all.mins.y > all.maxs.y {
-            return;
-        }
-        let (floating, rounding) = (grid.floating_depth(), 2.0 * grid.cell_height());
-        change_cells(field, &all.loosened(grid.cell_size()), |area, floor| {
-            // The box of a pond need not reach down to its bed.
-            let is_over = |water: &&FixedShape| {
-                let top = floor.with_y(water.bounds.maxs.y - rounding);
-                water.bounds.mins.y < floor.y + 0.5 * grid.height() && water.shape.contains_point(&water.pose, top)
-            };
-            match waters().filter(is_over).map(|water| water.bounds.maxs.y - floor.y).reduce(Real::max) {
-                Some(depth) if depth > floating + WADING_MARGIN * grid.height() => AreaType::NOT_WALKABLE,
-                Some(depth) if depth > floating - rounding => WATER,
-                Some(_) if area == WATER => AreaType::DEFAULT_WALKABLE,
-                None if area == WATER => AreaType::NOT_WALKABLE,
-                _ => area,
-            }
-        });
     }
 
     /// Only surfaces are drawn into the cells, so the floor inside a big solid would seem to be a room.
@@ -119,24 +80,5 @@ impl TileInput<'_> {
             fixed.each_piece(&Aabb::new(waist, waist), |piece| is_buried |= piece.nearest(waist).is_none());
             if is_buried { AreaType::NOT_WALKABLE } else { area }
         });
-    }
-}
-
-/// Gives each walkable cell under `bounds` the area that `change` makes of its own and of its floor.
-pub(super) fn change_cells(
-    field: &mut CompactHeightfield,
-    bounds: &Aabb,
-    mut change: impl FnMut(AreaType, Vector) -> AreaType,
-) {
-    let cell_at = |point: Vector| ((point - field.aabb.min).xz() / field.cell_size).to_array().map(|at| at as u16);
-    let ([low_x, low_z], [high_x, high_z]) = (cell_at(bounds.mins), cell_at(bounds.maxs));
-    for z in low_z..=high_z.min(field.height - 1) {
-        for x in low_x..=high_x.min(field.width - 1) {
-            for index in field.cell_at(x, z).index_range() {
-                if field.areas[index].is_walkable() {
-                    field.areas[index] = change(field.areas[index], floor_of(field, [x, z], index));
-                }
-            }
-        }
     }
 }

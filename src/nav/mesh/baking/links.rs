@@ -166,7 +166,13 @@ impl<'a> LinkFinder<'a> {
         let on_arc = |share: Real| {
             from.lerp(to, share).with_y(top.max(from.y + walker.air.height_after(pull, speed, share * time)))
         };
+        // On the way down to a lower floor, the feet must not meet another.
+        let in_fall = |share: Real| {
+            let feet = from.lerp(to, share).with_y(from.y + walker.air.height_after(pull, speed, share * time));
+            if feet.y < from.y { feet.with_y((feet.y - self.graph.grid.step()).max(to.y)) } else { on_arc(share) }
+        };
         self.has_room_along((to - from).xz().length(), on_arc)
+            && (kind != LinkKind::Jump || to.y >= from.y || self.has_room_along(from.distance(to), in_fall))
             && [from, to].into_iter().all(|end| end.y == top || self.has_room_between(end.with_y(top), end))
     }
 

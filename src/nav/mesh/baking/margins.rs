@@ -3,8 +3,9 @@
 //! Counting cells takes up to two too many on either side, which would close a narrow door. So there the shapes decide.
 
 use rapier3d::prelude::{Real, Vector};
-use rerecast::CompactHeightfield;
+use rerecast::{AreaType, CompactHeightfield};
 
+use super::field::{Cell, each_cell, floor_of, neighbour};
 use crate::nav::mesh::grid::CELLS_IN_RADIUS;
 
 /// A place is narrow if a line across it has no more than this many cells, not counting those at the very edge.
@@ -14,40 +15,27 @@ const STEPS_TO_OPEN: usize = 4;
 /// Lines along x, z and the diagonals, as the turns that rerecast's directions take along them.
 const LINES: [&[u8]; 4] = [&[0], &[1], &[0, 1], &[0, 3]];
 
-type Cell = ([u16; 2], usize);
-
-fn neighbour(field: &CompactHeightfield, ([x, z], index): Cell, way: u8) -> Option<Cell> {
-    let (x, z, index) = field.con_indices(x.into(), z.into(), way, field.spans[index].con(way)?);
-    Some(([x as u16, z as u16], index))
-}
-
-pub(super) fn floor_of(field: &CompactHeightfield, [x, z]: [u16; 2], index: usize) -> Vector {
-    let across = Vector::new(Real::from(x) + 0.5, 0.0, Real::from(z) + 0.5) * field.cell_size;
-    field.aabb.min + across + Vector::Y * (Real::from(field.spans[index].y) * field.cell_height)
-}
-
 /// `skin` is the most by which a collider is larger than it was drawn. `fits` says whether the walker does at a place.
 pub(super) fn keep_clear_of_edges(field: &mut CompactHeightfield, skin: Real, fits: impl Fn(Vector) -> bool) {
-    let mut eroded_by = |cells: u16| {
-        let whole = field.areas.clone();
-        field.erode_walkable_area(cells);
-        std::mem::replace(&mut field.areas, whole)
-    };
-    let [off_edge, off_drop] = [1, CELLS_IN_RADIUS - 1].map(&mut eroded_by);
+    let whole = field.areas.clone();
     field.erode_walkable_area(CELLS_IN_RADIUS + (skin / field.cell_size).ceil().min(100.0) as u16);
 
+    let is_inland = |cell: Cell, is_ground: &dyn Fn(Cell) -> bool| {
+        is_ground(cell) && (0..4).all(|way| neighbour(field, cell, way).is_some_and(is_ground))
+    };
+    let mut off_edge: Vec<bool> = field.areas.iter().map(AreaType::is_walkable).collect();
     let mut doubtful: Vec<Cell> = Vec::new();
-    for place in (0..field.height).flat_map(|z| (0..field.width).map(move |x| [x, z])) {
-        let is_doubtful = |index: &usize| off_edge[*index].is_walkable() && !field.areas[*index].is_walkable();
-        doubtful
-            .extend(field.cell_at(place[0], place[1]).index_range().filter(is_doubtful).map(|index| (place, index)));
-    }
+    each_cell(field, |cell @ (place, index)| {
+        if !off_edge[index] && is_inland(cell, &|(_, index)| whole[index].is_walkable()) {
+            off_edge[index] = true;
+            // The field's own rim is no edge, and what is near it is not kept.
+            let inside = CELLS_IN_RADIUS..field.width - CELLS_IN_RADIUS;
+            doubtful.extend(place.iter().all(|at| inside.contains(at)).then_some(cell));
+        }
+    });
     let cells_along = |start: Cell, line: &[u8], turn: u8| {
         let next = |cell: &Cell| line.iter().try_fold(*cell, |cell, way| neighbour(field, cell, (way + turn) % 4));
-        std::iter::successors(Some(start), next)
-            .take(NARROW + 1)
-            .take_while(|(_, index)| off_edge[*index].is_walkable())
-            .count()
+        std::iter::successors(Some(start), next).take(NARROW + 1).take_while(|(_, index)| off_edge[*index]).count()
     };
     // A line across the corner of a room is short too, but there the other diagonal is cut off as well.
     let is_narrow = |cell: Cell| {
@@ -64,17 +52,17 @@ pub(super) fn keep_clear_of_edges(field: &mut CompactHeightfield, skin: Real, fi
         reached.into_iter().for_each(|(_, index)| is_tried[*index] = true);
     }
     let is_kept = |cell: &&Cell| {
-        let feet = floor_of(field, cell.0, cell.1);
+        let feet = floor_of(field, **cell);
         // Where the cells soon end, that must be at a wall and not at a drop.
         let is_drop = |way: u8| {
             let first = neighbour(field, **cell, way);
-            let beyond = first.map(|(place, index)| (floor_of(field, place, index) - feet).with_y(0.0) * 2.0);
+            let beyond = first.map(|first| (floor_of(field, first) - feet).with_y(0.0) * 2.0);
             first.and_then(|first| neighbour(field, first, way)).is_none()
                 && beyond.is_none_or(|beyond| fits(feet + beyond))
         };
-        is_tried[cell.1] && fits(feet) && (off_drop[cell.1].is_walkable() || !(0..4).any(is_drop))
+        is_tried[cell.1] && fits(feet) && (is_inland(**cell, &|(_, index)| off_edge[index]) || !(0..4).any(is_drop))
     };
     for (_, index) in doubtful.iter().filter(is_kept).collect::<Vec<_>>() {
-        field.areas[*index] = off_edge[*index];
+        field.areas[*index] = whole[*index];
     }
 }

@@ -6,14 +6,18 @@
 mod areas;
 mod cells;
 mod enclosed;
+mod field;
 mod ladders;
 mod links;
 mod margins;
+mod parts;
 mod polygons;
 mod scenery;
 mod sources;
+mod steps;
 mod strips;
 mod triangles;
+mod water;
 
 use std::collections::BTreeSet;
 

@@ -8,11 +8,10 @@ use rapier3d::prelude::*;
 use rerecast::{BuildContoursFlags, CompactHeightfield, ContourSet, DetailNavmesh, PolygonNavmesh};
 
 use super::areas::{GroundKinds, MarkedBox};
-use super::cells::TileInput;
-use super::enclosed::is_enclosed;
+use super::enclosed::{count_closed, is_enclosed};
 use super::scenery::Scenery;
 use super::strips::divide_into_strips;
-use super::triangles::{Face, add_faces};
+use super::triangles::{Face, TileInput, add_faces};
 use crate::Error;
 use crate::nav::mesh::graph::Graph;
 use crate::nav::mesh::grid::{BORDER_CELLS, Grid, TileKey, mix, mix_points};
@@ -20,7 +19,7 @@ use crate::nav::mesh::tile::{MOST_CORNERS, Polygon, Tile};
 
 /// Rerecast holds 62 floors over one another, so a tile is baked in slices of this many walker heights, and at most this many.
 const SLICE_HEIGHT: Real = 55.0;
-const MOST_SLICES: Real = 64.0;
+const MOST_SLICES: usize = 64;
 /// Islands of fewer cells than this are dropped, and regions of fewer than this are joined to their neighbours.
 const LEAST_ISLAND: u16 = 6;
 const LEAST_REGION: u16 = 400;
@@ -38,9 +37,11 @@ pub(super) fn bake_tile(
     boxes: &[MarkedBox],
 ) -> Result<Option<Option<Tile>>, Error> {
     let grid = &graph.grid;
-    let mut faces = Vec::new();
+    let (mut faces, mut closed) = (Vec::new(), 0);
     for fixed in scenery.shapes_in(key) {
-        add_faces(fixed, &grid.padded_tile(key, fixed.bounds.mins.y, fixed.bounds.maxs.y), &mut faces);
+        let (region, first) = (grid.padded_tile(key, fixed.bounds.mins.y, fixed.bounds.maxs.y), faces.len());
+        add_faces(fixed, &region, &mut faces);
+        closed += count_closed(fixed, &faces[first..], &region);
     }
     if faces.is_empty() {
         return Ok(graph.tile(key).map(|_| None));
@@ -48,7 +49,7 @@ pub(super) fn bake_tile(
     let boxes: Vec<_> = boxes.iter().filter(|marked| marked.touches(grid, key)).copied().collect();
     // A mesh that is edited elsewhere may give the same triangles in another order.
     let stamp_of = |face: &Face| mix(mix_points(face.of.role as u64, face.corners), face.of.skin.to_bits().into());
-    let stamp = faces.iter().map(stamp_of).fold(0, u64::wrapping_add);
+    let stamp = faces.iter().map(stamp_of).fold(closed, u64::wrapping_add);
     let stamp = boxes.iter().fold(stamp, |stamp, marked| marked.mix_into(stamp));
     if graph.tile(key).is_some_and(|tile| tile.stamp == stamp) {
         return Ok(None);
@@ -71,20 +72,33 @@ pub(super) fn bake_tile(
     Ok(Some(Some(tile)))
 }
 
-/// Ranges of height that hold all of `faces`, from the bottom up.
-fn slices(grid: &Grid, faces: &[Face<'_>]) -> Result<impl Iterator<Item = Range<Real>>, String> {
-    let heights = || {
-        let within =
-            |face: &Face<'_>| face.corners.map(|corner| corner.y.clamp(face.of.bounds.mins.y, face.of.bounds.maxs.y));
-        faces.iter().flat_map(within)
+/// Ranges of height that hold all of `faces` that could be a floor, from the bottom up.
+fn slices(grid: &Grid, faces: &[Face<'_>]) -> Result<Vec<Range<Real>>, String> {
+    let heights_of = |face: &Face<'_>| {
+        let [a, b, c] = face.corners.map(|corner| corner.y.clamp(face.of.bounds.mins.y, face.of.bounds.maxs.y));
+        (a.min(b).min(c) - grid.height()).max(-grid.furthest())..(a.max(b).max(c) + grid.height()).min(grid.furthest())
     };
-    let (low, high) = (heights().fold(Real::MAX, Real::min), heights().fold(Real::MIN, Real::max));
-    let (low, high, slice) = (low - grid.height(), high + grid.height(), SLICE_HEIGHT * grid.height());
-    let count = ((high - low) / slice).ceil();
-    if count > MOST_SLICES {
-        return Err(format!("the colliders there are too tall, at over {} m", MOST_SLICES * slice));
+    let mut floors: Vec<_> = faces.iter().filter(|face| face.is_walkable(grid)).map(heights_of).collect();
+    floors.sort_by(|a, b| a.start.total_cmp(&b.start));
+    let (mut slices, tallest) = (Vec::<Range<Real>>::new(), SLICE_HEIGHT * grid.height());
+    for floor in floors.into_iter().filter(|floor| !floor.is_empty()) {
+        let mut from = floor.start;
+        if let Some(last) = slices.last_mut().filter(|last| floor.start < last.start + tallest) {
+            last.end = last.end.max(floor.end).min(last.start + tallest);
+            from = last.end;
+        }
+        while from < floor.end {
+            if slices.len() == MOST_SLICES {
+                return Err(format!(
+                    "the colliders there are too tall, with floors over more than {} m",
+                    MOST_SLICES as Real * tallest
+                ));
+            }
+            slices.push(from..floor.end.min(from + tallest));
+            from += tallest;
+        }
     }
-    Ok((0..count as u32).map(move |index| low + index as Real * slice..high.min(low + (index + 1) as Real * slice)))
+    Ok(slices)
 }
 
 fn polygons_in(

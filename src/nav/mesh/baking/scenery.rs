@@ -1,12 +1,12 @@
 //! The colliders that a mesh is baked from, sorted into tiles. Poses and boxes are in the mesh's frame.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
 
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 
+use super::parts::SharedParts;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::geometry::ray::Hit;
 use crate::nav::mesh::grid::{Grid, TileKey};
@@ -29,8 +29,7 @@ pub(super) struct FixedShape {
     /// How far outside its shape things rest on it.
     pub skin: Real,
     pub role: Role,
-    /// For a mesh, which of its triangles are part of a closed surface, once that has been asked.
-    pub closed_triangles: OnceLock<Vec<bool>>,
+    pub parts: SharedParts,
 }
 
 impl FixedShape {
@@ -40,13 +39,13 @@ impl FixedShape {
         }
     }
 
-    /// Whether an upright ray meets it, from `origin` and over `rise` metres, which is negative for one going down.
-    pub fn is_on_ray(&self, origin: Vector, rise: Real) -> bool {
-        let mut is_met = false;
-        self.each_piece(&Aabb::from_points([origin, origin + Vector::Y * rise]), |piece| {
-            is_met |= piece.cast(origin, Vector::Y * rise.signum(), rise.abs()).is_some();
+    /// The first of it along a ray with a unit `direction`.
+    pub fn cast_ray(&self, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
+        let mut first = None::<Hit>;
+        self.each_piece(&Aabb::from_points([origin, origin + direction * length]), |piece| {
+            first = piece.cast(origin, direction, first.map_or(length, |hit| hit.distance)).or(first);
         });
-        is_met
+        first
     }
 
     fn touches(&self, pose: &Pose, probe: &dyn Shape) -> bool {
@@ -91,13 +90,9 @@ impl Scenery {
 
     /// The first solid thing along a ray with a unit `direction`.
     pub fn cast_ray(&self, grid: &Grid, origin: Vector, direction: Vector, length: Real) -> Option<Hit> {
-        let (region, mut first) = (Aabb::from_points([origin, origin + direction * length]), None::<Hit>);
-        for fixed in self.with_role(grid.key_at(origin), Role::Solid) {
-            fixed.each_piece(&region, |piece| {
-                first = piece.cast(origin, direction, first.map_or(length, |hit| hit.distance)).or(first);
-            });
-        }
-        first
+        let hits =
+            self.with_role(grid.key_at(origin), Role::Solid).filter_map(|it| it.cast_ray(origin, direction, length));
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Whether a capsule that is a little thinner than the walker's fits with its feet at `feet`.

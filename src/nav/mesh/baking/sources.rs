@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
+use super::parts::SharedParts;
 use super::scenery::{FixedShape, Role};
 use crate::nav::mesh::coverage::{Coverage, Rectangle};
 use crate::nav::mesh::grid::{Grid, TileKey, keys_between, mix};
@@ -19,7 +20,7 @@ const SAME_PLACE: Real = 0.01;
 const SAME_TURN: Real = 1.0e-6;
 
 /// A collider, as a mesh last saw it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::nav::mesh) struct Source {
     index: u32,
@@ -30,6 +31,8 @@ pub(in crate::nav::mesh) struct Source {
     pose: Pose,
     /// The covered ground from which it can be seen.
     seen_from: Rectangle,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    parts: SharedParts,
 }
 
 /// Which colliders count, and where.
@@ -67,13 +70,21 @@ impl Site<'_> {
             let stamp = stamp_of(handle, &*fixed.shape, mix(fixed.role as u64, fixed.skin.to_bits().into()))?;
             check_finite(handle, fixed.pose.translation.to_array().into_iter().chain(fixed.pose.rotation.to_array()))?;
             let Some(seen_from) = self.covered_round(&fixed.bounds) else { continue };
-            let now = Source { index, stamp, pose: fixed.pose, seen_from };
-            let before = gone.remove(&index);
-            let source = before.copied().filter(|before| before.is_like(&now, grid)).unwrap_or_else(|| {
-                changes.extend(before.into_iter().chain([&now]).map(|source| source.seen_from));
-                now
-            });
-            fixed.pose = source.pose;
+            let mut source = Source { index, stamp, pose: fixed.pose, seen_from, parts: fixed.parts };
+            match gone.remove(&index) {
+                // It is seen from more ground or less if a region has come or gone, or if it is a half-space.
+                Some(before) if before.is_like(&source, grid) => {
+                    changes.extend(seen_from.outside(&before.seen_from, grid.cell_size()));
+                    changes.extend(before.seen_from.outside(&seen_from, grid.cell_size()));
+                    let is_seen_alike = before.seen_from.is_like(&seen_from, 2.0 * SAME_PLACE * grid.cell_size());
+                    source = Source {
+                        seen_from: if is_seen_alike { before.seen_from } else { seen_from },
+                        ..before.clone()
+                    };
+                }
+                before => changes.extend(before.into_iter().chain([&source]).map(|source| source.seen_from)),
+            }
+            (fixed.pose, fixed.parts) = (source.pose, source.parts.clone());
             survey.shapes.push((fixed, grid.keys_under(&source.seen_from)));
             survey.sources.push(source);
         }
@@ -126,7 +137,7 @@ impl Site<'_> {
             let skin = if role == Role::Solid { collider.contact_skin() } else { 0.0 };
             let (shape, bounds) =
                 (collider.shared_shape().clone(), collider.shape().compute_aabb(&pose).loosened(skin));
-            shapes.push((handle, FixedShape { shape, pose, bounds, skin, role, closed_triangles: Default::default() }));
+            shapes.push((handle, FixedShape { shape, pose, bounds, skin, role, parts: SharedParts::default() }));
         }
         self.bound_half_spaces(&mut shapes);
         Ok(shapes)
@@ -149,16 +160,15 @@ impl Site<'_> {
 
 impl Source {
     #[cfg(feature = "serde")]
-    pub fn is_sane(&self) -> bool {
+    pub fn is_sane(&self, grid: &Grid) -> bool {
         self.seen_from.is_sane()
+            && self.seen_from.low.abs().max(self.seen_from.high.abs()).max_element() < 2.0 * grid.furthest()
     }
 
     fn is_like(&self, other: &Self, grid: &Grid) -> bool {
-        let slack = SAME_PLACE * grid.cell_size();
         self.stamp == other.stamp
-            && self.pose.translation.distance(other.pose.translation) <= slack
+            && self.pose.translation.distance(other.pose.translation) <= SAME_PLACE * grid.cell_size()
             && self.pose.rotation.abs_diff_eq(other.pose.rotation, SAME_TURN)
-            && self.seen_from.is_like(&other.seen_from, 2.0 * slack)
     }
 }
 
@@ -202,6 +212,12 @@ fn stamp_of(handle: ColliderHandle, shape: &dyn Shape, mut stamp: u64) -> Result
             );
         }
         TypedShape::ConvexPolyhedron(hull) => numbers.extend(hull.points().iter().flat_map(Vector::to_array)),
+        TypedShape::RoundConvexPolyhedron(round) => stamp = stamp_of(handle, &round.inner_shape, stamp)?,
+        TypedShape::RoundTriangle(round) => stamp = stamp_of(handle, &round.inner_shape, stamp)?,
+        TypedShape::Triangle(triangle) => numbers.extend(triangle.vertices().iter().flat_map(Vector::to_array)),
+        TypedShape::Capsule(capsule) => {
+            numbers.extend([capsule.segment.a, capsule.segment.b].iter().flat_map(Vector::to_array))
+        }
         _ => {}
     }
     check_finite(handle, numbers.iter().copied())?;

@@ -2,29 +2,60 @@
 
 use rapier3d::prelude::*;
 
-use super::scenery::FixedShape;
+use super::scenery::{FixedShape, Scenery};
 use crate::geometry::piece::Piece;
+use crate::math::sin_cos;
+use crate::nav::mesh::grid::{Grid, TileKey};
 
 /// How many facets a round shape has, round its axis and along it.
 const ROUND: u32 = 24;
 const ALONG: u32 = 12;
+/// Rounding must not make a slope at the limit too steep.
+const SLOPE_ROUNDING: Real = 1.0e-4;
 
 pub(super) struct Face<'a> {
     pub corners: [Vector; 3],
     pub of: &'a FixedShape,
+    /// Whether it is the underside of a box, which nothing can stand on.
+    pub is_bottom: bool,
+}
+
+/// All that one tile is baked from.
+pub(super) struct TileInput<'a> {
+    pub grid: &'a Grid,
+    pub scenery: &'a Scenery,
+    pub key: TileKey,
+    pub faces: &'a [Face<'a>],
+}
+
+impl Face<'_> {
+    /// Whether it is level enough, from either side.
+    pub fn is_walkable(&self, grid: &Grid) -> bool {
+        let ([a, b, c], (_, least_level)) = (self.corners, sin_cos(grid.walker.ground.slope_limit));
+        !self.is_bottom && (b - a).cross(c - a).normalize_or_zero().y.abs() >= least_level - SLOPE_ROUNDING
+    }
+
+    pub fn is_underside(&self) -> bool {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a).y < 0.0
+    }
 }
 
 /// Adds each triangle of `fixed` that may be in `region`.
 pub(super) fn add_faces<'a>(fixed: &'a FixedShape, region: &Aabb, faces: &mut Vec<Face<'a>>) {
     fixed.each_piece(region, |piece| {
         let (pose, (vertices, indices)) = match piece {
-            Piece::Triangle(facet) => return faces.push(Face { corners: facet.corners.map(Vector::from), of: fixed }),
+            Piece::Triangle(facet) => {
+                return faces.push(Face { corners: facet.corners.map(Vector::from), of: fixed, is_bottom: false });
+            }
             Piece::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
             Piece::Solid(pose, shape) => (pose, mesh_of(*shape, &region.transform_by(&pose.inverse()))),
         };
-        let face =
-            |triangle: [u32; 3]| Face { corners: triangle.map(|index| pose * vertices[index as usize]), of: fixed };
-        faces.extend(indices.into_iter().map(face));
+        for triangle in indices {
+            let face =
+                Face { corners: triangle.map(|index| pose * vertices[index as usize]), of: fixed, is_bottom: false };
+            faces.push(Face { is_bottom: matches!(piece, Piece::Cuboid(..)) && face.is_underside(), ..face });
+        }
     });
 }
 

@@ -151,7 +151,8 @@ impl Graph {
         for (from, portal) in self.walks_out_of(&old.baked).into_iter().chain(self.links_out_of(&old.baked)) {
             if let Some(link) = &portal.link {
                 let id = link.id.map_or(0, |id| u64::from(id.0) + 1);
-                generation = mix_points(mix(mix(generation, link.kind as u64), id), [link.from, link.to]);
+                let cost = link.cost.map_or(0, |cost| (u64::from(cost.to_bits()) + 1) << 32);
+                generation = mix_points(mix(mix(generation, link.kind as u64), id ^ cost), [link.from, link.to]);
             }
             polygons[from.index as usize].portals.push(portal);
         }

@@ -138,6 +138,12 @@ impl Graph {
         &self.added_links
     }
 
+    /// The links that cost less than their length, as a teleporter may, with their costs.
+    pub fn cheap_links(&self) -> impl Iterator<Item = (&Link, Real)> {
+        let links = self.added_links.iter().filter(|added| added.is_enabled).map(|added| &added.link);
+        links.filter_map(|link| Some((link, link.cost.filter(|cost| *cost < link.from.distance(link.to))?)))
+    }
+
     pub fn node(&self, level: Level, id: NodeId) -> &Node {
         let tile = &self.tiles[&id.tile];
         &(if level == Level::Polygons { &tile.polygons } else { &tile.regions })[id.index as usize]

@@ -16,6 +16,11 @@ const STEPS_FOR_ONE_BACK: usize = 4;
 const MOST_CUT_OFF: usize = 64;
 /// A stretch is made longer if it would leave less than this share of itself.
 const LEAST_REST: Real = 0.4;
+/// A way off shut ground is looked for across no more polygons than this.
+const MOST_ON_WAY_OUT: usize = 1024;
+
+/// Portals, each with the point at which the way enters what is beyond it.
+type Way<'a> = Vec<(&'a Portal, Vector)>;
 
 pub(in crate::nav) struct Corridor<'a> {
     /// The polygons' portals, as far as `end`.
@@ -37,6 +42,7 @@ impl Graph {
         traveller: &'a Traveller<'a>,
         stretch: Real,
     ) -> Corridor<'a> {
+        let (way_out, start) = self.way_off_shut_ground(start, traveller).unwrap_or((Vec::new(), start));
         let at_goal = self.beside(goal, Given::OnBody);
         let (destination, way) = self.way_over_regions(start, goal, at_goal, traveller);
 
@@ -65,12 +71,26 @@ impl Graph {
         while search.step(|portal| tiles.contains(&portal.to.tile)).is_some_and(|(node, _)| node != end.0) {}
         let is_found = search.has_settled(end.0);
         Corridor {
-            portals: search.way_to(end.0).into_iter().map(|(portal, _)| portal).collect(),
+            portals: way_out.into_iter().chain(search.way_to(end.0)).map(|(portal, _)| portal).collect(),
             end: if is_found { end.1 } else { start.1 },
             rest: rest.iter().map(|(portal, _)| *portal).collect(),
             destination: destination.1,
             reaches_goal: is_found && Some(destination) == at_goal,
         }
+    }
+
+    /// The shortest way off ground that the traveller should keep off, wherever it is bound, and where that ends.
+    fn way_off_shut_ground<'a>(&'a self, start: Place, traveller: &'a Traveller<'a>) -> Option<(Way<'a>, Place)> {
+        let is_open = |id: NodeId| traveller.cost_of(self.polygon(id).1.ground).is_some();
+        if is_open(start.0) {
+            return None;
+        }
+        let mut search = Search::new(self, Level::Polygons, traveller, start, start.1);
+        let (exit, _) =
+            std::iter::from_fn(|| search.step(|_| true)).take(MOST_ON_WAY_OUT).find(|(id, _)| is_open(*id))?;
+        let way = search.way_to(exit);
+        let entry = way.last()?.1;
+        Some((way, (exit, entry)))
     }
 
     /// The nearest place to `goal` that can be reached, and the regions' portals on the way there.
@@ -80,7 +100,7 @@ impl Graph {
         goal: Vector,
         at_goal: Option<Place>,
         traveller: &'a Traveller<'a>,
-    ) -> (Place, Vec<(&'a Portal, Vector)>) {
+    ) -> (Place, Way<'a>) {
         let mut search = Search::new(self, Level::Regions, traveller, (self.region_of(start.0), start.1), goal);
         let mut cut_off = BTreeSet::new();
         let mut reached = None;

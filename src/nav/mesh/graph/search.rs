@@ -15,6 +15,8 @@ pub(in crate::nav::mesh) struct Search<'a> {
     traveller: &'a Traveller<'a>,
     /// It leans towards this, but goes on for as long as it is asked to.
     goal: Vector,
+    /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
+    short_cuts: (Vec<Vector>, Real),
     visits: Vec<Visit<'a>>,
     /// Each node's place in `visits`.
     seen: BTreeMap<NodeId, u32>,
@@ -42,7 +44,16 @@ impl<'a> Search<'a> {
         goal: Vector,
     ) -> Self {
         let visits = vec![Visit { node, entry, cost: 0.0, from: None, is_closed: false }];
-        Self { graph, level, traveller, goal, visits, seen: [(node, 0)].into(), open: [Reverse((0, 0))].into() }
+        let onward = graph.cheap_links().map(|(link, cost)| cost + link.to.distance(goal)).fold(Real::MAX, Real::min);
+        let short_cuts = (graph.cheap_links().map(|(link, _)| link.from).collect(), onward);
+        let (seen, open) = ([(node, 0)].into(), [Reverse((0, 0))].into());
+        Self { graph, level, traveller, goal, short_cuts, visits, seen, open }
+    }
+
+    /// The least that the goal could cost from `point`.
+    fn least_from(&self, point: Vector) -> Real {
+        let (starts, onward) = &self.short_cuts;
+        starts.iter().map(|start| start.distance(point) + onward).fold(point.distance(self.goal), Real::min)
     }
 
     /// Settles the way to one more node. Returns that node, and the least that the goal could cost by it.
@@ -69,11 +80,11 @@ impl<'a> Search<'a> {
             let (there, extra) =
                 portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));
             let cost = cost + entry.distance(exit) * rate + extra;
-            let estimate = cost + there.distance(goal);
+            let estimate = cost + self.least_from(there);
             let visit = Visit { node: portal.to, entry: there, cost, from: Some((index, portal)), is_closed: false };
             match known {
                 // Two ways in are at different places, so it is their whole estimates that compare.
-                Some(known) if estimate >= known.cost + known.entry.distance(goal) => continue,
+                Some(known) if estimate >= known.cost + self.least_from(known.entry) => continue,
                 Some(_) => self.visits[place as usize] = visit,
                 None => self.visits.push(visit),
             }
@@ -100,7 +111,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// What a metre costs of ground that the traveller should keep off, and is on. It leaves by nearly the shortest way.
+/// What a metre costs of ground that the traveller should keep off, and is on.
 const KEPT_OFF_COST: Real = 20.0;
 
 /// The point of `portal` by which the way from `from` to `goal` is shortest.

@@ -93,13 +93,13 @@ impl<'a> Traveller<'a> {
 
     pub fn cost_of_link(&self, link: &Link) -> Real {
         let (length, height) = (link.from.distance(link.to), self.walker.body.height);
-        match link.kind {
+        link.cost.unwrap_or(match link.kind {
             LinkKind::Drop => length + DROP_COST * height,
             LinkKind::Jump => length + JUMP_COST * height,
             LinkKind::Mantle | LinkKind::ClimbOut => length + MANTLE_COST * height,
             LinkKind::Ladder => length * LADDER_COST,
             LinkKind::Walk | LinkKind::Game => length,
-        }
+        })
     }
 
     pub fn highest_jump(&self) -> Real {

@@ -99,8 +99,8 @@ pub use nav::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
 pub use net::WalkerSnapshot;
 pub use walker::{
     Ability, AirConfig, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig,
-    JumpConfig, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, Skills, StrideConfig,
-    TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
+    JumpConfig, Movable, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, Skills,
+    StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
 };
 pub use world::{
     AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, shift_world,

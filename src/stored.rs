@@ -117,31 +117,24 @@ macro_rules! stored {
         };
     };
     (
-        settings $name:ident, format $newest:literal { $($field:ident: $type:ty),* $(,)? }
+        settings $name:ident, format $newest:literal { $($(#[$old_how:meta])* $field:ident: $type:ty),* $(,)? }
         since $added:literal { $($(#[$how:meta])* $new:ident: $new_type:ty = $older:expr),* $(,)? }
         $(upgraded by $upgrade:path)?
     ) => {
-        stored!(@writing $name $newest { $($field: $type,)* $($(#[$how])* $new: $new_type),* });
+        stored!(@writing $name $newest { $($(#[$old_how])* $field: $type,)* $($(#[$how])* $new: $new_type),* });
         #[cfg(feature = "serde")]
         const _: () = {
             use serde::de::{MapAccess, SeqAccess, value::MapAccessDeserializer};
             use $crate::stored::{Format, next, present};
 
-            $(
-                #[derive(serde::Deserialize)]
-                #[serde(transparent)]
-                #[allow(non_camel_case_types)]
-                struct $new {
-                    $(#[$how])*
-                    value: $new_type,
-                }
-            )*
+            $(stored!(@field $field: $type, $(#[$old_how])*);)*
+            $(stored!(@field $new: $new_type, $(#[$how])*);)*
 
             #[derive(Default, serde::Deserialize)]
             #[serde(default, deny_unknown_fields)]
             struct Named {
                 format: Format<$newest>,
-                $(#[serde(deserialize_with = "present")] $field: Option<$type>,)*
+                $(#[serde(deserialize_with = "present")] $field: Option<$field>,)*
                 $(#[serde(deserialize_with = "present")] $new: Option<$new>,)*
             }
 
@@ -153,7 +146,7 @@ macro_rules! stored {
                 fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$name, A::Error> {
                     let Format::<$newest>(format) = next(&mut fields, "format")?;
                     Ok(upgraded($name {
-                        $($field: next(&mut fields, stringify!($field))?,)*
+                        $($field: next::<_, $field>(&mut fields, stringify!($field))?.value,)*
                         $($new: if format < $added { $older } else { next::<_, $new>(&mut fields, stringify!($new))?.value },)*
                     }, format))
                 }
@@ -162,12 +155,21 @@ macro_rules! stored {
                     let named: Named = serde::Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
                     let (usual, is_older) = ($name::default(), named.format.0 < $added);
                     Ok(upgraded($name {
-                        $($field: named.$field.unwrap_or(usual.$field),)*
+                        $($field: named.$field.map_or(usual.$field, |given| given.value),)*
                         $($new: named.$new.map_or(if is_older { $older } else { usual.$new }, |given| given.value),)*
                     }, named.format.0))
                 }
             });
         };
+    };
+    (@field $field:ident: $type:ty, $(#[$how:meta])*) => {
+        #[derive(serde::Deserialize)]
+        #[serde(transparent)]
+        #[allow(non_camel_case_types)]
+        struct $field {
+            $(#[$how])*
+            value: $type,
+        }
     };
     (@reading $name:ident [$($field:ident)*] { $($visits:tt)* }) => {
         struct AnyFormat;

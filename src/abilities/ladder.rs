@@ -101,7 +101,7 @@ impl Ability for LadderClimb {
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         let State::Off(rebound) = &mut self.state else { return self.go_on(senses, movement) };
-        if !rebound.pass_time(senses, movement) {
+        if !rebound.pass_time(senses, movement) && movement.may_climb() {
             let mut caught = None;
             let outcome = senses.each_volume(|volume| caught = caught.or_else(|| catch(senses, movement, &volume)));
             outcome.unwrap_or_else(|error| movement.fail(error));

@@ -18,6 +18,11 @@ impl LevelAxes {
         Self { ahead, left: up.into().cross(ahead) }
     }
 
+    /// Axes that follow from the unit vector `up` alone, so that all walkers agree on them.
+    pub fn shared(up: Vector) -> Self {
+        Self::new(up.any_orthonormal_vector(), up)
+    }
+
     #[inline]
     pub fn project(&self, vector: impl Into<Vec3A>) -> Vec2 {
         let vector = vector.into();

@@ -4,7 +4,7 @@ mod angle;
 mod circle;
 mod half_plane;
 mod level;
-mod orca;
+mod outline;
 mod pursuit;
 mod spline;
 mod trig;
@@ -16,7 +16,7 @@ pub(crate) use angle::{
 pub(crate) use circle::Circle;
 pub(crate) use half_plane::{HalfPlane, nearest_within};
 pub(crate) use level::{LevelAxes, level_share_on_slope, speed_along_slope};
-pub(crate) use orca::change_to_miss;
+pub(crate) use outline::Outline;
 pub(crate) use pursuit::{depth_in_turn, intercept, turning_radius};
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Rotation, Vector};

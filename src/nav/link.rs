@@ -1,8 +1,11 @@
 //! The ways between places that are not joined by walking, and the corners of a path.
 
-use rapier3d::prelude::{Pose, Real, Vector};
+use rapier3d::prelude::{Pose, Real, RigidBodyHandle, Vector};
 
 use crate::check::is_sane;
+
+/// A navigator gives up on a link after failing at it this often.
+pub(super) const MOST_TRIES: usize = 2;
 
 /// How a walker gets from one end of a link to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,4 +104,14 @@ impl Waypoint {
     pub fn corner(&self) -> PathCorner {
         PathCorner { point: self.point, link: self.link.map(|link| link.kind) }
     }
+}
+
+/// A line across a way that a navigator has found shut.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Barrier {
+    pub ends: [Vector; 2],
+    /// The body that shuts it, and where that was. With none, it is where the navigator was.
+    pub body: Option<RigidBodyHandle>,
+    pub place: Vector,
 }

@@ -3,6 +3,7 @@
 //! `area` and `link` are built without the `navigation` feature too, so a navigator is stored alike either way.
 
 mod area;
+mod draws;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod link;
 #[cfg(feature = "navigation")]

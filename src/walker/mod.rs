@@ -20,7 +20,7 @@ mod stored;
 mod tick;
 mod weight;
 
-pub use ability::{Ability, Movement, Neighbour, SensedPoint, SensedVolume, Senses, Skills};
+pub use ability::{Ability, Movable, Movement, Neighbour, SensedPoint, SensedVolume, Senses, Skills};
 pub use character::Character;
 pub use config::{
     AirConfig, BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, PaceConfig, PushConfig, StrideConfig,

@@ -52,6 +52,14 @@ impl Default for Surface {
 }
 
 impl Surface {
+    /// The cosine of the steepest slope of it that can be walked up, under a gravity of `pull`. It is zero if it has full grip.
+    pub(crate) fn least_level(&self, pull: Real) -> Real {
+        /// Gravity may take this share of the traction.
+        const CLIMBING_SHARE: Real = 0.7;
+        let sine = self.traction().map_or(1.0, |traction| (CLIMBING_SHARE * traction / pull).min(1.0));
+        (1.0 - sine * sine).sqrt()
+    }
+
     /// Makes a sensor of any convex shape into water, for [`Swim`](crate::Swim). Its velocity is a current.
     pub fn water() -> Self {
         Self { kind: Kind::Water, ..Self::default() }

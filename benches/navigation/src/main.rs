@@ -2,12 +2,14 @@
 //!
 //! `cargo run --release --manifest-path benches/navigation/Cargo.toml --target-dir target`
 //!
-//! With the word `baking`, it times baking and changes to a mesh instead.
+//! With `baking`, it times baking and changes to a mesh instead. With `crowds [LEVEL.obj]`, it measures how crowds flow.
 
 mod baking;
+mod crowds;
 mod houses;
 mod median;
 mod peer;
+mod throng;
 
 use std::time::{Duration, Instant};
 
@@ -67,8 +69,28 @@ fn tick(world: &mut PhysicsWorld, mesh: &NavMesh, agents: &mut [impl Controller]
     start.elapsed().as_secs_f64() * 1.0e3
 }
 
-fn main() -> Result<(), Error> {
-    if std::env::args().any(|argument| argument == "baking") { baking::run() } else { cross_town() }
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => cross_town()?,
+        ["baking"] => baking::run()?,
+        ["crowds"] => crowds::run(None)?,
+        ["crowds", path] => {
+            crowds::run(Some(&read_level(path).map_err(|error| format!("cannot read {path}: {error}"))?))?
+        }
+        _ => return Err("expected nothing, `baking` or `crowds [LEVEL.obj]`".into()),
+    }
+    Ok(())
+}
+
+fn read_level(path: &str) -> Result<ColliderBuilder, Box<dyn std::error::Error>> {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for model in tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS)?.0 {
+        let first = vertices.len() as u32;
+        triangles.extend(model.mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|it| first + it)));
+        vertices.extend(model.mesh.positions.as_chunks().0.iter().copied().map(Vector::from_array));
+    }
+    Ok(ColliderBuilder::trimesh(vertices, triangles)?)
 }
 
 fn cross_town() -> Result<(), Error> {

@@ -30,7 +30,7 @@ impl Checks {
             .map(|solid| format!("passed through: a {solid}"))
             .or_else(|| self.speed.check(seen))
             .or_else(|| self.stance.check(seen))
-            .or_else(|| self.freedom.check(seen.stepped, hero))
+            .or_else(|| (!seen.asked.is_navigating).then(|| self.freedom.check(seen.stepped, hero)).flatten())
     }
 
     /// For a walker that has been moved between ticks, as the origin shifted or by a correction.

@@ -18,6 +18,8 @@ pub const TUCK_TIME: Real = 0.2;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Asked {
     pub is_stick_released: bool,
+    /// Whether a navigator steers it, which jumps and stands as it sees fit.
+    pub is_navigating: bool,
     /// The velocity of a launch, a blow or root motion.
     pub throw: Option<Vector>,
     /// The velocity that it was set down with, which it then steers relative to.

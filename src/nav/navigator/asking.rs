@@ -2,10 +2,12 @@
 
 use rapier3d::prelude::{Pose, Real, Vector};
 
+use super::goal::Goal;
+use super::pace::is_settled;
 use super::route::{PathRequest, Route};
-use super::trip::{Trip, is_settled};
+use super::trip::Trip;
 use crate::math::flatten;
-use crate::nav::link::Waypoint;
+use crate::nav::link::{Barrier, Link, Waypoint};
 use crate::nav::mesh::Given;
 use crate::nav::query::{PlacedMesh, length_through};
 use crate::{Controller, Senses};
@@ -22,6 +24,11 @@ const LEAST_TILES_LEFT: Real = 2.0;
 /// A search looks at about this many polygons. It never waits for its turn for more than this many seconds.
 const USUAL_SEARCH: Real = 100.0;
 const LONGEST_WAIT: Real = 0.18;
+/// It doubts its way after each this many seconds of getting nowhere: a link within this many radii, or else the ground for
+/// this many radii to either side.
+const DOUBT_INTERVAL: Real = 2.5;
+const QUEUE_LENGTH: Real = 25.0;
+const DOUBT_WIDTH: Real = 6.0;
 /// Multiples of this share, less whole numbers, spread evenly.
 const GOLDEN_SHARE: f64 = 0.618_033_988_75;
 
@@ -52,11 +59,34 @@ impl Route {
         if !is_settled(senses) {
             return;
         }
+        self.doubt_way(trip);
         if self.search_in.is_none() && self.needs_path(senses, trip) {
             self.ask_for_path(senses, trip);
         }
         if self.search_in.take_if(|seconds| *seconds <= 0.0).is_some() {
             self.search(senses, trip);
+        }
+    }
+
+    /// When it has long got nowhere, it tries another way: past a link that a crowd is queueing for, or round whatever the mesh
+    /// does not know of, such as a belt that outruns it.
+    fn doubt_way(&mut self, trip: &Trip<'_>) {
+        let (senses, radius) = (trip.terrain.senses, trip.terrain.senses.walker().config().body.radius);
+        let doubts_by = |seconds: Real| (seconds / DOUBT_INTERVAL) as u32;
+        let is_due = doubts_by(trip.stalled_for + senses.dt()) > doubts_by(trip.stalled_for);
+        let Some(next) = self.waypoints.last().filter(|_| is_due && trip.terrain.top_speed > 0.0) else { return };
+        if trip.is_among_others {
+            let link = self.waypoints.iter().rev().find_map(|waypoint| waypoint.link);
+            let is_queued_for = |link: &Link| {
+                link.from.distance(senses.feet()) < QUEUE_LENGTH * radius && !self.failures.contains(&link.from)
+            };
+            if let Some(link) = link.filter(is_queued_for) {
+                self.note_failure(link.from);
+            }
+        } else if let Some(way) = flatten(next.point - senses.feet(), senses.up()).try_normalize() {
+            let middle = senses.feet() + way * radius;
+            let ends = [1.0, -1.0].map(|side| middle + way.cross(senses.up()) * (side * DOUBT_WIDTH * radius));
+            self.add_barrier(Barrier { ends, body: None, place: middle });
         }
     }
 
@@ -69,6 +99,7 @@ impl Route {
             return false;
         }
         self.next_check_in = CHECK_INTERVAL;
+        self.is_off_mesh = trip.terrain.offset_from_mesh().is_none();
         let least_left = LEAST_TILES_LEFT * trip.placed.graph.grid.tile_size();
         (request.rest.is_some() && self.length_from(senses.feet()) < least_left) || !self.keeps_to_path(senses, trip)
     }
@@ -81,12 +112,17 @@ impl Route {
     pub(super) fn has_goal_moved(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
         let radius = senses.walker().config().body.radius;
         let allowed = |request: &PathRequest| (GOAL_DRIFT * request.goal.distance(senses.feet())).max(radius);
-        self.request.as_ref().is_some_and(|request| request.goal.distance(trip.goal.point) > allowed(request))
+        let has_changed_level =
+            |shift: Vector| shift.dot(senses.up()).abs() > 0.5 * senses.walker().config().body.height;
+        self.request.as_ref().is_some_and(|request| {
+            request.goal.distance(trip.goal.point) > allowed(request)
+                || has_changed_level(request.goal - trip.goal.point)
+        })
     }
 
     /// Cuts out the next waypoint if it can see past that, and returns whether its path still serves.
     fn keeps_to_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
-        let (feet, traveller) = (senses.feet(), trip.traveller(senses, &self.failures));
+        let (feet, traveller) = (senses.feet(), trip.traveller(self));
         if let [.., after, Waypoint { link: None, .. }] = *self.waypoints
             && trip.placed.has_short_cut(&traveller, feet, after.point)
         {
@@ -94,20 +130,27 @@ impl Route {
             self.segment_start = feet;
             return true;
         }
-        let Some(next) = self.waypoints.last() else { return false };
-        let segment = flatten(next.point - self.segment_start, senses.up());
-        let from_start = feet - self.segment_start;
-        let share = (from_start.dot(segment) / segment.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let off = from_start - (next.point - self.segment_start) * share;
+        let Some((next, off)) = self.waypoints.last().zip(self.offset_from_segment(senses)) else { return false };
         let body = senses.walker().config().body;
         let has_strayed = flatten(off, senses.up()).length() > STRAYED * body.radius
             || off.dot(senses.up()).abs() > 0.5 * body.height;
-        !(has_strayed || trip.is_stalled) || trip.placed.is_in_sight(&traveller, feet, next.point)
+        !(has_strayed || trip.is_blocked) || trip.placed.is_in_sight(&traveller, feet, next.point)
+    }
+
+    /// From the straight line that it should be on to its feet.
+    pub(super) fn offset_from_segment(&self, senses: &Senses<'_>) -> Option<Vector> {
+        let (whole, from_start) =
+            (self.waypoints.last()?.point - self.segment_start, senses.feet() - self.segment_start);
+        let segment = flatten(whole, senses.up());
+        Some(
+            from_start
+                - whole * (from_start.dot(segment) / segment.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0),
+        )
     }
 
     fn ask_for_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         let (feet, goal) = (senses.feet(), trip.goal.point);
-        let is_straight = || trip.placed.has_short_cut(&trip.traveller(senses, &self.failures), feet, goal);
+        let is_straight = || trip.placed.has_short_cut(&trip.traveller(self), feet, goal);
         if trip.placed.graph.cheap_links().next().is_none() && is_straight() {
             return self.take_path(senses, vec![Waypoint::at(goal)], request_for(trip));
         }
@@ -117,17 +160,15 @@ impl Route {
             self.forget_path();
         }
         // A crowd that is given new goals together must not search in one tick.
-        let (index, _) = senses.walker().body().into_raw_parts();
         let ticks = (USUAL_SEARCH / trip.config.search_steps as Real - 1.0).max(0.0);
-        let share = ((f64::from(index) + 1.0) * GOLDEN_SHARE).fract() as Real;
-        self.search_in = Some(share * (ticks * senses.dt()).min(LONGEST_WAIT));
+        self.search_in = Some(share_of(senses) * (ticks * senses.dt()).min(LONGEST_WAIT));
     }
 
     /// In a region that is not loaded, it waits where it is.
     fn search(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         let (goal, length) = (trip.goal, STRETCH_TILES * trip.placed.graph.grid.tile_size());
-        let traveller = trip.traveller(senses, &self.failures);
-        let is_loaded = |point: Vector| trip.mesh.covers(point);
+        let traveller = trip.traveller(self);
+        let is_loaded = |point: Vector| trip.chosen.mesh.covers(point);
         if !trip.placed.in_mesh(senses.feet()).is_some_and(is_loaded) && trip.placed.under(senses.feet()).is_none() {
             let request = PathRequest { reaches_goal: false, ..request_for(trip) };
             return self.take_path(senses, vec![Waypoint::at(senses.feet())], request);
@@ -138,18 +179,34 @@ impl Route {
         else {
             return self.take_path(senses, vec![Waypoint::at(goal.point)], request_for(trip));
         };
-        let reaches_goal = stretch.reaches_goal || stretch.destination.distance(goal.point) <= goal.distance;
         stretch.waypoints.reverse();
-        let request = PathRequest { reaches_goal, rest: stretch.rest, tiles: stretch.tiles, ..request_for(trip) };
+        // The mesh's margin, in which a goal counts as on it, is wider than a thin wall.
+        let is_walled_off = |end: &Waypoint| {
+            Goal { point: end.point + flatten(goal.point - end.point, senses.up()), ..*goal }
+                .is_hidden_from(senses, end.point)
+        };
+        stretch.reaches_goal &= stretch.rest.is_some() || !stretch.waypoints.first().is_some_and(is_walled_off);
+        let request = PathRequest {
+            reaches_goal: stretch.reaches_goal,
+            rest: stretch.rest,
+            tiles: stretch.tiles,
+            ..request_for(trip)
+        };
         self.take_path(senses, stretch.waypoints, request);
         self.next_check_in = 0.0;
     }
 
     fn take_path(&mut self, senses: &Senses<'_>, waypoints: Vec<Waypoint>, request: PathRequest) {
         (self.waypoints, self.request) = (waypoints, Some(request));
-        self.segment_start = senses.feet();
+        (self.segment_start, self.is_off_mesh) = (senses.feet(), true);
         self.next_check_in = CHECK_INTERVAL;
     }
+}
+
+/// A number from 0 to 1 that is this walker's own. Those of a crowd spread evenly.
+pub(super) fn share_of(senses: &Senses<'_>) -> Real {
+    let (index, _) = senses.walker().body().into_raw_parts();
+    ((f64::from(index) + 1.0) * GOLDEN_SHARE).fract() as Real
 }
 
 /// For a path that goes straight to the goal.

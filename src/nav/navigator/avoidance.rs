@@ -1,273 +1,227 @@
-//! Steering round other walkers and loose things, by reciprocal velocity obstacles.
+//! Finding a way through other walkers.
 //!
 //! A navigator cannot ask the others what they mean to do. It goes by their velocities, and by their facings when
-//! they are stuck. Every rule is the same for all of them, so meetings resolve with no random number.
+//! they are held up. Every rule is the same for all of them, so meetings resolve with no random number.
 
-use arrayvec::ArrayVec;
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
+use super::crowd::{Crowd, Disc, KeptOff, Manner, has_right_of_way};
+use super::heading::best_heading;
+use super::terrain::Terrain;
+use crate::Controller;
 use crate::check::is_sane;
-use crate::math::{HalfPlane, change_to_miss, flatten, nearest_within, sin_cos};
-use crate::{Controller, Senses};
+use crate::math::sin_cos;
 
-const MOST_NEIGHBOURS: usize = 10;
 /// How often it looks round, in seconds, and in how many turns a crowd does so.
-const INTERVAL: Real = 0.045;
+pub(super) const INTERVAL: Real = 0.045;
 const TURNS: u32 = 3;
-/// How far it looks, at most, in seconds of its top speed. In a crowd it looks this many times as far as it need.
-const SIGHT: Real = 0.9;
+/// How far it looks, at most, in seconds of its top speed and in radii more. In a crowd it looks this many times as far as
+/// it need.
+const SIGHT: Real = 0.8;
+const SIGHT_RADII: Real = 5.0;
 const SIGHT_MARGIN: Real = 1.3;
-/// How far ahead it keeps clear, and how soon it regains its clearance, in seconds.
-const HORIZON: Real = 0.7;
-const PARTING_TIME: Real = 0.07;
-/// Whatever else it must give up in a crush, it closes no gap in less than this many seconds.
-const CLOSING_TIME: Real = 0.18;
-/// Its share of the avoiding. It is over half, as the other is slow to change course and has more to avoid.
-const SHARE: Real = 0.65;
-/// One that moves at less than this share of this walker's top speed is not going to share the avoiding.
-const STANDING: Real = 0.02;
-/// When it presses on, it does so only against those that move at less than this share.
-const JAMMED: Real = 0.1;
-/// It then keeps clear of them for only this many seconds.
-const PRESSING_HORIZON: Real = 0.15;
-/// It presses on or gives way at this share of its speed.
-const JAM_PACE: Real = 0.6;
-/// The furthest that it veers to its right when it is held up, in radians.
-const MOST_VEER: Real = 1.65;
-/// Things wider than this many of its radii are too unlike a disc. It slides round those as it would a wall.
-const WIDEST_DISC: Real = 6.0;
-/// Stalled for this many seconds it gives way, and for this many it presses on. It keeps to either for this many more.
-const GIVE_WAY_AFTER: Real = 1.0;
-const PRESS_AFTER: Real = 1.2;
-const RESOLVE_TIME: Real = 1.0;
-/// Someone within this many clear gaps ahead, whose facing is within this cosine of straight back, is an opponent.
-const OPPONENT_GAPS: Real = 4.0;
-const OPPOSED: Real = -0.3;
-/// Of two opponents, the one that heads more nearly this way has right of way.
-/// It is along no likely corridor or its normal.
-const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
+/// Facings that are within this cosine of its way go with it, and those beyond this one go against it.
+const ALONG: Real = 0.3;
+const AGAINST: Real = -0.15;
+/// It keeps to a lane for this many seconds after it has seen this many coming the other way.
+const TRAFFIC_TIME: Real = 3.0;
+const LEAST_TRAFFIC: usize = 2;
+/// It queues this many radii behind one that has stopped, and backs off this many times as fast as it would walk on.
+/// A queue that is packed tight could not let anyone out.
+const QUEUE_GAP: Real = 1.0;
+const QUEUE_STRENGTH: Real = 1.7;
+/// It gives way to one that is within this many radii, and whose line passes within this many, at these shares of its speed.
+const YIELDING_GAP: Real = 3.0;
+const YIELDING_WIDTH: Real = 1.0;
+const ASIDE: Real = 1.7;
+const BACK: Real = 2.0;
+/// Held up for this many seconds, it gives way to those with right of way, and nudges those who stand still.
+const HELD_UP_AFTER: Real = 0.25;
+const NUDGES_AFTER: Real = 0.1;
+/// After this many it pushes them. It keeps nudging for this many once it gets going.
+const PUSHES_AFTER: Real = 1.5;
+const NUDGING_TIME: Real = 0.6;
+/// A follower looks for room this many places round its target each way, and goes there at this share of its speed or more.
+const PLACES_ROUND: u8 = 5;
+const SEEKING_PACE: Real = 0.4;
+/// Face to face for this many seconds, it gives way to anyone. Each level of priority adds this many to both waits.
+const PATIENCE: Real = 1.2;
+const PRIORITY_TIME: Real = 1.5;
 
 /// What a navigator would do with nobody about.
 #[derive(Clone, Copy)]
 pub(super) struct Preference {
     /// Level, and relative to its ground.
     pub velocity: Vector,
-    pub top_speed: Real,
+    /// The velocity that it would go at, if it is waiting for its turn.
+    pub awaited: Option<Vector>,
     /// How far it has left to go. What is beyond that is not in its way.
     pub distance: Real,
     pub clearance: Real,
-    pub stalled_for: Real,
-    /// The body that it is going to, which it must not avoid.
+    pub priority: u8,
+    /// How long it has gone slower than it means to, in seconds.
+    pub held_up_for: Real,
+    /// Whether those who stand in its way have no better claim to be there.
+    pub may_nudge: bool,
     pub target_body: Option<RigidBodyHandle>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Manner {
-    #[default]
-    Polite,
-    /// It keeps no clearance, and lets the solver part them.
-    Pressing,
-    /// It turns to face as the other does, which tells those behind it to give way too.
-    GivingWay { facing: Vector },
+    pub kept_off: Option<KeptOff>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub(super) struct Avoidance {
     /// The velocity that it last chose, if that was not the one that it preferred.
     detour: Option<Vector>,
     next_look_in: Real,
     /// How far it last needed to look, or zero before its first look.
     sight: Real,
-    manner: Manner,
-    manner_for: Real,
-}
-
-/// A neighbour, in the level plane.
-#[derive(Clone, Copy)]
-struct Disc {
-    offset: Vec2,
-    velocity: Vec2,
-    /// The sum of its radius and the walker's, and how much further apart than that they are.
-    radius: Real,
-    gap: Real,
-    /// Zero, unless it is a walker that is awake.
-    facing: Vec2,
-}
-
-impl Disc {
-    /// The velocities that leave time to stop short of it. Standing still is among them, so they can always be met.
-    fn no_ramming(&self, clearance: Real) -> HalfPlane {
-        let way = self.offset.normalize_or_zero();
-        let fastest = (self.gap - 0.5 * clearance).max(0.0) / CLOSING_TIME + self.velocity.dot(way).max(0.0);
-        HalfPlane { point: way * fastest, normal: -way }
-    }
-}
-
-/// The level plane, with axes that all walkers agree on. Positive angles are to the left.
-struct LevelPlane([Vector; 2]);
-
-impl LevelPlane {
-    fn new(up: Vector) -> Self {
-        let x = up.any_orthonormal_vector();
-        Self([x, up.cross(x)])
-    }
-
-    fn project(&self, vector: Vector) -> Vec2 {
-        Vec2::new(vector.dot(self.0[0]), vector.dot(self.0[1]))
-    }
-
-    fn to_world(&self, vector: Vec2) -> Vector {
-        self.0[0] * vector.x + self.0[1] * vector.y
-    }
+    /// For how much longer it counts as being in traffic, and how long someone has been in its face, in seconds.
+    traffic_for: Real,
+    opposed_for: Real,
+    /// For how much longer it goes on nudging, so that it gets right through a gap.
+    nudging_for: Real,
+    has_seen_props: bool,
 }
 
 impl Avoidance {
     /// The velocity to go at instead of the preferred one, if there is need.
-    pub fn detour(&mut self, senses: &Senses<'_>, preference: &Preference) -> Option<Vector> {
-        self.manner_for -= senses.dt();
+    pub fn detour(&mut self, terrain: &Terrain<'_>, preference: &Preference) -> Option<Vector> {
+        let senses = terrain.senses;
+        self.traffic_for = (self.traffic_for - senses.dt()).max(0.0);
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.5 * senses.dt() {
             let (index, _) = senses.walker().body().into_raw_parts();
             let share = if self.sight == 0.0 { (index % TURNS + 1) as Real / TURNS as Real } else { 1.0 };
+            let elapsed = INTERVAL - self.next_look_in;
             self.next_look_in = INTERVAL * share;
-            self.detour = self.choose(senses, preference);
+            self.detour = self.choose(terrain, preference, elapsed);
         }
         self.detour
     }
 
-    fn choose(&mut self, senses: &Senses<'_>, preference: &Preference) -> Option<Vector> {
-        let level = LevelPlane::new(senses.up());
-        let discs = self.look_round(senses, &level, preference);
-        let preferred = level.project(preference.velocity);
-        let wanted = self.choose_manner(&level, &discs, preference);
-
-        let own = level.project(senses.relative_velocity());
-        let horizon = (preference.distance / preferred.length().max(Real::MIN_POSITIVE)).clamp(PARTING_TIME, HORIZON);
-        let mut planes = ArrayVec::<HalfPlane, { 3 * MOST_NEIGHBOURS }>::new();
-        if !discs.is_empty() {
-            planes.extend(walls(senses, &level).take(MOST_NEIGHBOURS));
-        }
-        let is_pressed =
-            |disc: &Disc| self.manner == Manner::Pressing && disc.velocity.length() < JAMMED * preference.top_speed;
-        let is_close = |disc: &&Disc| disc.gap < CLOSING_TIME * preference.top_speed && !is_pressed(disc);
-        planes.extend(discs.iter().filter(is_close).map(|disc| disc.no_ramming(preference.clearance)));
-        planes.extend(discs.iter().map(|disc| {
-            // Looking less far ahead, it goes up to a gap between them and not along their row.
-            let (clearance, horizon) = if is_pressed(disc) {
-                (-preference.clearance, PRESSING_HORIZON)
-            } else {
-                (preference.clearance, horizon)
-            };
-            let change =
-                change_to_miss(disc.offset, own - disc.velocity, disc.radius + clearance, horizon, PARTING_TIME);
-            let share = if disc.velocity.length() < STANDING * preference.top_speed { 1.0 } else { SHARE };
-            HalfPlane { point: own + change.point * share, ..change }
-        }));
-        if (wanted == preferred || discs.is_empty()) && planes.iter().all(|plane| plane.holds(preferred)) {
+    fn choose(&mut self, terrain: &Terrain<'_>, preference: &Preference, elapsed: Real) -> Option<Vector> {
+        let radius = terrain.senses.walker().config().body.radius;
+        let furthest = SIGHT * terrain.top_speed + SIGHT_RADII * radius;
+        let sight = if self.sight > 0.0 { self.sight.min(furthest) } else { furthest };
+        let crowd = Crowd::look(terrain, sight, preference.clearance, preference.target_body);
+        let needed = crowd.discs.last().filter(|_| crowd.discs.is_full()).map_or(sight, |last| last.offset.length());
+        self.sight = (SIGHT_MARGIN * needed).max(2.0 * radius);
+        self.has_seen_props = crowd.has_props;
+        if crowd.discs.is_empty() {
+            self.opposed_for = 0.0;
             return None;
         }
 
-        // Veering right, the more so the more that it is held up, turns a jam into a roundabout.
-        let straight = nearest_within(wanted, preference.top_speed, &planes);
-        let held_up = (1.0 - straight.dot(wanted) / wanted.length_squared().max(Real::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let (sin, cos) = sin_cos(-MOST_VEER * held_up);
-        let veered = nearest_within(Vec2::new(cos, sin).rotate(wanted), preference.top_speed, &planes);
-        Some(level.to_world(if self.manner == Manner::Polite { veered } else { straight }))
-    }
+        let preferred = crowd.level.project(preference.velocity);
+        let (way, speed) =
+            preference.awaited.map_or(preferred, |awaited| crowd.level.project(awaited)).normalize_and_length();
+        if crowd.discs.iter().filter(|disc| disc.facing.dot(way) < AGAINST && !disc.is_still).count() >= LEAST_TRAFFIC {
+            self.traffic_for = TRAFFIC_TIME;
+        }
+        let is_held_up = preference.held_up_for > NUDGES_AFTER;
+        self.nudging_for = if is_held_up { NUDGING_TIME } else { (self.nudging_for - elapsed).max(0.0) };
+        let nudges = preference.may_nudge && preference.awaited.is_none() && self.nudging_for > 0.0;
 
-    /// Its nearest neighbours, nearest first.
-    fn look_round(
-        &mut self,
-        senses: &Senses<'_>,
-        level: &LevelPlane,
-        preference: &Preference,
-    ) -> ArrayVec<Disc, MOST_NEIGHBOURS> {
-        let body = senses.walker().config().body;
-        let furthest = SIGHT * preference.top_speed + 2.0 * body.radius + preference.clearance;
-        let sight = if self.sight > 0.0 { self.sight.min(furthest) } else { furthest };
-        let carried = senses.walker().ground_velocity();
-        let mut discs = ArrayVec::<Disc, MOST_NEIGHBOURS>::new();
-        senses.each_neighbour(sight, |other| {
-            let radius = body.radius + other.radius;
-            let gap = other.offset.length() - radius;
-            let place = discs.partition_point(|known| known.gap <= gap);
-            let is_disc = other.is_walker || other.radius < WIDEST_DISC * body.radius;
-            if place == MOST_NEIGHBOURS || gap > sight || !is_disc || Some(other.body) == preference.target_body {
-                return;
-            }
-            let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
-            let facing =
-                if is_awake { level.project(*other.rigid_body.rotation() * body.local_forward) } else { Vec2::ZERO };
-            let velocity = level.project(other.rigid_body.linvel() - carried);
-            discs.truncate(MOST_NEIGHBOURS - 1);
-            discs.insert(place, Disc { offset: level.project(other.offset), velocity, radius, gap, facing });
-        });
-        let needed = discs.last().filter(|_| discs.is_full()).map_or(sight, |last| last.offset.length());
-        self.sight = (SIGHT_MARGIN * needed).max(2.0 * body.radius);
-        discs
-    }
-
-    /// Decides how to deal with a jam, and returns the velocity to aim for.
-    fn choose_manner(&mut self, level: &LevelPlane, discs: &[Disc], preference: &Preference) -> Vec2 {
-        let preferred = level.project(preference.velocity);
-        let way = preferred.normalize_or_zero();
-        let is_opponent = |disc: &&Disc| {
-            disc.gap < OPPONENT_GAPS * preference.clearance
-                && disc.offset.dot(disc.facing) < 0.0
-                && disc.facing.dot(way) < OPPOSED
+        let manner = match nudges {
+            true if preference.held_up_for > PUSHES_AFTER => Manner::Pushing,
+            true => Manner::Nudging,
+            false => Manner::Polite,
         };
-        let superior = discs.iter().filter(is_opponent).find(|disc| (disc.facing - way).dot(RIGHT_OF_WAY) > 0.0);
-        let patience = if superior.is_some() { GIVE_WAY_AFTER } else { PRESS_AFTER };
-        if preference.stalled_for > patience
-            && (self.manner_for <= 0.0 || (superior.is_some() && self.manner != Manner::Pressing))
-        {
-            self.manner =
-                superior.map_or(Manner::Pressing, |other| Manner::GivingWay { facing: level.to_world(other.facing) });
-            self.manner_for = RESOLVE_TIME;
-        } else if self.manner_for <= 0.0 {
-            self.manner = Manner::Polite;
-            self.manner_for = 0.0;
-        }
-        match (self.manner, superior) {
-            (Manner::GivingWay { .. }, Some(other)) => {
-                let aside = other.facing.perp() * -other.facing.perp_dot(other.offset).signum();
-                (other.facing + aside).normalize_or_zero() * (JAM_PACE * preferred.length())
+
+        let to_place = preference.kept_off.and_then(|target| free_place_round(&crowd, &target));
+        let mut wanted = match to_place {
+            _ if preferred == Vec2::ZERO => Vec2::ZERO,
+            Some(offset) => {
+                let pace = preferred.length().max(SEEKING_PACE * terrain.top_speed);
+                best_heading(&crowd, offset.normalize_or(way) * pace, offset.length(), false)
             }
-            (Manner::GivingWay { .. }, None) => Vec2::ZERO,
-            (Manner::Pressing, _) => preferred * JAM_PACE,
-            (Manner::Polite, _) => preferred,
+            None => best_heading(&crowd, preferred, preference.distance, nudges),
+        };
+        if speed > 0.0 {
+            wanted += (queueing(&crowd, way, speed) + self.giving_way(&crowd, way, preference, elapsed)) * speed;
         }
+        // Its own way may run right along an edge, and needs no check.
+        let is_unhindered = wanted == preferred && crowd.is_clear_of_others(preferred, preference.kept_off);
+        (!is_unhindered).then(|| crowd.level.to_world(crowd.allowed(wanted, manner, preference.kept_off)))
+    }
+
+    /// The shares of its speed by which it steps out of the line of those who come the other way.
+    fn giving_way(&mut self, crowd: &Crowd<'_>, way: Vec2, preference: &Preference, elapsed: Real) -> Vec2 {
+        let radius = crowd.terrain.senses.walker().config().body.radius;
+        let wait = Real::from(preference.priority) * PRIORITY_TIME;
+        // Once it has given up it keeps well back, so that the other gets going and does not give up too.
+        let has_given_up = self.opposed_for > PATIENCE + wait;
+        let range = YIELDING_GAP * radius * if has_given_up { 2.0 } else { 1.0 };
+        let is_in_line = |disc: &&Disc| {
+            let (ahead, aside) = disc.place_on_line(disc.facing);
+            disc.facing.dot(way) < AGAINST
+                && disc.gap < range
+                && ahead > 0.0
+                && aside.abs() < disc.radius + YIELDING_WIDTH * radius
+        };
+        let (mut is_opposed, mut shares) = (false, Vec2::ZERO);
+        for disc in crowd.discs.iter().filter(is_in_line).filter(|_| preference.held_up_for > HELD_UP_AFTER) {
+            is_opposed |= disc.offset.dot(way) > 0.0;
+            // A navigator stops short, so one that walks into it is a player or the like, who will not give way.
+            let is_barging = disc.gap < 0.0 && disc.velocity.dot(disc.offset) < 0.0;
+            let is_due = preference.awaited.is_some()
+                || (self.opposed_for >= wait && (is_barging || !has_right_of_way(way, disc.facing)));
+            if has_given_up || is_due {
+                let aside = disc.facing.perp() * disc.place_on_line(disc.facing).1.signum();
+                shares += (aside * ASIDE + disc.facing * BACK) * (1.0 - disc.gap / range);
+            }
+        }
+        self.opposed_for = if is_opposed { self.opposed_for + elapsed } else { 0.0 };
+        shares
     }
 
     pub fn is_detouring(&self) -> bool {
         self.detour.is_some()
     }
 
-    /// Which way to face, while it gives way.
-    pub fn retreat(&self) -> Option<Vector> {
-        if let Manner::GivingWay { facing } = self.manner { Some(facing) } else { None }
+    #[cfg(feature = "navigation")]
+    pub fn is_in_traffic(&self) -> bool {
+        self.traffic_for > 0.0
+    }
+
+    pub fn has_seen_props(&self) -> bool {
+        self.has_seen_props
     }
 
     pub fn is_sane(&self) -> bool {
         self.detour.is_none_or(is_sane)
-            && self.retreat().is_none_or(is_sane)
             && self.next_look_in <= INTERVAL
-            && self.sight.is_finite()
-            && self.manner_for <= RESOLVE_TIME
+            && (self.sight + self.traffic_for + self.opposed_for + self.nudging_for).is_finite()
     }
 }
 
-/// The velocities that do not lead into the scenery that it is up against.
-fn walls<'a>(senses: &'a Senses<'_>, level: &'a LevelPlane) -> impl Iterator<Item = HalfPlane> {
-    let view = senses.view();
-    let is_loose = |handle| {
-        let body = view.colliders().get(handle).and_then(|collider| view.bodies().get(collider.parent()?));
-        body.is_some_and(|body| body.is_dynamic())
+/// The shares of its speed by which it keeps back from those ahead who go its way, and are slower.
+fn queueing(crowd: &Crowd<'_>, way: Vec2, speed: Real) -> Vec2 {
+    let range = QUEUE_GAP * crowd.terrain.senses.walker().config().body.radius;
+    let ahead = crowd.discs.iter().filter(|disc| disc.gap < range && !disc.is_still && disc.facing.dot(way) > ALONG);
+    let keeping_back = |disc: &Disc| {
+        let towards = disc.offset.normalize_or_zero();
+        let slowness = (1.0 - disc.velocity.dot(way) / speed).clamp(0.0, 1.5);
+        (towards.dot(way) > ALONG).then(|| towards * (-QUEUE_STRENGTH * (1.0 - disc.gap / range) * slowness))
     };
-    let normals = senses.walker().hits().iter().filter(move |hit| !is_loose(hit.collider));
-    let normals = normals.filter_map(|hit| flatten(hit.normal, senses.up()).try_normalize());
-    normals.map(|normal| HalfPlane { point: Vec2::ZERO, normal: level.project(normal) })
+    ahead.filter_map(keeping_back).sum()
+}
+
+/// The way to the nearest place that is free at its distance from `target`, if the one straight ahead is taken.
+fn free_place_round(crowd: &Crowd<'_>, target: &KeptOff) -> Option<Vec2> {
+    let way = crowd.level.project(target.way);
+    let width = 2.0 * crowd.terrain.senses.walker().config().body.radius + crowd.clearance;
+    let place_at = |places: Real| {
+        let (sin, cos) = sin_cos(places * 0.5 * width / target.distance);
+        way * (target.gap + target.distance) - Vec2::new(cos, sin).rotate(way) * target.distance
+    };
+    let is_free = |place: &Vec2| {
+        crowd.discs.iter().all(|disc| disc.offset.distance(*place) > disc.radius + 0.5 * crowd.clearance)
+    };
+    let others = (1..=2 * PLACES_ROUND).flat_map(|places| [-1.0, 1.0].map(|side| place_at(side * Real::from(places))));
+    let is_on_ground = |place: &Vec2| {
+        crowd.terrain.edge_along(crowd.level.to_world(place.normalize_or(way)), place.length()).is_none()
+    };
+    (target.gap > 0.0 && !is_free(&place_at(0.0))).then(|| others.filter(is_free).find(is_on_ground)).flatten()
 }

@@ -22,20 +22,34 @@ pub struct NavigatorConfig {
     /// About how many polygons it may search for each tick that it waits. Navigators take turns, so that a crowd does not all
     /// search at once. With more its turn comes sooner, from 100 at once, and it never waits over 0.2 s. Default: 10.
     pub search_steps: u32,
+    /// Where two cannot pass, the one with less gives way. Each level is 1.5 s more that it holds its ground. Default: 0.
+    pub priority: u8,
+    /// Whether, once it has stopped, it steps aside for one who walks into it, and then goes back. Default: on.
+    pub makes_way: bool,
 }
 
-stored!(settings NavigatorConfig, format 2 {
+stored!(settings NavigatorConfig, format 3 {
     #[serde(with = "crate::stored::or_off")]
     max_drop: Option<Real>,
     #[serde(with = "crate::stored::or_off")]
     clearance: Option<Real>,
     climbs_ladders: bool,
     search_steps: u32,
+} since 3 {
+    priority: u8 = 0,
+    makes_way: bool = true,
 });
 
 impl Default for NavigatorConfig {
     fn default() -> Self {
-        Self { max_drop: Some(DEFAULT_MAX_DROP), clearance: Some(0.15), climbs_ladders: true, search_steps: 10 }
+        Self {
+            max_drop: Some(DEFAULT_MAX_DROP),
+            clearance: Some(0.15),
+            climbs_ladders: true,
+            search_steps: 10,
+            priority: 0,
+            makes_way: true,
+        }
     }
 }
 

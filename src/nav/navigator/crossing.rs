@@ -2,10 +2,9 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::drop_guard::safe_part;
-use super::pace::{drive, top_speed};
+use super::drop_guard::Guard;
+use super::pace::{drive, is_settled, top_speed};
 use super::route::Crossing;
-use super::trip::is_settled;
 use crate::math::{capped, flatten};
 use crate::nav::link::LadderSides;
 use crate::{LinkKind, Movement, Senses, WalkerState};
@@ -60,7 +59,8 @@ impl Crossing {
         }
         let has_come_down = is_settled(senses) && self.has_left_ground && self.kind != LinkKind::Walk;
         let slowest = (SLOWEST_SHARE * top_speed(senses, movement)).min(SLOWEST * senses.scale());
-        if has_come_down || (self.seconds - GRACE_TIME) * slowest > self.from.distance(self.to) {
+        let is_overdue = (self.seconds - GRACE_TIME) * slowest > self.from.distance(self.to);
+        if has_come_down || (is_overdue && walker.state() != WalkerState::Climbing) {
             return Outcome::Failed;
         }
 
@@ -75,7 +75,9 @@ impl Crossing {
                 if remaining.dot(up) < 0.0 { self.velocity_to_land(senses) } else { at_lip(senses, way) * top_speed }
             }
             LinkKind::Game => Vector::ZERO,
-            LinkKind::Walk => max_drop.map_or(way, |max_drop| safe_part(senses, way, max_drop)) * top_speed,
+            LinkKind::Walk => {
+                max_drop.map_or(way, |max_drop| Guard::by_rays(senses, max_drop).safe_part(way)) * top_speed
+            }
             LinkKind::Drop if walker.is_grounded() => {
                 onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * senses.scale())
             }
@@ -89,6 +91,24 @@ impl Crossing {
         Outcome::Going
     }
 
+    /// Makes for the start of its ladder instead.
+    pub(super) fn turn_back(&mut self, up: Vector) {
+        let sides = self.sides(up);
+        self.ladder =
+            Some(LadderSides { starts_in_front: sides.ends_in_front, ends_in_front: sides.starts_in_front, ..sides });
+        (self.from, self.to, self.seconds, self.is_turned_back) = (self.to, self.from, 0.0, true);
+    }
+
+    fn sides(&self, up: Vector) -> LadderSides {
+        let (goes_up, onward) =
+            ((self.to - self.from).dot(up) > 0.0, flatten(self.to - self.from, up).normalize_or_zero());
+        self.ladder.unwrap_or(LadderSides {
+            front: if goes_up { -onward } else { onward },
+            starts_in_front: goes_up,
+            ends_in_front: !goes_up,
+        })
+    }
+
     /// The level velocity that has it over the far end a little before it comes down to that.
     fn velocity_to_land(&self, senses: &Senses<'_>) -> Vector {
         let (up, remaining) = (senses.up(), self.to - senses.feet());
@@ -97,12 +117,7 @@ impl Crossing {
 
     fn climb_ladder(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, onward: Vector) -> Outcome {
         let (walker, top_speed) = (senses.walker(), top_speed(senses, movement));
-        let goes_up = (self.to - self.from).dot(senses.up()) > 0.0;
-        let LadderSides { front, starts_in_front, ends_in_front } = self.ladder.unwrap_or(LadderSides {
-            front: if goes_up { -onward } else { onward },
-            starts_in_front: goes_up,
-            ends_in_front: !goes_up,
-        });
+        let LadderSides { front, starts_in_front, ends_in_front } = self.sides(senses.up());
         let (above_end, step) = ((senses.feet() - self.to).dot(senses.up()), walker.config().ground.step_height);
         let is_by_end = above_end.abs() < (senses.feet() - self.from).dot(senses.up()).abs();
         let velocity = if walker.state() == WalkerState::Climbing {

@@ -3,15 +3,13 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::config::DEFAULT_MAX_DROP;
-use super::pace::braking;
+use super::pace::stopping_distance;
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::stored::stored;
 use crate::{Ability, Error, Movement, Senses, check};
 
 /// How far short of an edge its centre stops, in radii.
 const MARGIN: Real = 0.4;
-/// It looks this many ticks further than it takes to brake, as it may speed up before it next looks.
-const TICKS_AHEAD: Real = 2.0;
 /// The angles in radians by which it tries turning aside, to go along an edge.
 const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
 /// How far short of a wall it looks for the ground, in radii.
@@ -66,10 +64,10 @@ impl Ability for DropGuard {
         if stick == Vector::ZERO || !senses.walker().is_grounded() {
             return;
         }
-        let safe = safe_part(senses, stick, self.max_drop);
+        let guard = Guard::by_rays(senses, self.max_drop);
+        let safe = guard.safe_part(stick);
         // A walker travels along its facing, so a turn could swing it over the edge. It then turns on the spot.
-        let swings_out =
-            senses.facing().dot(stick) < FACING_IT * stick.length() && !is_safe(senses, senses.facing(), self.max_drop);
+        let swings_out = senses.facing().dot(stick) < FACING_IT * stick.length() && !guard.is_safe(senses.facing());
         if safe != stick || swings_out {
             movement.steer(safe);
             movement.face(stick);
@@ -77,30 +75,47 @@ impl Ability for DropGuard {
     }
 }
 
-/// As much of the level vector `wanted` as leads to no drop of over `max_drop`.
-pub(super) fn safe_part(senses: &Senses<'_>, wanted: Vector, max_drop: Real) -> Vector {
-    // Momentum or a wall may be taking it another way than it is steered.
-    let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
-    let is_adrift = speed > ADRIFT * senses.scale() && (0.0..FACING_IT * wanted.length()).contains(&going.dot(wanted));
-    if is_adrift && !is_safe(senses, going, max_drop) {
-        return Vector::ZERO;
-    }
-    let Some(way) = wanted.try_normalize().filter(|way| !is_safe(senses, *way, max_drop)) else { return wanted };
-    let mut ways = SWERVES.into_iter().map(|angle| rotate_about(way, senses.up(), sin_cos(angle)));
-    ways.find(|way| is_safe(senses, *way, max_drop)).map_or(Vector::ZERO, |way| way * wanted.dot(way))
+/// Tells the ways that lead to no drop of over `max_drop`.
+pub(super) struct Guard<'a> {
+    pub senses: &'a Senses<'a>,
+    pub max_drop: Real,
+    /// Says, of a level unit vector and a length, that there is ground all along it. Rays are cast only where it does not.
+    pub is_known_safe: &'a dyn Fn(Vector, Real) -> bool,
 }
 
-/// Whether it could go on along the unit vector `way` for a moment, and still stop in time.
-fn is_safe(senses: &Senses<'_>, way: Vector, max_drop: Real) -> bool {
-    let config = senses.walker().config();
-    let velocity = flatten(senses.relative_velocity(), senses.up());
-    let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
-    let speed = velocity.dot(way).max(0.0) + gain.min(config.stride.speed);
-    let ahead = speed * speed / (2.0 * braking(senses))
-        + speed * senses.dt() * (TICKS_AHEAD - 1.0)
-        + MARGIN * config.body.radius;
-    // The feet bridge a crack.
-    [ahead, ahead + config.body.radius].into_iter().any(|distance| has_ground(senses, way, distance, max_drop))
+impl<'a> Guard<'a> {
+    pub fn by_rays(senses: &'a Senses<'a>, max_drop: Real) -> Self {
+        Self { senses, max_drop, is_known_safe: &|_, _| false }
+    }
+
+    /// As much of the level vector `wanted` as is safe.
+    pub fn safe_part(&self, wanted: Vector) -> Vector {
+        let senses = self.senses;
+        // Momentum or a wall may be taking it another way than it is steered.
+        let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+        let is_adrift =
+            speed > ADRIFT * senses.scale() && (0.0..FACING_IT * wanted.length()).contains(&going.dot(wanted));
+        if is_adrift && !self.is_safe(going) {
+            return Vector::ZERO;
+        }
+        let Some(way) = wanted.try_normalize().filter(|way| !self.is_safe(*way)) else { return wanted };
+        let mut ways = SWERVES.into_iter().map(|angle| rotate_about(way, senses.up(), sin_cos(angle)));
+        ways.find(|way| self.is_safe(*way)).map_or(Vector::ZERO, |way| way * wanted.dot(way))
+    }
+
+    /// Whether it could go on along the unit vector `way` for a moment, and still stop in time.
+    fn is_safe(&self, way: Vector) -> bool {
+        let (senses, config) = (self.senses, self.senses.walker().config());
+        let velocity = flatten(senses.relative_velocity(), senses.up());
+        let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
+        let stopping = stopping_distance(senses, velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
+        let ahead = stopping + MARGIN * config.body.radius;
+        // The feet bridge a crack.
+        (self.is_known_safe)(way, stopping)
+            || [ahead, ahead + config.body.radius]
+                .into_iter()
+                .any(|distance| has_ground(senses, way, distance, self.max_drop))
+    }
 }
 
 fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) -> bool {
@@ -137,5 +152,14 @@ fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector
     // A ray that starts inside a wall hits at once.
     let face = senses.cast_ray(origin, -senses.up(), knee + depth).filter(|face| face.point != origin)?;
     let (_, least_level) = sin_cos(config.ground.slope_limit);
-    (face.normal.dot(senses.up()) >= least_level).then_some(face.point)
+    let surface =
+        senses.view().colliders().get(face.collider).and_then(|it| senses.view().surface_of(face.collider, it).ok());
+    let with_grip = surface.map_or(0.0, |surface| surface.least_level(senses.gravity().length()));
+    // Once it is on a slope of ice, it must be free to leave that.
+    let is_on_it = senses
+        .walker()
+        .ground()
+        .is_some_and(|ground| ground.collider == face.collider && ground.normal.dot(senses.up()) < with_grip);
+    (face.normal.dot(senses.up()) >= least_level.max(if is_on_it { 0.0 } else { with_grip - 1.0e-4 }))
+        .then_some(face.point)
 }

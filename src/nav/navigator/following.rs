@@ -4,79 +4,59 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::asking::STRAYED;
 use super::bearing::Bearing;
-use super::crossing::Outcome;
-use super::pace::{braking, speed_for};
-use super::route::{Crossing, Route};
-use super::task::Goal;
-use super::trip::{Trip, is_settled};
+use super::goal::{Goal, Purpose};
+use super::pace::{braking, is_settled, speed_for};
+use super::progress::Progress;
+use super::route::Route;
+use super::trip::Trip;
 use crate::math::flatten;
+use crate::nav::link::Waypoint;
 use crate::{LinkKind, Movement, Senses, WalkerState};
 
-/// It has reached a corner within this many radii, and the start of a link within this many and under this share of its
-/// speed.
+/// It has reached a corner within this many radii.
 const CORNER_REACH: Real = 0.5;
-const LINK_REACH: Real = 0.8;
-const LINK_SPEED: Real = 0.3;
+/// It comes up to a link at this share of its speed.
+pub(super) const LINK_SPEED: Real = 0.3;
 /// It slows for a corner so as to swing no more than this many radii wide.
 const OVERSHOOT: Real = 0.7;
-/// It remembers this many failures at links.
-const MOST_FAILURES: usize = 16;
 
 impl Route {
-    /// Where to head. There is none while it is on a link, which steers for itself.
+    /// Where to head. There is none while it is on a link, a ladder or a ledge, which steer for themselves.
     pub(super) fn bearing(
         &mut self,
-        senses: &Senses<'_>,
         movement: &mut Movement<'_>,
         trip: &Trip<'_>,
+        progress: &mut Progress,
     ) -> Option<Bearing> {
-        if self.crosses_link(senses, movement, trip) {
-            return None;
-        }
-        // On a ladder that is no part of its way, it climbs off the top. So do two that have met on one.
-        if senses.walker().state() == WalkerState::Climbing {
-            self.forget_path();
-            movement.steer(senses.facing());
+        let senses = trip.terrain.senses;
+        if self.crosses_link(movement, trip, progress) || self.gets_off_hold(movement, trip, progress) {
             return None;
         }
         // Water that the mesh was not told of has no paths.
-        if senses.walker().state() == WalkerState::Swimming && trip.placed.under(senses.feet()).is_none() {
+        if senses.walker().state() == WalkerState::Swimming && trip.chosen.underfoot().is_none() {
             self.forget_path();
             return Some(Bearing::straight_to(senses, trip.goal));
         }
         self.see_to_path(senses, trip);
-        self.pass_waypoints(senses, trip);
-        if self.crosses_link(senses, movement, trip) {
-            return None;
+        self.pass_corners(senses);
+        if let Some(bearing) = self.approach_link(trip) {
+            return (!self.crosses_link(movement, trip, progress))
+                .then_some(bearing)
+                .inspect(|_| movement.keep_off_ladders());
         }
-        Some(self.head_for_waypoint(senses, trip))
-    }
-
-    fn crosses_link(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, trip: &Trip<'_>) -> bool {
-        let Some(crossing) = &mut self.crossing else { return false };
-        if crossing.kind == LinkKind::Game {
-            // Once the game has begun to take it across, only the game can end that.
-            let is_at_start =
-                crossing.from.distance(senses.feet()) < 2.0 * LINK_REACH * senses.walker().config().body.radius;
-            let is_wanted = !self.waypoints.is_empty() && crossing.id.is_some_and(|id| trip.mesh.is_link_enabled(id));
-            if is_at_start && !is_wanted {
-                self.crossing = None;
-                self.forget_path();
-            }
-            return self.crossing.is_some();
+        if senses.walker().is_grounded() {
+            movement.keep_off_ladders();
         }
-        let outcome = crossing.advance(senses, movement, trip.config.max_drop);
-        if outcome == Outcome::Failed {
-            self.failures.truncate(MOST_FAILURES - 1);
-            self.failures.insert(0, crossing.from);
-            self.forget_path();
+        let ground =
+            senses.walker().ground().and_then(|ground| senses.view().colliders().get(ground.collider)?.parent());
+        let is_fixed = |body| senses.view().bodies().get(body).is_some_and(|body| body.is_fixed());
+        self.is_off_mesh |= ground.is_some_and(|body| Some(body) != trip.chosen.mesh.body() && !is_fixed(body));
+        let mut bearing = self.head_for_waypoint(senses, trip);
+        if self.is_off_mesh {
+            bearing.safe_for = 0.0;
         }
-        if outcome != Outcome::Going {
-            self.crossing = None;
-            self.segment_start = senses.feet();
-            self.next_check_in = 0.0;
-        }
-        outcome == Outcome::Going
+        let in_lane = |way: Vector| Bearing { velocity: way * trip.terrain.top_speed, safe_for: 0.0, ..bearing };
+        Some(self.way_to_lane(trip).map_or(bearing, in_lane))
     }
 
     /// How much further it has to walk to where it will stop.
@@ -91,64 +71,68 @@ impl Route {
         })
     }
 
-    fn pass_waypoints(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
-        let config = senses.walker().config();
-        while let [.., _, next] = *self.waypoints {
-            let offset = next.point - senses.feet();
-            let distance = flatten(offset, senses.up()).length();
+    fn pass_corners(&mut self, senses: &Senses<'_>) {
+        let body = senses.walker().config().body;
+        while let [.., _, Waypoint { point, link: None }] = *self.waypoints {
+            let offset = point - senses.feet();
             let is_near = |radii: Real| {
-                distance < radii * config.body.radius && offset.dot(senses.up()).abs() < 0.5 * config.body.height
+                flatten(offset, senses.up()).length() < radii * body.radius
+                    && offset.dot(senses.up()).abs() < 0.5 * body.height
             };
-            let has_overshot = offset.dot(next.point - self.segment_start) < 0.0 && is_near(2.0 * STRAYED);
-            match next.link {
-                None if is_near(CORNER_REACH) || has_overshot => {}
-                Some(link) if is_near(LINK_REACH) && is_settled(senses) => {
-                    // It or the mesh may have changed since the path was found.
-                    let is_stale = self.request.as_ref().is_none_or(|request| request.is_stale);
-                    if is_stale || !trip.placed.can_take(&trip.traveller(senses, &self.failures), &link) {
-                        return self.forget_path();
-                    }
-                    self.crossing = Some(Crossing::new(link));
-                    self.waypoints.pop();
-                    return;
-                }
-                _ => return,
+            let has_overshot = offset.dot(point - self.segment_start) < 0.0 && is_near(2.0 * STRAYED);
+            if !(is_near(CORNER_REACH) || has_overshot) {
+                return;
             }
             self.waypoints.pop();
-            self.segment_start = next.point;
+            self.segment_start = point;
         }
     }
 
     fn head_for_waypoint(&self, senses: &Senses<'_>, trip: &Trip<'_>) -> Bearing {
-        let request = self.request.as_ref();
+        let (request, goal) = (self.request.as_ref(), trip.goal);
         let is_last_stretch = request.is_some_and(|request| request.rest.is_none());
-        let reaches_goal = is_last_stretch && request.is_some_and(|request| request.reaches_goal);
+        let ends_near_enough =
+            self.waypoints.first().is_some_and(|end| end.point.distance(goal.point) <= goal.distance);
+        let reaches_goal = is_last_stretch && (ends_near_enough || request.is_some_and(|request| request.reaches_goal));
+        // It must not stop while a new path may be on its way.
+        let is_final =
+            is_last_stretch && self.search_in.is_none() && is_settled(senses) && !self.has_goal_moved(senses, trip);
         let (after, next) = match *self.waypoints {
-            [] => return Bearing { velocity: Vector::ZERO, gap: None, reaches_goal, is_safe: true },
-            [_] if reaches_goal => return Bearing::straight_to(senses, trip.goal),
+            [] => return Bearing { reaches_goal, ..Bearing::default() },
             [end] => {
-                let end = Goal { point: end.point, velocity: Vector::ZERO, distance: 0.0, body: None, ..*trip.goal };
-                let bearing = Bearing::straight_to(senses, &end);
-                // It must not give up on a goal while a new path may be on its way.
-                let is_final = is_last_stretch && self.search_in.is_none() && !self.has_goal_moved(senses, trip);
-                return Bearing { reaches_goal, gap: bearing.gap.filter(|_| is_final), ..bearing };
+                let stop = Goal {
+                    purpose: if goal.purpose == Purpose::Pass { goal.purpose } else { Purpose::Stop },
+                    ..Goal::at(end.point)
+                };
+                let bearing = Bearing::straight_to(senses, if reaches_goal { goal } else { &stop });
+                let safe_for = if trip.is_blocked || goal.body.is_some() { 0.0 } else { stop.gap(senses) };
+                return Bearing { reaches_goal, gap: bearing.gap.filter(|_| is_final), safe_for, ..bearing };
             }
             [.., after, next] => (after, next),
         };
-        let config = senses.walker().config();
         let (way, distance) = flatten(next.point - senses.feet(), senses.up()).normalize_and_length();
         let onward = flatten(after.point - next.point, senses.up()).normalize_or(way);
         let sharpness = if way.dot(onward) > 0.0 { way.cross(onward).length() } else { 1.0 };
-        let cornering = (2.0 * braking(senses) * OVERSHOOT * config.body.radius).sqrt() / sharpness.max(Real::EPSILON);
+        let swing = OVERSHOOT * senses.walker().config().body.radius;
         let final_speed = match next.link.map(|link| link.kind) {
             Some(LinkKind::Game) => 0.0,
-            Some(_) => LINK_SPEED * config.stride.speed,
-            None => cornering,
+            Some(_) => LINK_SPEED * trip.terrain.top_speed,
+            None => (2.0 * braking(senses) * swing).sqrt() / sharpness.max(Real::EPSILON),
         };
         // It must not overshoot the end by way of a corner just before that.
-        let gap = self.gap_along(senses, Some(trip.goal).filter(|_| reaches_goal));
+        let gap = self.gap_along(senses, Some(goal).filter(|_| reaches_goal));
         let stopping = gap.map_or(Real::MAX, |gap| speed_for(senses, gap.max(0.0), 0.0));
         let velocity = way * speed_for(senses, distance, final_speed).min(stopping);
-        Bearing { velocity, gap: gap.filter(|_| reaches_goal), reaches_goal, is_safe: !trip.is_stalled }
+        let is_on_segment =
+            self.offset_from_segment(senses).is_some_and(|off| flatten(off, senses.up()).length() < 0.5 * swing);
+        let safe_for = if is_on_segment && !trip.is_blocked { distance } else { 0.0 };
+        Bearing {
+            velocity,
+            awaited: None,
+            straight_for: distance,
+            gap: gap.filter(|_| reaches_goal && is_final),
+            reaches_goal,
+            safe_for,
+        }
     }
 }

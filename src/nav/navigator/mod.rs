@@ -1,43 +1,79 @@
 //! A walker that finds its own way. It knows the walker only through [`Ability`], as a game's own ability does.
+//!
+//! In a tick the [`task`] gives a [`goal`], the [`route`] gives a [`bearing`], and [`steering`] takes that round obstacles
+//! and other walkers and away from drops.
 
 mod arrival;
 #[cfg(feature = "navigation")]
 mod asking;
 mod avoidance;
 mod bearing;
+mod bypass;
+mod choice;
+#[cfg(feature = "navigation")]
+mod chosen_mesh;
+mod commands;
 mod config;
 #[cfg(feature = "navigation")]
 mod crossing;
+mod crowd;
 mod drop_guard;
+mod fleeing;
 #[cfg(feature = "navigation")]
 mod following;
+mod formation;
+mod goal;
+mod grip;
+mod heading;
+#[cfg(feature = "navigation")]
+mod lanes;
+#[cfg(feature = "navigation")]
+mod linking;
+mod making_way;
+mod obstacles;
 #[cfg(feature = "serde")]
-mod format_2;
+mod old_formats;
 mod pace;
+mod packing;
 mod progress;
+mod rest;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod route;
+mod standing_by;
 mod steering;
+mod stopping;
+mod surrounding;
 mod task;
+mod terrain;
 #[cfg(feature = "navigation")]
 mod trip;
+#[cfg(feature = "navigation")]
+mod turns;
+mod wandering;
+#[cfg(feature = "navigation")]
+mod way_ahead;
 
 use avoidance::Avoidance;
+use bypass::Bypass;
+use choice::Choice;
 pub use config::NavigatorConfig;
 pub use drop_guard::DropGuard;
+use goal::{Goal, Purpose};
+use grip::Grip;
+use making_way::MakingWay;
 use progress::Progress;
-use rapier3d::prelude::{Pose, Real, Vector};
+use rapier3d::prelude::{Pose, Vector};
+use rest::Rest;
 use route::Route;
+use standing_by::Displacement;
 use task::{Command, Task};
+use terrain::Terrain;
 
 use super::area::{AreaCost, check_cost};
 use crate::abilities::{check_state, settings_methods};
 use crate::check::is_sane;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Status, Target};
-
-/// A goal within this many metres of the last one is taken to be that one on the move.
-const SAME_PLACE: Real = 1.0;
 
 /// Steers its walker to a goal, round other walkers and away from drops.
 ///
@@ -72,22 +108,26 @@ pub struct Navigator {
     avoidance: Avoidance,
     progress: Progress,
     area_costs: Vec<AreaCost>,
+    aim: Option<Target>,
+    final_facing: Option<Vector>,
+    /// A bad aim or facing, which the next update reports.
+    refusal: Option<Command>,
+    choice: Choice,
+    bypass: Bypass,
+    grip: Grip,
+    /// Whether its goal is under something that is not fixed.
+    is_goal_covered: bool,
+    making_way: MakingWay,
+    /// Whether making way has taken it off its goal, and with no task, how far it has been taken.
+    is_displaced: bool,
+    displacement: Option<Displacement>,
+    /// How many times running it has found that a crowd has its goal.
+    crowded_checks: u8,
+    /// Whether it has said that it has arrived at this goal.
+    has_announced: bool,
 }
 
-/// How it came to stop.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Rest {
-    is_at_goal: bool,
-    /// Where the goal then was.
-    goal: Vector,
-    /// How far short of its place, as others may have been there first.
-    gap: Real,
-    /// If a crowd had the goal, how soon it next looks whether that has gone.
-    next_look_in: Option<Real>,
-}
-
-stored!(Navigator, format 3 after [2: format_2::Navigator] {
+stored!(Navigator, format 4 after [2: old_formats::Format2, 3: old_formats::Format3] {
     config: NavigatorConfig,
     #[serde(rename = "errand")]
     task: Task,
@@ -99,39 +139,35 @@ stored!(Navigator, format 3 after [2: format_2::Navigator] {
     progress: Progress,
     #[serde(default)]
     area_costs: Vec<AreaCost>,
+    #[serde(default)]
+    aim: Option<Target>,
+    #[serde(default)]
+    final_facing: Option<Vector>,
+    #[serde(default)]
+    refusal: Option<Command>,
+    #[serde(default)]
+    choice: Choice,
+    #[serde(default)]
+    bypass: Bypass,
+    #[serde(default)]
+    grip: Grip,
+    #[serde(default)]
+    is_goal_covered: bool,
+    #[serde(default)]
+    making_way: MakingWay,
+    #[serde(default)]
+    is_displaced: bool,
+    #[serde(default)]
+    displacement: Option<Displacement>,
+    #[serde(default)]
+    crowded_checks: u8,
+    #[serde(default)]
+    has_announced: bool,
 });
 settings_methods!(Navigator, NavigatorConfig);
 
-/// Tasks. These cannot fail: `update` reports a bad one. Each may be given again in every tick, and the same one
-/// again changes nothing.
 impl Navigator {
-    /// Goes to `target` and stops, with [`WalkerEvent::Arrived`](crate::WalkerEvent::Arrived).
-    ///
-    /// It stops beside a solid body, or behind a crowd that has the place. It sets off again if the body or the crowd
-    /// goes, or if it is itself moved well away.
-    pub fn go_to(&mut self, target: impl Into<Target>) {
-        self.take_on(Task::Reach { target: target.into(), distance: None }, Command::GoTo);
-    }
-
-    /// Keeps up with `target`, and comes no nearer than `distance` metres on the level.
-    pub fn follow(&mut self, target: impl Into<Target>, distance: Real) {
-        self.take_on(Task::Reach { target: target.into(), distance: Some(distance) }, Command::Follow);
-    }
-
-    /// Goes to each of `stops` in turn, for ever, with an `Arrived` event at each.
-    pub fn patrol(&mut self, stops: impl IntoIterator<Item = impl Into<Target>>) {
-        let stops: Vec<Target> = stops.into_iter().map(Into::into).collect();
-        if !matches!(&self.task, Task::Patrol { stops: present, .. } if *present == stops) {
-            self.take_on(Task::Patrol { stops, next: 0 }, Command::Patrol);
-        }
-    }
-
-    /// Gives up its task.
-    pub fn stop(&mut self) {
-        *self = Self { config: self.config, area_costs: std::mem::take(&mut self.area_costs), ..Self::default() };
-    }
-
-    /// What it is on its way to.
+    /// What it is on its way to, wanders about, surrounds or flees from.
     pub fn target(&self) -> Option<Target> {
         self.task.target()
     }
@@ -142,6 +178,7 @@ impl Navigator {
             _ if self.is_target_lost => Status::TargetLost,
             _ if self.task.target().is_none() => Status::Done,
             _ if self.route.awaited_link().is_some() => Status::Waiting,
+            Some(Rest { is_at_goal: true, .. }) if self.is_displaced => Status::Running,
             Some(Rest { is_at_goal: true, .. }) => Status::Done,
             Some(_) => Status::Unreachable,
             None if self.progress.is_blocked() => Status::Blocked,
@@ -149,112 +186,99 @@ impl Navigator {
         }
     }
 
-    fn take_on(&mut self, task: Task, command: Command) {
-        let task = if task.is_sane() { task } else { Task::Refused(command) };
-        if task == self.task {
-            return;
+    fn tick(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, area_costs: &[AreaCost]) -> Result<(), Error> {
+        if let Task::Refused(command) = self.task {
+            return Err(command.error());
         }
-        let is_same_place =
-            task.target().zip(self.task.target()).is_some_and(|(new, old)| new.is_near(&old, SAME_PLACE));
-        if !is_same_place {
-            self.route.forget_path();
-            self.route.failures.clear();
-            self.route.search_in = None;
-            self.progress = Progress::default();
+        let top_speed = pace::top_speed(senses, movement);
+        let Some(target) = self.task.target() else {
+            if self.is_disturbed(senses, movement) {
+                self.stand_by(&Terrain::new(senses, top_speed, &self.config, area_costs)?, movement);
+            }
+            return Ok(());
+        };
+        let on_target = Goal::on(senses, target, self.last_seen)?;
+        (self.last_seen, self.is_target_lost) = (Some(on_target.point), on_target.is_lost);
+        let terrain = Terrain::new(senses, top_speed, &self.config, area_costs)?;
+        let goal = self.goal(&terrain, on_target);
+        self.pursue(&terrain, movement, &goal);
+        Ok(())
+    }
+
+    /// Where its task leads, given where its target is.
+    fn goal(&mut self, terrain: &Terrain<'_>, target: Goal) -> Goal {
+        let (senses, choices, status) = (terrain.senses, self.choice.count, self.status());
+        match self.task {
+            Task::Reach { distance: Some(distance), .. } => {
+                return Goal { distance, purpose: Purpose::Follow, ..target };
+            }
+            Task::Patrol { ref stops, .. } if stops.len() > 1 => {
+                return Goal { purpose: Purpose::Pass, ..target.beside_body(senses) };
+            }
+            Task::Surround { distance, .. } => {
+                return Goal { point: self.choice.surround(terrain, &target, distance), ..target };
+            }
+            Task::Wander { radius, seed, .. } => self.choice.wander(terrain, target.point, radius, seed, status),
+            Task::Flee { distance, .. } => {
+                self.choice.flee(terrain, &target, distance, self.route.waypoints.iter().rev().map(|it| it.point));
+            }
+            _ => return target.beside_body(senses),
         }
-        self.task = task;
-        self.last_seen = None;
-        self.is_target_lost = false;
-        self.rest = None;
+        if self.choice.count != choices {
+            (self.rest, self.has_announced) = (None, false);
+            self.route.ask_again();
+        }
+        let place =
+            self.choice.place.and_then(|place| Goal::on(senses, place, None).ok()).unwrap_or(Goal::at(senses.feet()));
+        let is_enough = self.choice.is_enough || matches!(self.task, Task::Wander { .. });
+        Goal { purpose: if is_enough { Purpose::Stop } else { Purpose::MakeDo }, is_lost: target.is_lost, ..place }
     }
 
     fn validate(&self) -> Result<(), Error> {
         self.area_costs.iter().try_for_each(|own| check_cost(own.cost.unwrap_or(1.0)))?;
-        let are_parts_sane =
-            self.task.is_sane() && self.route.is_sane() && self.avoidance.is_sane() && self.progress.is_sane();
+        let vectors = [self.last_seen, self.final_facing, self.displacement.map(|it| it.offset + it.seconds)];
         check_state(
-            are_parts_sane
-                && self.last_seen.is_none_or(is_sane)
-                && self
-                    .rest
-                    .is_none_or(|rest| is_sane(rest.goal) && (rest.gap + rest.next_look_in.unwrap_or(0.0)).is_finite()),
+            self.task.is_sane()
+                && self.route.is_sane()
+                && self.avoidance.is_sane()
+                && self.progress.is_sane()
+                && self.choice.is_sane()
+                && self.bypass.is_sane()
+                && self.grip.is_sane()
+                && self.making_way.is_sane()
+                && self.rest.is_none_or(|rest| rest.is_sane())
+                && self.aim.is_none_or(|aim| aim.is_finite())
+                && vectors.into_iter().flatten().all(is_sane),
         )
-    }
-}
-
-/// Its way over a mesh.
-#[cfg(feature = "navigation")]
-impl Navigator {
-    /// The corners of its path that are still to come, for drawing. Of a long way, it has only the next stretch.
-    pub fn path(&self) -> impl Iterator<Item = crate::PathCorner> + '_ {
-        self.route.waypoints.iter().rev().map(|waypoint| waypoint.corner())
-    }
-
-    /// About how far it has still to go from `feet`, in metres, to its goal or to as near as it can get.
-    /// It is zero once it has stopped, and `None` while it has no path.
-    pub fn distance_left(&self, feet: impl Into<Vector>) -> Option<Real> {
-        if self.rest.is_some() {
-            return Some(0.0);
-        }
-        let request = self.route.request.as_ref().filter(|_| !self.route.waypoints.is_empty())?;
-        Some(self.route.length_from(feet.into()) + request.rest.unwrap_or(0.0))
-    }
-
-    /// The link of the kind [`Game`](crate::LinkKind::Game) that it is [`Waiting`](Status::Waiting) at. Until
-    /// [`finish_link`](Self::finish_link), the game's own steering holds.
-    pub fn awaited_link(&self) -> Option<crate::LinkId> {
-        self.route.awaited_link()
-    }
-
-    /// Says that the game has taken it across the link that it waits at. It goes on from wherever it is.
-    pub fn finish_link(&mut self) {
-        if self.route.awaited_link().is_some() {
-            self.route.crossing = None;
-            self.route.forget_path();
-        }
-    }
-
-    /// Makes each metre of an [area](crate::NavMesh::set_area) count as `cost` metres for this navigator. With `None` it keeps
-    /// off that.
-    ///
-    /// # Errors
-    /// If `cost` is not from 1 to 10,000.
-    pub fn set_area_cost(&mut self, area: u8, cost: impl Into<Option<Real>>) -> Result<(), Error> {
-        let new = AreaCost { area, cost: cost.into() };
-        check_cost(new.cost.unwrap_or(1.0))?;
-        if !self.area_costs.contains(&new) {
-            self.area_costs.retain(|old| old.area != area);
-            self.area_costs.push(new);
-            self.route.request.iter_mut().for_each(|request| request.is_stale = true);
-        }
-        Ok(())
     }
 }
 
 impl Ability for Navigator {
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        match self.task.goal(senses, self.last_seen) {
-            Ok(Some(goal)) => self.pursue(senses, movement, &goal),
-            Ok(None) => {}
-            Err(error) => {
-                self.is_target_lost = matches!(error, Error::TargetMissing(_));
-                if self.is_target_lost {
-                    self.task.pass_stop();
-                }
-                movement.fail(error);
+        // The terrain borrows these for the tick, while the rest changes.
+        let area_costs = std::mem::take(&mut self.area_costs);
+        let outcome = self.tick(senses, movement, &area_costs);
+        self.area_costs = area_costs;
+        if let Err(error) = outcome {
+            self.is_target_lost = matches!(error, Error::TargetMissing(_));
+            if self.is_target_lost {
+                self.task.pass_stop();
             }
+            movement.fail(error);
+        }
+        if let Some(command) = self.refusal.take() {
+            movement.fail(command.error());
         }
     }
 
     /// It keeps its task, and finds its way afresh.
     fn cancel(&mut self, why: CancelReason) {
-        self.avoidance = Avoidance::default();
-        self.progress = Progress::default();
+        (self.avoidance, self.progress, self.bypass, self.making_way, self.displacement) = Default::default();
         // A lift does not stop because its rider is hit.
         let stays_on_link = self.route.awaited_link().is_some() && why != CancelReason::Teleport;
         if why != CancelReason::Outranked && !stays_on_link {
-            self.route = Route::default();
+            (self.route, self.rest) = Default::default();
         }
     }
 
@@ -264,6 +288,7 @@ impl Ability for Navigator {
             return;
         }
         self.task.shift_origin(offset);
+        self.aim.iter_mut().chain(&mut self.choice.place).for_each(|target| task::shift(target, offset));
         self.route.move_by(&Pose::from_translation(offset));
         self.last_seen
             .iter_mut()

@@ -2,10 +2,10 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use crate::{Movement, Senses};
+use crate::{Movement, Senses, Surface, WalkerState};
 
 /// It plans on this share of its braking, which leaves the rest for putting errors right.
-const BRAKING_SHARE: Real = 0.5;
+pub(super) const BRAKING_SHARE: Real = 0.5;
 /// Over the last stretch, the gap closes at this rate, in 1/s. Faster, it would overshoot at 30 Hz.
 const CLOSING_RATE: Real = 12.0;
 /// No limit on braking is taken for this much, in m/s² for a default walker.
@@ -13,15 +13,19 @@ const INSTANT_BRAKING: Real = 200.0;
 
 /// How hard it can brake on its present ground, in m/s².
 pub(super) fn braking(senses: &Senses<'_>) -> Real {
-    let (walker, view) = (senses.walker(), senses.view());
-    let ground = walker.ground().and_then(|ground| Some((ground.collider, view.colliders().get(ground.collider)?)));
-    let traction = ground.and_then(|(handle, collider)| view.surface_of(handle, collider).ok()?.traction());
-    let own = walker.config().stride.braking.unwrap_or(INSTANT_BRAKING * senses.scale());
+    let traction = surface_underfoot(senses).and_then(|surface| surface.traction());
+    let own = senses.walker().config().stride.braking.unwrap_or(INSTANT_BRAKING * senses.scale());
     traction.filter(|traction| *traction > 0.0).map_or(own, |traction| traction.min(own))
 }
 
 pub(super) fn top_speed(senses: &Senses<'_>, movement: &Movement<'_>) -> Real {
     senses.walker().config().stride.speed * movement.speed_scale()
+}
+
+/// What it is standing on.
+pub(super) fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
+    let (handle, view) = (senses.walker().ground()?.collider, senses.view());
+    view.surface_of(handle, view.colliders().get(handle)?).ok()
 }
 
 /// The speed from which it can slow to `final_speed` within `distance`.
@@ -35,4 +39,14 @@ pub(super) fn drive(senses: &Senses<'_>, movement: &mut Movement<'_>, velocity: 
     let top_speed = top_speed(senses, movement);
     movement.steer(if top_speed > 0.0 { velocity / top_speed } else { Vector::ZERO });
     movement.face(aim);
+}
+
+/// How far it goes from `speed` before it has stopped, if it begins to brake in the next tick.
+pub(super) fn stopping_distance(senses: &Senses<'_>, speed: Real) -> Real {
+    speed * speed / (2.0 * braking(senses)) + speed * senses.dt()
+}
+
+/// Whether it is on the ground or afloat, where it can stop, and a path can start.
+pub(super) fn is_settled(senses: &Senses<'_>) -> bool {
+    senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming
 }

@@ -20,16 +20,25 @@ pub(super) struct Progress {
     stalled_for: Real,
 }
 
+fn stride_at(senses: &Senses<'_>, speed: Real) -> Real {
+    (STRIDE * senses.scale()).min(SLOW_SHARE * speed * BLOCKED_AFTER)
+}
+
 impl Progress {
-    /// Notes a tick in which it wanted the velocity `wanted`.
-    pub fn watch(&mut self, senses: &Senses<'_>, wanted: Vector) {
+    /// Notes a tick in which it wanted the velocity `wanted`, towards a place that goes at `drift` over its ground.
+    pub fn watch(&mut self, senses: &Senses<'_>, wanted: Vector, drift: Vector) {
+        if wanted == Vector::ZERO {
+            self.stalled_for += senses.dt();
+            return;
+        }
         let (way, speed) = wanted.normalize_and_length();
-        let stride = (STRIDE * senses.scale()).min(SLOW_SHARE * speed * BLOCKED_AFTER);
-        self.gained = (self.gained + senses.relative_velocity().dot(way) * senses.dt()).max(-MOST_LOST * stride);
+        let stride = stride_at(senses, speed);
+        self.gained =
+            (self.gained + (senses.relative_velocity() - drift).dot(way) * senses.dt()).max(-MOST_LOST * stride);
         self.stalled_for += senses.dt();
         // Closing the gap to what blocks it is not getting past.
         let needed = if self.is_blocked() { 2.0 * stride } else { stride };
-        if speed == 0.0 || self.gained >= needed {
+        if self.gained >= needed {
             *self = Self::default();
         }
     }
@@ -39,9 +48,9 @@ impl Progress {
         self.stalled_for
     }
 
-    /// Whether the last tick, of length `dt`, brought that to `seconds`.
-    pub fn has_just_stalled_for(&self, seconds: Real, dt: Real) -> bool {
-        (seconds..seconds + dt).contains(&self.stalled_for)
+    /// How much of that is beyond what a stride takes at `speed`.
+    pub fn held_up_for(&self, senses: &Senses<'_>, speed: Real) -> Real {
+        self.stalled_for - stride_at(senses, speed) / speed.max(Real::MIN_POSITIVE)
     }
 
     pub fn is_blocked(&self) -> bool {

@@ -4,8 +4,16 @@
 
 use rapier3d::prelude::{Pose, Real, Vector};
 
+use super::bypass::Finding;
+use crate::Senses;
 use crate::check::is_sane;
-use crate::nav::link::{LadderSides, Link, LinkId, LinkKind, Waypoint};
+use crate::nav::link::{Barrier, LadderSides, Link, LinkId, LinkKind, MOST_TRIES, Waypoint};
+
+/// It remembers this many failures at links, and this many barriers.
+const MOST_FAILURES: usize = 32;
+const MOST_BARRIERS: usize = 6;
+/// In radii.
+const FAR_BEHIND: Real = 150.0;
 
 /// What older formats held of a path has other names, and is dropped.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +30,13 @@ pub(super) struct Route {
     /// The starts of links that it has failed at, once for each failure.
     pub failures: Vec<Vector>,
     pub next_check_in: Real,
+    /// The passages that it has found shut, the latest first.
+    pub barriers: Vec<Barrier>,
+    /// The point of its lane that it is heading for, and the seconds until it finds that again.
+    pub lane: Option<Vector>,
+    pub next_lane_in: Real,
+    /// Whether it was, at its last check, on something that is not the mesh, such as a crate. Its path may then lead over a drop.
+    pub is_off_mesh: bool,
 }
 
 /// What the present path was asked for, and what came of that.
@@ -54,11 +69,26 @@ pub(super) struct Crossing {
     pub has_left_ground: bool,
     pub id: Option<LinkId>,
     pub ladder: Option<LadderSides>,
+    /// How far along its edge from the mesh's own link it is.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub moved_by: Vector,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_turned_back: bool,
 }
 
 impl Crossing {
     pub fn new(Link { from, to, kind, id, ladder, .. }: Link) -> Self {
-        Self { kind, from, to, seconds: 0.0, has_left_ground: false, id, ladder }
+        Self {
+            kind,
+            from,
+            to,
+            seconds: 0.0,
+            has_left_ground: false,
+            id,
+            ladder,
+            moved_by: Vector::ZERO,
+            is_turned_back: false,
+        }
     }
 
     pub fn link(&self) -> Link {
@@ -70,7 +100,84 @@ impl Route {
     /// It still finishes any link that it is on.
     pub fn forget_path(&mut self) {
         self.waypoints.clear();
+        self.lane = None;
+        self.ask_again();
+    }
+
+    /// It keeps to its path until it has a new one.
+    pub fn ask_again(&mut self) {
         self.request.iter_mut().for_each(|request| request.is_stale = true);
+    }
+
+    pub fn forget_obstacles(&mut self) {
+        if !(self.failures.is_empty() && self.barriers.is_empty()) {
+            self.failures.clear();
+            self.barriers.clear();
+            self.ask_again();
+        }
+    }
+
+    pub fn note_failure(&mut self, start: Vector) {
+        self.failures.truncate(MOST_FAILURES - 1);
+        self.failures.insert(0, start);
+        self.forget_path();
+    }
+
+    /// Gives up on the next link of its path without trying it.
+    pub fn shun_next_link(&mut self) {
+        if let Some(link) = self.waypoints.iter().rev().find_map(|waypoint| waypoint.link) {
+            (0..MOST_TRIES).for_each(|_| self.note_failure(link.from));
+        }
+    }
+
+    pub fn take_in(&mut self, senses: &Senses<'_>, finding: Finding) {
+        match finding {
+            Finding::Skip(0) => {}
+            Finding::Skip(count) => {
+                self.waypoints.truncate(self.waypoints.len().saturating_sub(count));
+                self.segment_start = senses.feet();
+            }
+            Finding::Barred(body, ends) => {
+                let is_new = !self.barriers.iter().any(|known| known.body == Some(body));
+                if let Some(place) = senses.view().bodies().get(body).map(|it| it.translation()).filter(|_| is_new) {
+                    self.add_barrier(Barrier { ends, body: Some(body), place });
+                }
+            }
+        }
+    }
+
+    pub fn add_barrier(&mut self, barrier: Barrier) {
+        self.barriers.truncate(MOST_BARRIERS - 1);
+        self.barriers.insert(0, barrier);
+        self.ask_again();
+    }
+
+    /// Forgets each barrier whose body has gone or moved, or that has none and is far behind.
+    pub fn lift_barriers(&mut self, senses: &Senses<'_>) {
+        let radius = senses.walker().config().body.radius;
+        let has_gone = |barrier: &mut Barrier| {
+            let Some(body) = barrier.body else { return barrier.place.distance(senses.feet()) > FAR_BEHIND * radius };
+            let body = senses.view().bodies().get(body).filter(|body| body.is_enabled());
+            body.is_none_or(|body| body.translation().distance(barrier.place) > 2.0 * radius)
+        };
+        if self.barriers.extract_if(.., has_gone).count() > 0 {
+            self.ask_again();
+        }
+    }
+
+    /// At most so many of its next waypoints, as far as the first link, and whether they are all that there are.
+    pub fn next_walk(&self, most: usize) -> (Vec<Vector>, bool) {
+        let ahead = || self.waypoints.iter().rev();
+        let count = ahead().position(|waypoint| waypoint.link.is_some()).map_or(most, |link| most.min(link + 1));
+        let is_whole =
+            count >= self.waypoints.len() && self.request.as_ref().is_none_or(|request| request.rest.is_none());
+        (ahead().take(count).map(|waypoint| waypoint.point).collect(), is_whole)
+    }
+
+    /// Where its path ends, if that is short of the goal and as near as it can get.
+    pub fn destination(&self) -> Option<Vector> {
+        let falls_short = self.request.as_ref().is_some_and(|request| !request.reaches_goal && request.rest.is_none());
+        self.waypoints.first().filter(|_| falls_short).map(|end| end.point)
     }
 
     /// The game's link that it is waiting to be taken across.
@@ -88,16 +195,25 @@ impl Route {
         if let Some(request) = &mut self.request {
             (request.goal, request.mesh_pose) = (change * request.goal, change * request.mesh_pose);
         }
-        self.failures.iter_mut().chain([&mut self.segment_start]).for_each(|point| *point = change * *point);
+        let barriers = self.barriers.iter_mut().flat_map(|barrier| barrier.ends.iter_mut().chain([&mut barrier.place]));
+        self.failures
+            .iter_mut()
+            .chain(barriers)
+            .chain(&mut self.lane)
+            .chain([&mut self.segment_start])
+            .for_each(|point| *point = change * *point);
     }
 
     pub fn is_sane(&self) -> bool {
         let links = self.waypoints.iter().filter_map(|it| it.link).chain(self.crossing.map(|it| it.link()));
         let request = self.request.as_ref();
         let points = self.waypoints.iter().map(|it| it.point).chain(self.failures.iter().copied());
+        let points = points.chain(self.barriers.iter().flat_map(|it| [it.ends[0], it.ends[1], it.place]));
+        let points = points.chain(self.lane).chain(self.crossing.map(|it| it.moved_by));
         let numbers = [self.crossing.map(|it| it.seconds), request.and_then(|it| it.rest), self.search_in];
-        links.into_iter().all(|link| link.is_sane())
+        self.barriers.len() <= MOST_BARRIERS
+            && links.into_iter().all(|link| link.is_sane())
             && points.chain(request.map(|it| it.goal)).chain([self.segment_start]).all(is_sane)
-            && numbers.into_iter().flatten().chain([self.next_check_in]).all(Real::is_finite)
+            && numbers.into_iter().flatten().chain([self.next_check_in, self.next_lane_in]).all(Real::is_finite)
     }
 }

@@ -1,150 +1,222 @@
-//! One tick of a navigator: find the way, see if it is there, avoid others, and keep off drops.
+//! One tick of a navigator: find the way, see if it is there, go round things and others, and keep off drops.
 
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
-use super::arrival::{
-    gap_to, has_been_left, has_thinned, is_crowded_out, is_level_with, is_there, is_up_against, is_vacant,
-};
-use super::avoidance::{Avoidance, Preference};
+use super::Navigator;
+use super::arrival::{is_there, is_up_against};
+use super::avoidance::Preference;
 use super::bearing::Bearing;
-use super::drop_guard::safe_part;
-use super::pace::{drive, top_speed};
-use super::progress::Progress;
-use super::task::Goal;
-use super::{Navigator, Rest};
-use crate::math::capped;
-use crate::{Movement, Senses, WalkerEvent, WalkerState};
+use super::bypass::Way;
+use super::crowd::{KeptOff, is_loose};
+use super::drop_guard::Guard;
+use super::goal::{Goal, Purpose};
+use super::pace::{drive, is_settled, speed_for, stopping_distance};
+use super::terrain::Terrain;
+use crate::Movement;
+use crate::math::{capped, flatten};
 
-/// Once it is stalled, it asks this often whether a crowd has its goal, in seconds.
-const CROWD_CHECK_INTERVAL: Real = 0.3;
-/// Once it has stopped behind a crowd, it asks this often whether that has gone, in seconds.
-const VACANCY_CHECK_INTERVAL: Real = 1.0;
-/// Held up by scenery on a path for this many seconds, it tries one jump.
-const HOP_AFTER: Real = 0.9;
-/// It faces the way that it goes, unless it is slowed to less than this share.
-/// Its facing then tells others what it wants.
+/// It faces the way that it goes, unless it is slowed to less than this share. Its facing then tells others what it wants.
 const HELD_UP: Real = 0.5;
+/// Momentum within this cosine of its path keeps to that.
+const ON_COURSE: Real = 0.998;
+/// It pushes something light for this many seconds with no gain before it looks for a way round.
+const PUSHING_TIME: Real = 1.0;
+/// It looks this many waypoints ahead for a way round something.
+const MOST_BYPASSED: usize = 6;
+/// It closes on what covers its goal at this rate, in 1/s. It measures that gap only now and then.
+const COVER_RATE: Real = 4.0;
 
 impl Navigator {
-    pub(super) fn pursue(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, goal: &Goal) {
-        self.last_seen = Some(goal.point);
-        self.is_target_lost = goal.is_lost;
-        let Some(bearing) = self.bearing(senses, movement, goal) else { return };
-        let has_arrived = bearing
-            .gap
-            .is_some_and(|gap| is_there(senses, goal, gap) || is_up_against(senses, gap, self.progress.stalled_for()));
-        let is_at_goal = bearing.reaches_goal && is_level_with(senses, goal);
-        let is_on_its_feet = senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming;
-        let is_crowded_out = self.has_been_crowded_out(senses, goal);
-        if (has_arrived && is_on_its_feet) || is_crowded_out {
-            let next_look_in = is_crowded_out.then_some(VACANCY_CHECK_INTERVAL);
-            return self.arrive(
-                senses,
-                movement,
-                goal,
-                Rest { is_at_goal, goal: goal.point, gap: gap_to(senses, goal).max(0.0), next_look_in },
-            );
+    pub(super) fn pursue(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>, goal: &Goal) {
+        let senses = terrain.senses;
+        if self.stays_at_rest(terrain, movement, goal) {
+            return;
+        }
+        // A path that reaches it measures the way round what is between them.
+        let has_way = self.route.request.as_ref().is_some_and(|request| request.reaches_goal);
+        let goal = &if has_way { *goal } else { goal.in_sight(senses) };
+        let Some(bearing) = self.bearing(terrain, movement, goal) else { return };
+        let bearing = self.round_obstacles(terrain, goal, bearing);
+        if self.comes_to_rest(terrain, movement, goal, &bearing) {
+            return;
         }
 
-        let top_speed = top_speed(senses, movement);
-        let preferred = capped(bearing.velocity, top_speed);
-        self.progress.watch(senses, preferred);
-        let detour = self.config.clearance.and_then(|clearance| {
-            let distance = bearing.gap.unwrap_or(Real::MAX);
-            let stalled_for = self.progress.stalled_for();
-            self.avoidance.detour(
-                senses,
-                &Preference {
-                    velocity: preferred,
-                    top_speed,
-                    distance,
-                    clearance,
-                    stalled_for,
-                    target_body: goal.body,
-                },
-            )
-        });
-        let mut velocity = detour.unwrap_or(preferred);
-        let may_fall = senses.walker().is_grounded() && (detour.is_some() || !bearing.is_safe);
-        if let Some(max_drop) = self.config.max_drop.filter(|_| may_fall) {
-            velocity = safe_part(senses, velocity, max_drop);
-        }
-        // A mesh's cells may round away a lip that the walker cannot step over.
-        if self.route.request.is_some()
-            && velocity == preferred
-            && self.progress.has_just_stalled_for(HOP_AFTER, senses.dt())
+        let preferred = capped(bearing.velocity, self.grip.fastest(terrain, &bearing));
+        // Against a belt, only what it gains on a goal that stands beside that counts.
+        let drift = if goal.is_standing(senses) { goal.velocity } else { Vector::ZERO };
+        self.progress.watch(
+            senses,
+            bearing.awaited.unwrap_or(if bearing.gap.is_some() {
+                capped(bearing.velocity - drift, terrain.top_speed)
+            } else {
+                preferred
+            }),
+            drift,
+        );
+        if bearing.gap.is_some_and(|gap| gap.abs() <= senses.walker().config().body.radius) && !goal.is_standing(senses)
         {
-            movement.jump();
+            // To keep its place by a target that circles or creeps is to get somewhere.
+            self.progress = Default::default();
         }
+        let detour = self.config.clearance.and_then(|clearance| {
+            let preference = Preference {
+                velocity: preferred,
+                awaited: bearing.awaited,
+                distance: bearing.gap.filter(|_| goal.is_standing(senses)).unwrap_or(Real::MAX),
+                clearance,
+                priority: self.config.priority,
+                held_up_for: self.progress.held_up_for(senses, preferred.length()),
+                may_nudge: self.crowded_checks == 0,
+                target_body: goal.body,
+                kept_off: goal.kept_off(senses).filter(|_| bearing.gap.is_some()),
+            };
+            self.avoidance.detour(terrain, &preference)
+        });
+        let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+        let keeps_to_path = detour.is_none()
+            && (speed == 0.0 || going.dot(preferred) > ON_COURSE * preferred.length())
+            && stopping_distance(senses, speed.max(preferred.length())) < bearing.safe_for;
+        let velocity = if keeps_to_path { preferred } else { self.guarded(terrain, detour.unwrap_or(preferred)) };
         let is_held_up = velocity.dot(preferred) < HELD_UP * preferred.length_squared();
-        let aim = self.avoidance.retreat().unwrap_or(if is_held_up { preferred } else { velocity });
-        drive(senses, movement, velocity, aim);
+        let travel = if is_held_up { preferred } else { velocity };
+        drive(senses, movement, velocity, bearing.awaited.or(self.aim_from(senses)).unwrap_or(travel));
     }
 
-    /// Whether it has stopped, and has no cause to set off again. It `may_have_new_way` if its mesh has changed.
-    fn stays_at_rest(&mut self, senses: &Senses<'_>, goal: &Goal, may_have_new_way: bool) -> bool {
-        let Some(rest) = &mut self.rest else { return false };
-        let mut is_due = false;
-        if let Some(seconds) = &mut rest.next_look_in {
-            is_due = *seconds <= 0.0;
-            *seconds = if is_due { VACANCY_CHECK_INTERVAL } else { *seconds - senses.dt() };
+    /// As much of `velocity` as leads over no drop. On a mesh it goes down none but by a link, as it might not get back.
+    pub(super) fn guarded(&self, terrain: &Terrain<'_>, velocity: Vector) -> Vector {
+        let (senses, config) = (terrain.senses, terrain.senses.walker().config());
+        let Some(max_drop) = self.config.max_drop.filter(|_| senses.walker().is_grounded()) else { return velocity };
+        let off_mesh = terrain.offset_from_mesh();
+        let is_on_mesh = |way: Vector, length: Real| {
+            off_mesh.is_some_and(|off| off.dot(way) <= 0.0 || off.length() < 0.2 * config.body.radius)
+                && terrain.edge_along(way, length).is_none()
+        };
+        let max_drop = if off_mesh.is_some() && !self.progress.is_blocked() { 0.0 } else { max_drop };
+        Guard { senses, max_drop, is_known_safe: &is_on_mesh }.safe_part(velocity)
+    }
+
+    /// Steps out of someone's way if there is need, and returns whether it does.
+    pub(super) fn makes_way(
+        &mut self,
+        terrain: &Terrain<'_>,
+        movement: &mut Movement<'_>,
+        expected: Option<RigidBodyHandle>,
+        kept_off: Option<KeptOff>,
+    ) -> bool {
+        let velocity = self.making_way.velocity(terrain, self.config.clearance.unwrap_or(0.0), expected, kept_off);
+        velocity
+            .inspect(|_| movement.keep_off_ladders())
+            .inspect(|velocity| drive(terrain.senses, movement, self.guarded(terrain, *velocity), Vector::ZERO))
+            .is_some()
+    }
+
+    /// Whether it has got as far as it is going to, and has stopped.
+    fn comes_to_rest(
+        &mut self,
+        terrain: &Terrain<'_>,
+        movement: &mut Movement<'_>,
+        goal: &Goal,
+        bearing: &Bearing,
+    ) -> bool {
+        let (senses, stalled_for) = (terrain.senses, self.progress.stalled_for());
+        let is_alone = !self.avoidance.is_detouring();
+        let wanted = capped(bearing.velocity, terrain.top_speed);
+        let is_stopped = || {
+            senses.walker().hits().iter().any(|hit| !is_loose(senses, hit.collider))
+                || self.guarded(terrain, wanted) != wanted
+        };
+        let has_arrived = bearing.gap.is_some_and(|gap| {
+            is_there(senses, goal, gap, stalled_for)
+                || (is_up_against(senses, gap, stalled_for, wanted) && is_stopped())
+        });
+        let is_under_something = self.is_goal_covered && goal.purpose != Purpose::Pass;
+        let is_at_goal =
+            bearing.reaches_goal && !is_under_something && goal.is_level(senses) && goal.purpose != Purpose::MakeDo;
+        // The mesh takes a goal that is just beyond a wall or an edge to be within reach.
+        let is_kept_from_goal = is_alone
+            && self.progress.is_blocked()
+            && terrain.offset_from_mesh().is_some()
+            && terrain.edge_along(goal.way(senses), goal.gap(senses)).is_some()
+            && bearing.gap.is_some_and(|gap| gap < 4.0 * senses.walker().config().body.radius);
+        let crowded_place = self.place_that_crowd_has(senses, goal);
+        if !is_settled(senses) {
+            return false;
+        } else if has_arrived {
+            self.arrive(terrain, movement, goal, is_at_goal, None);
+        } else if let Some((place, is_at_goal)) = crowded_place {
+            self.arrive(terrain, movement, goal, is_at_goal, Some(place));
+        } else if is_kept_from_goal {
+            self.arrive(terrain, movement, goal, false, None);
         }
-        let has_goal_moved = rest.goal.distance(goal.point) > senses.walker().config().body.radius;
-        let has_cause = if rest.is_at_goal { !is_level_with(senses, goal) } else { may_have_new_way || has_goal_moved };
-        let has_way_in = || is_vacant(senses, goal) || has_thinned(senses, goal, self.config.clearance.unwrap_or(0.0));
-        let sets_off = has_cause || has_been_left(senses, goal, rest.gap) || (is_due && has_way_in());
-        self.rest.take_if(|_| sets_off).is_none()
+        has_arrived || crowded_place.is_some() || is_kept_from_goal
     }
 
-    fn has_been_crowded_out(&self, senses: &Senses<'_>, goal: &Goal) -> bool {
-        let checks_by = |seconds: Real| (seconds / CROWD_CHECK_INTERVAL) as u32;
-        let stalled_for = self.progress.stalled_for();
-        checks_by(stalled_for + senses.dt()) > checks_by(stalled_for)
-            && self.avoidance.is_detouring()
-            && is_level_with(senses, goal)
-            && is_crowded_out(senses, goal, self.config.clearance.unwrap_or(0.0))
-    }
-
-    fn arrive(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, goal: &Goal, rest: Rest) {
-        self.progress = Progress::default();
-        if rest.is_at_goal && !goal.is_lost {
-            movement.announce(WalkerEvent::Arrived);
-        }
-        if goal.is_waypoint {
-            self.task.pass_stop();
-            self.last_seen = None;
-            // It keeps its stride for the one tick until it has the next stop in view.
-            return drive(senses, movement, senses.relative_velocity(), Vector::ZERO);
-        }
-        self.avoidance = Avoidance::default();
-        self.route.waypoints.clear();
-        self.route.search_in = None;
-        self.rest = Some(rest);
-    }
-
-    /// Where to head. There is none while it is at rest, or on a link, which steers for itself.
-    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
-    fn bearing(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, goal: &Goal) -> Option<Bearing> {
-        #[cfg(feature = "navigation")]
-        if let Some((mesh, placed)) = super::trip::mesh_for(senses).map_err(|error| movement.fail(error)).ok()? {
-            let change = self.route.keep_up_with(&placed);
-            self.rest.iter_mut().zip(change).for_each(|(rest, change)| rest.goal = change * rest.goal);
-            if self.stays_at_rest(senses, goal, self.route.request.as_ref().is_none_or(|request| request.is_stale)) {
-                return None;
+    /// Turns `bearing` aside, if something that is not fixed stands in its way.
+    fn round_obstacles(&mut self, terrain: &Terrain<'_>, goal: &Goal, mut bearing: Bearing) -> Bearing {
+        let senses = terrain.senses;
+        let is_wanted = self.avoidance.has_seen_props() || self.bypass.to_corner().is_some();
+        if !is_wanted || bearing.awaited.is_some() {
+            self.bypass.rest();
+        } else if self.bypass.is_due(terrain) && is_settled(senses) {
+            let (mut points, is_whole) = self.route.next_walk(MOST_BYPASSED);
+            let ends_at_goal = is_whole && (bearing.reaches_goal || points.is_empty());
+            if ends_at_goal {
+                points.pop();
+                points.push(goal.point);
             }
+            let short_by = if ends_at_goal { goal.distance } else { 0.0 };
+            let way = Way {
+                points: &points,
+                target: goal.body,
+                short_by,
+                is_blocked: self.progress.stalled_for() > PUSHING_TIME,
+                must_be_on_end: goal.purpose != Purpose::Pass,
+            };
+            if let Some(finding) = self.bypass.plan(terrain, &way) {
+                self.route.take_in(senses, finding);
+            }
+            if !is_whole && self.bypass.gap_to_cover().is_some_and(|gap| gap < senses.walker().config().body.radius) {
+                self.route.shun_next_link();
+            }
+            self.is_goal_covered = is_whole && self.bypass.gap_to_cover().is_some();
+        }
+        if let Some(to_corner) = self.bypass.to_corner() {
+            let (way, distance) = flatten(to_corner, senses.up()).normalize_and_length();
+            let speed = speed_for(senses, distance, 0.6 * terrain.top_speed);
+            bearing = Bearing { velocity: way * speed, straight_for: distance, gap: None, safe_for: 0.0, ..bearing };
+        }
+        self.is_goal_covered &= self.bypass.gap_to_cover().is_some();
+        if let Some(gap) = self.bypass.gap_to_cover().filter(|_| self.is_goal_covered) {
+            bearing.velocity = capped(bearing.velocity, (gap.max(0.0) * COVER_RATE).max(0.1 * terrain.top_speed));
+            bearing.gap = Some(bearing.gap.map_or(gap, |to_goal| to_goal.min(gap)));
+        }
+        bearing
+    }
+
+    /// Where to head. There is none while it is on a link, a ladder or a ledge, which steer for themselves.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    fn bearing(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>, goal: &Goal) -> Option<Bearing> {
+        #[cfg(feature = "navigation")]
+        if let Some(chosen) = &terrain.mesh {
             let trip = super::trip::Trip {
-                mesh,
-                placed,
+                terrain,
+                chosen,
+                placed: chosen.placed,
                 goal,
                 config: &self.config,
-                area_costs: &self.area_costs,
-                top_speed: top_speed(senses, movement),
-                is_stalled: self.progress.is_blocked(),
+                stalled_for: self.progress.stalled_for(),
+                is_blocked: self.progress.is_blocked(),
+                is_among_others: self.avoidance.is_detouring() || self.avoidance.has_seen_props(),
+                is_in_traffic: self.avoidance.is_in_traffic()
+                    && !self.avoidance.has_seen_props()
+                    && goal.purpose != Purpose::MakeDo,
             };
-            return self.route.bearing(senses, movement, &trip);
+            return self.route.bearing(movement, &trip, &mut self.progress);
         }
         // On a lift it may be over no mesh at all.
-        let is_busy = self.route.awaited_link().is_some() || self.stays_at_rest(senses, goal, false);
-        (!is_busy).then(|| Bearing::straight_to(senses, goal))
+        self.route.awaited_link().is_none().then(|| {
+            self.route.waypoints.clear();
+            Bearing::straight_to(terrain.senses, goal)
+        })
     }
 }

@@ -1,81 +1,34 @@
-//! What following a path goes by in one tick: the mesh that suits the walker, and what the walker can do.
+//! What following a path goes by in one tick.
 
-use std::cell::LazyCell;
-
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::Real;
 
 use super::NavigatorConfig;
-use super::task::Goal;
-use crate::nav::area::AreaCost;
-use crate::nav::mesh::{Given, Traveller};
+use super::chosen_mesh::ChosenMesh;
+use super::goal::Goal;
+use super::route::Route;
+use super::terrain::Terrain;
+use crate::nav::mesh::Traveller;
 use crate::nav::query::PlacedMesh;
-use crate::{Error, NavMesh, Senses, Skills, WalkerState};
-
-/// A walker fits a mesh that is for one this many times its size.
-const FIT: Real = 0.99;
 
 #[derive(Clone, Copy)]
 pub(super) struct Trip<'a> {
-    pub mesh: &'a NavMesh,
+    pub terrain: &'a Terrain<'a>,
+    pub chosen: &'a ChosenMesh<'a>,
     pub placed: PlacedMesh<'a>,
     pub goal: &'a Goal,
     pub config: &'a NavigatorConfig,
-    pub area_costs: &'a [AreaCost],
-    pub top_speed: Real,
-    pub is_stalled: bool,
+    /// How long it has got nowhere, in seconds, and whether that makes it blocked.
+    pub stalled_for: Real,
+    pub is_blocked: bool,
+    /// Whether walkers or props may be the cause.
+    pub is_among_others: bool,
+    /// Whether it has lately met others who were going the other way.
+    pub is_in_traffic: bool,
 }
 
 impl<'a> Trip<'a> {
-    pub fn traveller(&self, senses: &Senses<'a>, failures: &'a [Vector]) -> Traveller<'a> {
-        let skills = senses.skills();
-        Traveller {
-            walker: senses.walker().config(),
-            speed: self.top_speed,
-            pull: -senses.gravity().dot(senses.up()),
-            skills: Skills { climbs_ladders: skills.climbs_ladders && self.config.climbs_ladders, ..skills },
-            max_drop: self.config.max_drop,
-            area_costs: self.area_costs,
-            failures,
-            mesh_pose: self.placed.pose,
-            takes_any_jump: false,
-        }
+    /// The walker, with what it has found in its way.
+    pub fn traveller(&self, route: &'a Route) -> Traveller<'a> {
+        Traveller { failures: &route.failures, barriers: &route.barriers, ..self.chosen.traveller }
     }
-}
-
-/// Whether it is somewhere that a path can start from.
-pub(super) fn is_settled(senses: &Senses<'_>) -> bool {
-    senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming
-}
-
-/// The smallest of the view's meshes that the walker fits. One that rides a body comes first while the walker is on that.
-pub(super) fn mesh_for<'a>(senses: &Senses<'a>) -> Result<Option<(&'a NavMesh, PlacedMesh<'a>)>, Error> {
-    let (view, body) = (senses.view(), senses.walker().config().body);
-    let fits = |mesh: &&NavMesh| {
-        mesh.config().body.radius >= FIT * body.radius && mesh.config().body.height >= FIT * body.height
-    };
-    let fitting = view.nav_meshes().iter().filter(fits);
-    if fitting.clone().next().is_none() && !view.nav_meshes().is_empty() {
-        return Err(Error::NoMeshFits { radius: body.radius, height: body.height });
-    }
-    let ground = senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider));
-    let underfoot = ground.and_then(|ground| ground.parent());
-    let is_on_land = ground.is_some() && underfoot.and_then(|it| view.bodies().get(it)).is_none_or(|it| it.is_fixed());
-    let land = fitting.clone().filter(|mesh| mesh.body().is_none());
-    let to_land = LazyCell::new(|| land.map(|mesh| distance_to(mesh, senses)).fold(Real::INFINITY, Real::min));
-    // In the air, afloat or on cargo, it is aboard if the deck is nearer than the land.
-    let is_aboard = |deck: &NavMesh| deck.body() == underfoot || (!is_on_land && distance_to(deck, senses) < *to_land);
-    let rank = |mesh: &&NavMesh| {
-        (mesh.body().is_none(), mesh.config().body.radius.to_bits(), mesh.config().body.height.to_bits())
-    };
-    let best = fitting.filter(|mesh| mesh.body().is_none() || is_aboard(mesh)).min_by_key(rank);
-    best.map(|mesh| Ok((mesh, placed(mesh, senses)?))).transpose()
-}
-
-fn placed<'a>(mesh: &'a NavMesh, senses: &Senses<'_>) -> Result<PlacedMesh<'a>, Error> {
-    Ok(PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(senses.view())? })
-}
-
-fn distance_to(mesh: &NavMesh, senses: &Senses<'_>) -> Real {
-    let nearest = |placed: PlacedMesh<'_>| Some(placed.pose * placed.locate(senses.feet(), Given::AtFeet)?.1);
-    placed(mesh, senses).ok().and_then(nearest).map_or(Real::INFINITY, |nearest| nearest.distance(senses.feet()))
 }

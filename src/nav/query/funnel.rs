@@ -24,6 +24,15 @@ pub(super) fn waypoints_through(mut start: Vector, portals: &[&Portal], end: Vec
     corners
 }
 
+/// The way from `start` to `end` that enters what is beyond each of `portals` at one of `entries`.
+pub(super) fn waypoints_at(start: Vector, portals: &[&Portal], entries: &[Vector], end: Vector) -> Vec<Waypoint> {
+    let through = portals.iter().zip(entries).flat_map(|(portal, entry)| {
+        let link = portal.link.as_deref().map(|link| Waypoint { point: link.from, link: Some(*link) });
+        link.into_iter().chain([Waypoint::at(*entry)])
+    });
+    [Waypoint::at(start)].into_iter().chain(through).chain([Waypoint::at(end)]).collect()
+}
+
 /// Adds the corners that a string from `apex` bends round, on its way through each pair of a right and a left end.
 fn pull_taut(mut apex: Vector, gates: &[[Vector; 2]], corners: &mut Vec<Waypoint>) {
     let mut first = 0;

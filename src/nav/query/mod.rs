@@ -6,12 +6,10 @@ mod random;
 mod sight;
 
 pub(super) use placed::{PlacedMesh, length_through};
-use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
 
 use super::link::{LinkId, LinkKind, PathCorner};
 use super::mesh::{Given, NavMesh, Traveller};
-use crate::check::LARGEST;
 
 /// No straight walk is followed across more polygons than this, in case a damaged mesh leads it round in a ring.
 const MOST_IN_STRAIGHT_WALK: usize = 1 << 20;
@@ -83,7 +81,7 @@ impl NavMesh {
         let Some((start, to)) = start.zip(mesh.in_mesh(to.into())) else { return Some(from) };
         let end =
             self.graph.walk_straight(start, to, MOST_IN_STRAIGHT_WALK, |here, there| traveller.may_enter(here, there));
-        end.err().map(|stop| mesh.pose * stop)
+        end.err().map(|stop| mesh.pose * stop.point)
     }
 
     /// A place within `radius` metres of `from` on the level, which can be walked to from there by no link. The same `seed`
@@ -91,9 +89,7 @@ impl NavMesh {
     ///
     /// It is `None` if there is no such place.
     pub fn random_point(&self, from: impl Into<Vector>, radius: Real, seed: u64) -> Option<Vector> {
-        let (mesh, from) = (self.placed(), from.into());
-        let start = mesh.locate(from, Given::OnBody).filter(|_| radius >= 0.0)?;
-        Some(mesh.pose * self.graph.random_point(start, mesh.in_mesh(from)?.xz(), radius.min(LARGEST), seed)?)
+        self.placed().random_point(&Traveller::plain(&self.graph.grid), from.into(), radius, seed)
     }
 
     /// The triangles of its surface, for drawing.

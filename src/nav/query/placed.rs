@@ -1,9 +1,11 @@
 //! A mesh at its place in the world, as one traveller sees it. Points are in the world.
 
+use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Pose, Real, Vector};
 
-use super::funnel::waypoints_through;
-use crate::check::is_sane;
+use super::funnel::{waypoints_at, waypoints_through};
+use super::sight::Stop;
+use crate::check::{LARGEST, is_sane};
 use crate::nav::link::{Link, Waypoint};
 use crate::nav::mesh::{Given, Graph, Place, Traveller};
 
@@ -27,8 +29,6 @@ pub(in crate::nav) struct Stretch {
     pub tiles: Vec<([i32; 2], u32)>,
     /// About how long the rest of the way is, unless there is none.
     pub rest: Option<Real>,
-    /// The goal, or else as near to that as the traveller can get.
-    pub destination: Vector,
     pub reaches_goal: bool,
 }
 
@@ -72,7 +72,11 @@ impl PlacedMesh<'_> {
 
     /// Whether the straight way is open, and over ground that costs no more than its length.
     pub fn has_short_cut(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> bool {
-        self.highest_cost_between(traveller, from, to) == Some(1.0)
+        let is_barred = || {
+            !traveller.barriers.is_empty()
+                && traveller.is_barred(self.pose.inverse_transform_point(from), self.pose.inverse_transform_point(to))
+        };
+        self.highest_cost_between(traveller, from, to) == Some(1.0) && !is_barred()
     }
 
     fn highest_cost_between(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> Option<Real> {
@@ -86,10 +90,56 @@ impl PlacedMesh<'_> {
         end.is_ok_and(|surface| self.graph.is_standing_on(to, surface)).then_some(highest)
     }
 
+    /// How far a walk from `start` along the level unit vector `way` gets, if that is short of `length`, and the way out of
+    /// the mesh there.
+    pub fn edge_along(
+        &self,
+        traveller: &Traveller<'_>,
+        start: Place,
+        way: Vector,
+        length: Real,
+    ) -> Option<(Real, Vector)> {
+        let Stop { point, outward } = self.walk_along(traveller, start, way, length).err()?;
+        Some(((point - start.1).with_y(0.0).length(), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
+    }
+
+    /// Where that walk ends.
+    pub fn end_along(&self, traveller: &Traveller<'_>, start: Place, way: Vector, length: Real) -> Vector {
+        self.pose * self.walk_along(traveller, start, way, length).unwrap_or_else(|stop| stop.point)
+    }
+
+    fn walk_along(&self, traveller: &Traveller<'_>, start: Place, way: Vector, length: Real) -> Result<Vector, Stop> {
+        let to = start.1 + self.pose.inverse_transform_vector(way) * length;
+        self.graph.walk_straight(start, to, MOST_IN_SHORT_CUT, |here, there| traveller.may_enter(here, there))
+    }
+
+    /// The corners of some walks from `start` that fan out over all that is within about `length`.
+    pub fn walks_from(&self, traveller: &Traveller<'_>, start: Place, length: Real) -> Vec<Vec<Vector>> {
+        let corners = |(portals, end): (Vec<_>, Vector)| {
+            waypoints_through(start.1, &portals, end).iter().map(|waypoint| self.pose * waypoint.point).collect()
+        };
+        self.graph.walks_from(start, traveller, length).into_iter().map(corners).collect()
+    }
+
+    /// A place within `radius` of `from` on the level, which can be walked to from there.
+    pub fn random_point(&self, traveller: &Traveller<'_>, from: Vector, radius: Real, seed: u64) -> Option<Vector> {
+        let start = self.locate(from, Given::OnBody).filter(|_| radius >= 0.0)?;
+        Some(
+            self.pose
+                * self.graph.random_point(traveller, start, self.in_mesh(from)?.xz(), radius.min(LARGEST), seed)?,
+        )
+    }
+
     /// The cheapest way, in full for about `length` metres.
     pub fn stretch(&self, traveller: &Traveller<'_>, start: Place, to: Vector, length: Real) -> Option<Stretch> {
         let corridor = self.graph.corridor(start, self.in_mesh(to)?, traveller, length);
-        let waypoints = waypoints_through(start.1, &corridor.portals, corridor.end);
+        let mut waypoints = waypoints_through(start.1, &corridor.portals, corridor.end);
+        // Pulled taut, a way round a barrier may cut through it again.
+        if !corridor.round_barriers.is_empty()
+            && waypoints.windows(2).any(|pair| traveller.is_barred(pair[0].point, pair[1].point))
+        {
+            waypoints = waypoints_at(start.1, &corridor.portals, &corridor.round_barriers, corridor.end);
+        }
         let rest = (!corridor.rest.is_empty()).then(|| {
             length_through(
                 waypoints_through(corridor.end, &corridor.rest, corridor.destination).iter().map(|it| it.point),
@@ -102,7 +152,6 @@ impl PlacedMesh<'_> {
             waypoints: waypoints.into_iter().map(|waypoint| waypoint.moved_by(&self.pose)).collect(),
             tiles: keys.into_iter().filter_map(|key| Some((key, self.generation_of(key)?))).collect(),
             rest,
-            destination: self.pose * corridor.destination,
             reaches_goal: corridor.reaches_goal,
         })
     }

@@ -5,27 +5,22 @@ use std::collections::BTreeSet;
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
+use crate::nav::draws::Draws;
 use crate::nav::mesh::{Graph, Place, Traveller};
 
 /// A try misses if it falls in a corner of the square round the circle, which is about one in five.
 const MOST_TRIES: usize = 64;
 
-/// Numbers from 0 to 1, by SplitMix64, so that seeds which are next to each other give unlike ones.
-struct Draws(u64);
-
-impl Draws {
-    fn next(&mut self) -> Real {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) >> 40) as Real / (1 << 24) as Real
-    }
-}
-
 impl Graph {
     /// A point within `radius` of `centre` on the level, that can be walked to from `start` without leaving that circle far.
-    pub fn random_point(&self, start: Place, centre: Vec2, radius: Real, seed: u64) -> Option<Vector> {
-        let traveller = Traveller::plain(&self.grid);
+    pub fn random_point(
+        &self,
+        traveller: &Traveller<'_>,
+        start: Place,
+        centre: Vec2,
+        radius: Real,
+        seed: u64,
+    ) -> Option<Vector> {
         let (mut seen, mut open) = (BTreeSet::from([start.0]), vec![start.0]);
         // Each with the area of all so far.
         let mut triangles = Vec::new();

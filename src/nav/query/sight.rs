@@ -1,6 +1,6 @@
 //! Following a straight line over the mesh.
 
-use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
 use crate::nav::mesh::{Graph, GroundKind, Place, Portal};
@@ -8,6 +8,12 @@ use crate::nav::mesh::{Graph, GroundKind, Place, Portal};
 /// A line may pass this many cells outside the mesh.
 /// Paths touch its corners, so with none they would all be out of sight.
 const GRAZE: Real = 0.3;
+
+/// Where a straight walk leaves the mesh, and the unit vector out of that.
+pub(in crate::nav) struct Stop {
+    pub point: Vector,
+    pub outward: Vec2,
+}
 
 impl Graph {
     /// Walks from `start` straight towards `to`, as seen from above, over at most so many polygons and only from one ground
@@ -18,7 +24,7 @@ impl Graph {
         to: Vector,
         most_polygons: usize,
         mut may_enter: impl FnMut(GroundKind, GroundKind) -> bool,
-    ) -> Result<Vector, Vector> {
+    ) -> Result<Vector, Stop> {
         let graze = GRAZE * self.grid.cell_size();
         let way = (to - from).xz().normalize_or_zero();
         // How well inside the portal the line passes.
@@ -43,9 +49,11 @@ impl Graph {
         let (polygon, _) = self.polygon(id);
         let distance_to = |[start, end]: [Vector; 2]| {
             let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
-            (closing > 0.0).then(|| along.perp_dot((from - start).xz()) / closing)
+            (closing > 0.0).then(|| (along.perp_dot((from - start).xz()) / closing, -along.perp()))
         };
-        let distance = polygon.edges().filter_map(distance_to).fold((to - from).xz().length(), Real::min);
-        Err(polygon.surface_at(polygon.nearest_in_plan(from.xz() + way * distance.max(0.0))))
+        let first = polygon.edges().filter_map(distance_to).min_by(|a, b| a.0.total_cmp(&b.0));
+        let (distance, outward) = first.unwrap_or((0.0, way));
+        let place = from.xz() + way * distance.min((to - from).xz().length()).max(0.0);
+        Err(Stop { point: polygon.surface_at(polygon.nearest_in_plan(place)), outward: outward.normalize_or(way) })
     }
 }

@@ -8,7 +8,7 @@ mod skills;
 
 pub use movement::Movement;
 pub(super) use movement::{Buttons, Requests};
-pub use neighbours::Neighbour;
+pub use neighbours::{Movable, Neighbour};
 pub use probes::{SensedPoint, SensedVolume};
 pub use senses::Senses;
 pub use skills::Skills;

@@ -34,6 +34,7 @@ pub struct Movement<'a> {
     impulses: Vec<Impulse>,
     /// Whether an ability has asked for the very flight that the walker is in.
     keeps_flight: bool,
+    may_climb: bool,
     fault: Option<Error>,
 }
 
@@ -81,6 +82,12 @@ impl Movement<'_> {
         self.orders.crouch.unwrap_or(self.buttons.is_crouch_held)
     }
 
+    /// Whether it may take hold of a ladder that it is steered into. See [`keep_off_ladders`](Self::keep_off_ladders).
+    #[inline]
+    pub fn may_climb(&self) -> bool {
+        self.may_climb
+    }
+
     /// Whether jump has just been pressed, or within the jump's buffer time, and nothing has used the press.
     #[inline]
     pub fn wants_jump(&self) -> bool {
@@ -120,6 +127,11 @@ impl Movement<'_> {
     /// Says whether to crouch, in place of the game's button. It still stands only where there is room.
     pub fn set_crouch(&mut self, held: bool) {
         self.orders.crouch = Some(held);
+    }
+
+    /// Tells the abilities after this one that it means to walk up to or past any ladder, and not to climb that.
+    pub fn keep_off_ladders(&mut self) {
+        self.may_climb = false;
     }
 
     /// Jumps to its full height, if it [can](crate::Walker::can_jump).
@@ -281,6 +293,7 @@ impl<'a> Movement<'a> {
             events,
             impulses: Vec::new(),
             keeps_flight: false,
+            may_climb: true,
             fault: None,
         }
     }

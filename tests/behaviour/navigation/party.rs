@@ -19,12 +19,14 @@ pub struct Party {
     pub touching: Vec<Real>,
 }
 
-/// The user data of water. Every other sensor is a ladder.
+/// The user data of water and of ice. Every other sensor is a ladder.
 pub const WATER: u128 = 1;
+pub const ICE: u128 = 2;
 
 fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
     match collider.user_data {
         WATER => Surface::water(),
+        ICE => Surface::default().with_traction(2.0),
         _ if collider.is_sensor() => Surface::ladder(),
         _ => Surface::default(),
     }
@@ -68,6 +70,20 @@ impl Party {
         self.arrivals.push(0);
         self.touching.push(0.0);
         &mut self.npcs.last_mut().unwrap().abilities.0
+    }
+
+    /// Adds a box that is not baked, on a body of its own.
+    pub fn add_box(&mut self, body: RigidBodyBuilder, (half, pose): Block, mass: Real) -> RigidBodyHandle {
+        self.world.insert(body.pose(pose), ColliderBuilder::cuboid(half.x, half.y, half.z).mass(mass)).0
+    }
+
+    /// Runs until all are done, and checks that none goes lower than `floor` meanwhile.
+    #[track_caller]
+    pub fn until_done_above(&mut self, floor: Real, limit: Real) -> Real {
+        self.watch_until_all(Status::Done, limit, |party| {
+            (0..party.npcs.len())
+                .for_each(|index| assert!(party.feet(index).y > floor, "one fell, at {}", party.feet(index)));
+        })
     }
 
     pub fn navigator(&mut self, index: usize) -> &mut Navigator {

@@ -6,11 +6,12 @@ pub enum Crossing {
     ReplayOnMovingGround,
     /// A replay of ticks spent touching another walker or a prop.
     ReplayAmongBodies,
-    /// Some walkers are steered by a `Navigator`.
-    Navigators,
+    /// A replay of a navigator, which sees further than it touches.
+    ReplayOfNavigator,
 }
 
-const LEFT_OUT: &[Crossing] = &[Crossing::ReplayOnMovingGround, Crossing::ReplayAmongBodies, Crossing::Navigators];
+const LEFT_OUT: &[Crossing] =
+    &[Crossing::ReplayOnMovingGround, Crossing::ReplayAmongBodies, Crossing::ReplayOfNavigator];
 
 impl Crossing {
     pub fn is_audited(self) -> bool {

@@ -3,13 +3,20 @@
 use fastrand::Rng;
 
 use super::changes::Change;
-use super::level::Level;
-use super::orders::Order;
-use super::player::{Hero, Player, spawn_any};
+use super::dispatcher::{Dispatcher, spawn_navigator};
+use super::level::{HALF_WIDTH, Level};
+use super::orders::{Build, Order};
+use super::player::{Hero, Player, free_place, spawn_any};
 use crate::audit::stepped::PosesBefore;
 use crate::rig::*;
 
+/// From this seed on, a game has a mesh, and most of its walkers are navigators.
+pub const FIRST_WITH_NAVIGATORS: u64 = 10_000;
 const WALKERS: usize = 14;
+/// How many navigators there may be, and how many other walkers with them.
+const CROWDS: [(usize, usize); 4] = [(1, 0), (8, 2), (24, 0), (40, 2)];
+/// With navigators, the scenery changes in one second of this many, so that they have time to get somewhere.
+const CALM: usize = 12;
 const SHIFTS_A_SECOND: Real = 0.2;
 /// The furthest that the yard gets from the world's origin, in metres.
 const FURTHEST_ORIGIN: Real = 150.0;
@@ -35,6 +42,8 @@ pub struct Game {
     motions: Vec<Sequence>,
     pub level: Level,
     pub players: Vec<Player>,
+    pub dispatchers: Vec<Dispatcher>,
+    pub meshes: Vec<NavMesh>,
     pub habits: Habits,
     /// Where the middle of the yard now is.
     pub origin: Vector,
@@ -62,9 +71,33 @@ impl Game {
         let habits = Habits { resets, updates_all_at_once: rng.bool() };
         let (level, motions) = Level::build(&mut world, &mut rng);
         world.step();
-        let heroes = (0..WALKERS).map(|_| spawn_any(&mut world, &mut rng)).collect();
-        let players = vec![Player::default(); WALKERS];
-        Self { world, heroes, motions, level, players, habits, origin: Vector::ZERO, ticks: 0, rng }
+        let (navigators, others) =
+            if seed < FIRST_WITH_NAVIGATORS { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
+        let mut heroes: Vec<_> = (0..others).map(|_| spawn_any(&mut world, &mut rng)).collect();
+        let mut meshes = Vec::new();
+        if navigators > 0 {
+            let build = Build::any_for_navigators(&mut rng);
+            let surfaces = |_, collider: &Collider| level.surface_of(collider);
+            let yard = Aabb::from_half_extents(Vector::ZERO, Vector::splat(HALF_WIDTH + 2.0));
+            meshes.push(
+                NavMesh::bake_region(&View::from(&world).with_surfaces(&surfaces), &build.config(), yard).unwrap(),
+            );
+            heroes.extend((0..navigators).map(|_| spawn_navigator(&mut world, build, &mut rng)));
+        }
+        let (players, dispatchers) = (vec![Player::default(); heroes.len()], vec![Dispatcher::default(); heroes.len()]);
+        Self {
+            world,
+            heroes,
+            motions,
+            level,
+            players,
+            dispatchers,
+            meshes,
+            habits,
+            origin: Vector::ZERO,
+            ticks: 0,
+            rng,
+        }
     }
 
     pub fn dt(&self) -> Real {
@@ -75,8 +108,16 @@ impl Game {
         let mut log = TickLog { origin_shift: self.maybe_shift_origin(), ..TickLog::default() };
         self.ticks += 1;
         self.move_scenery();
-        for (player, hero) in self.players.iter_mut().zip(&mut self.heroes) {
-            let orders = player.orders(&self.world, hero, self.origin, &mut self.rng);
+        for ((player, dispatcher), hero) in self.players.iter_mut().zip(&mut self.dispatchers).zip(&mut self.heroes) {
+            let orders = match hero.abilities.0 {
+                Some(_) if std::mem::take(&mut player.must_respawn) => {
+                    let (feet, velocity) =
+                        free_place(&self.world, hero.walker.config(), false, self.origin, &mut self.rng);
+                    vec![Order::Teleport(feet, velocity)]
+                }
+                Some(_) => dispatcher.orders(&self.world, &self.meshes[0], hero, self.origin, &mut self.rng),
+                None => player.orders(&self.world, hero, self.origin, &mut self.rng),
+            };
             orders.iter().for_each(|order| order.give(hero, &mut self.world));
             log.orders.push(orders);
             log.starts.push(self.world.bodies[hero.body()].translation());
@@ -86,6 +127,10 @@ impl Game {
         self.change_scenery(true, &mut log);
         log.poses_before = PosesBefore::of(&self.world);
         self.world.step();
+        let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
+        for mesh in self.meshes.iter_mut().filter(|_| !log.changes.is_empty()) {
+            mesh.rebake(&View::from(&self.world).with_surfaces(&surfaces)).unwrap();
+        }
         log
     }
 
@@ -98,6 +143,7 @@ impl Game {
         shift_world(&mut self.world, offset);
         self.heroes.iter_mut().for_each(|hero| hero.shift_origin(offset));
         self.motions.iter_mut().for_each(|motion| motion.shift_origin(offset));
+        self.meshes.iter_mut().for_each(|mesh| mesh.shift_origin(offset));
         Some(offset)
     }
 
@@ -126,7 +172,8 @@ impl Game {
     }
 
     fn change_scenery(&mut self, is_after_update: bool, log: &mut TickLog) {
-        for changer in &mut self.level.changers {
+        let is_calm = !self.meshes.is_empty() && (self.ticks as Real * self.dt()) as usize % CALM != CALM / 2;
+        for changer in self.level.changers.iter_mut().filter(|_| !is_calm) {
             let change =
                 changer.maybe_change(&mut self.world, &self.heroes, self.origin, is_after_update, &mut self.rng);
             log.changes.extend(change);
@@ -135,7 +182,7 @@ impl Game {
 
     fn update_walkers(&mut self) -> Vec<(usize, Error)> {
         let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
-        let mut physics = Physics::from(&mut self.world).with_surfaces(&surfaces);
+        let mut physics = Physics::from(&mut self.world).with_surfaces(&surfaces).with_nav_meshes(&self.meshes);
         if self.habits.updates_all_at_once {
             return update_all(&mut physics, &mut self.heroes);
         }
@@ -146,13 +193,13 @@ impl Game {
     /// A second game, from a save of this one. Rapier's half is always stored as bytes.
     pub fn saved_and_loaded(&self, as_text: bool) -> Result<Self, Box<dyn std::error::Error>> {
         let world = postcard::from_bytes(&postcard::to_stdvec(&self.world)?)?;
-        let controllers = (&self.heroes, &self.motions);
-        let (heroes, motions) = match as_text {
+        let controllers = (&self.heroes, &self.motions, &self.meshes);
+        let (heroes, motions, meshes) = match as_text {
             true => serde_json::from_str(&serde_json::to_string(&controllers)?)?,
             false => postcard::from_bytes(&postcard::to_stdvec(&controllers)?)?,
         };
         let (level, players, rng) = (self.level.clone(), self.players.clone(), self.rng.clone());
-        Ok(Self { world, heroes, motions, level, players, rng, ..*self })
+        Ok(Self { world, heroes, motions, meshes, level, players, dispatchers: self.dispatchers.clone(), rng, ..*self })
     }
 
     /// The first walker whose body or reports are not as in `other`, to the bit. If only scenery differs, walker 0.

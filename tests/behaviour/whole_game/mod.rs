@@ -3,16 +3,19 @@
 //! | To | Run `cargo test --test behaviour whole_game -- --nocapture` with |
 //! |---|---|
 //! | Play ten million agent-ticks | `FOOTWORK_GAMES=0..304` |
+//! | Play ten million navigator-ticks | `FOOTWORK_GAMES=10000..10096` |
 //! | See the second before a fault | `FOOTWORK_REPLAY=SEED,WALKER,TICK` |
 //!
 //! A new piece of scenery goes in `level`, a new command in `orders`, and a check of a new report in `reports`.
 
 mod changes;
 mod crossings;
+mod dispatcher;
 mod game;
 mod level;
 mod orders;
 mod player;
+mod promises;
 mod replays;
 mod reports;
 mod run;
@@ -28,6 +31,7 @@ use run::{Fault, Outcome};
 
 const COMMAND: &str = "cargo test --test behaviour whole_game -- --nocapture";
 const SHORT_RUN: Range<u64> = 0..24;
+const SHORT_RUN_OF_NAVIGATORS: Range<u64> = game::FIRST_WITH_NAVIGATORS..game::FIRST_WITH_NAVIGATORS + 8;
 /// How many faults of each kind are printed in full.
 const EXAMPLES: usize = 4;
 
@@ -52,9 +56,10 @@ fn summary(outcomes: &[Outcome]) -> String {
     }
     let total = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
     let mut text = format!(
-        "{} games, {} agent-ticks, {} loads and {} replays; faults: {}\n",
+        "{} games, {} agent-ticks, {} of them navigators', {} loads and {} replays; faults: {}\n",
         outcomes.len(),
         total(|outcome| outcome.agent_ticks),
+        total(|outcome| outcome.navigator_ticks),
         total(|outcome| outcome.loads),
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),
@@ -82,7 +87,7 @@ fn walkers_stay_sound_and_report_truly_in_games_that_mix_every_feature() {
     {
         (Some(&[seed, walker, tick]), _) => vec![run::play(seed, Some((walker as usize, tick as usize)))],
         (None, Some(&[first, end])) => play_on_every_core(first..end),
-        (None, None) => play_on_every_core(SHORT_RUN),
+        (None, None) => [SHORT_RUN, SHORT_RUN_OF_NAVIGATORS].into_iter().flat_map(play_on_every_core).collect(),
         _ => panic!("give `FOOTWORK_GAMES=FIRST..END` or `FOOTWORK_REPLAY=SEED,WALKER,TICK`"),
     };
     println!("{}", summary(&outcomes));

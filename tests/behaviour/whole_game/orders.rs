@@ -11,6 +11,11 @@ pub enum Order {
     Tank(Stick),
     LockOn(Target, Stick),
     GoTo(Vector),
+    Patrol(Vector, Vector),
+    Follow(Target, Real),
+    Flee(Target, Real),
+    Surround(Target, Real),
+    Wander(Vector, Real, u64),
     Jump(bool),
     Crouch(bool),
     Dash,
@@ -48,6 +53,11 @@ impl Build {
         }
     }
 
+    /// A tiny walker's mesh of the yard would take too long to bake, and the others leave no room for a crowd.
+    pub fn any_for_navigators(rng: &mut fastrand::Rng) -> Self {
+        Self { size: "default", pace: 1.0, ..Self::any(rng) }
+    }
+
     pub fn config(self) -> WalkerConfig {
         let (_, sized) = crate::audit::builds().into_iter().find(|(size, _)| *size == self.size).unwrap();
         let preset = match self.preset {
@@ -75,6 +85,17 @@ impl Order {
             Self::Tank(stick) => walker.tank(stick),
             Self::LockOn(target, stick) => walker.lock_on(target, stick),
             Self::GoTo(place) => navigator.iter_mut().for_each(|navigator| navigator.go_to(place)),
+            Self::Patrol(first, second) => navigator.iter_mut().for_each(|navigator| navigator.patrol([first, second])),
+            Self::Follow(target, distance) => {
+                navigator.iter_mut().for_each(|navigator| navigator.follow(target, distance))
+            }
+            Self::Flee(threat, distance) => navigator.iter_mut().for_each(|navigator| navigator.flee(threat, distance)),
+            Self::Surround(target, distance) => {
+                navigator.iter_mut().for_each(|navigator| navigator.surround(target, distance))
+            }
+            Self::Wander(centre, radius, seed) => {
+                navigator.iter_mut().for_each(|navigator| navigator.wander(centre, radius, seed))
+            }
             Self::Jump(is_held) => walker.set_jump(is_held),
             Self::Crouch(is_held) => walker.set_crouch(is_held),
             Self::Dash => walker.dash(),
@@ -121,7 +142,13 @@ impl Order {
         match self {
             Self::Walk(way) | Self::Strafe(way, _) | Self::FirstPerson(way, _) => Some(way == Vector::ZERO),
             Self::Tank(stick) => Some(stick.y() == 0.0),
-            Self::LockOn(..) | Self::GoTo(_) => Some(false),
+            Self::LockOn(..)
+            | Self::GoTo(_)
+            | Self::Patrol(..)
+            | Self::Follow(..)
+            | Self::Flee(..)
+            | Self::Surround(..)
+            | Self::Wander(..) => Some(false),
             _ => None,
         }
     }

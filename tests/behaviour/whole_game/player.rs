@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::crossings::Crossing;
 use super::level::HALF_WIDTH;
 use super::orders::{Build, Order};
 use crate::audit::stepped::{is_walker, loads_of, overlaps};
@@ -60,9 +59,9 @@ pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
             world.insert_collider(horse.density(0.0), Some(walker.body()));
         }
     }
-    let navigator = (Crossing::Navigators.is_audited() && rng.u8(..4) == 0).then(Navigator::default);
+
     let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
-    Character::new(walker, (navigator, fly, rng.bool().then(|| traversal_for(&config))))
+    Character::new(walker, (None, fly, rng.bool().then(|| traversal_for(&config))))
 }
 
 /// A place on or above the top of something, with room for the walker, and the velocity of what is there.
@@ -172,7 +171,6 @@ fn steering(world: &PhysicsWorld, hero: &Hero, origin: Vector, rng: &mut Rng) ->
     let place = origin + v(between(rng, -HALF_WIDTH, HALF_WIDTH), 0.0, between(rng, -HALF_WIDTH, HALF_WIDTH));
     let stick = Stick::new(way.x, way.z);
     match rng.u8(..10) {
-        _ if hero.abilities.0.is_some() => Order::GoTo(place),
         0 => Order::Strafe(way, aim),
         1 => Order::FirstPerson(way, aim),
         2 => Order::Tank(stick),

@@ -34,7 +34,8 @@ impl Replay {
     /// `None` if the solver has just pushed the walker, as a snapshot does not hold the contacts that explain that.
     /// `changes` are those that the walker may not have noticed yet.
     pub fn begin(game: &Game, walker: usize, length: usize, changes: Vec<Aabb>) -> Option<Self> {
-        let hero = game.heroes[walker].clone();
+        let hero = Some(game.heroes[walker].clone())
+            .filter(|it| it.abilities.0.is_none() || Crossing::ReplayOfNavigator.is_audited())?;
         let is_dynamic = |hit: &WalkerHit| {
             let body = game.world.colliders.get(hit.collider).and_then(Collider::parent);
             body.is_some_and(|body| game.world.bodies[body].is_dynamic())

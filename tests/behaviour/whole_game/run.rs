@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 
 use super::game::{Game, TickLog};
+use super::promises::Promises;
 use super::replays::Replay;
 use super::watch::Watch;
 use super::{scenery_checks, trace};
@@ -12,7 +13,8 @@ use crate::audit::observed::Observed;
 use crate::audit::stepped::SteppedWorld;
 use crate::rig::*;
 
-const SECONDS: Real = 20.0;
+/// How long a game lasts, and one with navigators.
+const SECONDS: [usize; 2] = [20, 50];
 const LOADS_A_SECOND: Real = 0.25;
 /// How long a loaded game runs beside the original, in seconds.
 const LOADED_TIME: Real = 0.5;
@@ -42,6 +44,7 @@ impl Fault {
 pub struct Outcome {
     pub faults: Vec<Fault>,
     pub agent_ticks: usize,
+    pub navigator_ticks: usize,
     pub loads: usize,
     pub replays: usize,
 }
@@ -51,6 +54,7 @@ struct Run {
     tick: usize,
     game: Game,
     watches: Vec<Watch>,
+    promises: Vec<Promises>,
     /// A game that was loaded from a save of `game`, and the last tick for which it runs.
     loaded: Option<(Game, usize)>,
     replay: Option<Replay>,
@@ -75,6 +79,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
     let mut run = Run {
         seed,
         tick: 0,
+        promises: game.heroes.iter().map(|_| Promises::default()).collect(),
         game,
         watches,
         loaded: None,
@@ -85,7 +90,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
         rng,
         outcome,
     };
-    for tick in 0..trace.map_or(SECONDS as usize * rate, |(_, last)| last + 1) {
+    for tick in 0..trace.map_or(SECONDS[run.game.meshes.len()] * rate, |(_, last)| last + 1) {
         run.tick = tick;
         run.traced = trace.filter(|(_, last)| last - tick < rate).map(|(walker, _)| walker);
         if catch_unwind(AssertUnwindSafe(|| run.advance())).is_err() {
@@ -105,6 +110,7 @@ impl Run {
         self.compare_with_loaded();
         if let Some(offset) = log.origin_shift {
             self.watches.iter_mut().for_each(|watch| watch.checks.shift_by(offset));
+            self.promises.iter_mut().for_each(|promises| promises.shift_by(offset));
             self.fresh_changes.iter_mut().for_each(|(_, bounds)| *bounds = bounds.translated(offset));
             self.replay = None;
         }
@@ -127,6 +133,7 @@ impl Run {
             self.fail(walker, what);
         }
         self.outcome.agent_ticks += self.watches.len();
+        self.outcome.navigator_ticks += self.game.heroes.iter().filter(|hero| hero.abilities.0.is_some()).count();
         self.load_or_replay();
     }
 
@@ -137,7 +144,7 @@ impl Run {
     }
 
     fn check_walker(&mut self, index: usize, log: &TickLog) -> Option<String> {
-        let Game { world, heroes, level, players, .. } = &mut self.game;
+        let Game { world, heroes, level, players, dispatchers, .. } = &mut self.game;
         let (hero, watch) = (&heroes[index], &mut self.watches[index]);
         let (orders, from) = (&log.orders[index], log.starts[index]);
         let surfaces = |_, collider: &Collider| level.surface_of(collider);
@@ -147,9 +154,12 @@ impl Run {
         let seen = Observed::new(stepped, &hero.walker, from, asked);
         if self.traced == Some(index) {
             trace::print(self.tick, &seen, orders, &changes);
+            hero.abilities.0.iter().for_each(trace::print_navigator);
         }
         self.replay.take_if(|replay| replay.walker == index && !replay.note(&seen, orders, watch.is_locked_on_body()));
-        let fault = watch.check(&seen, hero, orders);
+        let is_player = |body| heroes.iter().any(|hero| hero.body() == body && hero.abilities.0.is_none());
+        let broken = self.promises[index].check(&seen, hero, orders, dispatchers[index], is_player);
+        let fault = watch.check(&seen, hero, orders).or(broken);
         players[index].must_respawn |= watch.is_crushed_to_death();
         fault
     }

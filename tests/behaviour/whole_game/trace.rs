@@ -62,3 +62,9 @@ pub fn print(tick: usize, seen: &Observed<'_>, orders: &[Order], changes: &[&Cha
     line.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words));
     println!("{line}");
 }
+
+pub fn print_navigator(navigator: &Navigator) {
+    let corners: Vec<_> =
+        navigator.path().take(3).map(|corner| format!("{:.2} {:?}", corner.point, corner.link)).collect();
+    println!("  {:?}, bound for {:.2?} by {corners:?}", navigator.status(), navigator.target());
+}

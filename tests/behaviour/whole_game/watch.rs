@@ -72,6 +72,7 @@ impl Watch {
                 .map(|order| if let Order::Teleport(_, velocity) = order { *velocity } else { Vector::ZERO })
                 .sum::<Vector>()
                 + if self.was_retimed { hero.walker.ground_velocity() } else { Vector::ZERO },
+            is_navigating: hero.abilities.0.is_some(),
             is_root_motion: orders.iter().any(|order| matches!(order, Order::MoveBy(_))),
             is_disturbed: is_by_change || is_configured,
             is_flying: hero.abilities.1.as_ref().is_some_and(Fly::is_flying),

@@ -7,7 +7,7 @@ use rapier3d::prelude::{Aabb, Real, Vector};
 
 use super::scenery::Scenery;
 use crate::nav::link::{Link, LinkKind};
-use crate::nav::mesh::graph::{Graph, Level, NodeId, Place, Portal, Search, Traveller};
+use crate::nav::mesh::graph::{Graph, Level, Node, NodeId, Place, Portal, Search, Traveller};
 use crate::nav::mesh::grid::{TileKey, are_near};
 use crate::{LedgeConfig, Skills, SwimConfig, WalkerConfig};
 
@@ -79,7 +79,14 @@ impl<'a> LinkFinder<'a> {
         for [start, end] in polygon.edges().map(|edge| edge.map(Vec3Swizzles::xz)) {
             let (along, length) = (end - start).normalize_and_length();
             let count = if length < SHORTEST_EDGE * radius { 0 } else { (length / (SPACING * radius)).ceil() as usize };
-            for place in (0..count).map(|index| start.lerp(end, (index as Real + 0.5) / count as Real)) {
+            let mut distances: Vec<_> =
+                (0..count).map(|index| length * (index as Real + 0.5) / count as Real).collect();
+            for distance in self.openings_facing(polygon.surface_at(start), polygon.surface_at(end)) {
+                if distances.iter().all(|known| (known - distance).abs() > radius) {
+                    distances.push(distance);
+                }
+            }
+            for place in distances.into_iter().map(|distance| start + along * distance) {
                 let is_portal = node.portals.iter().filter(|portal| portal.link.is_none()).any(|portal| {
                     let [right, left] = [portal.right, portal.left].map(Vec3Swizzles::xz);
                     right.distance(place) + place.distance(left) < right.distance(left) + 1.0e-3 * radius
@@ -90,6 +97,38 @@ impl<'a> LinkFinder<'a> {
             }
         }
         places
+    }
+
+    /// How far along an edge the short edges that face it are. Places that are evenly spaced could miss those.
+    fn openings_facing(&self, start: Vector, end: Vector) -> Vec<Real> {
+        let grid = &self.graph.grid;
+        let ((along, length), (rises, reach)) =
+            ((end - start).xz().normalize_and_length(), self.scope_of(LinkKind::Jump));
+        if length < 2.0 * grid.radius() {
+            return Vec::new();
+        }
+        let out = Vector::new(along.y, 0.0, -along.x) * reach.max(FURTHEST_DROP * grid.radius());
+        let [low, high] =
+            [rises.start, self.traveller.highest_mantle().unwrap_or(rises.end)].map(|rise| Vector::Y * rise);
+        let region = Aabb::from_points([start + low, end + low, start + out + high, end + out + high]);
+        let opening = |node: &Node, edge: [Vector; 2]| {
+            let [from, to] = edge.map(|point| (point - start).xz());
+            let (distance, ahead) = (from.midpoint(to).dot(along), from.midpoint(to).perp_dot(along));
+            let faces_it =
+                (from - to).dot(along) > HEAD_ON * from.distance(to) && from.distance(to) < SPACING * grid.radius();
+            let is_rim = || {
+                node.portals
+                    .iter()
+                    .all(|portal| portal.link.is_some() || portal.right.xz().distance(edge[0].xz()) > grid.cell_size())
+            };
+            (faces_it
+                && (0.0..length).contains(&distance)
+                && (grid.radius()..out.length()).contains(&ahead)
+                && is_rim())
+            .then_some(distance)
+        };
+        let near = self.graph.polygons_near(region).map(|(id, _)| self.graph.polygon(id));
+        near.flat_map(|(polygon, node)| polygon.edges().filter_map(move |edge| opening(node, edge))).collect()
     }
 
     /// The rises that a link of this kind is for, and how far off it may end.

@@ -14,7 +14,7 @@ use super::strips::divide_into_strips;
 use super::triangles::{Face, TileInput, add_faces};
 use crate::Error;
 use crate::nav::mesh::graph::Graph;
-use crate::nav::mesh::grid::{BORDER_CELLS, Grid, TileKey, mix, mix_points};
+use crate::nav::mesh::grid::{BORDER_CELLS, Grid, TileKey, mix_points};
 use crate::nav::mesh::tile::{MOST_CORNERS, Polygon, Tile};
 
 /// Rerecast holds 62 floors over one another, so a tile is baked in slices of this many walker heights, and at most this many.
@@ -48,7 +48,7 @@ pub(super) fn bake_tile(
     }
     let boxes: Vec<_> = boxes.iter().filter(|marked| marked.touches(grid, key)).copied().collect();
     // A mesh that is edited elsewhere may give the same triangles in another order.
-    let stamp_of = |face: &Face| mix(mix_points(face.of.role as u64, face.corners), face.of.skin.to_bits().into());
+    let stamp_of = |face: &Face| mix_points(face.of.stamp_of_material(), face.corners);
     let stamp = faces.iter().map(stamp_of).fold(closed, u64::wrapping_add);
     let stamp = boxes.iter().fold(stamp, |stamp, marked| marked.mix_into(stamp));
     if graph.tile(key).is_some_and(|tile| tile.stamp == stamp) {

@@ -9,7 +9,7 @@ use rapier3d::prelude::*;
 use super::parts::SharedParts;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::geometry::ray::Hit;
-use crate::nav::mesh::grid::{Grid, TileKey};
+use crate::nav::mesh::grid::{Grid, TileKey, mix};
 
 /// The share of the walker's radius that room is tried with, so that a wall which it would only brush does not count.
 const SLIMMED: Real = 0.9;
@@ -29,10 +29,17 @@ pub(super) struct FixedShape {
     /// How far outside its shape things rest on it.
     pub skin: Real,
     pub role: Role,
+    /// The cosine of the steepest slope of it that the walker can go up. Ice has less than its own limit.
+    pub least_level: Real,
     pub parts: SharedParts,
 }
 
 impl FixedShape {
+    /// A hash of all but its form.
+    pub fn stamp_of_material(&self) -> u64 {
+        mix(self.role as u64, u64::from(self.skin.to_bits()) | u64::from(self.least_level.to_bits()) << 32)
+    }
+
     pub fn each_piece<'a>(&'a self, region: &Aabb, visit: impl FnMut(&Piece<'a>)) {
         if self.bounds.intersects(region) {
             each_piece(&*self.shape, &self.pose, region, visit);

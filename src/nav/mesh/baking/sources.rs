@@ -67,7 +67,7 @@ impl Site<'_> {
             if is_finite && self.covered_round(&fixed.bounds).is_none() {
                 continue;
             }
-            let stamp = stamp_of(handle, &*fixed.shape, mix(fixed.role as u64, fixed.skin.to_bits().into()))?;
+            let stamp = stamp_of(handle, &*fixed.shape, fixed.stamp_of_material())?;
             check_finite(handle, fixed.pose.translation.to_array().into_iter().chain(fixed.pose.rotation.to_array()))?;
             let Some(seen_from) = self.covered_round(&fixed.bounds) else { continue };
             let mut source = Source { index, stamp, pose: fixed.pose, seen_from, parts: fixed.parts };
@@ -137,7 +137,11 @@ impl Site<'_> {
             let skin = if role == Role::Solid { collider.contact_skin() } else { 0.0 };
             let (shape, bounds) =
                 (collider.shared_shape().clone(), collider.shape().compute_aabb(&pose).loosened(skin));
-            shapes.push((handle, FixedShape { shape, pose, bounds, skin, role, parts: SharedParts::default() }));
+            let least_level = view.surface_of(handle, collider)?.least_level(view.gravity.length());
+            shapes.push((
+                handle,
+                FixedShape { shape, pose, bounds, skin, role, least_level, parts: SharedParts::default() },
+            ));
         }
         self.bound_half_spaces(&mut shapes);
         Ok(shapes)

@@ -32,7 +32,8 @@ impl Face<'_> {
     /// Whether it is level enough, from either side.
     pub fn is_walkable(&self, grid: &Grid) -> bool {
         let ([a, b, c], (_, least_level)) = (self.corners, sin_cos(grid.walker.ground.slope_limit));
-        !self.is_bottom && (b - a).cross(c - a).normalize_or_zero().y.abs() >= least_level - SLOPE_ROUNDING
+        !self.is_bottom
+            && (b - a).cross(c - a).normalize_or_zero().y.abs() >= least_level.max(self.of.least_level) - SLOPE_ROUNDING
     }
 
     pub fn is_underside(&self) -> bool {

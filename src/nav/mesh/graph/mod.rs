@@ -3,6 +3,7 @@
 //! There are two levels. Above the polygons lie regions: the polygons of one tile that are joined by walking and have the same
 //! ground. A change to a tile touches it and its neighbours alone, on both.
 
+mod barriers;
 mod joining;
 mod planning;
 mod search;
@@ -185,7 +186,9 @@ impl Graph {
         let score = |on: &Vector| {
             let above = point.y - on.y;
             let within = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
-            (point - on).xz().length() + STANDING_OVER * within + (above - within).abs()
+            let aside = (point - on).xz().length();
+            // A point at the rim of a step is on that, and not over the floor beside it.
+            aside + (STANDING_OVER + aside / self.grid.radius()).min(1.0) * within + (above - within).abs()
         };
         let candidates = self.polygons_near(region).map(|(id, polygon)| (id, polygon.nearest(point)));
         let in_reach =

@@ -18,14 +18,18 @@ const MOST_CUT_OFF: usize = 64;
 const LEAST_REST: Real = 0.4;
 /// A way off shut ground is looked for across no more polygons than this.
 const MOST_ON_WAY_OUT: usize = 1024;
+/// No more walks than this are offered to choose from.
+const MOST_WALKS: usize = 40;
 
 /// Portals, each with the point at which the way enters what is beyond it.
-type Way<'a> = Vec<(&'a Portal, Vector)>;
+pub(super) type Way<'a> = Vec<(&'a Portal, Vector)>;
 
 pub(in crate::nav) struct Corridor<'a> {
     /// The polygons' portals, as far as `end`.
     pub portals: Vec<&'a Portal>,
     pub end: Vector,
+    /// Where the way enters what is beyond each portal, if it was found round barriers.
+    pub round_barriers: Vec<Vector>,
     /// The regions' portals from there on, as far as `destination`. There are none if the first stretch is the whole way.
     pub rest: Vec<&'a Portal>,
     /// The goal, or else as near to that as the traveller can get.
@@ -70,13 +74,37 @@ impl Graph {
         let mut search = Search::new(self, Level::Polygons, traveller, start, end.1);
         while search.step(|portal| tiles.contains(&portal.to.tile)).is_some_and(|(node, _)| node != end.0) {}
         let is_found = search.has_settled(end.0);
+        // With no way round its barriers, it goes up to one and waits there.
+        let round = (is_found && !traveller.barriers.is_empty())
+            .then(|| self.way_round_barriers(start, end, traveller))
+            .flatten();
+        let is_round = round.is_some();
+        let (portals, entries) = way_out.into_iter().chain(round.unwrap_or_else(|| search.way_to(end.0))).unzip();
         Corridor {
-            portals: way_out.into_iter().chain(search.way_to(end.0)).map(|(portal, _)| portal).collect(),
+            portals,
+            round_barriers: if is_round { entries } else { Vec::new() },
             end: if is_found { end.1 } else { start.1 },
             rest: rest.iter().map(|(portal, _)| *portal).collect(),
             destination: destination.1,
             reaches_goal: is_found && Some(destination) == at_goal,
         }
+    }
+
+    /// Ways from `start` to the middles of some of the polygons that are within about `length` by walking, far and near.
+    pub fn walks_from<'a>(
+        &'a self,
+        start: Place,
+        traveller: &'a Traveller<'a>,
+        length: Real,
+    ) -> Vec<(Vec<&'a Portal>, Vector)> {
+        let mut search = Search::new(self, Level::Polygons, traveller, start, start.1);
+        // With its start for a goal, an estimate is up to twice the way there.
+        let steps = std::iter::from_fn(|| search.step(|portal| portal.link.is_none())).take(MOST_ON_WAY_OUT / 4);
+        let reached: Vec<_> = steps.take_while(|(_, estimate)| *estimate < 2.0 * length).map(|(id, _)| id).collect();
+        let walk = |id: &NodeId| {
+            (search.way_to(*id).into_iter().map(|(portal, _)| portal).collect(), self.polygon(*id).0.centre())
+        };
+        reached.iter().rev().step_by(reached.len().div_ceil(MOST_WALKS).max(1)).map(walk).collect()
     }
 
     /// The shortest way off ground that the traveller should keep off, wherever it is bound, and where that ends.

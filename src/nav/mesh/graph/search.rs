@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
 const KEPT_OFF_COST: Real = 20.0;
 
 /// The point of `portal` by which the way from `from` to `goal` is shortest.
-fn crossing_point(portal: &Portal, from: Vector, goal: Vector) -> Vector {
+pub(super) fn crossing_point(portal: &Portal, from: Vector, goal: Vector) -> Vector {
     let (right, left) = (portal.right.xz(), portal.left.xz());
     let [from_side, goal_side] = [from, goal].map(|point| (left - right).perp_dot(point.xz() - right).abs());
     // The way bends at the portal's line as light would at a mirror.

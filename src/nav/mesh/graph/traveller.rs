@@ -5,7 +5,7 @@ use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::Portal;
 use crate::nav::area::AreaCost;
-use crate::nav::link::{Link, LinkKind};
+use crate::nav::link::{Barrier, Link, LinkKind, MOST_TRIES};
 use crate::nav::mesh::grid::Grid;
 use crate::nav::mesh::tile::GroundKind;
 use crate::{Skills, WalkerConfig};
@@ -14,12 +14,12 @@ use crate::{Skills, WalkerConfig};
 const SAFETY: Real = 0.85;
 /// It can jump onto a ledge that is this share of a step above the top of its jump.
 const STEP_AT_TOP: Real = 0.8;
-/// It gives up on a link after failing at it this often.
-const MOST_TRIES: usize = 2;
 /// What a link costs on top of its length, in walker heights, as it takes slowing down and can go wrong.
 const DROP_COST: Real = 1.0;
 const JUMP_COST: Real = 1.5;
 const MANTLE_COST: Real = 4.0;
+/// A link that it has failed at, or found taken, costs this many walker heights more.
+const FAILURE_COST: Real = 5.0;
 /// A ladder and a swim cost this many times their length.
 const LADDER_COST: Real = 2.0;
 const SWIM_COST: Real = 2.0;
@@ -36,6 +36,8 @@ pub(in crate::nav) struct Traveller<'a> {
     /// The starts of links that it has failed at, once for each failure, and the way from the mesh's frame to theirs.
     pub failures: &'a [Vector],
     pub mesh_pose: Pose,
+    /// These are in the same frame as the failures.
+    pub barriers: &'a [Barrier],
     /// Whether it can make every jump, whatever the rest says.
     pub takes_any_jump: bool,
 }
@@ -51,6 +53,7 @@ impl<'a> Traveller<'a> {
             max_drop: None,
             area_costs: &[],
             failures: &[],
+            barriers: &[],
             mesh_pose: Pose::IDENTITY,
             takes_any_jump: true,
         }
@@ -87,19 +90,47 @@ impl<'a> Traveller<'a> {
             LinkKind::ClimbOut => self.skills.swims && rise <= grid.floating_depth() + self.skills.bank_height,
             LinkKind::Game => true,
         };
-        let is_there = |start: &&Vector| start.distance(self.mesh_pose * link.from) < grid.cell_size();
-        is_able && self.failures.iter().filter(is_there).count() < MOST_TRIES
+        is_able && self.failures_at(link) < MOST_TRIES
+    }
+
+    fn failures_at(&self, link: &Link) -> usize {
+        let is_there = |start: &&Vector| start.distance(self.mesh_pose * link.from) < self.walker.body.radius / 3.0;
+        self.failures.iter().filter(is_there).count()
+    }
+
+    /// Whether a straight walk goes through one of its barriers.
+    pub fn is_barred(&self, from: Vector, to: Vector) -> bool {
+        self.barriers_in_mesh().any(|[a, b]| {
+            let side_of = |[start, end]: [Vector; 2], point: Vector| (end - start).xz().perp_dot((point - start).xz());
+            let [before, after] = [from, to].map(|point| side_of([a, b], point));
+            let crossing = from.lerp(to, before / (before - after));
+            (before > 0.0) != (after > 0.0)
+                && (side_of([from, to], a) > 0.0) != (side_of([from, to], b) > 0.0)
+                && (crossing.y - a.y).abs() < self.walker.body.height
+        })
+    }
+
+    /// A bit for each barrier, which says the side of its line that `point` is on.
+    pub fn sides_at(&self, point: Vector) -> u8 {
+        self.barriers_in_mesh()
+            .fold(0, |bits, [a, b]| bits << 1 | u8::from((b - a).xz().perp_dot((point - a).xz()) > 0.0))
+    }
+
+    fn barriers_in_mesh(&self) -> impl Iterator<Item = [Vector; 2]> {
+        self.barriers.iter().map(|barrier| barrier.ends.map(|end| self.mesh_pose.inverse_transform_point(end)))
     }
 
     pub fn cost_of_link(&self, link: &Link) -> Real {
         let (length, height) = (link.from.distance(link.to), self.walker.body.height);
-        link.cost.unwrap_or(match link.kind {
-            LinkKind::Drop => length + DROP_COST * height,
-            LinkKind::Jump => length + JUMP_COST * height,
-            LinkKind::Mantle | LinkKind::ClimbOut => length + MANTLE_COST * height,
-            LinkKind::Ladder => length * LADDER_COST,
-            LinkKind::Walk | LinkKind::Game => length,
-        })
+        let doubt = self.failures_at(link) as Real * FAILURE_COST * height;
+        doubt
+            + link.cost.unwrap_or(match link.kind {
+                LinkKind::Drop => length + DROP_COST * height,
+                LinkKind::Jump => length + JUMP_COST * height,
+                LinkKind::Mantle | LinkKind::ClimbOut => length + MANTLE_COST * height,
+                LinkKind::Ladder => length * LADDER_COST,
+                LinkKind::Walk | LinkKind::Game => length,
+            })
     }
 
     pub fn highest_jump(&self) -> Real {

@@ -64,7 +64,7 @@ impl EventCheck {
 
     fn jump(&mut self, tick: &Tick<'_>) -> Option<String> {
         let Tick { seen, now, dt, .. } = *tick;
-        let is_pressed = tick.orders.iter().any(|order| matches!(order, Order::Jump(true)));
+        let is_pressed = seen.asked.is_navigating || tick.orders.iter().any(|order| matches!(order, Order::Jump(true)));
         self.since_jump_press = if is_pressed { 0.0 } else { self.since_jump_press + dt };
         let WalkerConfig { jump, air, .. } = *seen.walker.config();
         let rise = now.own_velocity().y;

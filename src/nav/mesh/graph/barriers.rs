@@ -1,0 +1,52 @@
+//! Finding a way over the polygons that keeps out of a traveller's barriers.
+//!
+//! A barrier may cut a polygon in two, so a polygon is visited once for each side of the barriers that it is entered on.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::planning::Way;
+use super::search::crossing_point;
+use super::{Graph, Place, Portal, Traveller};
+
+/// It looks at no more polygons than this.
+const MOST_VISITS: usize = 3000;
+
+impl Graph {
+    pub(super) fn way_round_barriers<'a>(
+        &'a self,
+        start: Place,
+        end: Place,
+        traveller: &Traveller<'_>,
+    ) -> Option<Way<'a>> {
+        // Each with its cost, and the visit and the portal before it.
+        let mut visits: Vec<(Place, Real, Option<(usize, &Portal)>)> = vec![(start, 0.0, None)];
+        let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
+        while let Some(Reverse((_, index))) = open.pop().filter(|_| closed.len() < MOST_VISITS) {
+            let ((id, entry), cost, _) = visits[index];
+            if !closed.insert((id, traveller.sides_at(entry))) {
+                continue;
+            }
+            if id == end.0 && !traveller.is_barred(entry, end.1) {
+                let back = std::iter::successors(Some(visits[index]), |(.., before)| Some(visits[(*before)?.0]));
+                let mut way: Way<'a> = back.filter_map(|((_, entry), _, before)| Some((before?.1, entry))).collect();
+                way.reverse();
+                return Some(way);
+            }
+            let node = self.polygon(id).1;
+            for portal in node.portals.iter().filter(|portal| traveller.may_pass(node.ground, portal, &self.grid)) {
+                let exits = [crossing_point(portal, entry, end.1), portal.right, portal.left];
+                for exit in exits.into_iter().filter(|exit: &Vector| !traveller.is_barred(entry, *exit)) {
+                    let (there, extra) =
+                        portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));
+                    let cost = cost + entry.distance(exit) * traveller.cost_of(node.ground).unwrap_or(1.0) + extra;
+                    open.push(Reverse(((cost + there.distance(end.1)).to_bits(), visits.len())));
+                    visits.push(((portal.to, there), cost, Some((index, portal))));
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,110 @@
+//! The ground round a navigator in one tick. The mesh says where it can walk, and rays stand in where there is none.
+
+use rapier3d::prelude::{Real, Vector};
+
+use super::NavigatorConfig;
+#[cfg(feature = "navigation")]
+use super::chosen_mesh::ChosenMesh;
+use crate::math::flatten;
+use crate::nav::area::AreaCost;
+use crate::{Error, Senses};
+
+pub(super) struct Terrain<'a> {
+    pub senses: &'a Senses<'a>,
+    /// The walker's, with every scale on it.
+    pub top_speed: Real,
+    #[cfg(feature = "navigation")]
+    pub mesh: Option<ChosenMesh<'a>>,
+}
+
+/// Where a straight walk has to stop.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub distance: Real,
+    /// The level unit vector out of the ground that can be walked on.
+    pub outward: Vector,
+}
+
+impl<'a> Terrain<'a> {
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn new(
+        senses: &'a Senses<'a>,
+        top_speed: Real,
+        config: &NavigatorConfig,
+        area_costs: &'a [AreaCost],
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            senses,
+            top_speed,
+            #[cfg(feature = "navigation")]
+            mesh: ChosenMesh::choose(senses, top_speed, config, area_costs)?,
+        })
+    }
+
+    /// The level vector from the mesh to its feet, if it is on that or within a radius of it.
+    pub fn offset_from_mesh(&self) -> Option<Vector> {
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = &self.mesh {
+            let (config, up) = (self.senses.walker().config(), self.senses.up());
+            let offset = self.senses.feet() - mesh.placed.pose * mesh.underfoot()?.1;
+            let is_level = offset.dot(up).abs() <= config.ground.step_height.max(config.body.radius);
+            return Some(flatten(offset, up)).filter(|aside| is_level && aside.length() < config.body.radius);
+        }
+        None
+    }
+
+    /// What stops a walk along the level unit vector `way` within `length`. With no mesh, drops are not found.
+    pub fn edge_along(&self, way: Vector, length: Real) -> Option<Edge> {
+        #[cfg(feature = "navigation")]
+        if let Some((mesh, start)) = self.mesh.as_ref().and_then(|mesh| Some((mesh, mesh.underfoot()?))) {
+            let (distance, outward) = mesh.placed.edge_along(&mesh.traveller, start, way, length)?;
+            return Some(Edge { distance, outward });
+        }
+        self.wall_along(self.senses.feet(), way, length)
+    }
+
+    /// How far it can go along `way`, up to `length`.
+    pub fn room_along(&self, way: Vector, length: Real) -> Real {
+        self.edge_along(way, length).map_or(length, |edge| edge.distance)
+    }
+
+    /// Where such a walk from another `place` ends.
+    pub fn end_from(&self, place: Vector, way: Vector, length: Real) -> Vector {
+        #[cfg(feature = "navigation")]
+        if let Some((mesh, start)) = self.mesh.as_ref().and_then(|mesh| Some((mesh, mesh.placed.under(place)?))) {
+            return mesh.placed.end_along(&mesh.traveller, start, way, length);
+        }
+        place + way * self.wall_along(place, way, length).map_or(length, |edge| edge.distance)
+    }
+
+    /// Where the walker would stand at `place`, which is about level with its feet, if it could.
+    pub fn stand_at(&self, place: Vector) -> Option<Vector> {
+        let config = self.senses.walker().config();
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = self.mesh.as_ref().filter(|mesh| mesh.underfoot().is_some()) {
+            return mesh.placed.under(place).map(|(_, point)| mesh.placed.pose * point);
+        }
+        let lift = self.senses.up() * config.ground.step_height;
+        self.senses.ground_under(place + lift, 4.0 * config.ground.step_height).map(|ground| ground.point)
+    }
+
+    /// Whether nothing fixed stops a straight walk between two places.
+    pub fn is_open(&self, from: Vector, to: Vector) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = self.mesh.as_ref().filter(|mesh| mesh.underfoot().is_some()) {
+            return mesh.placed.is_in_sight(&mesh.traveller, from, to);
+        }
+        let (way, length) = flatten(to - from, self.senses.up()).normalize_and_length();
+        self.wall_along(from, way, length).is_none()
+    }
+
+    fn wall_along(&self, feet: Vector, way: Vector, length: Real) -> Option<Edge> {
+        let (senses, body) = (self.senses, self.senses.walker().config().body);
+        let wall = senses.cast_ray(feet + senses.up() * (0.5 * body.height), way, length + body.radius)?;
+        let is_fixed = wall.body.and_then(|body| senses.view().bodies().get(body)).is_none_or(|body| body.is_fixed());
+        let is_steep =
+            wall.normal.dot(senses.up()) < crate::math::sin_cos(senses.walker().config().ground.slope_limit).1;
+        let outward = flatten(-wall.normal, senses.up()).try_normalize().filter(|_| is_fixed && is_steep)?;
+        Some(Edge { distance: ((wall.point - feet).dot(way) - body.radius).max(0.0), outward })
+    }
+}

@@ -1,0 +1,122 @@
+//! A navigator does not fall, at any speed or in any crowd.
+
+use super::party::{ICE, Party};
+use crate::rig::*;
+
+/// Two floors, with a pit of `width` between them from z = 0.
+fn banks(width: Real) -> Vec<Block> {
+    vec![block([-12.0, -9.0, -12.0], [12.0, 0.0, 0.0]), block([-12.0, -9.0, width], [12.0, 0.0, 12.0 + width])]
+}
+
+#[test]
+fn too_slow_for_a_pit_it_goes_round_by_the_bridge() {
+    let blocks = [banks(1.5), vec![block([9.0, -0.3, 0.0], [11.0, 0.0, 1.5])]].concat();
+    at_each_rate_for([(0.3, 0.0), (0.3, 0.4), (0.6, 0.0), (1.0, 0.0)], |rate, (scale, slowed_after)| {
+        let mut party = Party::among(rate, &blocks).baked();
+        party.add(Vector::Z * -4.0).go_to(Vector::Z * 5.0);
+        party.run(slowed_after);
+        party.npcs[0].walker.set_speed_scale(scale);
+        party.until_done_above(-0.2, 25.0);
+    });
+}
+
+#[test]
+fn it_does_not_jump_to_a_floor_that_has_gone() {
+    let mut party = Party::among(60.0, &banks(1.5)[..1]);
+    let far = party.world.insert_collider(cuboid_of(banks(1.5)[1]), None);
+    let mut party = party.baked();
+    party.world.colliders[far].set_enabled(false);
+    party.add(Vector::Z * -4.0).go_to(Vector::Z * 5.0);
+    party.watch(8.0, |party| assert!(party.feet(0).y > -0.2));
+    party.world.colliders[far].set_enabled(true);
+    party.until_done_above(-0.2, 20.0);
+}
+
+#[test]
+fn at_twelve_metres_a_second_it_keeps_to_a_catwalk_with_corners() {
+    let catwalk = [
+        block([-0.6, -0.2, -0.6], [0.6, 0.0, 20.0]),
+        block([-0.6, -0.2, -0.6], [20.0, 0.0, 0.6]),
+        block([18.8, -0.2, -3.0], [20.0, 0.0, 0.6]),
+        block([18.8, -0.2, -3.0], [30.0, 0.0, -1.8]),
+    ];
+    at_each_rate_for(pairs(&[0.0, 17.0, 45.0], &[15.0, 40.0]), |rate, (degrees, braking)| {
+        let mut party = Party::among(rate, &catwalk.map(|part| turned(part, degrees)));
+        (party.config.stride.speed, party.config.stride.braking, party.config.jump.height) = (12.0, Some(braking), 0.0);
+        let (mut party, turn) = (party.baked(), Rotation::from_rotation_y(Real::to_radians(degrees)));
+        party.add(turn * Vector::Z * 19.0).go_to(turn * v(29.5, 0.0, -2.4));
+        party.until_done_above(-0.2, 9.0);
+    });
+}
+
+#[test]
+fn ten_meet_ten_on_a_narrow_bridge() {
+    at_each_rate_for(pairs(&[1.0, 1.5, 2.5], &[2.0, 5.0, 9.0]), |rate, (width, speed)| {
+        let mut party =
+            Party::among(rate, &[banks(8.0), vec![block([-width / 2.0, -0.3, 0.0], [width / 2.0, 0.0, 8.0])]].concat());
+        (party.config.stride.speed, party.config.jump.height) = (speed, 0.0);
+        let mut party = party.baked();
+        for index in 0..10 {
+            let place = v(1.5 * (index % 5) as Real - 3.0, 0.0, 6.0 + 1.5 * (index / 5) as Real);
+            for side in [-1.0, 1.0] {
+                party.add(Vector::Z * 4.0 + place * side).go_to(Vector::Z * 4.0 - (place + Vector::Z * 3.0) * side);
+            }
+        }
+        party.until_done_above(-0.2, 30.0 + 60.0 / speed);
+    });
+}
+
+#[test]
+fn they_take_turns_on_a_ladder_whichever_way_each_is_going() {
+    at_each_rate_for([(3, 0), (0, 3), (3, 3)], |rate, (down, up)| {
+        let blocks = [block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]), block([-4.0, 0.0, -6.0], [4.0, 6.0, 0.0])];
+        let mut colliders = colliders_of(Make::Cuboid, &blocks);
+        colliders.push(cuboid_of(block([-0.4, 0.0, 0.0], [0.4, 6.0, 0.1])).sensor(true));
+        let mut party = Party::with_colliders(rate, colliders).baked();
+        let along = |index: usize| 1.5 * index as Real - 1.5;
+        (0..down).for_each(|index| party.add(v(along(index), 6.0, -2.0)).go_to(v(along(index), 0.0, 6.0)));
+        (0..up).for_each(|index| party.add(v(along(index), 0.0, 2.0)).go_to(v(along(index), 6.0, -5.0)));
+        party.watch_until_all(Status::Done, 35.0, |party| {
+            (0..down + up)
+                .for_each(|index| assert!(party.body(index).linvel().y > -5.0, "one fell, at {}", party.feet(index)));
+        });
+    });
+}
+
+#[test]
+fn two_crowds_jump_a_pit_towards_each_other() {
+    at_each_rate_for([1.0, 4.0, 12.0], |rate, half_width| {
+        let necks = [
+            block([-half_width, -9.0, -2.0], [half_width, 0.0, 0.0]),
+            block([-half_width, -9.0, 1.5], [half_width, 0.0, 3.5]),
+        ];
+        let floors = banks(5.5).into_iter().map(|(half, pose)| (half, pose.append_translation(Vector::Z * -2.0)));
+        let mut party = Party::among(rate, &floors.chain(necks).collect::<Vec<_>>()).baked();
+        for (index, side) in pairs(&[0.0, 1.0, 2.0, 3.0, 4.0], &[-1.0, 1.0]) {
+            let place = v(1.2 * index - 2.4, 0.0, 5.0);
+            party.add(Vector::Z * 0.75 + place * side).go_to(Vector::Z * 0.75 - (place + Vector::Z * 3.0) * side);
+        }
+        party.until_done_above(-0.3, 40.0);
+    });
+}
+
+#[test]
+fn it_slows_before_ice_and_keeps_off_a_slope_of_it() {
+    at_each_rate(|rate| {
+        let (half, pose) = ramp(Vector::Z * -2.0, 20.0, 4.0);
+        let mut colliders = colliders_of(
+            Make::Cuboid,
+            &[block([-9.0, -9.0, 3.0], [9.0, 0.0, 30.0]), block([-9.0, -9.0, -9.0], [9.0, 0.0, -1.0])],
+        );
+        colliders.extend(
+            [block([-9.0, -9.0, -1.0], [9.0, 0.0, 3.0]), (half.with_x(2.0), pose)]
+                .map(|ice| cuboid_of(ice).user_data(ICE)),
+        );
+        let mut party = Party::with_colliders(rate, colliders);
+        party.config.stride.speed = 12.0;
+        let mut party = party.baked();
+        assert!(party.mesh().polygons().flatten().all(|corner| corner.y < 0.5));
+        party.add(v(6.0, 0.0, 29.0)).go_to(v(6.0, 0.0, 0.0));
+        party.watch_until_all(Status::Done, 8.0, |party| assert!(party.feet(0).z > -0.3, "{}", party.feet(0)));
+    });
+}

@@ -1,0 +1,83 @@
+//! The random tasks of one navigator, in a game that has a mesh.
+
+use fastrand::Rng;
+
+use super::level::HALF_WIDTH;
+use super::orders::{Build, Order};
+use super::player::{Hero, free_place, scale_of, traversal_for};
+use crate::rig::*;
+
+/// In m/s, for a default walker.
+const SPEEDS: [Real; 8] = [0.2, 0.8, 1.5, 3.0, 5.0, 5.0, 8.0, 12.0];
+
+pub fn spawn_navigator(world: &mut PhysicsWorld, build: Build, rng: &mut Rng) -> Hero {
+    let config = build.config();
+    let (feet, velocity) = free_place(world, &config, false, Vector::ZERO, rng);
+    let mut settings = NavigatorConfig::default();
+    settings.max_drop = Some([0.8, 2.5][rng.usize(..2)]);
+    settings.priority = u8::from(rng.u8(..8) == 0);
+    let navigator = Navigator::new(settings.scaled(scale_of(&config))).unwrap();
+    let walker = Walker::spawn_moving(world, feet, velocity, config).unwrap();
+    Character::new(walker, (Some(navigator), None, rng.bool().then(|| traversal_for(&config))))
+}
+
+/// What a navigator has been told, and how long it has for that.
+#[derive(Clone, Copy, Default)]
+pub struct Dispatcher {
+    pub seconds_left: Real,
+    /// Whether it has been sent to a place that it can walk to from where it was.
+    pub can_walk_there: bool,
+}
+
+impl Dispatcher {
+    pub fn orders(
+        &mut self,
+        world: &PhysicsWorld,
+        mesh: &NavMesh,
+        hero: &Hero,
+        origin: Vector,
+        rng: &mut Rng,
+    ) -> Vec<Order> {
+        let (dt, config) = (world.integration_parameters.dt, hero.walker.config());
+        let (feet, status) = (world.bodies[hero.body()].translation(), hero.abilities.0.as_ref().unwrap().status());
+        self.seconds_left -= dt;
+        let has_rested = matches!(status, Status::Done | Status::Unreachable) && rng.f32() < 0.5 * dt;
+        if !(has_rested || self.seconds_left < -dt) || !hero.walker.is_grounded() {
+            return Vec::new();
+        }
+        let speed = SPEEDS[rng.usize(..SPEEDS.len())] * scale_of(config).sqrt();
+        let range = (4.0 * speed + 2.0).min(2.0 * HALF_WIDTH);
+        let mut anywhere = || {
+            let above = feet + bearing(rng.f32() * 360.0) * rng.f32() * range - origin;
+            let ray = Ray::new(
+                origin + above.clamp(Vector::splat(-HALF_WIDTH), Vector::splat(HALF_WIDTH)).with_y(12.0),
+                Vector::NEG_Y,
+            );
+            let hit = world
+                .query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors())
+                .cast_ray(&ray, 20.0, true);
+            hit.map_or(feet, |(_, drop)| ray.point_at(drop))
+        };
+        let places = [anywhere(), anywhere(), anywhere(), anywhere()];
+        let highest = places.into_iter().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+        let others = || world.bodies.iter().filter(|(body, it)| *body != hero.body() && !it.colliders().is_empty());
+        let other = others()
+            .nth(rng.usize(..others().count().max(1)))
+            .map_or(Target::Point(highest), |(body, _)| Target::Body(body));
+        let is_on_mesh = mesh.nearest_point(feet).is_some_and(|nearest| nearest.distance(feet) < config.body.radius);
+        let on_foot = mesh.random_point(feet, range, rng.u64(..)).filter(|_| is_on_mesh);
+        let kind = rng.u8(..20);
+        let order = match kind {
+            0..8 => Order::GoTo(on_foot.unwrap_or(places[0])),
+            8..15 => Order::GoTo(highest),
+            15 => Order::Patrol(places[0], highest),
+            16 => Order::Follow(other, between(rng, 1.0, 4.0)),
+            17 => Order::Flee(other, between(rng, 3.0, 20.0)),
+            18 => Order::Surround(other, between(rng, 1.5, 4.0)),
+            _ => Order::Wander(feet, range, rng.u64(..)),
+        };
+        self.can_walk_there = kind < 8 && on_foot.is_some();
+        self.seconds_left = if kind < 15 { 15.0 + 3.0 * range / speed } else { 8.0 };
+        vec![Order::SpeedScale(speed / config.stride.speed), order]
+    }
+}

@@ -1,0 +1,128 @@
+//! What a navigator promises: it does not fall, it gets there if it can, and its status is true.
+
+use super::dispatcher::Dispatcher;
+use super::orders::Order;
+use super::player::{Hero, scale_of};
+use crate::audit::observed::Observed;
+use crate::audit::stepped::is_walker;
+use crate::rig::*;
+
+/// A push by the game, or by its machines, excuses a fall that begins within this many seconds.
+const AFTER_PUSH: Real = 1.0;
+/// One that is `Running` must get this many of its radii from where it was within this many seconds.
+const LEAST_HEADWAY: Real = 0.5;
+const HEADWAY_TIME: Real = 5.0;
+
+#[derive(Default)]
+pub struct Promises {
+    /// The height at which something last held it up, unless the game has pushed it since.
+    last_held: Option<Real>,
+    since_push: Real,
+    /// Where it was when it last made headway, and how long ago.
+    headway: (Vector, Real),
+    /// The place that it was sent to, and whether the way there may have changed since.
+    goal: Option<Vector>,
+    is_way_in_doubt: bool,
+    has_arrived: bool,
+}
+
+impl Promises {
+    pub fn shift_by(&mut self, offset: Vector) {
+        self.last_held.iter_mut().for_each(|height| *height += offset.y);
+        self.goal.iter_mut().chain([&mut self.headway.0]).for_each(|point| *point += offset);
+    }
+
+    /// `is_player` says whether a body is a walker that the game steers.
+    pub fn check(
+        &mut self,
+        seen: &Observed<'_>,
+        hero: &Hero,
+        orders: &[Order],
+        task: Dispatcher,
+        is_player: impl Fn(RigidBodyHandle) -> bool,
+    ) -> Option<String> {
+        let (navigator, world, dt) = (hero.abilities.0.as_ref()?, seen.stepped.world, seen.stepped.dt());
+        for order in orders.iter().filter(|order| order.releases_stick().is_some()) {
+            let goal = if let Order::GoTo(place) = order { Some(*place) } else { None };
+            *self = Self {
+                goal,
+                headway: (seen.feet, 0.0),
+                last_held: self.last_held,
+                since_push: self.since_push,
+                ..Self::default()
+            };
+        }
+        let is_the_games = |collider: ColliderHandle| {
+            let Some(handle) = world.colliders.get(collider).and_then(Collider::parent) else { return false };
+            let body = &world.bodies[handle];
+            is_player(handle) || (!is_walker(body) && body.linvel().length() + body.angvel().length() > 0.1)
+        };
+        let mut touched =
+            seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.walker.ground().map(|it| it.collider));
+        let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
+        // A current may carry one that has stopped out of the side of a pool that has no walls.
+        let is_adrift = seen.walker.state() == WalkerState::Swimming && navigator.status() != Status::Running;
+        let is_pushed =
+            is_teleported || seen.asked.is_disturbed || seen.nearby.wind || is_adrift || touched.any(is_the_games);
+        self.since_push = if is_pushed { 0.0 } else { self.since_push + dt };
+        self.is_way_in_doubt |= is_teleported || seen.asked.is_disturbed || seen.nearby.wind;
+        self.fall(seen, navigator).or_else(|| self.status(seen, navigator.status(), task))
+    }
+
+    fn fall(&mut self, seen: &Observed<'_>, navigator: &Navigator) -> Option<String> {
+        use WalkerState::*;
+        let drop = self.last_held.map_or(0.0, |height| height - seen.feet.y);
+        let is_held =
+            seen.walker.is_grounded() || matches!(seen.walker.state(), Climbing | Hanging | Mantling | Swimming);
+        if is_held || self.since_push < AFTER_PUSH {
+            self.last_held = (self.since_push >= AFTER_PUSH).then_some(seen.feet.y);
+        }
+        // The mesh has heights to within a step.
+        let allowed = navigator.config().max_drop? + seen.walker.config().ground.step_height;
+        self.last_held.take_if(|_| drop > allowed).map(|_| format!("fell further than it may: {drop:.2} m"))
+    }
+
+    fn status(&mut self, seen: &Observed<'_>, status: Status, task: Dispatcher) -> Option<String> {
+        let (config, dt) = (seen.walker.config(), seen.stepped.dt());
+        let goal = self.goal?;
+        let has_headway =
+            status != Status::Running || self.headway.0.distance(seen.feet) > LEAST_HEADWAY * config.body.radius;
+        self.headway = if has_headway { (seen.feet, 0.0) } else { (self.headway.0, self.headway.1 + dt) };
+        if self.headway.1 > HEADWAY_TIME {
+            return Some("was running and got nowhere".into());
+        }
+        // A status is from before the step.
+        let (off, near) = (seen.from - goal, 0.2 * scale_of(config));
+        let is_there = level(off).length() <= near && off.y.abs() <= config.body.height;
+        let is_free = || is_free(seen, goal);
+        self.has_arrived |= status == Status::Done;
+        if status == Status::Done && !is_there && self.since_push > AFTER_PUSH && is_free() {
+            self.headway.1 = 0.0;
+            return self.goal.take().map(|_| format!("was done too soon: {:.2} m from a free place", off.length()));
+        }
+        let is_late = (-dt..0.0).contains(&task.seconds_left) && !self.has_arrived && !self.is_way_in_doubt;
+        let should_be_there = task.can_walk_there && is_free();
+        (is_late && (should_be_there || status == Status::Running))
+            .then(|| format!("was {status:?} when its time was up: {off:.1} off"))
+    }
+}
+
+/// Whether nothing else is by `place`, nor has been just now. A crowd may have it, or have had it at the last look.
+fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
+    let (world, body) = (seen.stepped.world, seen.walker.config().body);
+    let step = seen.walker.config().ground.step_height;
+    let column = |radius: Real| Cylinder::new(0.5 * (body.height - step), radius);
+    let pose = Pose::from_translation(place + Vector::Y * body.height.midpoint(step));
+    let others = QueryFilter::new().exclude_sensors().exclude_rigid_body(seen.walker.body());
+    let has_left = |(handle, other): (RigidBodyHandle, &RigidBody)| {
+        handle != seen.walker.body()
+            && other.translation().distance(place)
+                < other.linvel().length().max(if other.is_sleeping() || other.is_fixed() {
+                    0.0
+                } else {
+                    4.0 * body.radius
+                })
+    };
+    world.intersect_shape(pose, &column(1.1 * body.radius), others).next().is_none()
+        && !world.bodies.iter().any(has_left)
+}

@@ -16,6 +16,8 @@ use crate::{Controller, Senses};
 const CHECK_INTERVAL: Real = 0.12;
 /// Pushed this many radii from its segment, it must still see the next waypoint or find a new path.
 pub(super) const STRAYED: Real = 1.5;
+/// Within this many radii of its goal, it heads there wherever it is pushed.
+const LAST_STEPS: Real = 4.0;
 /// A goal that has moved by this share of the distance to it needs a new path.
 const GOAL_DRIFT: Real = 0.2;
 /// A path is found in full for this many tiles, and the next stretch is asked for with this many to go.
@@ -69,13 +71,13 @@ impl Route {
     }
 
     /// When it has long got nowhere, it tries another way: past a link that a crowd is queueing for, or round whatever the mesh
-    /// does not know of, such as a belt that outruns it.
+    /// does not know of, such as a wind.
     fn doubt_way(&mut self, trip: &Trip<'_>) {
         let (senses, radius) = (trip.terrain.senses, trip.terrain.senses.walker().config().body.radius);
         let doubts_by = |seconds: Real| (seconds / DOUBT_INTERVAL) as u32;
         let is_due = doubts_by(trip.stalled_for + senses.dt()) > doubts_by(trip.stalled_for);
         let Some(next) = self.waypoints.last().filter(|_| is_due && trip.terrain.top_speed > 0.0) else { return };
-        if trip.is_among_others {
+        if trip.is_among_others || self.is_off_mesh {
             let link = self.waypoints.iter().rev().find_map(|waypoint| waypoint.link);
             let is_queued_for = |link: &Link| {
                 link.from.distance(senses.feet()) < QUEUE_LENGTH * radius && !self.failures.contains(&link.from)
@@ -128,6 +130,13 @@ impl Route {
         {
             self.waypoints.pop();
             self.segment_start = feet;
+            return true;
+        }
+        // The last few steps may lead beyond the mesh, from where a new path would go a long way round.
+        let is_almost_there = self.waypoints.len() == 1
+            && self.request.as_ref().is_some_and(|request| request.reaches_goal && request.rest.is_none())
+            && trip.goal.point.distance(feet) < LAST_STEPS * senses.walker().config().body.radius;
+        if is_almost_there && !trip.is_blocked {
             return true;
         }
         let Some((next, off)) = self.waypoints.last().zip(self.offset_from_segment(senses)) else { return false };

@@ -3,6 +3,7 @@
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
+use super::fast_ground::way_off;
 use super::obstacles::{Obstacle, obstacles_near};
 use super::terrain::Terrain;
 use crate::check::is_sane;
@@ -18,6 +19,8 @@ const RANGE: Real = 40.0;
 /// A way must keep this many radii from an obstacle, and turns at this many.
 const CLEAR: Real = 1.0;
 const TURNING: Real = 1.4;
+/// Its feet are on ground that is within this many radii.
+const ON_IT: Real = 0.8;
 /// It pushes through what is light unless going round adds under this many radii.
 const LONGEST_ROUND_LIGHT: Real = 8.0;
 const WARY_TIME: Real = 5.0;
@@ -39,8 +42,8 @@ pub(super) struct Bypass {
 pub(super) enum Finding {
     /// It can go straight to a waypoint, past this many.
     Skip(usize),
-    /// There is no way round this body, which lies across the way between these two points.
-    Barred(RigidBodyHandle, [Vector; 2]),
+    /// There is no way round something, on this body if any, which lies across the way between these two points.
+    Barred(Option<RigidBodyHandle>, [Vector; 2]),
 }
 
 /// The way that it would go.
@@ -77,7 +80,7 @@ impl Bypass {
         self.gap_to_cover
     }
 
-    pub fn plan(&mut self, terrain: &Terrain<'_>, way: &Way<'_>) -> Option<Finding> {
+    pub fn plan(&mut self, terrain: &Terrain<'_>, way: &Way<'_>, fast_ground: Option<Obstacle>) -> Option<Finding> {
         let was_going_round = self.to_corner.is_some();
         let wary_for = if way.is_blocked { WARY_TIME } else { (self.wary_for - INTERVAL).max(0.0) };
         *self = Self { next_look_in: INTERVAL, wary_for, ..Self::default() };
@@ -89,10 +92,15 @@ impl Bypass {
         } else {
             0.0
         });
-        let obstacles = obstacles_near(senses, feet, foresight.max(RANGE * radius), way.target);
+        let flat = |point: &Vector| level.project(point - feet);
+        if let Some(ground) = fast_ground.as_ref().filter(|ground| ground.gap < ON_IT * radius) {
+            self.to_corner = way_off(terrain, &ground.outline, TURNING * radius, flat(way.points.first()?));
+            return None;
+        }
+        let mut obstacles = obstacles_near(senses, feet, foresight.max(RANGE * radius), way.target);
+        obstacles.extend(fast_ground);
         let plan = Plan { terrain, level, obstacles: &obstacles, radius };
 
-        let flat = |point: &Vector| level.project(point - feet);
         let cover_of = |point: &Vector| obstacles.iter().find(|it| it.outline.gap_to(flat(point)).0 < CLEAR * radius);
         let (last, before) = way.points.split_last()?;
         let mut last = last.move_towards(*before.last().unwrap_or(&feet), way.short_by);

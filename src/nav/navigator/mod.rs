@@ -18,6 +18,7 @@ mod config;
 mod crossing;
 mod crowd;
 mod drop_guard;
+mod fast_ground;
 mod fleeing;
 #[cfg(feature = "navigation")]
 mod following;
@@ -58,6 +59,7 @@ use bypass::Bypass;
 use choice::Choice;
 pub use config::NavigatorConfig;
 pub use drop_guard::DropGuard;
+use fast_ground::FastGround;
 use goal::{Goal, Purpose};
 use grip::Grip;
 use making_way::MakingWay;
@@ -114,6 +116,7 @@ pub struct Navigator {
     refusal: Option<Command>,
     choice: Choice,
     bypass: Bypass,
+    fast_ground: FastGround,
     grip: Grip,
     /// Whether its goal is under something that is not fixed.
     is_goal_covered: bool,
@@ -149,6 +152,8 @@ stored!(Navigator, format 4 after [2: old_formats::Format2, 3: old_formats::Form
     choice: Choice,
     #[serde(default)]
     bypass: Bypass,
+    #[serde(default)]
+    fast_ground: FastGround,
     #[serde(default)]
     grip: Grip,
     #[serde(default)]

@@ -22,9 +22,16 @@ pub(super) fn top_speed(senses: &Senses<'_>, movement: &Movement<'_>) -> Real {
     senses.walker().config().stride.speed * movement.speed_scale()
 }
 
+/// The share of its speed that its ground and its posture leave it.
+pub(super) fn pace_of(senses: &Senses<'_>) -> Real {
+    let posture = if senses.walker().is_crouching() { senses.walker().config().crouch.speed_factor } else { 1.0 };
+    posture * surface_underfoot(senses).map_or(1.0, |surface| surface.speed_factor())
+}
+
 /// What it is standing on.
-pub(super) fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
-    let (handle, view) = (senses.walker().ground()?.collider, senses.view());
+fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
+    let view = Some(senses.view()).filter(|view| view.has_surfaces())?;
+    let handle = senses.walker().ground()?.collider;
     view.surface_of(handle, view.colliders().get(handle)?).ok()
 }
 

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use super::pace::pace_of;
 use crate::Senses;
 
 /// Getting this much further along its way is progress, in metres for a default walker.
@@ -21,7 +22,7 @@ pub(super) struct Progress {
 }
 
 fn stride_at(senses: &Senses<'_>, speed: Real) -> Real {
-    (STRIDE * senses.scale()).min(SLOW_SHARE * speed * BLOCKED_AFTER)
+    (STRIDE * senses.scale()).min(SLOW_SHARE * speed * pace_of(senses) * BLOCKED_AFTER)
 }
 
 impl Progress {
@@ -38,7 +39,7 @@ impl Progress {
         self.stalled_for += senses.dt();
         // Closing the gap to what blocks it is not getting past.
         let needed = if self.is_blocked() { 2.0 * stride } else { stride };
-        if self.gained >= needed {
+        if self.gained >= needed && needed > 0.0 {
             *self = Self::default();
         }
     }
@@ -50,7 +51,7 @@ impl Progress {
 
     /// How much of that is beyond what a stride takes at `speed`.
     pub fn held_up_for(&self, senses: &Senses<'_>, speed: Real) -> Real {
-        self.stalled_for - stride_at(senses, speed) / speed.max(Real::MIN_POSITIVE)
+        self.stalled_for - stride_at(senses, speed) / (speed * pace_of(senses)).max(Real::MIN_POSITIVE)
     }
 
     pub fn is_blocked(&self) -> bool {

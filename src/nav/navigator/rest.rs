@@ -12,9 +12,11 @@ const VACANCY_RATE: Real = 0.08;
 const LONGEST_VACANCY: Real = 1.0;
 /// Where it is stuck it tries again this often, in seconds.
 pub(super) const RETRY_INTERVAL: Real = 2.0;
-/// It goes back once it is this many radii further from its goal: from a point, from a body, and from behind a crowd.
+/// It goes back once it is this many radii further from its goal: from a point, from a body, from as near as it can get, and from
+/// behind a crowd.
 const POINT_SLACK: Real = 0.4;
 const BODY_SLACK: Real = 0.3;
+const SHORT_SLACK: Real = 3.0;
 const CROWD_SLACK: Real = 8.0;
 /// A follower lets this share of its distance more open up.
 const FOLLOWING_SLACK: Real = 0.05;
@@ -62,7 +64,9 @@ impl Rest {
         if has_lost_goal || further > CROWD_SLACK * radius || (is_leaving && further > 0.0) {
             return Some(Cause::Parted);
         }
-        let slack = if goal.distance > 0.0 {
+        let slack = if !self.is_at_goal {
+            SHORT_SLACK * radius
+        } else if goal.distance > 0.0 {
             BODY_SLACK * radius + FOLLOWING_SLACK * goal.distance
         } else {
             POINT_SLACK * radius

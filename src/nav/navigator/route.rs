@@ -12,7 +12,8 @@ use crate::nav::link::{Barrier, LadderSides, Link, LinkId, LinkKind, MOST_TRIES,
 /// It remembers this many failures at links, and this many barriers.
 const MOST_FAILURES: usize = 32;
 const MOST_BARRIERS: usize = 6;
-/// In radii.
+/// A barrier is lifted once its body has moved this many radii, or if it has none, once the navigator is this many away.
+const MOVED: Real = 2.0;
 const FAR_BEHIND: Real = 150.0;
 
 /// What older formats held of a path has other names, and is dropped.
@@ -138,9 +139,14 @@ impl Route {
                 self.segment_start = senses.feet();
             }
             Finding::Barred(body, ends) => {
-                let is_new = !self.barriers.iter().any(|known| known.body == Some(body));
-                if let Some(place) = senses.view().bodies().get(body).map(|it| it.translation()).filter(|_| is_new) {
-                    self.add_barrier(Barrier { ends, body: Some(body), place });
+                let middle = ends[0].midpoint(ends[1]);
+                let place =
+                    body.and_then(|body| senses.view().bodies().get(body)).map_or(middle, |it| it.translation());
+                let is_known = |known: &Barrier| {
+                    known.body == body && known.place.distance(place) <= MOVED * senses.walker().config().body.radius
+                };
+                if !self.barriers.iter().any(is_known) {
+                    self.add_barrier(Barrier { ends, body, place });
                 }
             }
         }
@@ -158,7 +164,7 @@ impl Route {
         let has_gone = |barrier: &mut Barrier| {
             let Some(body) = barrier.body else { return barrier.place.distance(senses.feet()) > FAR_BEHIND * radius };
             let body = senses.view().bodies().get(body).filter(|body| body.is_enabled());
-            body.is_none_or(|body| body.translation().distance(barrier.place) > 2.0 * radius)
+            body.is_none_or(|body| body.translation().distance(barrier.place) > MOVED * radius)
         };
         if self.barriers.extract_if(.., has_gone).count() > 0 {
             self.ask_again();

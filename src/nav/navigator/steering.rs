@@ -122,7 +122,8 @@ impl Navigator {
         let is_alone = !self.avoidance.is_detouring();
         let wanted = capped(bearing.velocity, terrain.top_speed);
         let is_stopped = || {
-            senses.walker().hits().iter().any(|hit| !is_loose(senses, hit.collider))
+            !bearing.reaches_goal
+                || senses.walker().hits().iter().any(|hit| !is_loose(senses, hit.collider))
                 || self.guarded(terrain, wanted) != wanted
         };
         let has_arrived = bearing.gap.is_some_and(|gap| {
@@ -130,8 +131,13 @@ impl Navigator {
                 || (is_up_against(senses, gap, stalled_for, wanted) && is_stopped())
         });
         let is_under_something = self.is_goal_covered && goal.purpose != Purpose::Pass;
-        let is_at_goal =
-            bearing.reaches_goal && !is_under_something && goal.is_level(senses) && goal.purpose != Purpose::MakeDo;
+        let is_at_goal = || {
+            bearing.reaches_goal
+                && !is_under_something
+                && goal.is_level(senses)
+                && goal.purpose != Purpose::MakeDo
+                && !goal.is_on_higher_ground(senses)
+        };
         // The mesh takes a goal that is just beyond a wall or an edge to be within reach.
         let is_kept_from_goal = is_alone
             && self.progress.is_blocked()
@@ -142,7 +148,7 @@ impl Navigator {
         if !is_settled(senses) {
             return false;
         } else if has_arrived {
-            self.arrive(terrain, movement, goal, is_at_goal, None);
+            self.arrive(terrain, movement, goal, is_at_goal(), None);
         } else if let Some((place, is_at_goal)) = crowded_place {
             self.arrive(terrain, movement, goal, is_at_goal, Some(place));
         } else if is_kept_from_goal {
@@ -154,7 +160,11 @@ impl Navigator {
     /// Turns `bearing` aside, if something that is not fixed stands in its way.
     fn round_obstacles(&mut self, terrain: &Terrain<'_>, goal: &Goal, mut bearing: Bearing) -> Bearing {
         let senses = terrain.senses;
-        let is_wanted = self.avoidance.has_seen_props() || self.bypass.to_corner().is_some();
+        if self.progress.is_blocked() {
+            self.fast_ground.note(terrain, goal);
+        }
+        let is_wanted =
+            self.avoidance.has_seen_props() || self.fast_ground.is_known() || self.bypass.to_corner().is_some();
         if !is_wanted || bearing.awaited.is_some() {
             self.bypass.rest();
         } else if self.bypass.is_due(terrain) && is_settled(senses) {
@@ -172,7 +182,7 @@ impl Navigator {
                 is_blocked: self.progress.stalled_for() > PUSHING_TIME,
                 must_be_on_end: goal.purpose != Purpose::Pass,
             };
-            if let Some(finding) = self.bypass.plan(terrain, &way) {
+            if let Some(finding) = self.bypass.plan(terrain, &way, self.fast_ground.obstacle(terrain)) {
                 self.route.take_in(senses, finding);
             }
             if !is_whole && self.bypass.gap_to_cover().is_some_and(|gap| gap < senses.walker().config().body.radius) {
@@ -206,7 +216,9 @@ impl Navigator {
                 config: &self.config,
                 stalled_for: self.progress.stalled_for(),
                 is_blocked: self.progress.is_blocked(),
-                is_among_others: self.avoidance.is_detouring() || self.avoidance.has_seen_props(),
+                is_among_others: self.avoidance.is_detouring()
+                    || self.avoidance.has_seen_props()
+                    || self.fast_ground.is_known(),
                 is_in_traffic: self.avoidance.is_in_traffic()
                     && !self.avoidance.has_seen_props()
                     && goal.purpose != Purpose::MakeDo,

@@ -53,6 +53,15 @@ impl<'a> Terrain<'a> {
         None
     }
 
+    /// Whether it walks on the mesh of a body, such as a ship.
+    pub fn has_moving_mesh(&self) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(chosen) = &self.mesh {
+            return chosen.mesh.body().is_some();
+        }
+        false
+    }
+
     /// What stops a walk along the level unit vector `way` within `length`. With no mesh, drops are not found.
     pub fn edge_along(&self, way: Vector, length: Real) -> Option<Edge> {
         #[cfg(feature = "navigation")]

@@ -20,7 +20,7 @@ pub(super) struct Trip<'a> {
     /// How long it has got nowhere, in seconds, and whether that makes it blocked.
     pub stalled_for: Real,
     pub is_blocked: bool,
-    /// Whether walkers or props may be the cause.
+    /// Whether walkers, props or fast ground may be the cause.
     pub is_among_others: bool,
     /// Whether it has lately met others who were going the other way.
     pub is_in_traffic: bool,

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::crowd::has_right_of_way;
 use super::obstacles::obstacles_near;
-use super::pace::surface_underfoot;
+use super::pace::pace_of;
 use super::trip::Trip;
 use crate::LinkKind;
 use crate::math::{LevelAxes, flatten};
@@ -19,6 +19,8 @@ const ON_MESH: Real = 0.4;
 const ELBOW_ROOM: Real = 0.4;
 /// One that is slower than this many m/s, for a default walker, is standing.
 const STANDING: Real = 0.05;
+/// It does not jump if another will get to the far end within this many seconds.
+const LEAP_TIME: Real = 1.0;
 /// It follows another along a ladder once that is this many heights ahead.
 const LADDER_SPACING: Real = 1.5;
 /// It waits this many seconds for one that stands at the far end.
@@ -93,6 +95,14 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
         is_busy |= is_by_start && place.length() < FURTHEST_ALONG * body.radius;
         let facing = level.project(*other.rigid_body.rotation() * body.local_forward);
         let is_opposed = facing.dot(onward) < -0.3 && !other.rigid_body.is_sleeping();
+        let will_be_at_end = || {
+            let walk = level.project(velocity) * LEAP_TIME;
+            let share = (span - place).dot(walk) / walk.length_squared().max(Real::MIN_POSITIVE);
+            share > 0.0
+                && (height - rise).abs() < body.radius
+                && !is_by_start
+                && (place + walk * share.min(1.0)).distance(span) < room
+        };
 
         let turn = if is_at(span, rise) {
             match () {
@@ -102,6 +112,8 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
                 () if !is_opposed && trip.stalled_for > 2.0 * PATIENCE && !is_over_pit(trip, link) => Turn::Go,
                 () => Turn::Taken,
             }
+        } else if link.kind == LinkKind::Jump && will_be_at_end() {
+            Turn::Wait
         } else if is_by_start {
             let is_first = is_at(Vec2::ZERO, 0.0) && place.length() < own_distance && !is_standing;
             if is_first { Turn::StandBack } else { Turn::Go }
@@ -158,8 +170,6 @@ pub(super) fn is_as_baked(trip: &Trip<'_>, link: &Link) -> bool {
         );
         obstacles.iter().all(|it| it.outline.entry(from, span, 0.7 * config.body.radius).is_none())
     });
-    let pace = surface_underfoot(senses).map_or(1.0, |surface| surface.speed_factor())
-        * if senses.walker().is_crouching() { config.crouch.speed_factor } else { 1.0 };
-    let traveller = Traveller { speed: trip.terrain.top_speed * pace, ..trip.chosen.traveller };
+    let traveller = Traveller { speed: trip.terrain.top_speed * pace_of(senses), ..trip.chosen.traveller };
     has_ground && is_free && trip.placed.can_take(&traveller, link)
 }

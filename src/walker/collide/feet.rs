@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::travel::{Drive, Travel};
-use crate::math::{greater, level_share_on_slope, speed_along_slope, within};
+use crate::math::{capped, greater, level_share_on_slope, speed_along_slope, within};
 use crate::walker::config::tolerances::STEP_SPEED;
 use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
@@ -20,9 +20,14 @@ const LEAST_SHARE: Real = 0.01;
 /// How fast the feet can catch up with a step.
 #[inline]
 pub(super) fn climb_speed(stance: &Stance, drive: &Drive) -> Real {
+    (CLIMB_SHARE * walking_speed(drive)).max(STEP_SPEED * stance.unit)
+}
+
+/// How fast it means to pass the steps. Against a belt, that is less than its legs go.
+#[inline]
+fn walking_speed(drive: &Drive) -> Real {
     // Pressing down on an edge shoves the walker aside, and that speed must not make it press harder.
-    let speed = drive.own.length().min(drive.speed_limit) + drive.drift.length();
-    (CLIMB_SHARE * speed).max(STEP_SPEED * stance.unit)
+    (capped(drive.own, drive.speed_limit) + drive.drift).length()
 }
 
 /// The share of its own velocity that is left for level travel, once the slope and any step have had theirs.
@@ -97,9 +102,9 @@ impl Step {
     /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
     fn restrained(mut self, stance: &Stance, normal: Vector, query: GroundQuery, drive: Drive) -> Self {
         let least = STEP_SPEED * stance.unit;
-        let speed = (drive.own.length().min(drive.speed_limit) + drive.drift.length()).max(self.velocity.length());
+        let speed = walking_speed(&drive).max(self.velocity.length());
         // Being eased off a wall adds to its velocity, but not to what it may spend on a step.
-        let meant = speed.min(drive.own.length() + drive.drift.length());
+        let meant = speed.min((drive.own + drive.drift).length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
         let old_climb = query.gradient.dot(self.velocity);
         let new_climb = stance.gradient(normal).dot(self.velocity);

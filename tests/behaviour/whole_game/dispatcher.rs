@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::level::HALF_WIDTH;
+use super::level::{HALF_WIDTH, Level};
 use super::orders::{Build, Order};
 use super::player::{Hero, free_place, scale_of, traversal_for};
 use crate::rig::*;
@@ -35,12 +35,15 @@ impl Dispatcher {
         world: &PhysicsWorld,
         mesh: &NavMesh,
         hero: &Hero,
+        level: &Level,
         origin: Vector,
         rng: &mut Rng,
     ) -> Vec<Order> {
         let (dt, config) = (world.integration_parameters.dt, hero.walker.config());
         let (feet, status) = (world.bodies[hero.body()].translation(), hero.abilities.0.as_ref().unwrap().status());
-        self.seconds_left -= dt;
+        // Its time is reckoned from its speed, so it runs slower in mud.
+        let ground = hero.walker.ground().and_then(|ground| world.colliders.get(ground.collider));
+        self.seconds_left -= dt * ground.map_or(1.0, |ground| level.surface_of(ground).speed_factor());
         let has_rested = matches!(status, Status::Done | Status::Unreachable) && rng.f32() < 0.5 * dt;
         if !(has_rested || self.seconds_left < -dt) || !hero.walker.is_grounded() {
             return Vec::new();

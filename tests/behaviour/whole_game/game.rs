@@ -115,7 +115,9 @@ impl Game {
                         free_place(&self.world, hero.walker.config(), false, self.origin, &mut self.rng);
                     vec![Order::Teleport(feet, velocity)]
                 }
-                Some(_) => dispatcher.orders(&self.world, &self.meshes[0], hero, self.origin, &mut self.rng),
+                Some(_) => {
+                    dispatcher.orders(&self.world, &self.meshes[0], hero, &self.level, self.origin, &mut self.rng)
+                }
                 None => player.orders(&self.world, hero, self.origin, &mut self.rng),
             };
             orders.iter().for_each(|order| order.give(hero, &mut self.world));

@@ -23,7 +23,9 @@ pub struct Promises {
     /// The place that it was sent to, and whether the way there may have changed since.
     goal: Option<Vector>,
     is_way_in_doubt: bool,
+    /// Whether it has ever been `Done`, and `Unreachable`.
     has_arrived: bool,
+    has_given_up: bool,
 }
 
 impl Promises {
@@ -101,8 +103,9 @@ impl Promises {
             return self.goal.take().map(|_| format!("was done too soon: {:.2} m from a free place", off.length()));
         }
         let is_late = (-dt..0.0).contains(&task.seconds_left) && !self.has_arrived && !self.is_way_in_doubt;
-        let should_be_there = task.can_walk_there && is_free();
-        (is_late && (should_be_there || status == Status::Running))
+        let should_be_there = task.can_walk_there && is_free() && !is_on_fast_ground(seen, goal);
+        self.has_given_up |= status == Status::Unreachable;
+        (is_late && (should_be_there || (status == Status::Running && !self.has_given_up)))
             .then(|| format!("was {status:?} when its time was up: {off:.1} off"))
     }
 }
@@ -125,4 +128,13 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
     };
     world.intersect_shape(pose, &column(1.1 * body.radius), others).next().is_none()
         && !world.bodies.iter().any(has_left)
+}
+
+/// Whether `place` is on or right by ground that moves too fast for the walker to get anywhere against that.
+fn is_on_fast_ground(seen: &Observed<'_>, place: Vector) -> bool {
+    let (config, others) = (seen.walker.config(), QueryFilter::exclude_dynamic().exclude_sensors());
+    let fastest = 0.7 * config.stride.speed * seen.walker.speed_scale();
+    let ball = Ball::new(config.body.radius);
+    let mut grounds = seen.stepped.world.intersect_shape(Pose::from_translation(place), &ball, others);
+    grounds.any(|(ground, _)| seen.stepped.carrying_velocity(ground, place).length() > fastest)
 }

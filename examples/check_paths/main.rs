@@ -1,4 +1,4 @@
-//! Bakes a level, sends a navigator between random places in it, and compares its trips with the shortest.
+//! Bakes a level, sends navigators between random places in it, and compares their trips with the shortest.
 //!
 //! `cargo run --example check_paths --features viewer -- LEVEL.obj [SEED]`
 
@@ -6,26 +6,30 @@ mod grid_search;
 #[allow(dead_code, unused_imports, reason = "only the viewer reads looks and characters")]
 #[path = "../viewer/read/mod.rs"]
 mod read;
+mod trips;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use footwork::{Character, Controller, NavMesh, Navigator, Physics, Status, View, Walker, WalkerConfig};
+use footwork::{NavMesh, Status, View, WalkerConfig};
 use grid_search::GridSearch;
 use rapier3d::prelude::*;
+use trips::{Outcome, Trip, travel};
 
-/// A trip is good if it ends within this many metres of its goal, and is no more than this many times the shortest.
+/// A trip is good if it ends within this many metres of its goal. Made alone, it must also be no more than this many times
+/// the shortest.
 const NEAR: Real = 0.1;
 const LONGEST: Real = 1.15;
-/// The share of the trips that must be good.
+/// The share of the trips that must be good. None may fall.
 const PASS: Real = 0.99;
-/// A navigator has this many seconds, and one more for each two metres.
-const GRACE: Real = 10.0;
+/// In a crowd, starts are at least this many metres apart, and so are goals. Each trip may take this many draws to find.
+const SPACING: Real = 1.0;
+const DRAWS_EACH: usize = 20;
 
 #[derive(Parser)]
-#[command(about = "Sends a navigator between random places in a level, and lists the trips that go badly")]
+#[command(about = "Sends navigators between random places in a level, and lists the trips that go badly")]
 struct Arguments {
     /// An OBJ, glTF or GLB file
     level: PathBuf,
@@ -37,6 +41,16 @@ struct Arguments {
     /// How many trips to make
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..))]
     trips: u16,
+    /// How many make their trips at once
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    crowd: u16,
+    /// Scales their speed: 0.3 is a walk
+    #[arg(long, default_value_t = 1.0, value_parser = speed_scale)]
+    speed: Real,
+}
+
+fn speed_scale(text: &str) -> Result<Real, &'static str> {
+    text.parse().ok().filter(|scale| (0.01..=10.0).contains(scale)).ok_or("expected a number from 0.01 to 10")
 }
 
 fn main() -> ExitCode {
@@ -60,44 +74,41 @@ fn check(arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
     let mesh = NavMesh::bake(&View::from(&world), &config)?;
     let search = GridSearch::new(&world, &config);
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
-    let (mut good, mut ratios) = (0u16, 0.0);
-    for _ in 0..arguments.trips {
-        let (start, goal, shortest) = search.joined_pair(&mut rng).ok_or("no two places in the level are joined")?;
-        let (end, walked, status) = travel(&mut world, &mesh, start, goal, GRACE + shortest / 2.0)?;
-        // On stairs, the feet rest on the edge of the next step.
-        let is_there = (end - goal).with_y(0.0).length() < NEAR && (end.y - goal.y).abs() < config.ground.step_height;
-        if status == Status::Done && is_there && walked < LONGEST * shortest {
-            good += 1;
-            ratios += walked / shortest;
-        } else {
-            println!("  from {start:.2} to {goal:.2}: {status:?} at {end:.2} after {walked:.1} m, for {shortest:.1} m");
+    let (mut made, mut good, mut falls, mut ratios) = (0, 0u16, 0, 0.0);
+    while made < arguments.trips {
+        let trips = trips_apart(&search, arguments.crowd.min(arguments.trips - made).into(), &mut rng)?;
+        made += trips.len() as u16;
+        for (trip, outcome) in trips.iter().zip(travel(&mut world, &mesh, &trips, arguments.speed)?) {
+            let (Trip { start, goal, shortest }, Outcome { end, walked, status, has_fallen }) = (*trip, outcome);
+            // On stairs, the feet rest on the edge of the next step.
+            let is_there =
+                (end - goal).with_y(0.0).length() < NEAR && (end.y - goal.y).abs() < config.ground.step_height;
+            falls += usize::from(has_fallen);
+            if status == Status::Done && is_there && !has_fallen && (trips.len() > 1 || walked < LONGEST * shortest) {
+                good += 1;
+                ratios += walked / shortest;
+            } else {
+                let how = if has_fallen { "fell".into() } else { format!("{status:?}") };
+                println!("  from {start:.2} to {goal:.2}: {how} at {end:.2} after {walked:.1} m, for {shortest:.1} m");
+            }
         }
     }
     let mean = ratios / Real::from(good);
-    println!("{good} of {} trips were good, and on average {mean:.3} times the shortest walk", arguments.trips);
-    Ok(Real::from(good) >= PASS * Real::from(arguments.trips))
+    println!("{good} of {made} trips were good, and on average {mean:.3} times the shortest walk. {falls} fell");
+    Ok(falls == 0 && Real::from(good) >= PASS * Real::from(made))
 }
 
-/// Returns where it ended, how far it went and how it fared.
-fn travel(
-    world: &mut PhysicsWorld,
-    mesh: &NavMesh,
-    start: Vector,
-    goal: Vector,
-    seconds: Real,
-) -> Result<(Vector, Real, Status), footwork::Error> {
-    let mut npc = Character::new(Walker::spawn(world, start, WalkerConfig::default())?, Navigator::default());
-    npc.abilities.go_to(goal);
-    let (mut feet, mut walked) = (start, 0.0);
-    for _ in 0..(seconds / world.integration_parameters.dt) as usize {
-        npc.update(&mut Physics::from(&mut *world).with_nav_mesh(mesh))?;
-        world.step();
-        let last = std::mem::replace(&mut feet, world.bodies[npc.body()].translation());
-        walked += last.distance(feet);
-        if !matches!(npc.abilities.status(), Status::Running | Status::Blocked) {
+/// So many trips, or as many as there is room for.
+fn trips_apart(search: &GridSearch, count: usize, rng: &mut fastrand::Rng) -> Result<Vec<Trip>, &'static str> {
+    let mut trips: Vec<Trip> = Vec::new();
+    for _ in 0..DRAWS_EACH * count {
+        let (start, goal, shortest) = search.joined_pair(rng).ok_or("no two places in the level are joined")?;
+        if trips.iter().all(|other| other.start.distance(start).min(other.goal.distance(goal)) > SPACING) {
+            trips.push(Trip { start, goal, shortest });
+        }
+        if trips.len() == count {
             break;
         }
     }
-    world.remove_body(npc.body());
-    Ok((feet, walked, npc.abilities.status()))
+    Ok(trips)
 }

@@ -1,7 +1,8 @@
-//! Walkers who run errands over a navigation mesh, and come when they are called.
+//! Walkers who wander or run errands over a navigation mesh, and come when they are called.
 
 use super::Scene;
 use super::crowd::walker_model;
+use super::formation::{Formation, Npc};
 use crate::art::Sketch;
 use crate::art::palette::{CORAL, GOLD, SEA, VIOLET, WHITE, bright};
 use crate::player::Player;
@@ -19,13 +20,16 @@ pub const WATER: u128 = 1;
 const FORBIDDEN: u8 = 1;
 /// One in this many of them can swim.
 const ONE_SWIMMER_IN: usize = 3;
+/// One in this many wanders within this many metres of home, and the rest run errands.
+const ONE_WANDERER_IN: usize = 2;
+const WANDERING_RANGE: f32 = 10.0;
 /// Their errands are within this many metres of the player's start.
 const RANGE: f32 = 150.0;
 /// This share of errands are to an attraction.
 const ATTRACTION_SHARE: f32 = 0.05;
 /// Their walking speeds are from this to twice this, in m/s.
 const SLOWEST: f32 = 1.6;
-/// How long a call holds them, in seconds.
+/// How long a call or a formation holds them, in seconds.
 const CALL_TIME: f32 = 30.0;
 /// How many places they choose their errands from, for each of them, and how many tries each may take to find.
 const PLACES_EACH: usize = 2;
@@ -36,19 +40,20 @@ const SPACING: f32 = 0.9;
 const LIFT: Vector = Vector::new(0.0, 0.08, 0.0);
 
 const HINT: [&str; 2] = [
-    "Click, or press E, to call them to a spot. G shows their ways",
+    "Click to send a group to a formation. E calls them all. G shows their ways",
     "North calls them to you. Select shows their ways",
 ];
 
 pub struct Folk {
     pub mesh: NavMesh,
-    pub npcs: Vec<Character<(Navigator, Option<Swim>)>>,
+    pub npcs: Vec<Npc>,
     /// Places that they visit more often than others.
     pub attractions: Vec<Vector>,
     places: Vec<Vector>,
     random: Rng,
     /// Where they have been called to, and for how much longer.
     call: Option<(Vector, f32)>,
+    formation: Option<(Formation, f32)>,
 }
 
 pub fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
@@ -81,12 +86,20 @@ impl Folk {
             npcs.push(Character::new(Walker::spawn(&mut stage.world, *feet, config)?, (navigator, swim)));
         }
         stage.show(walker_model(), npcs.iter().enumerate().map(|(index, npc)| (npc.body(), bright(index))));
-        Ok(Self { mesh, npcs, attractions: Vec::new(), places, random, call: None })
+        Ok(Self { mesh, npcs, attractions: Vec::new(), places, random, call: None, formation: None })
     }
 
     pub fn rebake(&mut self, stage: &mut Stage) {
         let rebaked = self.mesh.rebake(&view_of(stage));
         stage.note_faults(rebaked.err());
+    }
+
+    pub fn physics<'a>(&'a self, world: &'a mut PhysicsWorld) -> Physics<'a> {
+        Physics::from(world).with_nav_mesh(&self.mesh).with_surfaces(&surface_of)
+    }
+
+    fn dismiss_formation(&mut self) {
+        self.formation.take().into_iter().for_each(|(formation, _)| formation.dismiss(&mut self.npcs));
     }
 
     /// Keeps them off the ground in `region`.
@@ -99,10 +112,17 @@ impl Scene for Folk {
     fn update(&mut self, stage: &mut Stage, _: &mut Player) {
         let dt = stage.world.integration_parameters.dt;
         self.call = self.call.map(|(spot, seconds)| (spot, seconds - dt)).filter(|(_, seconds)| *seconds > 0.0);
-        for (navigator, _) in self.npcs.iter_mut().map(|npc| &mut npc.abilities) {
+        self.formation.iter_mut().for_each(|(_, seconds)| *seconds -= dt);
+        if self.call.is_some() || self.formation.as_ref().is_some_and(|(_, seconds)| *seconds <= 0.0) {
+            self.dismiss_formation();
+        }
+        for (index, (navigator, _)) in self.npcs.iter_mut().map(|npc| &mut npc.abilities).enumerate() {
             match (navigator.status(), self.call) {
-                (Status::Waiting, _) | (Status::Running, None) => {}
+                _ if self.formation.as_ref().is_some_and(|(formation, _)| formation.has(index)) => {}
+                (Status::Waiting, _) => {}
                 (_, Some((spot, _))) => navigator.go_to(spot),
+                _ if index % ONE_WANDERER_IN == 1 => navigator.wander(self.places[index], WANDERING_RANGE, 1),
+                (Status::Running | Status::Blocked, None) => {}
                 (_, None) => {
                     let is_attracted = !self.attractions.is_empty() && self.random.f32() < ATTRACTION_SHARE;
                     let choices = if is_attracted { &self.attractions } else { &self.places };
@@ -120,15 +140,25 @@ impl Scene for Folk {
         self.call = self.call.is_none().then(|| (player.feet() + player.facing() * 4.0, CALL_TIME));
     }
 
-    fn click(&mut self, stage: &mut Stage, _: &Player, sight_line: Ray) {
-        if let Some((_, distance)) = stage.world.cast_ray(&sight_line, 200.0, true, QueryFilter::only_fixed()) {
-            self.call = Some((sight_line.point_at(distance), CALL_TIME));
+    fn click(&mut self, stage: &mut Stage, player: &Player, sight_line: Ray) {
+        let scenery = QueryFilter::only_fixed().exclude_sensors();
+        let Some((_, distance)) = stage.world.cast_ray(&sight_line, 200.0, true, scenery) else { return };
+        let middle = sight_line.point_at(distance);
+        let facing = (player.feet() - middle).with_y(0.0).normalize_or(Vector::Z);
+        self.dismiss_formation();
+        self.call = None;
+        match Formation::send(&mut self.npcs, &stage.world, &self.mesh, middle, facing) {
+            Ok(formation) => self.formation = Some((formation, CALL_TIME)),
+            Err(error) => stage.note_faults([error]),
         }
     }
 
     fn sketch(&self, _: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
         if let Some((spot, _)) = self.call {
             sketch.circle(spot + LIFT, Vector::Y, spot + LIFT + Vector::X, GOLD, 4.0);
+        }
+        for slot in self.formation.iter().flat_map(|(formation, _)| &formation.slots) {
+            sketch.circle(slot + LIFT, Vector::Y, slot + LIFT + Vector::X * 0.4, GOLD, 3.0);
         }
     }
 

@@ -5,6 +5,7 @@ mod course;
 mod crowd;
 mod flying;
 mod folk;
+mod formation;
 mod island;
 mod orbits;
 mod orrery;

@@ -320,3 +320,45 @@ fn the_townsfolk_come_from_everywhere_when_they_are_called() {
     assert!(folk.len() == 60 && near.count() >= 54);
     assert!(game.stage.fault.is_none());
 }
+
+/// The feet of the town's guard and of the player's companion.
+fn guard_and_companion(game: &Game) -> [Vector; 2] {
+    let [.., guard, companion, _, _, _] = &game.stage.troupes[..] else { panic!("the town has five troupes") };
+    [guard, companion].map(|troupe| game.stage.world.bodies[troupe.members[0].body].translation())
+}
+
+#[test]
+fn the_guard_makes_a_round_and_returns_to_its_post() {
+    let mut game = start("town");
+    let off_post = |game: &Game| guard_and_companion(game)[0].distance(super::town::guard::POST);
+    let distances: Vec<_> = (0..60).map(|_| (play(&mut game, 1.0, &Input::default()), off_post(&game)).1).collect();
+    let furthest = distances.iter().position(|distance| *distance > 18.0).expect("it goes round the terrace");
+    assert!(distances[furthest..].iter().any(|distance| *distance < 0.2), "{distances:?}");
+}
+
+#[test]
+fn the_companion_follows_the_player_and_makes_way() {
+    let mut game = start("town");
+    let start = game.player.feet();
+    for (x, seconds) in [(1.0, 0.8), (-1.0, 1.6)] {
+        play(&mut game, seconds, &pushing(x, 0.0));
+        play(&mut game, 3.0, &Input::default());
+        let gap = guard_and_companion(&game)[1].distance(game.player.feet());
+        assert!((1.7..2.4).contains(&gap), "{gap}");
+    }
+    assert!(game.player.feet().distance(start) > 2.5, "the player has come back past it");
+}
+
+#[test]
+fn a_click_sends_two_dozen_to_stand_in_rows() {
+    let mut game = start("town");
+    let middle = Vector::new(0.0, 0.0, -6.0);
+    game.scene.click(&mut game.stage, &game.player, Ray::new(middle + Vector::Y * 9.0, Vector::NEG_Y));
+    play(&mut game, 28.0, &Input::default());
+    let folk = &game.stage.troupes.last().unwrap().members;
+    let is_in_slot = |feet: Vector| {
+        let place = (feet - middle) / 1.2 + Vector::new(0.5, 0.0, 0.5);
+        (place - place.round()).length() < 0.25 && (feet - middle).abs().cmplt(Vector::new(3.6, 1.0, 2.4)).all()
+    };
+    assert!(folk.iter().filter(|one| is_in_slot(game.stage.world.bodies[one.body].translation())).count() >= 24);
+}

@@ -62,6 +62,7 @@ impl Route {
             return;
         }
         self.doubt_way(trip);
+        self.link_onto_mesh(trip);
         if self.search_in.is_none() && self.needs_path(senses, trip) {
             self.ask_for_path(senses, trip);
         }

@@ -31,7 +31,11 @@ impl FastGround {
         let carried = flatten(senses.walker().ground_velocity(), senses.up());
         let is_goal_ashore = (goal.velocity + carried).length() <= STANDING * senses.scale();
         if is_goal_ashore && carried.length() > TOO_FAST * terrain.top_speed && !terrain.has_moving_mesh() {
-            self.collider = senses.walker().ground().map(|ground| ground.collider).or(self.collider);
+            // In the tick that it steps off, it is still carried by the ground that it has left.
+            let ground = senses.walker().ground().map(|ground| ground.collider);
+            let is_new =
+                |ground: &ColliderHandle| self.collider != Some(*ground) && as_obstacle(terrain, *ground).is_some();
+            self.collider = ground.filter(is_new).or(self.collider);
         }
     }
 

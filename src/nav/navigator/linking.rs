@@ -12,6 +12,7 @@ use super::trip::Trip;
 use super::turns::{Turn, is_as_baked, turn_at};
 use crate::math::flatten;
 use crate::nav::link::{Link, Waypoint};
+use crate::nav::mesh::Given;
 use crate::{LinkKind, Movement, WalkerState};
 
 /// It looks to its turn from this many radii off, stands back to this many, and may start from within this many.
@@ -64,6 +65,23 @@ impl Route {
             }
         }
         Some(Bearing::default())
+    }
+
+    /// Begins its path with a jump, if it is stuck beside the mesh and below that, as in a trench that is too narrow to be baked.
+    pub(super) fn link_onto_mesh(&mut self, trip: &Trip<'_>) {
+        let (senses, feet) = (trip.terrain.senses, trip.terrain.senses.feet());
+        let is_on_it =
+            |next: &Waypoint| next.link.is_some() && next.point.distance(feet) < senses.walker().config().body.radius;
+        if !(trip.is_blocked && self.is_off_mesh) || self.waypoints.last().is_none_or(is_on_it) {
+            return;
+        }
+        let Some((_, nearest)) = trip.placed.locate(feet, Given::AtFeet) else { return };
+        let link = Link::new(feet, trip.placed.pose * nearest, LinkKind::Jump);
+        let is_over_step = (link.to - feet).dot(senses.up()) > senses.walker().config().ground.step_height;
+        if is_over_step && trip.placed.can_take(&trip.traveller(self), &link) {
+            self.waypoints.extend([Waypoint::at(link.to), Waypoint { point: feet, link: Some(link) }]);
+            self.segment_start = feet;
+        }
     }
 
     /// `link` is the `baked` one, or that moved along its edge.

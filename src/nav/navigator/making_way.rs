@@ -87,6 +87,10 @@ impl MakingWay {
         self.for_body.map(|_| self.velocity)
     }
 
+    pub fn is_moving(&self) -> bool {
+        self.velocity != Vector::ZERO
+    }
+
     pub fn is_sane(&self) -> bool {
         is_sane(self.velocity) && self.next_look_in <= INTERVAL && self.seconds_left <= HOLDING_TIME
     }

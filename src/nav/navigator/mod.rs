@@ -183,11 +183,10 @@ impl Navigator {
             _ if self.is_target_lost => Status::TargetLost,
             _ if self.task.target().is_none() => Status::Done,
             _ if self.route.awaited_link().is_some() => Status::Waiting,
-            Some(Rest { is_at_goal: true, .. }) if self.is_displaced => Status::Running,
-            Some(Rest { is_at_goal: true, .. }) => Status::Done,
-            Some(_) => Status::Unreachable,
-            None if self.progress.is_blocked() => Status::Blocked,
-            None => Status::Running,
+            Some(Rest { is_at_goal: true, .. }) if !self.is_displaced => Status::Done,
+            Some(Rest { is_at_goal: false, .. }) => Status::Unreachable,
+            _ if self.progress.is_blocked() => Status::Blocked,
+            _ => Status::Running,
         }
     }
 

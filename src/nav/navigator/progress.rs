@@ -34,8 +34,9 @@ impl Progress {
         }
         let (way, speed) = wanted.normalize_and_length();
         let stride = stride_at(senses, speed);
-        self.gained =
-            (self.gained + (senses.relative_velocity() - drift).dot(way) * senses.dt()).max(-MOST_LOST * stride);
+        // To be carried to and fro is not to get anywhere.
+        let headway = senses.relative_velocity().dot(way) - drift.dot(way).max(0.0);
+        self.gained = (self.gained + headway * senses.dt()).max(-MOST_LOST * stride);
         self.stalled_for += senses.dt();
         // Closing the gap to what blocks it is not getting past.
         let needed = if self.is_blocked() { 2.0 * stride } else { stride };

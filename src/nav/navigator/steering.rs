@@ -19,6 +19,8 @@ use crate::math::{capped, flatten};
 const HELD_UP: Real = 0.5;
 /// Momentum within this cosine of its path keeps to that.
 const ON_COURSE: Real = 0.998;
+/// Ground whose normal is within this cosine of up is level.
+const LEVEL: Real = 0.98;
 /// It pushes something light for this many seconds with no gain before it looks for a way round.
 const PUSHING_TIME: Real = 1.0;
 /// It looks this many waypoints ahead for a way round something.
@@ -87,8 +89,12 @@ impl Navigator {
         let (senses, config) = (terrain.senses, terrain.senses.walker().config());
         let Some(max_drop) = self.config.max_drop.filter(|_| senses.walker().is_grounded()) else { return velocity };
         let off_mesh = terrain.offset_from_mesh();
+        // The mesh may reach a little way onto a slope of ice.
+        let may_slip = senses.view().has_surfaces()
+            && senses.walker().ground().is_some_and(|ground| ground.normal.dot(senses.up()) < LEVEL);
         let is_on_mesh = |way: Vector, length: Real| {
-            off_mesh.is_some_and(|off| off.dot(way) <= 0.0 || off.length() < 0.2 * config.body.radius)
+            !may_slip
+                && off_mesh.is_some_and(|off| off.dot(way) <= 0.0 || off.length() < 0.2 * config.body.radius)
                 && terrain.edge_along(way, length).is_none()
         };
         let max_drop = if off_mesh.is_some() && !self.progress.is_blocked() { 0.0 } else { max_drop };

@@ -98,9 +98,12 @@ impl Navigator {
         let may_make_way =
             self.config.makes_way && is_settled(senses) && (is_target_coming || self.making_way.is_wanted(senses));
         if may_make_way && self.makes_way(terrain, movement, goal.body.filter(|_| is_target_coming), kept_off) {
-            self.is_displaced = cause.is_some() || self.rest.is_some_and(|rest| rest.to_crowd.is_none());
+            let is_leaving = self.making_way.is_moving() && self.rest.is_some_and(|rest| rest.to_crowd.is_none());
+            self.is_displaced = cause.is_some() || is_leaving;
+            self.progress.watch(senses, Vector::ZERO, Vector::ZERO);
             return true;
         }
+        self.progress = Default::default();
         let was_displaced = std::mem::take(&mut self.is_displaced);
         if let Some(cause) = cause {
             self.has_announced &= was_displaced || cause != Cause::Parted;

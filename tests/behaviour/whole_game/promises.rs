@@ -103,7 +103,7 @@ impl Promises {
             return self.goal.take().map(|_| format!("was done too soon: {:.2} m from a free place", off.length()));
         }
         let is_late = (-dt..0.0).contains(&task.seconds_left) && !self.has_arrived && !self.is_way_in_doubt;
-        let should_be_there = task.can_walk_there && is_free() && !is_on_fast_ground(seen, goal);
+        let should_be_there = task.can_walk_there && is_free() && can_stay_at(seen, goal);
         self.has_given_up |= status == Status::Unreachable;
         (is_late && (should_be_there || (status == Status::Running && !self.has_given_up)))
             .then(|| format!("was {status:?} when its time was up: {off:.1} off"))
@@ -130,11 +130,16 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
         && !world.bodies.iter().any(has_left)
 }
 
-/// Whether `place` is on or right by ground that moves too fast for the walker to get anywhere against that.
-fn is_on_fast_ground(seen: &Observed<'_>, place: Vector) -> bool {
-    let (config, others) = (seen.walker.config(), QueryFilter::exclude_dynamic().exclude_sensors());
-    let fastest = 0.7 * config.stride.speed * seen.walker.speed_scale();
-    let ball = Ball::new(config.body.radius);
-    let mut grounds = seen.stepped.world.intersect_shape(Pose::from_translation(place), &ball, others);
-    grounds.any(|(ground, _)| seen.stepped.carrying_velocity(ground, place).length() > fastest)
+/// Whether the ground at `place` is slow enough for the walker to get anywhere against it, and is no slope of ice.
+fn can_stay_at(seen: &Observed<'_>, place: Vector) -> bool {
+    let (world, config) = (seen.stepped.world, seen.walker.config());
+    let solids = world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().exclude_sensors());
+    let (fastest, ball) = (0.7 * config.stride.speed * seen.walker.speed_scale(), Ball::new(config.body.radius));
+    let is_fast = |(ground, _)| seen.stepped.carrying_velocity(ground, place).length() > fastest;
+    let is_slippery = |(ground, hit): (ColliderHandle, RayIntersection)| {
+        seen.stepped.surface(ground).traction().is_some_and(|traction| GRAVITY * level(hit.normal).length() > traction)
+    };
+    let down = Ray::new(place + Vector::Y * config.ground.step_height, Vector::NEG_Y);
+    !solids.intersect_shape(Pose::from_translation(place), &ball).any(is_fast)
+        && !solids.cast_ray_and_get_normal(&down, config.body.height, true).is_some_and(is_slippery)
 }

@@ -2,19 +2,23 @@
 
 mod canal;
 mod ferry;
+pub mod guard;
 mod passage;
 mod tower;
 
+use super::crowd::walker_model;
 use super::folk::{self, Folk};
+use super::formation::Npc;
 use super::{Scene, island};
 use crate::art::Finish::{Glossy, Matt, Tiled};
-use crate::art::palette::{BLUE, CREAM, GRASS, INK, MIST, PINK, WOOD, bright};
+use crate::art::palette::{BLUE, CREAM, GOLD, GRASS, INK, MIST, PINK, WOOD, bright};
 use crate::art::{Mesh, Sketch};
 use crate::camera::Framing;
 use crate::player::Player;
 use crate::stage::{Solid, Stage};
 use ferry::Ferry;
-use footwork::{Controller, Error, Physics};
+use footwork::{Character, Controller, Error, Navigator, Physics, Swim, Target, Walker, WalkerConfig};
+use guard::Guard;
 use passage::Passage;
 use rapier3d::prelude::*;
 
@@ -25,9 +29,13 @@ const TREAD: f32 = 0.4;
 const DOOR: Vector = Vector::new(-14.0, 1.25, -1.0);
 const DOOR_RISE: f32 = 2.3;
 const DOOR_TIME: f32 = 12.0;
+/// How far behind the player the companion keeps, in metres.
+const AT_HEEL: f32 = 2.0;
 
 pub struct Town {
     folk: Folk,
+    guard: Guard,
+    companion: Npc,
     ferry: Ferry,
     passages: [Passage; 2],
     door: RigidBodyHandle,
@@ -45,11 +53,18 @@ pub fn build(stage: &mut Stage, walkers: usize) -> Result<Town, Error> {
     let door = add_garden(stage);
     let plots = [-27.0, -13.0, 13.0, 27.0].into_iter().flat_map(|x| [[x, -24.0], [x, 18.0]]);
     plots.chain([[0.0, -30.0], [28.0, 2.0]]).enumerate().for_each(|(index, plot)| add_house(stage, plot, index));
+    let (guard, companion) = (Guard::new(stage)?, add_companion(stage)?);
     let ferry = Ferry::build(stage)?;
     let mesh = folk::begin_bake(stage)?.finish()?;
     let mut folk = Folk::new(stage, mesh, walkers)?;
     let passages = tower::connect(stage, &mut folk, tower)?;
-    Ok(Town { folk, ferry, passages, door, is_door_open: true, door_moves_in: DOOR_TIME })
+    Ok(Town { folk, guard, companion, ferry, passages, door, is_door_open: true, door_moves_in: DOOR_TIME })
+}
+
+fn add_companion(stage: &mut Stage) -> Result<Npc, Error> {
+    let walker = Walker::spawn(&mut stage.world, stage.start.feet - Vector::X * AT_HEEL, WalkerConfig::default())?;
+    stage.show(walker_model(), [(walker.body(), GOLD)]);
+    Ok(Character::new(walker, (Navigator::default(), Some(Swim::default()))))
 }
 
 fn add_house(stage: &mut Stage, [x, z]: [f32; 2], index: usize) {
@@ -107,7 +122,8 @@ impl Town {
 
 impl Scene for Town {
     fn update(&mut self, stage: &mut Stage, player: &mut Player) {
-        self.door_moves_in -= stage.world.integration_parameters.dt;
+        let dt = stage.world.integration_parameters.dt;
+        self.door_moves_in -= dt;
         if self.door_moves_in <= 0.0 && (!self.is_door_open || self.is_doorway_empty(&stage.world)) {
             self.is_door_open ^= true;
             self.door_moves_in = DOOR_TIME;
@@ -118,6 +134,10 @@ impl Scene for Town {
         self.passages.iter_mut().for_each(|passage| passage.update(stage, &mut self.folk));
         self.ferry.update(stage);
         self.folk.update(stage, player);
+        self.companion.abilities.0.follow(Target::Body(player.hero.body()), AT_HEEL);
+        let mut physics = self.folk.physics(&mut stage.world);
+        let outcomes = [self.guard.update(&mut physics, dt), self.companion.update(&mut physics)];
+        stage.note_faults(outcomes.into_iter().filter_map(Result::err));
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {

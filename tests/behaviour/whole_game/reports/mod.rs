@@ -24,6 +24,7 @@ struct Moment {
     /// Whether the game threw it, resized it or changed the scenery beside it.
     is_interfered_with: bool,
     state: WalkerState,
+    facing: Vector,
     is_grounded: bool,
     ground: Option<Ground>,
     ground_velocity: Vector,
@@ -39,6 +40,7 @@ impl Moment {
                 || seen.stepped.world.impulse_joints.attached_joints(seen.walker.body()).next().is_some(),
             is_interfered_with: seen.asked.throw.is_some() || seen.asked.is_disturbed,
             state: seen.walker.state(),
+            facing: seen.walker.facing(&seen.stepped.world.bodies).unwrap_or_default(),
             is_grounded: seen.walker.is_grounded(),
             ground: seen.walker.ground(),
             ground_velocity: seen.walker.ground_velocity(),

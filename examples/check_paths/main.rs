@@ -13,14 +13,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use footwork::{NavMesh, Status, View, WalkerConfig};
+use footwork::{NavMesh, View, WalkerConfig};
 use grid_search::GridSearch;
 use rapier3d::prelude::*;
 use trips::{Outcome, Trip, travel};
 
-/// A trip is good if it ends within this many metres of its goal. Made alone, it must also be no more than this many times
-/// the shortest.
-const NEAR: Real = 0.1;
+/// A trip is good if it gets there. Made alone, it must also be no more than this many times the shortest.
 const LONGEST: Real = 1.15;
 /// The share of the trips that must be good. None may fall.
 const PASS: Real = 0.99;
@@ -79,12 +77,10 @@ fn check(arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
         let trips = trips_apart(&search, arguments.crowd.min(arguments.trips - made).into(), &mut rng)?;
         made += trips.len() as u16;
         for (trip, outcome) in trips.iter().zip(travel(&mut world, &mesh, &trips, arguments.speed)?) {
-            let (Trip { start, goal, shortest }, Outcome { end, walked, status, has_fallen }) = (*trip, outcome);
-            // On stairs, the feet rest on the edge of the next step.
-            let is_there =
-                (end - goal).with_y(0.0).length() < NEAR && (end.y - goal.y).abs() < config.ground.step_height;
+            let (Trip { start, goal, shortest }, Outcome { end, walked, status, is_there, has_fallen }) =
+                (*trip, outcome);
             falls += usize::from(has_fallen);
-            if status == Status::Done && is_there && !has_fallen && (trips.len() > 1 || walked < LONGEST * shortest) {
+            if is_there && !has_fallen && (trips.len() > 1 || walked < LONGEST * shortest) {
                 good += 1;
                 ratios += walked / shortest;
             } else {

@@ -3,6 +3,8 @@
 use footwork::{Character, Controller, Error, NavMesh, Navigator, Physics, Status, Walker, WalkerConfig};
 use rapier3d::prelude::*;
 
+/// One is there if it is `Done` within this many metres of its goal.
+const NEAR: Real = 0.1;
 /// They have this many seconds and one more for each of them, besides what the longest trip takes at this share of their speed.
 const GRACE: Real = 10.0;
 const SLOWEST: Real = 0.4;
@@ -15,18 +17,20 @@ pub struct Trip {
     pub shortest: Real,
 }
 
-/// How it stood when it first stopped, or when time ran out.
+/// How it stood when it got there, or when time ran out.
 #[derive(Clone, Copy)]
 pub struct Outcome {
     pub end: Vector,
     pub walked: Real,
     pub status: Status,
-    /// Whether it has gone down further than its settings allow, even after it stopped.
+    pub is_there: bool,
+    /// Whether it has gone down further than its settings allow, even after it got there.
     pub has_fallen: bool,
 }
 
 struct Traveller {
     npc: Character<Navigator>,
+    goal: Vector,
     outcome: Outcome,
     /// The height at which it last stood.
     stood_at: Real,
@@ -34,7 +38,7 @@ struct Traveller {
 
 impl Traveller {
     fn is_on_way(&self) -> bool {
-        matches!(self.outcome.status, Status::Running | Status::Blocked)
+        !self.outcome.is_there
     }
 
     fn note_step(&mut self, world: &PhysicsWorld) {
@@ -44,7 +48,11 @@ impl Traveller {
         self.stood_at = if walker.is_grounded() { feet.y } else { self.stood_at };
         if self.is_on_way() {
             let walked = self.outcome.walked + self.outcome.end.distance(feet);
-            self.outcome = Outcome { end: feet, walked, status: abilities.status(), ..self.outcome };
+            let (off, status) = (feet - self.goal, abilities.status());
+            // On stairs, the feet rest on the edge of the next step.
+            let is_near = off.with_y(0.0).length() < NEAR && off.y.abs() < walker.config().ground.step_height;
+            self.outcome =
+                Outcome { end: feet, walked, status, is_there: is_near && status == Status::Done, ..self.outcome };
         }
     }
 }
@@ -60,8 +68,9 @@ pub fn travel(
         let mut npc = Character::new(Walker::spawn(world, trip.start, config)?, Navigator::default());
         npc.walker.set_speed_scale(speed_scale);
         npc.abilities.go_to(trip.goal);
-        let outcome = Outcome { end: trip.start, walked: 0.0, status: Status::Running, has_fallen: false };
-        Ok(Traveller { npc, outcome, stood_at: trip.start.y })
+        let outcome =
+            Outcome { end: trip.start, walked: 0.0, status: Status::Running, is_there: false, has_fallen: false };
+        Ok(Traveller { npc, goal: trip.goal, outcome, stood_at: trip.start.y })
     };
     let mut travellers = trips.iter().map(set_off).collect::<Result<Vec<_>, Error>>()?;
     let longest = trips.iter().map(|trip| trip.shortest).fold(0.0, Real::max);

@@ -2,15 +2,16 @@
 
 use rapier3d::prelude::{Pose, Real, Vector};
 
+use super::crowd::share_of;
 use super::goal::Goal;
 use super::pace::is_settled;
 use super::route::{PathRequest, Route};
 use super::trip::Trip;
+use crate::Senses;
 use crate::math::flatten;
 use crate::nav::link::{Barrier, Link, Waypoint};
 use crate::nav::mesh::Given;
 use crate::nav::query::{PlacedMesh, length_through};
-use crate::{Controller, Senses};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
 const CHECK_INTERVAL: Real = 0.12;
@@ -31,8 +32,6 @@ const LONGEST_WAIT: Real = 0.18;
 const DOUBT_INTERVAL: Real = 2.5;
 const QUEUE_LENGTH: Real = 25.0;
 const DOUBT_WIDTH: Real = 6.0;
-/// Multiples of this share, less whole numbers, spread evenly.
-const GOLDEN_SHARE: f64 = 0.618_033_988_75;
 
 impl Route {
     /// Takes in any change to the mesh, and goes along with any move that it has made, which it returns.
@@ -211,12 +210,6 @@ impl Route {
         (self.segment_start, self.is_off_mesh) = (senses.feet(), true);
         self.next_check_in = CHECK_INTERVAL;
     }
-}
-
-/// A number from 0 to 1 that is this walker's own. Those of a crowd spread evenly.
-pub(super) fn share_of(senses: &Senses<'_>) -> Real {
-    let (index, _) = senses.walker().body().into_raw_parts();
-    ((f64::from(index) + 1.0) * GOLDEN_SHARE).fract() as Real
 }
 
 /// For a path that goes straight to the goal.

@@ -8,6 +8,7 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::crowd::{Crowd, Disc, KeptOff, Manner, has_right_of_way};
 use super::heading::best_heading;
+use super::retreat::PRIORITY_TIME;
 use super::terrain::Terrain;
 use crate::Controller;
 use crate::check::is_sane;
@@ -31,6 +32,8 @@ const LEAST_TRAFFIC: usize = 2;
 /// A queue that is packed tight could not let anyone out.
 const QUEUE_GAP: Real = 1.0;
 const QUEUE_STRENGTH: Real = 1.7;
+/// In a queue it backs off at no more than this share of its speed, or the queue would surge to and fro.
+const FASTEST_BACKING: Real = 0.3;
 /// It gives way to one that is within this many radii, and whose line passes within this many, at these shares of its speed.
 const YIELDING_GAP: Real = 3.0;
 const YIELDING_WIDTH: Real = 1.0;
@@ -45,9 +48,11 @@ const NUDGING_TIME: Real = 0.6;
 /// A follower looks for room this many places round its target each way, and goes there at this share of its speed or more.
 const PLACES_ROUND: u8 = 5;
 const SEEKING_PACE: Real = 0.4;
-/// Face to face for this many seconds, it gives way to anyone. Each level of priority adds this many to both waits.
+/// Face to face for this many seconds, it gives way to anyone.
 const PATIENCE: Real = 1.2;
-const PRIORITY_TIME: Real = 1.5;
+/// If the other does not move within this many seconds, it is not coming, and is not given way to for this many.
+const ANSWER_TIME: Real = 0.25;
+const INSISTING_TIME: Real = 4.0;
 
 /// What a navigator would do with nobody about.
 #[derive(Clone, Copy)]
@@ -64,6 +69,8 @@ pub(super) struct Preference {
     pub held_up_for: Real,
     /// Whether those who stand in its way have no better claim to be there.
     pub may_nudge: bool,
+    /// Whether it steps out of the line of those who have right of way.
+    pub gives_way: bool,
     pub target_body: Option<RigidBodyHandle>,
     pub kept_off: Option<KeptOff>,
 }
@@ -81,6 +88,10 @@ pub(super) struct Avoidance {
     opposed_for: Real,
     /// For how much longer it goes on nudging, so that it gets right through a gap.
     nudging_for: Real,
+    /// How long it has left room for one that has not taken it. While this is negative, it leaves none for those who stand still.
+    unanswered_for: Real,
+    /// The level vector to its opponent.
+    to_opponent: Option<Vector>,
     has_seen_props: bool,
 }
 
@@ -109,7 +120,7 @@ impl Avoidance {
         self.sight = (SIGHT_MARGIN * needed).max(2.0 * radius);
         self.has_seen_props = crowd.has_props;
         if crowd.discs.is_empty() {
-            self.opposed_for = 0.0;
+            (self.opposed_for, self.to_opponent) = (0.0, None);
             return None;
         }
 
@@ -119,6 +130,7 @@ impl Avoidance {
         if crowd.discs.iter().filter(|disc| disc.facing.dot(way) < AGAINST && !disc.is_still).count() >= LEAST_TRAFFIC {
             self.traffic_for = TRAFFIC_TIME;
         }
+        self.to_opponent = self.opponent(&crowd, way, preference).map(|disc| crowd.level.to_world(disc.offset));
         let is_held_up = preference.held_up_for > NUDGES_AFTER;
         self.nudging_for = if is_held_up { NUDGING_TIME } else { (self.nudging_for - elapsed).max(0.0) };
         let nudges = preference.may_nudge && preference.awaited.is_none() && self.nudging_for > 0.0;
@@ -139,11 +151,29 @@ impl Avoidance {
             None => best_heading(&crowd, preferred, preference.distance, nudges),
         };
         if speed > 0.0 {
-            wanted += (queueing(&crowd, way, speed) + self.giving_way(&crowd, way, preference, elapsed)) * speed;
+            wanted += queueing(&crowd, way, speed) * speed;
+            wanted -= way * (wanted.dot(way) + FASTEST_BACKING * speed).min(0.0);
+            wanted += self.giving_way(&crowd, way, preference, elapsed) * speed;
         }
         // Its own way may run right along an edge, and needs no check.
         let is_unhindered = wanted == preferred && crowd.is_clear_of_others(preferred, preference.kept_off);
         (!is_unhindered).then(|| crowd.level.to_world(crowd.allowed(wanted, manner, preference.kept_off)))
+    }
+
+    /// The nearest that holds it up face to face, if only round a corner. One that has stopped for good never comes nearer.
+    fn opponent<'a>(&self, crowd: &'a Crowd<'_>, way: Vec2, preference: &Preference) -> Option<&'a Disc> {
+        let range = YIELDING_GAP * crowd.terrain.senses.walker().config().body.radius;
+        let is_opponent = |disc: &&Disc| {
+            let towards = disc.offset.normalize_or_zero();
+            let is_coming = !disc.is_still && disc.velocity.dot(towards) < 0.0;
+            let is_leaning = disc.is_still && disc.gap < crowd.clearance && preference.held_up_for > PUSHES_AFTER;
+            (disc.gap < range
+                && towards.dot(way) > 0.0
+                && disc.facing.dot(towards) < AGAINST
+                && disc.facing.dot(way) < ALONG)
+                && (is_coming || is_leaning || self.to_opponent.is_some())
+        };
+        crowd.discs.iter().find(is_opponent).filter(|_| preference.held_up_for > NUDGES_AFTER)
     }
 
     /// The shares of its speed by which it steps out of the line of those who come the other way.
@@ -153,25 +183,35 @@ impl Avoidance {
         // Once it has given up it keeps well back, so that the other gets going and does not give up too.
         let has_given_up = self.opposed_for > PATIENCE + wait;
         let range = YIELDING_GAP * radius * if has_given_up { 2.0 } else { 1.0 };
+        let is_insisting = self.unanswered_for < 0.0;
         let is_in_line = |disc: &&Disc| {
             let (ahead, aside) = disc.place_on_line(disc.facing);
             disc.facing.dot(way) < AGAINST
+                && !(disc.is_still && is_insisting)
                 && disc.gap < range
                 && ahead > 0.0
                 && aside.abs() < disc.radius + YIELDING_WIDTH * radius
         };
-        let (mut is_opposed, mut shares) = (false, Vec2::ZERO);
+        let (mut is_opposed, mut is_answered, mut shares) = (false, false, Vec2::ZERO);
         for disc in crowd.discs.iter().filter(is_in_line).filter(|_| preference.held_up_for > HELD_UP_AFTER) {
             is_opposed |= disc.offset.dot(way) > 0.0;
+            is_answered |= !disc.is_still || disc.gap < crowd.clearance;
             // A navigator stops short, so one that walks into it is a player or the like, who will not give way.
             let is_barging = disc.gap < 0.0 && disc.velocity.dot(disc.offset) < 0.0;
             let is_due = preference.awaited.is_some()
                 || (self.opposed_for >= wait && (is_barging || !has_right_of_way(way, disc.facing)));
-            if has_given_up || is_due {
+            if preference.gives_way && (has_given_up || is_due) {
                 let aside = disc.facing.perp() * disc.place_on_line(disc.facing).1.signum();
                 shares += (aside * ASIDE + disc.facing * BACK) * (1.0 - disc.gap / range);
             }
         }
+        // One that has stopped for good may happen to face this way.
+        self.unanswered_for = match self.unanswered_for + elapsed {
+            seconds if is_insisting => seconds.min(0.0),
+            _ if is_answered || !is_opposed || preference.awaited.is_some() => 0.0,
+            seconds if seconds > ANSWER_TIME => -INSISTING_TIME,
+            seconds => seconds,
+        };
         self.opposed_for = if is_opposed { self.opposed_for + elapsed } else { 0.0 };
         shares
     }
@@ -185,14 +225,18 @@ impl Avoidance {
         self.traffic_for > 0.0
     }
 
+    pub fn to_opponent(&self) -> Option<Vector> {
+        self.to_opponent
+    }
+
     pub fn has_seen_props(&self) -> bool {
         self.has_seen_props
     }
 
     pub fn is_sane(&self) -> bool {
-        self.detour.is_none_or(is_sane)
+        self.detour.into_iter().chain(self.to_opponent).all(is_sane)
             && self.next_look_in <= INTERVAL
-            && (self.sight + self.traffic_for + self.opposed_for + self.nudging_for).is_finite()
+            && (self.sight + self.traffic_for + self.opposed_for + self.nudging_for + self.unanswered_for).is_finite()
     }
 }
 

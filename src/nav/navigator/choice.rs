@@ -20,16 +20,8 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// Takes `point`, which then goes along with any deck that the walker is on.
     pub fn take(&mut self, terrain: &Terrain<'_>, point: Vector) {
-        let view = terrain.senses.view();
-        let ground =
-            terrain.senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider)?.parent());
-        let deck = ground
-            .and_then(|handle| Some((handle, view.bodies().get(handle)?)))
-            .filter(|(_, body)| body.is_kinematic());
-        let on_deck = deck.map(|(handle, body)| Target::OnBody(handle, body.position().inverse_transform_point(point)));
-        self.place = Some(on_deck.unwrap_or(Target::Point(point)));
+        self.place = Some(terrain.target_at(point));
         self.count = self.count.wrapping_add(1);
     }
 

@@ -100,7 +100,7 @@ impl Navigator {
         self.route.forget_path();
         self.route.forget_obstacles();
         self.route.search_in = None;
-        (self.progress, self.bypass, self.fast_ground, self.rest, self.making_way) = Default::default();
+        (self.progress, self.bypass, self.fast_ground, self.rest, self.making_way, self.retreat) = Default::default();
         (self.crowded_checks, self.has_announced, self.is_goal_covered, self.is_displaced) = Default::default();
     }
 }

@@ -7,8 +7,8 @@ use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
 use super::obstacles::is_light;
 use super::pace::braking;
 use super::terrain::Terrain;
-use crate::Senses;
 use crate::math::{HalfPlane, LevelAxes, flatten, nearest_within};
+use crate::{Controller, Senses};
 
 pub(super) const MOST_NEIGHBOURS: usize = 10;
 /// It closes no gap in less than this many seconds, beyond this share of the speed at which the other is getting away.
@@ -159,11 +159,11 @@ impl<'a> Crowd<'a> {
             let (gap, receding) =
                 (disc.gap - LEAST_CLEARANCE * self.clearance, FOLLOWING_SHARE * disc.velocity.dot(way));
             match manner {
-                Manner::Nudging if disc.is_still => {
-                    towards(way, NUDGING_HASTE * (disc.gap - NUDGING_GAP * senses.scale()), 0.0)
-                }
                 Manner::Pushing if disc.is_still && disc.gap < self.clearance && has_ground_behind() => {
                     towards(way, gap, PUSHING_SPEED * senses.scale())
+                }
+                Manner::Nudging | Manner::Pushing if disc.is_still => {
+                    towards(way, NUDGING_HASTE * (disc.gap - NUDGING_GAP * senses.scale()), 0.0)
                 }
                 _ => towards(way, gap, receding),
             }
@@ -191,4 +191,13 @@ const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
 /// Whether one that heads along the unit vector `way` has right of way over one that heads along `other`.
 pub(super) fn has_right_of_way(way: Vec2, other: Vec2) -> bool {
     (way - other).dot(RIGHT_OF_WAY) > 0.0
+}
+
+/// Multiples of this share, less whole numbers, spread evenly.
+const GOLDEN_SHARE: f64 = 0.618_033_988_75;
+
+/// A number from 0 to 1 that is this walker's own. Those of a crowd spread evenly.
+pub(super) fn share_of(senses: &Senses<'_>) -> Real {
+    let (index, _) = senses.walker().body().into_raw_parts();
+    ((f64::from(index) + 1.0) * GOLDEN_SHARE).fract() as Real
 }

@@ -6,7 +6,7 @@ use super::config::DEFAULT_MAX_DROP;
 use super::pace::stopping_distance;
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::stored::stored;
-use crate::{Ability, Error, Movement, Senses, check};
+use crate::{Ability, Error, Movement, SensedPoint, Senses, check};
 
 /// How far short of an edge its centre stops, in radii.
 const MARGIN: Real = 0.4;
@@ -16,8 +16,10 @@ const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
 const WALL_FOOT: Real = 0.1;
 /// Under this speed, in m/s for a default walker, it can stop whichever way it is going.
 const ADRIFT: Real = 0.2;
-/// The most places that it tries on the way down a slope.
+/// The most places that it tries along a slope.
 const MOST_PACES: Real = 16.0;
+/// The error in the cosine of a slope.
+const LEVEL_ROUNDING: Real = 1.0e-4;
 /// A facing within this cosine of the stick leads where the stick does.
 const FACING_IT: Real = 0.999;
 
@@ -110,11 +112,14 @@ impl<'a> Guard<'a> {
         let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
         let stopping = stopping_distance(senses, velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
         let ahead = stopping + MARGIN * config.body.radius;
-        // The feet bridge a crack.
+        // The feet bridge a crack, but not a slope of ice.
+        let is_slippery_ahead = || {
+            let ground = senses.view().has_surfaces().then(|| ground_under(senses, senses.feet() + way * ahead, ahead));
+            ground.flatten().is_some_and(|ground| is_slippery(senses, &ground))
+        };
+        let has_ground_at = |distance| has_ground(senses, way, distance, self.max_drop);
         (self.is_known_safe)(way, stopping)
-            || [ahead, ahead + config.body.radius]
-                .into_iter()
-                .any(|distance| has_ground(senses, way, distance, self.max_drop))
+            || ((has_ground_at(ahead) || has_ground_at(ahead + config.body.radius)) && !is_slippery_ahead())
     }
 }
 
@@ -122,44 +127,43 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) 
     let config = senses.walker().config();
     let up = senses.up();
     let knee = config.ground.step_height + config.body.radius;
-    let place = senses.feet() + way * distance;
     let depth = max_drop.max(config.ground.step_height);
-    if floor_under(senses, place, depth).is_some() || descends_gently(senses, way * distance, depth) {
+    if floor_under(senses, senses.feet() + way * distance, depth).is_some() {
         return true;
     }
+    // Stairs and slopes are followed a pace at a time, up or down, to where they end.
+    let paces = (distance / config.body.radius).ceil().min(MOST_PACES);
+    let stride = distance / paces;
+    let pace = |feet: Vector, _| floor_under(senses, feet + way * stride, depth.max(stride)).ok_or(feet);
+    let Err(last) = (0..paces as usize).try_fold(senses.feet(), pace) else { return true };
     // A wall with ground at its foot is no drop.
-    if let Some(wall) = senses.cast_ray(senses.feet() + up * knee, way, distance) {
+    if let Some(wall) = senses.cast_ray(last + up * knee, way, stride) {
         return senses.cast_ray(wall.point - way * (WALL_FOOT * config.body.radius), -up, knee + depth).is_some();
     }
     // Nor is a rise, or a steep bank that soon ends.
+    let place = last + way * stride;
     senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
         (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
     })
 }
 
-/// Whether the ground along `shift` goes down by no more than `depth` at a time, as stairs and slopes do.
-fn descends_gently(senses: &Senses<'_>, shift: Vector, depth: Real) -> bool {
-    let paces = (shift.length() / senses.walker().config().body.radius).ceil().min(MOST_PACES);
-    let pace = |feet: Vector, _| floor_under(senses, feet + shift / paces, depth.max(shift.length() / paces));
-    (0..paces as usize).try_fold(senses.feet(), pace).is_some()
+/// Ground right under `place` that it could stand on.
+fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
+    ground_under(senses, place, depth).filter(|ground| !is_slippery(senses, ground)).map(|ground| ground.point)
 }
 
-/// Walkable ground right under `place`.
-fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
-    let config = senses.walker().config();
-    let knee = config.ground.step_height + config.body.radius;
-    let origin = place + senses.up() * knee;
-    // A ray that starts inside a wall hits at once.
-    let face = senses.cast_ray(origin, -senses.up(), knee + depth).filter(|face| face.point != origin)?;
-    let (_, least_level) = sin_cos(config.ground.slope_limit);
-    let surface =
-        senses.view().colliders().get(face.collider).and_then(|it| senses.view().surface_of(face.collider, it).ok());
-    let with_grip = surface.map_or(0.0, |surface| surface.least_level(senses.gravity().length()));
-    // Once it is on a slope of ice, it must be free to leave that.
-    let is_on_it = senses
-        .walker()
-        .ground()
-        .is_some_and(|ground| ground.collider == face.collider && ground.normal.dot(senses.up()) < with_grip);
-    (face.normal.dot(senses.up()) >= least_level.max(if is_on_it { 0.0 } else { with_grip - 1.0e-4 }))
-        .then_some(face.point)
+/// It looks from the height of its knee.
+fn ground_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<SensedPoint> {
+    let radius = senses.walker().config().body.radius;
+    senses.ground_under(place + senses.up() * radius, radius + depth)
+}
+
+/// Whether it would slide down `ground`. Once it is on such a slope, it must be free to leave that.
+fn is_slippery(senses: &Senses<'_>, ground: &SensedPoint) -> bool {
+    let view = senses.view();
+    let surface = view.colliders().get(ground.collider).and_then(|it| view.surface_of(ground.collider, it).ok());
+    let least_level = surface.map_or(0.0, |surface| surface.least_level(senses.gravity().length())) - LEVEL_ROUNDING;
+    let is_too_steep = |normal: Vector| normal.dot(senses.up()) < least_level;
+    is_too_steep(ground.normal)
+        && !senses.walker().ground().is_some_and(|own| own.collider == ground.collider && is_too_steep(own.normal))
 }

@@ -33,6 +33,8 @@ pub(super) enum Purpose {
     Follow,
     /// It is only the best place that there is, and not what was asked for.
     MakeDo,
+    /// It is only getting out of the way, and does not stop there.
+    Retreat,
 }
 
 impl Goal {

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::asking::share_of;
+use super::crowd::share_of;
 use super::route::Route;
 use super::trip::Trip;
 use crate::math::flatten;

@@ -38,8 +38,10 @@ mod pace;
 mod packing;
 mod progress;
 mod rest;
+mod retreat;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod route;
+mod single_file;
 mod standing_by;
 mod steering;
 mod stopping;
@@ -66,6 +68,7 @@ use making_way::MakingWay;
 use progress::Progress;
 use rapier3d::prelude::{Pose, Vector};
 use rest::Rest;
+use retreat::Retreat;
 use route::Route;
 use standing_by::Displacement;
 use task::{Command, Task};
@@ -121,6 +124,7 @@ pub struct Navigator {
     /// Whether its goal is under something that is not fixed.
     is_goal_covered: bool,
     making_way: MakingWay,
+    retreat: Retreat,
     /// Whether making way has taken it off its goal, and with no task, how far it has been taken.
     is_displaced: bool,
     displacement: Option<Displacement>,
@@ -160,6 +164,8 @@ stored!(Navigator, format 4 after [2: old_formats::Format2, 3: old_formats::Form
     is_goal_covered: bool,
     #[serde(default)]
     making_way: MakingWay,
+    #[serde(default)]
+    retreat: Retreat,
     #[serde(default)]
     is_displaced: bool,
     #[serde(default)]
@@ -205,7 +211,12 @@ impl Navigator {
         (self.last_seen, self.is_target_lost) = (Some(on_target.point), on_target.is_lost);
         let terrain = Terrain::new(senses, top_speed, &self.config, area_costs)?;
         let goal = self.goal(&terrain, on_target);
-        self.pursue(&terrain, movement, &goal);
+        let was_retreating = self.retreat.refuge.is_some();
+        let refuge = self.retreat.goal(&terrain, self.progress.stalled_for());
+        if was_retreating && refuge.is_none() {
+            self.turn_round();
+        }
+        self.pursue(&terrain, movement, &refuge.unwrap_or(goal));
         Ok(())
     }
 
@@ -250,6 +261,7 @@ impl Navigator {
                 && self.bypass.is_sane()
                 && self.grip.is_sane()
                 && self.making_way.is_sane()
+                && self.retreat.is_sane()
                 && self.rest.is_none_or(|rest| rest.is_sane())
                 && self.aim.is_none_or(|aim| aim.is_finite())
                 && vectors.into_iter().flatten().all(is_sane),
@@ -278,7 +290,8 @@ impl Ability for Navigator {
 
     /// It keeps its task, and finds its way afresh.
     fn cancel(&mut self, why: CancelReason) {
-        (self.avoidance, self.progress, self.bypass, self.making_way, self.displacement) = Default::default();
+        (self.avoidance, self.progress, self.bypass, self.making_way, self.retreat, self.displacement) =
+            Default::default();
         // A lift does not stop because its rider is hit.
         let stays_on_link = self.route.awaited_link().is_some() && why != CancelReason::Teleport;
         if why != CancelReason::Outranked && !stays_on_link {
@@ -292,7 +305,11 @@ impl Ability for Navigator {
             return;
         }
         self.task.shift_origin(offset);
-        self.aim.iter_mut().chain(&mut self.choice.place).for_each(|target| task::shift(target, offset));
+        self.aim
+            .iter_mut()
+            .chain(&mut self.choice.place)
+            .chain(&mut self.retreat.refuge)
+            .for_each(|target| task::shift(target, offset));
         self.route.move_by(&Pose::from_translation(offset));
         self.last_seen
             .iter_mut()

@@ -80,8 +80,10 @@ impl Rest {
             return None;
         }
         let Some(place) = self.to_crowd.map(|offset| goal.point + offset) else { return Some(Cause::Retrying) };
-        *seconds = vacancy_interval(senses, place);
-        has_thinned(senses, place).then_some(Cause::Adjusting)
+        // The cause must last, as it may be making way just now.
+        let has_room = has_thinned(senses, place);
+        *seconds = if has_room { 0.0 } else { vacancy_interval(senses, place) };
+        has_room.then_some(Cause::Adjusting)
     }
 
     pub fn is_sane(&self) -> bool {

@@ -166,9 +166,7 @@ impl Route {
             let body = senses.view().bodies().get(body).filter(|body| body.is_enabled());
             body.is_none_or(|body| body.translation().distance(barrier.place) > MOVED * radius)
         };
-        // One that turned back whenever a gate or a lift moved might never get anywhere.
-        let has_way_round = self.request.as_ref().is_some_and(|request| request.reaches_goal);
-        if self.barriers.extract_if(.., has_gone).count() > 0 && !has_way_round {
+        if self.barriers.extract_if(.., has_gone).count() > 0 {
             self.ask_again();
         }
     }

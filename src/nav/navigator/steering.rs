@@ -39,11 +39,11 @@ impl Navigator {
         let goal = &if has_way { *goal } else { goal.in_sight(senses) };
         let Some(bearing) = self.bearing(terrain, movement, goal) else { return };
         let bearing = self.round_obstacles(terrain, goal, bearing);
-        if self.comes_to_rest(terrain, movement, goal, &bearing) {
+        if goal.purpose != Purpose::Retreat && self.comes_to_rest(terrain, movement, goal, &bearing) {
             return;
         }
 
-        let preferred = capped(bearing.velocity, self.grip.fastest(terrain, &bearing));
+        let preferred = capped(bearing.velocity, self.grip.fastest(terrain, &bearing, self.config.max_drop));
         // Against a belt, only what it gains on a goal that stands beside that counts.
         let drift = if goal.is_standing(senses) { goal.velocity } else { Vector::ZERO };
         self.progress.watch(
@@ -68,12 +68,16 @@ impl Navigator {
                 clearance,
                 priority: self.config.priority,
                 held_up_for: self.progress.held_up_for(senses, preferred.length()),
-                may_nudge: self.crowded_checks == 0,
+                may_nudge: self.crowded_checks == 0 && !self.retreat.is_holding(),
+                gives_way: !self.retreat.is_in_single_file(),
                 target_body: goal.body,
                 kept_off: goal.kept_off(senses).filter(|_| bearing.gap.is_some()),
             };
             self.avoidance.detour(terrain, &preference)
         });
+        if self.retreat.consider(terrain, &self.route, self.avoidance.to_opponent(), self.config.priority) {
+            self.turn_round();
+        }
         let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
         let keeps_to_path = detour.is_none()
             && (speed == 0.0 || going.dot(preferred) > ON_COURSE * preferred.length())
@@ -82,6 +86,12 @@ impl Navigator {
         let is_held_up = velocity.dot(preferred) < HELD_UP * preferred.length_squared();
         let travel = if is_held_up { preferred } else { velocity };
         drive(senses, movement, velocity, bearing.awaited.or(self.aim_from(senses)).unwrap_or(travel));
+    }
+
+    /// Starts afresh, towards a refuge or back towards its goal.
+    pub(super) fn turn_round(&mut self) {
+        self.route.forget_path();
+        (self.progress, self.bypass, self.crowded_checks, self.is_goal_covered) = Default::default();
     }
 
     /// As much of `velocity` as leads over no drop. On a mesh it goes down none but by a link, as it might not get back.

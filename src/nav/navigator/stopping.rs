@@ -140,7 +140,10 @@ impl Navigator {
         if let Some(mesh) = &terrain.mesh {
             let change = self.route.keep_up_with(&mesh.placed);
             self.rest.iter_mut().zip(change).for_each(|(rest, change)| rest.goal = change * rest.goal);
-            self.route.lift_barriers(terrain.senses);
+            // One that turned back from its way round whenever a gate or a lift moved might never get anywhere.
+            if self.progress.is_blocked() || self.rest.is_some() {
+                self.route.lift_barriers(terrain.senses);
+            }
             return self.route.request.as_ref().is_none_or(|request| request.is_stale);
         }
         false

@@ -7,7 +7,7 @@ use super::NavigatorConfig;
 use super::chosen_mesh::ChosenMesh;
 use crate::math::flatten;
 use crate::nav::area::AreaCost;
-use crate::{Error, Senses};
+use crate::{Error, Senses, Target};
 
 pub(super) struct Terrain<'a> {
     pub senses: &'a Senses<'a>,
@@ -105,6 +105,36 @@ impl<'a> Terrain<'a> {
         }
         let (way, length) = flatten(to - from, self.senses.up()).normalize_and_length();
         self.wall_along(from, way, length).is_none()
+    }
+
+    /// Whether the mesh is `width` across at `place` in every direction, if it is there at all.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn is_as_wide_as(&self, place: Vector, width: Real) -> Option<bool> {
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = &self.mesh {
+            return Some(mesh.placed.is_as_wide_as(&mesh.traveller, mesh.placed.under(place)?, width));
+        }
+        None
+    }
+
+    /// The corners of at most so many walks from its feet to places that are as wide as that, nearest first.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn walks_to_width(&self, width: Real, most: usize) -> Vec<Vec<Vector>> {
+        #[cfg(feature = "navigation")]
+        if let Some((mesh, start)) = self.mesh.as_ref().and_then(|mesh| Some((mesh, mesh.underfoot()?))) {
+            return mesh.placed.walks_to_width(&mesh.traveller, start, width, most);
+        }
+        Vec::new()
+    }
+
+    /// `point`, as a target that goes along with any deck that the walker is on.
+    pub fn target_at(&self, point: Vector) -> Target {
+        let view = self.senses.view();
+        let ground = self.senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider)?.parent());
+        let deck = ground.and_then(|handle| Some((handle, view.bodies().get(handle)?)));
+        deck.filter(|(_, body)| body.is_kinematic()).map_or(Target::Point(point), |(handle, body)| {
+            Target::OnBody(handle, body.position().inverse_transform_point(point))
+        })
     }
 
     fn wall_along(&self, feet: Vector, way: Vector, length: Real) -> Option<Edge> {

@@ -7,7 +7,7 @@ use super::funnel::{waypoints_at, waypoints_through};
 use super::sight::Stop;
 use crate::check::{LARGEST, is_sane};
 use crate::nav::link::{Link, Waypoint};
-use crate::nav::mesh::{Given, Graph, Place, Traveller};
+use crate::nav::mesh::{Given, Graph, Place, Portal, Traveller};
 
 /// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
 const STRAY_REACHES: [Real; 2] = [0.3, 2.0];
@@ -115,10 +115,35 @@ impl PlacedMesh<'_> {
 
     /// The corners of some walks from `start` that fan out over all that is within about `length`.
     pub fn walks_from(&self, traveller: &Traveller<'_>, start: Place, length: Real) -> Vec<Vec<Vector>> {
+        self.corners_of(start, self.graph.walks_from(start, traveller, length))
+    }
+
+    /// The corners of at most so many walks from `start` to places that are `width` across, nearest first.
+    pub fn walks_to_width(
+        &self,
+        traveller: &Traveller<'_>,
+        start: Place,
+        width: Real,
+        most: usize,
+    ) -> Vec<Vec<Vector>> {
+        let is_wide = |place| self.is_as_wide_as(traveller, place, width);
+        self.corners_of(start, self.graph.walks_to(start, traveller, is_wide, most))
+    }
+
+    fn corners_of(&self, start: Place, walks: Vec<(Vec<&Portal>, Vector)>) -> Vec<Vec<Vector>> {
         let corners = |(portals, end): (Vec<_>, Vector)| {
             waypoints_through(start.1, &portals, end).iter().map(|waypoint| self.pose * waypoint.point).collect()
         };
-        self.graph.walks_from(start, traveller, length).into_iter().map(corners).collect()
+        walks.into_iter().map(corners).collect()
+    }
+
+    /// Whether it is `width` across at `place`, along the axes and the diagonals.
+    pub fn is_as_wide_as(&self, traveller: &Traveller<'_>, place: Place, width: Real) -> bool {
+        let room_along = |way: Vector| self.edge_along(traveller, place, way, width).map_or(width, |edge| edge.0);
+        let ways = [Vector::X, Vector::Z, Vector::X + Vector::Z, Vector::X - Vector::Z];
+        ways.map(|way| self.pose.rotation * way.normalize())
+            .into_iter()
+            .all(|way| room_along(way) + room_along(-way) >= width)
     }
 
     /// A place within `radius` of `from` on the level, which can be walked to from there.

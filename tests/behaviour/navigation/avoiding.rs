@@ -111,3 +111,53 @@ fn it_goes_round_a_heavy_crate_and_is_blocked_by_one_that_fills_a_passage() {
         }
     });
 }
+
+#[test]
+fn two_crowds_take_turns_at_a_bent_passage_that_is_one_walker_wide() {
+    at_each_rate_for([1, 4, 25], |rate, count| {
+        // It runs 4 m along Z, 4 m along X, and 4 m along Z again.
+        let walls = [
+            block([-12.0, 0.0, -4.0], [-2.5, 3.0, 0.5]),
+            block([-12.0, 0.0, 0.5], [1.5, 3.0, 4.0]),
+            block([-1.5, 0.0, -4.0], [12.0, 3.0, -0.5]),
+            block([2.5, 0.0, -0.5], [12.0, 3.0, 4.0]),
+        ];
+        let room = block([-12.0, -1.0, -18.0], [12.0, 0.0, 18.0]);
+        let mut party = Party::among(rate, &[room, walls[0], walls[1], walls[2], walls[3]]).baked();
+        let place = |index: usize, z: Real| v(1.3 * (index % 5) as Real - 1.0, 0.0, z + 1.3 * (index / 5) as Real);
+        for (index, side) in pairs(&(0..count).collect::<Vec<_>>(), &[1.0, -1.0]) {
+            party.add(place(index, 5.5) * side).go_to(place(index, 11.0) * -side);
+        }
+        // They must do no worse than if each in turn had the whole passage to itself.
+        party.until_all(Status::Done, 8.0 + 2.0 * count as Real * 12.0 / 5.0);
+    });
+}
+
+#[test]
+fn a_hundred_pass_a_door_both_ways_at_four_a_second_and_none_overlaps_another() {
+    let room = block([-20.0, -1.0, -20.0], [20.0, 0.0, 20.0]);
+    let walls = [block([-20.0, 0.0, -0.2], [-0.8, 3.0, 0.2]), block([0.8, 0.0, -0.2], [20.0, 3.0, 0.2])];
+    let mut party = Party::among(60.0, &[room, walls[0], walls[1]]).baked();
+    let side_of = |index: usize| [1.0, -1.0][index % 2];
+    for index in 0..100 {
+        let place = v(1.2 * (index / 2 % 10) as Real - 5.4, 0.0, 3.0 + 1.2 * (index / 20) as Real);
+        party.add(place * side_of(index)).go_to((place + Vector::Z * 5.0) * -side_of(index));
+    }
+    party.watch(25.0, |party| {
+        let gaps = (0..100).flat_map(|one| (0..one).map(move |other| (one, other)));
+        assert!(gaps.into_iter().all(|(one, other)| party.feet(one).distance(party.feet(other)) > 0.5));
+    });
+    assert!((0..100).all(|index| party.feet(index).z * side_of(index) < 0.0));
+}
+
+#[test]
+fn a_crowd_that_has_settled_round_one_goal_sleeps() {
+    at_each_rate(|rate| {
+        let mut party = Party::among(rate, &[floor()]);
+        (0..300).for_each(|index| {
+            party.add(v((index % 20) as Real - 9.5, 0.0, (index / 20) as Real) * 1.5).go_to(Vector::ZERO)
+        });
+        party.run(20.0);
+        assert!((0..300).all(|index| party.status(index) == Status::Done && party.body(index).is_sleeping()));
+    });
+}

@@ -120,3 +120,18 @@ fn it_slows_before_ice_and_keeps_off_a_slope_of_it() {
         party.watch_until_all(Status::Done, 8.0, |party| assert!(party.feet(0).z > -0.3, "{}", party.feet(0)));
     });
 }
+
+#[test]
+fn one_that_does_not_snap_to_the_ground_slows_for_a_crest() {
+    at_each_rate(|rate| {
+        let hill = terrain(false, 20, 2.0, |x, _| (4.0 - 0.7 * x.abs()).max(0.0));
+        let mut party = Party::with_colliders(rate, vec![hill]).baked();
+        (party.config.stride.speed, party.config.ground.snap_distance) = (12.0, None);
+        party.add(Vector::X * -16.0).go_to(Vector::X * 16.0);
+        let mut stood_at = 0.0;
+        party.watch_until_all(Status::Done, 12.0, |party| {
+            assert!(stood_at - party.feet(0).y < 2.5);
+            stood_at = if party.npcs[0].walker.is_grounded() { party.feet(0).y } else { stood_at };
+        });
+    });
+}

@@ -79,3 +79,15 @@ fn where_two_cannot_pass_the_one_of_lower_priority_backs_out() {
         assert!(lost < 0.5, "the higher one went back {lost} m");
     });
 }
+
+#[test]
+fn it_gets_past_one_that_has_stopped_facing_it_on_a_narrow_bridge() {
+    at_each_rate_for([0.5, 0.75], |rate, half_width| {
+        let bank = |from: Real, to: Real| block([-6.0, -1.0, from], [6.0, 0.0, to]);
+        let bridge = block([-half_width, -1.0, -2.0], [half_width, 0.0, 2.0]);
+        let mut party = Party::among(rate, &[bank(-9.0, -2.0), bridge, bank(2.0, 9.0)]).baked();
+        party.add(Vector::Z * -1.0).go_to(Vector::Z * 1.0);
+        party.add(Vector::Z * 3.0).go_to(Vector::Z * -7.0);
+        party.until_done_above(-0.1, 20.0);
+    });
+}

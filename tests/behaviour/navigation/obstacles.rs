@@ -1,6 +1,6 @@
 //! Things that are not in the mesh: cars, doors, crates and gates.
 
-use super::party::Party;
+use super::party::{BELT, Party};
 use crate::rig::*;
 
 fn yard() -> Block {
@@ -112,5 +112,47 @@ fn it_tries_again_once_a_gate_has_left_the_only_ledge() {
         party.watch(10.0, |party| assert!(party.feet(0).y > -0.2 && party.status(0) != Status::Done));
         party.world.remove_body(gate);
         party.until_done_above(-0.2, 6.0);
+    });
+}
+
+/// A level strip of 4 by 8 m that runs at 3 m/s along +Z.
+fn belt() -> ColliderBuilder {
+    cuboid_of(block([-2.0, -0.5, -4.0], [2.0, 0.05, 4.0])).user_data(BELT)
+}
+
+#[test]
+fn it_walks_round_a_belt_or_a_turntable_that_outruns_it() {
+    at_each_rate_for([false, true], |rate, is_turntable| {
+        let mut party = Party::with_colliders(rate, vec![cuboid_of(yard())]);
+        if is_turntable {
+            let body = RigidBodyBuilder::kinematic_velocity_based().angvel(Vector::Y * 1.4);
+            party.world.insert(body, ColliderBuilder::cylinder(0.2, 3.0));
+        } else {
+            party.world.insert_collider(belt(), None);
+        }
+        let mut party = party.baked();
+        party.config.stride.speed = 1.0;
+        party.add(v(-1.5, 0.0, 6.0)).go_to(v(-1.5, 0.0, -6.0));
+        party.until_all(Status::Done, 30.0);
+    });
+}
+
+#[test]
+fn a_place_on_a_belt_that_outruns_it_is_unreachable() {
+    at_each_rate(|rate| {
+        let mut party = Party::with_colliders(rate, vec![cuboid_of(yard()), belt()]).baked();
+        party.config.stride.speed = 1.0;
+        party.add(Vector::Z * 6.0).go_to(Vector::Y * 0.05);
+        party.until_all(Status::Unreachable, 12.0);
+    });
+}
+
+#[test]
+fn it_jumps_out_of_a_trench_that_is_too_narrow_for_the_mesh() {
+    at_each_rate(|rate| {
+        let banks = [block([-14.0, 0.0, -14.0], [14.0, 0.6, -0.33]), block([-14.0, 0.0, 0.33], [14.0, 0.6, 14.0])];
+        let mut party = Party::among(rate, &[yard(), banks[0], banks[1]]).baked();
+        party.add(Vector::ZERO).go_to(v(0.0, 0.6, 5.0));
+        party.until_all(Status::Done, 6.0);
     });
 }

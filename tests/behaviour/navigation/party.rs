@@ -19,14 +19,16 @@ pub struct Party {
     pub touching: Vec<Real>,
 }
 
-/// The user data of water and of ice. Every other sensor is a ladder.
+/// The user data of water, of ice and of a belt. Every other sensor is a ladder.
 pub const WATER: u128 = 1;
 pub const ICE: u128 = 2;
+pub const BELT: u128 = 3;
 
 fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
     match collider.user_data {
         WATER => Surface::water(),
         ICE => Surface::default().with_traction(2.0),
+        BELT => Surface::default().with_velocity(Vector::Z * 3.0),
         _ if collider.is_sensor() => Surface::ladder(),
         _ => Surface::default(),
     }

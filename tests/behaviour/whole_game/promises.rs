@@ -87,23 +87,24 @@ impl Promises {
     fn status(&mut self, seen: &Observed<'_>, status: Status, task: Dispatcher) -> Option<String> {
         let (config, dt) = (seen.walker.config(), seen.stepped.dt());
         let goal = self.goal?;
+        let pace = seen.walker.ground().map_or(1.0, |ground| seen.stepped.surface(ground.collider).speed_factor());
         let has_headway =
             status != Status::Running || self.headway.0.distance(seen.feet) > LEAST_HEADWAY * config.body.radius;
-        self.headway = if has_headway { (seen.feet, 0.0) } else { (self.headway.0, self.headway.1 + dt) };
+        self.headway = if has_headway { (seen.feet, 0.0) } else { (self.headway.0, self.headway.1 + dt * pace) };
         if self.headway.1 > HEADWAY_TIME {
             return Some("was running and got nowhere".into());
         }
         // A status is from before the step.
         let (off, near) = (seen.from - goal, 0.2 * scale_of(config));
         let is_there = level(off).length() <= near && off.y.abs() <= config.body.height;
-        let is_free = || is_free(seen, goal);
+        let is_free = || is_free(seen, goal) && can_stay_at(seen, goal);
         self.has_arrived |= status == Status::Done;
         if status == Status::Done && !is_there && self.since_push > AFTER_PUSH && is_free() {
             self.headway.1 = 0.0;
             return self.goal.take().map(|_| format!("was done too soon: {:.2} m from a free place", off.length()));
         }
         let is_late = (-dt..0.0).contains(&task.seconds_left) && !self.has_arrived && !self.is_way_in_doubt;
-        let should_be_there = task.can_walk_there && is_free() && can_stay_at(seen, goal);
+        let should_be_there = task.can_walk_there && is_free();
         self.has_given_up |= status == Status::Unreachable;
         (is_late && (should_be_there || (status == Status::Running && !self.has_given_up)))
             .then(|| format!("was {status:?} when its time was up: {off:.1} off"))
@@ -130,14 +131,15 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
         && !world.bodies.iter().any(has_left)
 }
 
-/// Whether the ground at `place` is slow enough for the walker to get anywhere against it, and is no slope of ice.
+/// Whether the ground at `place` is slow enough for the walker to get anywhere against it, and has the grip for its slope.
 fn can_stay_at(seen: &Observed<'_>, place: Vector) -> bool {
     let (world, config) = (seen.stepped.world, seen.walker.config());
     let solids = world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().exclude_sensors());
     let (fastest, ball) = (0.7 * config.stride.speed * seen.walker.speed_scale(), Ball::new(config.body.radius));
     let is_fast = |(ground, _)| seen.stepped.carrying_velocity(ground, place).length() > fastest;
     let is_slippery = |(ground, hit): (ColliderHandle, RayIntersection)| {
-        seen.stepped.surface(ground).traction().is_some_and(|traction| GRAVITY * level(hit.normal).length() > traction)
+        let pull = GRAVITY * level(hit.normal).length();
+        pull > seen.stepped.surface(ground).traction().unwrap_or(GRAVITY * config.ground.slope_limit.sin())
     };
     let down = Ray::new(place + Vector::Y * config.ground.step_height, Vector::NEG_Y);
     !solids.intersect_shape(Pose::from_translation(place), &ball).any(is_fast)

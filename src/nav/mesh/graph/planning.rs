@@ -107,6 +107,22 @@ impl Graph {
         reached.iter().rev().step_by(reached.len().div_ceil(MOST_WALKS).max(1)).map(walk).collect()
     }
 
+    /// Ways from `start` to the middles of at most so many polygons that are wanted, nearest first.
+    pub fn walks_to<'a>(
+        &'a self,
+        start: Place,
+        traveller: &'a Traveller<'a>,
+        is_wanted: impl Fn(Place) -> bool,
+        most: usize,
+    ) -> Vec<(Vec<&'a Portal>, Vector)> {
+        let mut search = Search::new(self, Level::Polygons, traveller, start, start.1);
+        let steps = std::iter::from_fn(|| search.step(|portal| portal.link.is_none())).take(MOST_ON_WAY_OUT / 4);
+        let middles = steps.map(|(id, _)| (id, self.polygon(id).0.centre()));
+        let wanted: Vec<_> = middles.filter(|middle| is_wanted(*middle)).take(most).collect();
+        let walk = |(id, middle)| (search.way_to(id).into_iter().map(|(portal, _)| portal).collect(), middle);
+        wanted.into_iter().map(walk).collect()
+    }
+
     /// The shortest way off ground that the traveller should keep off, wherever it is bound, and where that ends.
     fn way_off_shut_ground<'a>(&'a self, start: Place, traveller: &'a Traveller<'a>) -> Option<(Way<'a>, Place)> {
         let is_open = |id: NodeId| traveller.cost_of(self.polygon(id).1.ground).is_some();

@@ -8,7 +8,6 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::crowd::{Crowd, Disc, KeptOff, Manner, has_right_of_way};
 use super::heading::best_heading;
-use super::retreat::PRIORITY_TIME;
 use super::terrain::Terrain;
 use crate::Controller;
 use crate::check::is_sane;
@@ -48,8 +47,9 @@ const NUDGING_TIME: Real = 0.6;
 /// A follower looks for room this many places round its target each way, and goes there at this share of its speed or more.
 const PLACES_ROUND: u8 = 5;
 const SEEKING_PACE: Real = 0.4;
-/// Face to face for this many seconds, it gives way to anyone.
+/// Face to face for this many seconds, it gives way to anyone. Each level of priority adds this many to both waits.
 const PATIENCE: Real = 1.2;
+const PRIORITY_TIME: Real = 1.5;
 /// If the other does not move within this many seconds, it is not coming, and is not given way to for this many.
 const ANSWER_TIME: Real = 0.25;
 const INSISTING_TIME: Real = 4.0;
@@ -160,7 +160,7 @@ impl Avoidance {
         (!is_unhindered).then(|| crowd.level.to_world(crowd.allowed(wanted, manner, preference.kept_off)))
     }
 
-    /// The nearest that holds it up face to face, if only round a corner. One that has stopped for good never comes nearer.
+    /// The nearest that it meets face to face, if only round a corner. One that has stopped for good never comes nearer.
     fn opponent<'a>(&self, crowd: &'a Crowd<'_>, way: Vec2, preference: &Preference) -> Option<&'a Disc> {
         let range = YIELDING_GAP * crowd.terrain.senses.walker().config().body.radius;
         let is_opponent = |disc: &&Disc| {
@@ -173,7 +173,7 @@ impl Avoidance {
                 && disc.facing.dot(way) < ALONG)
                 && (is_coming || is_leaning || self.to_opponent.is_some())
         };
-        crowd.discs.iter().find(is_opponent).filter(|_| preference.held_up_for > NUDGES_AFTER)
+        crowd.discs.iter().find(is_opponent)
     }
 
     /// The shares of its speed by which it steps out of the line of those who come the other way.
@@ -225,8 +225,9 @@ impl Avoidance {
         self.traffic_for > 0.0
     }
 
+    /// The level vector to the one that holds it up, face to face.
     pub fn to_opponent(&self) -> Option<Vector> {
-        self.to_opponent
+        self.to_opponent.filter(|_| self.nudging_for == NUDGING_TIME)
     }
 
     pub fn has_seen_props(&self) -> bool {

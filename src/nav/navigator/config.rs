@@ -22,7 +22,7 @@ pub struct NavigatorConfig {
     /// About how many polygons it may search for each tick that it waits. Navigators take turns, so that a crowd does not all
     /// search at once. With more its turn comes sooner, from 100 at once, and it never waits over 0.2 s. Default: 10.
     pub search_steps: u32,
-    /// Where two cannot pass, the one with less gives way. Each level is 1.5 s more that it holds its ground. Default: 0.
+    /// Where two cannot pass, the one with less gives way. Each level is a few seconds more that it holds its ground. Default: 0.
     pub priority: u8,
     /// Whether, once it has stopped, it steps aside for one who walks into it, and then goes back. Default: on.
     pub makes_way: bool,

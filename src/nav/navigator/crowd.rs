@@ -165,6 +165,9 @@ impl<'a> Crowd<'a> {
                 Manner::Nudging | Manner::Pushing if disc.is_still => {
                     towards(way, NUDGING_HASTE * (disc.gap - NUDGING_GAP * senses.scale()), 0.0)
                 }
+                _ if gap < 0.0 && !disc.is_still && receding <= 0.0 => {
+                    HalfPlane { point: way * (gap / CLOSING_TIME), normal: -way }
+                }
                 _ => towards(way, gap, receding),
             }
         }));

@@ -17,6 +17,8 @@ const HOLDING_TIME: Real = 0.3;
 /// It looks this many radii round. One whose side is within this many touches it: navigators stop further off, unless they nudge.
 const SIGHT: Real = 9.0;
 const TOUCHING: Real = 0.065;
+/// It is out of the way once the other would pass it by this many radii.
+const PASSING_GAP: Real = 0.12;
 /// One that is slower than this many m/s, for a default walker, is not coming, unless it leans on the navigator.
 const COMING: Real = 0.25;
 /// It leaves the other's line at this rate, in 1/s.
@@ -111,13 +113,12 @@ fn out_of_way_of(crowd: &Crowd<'_>, disc: &Disc) -> Option<Vec2> {
     if ahead <= 0.0 || disc.gap > WARNING_TIME * speed + crowd.clearance {
         return None;
     }
-    let needed = |side: Real| disc.radius + 0.5 * crowd.clearance - side * aside;
-    if needed(aside.signum()) <= 0.5 * crowd.clearance {
+    let passing = disc.radius + PASSING_GAP * terrain.senses.walker().config().body.radius;
+    let needed = |side: Real| passing - side * aside;
+    if needed(aside.signum()) <= 0.0 {
         return Some(Vec2::ZERO);
     }
-    let has_room = |side: &Real| {
-        terrain.edge_along(crowd.level.to_world(way.perp() * *side), needed(*side) - crowd.clearance).is_none()
-    };
+    let has_room = |side: &Real| terrain.edge_along(crowd.level.to_world(way.perp() * *side), needed(*side)).is_none();
     Some(match [aside.signum(), -aside.signum()].into_iter().find(has_room) {
         Some(side) => way.perp() * (side * (needed(side) + crowd.clearance) * LEAVING_RATE) + way * (0.2 * speed),
         None => (way + way.perp() * (0.2 * aside.signum())) * (BACKING * speed).max(LEAST_BACKING * terrain.top_speed),

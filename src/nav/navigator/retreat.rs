@@ -11,9 +11,9 @@ use crate::Target;
 /// While it faces someone, it judges this often who should back out, in seconds.
 const INTERVAL: Real = 0.3;
 /// One that should hold its ground backs out after this many seconds, as the other cannot or will not.
-const PATIENCE: Real = 5.0;
-/// Each level of priority adds this many seconds to its waits.
-pub(super) const PRIORITY_TIME: Real = 1.5;
+const PATIENCE: Real = 1.6;
+/// Each level of priority adds this many seconds to its waits, which outlasts that.
+const PRIORITY_TIME: Real = PATIENCE + 1.0;
 /// It is out within this many radii of its refuge, or within this many if it has been held up for this many seconds.
 const AT_REFUGE: Real = 1.5;
 const NEAR_REFUGE: Real = 6.0;

@@ -21,7 +21,7 @@ const FORBIDDEN: u8 = 1;
 /// One in this many of them can swim.
 const ONE_SWIMMER_IN: usize = 3;
 /// One in this many wanders within this many metres of home, and the rest run errands.
-const ONE_WANDERER_IN: usize = 2;
+const ONE_WANDERER_IN: usize = 3;
 const WANDERING_RANGE: f32 = 10.0;
 /// Their errands are within this many metres of the player's start.
 const RANGE: f32 = 150.0;

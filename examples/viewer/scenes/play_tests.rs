@@ -352,7 +352,7 @@ fn the_companion_follows_the_player_and_makes_way() {
 #[test]
 fn a_click_sends_two_dozen_to_stand_in_rows() {
     let mut game = start("town");
-    let middle = Vector::new(0.0, 0.0, -6.0);
+    let middle = Vector::ZERO;
     game.scene.click(&mut game.stage, &game.player, Ray::new(middle + Vector::Y * 9.0, Vector::NEG_Y));
     play(&mut game, 28.0, &Input::default());
     let folk = &game.stage.troupes.last().unwrap().members;

@@ -63,6 +63,8 @@ pub(super) struct Preference {
     pub awaited: Option<Vector>,
     /// How far it has left to go. What is beyond that is not in its way.
     pub distance: Real,
+    /// How far it is to the start of a link, if that is near.
+    pub to_link: Option<Real>,
     pub clearance: Real,
     pub priority: u8,
     /// How long it has gone slower than it means to, in seconds.
@@ -141,6 +143,10 @@ impl Avoidance {
             false => Manner::Polite,
         };
 
+        let is_link_stood_on = || {
+            let start = preference.to_link.map(|distance| way * distance);
+            start.is_some_and(|start| crowd.discs.iter().any(|disc| disc.offset.distance(start) < disc.radius))
+        };
         let to_place = preference.kept_off.and_then(|target| free_place_round(&crowd, &target));
         let mut wanted = match to_place {
             _ if preferred == Vec2::ZERO => Vec2::ZERO,
@@ -148,6 +154,8 @@ impl Avoidance {
                 let pace = preferred.length().max(SEEKING_PACE * terrain.top_speed);
                 best_heading(&crowd, offset.normalize_or(way) * pace, offset.length(), false)
             }
+            // There is no going round one who stands on the start of its link.
+            None if nudges && is_link_stood_on() => preferred,
             None => best_heading(&crowd, preferred, preference.distance, nudges),
         };
         if speed > 0.0 {

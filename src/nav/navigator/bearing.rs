@@ -24,6 +24,8 @@ pub(super) struct Bearing {
     pub safe_for: Real,
     /// How far it is until it must turn or stop.
     pub straight_for: Real,
+    /// Whether a link starts there, so that no place beside it will do.
+    pub leads_to_link: bool,
 }
 
 impl Bearing {

@@ -34,6 +34,7 @@ impl<'a> ChosenMesh<'a> {
         let traveller = Traveller {
             walker: senses.walker().config(),
             speed: top_speed,
+            traction: None,
             pull: -senses.gravity().dot(senses.up()),
             skills: Skills { climbs_ladders: skills.climbs_ladders && config.climbs_ladders, ..skills },
             max_drop: config.max_drop,

@@ -3,9 +3,11 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::Navigator;
+use super::route::{Crossing, Route};
 use super::task::{Command, Task};
 use crate::Target;
 use crate::check::as_direction;
+use crate::nav::link::LinkKind;
 
 /// A goal within this many metres of the last one is taken to be that one on the move.
 const SAME_PLACE: Real = 1.0;
@@ -26,7 +28,8 @@ impl Navigator {
         self.take_on(Task::Reach { target: target.into(), distance: Some(distance) }, Command::Follow);
     }
 
-    /// Goes to each of `stops` in turn, for ever, with an `Arrived` event at each.
+    /// Goes to each of `stops` in turn, for ever, with an `Arrived` event at each. It passes over any that it cannot get to, and
+    /// is `Unreachable` if that is all of them.
     pub fn patrol(&mut self, stops: impl IntoIterator<Item = impl Into<Target>>) {
         let stops: Vec<Target> = stops.into_iter().map(Into::into).collect();
         if !matches!(&self.task, Task::Patrol { stops: present, .. } if *present == stops) {
@@ -48,25 +51,38 @@ impl Navigator {
         self.take_on(Task::Flee { threat: threat.into(), distance }, Command::Flee);
     }
 
-    /// Takes a place `distance` metres from `target`, evenly spaced with all other walkers that are about as near to it.
+    /// Takes a place `distance` metres from `target`, evenly spaced with all other walkers that are about as near to it,
+    /// over as much of the ring as can be stood on.
     pub fn surround(&mut self, target: impl Into<Target>, distance: Real) {
         self.take_on(Task::Surround { target: target.into(), distance }, Command::Surround);
     }
 
-    /// Gives up its task, its aim and its final facing.
+    /// Gives up its task, its aim and its final facing. In mid-leap it still lands, unless the game steers it.
     pub fn stop(&mut self) {
         if self.task != Task::None || self.aim.is_some() || self.final_facing.is_some() {
-            *self = Self { config: self.config, area_costs: std::mem::take(&mut self.area_costs), ..Self::default() };
+            let is_leap =
+                |crossing: Crossing| matches!(crossing.kind, LinkKind::Jump | LinkKind::Drop | LinkKind::Mantle);
+            let route = if self.route.crossing.is_some_and(is_leap) {
+                std::mem::take(&mut self.route)
+            } else {
+                Route::default()
+            };
+            *self = Self {
+                route: Route { waypoints: Vec::new(), ..route },
+                config: self.config,
+                area_costs: std::mem::take(&mut self.area_costs),
+                ..Self::default()
+            };
         }
     }
 
-    /// Faces `target` wherever it is going, except at a link. It holds from task to task, until it is given `None`.
+    /// Faces `target` wherever it is going, except at a link. It holds from task to task and with none, until it is given `None`.
     pub fn aim_at(&mut self, target: Option<Target>) {
         self.aim = target.filter(Target::is_finite);
         self.refuse_unless(self.aim.is_some() == target.is_some(), Command::AimAt);
     }
 
-    /// Turns to face along `direction` once it has arrived. It holds from task to task, until it is given `None`.
+    /// Turns to face along `direction` once it has arrived, unless it aims at something. It holds from task to task, until it is given `None`.
     pub fn face_on_arrival(&mut self, direction: Option<Vector>) {
         self.final_facing = direction.and_then(as_direction);
         self.refuse_unless(self.final_facing.is_some() == direction.is_some(), Command::FaceOnArrival);
@@ -101,6 +117,7 @@ impl Navigator {
         self.route.forget_obstacles();
         self.route.search_in = None;
         (self.progress, self.bypass, self.fast_ground, self.rest, self.making_way, self.retreat) = Default::default();
-        (self.crowded_checks, self.has_announced, self.is_goal_covered, self.is_displaced) = Default::default();
+        (self.crowded_checks, self.missed_stops, self.has_announced, self.is_goal_covered, self.is_displaced) =
+            Default::default();
     }
 }

@@ -6,6 +6,7 @@ use crate::stored::stored;
 use crate::{Error, check};
 
 pub(super) const DEFAULT_MAX_DROP: Real = 2.5;
+const HIGHEST_PRIORITY: u8 = 3;
 
 /// How a [`Navigator`](crate::Navigator) finds its way. Its speed is its walker's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,8 @@ pub struct NavigatorConfig {
     /// About how many polygons it may search for each tick that it waits. Navigators take turns, so that a crowd does not all
     /// search at once. With more its turn comes sooner, from 100 at once, and it never waits over 0.2 s. Default: 10.
     pub search_steps: u32,
-    /// Where two cannot pass, the one with less gives way. Each level is a few seconds more that it holds its ground. Default: 0.
+    /// Where two cannot pass, the one with less gives way. It is from 0 to 3, as each level holds its ground for 2 to 3 s
+    /// longer, and two that are equal both wait that out. Default: 0.
     pub priority: u8,
     /// Whether, once it has stopped, it steps aside for one who walks into it, and then goes back. Default: on.
     pub makes_way: bool,
@@ -68,6 +70,7 @@ impl NavigatorConfig {
     pub fn validate(&self) -> Result<(), Error> {
         check::not_negative("max_drop", self.max_drop.unwrap_or(0.0))?;
         check::not_negative("clearance", self.clearance.unwrap_or(0.0))?;
+        check::require(self.priority <= HIGHEST_PRIORITY, "priority", self.priority, "from 0 to 3")?;
         check::require(self.search_steps > 0, "search_steps", self.search_steps, "at least 1")
     }
 }

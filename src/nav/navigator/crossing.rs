@@ -7,6 +7,7 @@ use super::pace::{drive, is_settled, top_speed};
 use super::route::Crossing;
 use crate::math::{capped, flatten};
 use crate::nav::link::LadderSides;
+use crate::nav::mesh::{RUN_UP, leap_length};
 use crate::{LinkKind, Movement, Senses, WalkerState};
 
 /// It has failed if it takes this many seconds longer than it would at the lesser of this share of its top speed and
@@ -82,8 +83,16 @@ impl Crossing {
                 onward * (distance / time_to_fall(senses, 0.0, -remaining.dot(up))).max(STEPPING_OFF * senses.scale())
             }
             LinkKind::Jump if walker.is_grounded() => {
-                movement.jump();
-                way * (distance / time_to_fall(senses, senses.jump_speed(), -remaining.dot(up)))
+                let seconds = time_to_fall(senses, senses.jump_speed(), -remaining.dot(up));
+                let is_in_reach =
+                    distance <= leap_length(walker.config(), senses.relative_velocity().dot(way), top_speed, seconds);
+                let run = (senses.feet() + senses.relative_velocity() * senses.dt() - self.from).dot(onward);
+                // The game's own links may start on the very edge.
+                let is_at_edge = self.id.is_some() || run > RUN_UP * walker.config().body.radius;
+                if is_in_reach || is_at_edge || !walker.hits().is_empty() {
+                    movement.jump();
+                }
+                way * if is_in_reach { distance / seconds } else { top_speed }
             }
             LinkKind::Drop | LinkKind::Jump => self.velocity_to_land(senses),
         };

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use super::arrival::NEAR_ENOUGH;
 use super::asking::STRAYED;
 use super::bearing::Bearing;
 use super::goal::{Goal, Purpose};
@@ -105,7 +106,10 @@ impl Route {
                     ..Goal::at(end.point)
                 };
                 let bearing = Bearing::straight_to(senses, if reaches_goal { goal } else { &stop });
-                let safe_for = if trip.is_blocked || goal.body.is_some() { 0.0 } else { stop.gap(senses) };
+                let leaves_mesh = reaches_goal
+                    && flatten(goal.point - end.point, senses.up()).length() > NEAR_ENOUGH * senses.scale();
+                let safe_for =
+                    if trip.is_blocked || goal.body.is_some() || leaves_mesh { 0.0 } else { stop.gap(senses) };
                 return Bearing { reaches_goal, gap: bearing.gap.filter(|_| is_final), safe_for, ..bearing };
             }
             [.., after, next] => (after, next),
@@ -130,6 +134,7 @@ impl Route {
             velocity,
             awaited: None,
             straight_for: distance,
+            leads_to_link: false,
             gap: gap.filter(|_| reaches_goal && is_final),
             reaches_goal,
             safe_for,

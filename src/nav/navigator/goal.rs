@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Collider, Real, RigidBodyHandle, Vector};
 
 use super::crowd::KeptOff;
+use super::obstacles::solids_of;
 use crate::check::is_sane;
 use crate::math::flatten;
 use crate::{Controller, Error, Senses, Target};
@@ -60,12 +61,7 @@ impl Goal {
 
     /// If it is within its body, the nearest side of that instead. A place on a deck stays as it is.
     pub fn beside_body(self, senses: &Senses<'_>) -> Self {
-        let (view, config, up) = (senses.view(), senses.walker().config(), senses.up());
-        let colliders =
-            self.body.and_then(|body| view.bodies().get(body)).into_iter().flat_map(|body| body.colliders());
-        let solids = colliders
-            .filter_map(|handle| view.colliders().get(*handle))
-            .filter(|it| !it.is_sensor() && it.is_enabled());
+        let (config, up, solids) = (senses.walker().config(), senses.up(), solids_of(senses, self.body));
         let (step, knee) = (config.ground.step_height, config.ground.step_height + config.body.radius);
         let is_in_the_way = |solid: &Collider| {
             let low = senses.feet().dot(up) + 1.01 * step - self.point.dot(up);

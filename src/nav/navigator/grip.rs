@@ -1,9 +1,10 @@
 //! Slowing in good time for ground that will not hold it: ice, and crests that it would fly off.
 
-use rapier3d::prelude::Real;
+use rapier3d::prelude::{Real, Vector};
 
 use super::bearing::Bearing;
-use super::pace::{BRAKING_SHARE, stopping_distance};
+use super::pace::{BRAKING_SHARE, stopping_distance, surface_underfoot};
+use super::route::Route;
 use super::terrain::Terrain;
 use crate::Senses;
 use crate::math::flatten;
@@ -12,6 +13,8 @@ use crate::math::flatten;
 const INTERVAL: Real = 0.05;
 /// It goes onto such ground as fast as if it had at least this many radii to stop in.
 const LEAST_ROOM: Real = 1.5;
+/// It speeds up only once it would slide sideways by under this many radii.
+const MOST_SLIDING: Real = 0.03;
 /// Before a crest it slows to this share of its speed at each look, down to this many m/s for a default walker.
 const SLOWING: Real = 0.6;
 const SLOWEST: Real = 1.5;
@@ -28,15 +31,20 @@ pub(super) struct Grip {
 
 impl Grip {
     /// The speed from which it could still stop or turn where `bearing` needs it to.
-    pub fn fastest(&mut self, terrain: &Terrain<'_>, bearing: &Bearing, max_drop: Option<Real>) -> Real {
+    pub fn fastest(&mut self, terrain: &Terrain<'_>, route: &Route, bearing: &Bearing, max_drop: Option<Real>) -> Real {
         let (senses, body) = (terrain.senses, terrain.senses.walker().config().body);
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.0 {
             let before_crest = max_drop.and_then(|max_drop| speed_before_crest(senses, bearing, max_drop));
-            *self = Self { ahead: traction_ahead(senses, bearing), before_crest, next_look_in: INTERVAL };
+            *self = Self { ahead: traction_ahead(senses, route, bearing), before_crest, next_look_in: INTERVAL };
         }
+        // On ice it would be slow to lose any speed that is not along its way.
+        let (way, velocity) = (bearing.velocity.normalize_or_zero(), flatten(senses.relative_velocity(), senses.up()));
         let on_it = |traction: Real| {
-            (2.0 * BRAKING_SHARE * traction * bearing.straight_for.max(LEAST_ROOM * body.radius)).sqrt()
+            let sliding =
+                velocity.reject_from_normalized(way.normalize_or(Vector::X)).length_squared() / (2.0 * traction);
+            let straight_for = if sliding < MOST_SLIDING * body.radius { bearing.straight_for } else { 0.0 };
+            (2.0 * BRAKING_SHARE * traction * straight_for.max(LEAST_ROOM * body.radius)).sqrt()
         };
         self.ahead.map_or(Real::MAX, on_it).min(self.before_crest.unwrap_or(Real::MAX)).min(terrain.top_speed)
     }
@@ -46,14 +54,20 @@ impl Grip {
     }
 }
 
-fn traction_ahead(senses: &Senses<'_>, bearing: &Bearing) -> Option<Real> {
+/// The least of that underfoot, and of that along its way, as far off as it would take to stop.
+fn traction_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> Option<Real> {
     let (view, body) = (Some(senses.view()).filter(|view| view.has_surfaces())?, senses.walker().config().body);
-    let (way, speed) = (bearing.velocity.normalize_or_zero(), senses.relative_velocity().length());
-    let distance = (stopping_distance(senses, speed) + speed * INTERVAL + body.radius).min(bearing.straight_for);
+    let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+    let distance = stopping_distance(senses, speed) + speed * INTERVAL + LEAST_ROOM * body.radius;
+    let straight_on = senses.feet() + bearing.velocity.normalize_or(going) * distance.min(bearing.straight_for);
     let height = distance.min(0.5 * body.height) + 0.5 * body.height;
-    let ground = senses.cast_ray(senses.feet() + way * distance + senses.up() * height, -senses.up(), 2.0 * height)?;
-    let surface = view.surface_of(ground.collider, view.colliders().get(ground.collider)?).ok()?;
-    surface.traction().filter(|traction| *traction > 0.0)
+    let surface_at = |place: Vector| {
+        let ground = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
+        view.surface_of(ground.collider, view.colliders().get(ground.collider)?).ok()
+    };
+    let round_corner = (distance > bearing.straight_for).then(|| route.point_along(senses.feet(), distance)).flatten();
+    let surfaces = surface_at(round_corner.unwrap_or(straight_on)).into_iter().chain(surface_underfoot(senses));
+    surfaces.filter_map(|surface| surface.traction()).filter(|traction| *traction > 0.0).reduce(Real::min)
 }
 
 /// A walker that does not snap to the ground may take off anywhere, so there must be ground where it would come down.

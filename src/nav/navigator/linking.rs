@@ -12,15 +12,15 @@ use super::trip::Trip;
 use super::turns::{Turn, is_as_baked, turn_at};
 use crate::math::flatten;
 use crate::nav::link::{Link, Waypoint};
-use crate::nav::mesh::Given;
+use crate::nav::mesh::{Given, leap_length};
 use crate::{LinkKind, Movement, WalkerState};
 
 /// It looks to its turn from this many radii off, stands back to this many, and may start from within this many.
 const APPROACH: Real = 7.0;
 const STANDING_BACK: Real = 4.0;
 const LINK_REACH: Real = 0.8;
-/// It may leap from where that adds no more than this share to the length.
-const EXTRA_LENGTH: Real = 0.08;
+/// A jump that it could not make from a standstill starts from within this share of that.
+const LONG_JUMP_REACH: Real = 0.2;
 /// It leaps at no more than this share of its speed, with no more than this share sideways, facing within this cosine.
 const FASTEST_LEAP: Real = 0.6;
 const MOST_ASTRAY: Real = 0.15;
@@ -41,9 +41,13 @@ impl Route {
         let (onward, length) = flatten(link.to - link.from, up).normalize_and_length();
         let waiting =
             |velocity: Vector| Some(Bearing { velocity, awaited: Some(onward * top_speed), ..Bearing::default() });
-        let is_too_long = link.kind == LinkKind::Jump
-            && flatten(link.to - senses.feet(), up).length() > (1.0 + EXTRA_LENGTH) * length;
-        let is_at_start = distance < LINK_REACH * body.radius * if is_too_long { 0.15 } else { 1.0 };
+        // A long jump needs all of its run-up.
+        let is_long_jump = link.kind == LinkKind::Jump && {
+            let (config, rise) = (senses.walker().config(), (link.to - link.from).dot(up));
+            let seconds = config.air.time_in_air(trip.chosen.traveller.pull, senses.jump_speed(), -rise);
+            flatten(link.to - senses.feet(), up).length().max(length) > leap_length(config, 0.0, top_speed, seconds)
+        };
+        let is_at_start = distance < LINK_REACH * body.radius * if is_long_jump { LONG_JUMP_REACH } else { 1.0 };
         match turn {
             Turn::StandBack | Turn::Taken => {
                 if turn == Turn::Taken && !self.failures.contains(&baked.from) {
@@ -61,7 +65,12 @@ impl Route {
             Turn::Go | Turn::Wait => {
                 let is_stopping = turn == Turn::Wait || link.kind == LinkKind::Game || way.dot(onward) < FACING_IT;
                 let speed = speed_for(senses, distance, if is_stopping { 0.0 } else { LINK_SPEED * top_speed });
-                return Some(Bearing { velocity: way * speed, straight_for: distance, ..Bearing::default() });
+                return Some(Bearing {
+                    velocity: way * speed,
+                    straight_for: distance,
+                    leads_to_link: true,
+                    ..Bearing::default()
+                });
             }
         }
         Some(Bearing::default())

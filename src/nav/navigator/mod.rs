@@ -130,6 +130,8 @@ pub struct Navigator {
     displacement: Option<Displacement>,
     /// How many times running it has found that a crowd has its goal.
     crowded_checks: u8,
+    /// How many stops of a patrol running it has failed to get to.
+    missed_stops: u32,
     /// Whether it has said that it has arrived at this goal.
     has_announced: bool,
 }
@@ -173,6 +175,8 @@ stored!(Navigator, format 4 after [2: old_formats::Format2, 3: old_formats::Form
     #[serde(default)]
     crowded_checks: u8,
     #[serde(default)]
+    missed_stops: u32,
+    #[serde(default)]
     has_announced: bool,
 });
 settings_methods!(Navigator, NavigatorConfig);
@@ -202,7 +206,7 @@ impl Navigator {
         }
         let top_speed = pace::top_speed(senses, movement);
         let Some(target) = self.task.target() else {
-            if self.is_disturbed(senses, movement) {
+            if self.is_occupied(senses, movement) {
                 self.stand_by(&Terrain::new(senses, top_speed, &self.config, area_costs)?, movement);
             }
             return Ok(());
@@ -227,11 +231,11 @@ impl Navigator {
             Task::Reach { distance: Some(distance), .. } => {
                 return Goal { distance, purpose: Purpose::Follow, ..target };
             }
-            Task::Patrol { ref stops, .. } if stops.len() > 1 => {
+            Task::Patrol { ref stops, .. } if stops.iter().any(|stop| *stop != stops[0]) => {
                 return Goal { purpose: Purpose::Pass, ..target.beside_body(senses) };
             }
             Task::Surround { distance, .. } => {
-                return Goal { point: self.choice.surround(terrain, &target, distance), ..target };
+                return Goal { point: self.choice.surround(terrain, &target, distance), body: None, ..target };
             }
             Task::Wander { radius, seed, .. } => self.choice.wander(terrain, target.point, radius, seed, status),
             Task::Flee { distance, .. } => {
@@ -296,6 +300,7 @@ impl Ability for Navigator {
         let stays_on_link = self.route.awaited_link().is_some() && why != CancelReason::Teleport;
         if why != CancelReason::Outranked && !stays_on_link {
             (self.route, self.rest) = Default::default();
+            self.choice = Choice { count: self.choice.count, ..Choice::default() };
         }
     }
 

@@ -25,6 +25,17 @@ pub(super) fn is_light(senses: &Senses<'_>, body: &RigidBody) -> bool {
     body.is_dynamic() && body.mass() <= LIGHT * senses.walker().config().body.mass
 }
 
+/// The colliders of `body` that could stop a walker.
+pub(super) fn solids_of<'a>(
+    senses: &Senses<'a>,
+    body: Option<RigidBodyHandle>,
+) -> impl Iterator<Item = &'a Collider> + Clone + use<'a> {
+    let view = senses.view();
+    let body = body.and_then(|body| view.bodies().get(body)).filter(|body| body.is_enabled());
+    let colliders = body.into_iter().flat_map(RigidBody::colliders).filter_map(|handle| view.colliders().get(*handle));
+    colliders.filter(|it| !it.is_sensor() && it.is_enabled())
+}
+
 /// The nearest within `reach` of `feet` that are too high to step onto and too low to walk under, other than walkers, the
 /// `target`, and what the walker stands on.
 pub(super) fn obstacles_near(

@@ -2,12 +2,15 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use crate::math::flatten;
 use crate::{Movement, Senses, Surface, WalkerState};
 
 /// It plans on this share of its braking, which leaves the rest for putting errors right.
 pub(super) const BRAKING_SHARE: Real = 0.5;
 /// Over the last stretch, the gap closes at this rate, in 1/s. Faster, it would overshoot at 30 Hz.
 const CLOSING_RATE: Real = 12.0;
+/// It has turned to face something once it is within this cosine.
+const FACING_IT: Real = 0.9998;
 /// No limit on braking is taken for this much, in m/s² for a default walker.
 const INSTANT_BRAKING: Real = 200.0;
 
@@ -29,7 +32,7 @@ pub(super) fn pace_of(senses: &Senses<'_>) -> Real {
 }
 
 /// What it is standing on.
-fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
+pub(super) fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
     let view = Some(senses.view()).filter(|view| view.has_surfaces())?;
     let handle = senses.walker().ground()?.collider;
     view.surface_of(handle, view.colliders().get(handle)?).ok()
@@ -46,6 +49,14 @@ pub(super) fn drive(senses: &Senses<'_>, movement: &mut Movement<'_>, velocity: 
     let top_speed = top_speed(senses, movement);
     movement.steer(if top_speed > 0.0 { velocity / top_speed } else { Vector::ZERO });
     movement.face(aim);
+}
+
+/// Turns it towards `aim`, unless it faces that already. Only a walker that is asked for nothing can sleep.
+pub(super) fn turn_on_spot(senses: &Senses<'_>, movement: &mut Movement<'_>, aim: Option<Vector>) {
+    let aim = aim.and_then(|aim| flatten(aim, senses.up()).try_normalize());
+    if let Some(aim) = aim.filter(|aim| aim.dot(senses.facing()) < FACING_IT) {
+        drive(senses, movement, Vector::ZERO, aim);
+    }
 }
 
 /// How far it goes from `speed` before it has stopped, if it begins to brake in the next tick.

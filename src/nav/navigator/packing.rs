@@ -8,7 +8,7 @@ use crate::Senses;
 use crate::math::flatten;
 
 /// A walker that is slower than this many m/s, for a default walker, is standing.
-const STANDING: Real = 0.5;
+const SHUFFLING: Real = 0.5;
 /// The points are at least this many radii apart, and there are at most this many.
 const SPACING: Real = 4.0;
 const MOST_POINTS: Real = 4.0;
@@ -24,7 +24,7 @@ const CLEAR_OF_PLACE: Real = 2.0;
 ///
 /// Those who are on the move do not count, or it would stop in a doorway for the stream that comes the other way.
 pub(super) fn is_packed(senses: &Senses<'_>, place: Vector, right_on: bool) -> bool {
-    is_occupied_to(senses, place, [if right_on { ON_PLACE } else { OVER_PLACE }, PACKED], STANDING * senses.scale())
+    is_occupied_to(senses, place, [if right_on { ON_PLACE } else { OVER_PLACE }, PACKED], SHUFFLING * senses.scale())
 }
 
 /// Whether the crowd that it stopped behind has gone, or has broken up.

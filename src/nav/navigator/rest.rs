@@ -4,6 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::goal::{Goal, STANDING};
 use super::packing::has_thinned;
+use super::terrain::Terrain;
 use crate::Senses;
 use crate::check::is_sane;
 
@@ -52,14 +53,16 @@ pub(super) fn vacancy_interval(senses: &Senses<'_>, place: Vector) -> Real {
 
 impl Rest {
     /// It `may_have_new_way` if its mesh has changed.
-    pub fn cause_to_leave(&mut self, senses: &Senses<'_>, goal: &Goal, may_have_new_way: bool) -> Option<Cause> {
-        let radius = senses.walker().config().body.radius;
+    pub fn cause_to_leave(&mut self, terrain: &Terrain<'_>, goal: &Goal, may_have_new_way: bool) -> Option<Cause> {
+        let (senses, radius) = (terrain.senses, terrain.senses.walker().config().body.radius);
         let (further, moved) = (goal.gap(senses) - self.gap, goal.point - self.goal);
         let is_leaving = goal.velocity.dot(goal.way(senses)) > 2.0 * STANDING * senses.scale()
             && goal.gap(senses) > 0.0
             && !goal.is_standing(senses);
         let has_changed_level = moved.dot(senses.up()).abs() > 0.5 * senses.walker().config().body.height;
-        let has_goal_moved = moved.length() > radius && senses.walker().ground_velocity() == Vector::ZERO;
+        // Where the goal was goes along with a deck only if that has a mesh.
+        let is_comparable = terrain.has_moving_mesh() || senses.walker().ground_velocity() == Vector::ZERO;
+        let has_goal_moved = moved.length() > radius && is_comparable;
         let has_lost_goal = if self.is_at_goal { !goal.is_level(senses) } else { may_have_new_way || has_goal_moved };
         if has_lost_goal || further > CROWD_SLACK * radius || (is_leaving && further > 0.0) {
             return Some(Cause::Parted);

@@ -11,9 +11,9 @@ use crate::Target;
 /// While it faces someone, it judges this often who should back out, in seconds.
 const INTERVAL: Real = 0.3;
 /// One that should hold its ground backs out after this many seconds, as the other cannot or will not.
-const PATIENCE: Real = 1.6;
+const HOLDING_TIME: Real = 1.6;
 /// Each level of priority adds this many seconds to its waits, which outlasts that.
-const PRIORITY_TIME: Real = PATIENCE + 1.0;
+const HOLDING_PER_LEVEL: Real = HOLDING_TIME + 1.0;
 /// It is out within this many radii of its refuge, or within this many if it has been held up for this many seconds.
 const AT_REFUGE: Real = 1.5;
 const NEAR_REFUGE: Real = 6.0;
@@ -48,10 +48,10 @@ impl Retreat {
             return false;
         }
         let held_for = self.held_for.map_or(0.0, |seconds| seconds + INTERVAL);
-        let waited = held_for - Real::from(priority) * PRIORITY_TIME;
+        let waited = held_for - Real::from(priority) * HOLDING_PER_LEVEL;
         let (held_for, refuge) = match judge(terrain, to_opponent, &route.next_walk(usize::MAX).0) {
             Verdict::CanPass => (None, None),
-            Verdict::Holds(refuge) => (Some(held_for), refuge.filter(|_| waited > PATIENCE)),
+            Verdict::Holds(refuge) => (Some(held_for), refuge.filter(|_| waited > HOLDING_TIME)),
             Verdict::BacksOut(refuge) => (Some(held_for), Some(refuge).filter(|_| waited >= 0.0)),
         };
         *self = Self { refuge: refuge.map(|point| terrain.target_at(point)), held_for, next_look_in: INTERVAL };

@@ -2,9 +2,10 @@
 //!
 //! Points are in the world. They move with a mesh that moves.
 
-use rapier3d::prelude::{Pose, Real, Vector};
+use rapier3d::prelude::{Pose, Real, RigidBodyHandle, Vector};
 
 use super::bypass::Finding;
+use super::obstacles::solids_of;
 use crate::Senses;
 use crate::check::is_sane;
 use crate::nav::link::{Barrier, LadderSides, Link, LinkId, LinkKind, MOST_TRIES, Waypoint};
@@ -12,8 +13,10 @@ use crate::nav::link::{Barrier, LadderSides, Link, LinkId, LinkKind, MOST_TRIES,
 /// It remembers this many failures at links, and this many barriers.
 const MOST_FAILURES: usize = 32;
 const MOST_BARRIERS: usize = 6;
+/// An ability has grown once it is this many times what it was.
+const GROWTH: Real = 1.05;
 /// A barrier is lifted once its body has moved this many radii, or if it has none, once the navigator is this many away.
-const MOVED: Real = 2.0;
+const MOVED: Real = 1.0;
 const FAR_BEHIND: Real = 150.0;
 
 /// What older formats held of a path has other names, and is dropped.
@@ -38,6 +41,8 @@ pub(super) struct Route {
     pub next_lane_in: Real,
     /// Whether it was, at its last check, on something that is not the mesh, such as a crate. Its path may then lead over a drop.
     pub is_off_mesh: bool,
+    /// What the walker could do when the path was asked for.
+    pub abilities: [Real; 4],
 }
 
 /// What the present path was asked for, and what came of that.
@@ -110,6 +115,15 @@ impl Route {
         self.request.iter_mut().for_each(|request| request.is_stale = true);
     }
 
+    /// A path that falls short is asked for again once the walker can do more.
+    pub fn note_abilities(&mut self, now: [Real; 4]) {
+        let Some(request) = self.request.as_mut().filter(|request| !request.reaches_goal && !request.is_stale) else {
+            self.abilities = now;
+            return;
+        };
+        request.is_stale = now.iter().zip(self.abilities).any(|(now, then)| *now > GROWTH * then);
+    }
+
     pub fn forget_obstacles(&mut self) {
         if !(self.failures.is_empty() && self.barriers.is_empty()) {
             self.failures.clear();
@@ -140,8 +154,7 @@ impl Route {
             }
             Finding::Barred(body, ends) => {
                 let middle = ends[0].midpoint(ends[1]);
-                let place =
-                    body.and_then(|body| senses.view().bodies().get(body)).map_or(middle, |it| it.translation());
+                let place = body.and_then(|body| middle_of(senses, body)).unwrap_or(middle);
                 let is_known = |known: &Barrier| {
                     known.body == body && known.place.distance(place) <= MOVED * senses.walker().config().body.radius
                 };
@@ -163,8 +176,7 @@ impl Route {
         let radius = senses.walker().config().body.radius;
         let has_gone = |barrier: &mut Barrier| {
             let Some(body) = barrier.body else { return barrier.place.distance(senses.feet()) > FAR_BEHIND * radius };
-            let body = senses.view().bodies().get(body).filter(|body| body.is_enabled());
-            body.is_none_or(|body| body.translation().distance(barrier.place) > MOVED * radius)
+            middle_of(senses, body).is_none_or(|middle| middle.distance(barrier.place) > MOVED * radius)
         };
         if self.barriers.extract_if(.., has_gone).count() > 0 {
             self.ask_again();
@@ -178,6 +190,14 @@ impl Route {
         let is_whole =
             count >= self.waypoints.len() && self.request.as_ref().is_none_or(|request| request.rest.is_none());
         (ahead().take(count).map(|waypoint| waypoint.point).collect(), is_whole)
+    }
+
+    /// Where it will be after walking `distance` from `feet`, or at the end of its path.
+    pub fn point_along(&self, feet: Vector, distance: Real) -> Option<Vector> {
+        let walk = |(place, left): (Vector, Real), next: &Waypoint| {
+            (place.move_towards(next.point, left), (left - place.distance(next.point)).max(0.0))
+        };
+        (!self.waypoints.is_empty()).then(|| self.waypoints.iter().rev().fold((feet, distance), walk).0)
     }
 
     /// Where its path ends, if that is short of the goal and as near as it can get.
@@ -220,6 +240,18 @@ impl Route {
         self.barriers.len() <= MOST_BARRIERS
             && links.into_iter().all(|link| link.is_sane())
             && points.chain(request.map(|it| it.goal)).chain([self.segment_start]).all(is_sane)
-            && numbers.into_iter().flatten().chain([self.next_check_in, self.next_lane_in]).all(Real::is_finite)
+            && numbers
+                .into_iter()
+                .flatten()
+                .chain([self.next_check_in, self.next_lane_in])
+                .chain(self.abilities)
+                .all(Real::is_finite)
     }
+}
+
+/// The mean place of a body's solid parts, which changes when a door swings about its origin or loses a leaf.
+fn middle_of(senses: &Senses<'_>, body: RigidBodyHandle) -> Option<Vector> {
+    let solids = solids_of(senses, Some(body));
+    let count = solids.clone().count();
+    (count > 0).then(|| solids.map(|solid| solid.compute_aabb().center()).sum::<Vector>() / count as Real)
 }

@@ -1,11 +1,11 @@
-//! A navigator with no task, which still makes way, and then goes back to where it stood.
+//! A navigator with no task, which still lands its leap, aims, and makes way and then goes back to where it stood.
 
 use rapier3d::prelude::{Real, Vector};
 
 use super::Navigator;
 use super::arrival::NEAR_ENOUGH;
 use super::crowd::{Crowd, Manner};
-use super::pace::{drive, is_settled, speed_for};
+use super::pace::{drive, is_settled, speed_for, turn_on_spot};
 use super::terrain::Terrain;
 use crate::math::flatten;
 use crate::{Movement, Senses};
@@ -23,15 +23,40 @@ pub(super) struct Displacement {
 
 impl Navigator {
     /// Whether it has anything to do. It has not while the game steers it.
-    pub(super) fn is_disturbed(&mut self, senses: &Senses<'_>, movement: &Movement<'_>) -> bool {
-        let is_free = self.config.makes_way && movement.direction() == Vector::ZERO && is_settled(senses);
-        if !is_free {
+    pub(super) fn is_occupied(&mut self, senses: &Senses<'_>, movement: &Movement<'_>) -> bool {
+        let is_steered = movement.direction() != Vector::ZERO;
+        if is_steered || is_settled(senses) {
+            self.route.crossing = None;
+        }
+        let may_make_way = self.config.makes_way && !is_steered && is_settled(senses);
+        if !may_make_way {
             (self.displacement, self.making_way) = Default::default();
         }
-        is_free && (self.displacement.is_some() || self.making_way.is_wanted(senses))
+        let is_in_way = may_make_way && (self.displacement.is_some() || self.making_way.is_wanted(senses));
+        is_in_way || self.route.crossing.is_some() || (self.aim.is_some() && !is_steered)
     }
 
     pub(super) fn stand_by(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>) {
+        let senses = terrain.senses;
+        #[cfg(feature = "navigation")]
+        if self.route.crossing.is_some() {
+            self.keep_up_with_mesh(terrain);
+            let advance = |leap: &mut super::route::Crossing| {
+                leap.advance(senses, movement, self.config.max_drop) != super::crossing::Outcome::Going
+            };
+            self.route.crossing.take_if(advance);
+            return;
+        }
+        turn_on_spot(senses, movement, self.aim_from(senses));
+        if self.config.makes_way
+            && is_settled(senses)
+            && (self.displacement.is_some() || self.making_way.is_wanted(senses))
+        {
+            self.make_way_and_return(terrain, movement);
+        }
+    }
+
+    fn make_way_and_return(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>) {
         let senses = terrain.senses;
         let is_making_way = self.makes_way(terrain, movement, None, None);
         let Some(mut moved) = self.displacement.or(is_making_way.then(Displacement::default)) else { return };

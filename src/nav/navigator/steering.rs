@@ -43,7 +43,8 @@ impl Navigator {
             return;
         }
 
-        let preferred = capped(bearing.velocity, self.grip.fastest(terrain, &bearing, self.config.max_drop));
+        let preferred =
+            capped(bearing.velocity, self.grip.fastest(terrain, &self.route, &bearing, self.config.max_drop));
         // Against a belt, only what it gains on a goal that stands beside that counts.
         let drift = if goal.is_standing(senses) { goal.velocity } else { Vector::ZERO };
         self.progress.watch(
@@ -65,6 +66,7 @@ impl Navigator {
                 velocity: preferred,
                 awaited: bearing.awaited,
                 distance: bearing.gap.filter(|_| goal.is_standing(senses)).unwrap_or(Real::MAX),
+                to_link: bearing.leads_to_link.then_some(bearing.straight_for),
                 clearance,
                 priority: self.config.priority,
                 held_up_for: self.progress.held_up_for(senses, preferred.length()),

@@ -6,7 +6,7 @@ use super::Navigator;
 use super::bearing::Bearing;
 use super::goal::{Goal, Purpose, STANDING};
 use super::making_way::WARNING_TIME;
-use super::pace::{drive, is_settled};
+use super::pace::{drive, is_settled, turn_on_spot};
 use super::packing::is_packed;
 use super::rest::{Cause, RETRY_INTERVAL, Rest, vacancy_interval};
 use super::terrain::Terrain;
@@ -22,8 +22,6 @@ const SEEKING_ROOM: Real = 1.0;
 /// It tries for this many seconds to move one who is not right on its place. It is beside that within this many radii.
 const INSISTING_TIME: Real = 4.0;
 const BESIDE: Real = 2.3;
-/// It has turned to face something once it is within this cosine.
-const FACING_IT: Real = 0.9998;
 
 impl Navigator {
     /// The place that it is bound for, if a crowd has had that for a while, and whether it is the goal.
@@ -61,7 +59,12 @@ impl Navigator {
         let was_stopped = self.progress.is_blocked() || !self.route.failures.is_empty();
         let is_covered = std::mem::take(&mut self.is_goal_covered);
         (self.progress, self.crowded_checks, self.bypass) = Default::default();
-        if goal.purpose == Purpose::Pass {
+        // A patrol that can get to none of its stops rests as any other task would.
+        self.missed_stops = if is_at_goal { 0 } else { self.missed_stops.saturating_add(1) };
+        let has_missed_all = self.missed_stops as usize > self.task.stop_count();
+        if goal.purpose == Purpose::Pass && has_missed_all {
+            self.missed_stops = 0;
+        } else if goal.purpose == Purpose::Pass {
             self.task.pass_stop();
             self.route.forget_obstacles();
             self.last_seen = None;
@@ -78,7 +81,9 @@ impl Navigator {
         self.route.search_in = None;
         let next_look_in = match crowded_place {
             Some(place) => Some(vacancy_interval(senses, place)),
-            None => ((was_stopped || is_covered) && !is_at_goal).then_some(RETRY_INTERVAL),
+            None => {
+                ((was_stopped || is_covered || goal.purpose == Purpose::Pass) && !is_at_goal).then_some(RETRY_INTERVAL)
+            }
         };
         let to_crowd = crowded_place.map(|place| place - goal.point);
         self.rest = Some(Rest { is_at_goal, goal: goal.point, gap: goal.gap(senses).max(0.0), next_look_in, to_crowd });
@@ -90,7 +95,7 @@ impl Navigator {
         let senses = terrain.senses;
         let may_have_new_way = self.keep_up_with_mesh(terrain);
         let Some(rest) = &mut self.rest else { return false };
-        let cause = rest.cause_to_leave(senses, goal, may_have_new_way);
+        let cause = rest.cause_to_leave(terrain, goal, may_have_new_way);
         let is_target_coming = !goal.is_standing(senses)
             && -goal.velocity.dot(goal.way(senses)) * WARNING_TIME
                 > goal.gap(senses) + goal.distance - 2.0 * senses.walker().config().body.radius;
@@ -123,22 +128,17 @@ impl Navigator {
             drive(senses, movement, self.guarded(terrain, velocity), aim.unwrap_or(velocity));
             return true;
         }
-        // Only a walker that is asked for nothing can sleep.
-        if let Some(aim) = aim
-            .and_then(|aim| flatten(aim, senses.up()).try_normalize())
-            .filter(|aim| aim.dot(senses.facing()) < FACING_IT)
-        {
-            drive(senses, movement, Vector::ZERO, aim);
-        }
+        turn_on_spot(senses, movement, aim);
         true
     }
 
     /// Goes along with its mesh, and returns whether that has changed so as to need a new path.
     #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
-    fn keep_up_with_mesh(&mut self, terrain: &Terrain<'_>) -> bool {
+    pub(super) fn keep_up_with_mesh(&mut self, terrain: &Terrain<'_>) -> bool {
         #[cfg(feature = "navigation")]
         if let Some(mesh) = &terrain.mesh {
             let change = self.route.keep_up_with(&mesh.placed);
+            self.route.note_abilities(mesh.traveller.abilities());
             self.rest.iter_mut().zip(change).for_each(|(rest, change)| rest.goal = change * rest.goal);
             // One that turned back from its way round whenever a gate or a lift moved might never get anywhere.
             if self.progress.is_blocked() || self.rest.is_some() {

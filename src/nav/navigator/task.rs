@@ -63,6 +63,10 @@ impl Task {
         }
     }
 
+    pub fn stop_count(&self) -> usize {
+        if let Self::Patrol { stops, .. } = self { stops.len() } else { 0 }
+    }
+
     /// Moves a patrol on to its next stop.
     pub fn pass_stop(&mut self) {
         if let Self::Patrol { stops, next } = self {

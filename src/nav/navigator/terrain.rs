@@ -1,6 +1,6 @@
 //! The ground round a navigator in one tick. The mesh says where it can walk, and rays stand in where there is none.
 
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Real, RigidBody, RigidBodyHandle, Vector};
 
 use super::NavigatorConfig;
 #[cfg(feature = "navigation")]
@@ -8,6 +8,9 @@ use super::chosen_mesh::ChosenMesh;
 use crate::math::flatten;
 use crate::nav::area::AreaCost;
 use crate::{Error, Senses, Target};
+
+/// A deck that floats has at least this many times a walker's mass.
+const DECK_MASS: Real = 10.0;
 
 pub(super) struct Terrain<'a> {
     pub senses: &'a Senses<'a>,
@@ -97,6 +100,17 @@ impl<'a> Terrain<'a> {
         self.senses.ground_under(place + lift, 4.0 * config.ground.step_height).map(|ground| ground.point)
     }
 
+    /// The same for a `place` that may be as high as a walker's head, if there is ground right under it.
+    pub fn ground_below(&self, place: Vector) -> Option<Vector> {
+        let (body, up) = (self.senses.walker().config().body, self.senses.up());
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = &self.mesh {
+            let nearest = mesh.placed.pose * mesh.placed.locate(place, crate::nav::mesh::Given::OnBody)?.1;
+            return Some(nearest).filter(|nearest| flatten(nearest - place, up).length() < 0.5 * body.radius);
+        }
+        self.senses.ground_under(place + up * body.radius, 1.5 * body.height).map(|ground| ground.point)
+    }
+
     /// Whether nothing fixed stops a straight walk between two places.
     pub fn is_open(&self, from: Vector, to: Vector) -> bool {
         #[cfg(feature = "navigation")]
@@ -129,12 +143,26 @@ impl<'a> Terrain<'a> {
 
     /// `point`, as a target that goes along with any deck that the walker is on.
     pub fn target_at(&self, point: Vector) -> Target {
-        let view = self.senses.view();
-        let ground = self.senses.walker().ground().and_then(|ground| view.colliders().get(ground.collider)?.parent());
-        let deck = ground.and_then(|handle| Some((handle, view.bodies().get(handle)?)));
-        deck.filter(|(_, body)| body.is_kinematic()).map_or(Target::Point(point), |(handle, body)| {
+        let deck = self.deck().and_then(|handle| Some((handle, self.senses.view().bodies().get(handle)?)));
+        deck.map_or(Target::Point(point), |(handle, body)| {
             Target::OnBody(handle, body.position().inverse_transform_point(point))
         })
+    }
+
+    /// The body of its mesh. With no mesh, it is any ground that is driven or is far heavier than the walker.
+    fn deck(&self) -> Option<RigidBodyHandle> {
+        #[cfg(feature = "navigation")]
+        if let Some(chosen) = &self.mesh {
+            return chosen.mesh.body();
+        }
+        let (view, walker) = (self.senses.view(), self.senses.walker());
+        let is_deck = |body: &RigidBody| {
+            body.is_kinematic() || (body.is_dynamic() && body.mass() > DECK_MASS * walker.config().body.mass)
+        };
+        view.colliders()
+            .get(walker.ground()?.collider)?
+            .parent()
+            .filter(|it| view.bodies().get(*it).is_some_and(is_deck))
     }
 
     fn wall_along(&self, feet: Vector, way: Vector, length: Real) -> Option<Edge> {

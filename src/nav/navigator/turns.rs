@@ -4,8 +4,9 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, Vector};
 
 use super::crowd::has_right_of_way;
+use super::goal::STANDING;
 use super::obstacles::obstacles_near;
-use super::pace::pace_of;
+use super::pace::{pace_of, surface_underfoot};
 use super::trip::Trip;
 use crate::LinkKind;
 use crate::math::{LevelAxes, flatten};
@@ -17,14 +18,12 @@ const FURTHEST_ALONG: Real = 5.0;
 const ON_MESH: Real = 0.4;
 /// Another walker is in its way if their sides would be within this many radii.
 const ELBOW_ROOM: Real = 0.4;
-/// One that is slower than this many m/s, for a default walker, is standing.
-const STANDING: Real = 0.05;
 /// It does not jump if another will get to the far end within this many seconds.
 const LEAP_TIME: Real = 1.0;
 /// It follows another along a ladder once that is this many heights ahead.
 const LADDER_SPACING: Real = 1.5;
 /// It waits this many seconds for one that stands at the far end.
-const PATIENCE: Real = 1.5;
+const WAITING_TIME: Real = 1.5;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -105,17 +104,23 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
         };
 
         let turn = if is_at(span, rise) {
+            let waits = if link.kind == LinkKind::Ladder { WAITING_TIME } else { 2.0 * WAITING_TIME };
+            let has_stopped_there = other.rigid_body.is_sleeping() || (is_standing && trip.stalled_for > waits);
             match () {
-                () if is_opposed && !has_right_of_way(onward, facing) => Turn::StandBack,
-                () if !is_standing || trip.stalled_for < PATIENCE => Turn::Wait,
                 // It can ask the other to make way only by touching it, which over a pit would be its end.
-                () if !is_opposed && trip.stalled_for > 2.0 * PATIENCE && !is_over_pit(trip, link) => Turn::Go,
+                () if has_stopped_there && !is_over_pit(trip, link) => Turn::Go,
+                () if is_opposed && !has_right_of_way(onward, facing) && !has_stopped_there => Turn::StandBack,
+                () if !is_standing || trip.stalled_for <= WAITING_TIME => Turn::Wait,
                 () => Turn::Taken,
             }
         } else if link.kind == LinkKind::Jump && will_be_at_end() {
             Turn::Wait
         } else if is_by_start {
-            let is_first = is_at(Vec2::ZERO, 0.0) && place.length() < own_distance && !is_standing;
+            let is_first = is_at(Vec2::ZERO, 0.0)
+                && place.length() < own_distance
+                && !is_standing
+                && facing.dot(onward) > 0.0
+                && trip.stalled_for < WAITING_TIME;
             if is_first { Turn::StandBack } else { Turn::Go }
         } else if !is_on_line || link.kind == LinkKind::Walk || height < rise.min(0.0) - body.radius {
             Turn::Go
@@ -123,10 +128,10 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
             let is_leaving = velocity.dot(up) * rise > 0.0 && !is_standing;
             match is_leaving {
                 true if height.abs() > LADDER_SPACING * body.height => Turn::Go,
-                _ if is_standing && trip.stalled_for > 2.0 * PATIENCE => Turn::Taken,
+                _ if is_standing && trip.stalled_for > 2.0 * WAITING_TIME => Turn::Taken,
                 _ => Turn::StandBack,
             }
-        } else if is_standing && trip.stalled_for > PATIENCE {
+        } else if is_standing && trip.stalled_for > WAITING_TIME {
             Turn::Taken
         } else if is_opposed {
             Turn::StandBack
@@ -170,6 +175,7 @@ pub(super) fn is_as_baked(trip: &Trip<'_>, link: &Link) -> bool {
         );
         obstacles.iter().all(|it| it.outline.entry(from, span, 0.7 * config.body.radius).is_none())
     });
-    let traveller = Traveller { speed: trip.terrain.top_speed * pace_of(senses), ..trip.chosen.traveller };
+    let traction = surface_underfoot(senses).and_then(|surface| surface.traction());
+    let traveller = Traveller { speed: trip.terrain.top_speed * pace_of(senses), traction, ..trip.chosen.traveller };
     has_ground && is_free && trip.placed.can_take(&traveller, link)
 }

@@ -147,3 +147,62 @@ fn a_bad_argument_is_named() {
     assert_names(Navigator::form_up([(&mut navigator, Vector::NAN)], &[Vector::X]), "members");
     assert_eq!(navigator.target(), None);
 }
+
+#[test]
+fn a_ring_keeps_its_distance_by_a_wall_and_goes_round_a_statue_or_a_bus() {
+    let statue = block([-1.0, 0.0, -1.0], [1.0, 4.0, 1.0]);
+    for (scene, has_mesh) in pairs(&["wall", "statue", "bus"], &[false, true]) {
+        let scenery = match scene {
+            "wall" => vec![yard(), block([0.7, 0.0, -30.0], [1.0, 4.0, 30.0])],
+            "statue" => vec![yard(), statue],
+            _ => vec![yard()],
+        };
+        let party = Party::among(60.0, &scenery);
+        let mut party = if has_mesh { party.baked() } else { party };
+        let bus = block([-1.2, 0.0, -5.0], [1.2, 3.0, 5.0]);
+        let target = match scene {
+            "bus" => Target::Body(party.add_box(RigidBodyBuilder::kinematic_position_based(), bus, 1.0)),
+            _ => Target::Point(Vector::ZERO),
+        };
+        (0..4).for_each(|index| party.add(v(-9.0, 0.0, index as Real)).surround(target, 3.0));
+        party.run(15.0);
+        for index in 0..4 {
+            let (feet, status) = (party.feet(index), party.status(index));
+            assert!(
+                status == Status::Done && feet.length() > 2.8 && feet.y.abs() < 0.01,
+                "{scene}: {status:?} at {feet}"
+            );
+            assert!((0..index).all(|other| party.feet(other).distance(feet) > 1.5), "{scene}: {feet}");
+        }
+    }
+}
+
+#[test]
+fn a_fleer_that_is_teleported_to_safety_stays_there() {
+    let mut party = Party::among(60.0, &[yard()]).baked();
+    party.add(Vector::X).flee(Vector::ZERO, 5.0);
+    party.run(3.0);
+    party.npcs[0].walker.teleport(&mut party.world, Vector::X * -25.0).unwrap();
+    party.run(3.0);
+    assert_at(party.feet(0), Vector::X * -25.0, 0.1);
+}
+
+#[test]
+fn a_wanderer_keeps_to_its_part_of_a_deck_that_floats() {
+    let mut party = Party::among(60.0, &[block([-9.0, -20.0, -9.0], [9.0, -19.0, 9.0])]);
+    let hull =
+        RigidBodyBuilder::dynamic().enabled_translations(true, false, true).lock_rotations().linvel(Vector::X * 3.0);
+    let ship = party.add_box(hull, block([-15.0, -1.0, -5.0], [15.0, 0.0, 5.0]), 1.0e6);
+    party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ship).unwrap());
+    party.add(Vector::ZERO).wander(Target::OnBody(ship, Vector::Y * 0.5), 3.0, 1);
+    party.watch(20.0, |party| assert!(party.feet(0).distance(party.world.bodies[ship].translation()) < 3.5));
+    assert!(party.arrivals[0] > 3);
+}
+
+#[test]
+fn one_with_no_task_still_aims() {
+    let mut party = Party::among(60.0, &[yard()]);
+    party.add(Vector::ZERO).aim_at(Some(Target::Point(Vector::X * 5.0)));
+    party.run(1.5);
+    assert_at(party.npcs[0].walker.facing(&party.world.bodies).unwrap(), Vector::X, 0.03);
+}

@@ -135,3 +135,62 @@ fn one_that_does_not_snap_to_the_ground_slows_for_a_crest() {
         });
     });
 }
+
+#[test]
+fn it_keeps_to_a_bridge_of_ice_that_it_enters_at_an_angle() {
+    at_each_rate_for(pairs(&[0.55, 1.0], &[5.0, 12.0]), |rate, (half_width, speed)| {
+        let bank = |from: Real, to: Real| cuboid_of(block([-6.0, -1.0, from], [6.0, 0.0, to]));
+        let bridge = cuboid_of(block([-half_width, -1.0, -4.0], [half_width, 0.0, 4.0])).user_data(super::party::ICE);
+        let mut party = Party::with_colliders(rate, vec![bank(4.0, 14.0), bank(-14.0, -4.0), bridge]).baked();
+        party.config.stride.speed = speed;
+        party.add(v(4.0, 0.0, 6.0)).go_to(v(-4.0, 0.0, -6.0));
+        party.until_done_above(-0.1, 15.0);
+        party.navigator(0).go_to(v(4.0, 0.0, 6.0));
+        party.add(v(-4.0, 0.0, 6.0)).go_to(v(4.0, 0.0, -6.0));
+        party.until_done_above(-0.1, 60.0);
+    });
+}
+
+fn either_side_of_gap(rate: Real, width: Real, config: WalkerConfig) -> Party {
+    let banks =
+        [block([-3.0, -1.0, 0.5 * width], [3.0, 0.0, 12.0]), block([-3.0, -1.0, -12.0], [3.0, 0.0, -0.5 * width])];
+    let mut party = Party { config, ..Party::among(rate, &banks) }.baked();
+    party.add(Vector::Z * 5.0).go_to(Vector::Z * -5.0);
+    party
+}
+
+#[test]
+fn one_that_is_stopped_in_mid_leap_still_lands() {
+    at_each_rate_for([0.05, 0.3], |rate, seconds| {
+        let mut party = either_side_of_gap(rate, 1.8, WalkerConfig::default());
+        while party.feet(0).y < 0.05 && party.time < 5.0 {
+            party.tick();
+        }
+        party.run(seconds);
+        party.navigator(0).stop();
+        party.run(2.0);
+        assert!(party.feet(0).z < -0.6 && party.feet(0).y.abs() < 0.01, "{}", party.feet(0));
+    });
+}
+
+#[test]
+fn every_preset_jumps_a_gap_of_a_metre_and_none_falls_into_a_wider_one() {
+    let presets =
+        [WalkerConfig::default(), WalkerConfig::adventure(), WalkerConfig::platformer(), WalkerConfig::shooter()];
+    at_each_rate_for(pairs(&[0, 1, 2, 3], &[1.0, 1.4, 1.8, 2.2, 2.6, 3.0]), |rate, (preset, width)| {
+        let mut party = either_side_of_gap(rate, width, presets[preset]);
+        party.watch(5.0, |party| assert!(party.feet(0).y > -0.3));
+        assert!(party.status(0) == Status::Done || (width > 1.0 && party.status(0) == Status::Unreachable));
+    });
+}
+
+#[test]
+fn it_tries_a_gap_again_once_it_has_its_speed_back() {
+    at_each_rate(|rate| {
+        let mut party = either_side_of_gap(rate, 1.8, WalkerConfig::default());
+        party.npcs[0].walker.set_speed_scale(0.3);
+        party.until_all(Status::Unreachable, 6.0);
+        party.npcs[0].walker.set_speed_scale(1.0);
+        party.until_done_above(-0.1, 4.0);
+    });
+}

@@ -91,3 +91,20 @@ fn it_gets_past_one_that_has_stopped_facing_it_on_a_narrow_bridge() {
         party.until_done_above(-0.1, 20.0);
     });
 }
+
+#[test]
+fn one_that_has_stopped_at_either_end_of_a_ladder_lets_another_use_it() {
+    let presets = [WalkerConfig::default(), WalkerConfig::platformer(), WalkerConfig::shooter()];
+    let posts = [v(0.0, 0.0, 0.6), v(0.0, 5.0, -0.6)];
+    at_each_rate_for(pairs(&pairs(&posts, &[0, 1]), &[0, 1, 2]), |rate, ((post, start), preset)| {
+        let blocks = [block([-9.0, -1.0, -14.0], [9.0, 0.0, 9.0]), block([-5.0, 0.0, -14.0], [5.0, 5.0, 0.0])];
+        let mut colliders = colliders_of(Make::Cuboid, &blocks);
+        colliders.push(cuboid_of(block([-0.4, 0.0, 0.0], [0.4, 5.0, 0.1])).sensor(true));
+        let mut party = Party { config: presets[preset], ..Party::with_colliders(rate, colliders) }.baked();
+        let ends = [v(0.0, 0.0, 4.0), v(0.0, 5.0, -6.0)];
+        party.add(post).go_to(post);
+        party.add(ends[start]).go_to(ends[1 - start]);
+        // Alone it takes under 5 s.
+        party.until_all(Status::Done, 10.0);
+    });
+}

@@ -156,3 +156,19 @@ fn it_jumps_out_of_a_trench_that_is_too_narrow_for_the_mesh() {
         party.until_all(Status::Done, 6.0);
     });
 }
+
+#[test]
+fn a_follower_uses_a_doorway_again_once_its_door_has_swung_open() {
+    let mut party = Party::among(60.0, &[yard(), wall(-14.0, -1.0), wall(1.0, 10.0), wall(12.0, 14.0)]).baked();
+    let hinge = party.world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(Vector::NEG_X));
+    party.world.insert_collider(cuboid_of(block([0.0, 0.0, -0.05], [2.0, 2.5, 0.05])), Some(hinge));
+    let leader = party.world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(Vector::Z * -5.0));
+    party.add(Vector::Z * 5.0).follow(leader, 1.0);
+    party.done_within = 1.2;
+    party.until_all(Status::Done, 12.0);
+    party.world.bodies[hinge].set_rotation(Rotation::from_rotation_y(FRAC_PI_2), true);
+    party.run(0.5);
+    party.world.bodies[leader].set_translation(Vector::Z * 5.0, true);
+    party.watch(4.0, |party| assert!(party.feet(0).x < 3.0));
+    assert!(party.feet(0).z > 3.0);
+}

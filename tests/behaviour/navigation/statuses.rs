@@ -148,3 +148,11 @@ fn one_that_the_game_has_slowed_to_nothing_is_blocked() {
     party.npcs[0].walker.set_speed_scale(1.0);
     party.until_all(Status::Done, 2.0);
 }
+
+#[test]
+fn a_patrol_that_can_get_to_none_of_its_stops_is_unreachable() {
+    let room = [block([-14.0, -1.0, -9.0], [14.0, 0.0, 9.0]), block([-0.1, 0.0, -9.0], [0.1, 4.0, 9.0])];
+    let mut party = Party::among(60.0, &room).baked();
+    party.add(Vector::X * -5.0).patrol([Vector::X * 4.0, Vector::X * 9.0]);
+    party.until_all(Status::Unreachable, 3.0);
+}

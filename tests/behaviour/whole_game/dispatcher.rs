@@ -44,7 +44,8 @@ impl Dispatcher {
         // Its time is reckoned from its speed, so it runs slower in mud.
         let ground = hero.walker.ground().and_then(|ground| world.colliders.get(ground.collider));
         self.seconds_left -= dt * ground.map_or(1.0, |ground| level.surface_of(ground).speed_factor());
-        let has_rested = matches!(status, Status::Done | Status::Unreachable) && rng.f32() < 0.5 * dt;
+        let may_rest = status == Status::Done || (status == Status::Unreachable && !self.can_walk_there);
+        let has_rested = may_rest && rng.f32() < 0.5 * dt;
         if !(has_rested || self.seconds_left < -dt) || !hero.walker.is_grounded() {
             return Vec::new();
         }

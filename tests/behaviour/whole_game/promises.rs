@@ -23,6 +23,8 @@ pub struct Promises {
     /// The place that it was sent to, and whether the way there may have changed since.
     goal: Option<Vector>,
     is_way_in_doubt: bool,
+    /// Whether it keeps its place by a body, which may only creep.
+    keeps_station: bool,
     /// Whether it has ever been `Done`, and `Unreachable`.
     has_arrived: bool,
     has_given_up: bool,
@@ -48,6 +50,7 @@ impl Promises {
             let goal = if let Order::GoTo(place) = order { Some(*place) } else { None };
             *self = Self {
                 goal,
+                keeps_station: matches!(order, Order::Follow(..) | Order::Surround(..)),
                 headway: (seen.feet, 0.0),
                 last_held: self.last_held,
                 since_push: self.since_push,
@@ -86,14 +89,15 @@ impl Promises {
 
     fn status(&mut self, seen: &Observed<'_>, status: Status, task: Dispatcher) -> Option<String> {
         let (config, dt) = (seen.walker.config(), seen.stepped.dt());
-        let goal = self.goal?;
         let pace = seen.walker.ground().map_or(1.0, |ground| seen.stepped.surface(ground.collider).speed_factor());
-        let has_headway =
-            status != Status::Running || self.headway.0.distance(seen.feet) > LEAST_HEADWAY * config.body.radius;
+        let has_headway = status != Status::Running
+            || self.keeps_station
+            || self.headway.0.distance(seen.feet) > LEAST_HEADWAY * config.body.radius;
         self.headway = if has_headway { (seen.feet, 0.0) } else { (self.headway.0, self.headway.1 + dt * pace) };
         if self.headway.1 > HEADWAY_TIME {
             return Some("was running and got nowhere".into());
         }
+        let goal = self.goal?;
         // A status is from before the step.
         let (off, near) = (seen.from - goal, 0.2 * scale_of(config));
         let is_there = level(off).length() <= near && off.y.abs() <= config.body.height;

@@ -11,7 +11,7 @@ use super::folk::{self, Folk};
 use super::formation::Npc;
 use super::{Scene, island};
 use crate::art::Finish::{Glossy, Matt, Tiled};
-use crate::art::palette::{BLUE, CREAM, GOLD, GRASS, INK, MIST, PINK, WOOD, bright};
+use crate::art::palette::{BLUE, CREAM, GRASS, INK, MIST, PINK, WOOD, bright};
 use crate::art::{Mesh, Sketch};
 use crate::camera::Framing;
 use crate::player::Player;
@@ -63,7 +63,7 @@ pub fn build(stage: &mut Stage, walkers: usize) -> Result<Town, Error> {
 
 fn add_companion(stage: &mut Stage) -> Result<Npc, Error> {
     let walker = Walker::spawn(&mut stage.world, stage.start.feet - Vector::X * AT_HEEL, WalkerConfig::default())?;
-    stage.show(walker_model(), [(walker.body(), GOLD)]);
+    stage.show(walker_model(), [(walker.body(), CREAM)]);
     Ok(Character::new(walker, (Navigator::default(), Some(Swim::default()))))
 }
 

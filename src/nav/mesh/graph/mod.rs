@@ -16,7 +16,7 @@ use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, Real, Vector};
 pub(super) use search::Search;
-pub(in crate::nav) use traveller::Traveller;
+pub(in crate::nav) use traveller::{RUN_UP, Traveller, leap_length};
 
 use super::grid::{Grid, TileKey, keys_between};
 use super::tile::{GroundKind, Polygon, Tile};

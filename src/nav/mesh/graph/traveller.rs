@@ -4,6 +4,7 @@ use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::Portal;
+use crate::check::LARGEST;
 use crate::nav::area::AreaCost;
 use crate::nav::link::{Barrier, Link, LinkKind, MOST_TRIES};
 use crate::nav::mesh::grid::Grid;
@@ -12,6 +13,9 @@ use crate::{Skills, WalkerConfig};
 
 /// The share of its reach that the walker is asked for.
 const SAFETY: Real = 0.85;
+/// It runs up for at most this many radii past the start of a link, and plans on this share of that.
+pub(in crate::nav) const RUN_UP: Real = 0.8;
+const RUN_UP_COUNTED: Real = 0.4;
 /// It can jump onto a ledge that is this share of a step above the top of its jump.
 const STEP_AT_TOP: Real = 0.8;
 /// What a link costs on top of its length, in walker heights, as it takes slowing down and can go wrong.
@@ -30,6 +34,8 @@ pub(in crate::nav) struct Traveller<'a> {
     /// Its top speed as it is now, and gravity's pull on it.
     pub speed: Real,
     pub pull: Real,
+    /// That of the ground that it would leap from, if it is known and limited.
+    pub traction: Option<Real>,
     pub skills: Skills,
     pub max_drop: Option<Real>,
     pub area_costs: &'a [AreaCost],
@@ -49,6 +55,7 @@ impl<'a> Traveller<'a> {
             walker: &grid.walker,
             speed: grid.walker.stride.speed,
             pull: 0.0,
+            traction: None,
             skills: Skills { climbs_ladders: true, ..Skills::default() },
             max_drop: None,
             area_costs: &[],
@@ -147,15 +154,31 @@ impl<'a> Traveller<'a> {
         self.walker.air.speed_to_reach(self.walker.jump.height, self.pull)
     }
 
-    /// How far it can jump from a standing start, to a place `rise` higher.
+    /// How far it can jump to a place `rise` higher, with a run-up from the mesh's edge to the ground's.
     pub fn jump_reach(&self, rise: Real) -> Real {
         if self.walker.jump.height <= 0.0 || self.pull <= 0.0 {
             return 0.0;
         }
-        let time = self.walker.air.time_in_air(self.pull, self.jump_speed(), -rise);
-        let acceleration = self.walker.stride.air_acceleration;
-        let speeding_up = acceleration.map_or(0.0, |acceleration| (self.speed / acceleration).min(time));
-        let top_speed = acceleration.map_or(self.speed, |acceleration| self.speed.min(acceleration * time));
-        SAFETY * top_speed * (time - 0.5 * speeding_up)
+        let acceleration = self.walker.stride.acceleration.into_iter().chain(self.traction).reduce(Real::min);
+        let run_up = RUN_UP_COUNTED * RUN_UP * self.walker.body.radius;
+        let take_off = acceleration.map_or(self.speed, |acceleration| (2.0 * acceleration * run_up).sqrt());
+        leap_length(self.walker, take_off, self.speed, self.walker.air.time_in_air(self.pull, self.jump_speed(), -rise))
     }
+
+    /// Numbers that grow with what it can get across or onto.
+    pub fn abilities(&self) -> [Real; 4] {
+        let Skills { climbs_ladders, swims, bank_height, .. } = self.skills;
+        let highest = self.highest_mantle().unwrap_or(self.highest_jump());
+        let others = Real::from(climbs_ladders) + Real::from(swims) * (1.0 + bank_height);
+        [self.speed, self.max_drop.unwrap_or(LARGEST), highest, others]
+    }
+}
+
+/// How far `walker` can be trusted to get in so many `seconds` in the air, from the speed of its `take_off`.
+pub(in crate::nav) fn leap_length(walker: &WalkerConfig, take_off: Real, top_speed: Real, seconds: Real) -> Real {
+    let (take_off, acceleration) = (take_off.clamp(0.0, top_speed), walker.stride.air_acceleration);
+    let landing = acceleration.map_or(top_speed, |acceleration| top_speed.min(take_off + acceleration * seconds));
+    let speeding_up =
+        acceleration.filter(|it| *it > 0.0).map_or(0.0, |acceleration| (landing - take_off) / acceleration);
+    SAFETY * (landing * seconds - 0.5 * (landing - take_off) * speeding_up)
 }

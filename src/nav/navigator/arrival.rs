@@ -3,14 +3,15 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::goal::{Goal, Purpose};
-use crate::Senses;
 use crate::math::flatten;
+use crate::{Senses, WalkerState};
 
 /// It has arrived within this distance and under this speed, in metres and m/s for a default walker.
 pub(super) const NEAR_ENOUGH: Real = 0.05;
 const SLOW_ENOUGH: Real = 0.8;
-/// One that cannot get that near makes do with this distance.
+/// One that cannot get that near makes do with this distance, or with this in a current.
 const NEAR_IF_HINDERED: Real = 0.09;
+const NEAR_AFLOAT: Real = 0.17;
 /// It slides along what is in the way of its goal for this many seconds before it settles there.
 const SETTLING_TIME: Real = 0.4;
 /// It has been stopped if it makes no more than this share of the speed that it wants.
@@ -30,7 +31,12 @@ pub(super) fn is_there(senses: &Senses<'_>, goal: &Goal, gap: Real, stalled_for:
     let passing = senses.relative_velocity() - if is_standing { goal.velocity } else { Vector::ZERO };
     let is_followed_in = goal.purpose == Purpose::Follow && !is_standing && goal.velocity.dot(goal.way(senses)) < 0.0;
     let is_too_near = goal.purpose == Purpose::Follow && gap < -TOO_NEAR * goal.distance && stalled_for < SETTLING_TIME;
-    gap <= if stalled_for > SETTLING_TIME { NEAR_IF_HINDERED } else { NEAR_ENOUGH } * senses.scale()
+    let near = match senses.walker().state() {
+        WalkerState::Swimming if stalled_for > SETTLING_TIME => NEAR_AFLOAT,
+        _ if stalled_for > SETTLING_TIME => NEAR_IF_HINDERED,
+        _ => NEAR_ENOUGH,
+    };
+    gap <= near * senses.scale()
         && flatten(passing, senses.up()).length() <= SLOW_ENOUGH * senses.scale()
         && ((is_standing && !is_too_near) || is_followed_in)
 }

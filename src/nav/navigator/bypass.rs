@@ -21,6 +21,8 @@ const CLEAR: Real = 1.0;
 const TURNING: Real = 1.4;
 /// Its feet are on ground that is within this many radii.
 const ON_IT: Real = 0.8;
+/// Within this many radii of a free place, it goes straight there even if that is within an outline.
+const LAST_STEPS: Real = 4.0;
 /// It pushes through what is light unless going round adds under this many radii.
 const LONGEST_ROUND_LIGHT: Real = 8.0;
 const WARY_TIME: Real = 5.0;
@@ -93,17 +95,25 @@ impl Bypass {
             0.0
         });
         let flat = |point: &Vector| level.project(point - feet);
-        if let Some(ground) = fast_ground.as_ref().filter(|ground| ground.gap < ON_IT * radius) {
-            self.to_corner = way_off(terrain, &ground.outline, TURNING * radius, flat(way.points.first()?));
-            return None;
-        }
         let mut obstacles = obstacles_near(senses, feet, foresight.max(RANGE * radius), way.target);
         obstacles.extend(fast_ground);
+        let (last, before) = way.points.split_last()?;
+        let mut last = last.move_towards(*before.last().unwrap_or(&feet), way.short_by);
+        let is_beside_end =
+            |it: &Obstacle| it.outline.gap_to(flat(&last)).0 < CLEAR * radius && it.leaves_room_at(senses, last);
+        if before.is_empty() && flat(&last).length() < LAST_STEPS * radius {
+            obstacles.retain(|it| !is_beside_end(it));
+        } else if let Some(beside) = obstacles.iter().find(|it| is_beside_end(it)) {
+            let (gap, outward) = beside.outline.gap_to(flat(&last));
+            last += level.to_world(outward) * (TURNING * radius - gap);
+        }
+        if let Some(ground) = obstacles.iter().find(|it| it.ground.is_some() && it.gap < ON_IT * radius) {
+            self.to_corner = way_off(terrain, &ground.outline, TURNING * radius, flat(before.first().unwrap_or(&last)));
+            return None;
+        }
         let plan = Plan { terrain, level, obstacles: &obstacles, radius };
 
         let cover_of = |point: &Vector| obstacles.iter().find(|it| it.outline.gap_to(flat(point)).0 < CLEAR * radius);
-        let (last, before) = way.points.split_last()?;
-        let mut last = last.move_towards(*before.last().unwrap_or(&feet), way.short_by);
         let is_pushed = |it: &Obstacle| it.is_light && wary_for == 0.0;
         let covers_end =
             |it: &&Obstacle| it.outline.gap_to(flat(&last)).0 < 0.5 * radius && !(is_pushed(it) && way.must_be_on_end);

@@ -117,7 +117,7 @@ impl Navigator {
         self.route.forget_obstacles();
         self.route.search_in = None;
         (self.progress, self.bypass, self.fast_ground, self.rest, self.making_way, self.retreat) = Default::default();
-        (self.crowded_checks, self.missed_stops, self.has_announced, self.is_goal_covered, self.is_displaced) =
+        (self.crowded_checks, self.lap, self.has_announced, self.is_goal_covered, self.is_displaced) =
             Default::default();
     }
 }

@@ -69,6 +69,7 @@ fn as_obstacle(terrain: &Terrain<'_>, handle: ColliderHandle) -> Option<Obstacle
         outline,
         gap: outline.gap_to(Vec2::ZERO).0,
         is_light: false,
+        ground: Some(handle),
     })
 }
 

@@ -28,6 +28,7 @@ mod grip;
 mod heading;
 #[cfg(feature = "navigation")]
 mod lanes;
+mod lap;
 #[cfg(feature = "navigation")]
 mod linking;
 mod making_way;
@@ -64,6 +65,7 @@ pub use drop_guard::DropGuard;
 use fast_ground::FastGround;
 use goal::{Goal, Purpose};
 use grip::Grip;
+use lap::Lap;
 use making_way::MakingWay;
 use progress::Progress;
 use rapier3d::prelude::{Pose, Vector};
@@ -130,8 +132,7 @@ pub struct Navigator {
     displacement: Option<Displacement>,
     /// How many times running it has found that a crowd has its goal.
     crowded_checks: u8,
-    /// How many stops of a patrol running it has failed to get to.
-    missed_stops: u32,
+    lap: Lap,
     /// Whether it has said that it has arrived at this goal.
     has_announced: bool,
 }
@@ -175,7 +176,7 @@ stored!(Navigator, format 4 after [2: old_formats::Format2, 3: old_formats::Form
     #[serde(default)]
     crowded_checks: u8,
     #[serde(default)]
-    missed_stops: u32,
+    lap: Lap,
     #[serde(default)]
     has_announced: bool,
 });
@@ -216,7 +217,7 @@ impl Navigator {
         let terrain = Terrain::new(senses, top_speed, &self.config, area_costs)?;
         let goal = self.goal(&terrain, on_target);
         let was_retreating = self.retreat.refuge.is_some();
-        let refuge = self.retreat.goal(&terrain, self.progress.stalled_for());
+        let refuge = self.retreat.goal(&terrain, self.progress.stalled_for(), self.is_goal_covered);
         if was_retreating && refuge.is_none() {
             self.turn_round();
         }
@@ -231,7 +232,7 @@ impl Navigator {
             Task::Reach { distance: Some(distance), .. } => {
                 return Goal { distance, purpose: Purpose::Follow, ..target };
             }
-            Task::Patrol { ref stops, .. } if stops.iter().any(|stop| *stop != stops[0]) => {
+            Task::Patrol { ref stops, .. } if stops.len() > 1 => {
                 return Goal { purpose: Purpose::Pass, ..target.beside_body(senses) };
             }
             Task::Surround { distance, .. } => {
@@ -255,7 +256,12 @@ impl Navigator {
 
     fn validate(&self) -> Result<(), Error> {
         self.area_costs.iter().try_for_each(|own| check_cost(own.cost.unwrap_or(1.0)))?;
-        let vectors = [self.last_seen, self.final_facing, self.displacement.map(|it| it.offset + it.seconds)];
+        let vectors = [
+            self.last_seen,
+            self.lap.last_place,
+            self.final_facing,
+            self.displacement.map(|it| it.offset + it.seconds),
+        ];
         check_state(
             self.task.is_sane()
                 && self.route.is_sane()
@@ -318,6 +324,7 @@ impl Ability for Navigator {
         self.route.move_by(&Pose::from_translation(offset));
         self.last_seen
             .iter_mut()
+            .chain(&mut self.lap.last_place)
             .chain(self.rest.as_mut().map(|rest| &mut rest.goal))
             .for_each(|point| *point += offset);
     }

@@ -1,7 +1,7 @@
 //! The bodies that stand in a navigator's way, as outlines in the level plane.
 
 use rapier3d::glamx::Vec2;
-use rapier3d::prelude::{Aabb, Collider, Real, RigidBody, RigidBodyHandle, Vector};
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Real, RigidBody, RigidBodyHandle, Vector};
 
 use crate::Senses;
 use crate::geometry::piece::{Piece, each_piece};
@@ -19,6 +19,17 @@ pub(super) struct Obstacle {
     pub outline: Outline,
     pub gap: Real,
     pub is_light: bool,
+    /// Its collider, if it is ground that could be stood on.
+    pub ground: Option<ColliderHandle>,
+}
+
+impl Obstacle {
+    /// Whether the walker could stand at `place`. An outline takes in more than a round or a tilted thing does.
+    pub fn leaves_room_at(&self, senses: &Senses<'_>, place: Vector) -> bool {
+        let reach = senses.walker().config().ground.step_height;
+        let is_on_it = || senses.ground_under(place, reach).is_some_and(|ground| Some(ground.collider) == self.ground);
+        senses.has_room(place, false) && !is_on_it()
+    }
 }
 
 pub(super) fn is_light(senses: &Senses<'_>, body: &RigidBody) -> bool {
@@ -55,6 +66,7 @@ pub(super) fn obstacles_near(
                 outline,
                 gap: outline.gap_to(Vec2::ZERO).0,
                 is_light,
+                ground: None,
             };
             obstacles.extend(outlines_of(senses, movable.collider, feet, reach).into_iter().map(obstacle));
         }

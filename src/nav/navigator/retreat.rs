@@ -58,12 +58,13 @@ impl Retreat {
         self.refuge.is_some()
     }
 
-    /// Its refuge, until it is out of the way.
-    pub fn goal(&mut self, terrain: &Terrain<'_>, stalled_for: Real) -> Option<Goal> {
+    /// Its refuge, until it is out of the way or finds that to be covered.
+    pub fn goal(&mut self, terrain: &Terrain<'_>, stalled_for: Real, is_covered: bool) -> Option<Goal> {
         let senses = terrain.senses;
         let reach = if stalled_for > HELD_UP { NEAR_REFUGE } else { AT_REFUGE } * senses.walker().config().body.radius;
         let goal = Goal::on(senses, self.refuge?, None).ok();
-        let goal = goal.filter(|goal| goal.point.distance(senses.feet()) > reach && stalled_for < LONGEST_STALL);
+        let goal = goal
+            .filter(|goal| goal.point.distance(senses.feet()) > reach && stalled_for < LONGEST_STALL && !is_covered);
         if goal.is_none() {
             *self = Self::default();
         }

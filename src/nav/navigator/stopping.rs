@@ -59,12 +59,7 @@ impl Navigator {
         let was_stopped = self.progress.is_blocked() || !self.route.failures.is_empty();
         let is_covered = std::mem::take(&mut self.is_goal_covered);
         (self.progress, self.crowded_checks, self.bypass) = Default::default();
-        // A patrol that can get to none of its stops rests as any other task would.
-        self.missed_stops = if is_at_goal { 0 } else { self.missed_stops.saturating_add(1) };
-        let has_missed_all = self.missed_stops as usize > self.task.stop_count();
-        if goal.purpose == Purpose::Pass && has_missed_all {
-            self.missed_stops = 0;
-        } else if goal.purpose == Purpose::Pass {
+        if goal.purpose == Purpose::Pass && self.lap.goes_on(senses, is_at_goal, self.task.stop_count()) {
             self.task.pass_stop();
             self.route.forget_obstacles();
             self.last_seen = None;
@@ -81,9 +76,8 @@ impl Navigator {
         self.route.search_in = None;
         let next_look_in = match crowded_place {
             Some(place) => Some(vacancy_interval(senses, place)),
-            None => {
-                ((was_stopped || is_covered || goal.purpose == Purpose::Pass) && !is_at_goal).then_some(RETRY_INTERVAL)
-            }
+            None => (((was_stopped || is_covered) && !is_at_goal) || goal.purpose == Purpose::Pass)
+                .then_some(RETRY_INTERVAL),
         };
         let to_crowd = crowded_place.map(|place| place - goal.point);
         self.rest = Some(Rest { is_at_goal, goal: goal.point, gap: goal.gap(senses).max(0.0), next_look_in, to_crowd });

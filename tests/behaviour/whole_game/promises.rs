@@ -25,7 +25,7 @@ pub struct Promises {
     is_way_in_doubt: bool,
     /// Whether it keeps its place by a body, which may only creep.
     keeps_station: bool,
-    /// Whether it has ever been `Done`, and `Unreachable`.
+    /// Whether it has ever been `Done`, and has ever said that it cannot get there.
     has_arrived: bool,
     has_given_up: bool,
 }
@@ -65,12 +65,14 @@ impl Promises {
         let mut touched =
             seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.walker.ground().map(|it| it.collider));
         let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
-        // A current may carry one that has stopped out of the side of a pool that has no walls.
-        let is_adrift = seen.walker.state() == WalkerState::Swimming && navigator.status() != Status::Running;
+        // A current may carry it out of the side of a pool that has no walls.
+        let is_adrift = seen.walker.state() == WalkerState::Swimming && seen.nearby.speed > 0.0;
         let is_pushed =
             is_teleported || seen.asked.is_disturbed || seen.nearby.wind || is_adrift || touched.any(is_the_games);
         self.since_push = if is_pushed { 0.0 } else { self.since_push + dt };
-        self.is_way_in_doubt |= is_teleported || seen.asked.is_disturbed || seen.nearby.wind;
+        // A lift may take it to a place that it cannot get down from.
+        self.is_way_in_doubt |=
+            seen.walker.ground_velocity().y > 0.5 || is_teleported || seen.asked.is_disturbed || seen.nearby.wind;
         self.fall(seen, navigator).or_else(|| self.status(seen, navigator.status(), task))
     }
 
@@ -109,7 +111,7 @@ impl Promises {
         }
         let is_late = (-dt..0.0).contains(&task.seconds_left) && !self.has_arrived && !self.is_way_in_doubt;
         let should_be_there = task.can_walk_there && is_free();
-        self.has_given_up |= status == Status::Unreachable;
+        self.has_given_up |= status == Status::Unreachable || (status == Status::Blocked && !can_stay_at(seen, goal));
         (is_late && (should_be_there || (status == Status::Running && !self.has_given_up)))
             .then(|| format!("was {status:?} when its time was up: {off:.1} off"))
     }

@@ -74,7 +74,7 @@ impl Bypass {
         (self.to_corner, self.gap_to_cover) = (None, None);
     }
 
-    pub fn to_corner(&self) -> Option<Vector> {
+    pub fn way_to_corner(&self) -> Option<Vector> {
         self.to_corner
     }
 

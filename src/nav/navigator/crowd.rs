@@ -11,6 +11,9 @@ use crate::math::{HalfPlane, LevelAxes, flatten, nearest_within};
 use crate::{Controller, Senses};
 
 pub(super) const MOST_NEIGHBOURS: usize = 10;
+/// Facings that are within this cosine of its way go with it, and those beyond this one go against it.
+pub(super) const ALONG: Real = 0.3;
+pub(super) const AGAINST: Real = -0.15;
 /// It closes no gap in less than this many seconds, beyond this share of the speed at which the other is getting away.
 const CLOSING_TIME: Real = 0.15;
 const FOLLOWING_SHARE: Real = 0.82;

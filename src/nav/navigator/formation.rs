@@ -39,7 +39,7 @@ impl Navigator {
         let squared = |member: usize, slot: usize| starts[member].as_dvec3().distance_squared(slots[slot].as_dvec3());
         // Squared lengths keep a group in its order, so that none has to pass one who is there already. Two ways that
         // cross are then always longer than the two that they would be if swapped.
-        swap_while_better(&mut taken, starts.len(), |member, slot| squared(member, slot), |_, _| true);
+        swap_while_better(&mut taken, starts.len(), squared, |_, _| true);
         let ends = |(member, slot): (usize, usize)| [starts[member], slots[slot]];
         swap_while_better(
             &mut taken,

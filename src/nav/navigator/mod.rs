@@ -35,8 +35,10 @@ mod making_way;
 mod obstacles;
 #[cfg(feature = "serde")]
 mod old_formats;
+mod opposition;
 mod pace;
 mod packing;
+mod preference;
 mod progress;
 mod rest;
 mod retreat;

@@ -116,7 +116,7 @@ fn each_outline(
     let axis = if axes[0].length() > 0.7 { axes[0] } else { axes[1] }.normalize_or(Vec2::X);
     each_piece(collider.shape(), &pose, &Aabb::from_half_extents(Vector::ZERO, Vector::splat(reach)), |piece| {
         if piece.reach_along(level.to_world(axis)) < Real::MAX {
-            visit(&piece, &|| Outline::round(axis, |way| piece.reach_along(level.to_world(way))));
+            visit(piece, &|| Outline::round(axis, |way| piece.reach_along(level.to_world(way))));
         }
     });
 }

@@ -4,13 +4,13 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::Navigator;
 use super::arrival::{is_there, is_up_against};
-use super::avoidance::Preference;
 use super::bearing::Bearing;
 use super::bypass::Way;
 use super::crowd::{KeptOff, is_loose};
 use super::drop_guard::Guard;
 use super::goal::{Goal, Purpose};
 use super::pace::{drive, is_settled, speed_for, stopping_distance};
+use super::preference::Preference;
 use super::terrain::Terrain;
 use crate::Movement;
 use crate::math::{capped, flatten};
@@ -77,7 +77,7 @@ impl Navigator {
             };
             self.avoidance.detour(terrain, &preference)
         });
-        if self.retreat.consider(terrain, &self.route, self.avoidance.to_opponent(), self.config.priority) {
+        if self.retreat.consider(terrain, &self.route, self.avoidance.way_to_opponent(), self.config.priority) {
             self.turn_round();
         }
         let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
@@ -182,7 +182,7 @@ impl Navigator {
             self.fast_ground.note(terrain, goal);
         }
         let is_wanted =
-            self.avoidance.has_seen_props() || self.fast_ground.is_known() || self.bypass.to_corner().is_some();
+            self.avoidance.has_seen_props() || self.fast_ground.is_known() || self.bypass.way_to_corner().is_some();
         if !is_wanted || bearing.awaited.is_some() {
             self.bypass.rest();
         } else if self.bypass.is_due(terrain) && is_settled(senses) {
@@ -208,7 +208,7 @@ impl Navigator {
             }
             self.is_goal_covered = is_whole && self.bypass.gap_to_cover().is_some();
         }
-        if let Some(to_corner) = self.bypass.to_corner() {
+        if let Some(to_corner) = self.bypass.way_to_corner() {
             let (way, distance) = flatten(to_corner, senses.up()).normalize_and_length();
             let speed = speed_for(senses, distance, 0.6 * terrain.top_speed);
             bearing = Bearing { velocity: way * speed, straight_for: distance, gap: None, safe_for: 0.0, ..bearing };

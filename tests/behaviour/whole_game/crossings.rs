@@ -7,11 +7,11 @@ pub enum Crossing {
     /// A replay of ticks spent touching another walker or a prop.
     ReplayAmongBodies,
     /// A replay of a navigator, which sees further than it touches.
-    ReplayOfNavigator,
+    NavigatorInReplay,
 }
 
 const LEFT_OUT: &[Crossing] =
-    &[Crossing::ReplayOnMovingGround, Crossing::ReplayAmongBodies, Crossing::ReplayOfNavigator];
+    &[Crossing::ReplayOnMovingGround, Crossing::ReplayAmongBodies, Crossing::NavigatorInReplay];
 
 impl Crossing {
     pub fn is_audited(self) -> bool {

@@ -9,6 +9,8 @@ use crate::rig::*;
 
 /// A push by the game, or by its machines, excuses a fall that begins within this many seconds.
 const AFTER_PUSH: Real = 1.0;
+/// One that has stopped behind another has this many seconds to see that the game has taken that away.
+const NOTICING_TIME: Real = 0.35;
 /// One that is `Running` must get this many of its radii from where it was within this many seconds.
 const LEAST_HEADWAY: Real = 0.5;
 const HEADWAY_TIME: Real = 5.0;
@@ -28,6 +30,8 @@ pub struct Promises {
     /// Whether it has ever been `Done`, and has ever said that it cannot get there.
     has_arrived: bool,
     has_given_up: bool,
+    /// How much longer it may stay short of a place that was taken.
+    time_to_notice: Real,
 }
 
 impl Promises {
@@ -105,7 +109,9 @@ impl Promises {
         let is_there = level(off).length() <= near && off.y.abs() <= config.body.height;
         let is_free = || is_free(seen, goal) && can_stay_at(seen, goal);
         self.has_arrived |= status == Status::Done;
-        if status == Status::Done && !is_there && self.since_push > AFTER_PUSH && is_free() {
+        let is_done_elsewhere = status == Status::Done && !is_there && self.since_push > AFTER_PUSH;
+        self.time_to_notice = if is_done_elsewhere && !is_free() { NOTICING_TIME } else { self.time_to_notice - dt };
+        if is_done_elsewhere && self.time_to_notice <= 0.0 {
             self.headway.1 = 0.0;
             return self.goal.take().map(|_| format!("was done too soon: {:.2} m from a free place", off.length()));
         }

@@ -35,7 +35,7 @@ impl Replay {
     /// `changes` are those that the walker may not have noticed yet.
     pub fn begin(game: &Game, walker: usize, length: usize, changes: Vec<Aabb>) -> Option<Self> {
         let hero = Some(game.heroes[walker].clone())
-            .filter(|it| it.abilities.0.is_none() || Crossing::ReplayOfNavigator.is_audited())?;
+            .filter(|it| it.abilities.0.is_none() || Crossing::NavigatorInReplay.is_audited())?;
         let is_dynamic = |hit: &WalkerHit| {
             let body = game.world.colliders.get(hit.collider).and_then(Collider::parent);
             body.is_some_and(|body| game.world.bodies[body].is_dynamic())

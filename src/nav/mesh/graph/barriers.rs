@@ -14,6 +14,9 @@ use super::{Graph, Place, Portal, Traveller};
 /// It looks at no more polygons than this.
 const MOST_VISITS: usize = 3000;
 
+/// A place, the cost of getting there, and the visit and the portal that it came by.
+type Visit<'a> = (Place, Real, Option<(usize, &'a Portal)>);
+
 impl Graph {
     pub(super) fn way_round_barriers<'a>(
         &'a self,
@@ -21,8 +24,7 @@ impl Graph {
         end: Place,
         traveller: &Traveller<'_>,
     ) -> Option<Way<'a>> {
-        // Each with its cost, and the visit and the portal before it.
-        let mut visits: Vec<(Place, Real, Option<(usize, &Portal)>)> = vec![(start, 0.0, None)];
+        let mut visits: Vec<Visit<'_>> = vec![(start, 0.0, None)];
         let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
         while let Some(Reverse((_, index))) = open.pop().filter(|_| closed.len() < MOST_VISITS) {
             let ((id, entry), cost, _) = visits[index];

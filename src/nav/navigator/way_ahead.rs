@@ -23,7 +23,7 @@ impl Navigator {
         Some(self.route.length_from(feet.into()) + request.rest.unwrap_or(0.0))
     }
 
-    /// The link of the kind [`Game`](crate::LinkKind::Game) that it is [`Waiting`](Status::Waiting) at. Until
+    /// The link of the kind [`Game`](crate::LinkKind::Game) that it is [`Waiting`](crate::Status::Waiting) at. Until
     /// [`finish_link`](Self::finish_link), the game's own steering holds.
     pub fn awaited_link(&self) -> Option<crate::LinkId> {
         self.route.awaited_link()

@@ -77,21 +77,17 @@ fn its_settings_load_whole() {
 
 /// Rapier's half of a save is tied to its version, so the world is built afresh.
 #[track_caller]
-fn assert_goes_on_as_it_would_have(mut loaded: Expedition, navigators_within: Real) {
+fn assert_goes_on_as_it_would_have(mut loaded: Expedition, has_older_navigators: bool) {
     let original = expedition_at(loaded.ticks as usize + GOING_ON);
-    // A navigator from before format 3 has lost its path, and may wait 0.2 s for another.
-    let has_no_path = |npc: &&Character<(Navigator, DropGuard)>| npc.abilities.0.path().next().is_none();
-    let waiting: Vec<_> = loaded.crew.navigators.iter().filter(has_no_path).map(Controller::body).collect();
-    let navigators: Vec<_> = loaded.crew.navigators.iter().map(Controller::body).collect();
     loaded.run(GOING_ON);
+    for (npc, other) in loaded.crew.navigators.iter().zip(&original.crew.navigators) {
+        let [task, expected] = [npc, other].map(|npc| (npc.abilities.0.target(), npc.abilities.0.status()));
+        assert_eq!(task, expected);
+    }
     for ((handle, body), (_, other)) in loaded.world.bodies.iter().zip(original.world.bodies.iter()) {
-        let lag = if waiting.contains(&handle) {
-            0.25 * WalkerConfig::default().stride.speed
-        } else if navigators.contains(&handle) {
-            navigators_within
-        } else {
-            0.01
-        };
+        // An older navigator was on another course than today's, and may have to wait 0.2 s for a path.
+        let may_lag = has_older_navigators && loaded.crew.navigators.iter().any(|npc| npc.body() == handle);
+        let lag = if may_lag { 0.25 * WalkerConfig::default().stride.speed } else { 0.01 };
         assert_at(body.translation(), other.translation(), lag);
     }
 }
@@ -102,8 +98,6 @@ fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
     for (folder, crews) in
         FORMATS.into_iter().flat_map(|it| load_both::<[Crew; 3]>(&format!("{it}/crews")).map(|crews| (it, crews)))
     {
-        // Older navigators were saved part of the way along other courses than today's.
-        let navigators_within = if folder < "format-7" { 0.2 } else { 0.01 };
         let states: Vec<_> =
             crews.iter().flat_map(|crew| &crew.climbers).map(|climber| climber.walker.state()).collect();
         assert!(
@@ -111,7 +105,7 @@ fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
             "{states:?}"
         );
         for (crew, ticks) in crews.into_iter().zip(MOMENTS) {
-            assert_goes_on_as_it_would_have(Expedition { crew, ..expedition_at(ticks) }, navigators_within);
+            assert_goes_on_as_it_would_have(Expedition { crew, ..expedition_at(ticks) }, folder < "format-7");
         }
     }
 }
@@ -125,7 +119,7 @@ fn its_snapshots_load_whole_and_carry_on() {
                 climber.walker.teleport(&mut expedition.world, Vector::Y * 50.0).unwrap();
                 climber.walker.restore(&mut expedition.world, snapshot).unwrap();
             }
-            assert_goes_on_as_it_would_have(expedition, 0.01);
+            assert_goes_on_as_it_would_have(expedition, false);
         }
     }
 }

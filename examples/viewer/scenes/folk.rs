@@ -25,8 +25,9 @@ const ONE_WANDERER_IN: usize = 3;
 const WANDERING_RANGE: f32 = 10.0;
 /// Their errands are within this many metres of the player's start.
 const RANGE: f32 = 150.0;
-/// This share of errands are to an attraction.
-const ATTRACTION_SHARE: f32 = 0.05;
+/// This share of errands are to an attraction, and this share of a swimmer's are to bathe.
+const ATTRACTION_SHARE: f32 = 0.08;
+const BATHING_SHARE: f32 = 0.2;
 /// Their walking speeds are from this to twice this, in m/s.
 const SLOWEST: f32 = 1.6;
 /// How long a call or a formation holds them, in seconds.
@@ -49,6 +50,7 @@ pub struct Folk {
     pub npcs: Vec<Npc>,
     /// Places that they visit more often than others.
     pub attractions: Vec<Vector>,
+    pub bathing_places: Vec<Vector>,
     places: Vec<Vector>,
     random: Rng,
     /// Where they have been called to, and for how much longer.
@@ -86,7 +88,16 @@ impl Folk {
             npcs.push(Character::new(Walker::spawn(&mut stage.world, *feet, config)?, (navigator, swim)));
         }
         stage.show(walker_model(), npcs.iter().enumerate().map(|(index, npc)| (npc.body(), bright(index))));
-        Ok(Self { mesh, npcs, attractions: Vec::new(), places, random, call: None, formation: None })
+        Ok(Self {
+            mesh,
+            npcs,
+            attractions: Vec::new(),
+            bathing_places: Vec::new(),
+            places,
+            random,
+            call: None,
+            formation: None,
+        })
     }
 
     pub fn rebake(&mut self, stage: &mut Stage) {
@@ -116,7 +127,7 @@ impl Scene for Folk {
         if self.call.is_some() || self.formation.as_ref().is_some_and(|(_, seconds)| *seconds <= 0.0) {
             self.dismiss_formation();
         }
-        for (index, (navigator, _)) in self.npcs.iter_mut().map(|npc| &mut npc.abilities).enumerate() {
+        for (index, (navigator, swim)) in self.npcs.iter_mut().map(|npc| &mut npc.abilities).enumerate() {
             match (navigator.status(), self.call) {
                 _ if self.formation.as_ref().is_some_and(|(formation, _)| formation.has(index)) => {}
                 (Status::Waiting, _) => {}
@@ -124,8 +135,12 @@ impl Scene for Folk {
                 _ if index % ONE_WANDERER_IN == 1 => navigator.wander(self.places[index], WANDERING_RANGE, 1),
                 (Status::Running | Status::Blocked, None) => {}
                 (_, None) => {
-                    let is_attracted = !self.attractions.is_empty() && self.random.f32() < ATTRACTION_SHARE;
-                    let choices = if is_attracted { &self.attractions } else { &self.places };
+                    let choices = match self.random.f32() {
+                        draw if draw < ATTRACTION_SHARE => &self.attractions,
+                        draw if draw > 1.0 - BATHING_SHARE && swim.is_some() => &self.bathing_places,
+                        _ => &self.places,
+                    };
+                    let choices = if choices.is_empty() { &self.places } else { choices };
                     navigator.go_to(choices[self.random.usize(..choices.len())]);
                 }
             }

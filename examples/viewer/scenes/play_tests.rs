@@ -352,13 +352,17 @@ fn the_companion_follows_the_player_and_makes_way() {
 #[test]
 fn a_click_sends_two_dozen_to_stand_in_rows() {
     let mut game = start("town");
-    let middle = Vector::ZERO;
+    let middle = Vector::Z * 14.0;
     game.scene.click(&mut game.stage, &game.player, Ray::new(middle + Vector::Y * 9.0, Vector::NEG_Y));
-    play(&mut game, 28.0, &Input::default());
-    let folk = &game.stage.troupes.last().unwrap().members;
     let is_in_slot = |feet: Vector| {
         let place = (feet - middle) / 1.2 + Vector::new(0.5, 0.0, 0.5);
         (place - place.round()).length() < 0.25 && (feet - middle).abs().cmplt(Vector::new(3.6, 1.0, 2.4)).all()
     };
-    assert!(folk.iter().filter(|one| is_in_slot(game.stage.world.bodies[one.body].translation())).count() >= 24);
+    // Now and then one steps aside for a passer-by.
+    let are_all_in_slots = |_| {
+        play(&mut game, 1.0, &Input::default());
+        let folk = &game.stage.troupes.last().unwrap().members;
+        folk.iter().filter(|one| is_in_slot(game.stage.world.bodies[one.body].translation())).count() >= 24
+    };
+    assert!((0..28).any(are_all_in_slots));
 }

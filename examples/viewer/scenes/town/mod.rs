@@ -57,6 +57,7 @@ pub fn build(stage: &mut Stage, walkers: usize) -> Result<Town, Error> {
     let ferry = Ferry::build(stage)?;
     let mesh = folk::begin_bake(stage)?.finish()?;
     let mut folk = Folk::new(stage, mesh, walkers)?;
+    folk.bathing_places = [-30.0, -14.0, -7.0].map(|x| Vector::new(x, canal::LEVEL - 1.0, canal::MIDDLE)).into();
     let passages = tower::connect(stage, &mut folk, tower)?;
     Ok(Town { folk, guard, companion, ferry, passages, door, is_door_open: true, door_moves_in: DOOR_TIME })
 }

@@ -1,4 +1,4 @@
-//! What the areas that a game has marked on a mesh cost one navigator.
+//! What ground costs, and what the areas that a game has marked on a mesh cost one navigator.
 
 use rapier3d::prelude::Real;
 
@@ -17,4 +17,10 @@ pub(super) struct AreaCost {
 
 pub(super) fn check_cost(cost: Real) -> Result<(), Error> {
     check::between("cost", cost, 1.0, HIGHEST_COST)
+}
+
+/// What a metre costs of ground that leaves a walker this share of its speed. A search needs none to cost less than 1.
+#[cfg(feature = "navigation")]
+pub(super) fn cost_at(speed_factor: Real) -> Real {
+    speed_factor.recip().clamp(1.0, HIGHEST_COST)
 }

@@ -350,3 +350,17 @@ fn far_from_the_origin_a_replay_rounds_as_the_step_does() {
         assert_at(rig.feet(), stepped_to, 1500.0 * Real::EPSILON);
     });
 }
+
+#[test]
+fn a_lock_that_moves_from_a_body_to_a_point_replays_alike() {
+    let mut rig = Rig::flat(60.0);
+    let foe = rig.world.insert_body(RigidBodyBuilder::fixed().translation(Vector::X * 8.0));
+    rig.walker.lock_on(Target::Body(foe), Stick::new(0.0, 0.0));
+    rig.run(0.5);
+    let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+    for _ in 0..2 {
+        rig.walker.lock_on(Target::Point(Vector::Z * 3.0), Stick::new(0.0, 0.0));
+        rig.assert_stays(0.3, 0.01);
+        rig.walker.restore(&mut rig.world, &snapshot).unwrap();
+    }
+}

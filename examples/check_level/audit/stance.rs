@@ -125,7 +125,14 @@ fn depth_of_feet(seen: &Observed<'_>) -> Real {
     let knee = seen.figure.knee;
     let ray = Ray::new(seen.feet + Vector::Y * knee, -Vector::Y);
     let underfoot = seen.walker.ground().map(|ground| ground.collider);
+    // The feet cannot have stepped onto a rim that has only come in under them in this step.
+    let was_under = |handle: ColliderHandle| {
+        let (collider, ray) =
+            (&seen.stepped.world.colliders[handle], Ray::new(seen.stepped.moved_with(handle, ray.origin), ray.dir));
+        underfoot == Some(handle) || collider.shape().intersects_ray(collider.position(), &ray, 2.0 * knee)
+    };
     (seen.stepped.ask_solids(|solids| solids.cast_ray_and_get_normal(&ray, knee, true)))
+        .filter(|(collider, _)| was_under(*collider))
         .filter(|(collider, _)| !seen.stepped.is_dynamic(*collider) || underfoot == Some(*collider))
         .map_or(0.0, |(_, hit)| (knee - hit.time_of_impact) * hit.normal.normalize_or(Vector::Y).y.abs())
 }

@@ -5,9 +5,10 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::fast_ground::way_off;
 use super::obstacles::{Obstacle, obstacles_near};
+use super::samples::{Sample, samples_along};
 use super::terrain::Terrain;
 use crate::check::is_sane;
-use crate::math::LevelAxes;
+use crate::math::{LevelAxes, rotate_about, sin_cos};
 
 /// How often it plans again, in seconds.
 const INTERVAL: Real = 0.1;
@@ -25,6 +26,12 @@ const ON_IT: Real = 0.8;
 const LAST_STEPS: Real = 4.0;
 /// It pushes through what is light unless going round adds under this many radii.
 const LONGEST_ROUND_LIGHT: Real = 8.0;
+/// A passage is measured at up to this many places within this many radii of what shuts it, at these angles to square.
+const MOST_SAMPLES: usize = 16;
+const BY_IT: Real = 3.0;
+const SLANTS: [Real; 5] = [0.0, 0.5, -0.5, 1.0, -1.0];
+/// Ground is open at this many radii from every obstacle.
+const OPEN: Real = 6.0;
 const WARY_TIME: Real = 5.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,7 +104,7 @@ impl Bypass {
         let flat = |point: &Vector| level.project(point - feet);
         let mut obstacles = obstacles_near(senses, feet, foresight.max(RANGE * radius), way.target);
         obstacles.extend(fast_ground);
-        let (last, before) = way.points.split_last()?;
+        let (last, mut before) = way.points.split_last()?;
         let mut last = last.move_towards(*before.last().unwrap_or(&feet), way.short_by);
         let is_beside_end =
             |it: &Obstacle| it.outline.gap_to(flat(&last)).0 < CLEAR * radius && it.leaves_room_at(senses, last);
@@ -119,8 +126,11 @@ impl Bypass {
             |it: &&Obstacle| it.outline.gap_to(flat(&last)).0 < 0.5 * radius && !(is_pushed(it) && way.must_be_on_end);
         if let Some(cover) = cover_of(&last).filter(covers_end).filter(|_| way.short_by == 0.0) {
             self.gap_to_cover = Some(cover.outline.gap_to(Vec2::ZERO).0 - TURNING * radius);
-            let share = cover.outline.entry(Vec2::ZERO, flat(&last), TURNING * radius).unwrap_or(1.0);
-            last = feet + level.to_world(flat(&last)) * share;
+            let is_outside = |point: &Vector| cover.outline.gap_to(flat(point)).0 > TURNING * radius;
+            let outside = before.iter().rposition(is_outside).map_or(0, |index| index + 1);
+            let (from, to) = (*before[..outside].last().unwrap_or(&feet), *before.get(outside).unwrap_or(&last));
+            let share = cover.outline.entry(flat(&from), flat(&to), TURNING * radius).unwrap_or(1.0);
+            (before, last) = (&before[..outside], from + level.to_world(flat(&to) - flat(&from)) * share);
         }
         let points: Vec<_> = before.iter().copied().chain([last]).collect();
 
@@ -129,9 +139,9 @@ impl Bypass {
             let walk = [from, from + (flat(point) - from).clamp_length_max(left)];
             (from, left) = (flat(point), (left - from.distance(flat(point))).max(0.0));
             let in_way = obstacles.iter().find(|it| walk[0] != walk[1] && plan.is_in_way(it, walk[0], walk[1]));
-            in_way.map(|obstacle| (index, obstacle, walk))
+            in_way.map(|obstacle| (index, obstacle))
         };
-        let (blocked, first, walk) = points.iter().enumerate().find_map(first_in_way)?;
+        let (blocked, first) = points.iter().enumerate().find_map(first_in_way)?;
         let end = (blocked..points.len()).find(|index| cover_of(&points[*index]).is_none()).unwrap_or(before.len());
         let length = points[..=end]
             .iter()
@@ -139,7 +149,7 @@ impl Bypass {
             .0;
         let longest = if is_pushed(first) { length + LONGEST_ROUND_LIGHT * radius } else { Real::MAX };
         let Some(corner) = plan.first_corner(&points[..=end], longest) else {
-            return (!is_pushed(first)).then(|| Finding::Barred(first.body, plan.across(first, walk)));
+            return (!is_pushed(first)).then(|| Some(Finding::Barred(first.body, plan.across(first, &points)?)))?;
         };
         let waypoint = points.iter().position(|point| *point == corner);
         self.to_corner = waypoint.is_none().then(|| corner - feet);
@@ -208,23 +218,25 @@ impl Plan<'_> {
         }
     }
 
-    /// The shortest line from one side of the passage to the other, about where a walk meets `obstacle`.
-    fn across(&self, obstacle: &Obstacle, [from, to]: [Vec2; 2]) -> [Vector; 2] {
-        let feet = self.terrain.senses.feet();
-        let met = from.lerp(to, obstacle.outline.entry(from, to, CLEAR * self.radius).unwrap_or(1.0));
-        let (way, facing) = ((to - from).normalize_or_zero(), -obstacle.outline.gap_to(met).1);
-        let inward = if facing.dot(way) > 0.3 { facing } else { way };
-        let side = self.level.to_world(inward.perp());
-        let line = |middle: Vector| {
-            [side, -side]
-                .map(|side| self.terrain.end_from(middle, side, RANGE * self.radius) + side * (0.5 * self.radius))
-        };
-        let further = (1..16).map(|radii| met + inward * (radii as Real * self.radius));
-        let further = further.take_while(|place| obstacle.outline.gap_to(*place).0 < 3.0 * self.radius);
-        let middles = further.filter_map(|place| self.terrain.stand_at(feet + self.level.to_world(place)));
-        let shorter = |best: [Vector; 2], next: [Vector; 2]| {
-            if next[0].distance(next[1]) < best[0].distance(best[1]) { next } else { best }
-        };
-        middles.map(line).fold(line(feet + self.level.to_world(met)), shorter)
+    /// The shortest line from one side of the passage to the other, where a walk through `points` is by `obstacle`.
+    fn across(&self, obstacle: &Obstacle, points: &[Vector]) -> Option<[Vector; 2]> {
+        let (senses, level) = (self.terrain.senses, self.level);
+        let gap_to =
+            |it: &Obstacle, point: Vector| it.outline.gap_to(level.project(point - senses.feet())).0 / self.radius;
+        let samples = samples_along(senses.feet(), points, self.radius).filter(|it| gap_to(obstacle, it.point) < BY_IT);
+        let lines = samples.take(MOST_SAMPLES).flat_map(|Sample { point, onward, .. }| {
+            let middle = self.terrain.stand_at(point);
+            SLANTS.into_iter().filter_map(move |slant| {
+                let side = rotate_about(onward.cross(senses.up()).try_normalize()?, senses.up(), sin_cos(slant));
+                let end = |side: Vector| {
+                    Some(self.terrain.end_from(middle?, side, RANGE * self.radius) + side * (0.5 * self.radius))
+                };
+                Some((middle?, [end(side)?, end(-side)?]))
+            })
+        });
+        let (middle, ends) = lines.min_by(|(_, a), (_, b)| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))?;
+        // Over open ground it ends where the obstacles do, or the way round it would be far too long.
+        let is_open = |point: &Vector| self.obstacles.iter().all(|it| gap_to(it, *point) > OPEN);
+        Some(ends.map(|end| samples_along(middle, &[end], self.radius).map(|it| it.point).find(is_open).unwrap_or(end)))
     }
 }

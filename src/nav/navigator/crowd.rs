@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 use rapier3d::glamx::Vec2;
-use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
+use super::bodies::is_loose;
 use super::obstacles::is_light;
 use super::pace::braking;
 use super::terrain::Terrain;
@@ -176,12 +177,6 @@ impl<'a> Crowd<'a> {
         }));
         planes
     }
-}
-
-/// Whether `collider` is part of a dynamic body.
-pub(super) fn is_loose(senses: &Senses<'_>, collider: ColliderHandle) -> bool {
-    let body = senses.view().colliders().get(collider).and_then(|it| senses.view().bodies().get(it.parent()?));
-    body.is_some_and(|body| body.is_dynamic())
 }
 
 /// The velocities that do not lead into the scenery that it is up against.

@@ -2,8 +2,9 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use super::bodies::is_loose;
 use super::config::DEFAULT_MAX_DROP;
-use super::pace::stopping_distance;
+use super::pace::{stopping_distance, surface_of};
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::stored::stored;
 use crate::{Ability, Error, Movement, SensedPoint, Senses, check};
@@ -14,6 +15,8 @@ const MARGIN: Real = 0.4;
 const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
 /// How far short of a wall it looks for the ground, in radii.
 const WALL_FOOT: Real = 0.1;
+/// The width of a foot, in radii.
+const FOOT: Real = 0.5;
 /// Under this speed, in m/s for a default walker, it can stop whichever way it is going.
 const ADRIFT: Real = 0.2;
 /// The most places that it tries along a slope.
@@ -143,13 +146,25 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) 
     // Nor is a rise, or a steep bank that soon ends.
     let place = last + way * stride;
     senses.cast_ray(place + up * knee, -up, knee + depth).is_some_and(|face| {
-        (face.point - place).dot(up) >= 0.0 || floor_under(senses, place + way * depth, depth).is_some()
+        ((face.point - place).dot(up) >= 0.0 && !is_narrow(senses, &face))
+            || floor_under(senses, place + way * depth, depth).is_some()
     })
 }
 
 /// Ground right under `place` that it could stand on.
 fn floor_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Vector> {
-    ground_under(senses, place, depth).filter(|ground| !is_slippery(senses, ground)).map(|ground| ground.point)
+    ground_under(senses, place, depth)
+        .filter(|ground| !is_slippery(senses, ground) && !is_narrow(senses, ground))
+        .map(|ground| ground.point)
+}
+
+/// Whether `ground` is loose and narrower than a foot, as the top of a door is. It would be gone from under the walker.
+fn is_narrow(senses: &Senses<'_>, ground: &SensedPoint) -> bool {
+    let radius = senses.walker().config().body.radius;
+    let goes_on = |way: Vector| senses.ground_under(ground.point + way * (FOOT * radius), radius).is_some();
+    let is_new = senses.walker().ground().is_none_or(|own| own.collider != ground.collider);
+    let axes = <[Vector; 2]>::from(senses.up().any_orthonormal_pair());
+    is_new && is_loose(senses, ground.collider) && !axes.into_iter().all(|axis| goes_on(axis) || goes_on(-axis))
 }
 
 /// It looks from the height of its knee.
@@ -160,8 +175,7 @@ fn ground_under(senses: &Senses<'_>, place: Vector, depth: Real) -> Option<Sense
 
 /// Whether it would slide down `ground`. Once it is on such a slope, it must be free to leave that.
 fn is_slippery(senses: &Senses<'_>, ground: &SensedPoint) -> bool {
-    let view = senses.view();
-    let surface = view.colliders().get(ground.collider).and_then(|it| view.surface_of(ground.collider, it).ok());
+    let surface = surface_of(senses, ground.collider);
     let least_level = surface.map_or(0.0, |surface| surface.least_level(senses.gravity().length())) - LEVEL_ROUNDING;
     let is_too_steep = |normal: Vector| normal.dot(senses.up()) < least_level;
     is_too_steep(ground.normal)

@@ -5,6 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::arrival::NEAR_ENOUGH;
 use super::asking::STRAYED;
 use super::bearing::Bearing;
+use super::bodies::{body_underfoot, is_fixed};
 use super::goal::{Goal, Purpose};
 use super::pace::{braking, is_settled, speed_for};
 use super::progress::Progress;
@@ -48,10 +49,8 @@ impl Route {
         if senses.walker().is_grounded() {
             movement.keep_off_ladders();
         }
-        let ground =
-            senses.walker().ground().and_then(|ground| senses.view().colliders().get(ground.collider)?.parent());
-        let is_fixed = |body| senses.view().bodies().get(body).is_some_and(|body| body.is_fixed());
-        self.is_off_mesh |= ground.is_some_and(|body| Some(body) != trip.chosen.mesh.body() && !is_fixed(body));
+        let underfoot = body_underfoot(senses);
+        self.is_off_mesh |= underfoot != trip.chosen.mesh.body() && !is_fixed(senses, underfoot);
         let mut bearing = self.head_for_waypoint(senses, trip);
         if self.is_off_mesh {
             bearing.safe_for = 0.0;

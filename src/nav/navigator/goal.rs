@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Collider, Real, RigidBodyHandle, Vector};
 
+use super::bodies::is_fixed;
 use super::crowd::KeptOff;
 use super::obstacles::solids_of;
 use crate::check::is_sane;
@@ -90,9 +91,8 @@ impl Goal {
     pub fn is_hidden_from(&self, senses: &Senses<'_>, feet: Vector) -> bool {
         let [eye, seen] =
             [feet, self.point].map(|feet| feet + senses.up() * (0.4 * senses.walker().config().body.height));
-        let is_fixed = |body| senses.view().bodies().get(body).is_some_and(|body| body.is_fixed());
         let hit = senses.cast_ray(eye, seen - eye, eye.distance(seen));
-        hit.is_some_and(|hit| hit.body.is_none_or(|body| Some(body) != self.body && is_fixed(body)))
+        hit.is_some_and(|hit| is_fixed(senses, hit.body) && (hit.body.is_none() || hit.body != self.body))
     }
 
     /// How much further the walker has to go in a straight line, on the level. It is negative if it is too near.

@@ -1,13 +1,14 @@
-//! Slowing in good time for ground that will not hold it: ice, and crests that it would fly off.
+//! Slowing in good time for ground that will not hold it: ice, crests that it would fly off, and floors that have gone.
 
 use rapier3d::prelude::{Real, Vector};
 
 use super::bearing::Bearing;
-use super::pace::{BRAKING_SHARE, stopping_distance, surface_underfoot};
+use super::pace::{BRAKING_SHARE, stopping_distance, surface_of, surface_underfoot};
 use super::route::Route;
 use super::terrain::Terrain;
-use crate::Senses;
+use crate::check::LARGEST;
 use crate::math::flatten;
+use crate::{SensedPoint, Senses};
 
 /// How often it tries the ground ahead, in seconds.
 const INTERVAL: Real = 0.05;
@@ -24,8 +25,9 @@ const SLOWEST: Real = 1.5;
 pub(super) struct Grip {
     /// The traction ahead, in m/s², if that is limited.
     ahead: Option<Real>,
-    /// The speed to slow to, if it might fly too far.
-    before_crest: Option<Real>,
+    /// The speed to keep under, if it has found no ground where it is going.
+    #[cfg_attr(feature = "serde", serde(rename = "before_crest"))]
+    before_drop: Option<Real>,
     next_look_in: Real,
 }
 
@@ -35,8 +37,13 @@ impl Grip {
         let (senses, body) = (terrain.senses, terrain.senses.walker().config().body);
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.0 {
-            let before_crest = max_drop.and_then(|max_drop| speed_before_crest(senses, bearing, max_drop));
-            *self = Self { ahead: traction_ahead(senses, route, bearing), before_crest, next_look_in: INTERVAL };
+            let (place, ground) = ground_ahead(senses, route, bearing);
+            let before_drop = max_drop.and_then(|max_drop| {
+                let is_lacking = ground.is_none_or(|ground| (senses.feet() - ground.point).dot(senses.up()) > max_drop);
+                let has_gone = is_lacking && !terrain.is_water_at(place);
+                speed_before_crest(senses, bearing, max_drop).or(has_gone.then_some(LARGEST))
+            });
+            *self = Self { ahead: least_traction(senses, ground), before_drop, next_look_in: INTERVAL };
         }
         // On ice it would be slow to lose any speed that is not along its way.
         let (way, velocity) = (bearing.velocity.normalize_or_zero(), flatten(senses.relative_velocity(), senses.up()));
@@ -46,27 +53,35 @@ impl Grip {
             let straight_for = if sliding < MOST_SLIDING * body.radius { bearing.straight_for } else { 0.0 };
             (2.0 * BRAKING_SHARE * traction * straight_for.max(LEAST_ROOM * body.radius)).sqrt()
         };
-        self.ahead.map_or(Real::MAX, on_it).min(self.before_crest.unwrap_or(Real::MAX)).min(terrain.top_speed)
+        self.ahead.map_or(Real::MAX, on_it).min(self.before_drop.unwrap_or(Real::MAX)).min(terrain.top_speed)
+    }
+
+    /// Whether the mesh may be wrong about the ground ahead, as it is until a floor that has gone is baked again.
+    pub fn doubts_ground(&self) -> bool {
+        self.before_drop.is_some()
     }
 
     pub fn is_sane(&self) -> bool {
-        self.ahead.into_iter().chain(self.before_crest).all(|number| number > 0.0) && self.next_look_in <= INTERVAL
+        self.ahead.into_iter().chain(self.before_drop).all(|number| number > 0.0) && self.next_look_in <= INTERVAL
     }
 }
 
-/// The least of that underfoot, and of that along its way, as far off as it would take to stop.
-fn traction_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> Option<Real> {
-    let (view, body) = (Some(senses.view()).filter(|view| view.has_surfaces())?, senses.walker().config().body);
+/// The place along its way that is as far off as it would take to stop, and what is under that.
+fn ground_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector, Option<SensedPoint>) {
+    let body = senses.walker().config().body;
     let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
     let distance = stopping_distance(senses, speed) + speed * INTERVAL + LEAST_ROOM * body.radius;
     let straight_on = senses.feet() + bearing.velocity.normalize_or(going) * distance.min(bearing.straight_for);
     let height = distance.min(0.5 * body.height) + 0.5 * body.height;
-    let surface_at = |place: Vector| {
-        let ground = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
-        view.surface_of(ground.collider, view.colliders().get(ground.collider)?).ok()
-    };
     let round_corner = (distance > bearing.straight_for).then(|| route.point_along(senses.feet(), distance)).flatten();
-    let surfaces = surface_at(round_corner.unwrap_or(straight_on)).into_iter().chain(surface_underfoot(senses));
+    let place = round_corner.unwrap_or(straight_on);
+    (place, senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height))
+}
+
+/// The lesser of that underfoot and that of the ground `ahead`.
+fn least_traction(senses: &Senses<'_>, ahead: Option<SensedPoint>) -> Option<Real> {
+    let ahead = ahead.and_then(|ground| surface_of(senses, ground.collider));
+    let surfaces = ahead.into_iter().chain(surface_underfoot(senses));
     surfaces.filter_map(|surface| surface.traction()).filter(|traction| *traction > 0.0).reduce(Real::min)
 }
 

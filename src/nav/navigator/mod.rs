@@ -8,6 +8,7 @@ mod arrival;
 mod asking;
 mod avoidance;
 mod bearing;
+mod bodies;
 mod bypass;
 mod choice;
 #[cfg(feature = "navigation")]
@@ -44,6 +45,7 @@ mod rest;
 mod retreat;
 #[cfg_attr(not(feature = "navigation"), allow(dead_code))]
 mod route;
+mod samples;
 mod single_file;
 mod standing_by;
 mod steering;
@@ -210,13 +212,14 @@ impl Navigator {
         let top_speed = pace::top_speed(senses, movement);
         let Some(target) = self.task.target() else {
             if self.is_occupied(senses, movement) {
-                self.stand_by(&Terrain::new(senses, top_speed, &self.config, area_costs)?, movement);
+                self.stand_by(&Terrain::new(senses, None, top_speed, &self.config, area_costs)?, movement);
             }
             return Ok(());
         };
         let on_target = Goal::on(senses, target, self.last_seen)?;
         (self.last_seen, self.is_target_lost) = (Some(on_target.point), on_target.is_lost);
-        let terrain = Terrain::new(senses, top_speed, &self.config, area_costs)?;
+        let bound_for = (!matches!(self.task, Task::Flee { .. })).then_some(on_target.point);
+        let terrain = Terrain::new(senses, bound_for, top_speed, &self.config, area_costs)?;
         let goal = self.goal(&terrain, on_target);
         let was_retreating = self.retreat.refuge.is_some();
         let refuge = self.retreat.goal(&terrain, self.progress.stalled_for(), self.is_goal_covered);

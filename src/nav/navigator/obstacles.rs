@@ -3,6 +3,7 @@
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Real, RigidBody, RigidBodyHandle, Vector};
 
+use super::bodies::body_underfoot;
 use crate::Senses;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::math::{LevelAxes, Outline};
@@ -55,8 +56,7 @@ pub(super) fn obstacles_near(
     reach: Real,
     target: Option<RigidBodyHandle>,
 ) -> Vec<Obstacle> {
-    let (walker, view) = (senses.walker(), senses.view());
-    let underfoot = walker.ground().and_then(|ground| view.colliders().get(ground.collider)?.parent());
+    let (walker, underfoot) = (senses.walker(), body_underfoot(senses));
     let mut obstacles = Vec::new();
     senses.each_movable(feet, reach, walker.height(), |movable| {
         if !(movable.is_walker || [target, underfoot].contains(&Some(movable.body))) {

@@ -1,6 +1,6 @@
 //! How fast to go, so as to stop in the right place.
 
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{ColliderHandle, Real, Vector};
 
 use crate::math::flatten;
 use crate::{Movement, Senses, Surface, WalkerState};
@@ -33,8 +33,11 @@ pub(super) fn pace_of(senses: &Senses<'_>) -> Real {
 
 /// What it is standing on.
 pub(super) fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
+    surface_of(senses, senses.walker().ground()?.collider)
+}
+
+pub(super) fn surface_of(senses: &Senses<'_>, handle: ColliderHandle) -> Option<Surface> {
     let view = Some(senses.view()).filter(|view| view.has_surfaces())?;
-    let handle = senses.walker().ground()?.collider;
     view.surface_of(handle, view.colliders().get(handle)?).ok()
 }
 

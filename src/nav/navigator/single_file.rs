@@ -6,6 +6,7 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, Vector};
 
 use super::crowd::{has_right_of_way, share_of};
+use super::samples::{Sample, samples_along};
 use super::terrain::Terrain;
 use crate::math::{LevelAxes, flatten, sin_cos};
 
@@ -30,14 +31,6 @@ pub(super) enum Verdict {
     BacksOut(Vector),
 }
 
-/// The first place with room along a walk, how far that is, and the way that the walk then goes.
-#[derive(Clone, Copy)]
-struct Exit {
-    point: Vector,
-    distance: Real,
-    onward: Vector,
-}
-
 /// `to_other` is from its feet to those of the one that it faces, and `path` is its own next corners.
 pub(super) fn judge(terrain: &Terrain<'_>, to_other: Vector, path: &[Vector]) -> Verdict {
     let (senses, radius) = (terrain.senses, terrain.senses.walker().config().body.radius);
@@ -48,7 +41,7 @@ pub(super) fn judge(terrain: &Terrain<'_>, to_other: Vector, path: &[Vector]) ->
         [Some(true), Some(false)] => {
             return Verdict::BacksOut(refuge_beyond(
                 terrain,
-                Exit { point: senses.feet(), distance: 0.0, onward: -way },
+                Sample { point: senses.feet(), distance: 0.0, onward: -way },
             ));
         }
         _ => return Verdict::CanPass,
@@ -72,25 +65,8 @@ pub(super) fn judge(terrain: &Terrain<'_>, to_other: Vector, path: &[Vector]) ->
     if backs_out { Verdict::BacksOut(refuge) } else { Verdict::Holds(Some(refuge)) }
 }
 
-fn samples_along(start: Vector, corners: &[Vector], spacing: Real) -> impl Iterator<Item = Exit> {
-    let segments = corners.iter().scan((start, 0.0), |(from, walked), to| {
-        let (onward, length) = (to - *from).normalize_and_length();
-        let first = Exit { point: *from, distance: *walked, onward };
-        (*from, *walked) = (*to, *walked + length);
-        Some((first, length))
-    });
-    segments.flat_map(move |(first, length)| {
-        let distances = (0..(length / spacing).ceil() as usize).map(move |count| count as Real * spacing);
-        distances.map(move |along| Exit {
-            point: first.point + first.onward * along,
-            distance: first.distance + along,
-            ..first
-        })
-    })
-}
-
 /// A place to one side of the passage's mouth.
-fn refuge_beyond(terrain: &Terrain<'_>, exit: Exit) -> Vector {
+fn refuge_beyond(terrain: &Terrain<'_>, exit: Sample) -> Vector {
     let (senses, level) = (terrain.senses, LevelAxes::shared(terrain.senses.up()));
     let (share, radius) = (share_of(senses), senses.walker().config().body.radius);
     let onward = level.project(flatten(exit.onward, senses.up())).normalize_or(Vec2::X);

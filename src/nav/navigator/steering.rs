@@ -5,8 +5,9 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 use super::Navigator;
 use super::arrival::{is_there, is_up_against};
 use super::bearing::Bearing;
+use super::bodies::is_loose;
 use super::bypass::Way;
-use super::crowd::{KeptOff, is_loose};
+use super::crowd::KeptOff;
 use super::drop_guard::Guard;
 use super::goal::{Goal, Purpose};
 use super::pace::{drive, is_settled, speed_for, stopping_distance};
@@ -82,6 +83,7 @@ impl Navigator {
         }
         let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
         let keeps_to_path = detour.is_none()
+            && !self.grip.doubts_ground()
             && (speed == 0.0 || going.dot(preferred) > ON_COURSE * preferred.length())
             && stopping_distance(senses, speed.max(preferred.length())) < bearing.safe_for;
         let velocity = if keeps_to_path { preferred } else { self.guarded(terrain, detour.unwrap_or(preferred)) };
@@ -104,8 +106,11 @@ impl Navigator {
         // The mesh may reach a little way onto a slope of ice.
         let may_slip = senses.view().has_surfaces()
             && senses.walker().ground().is_some_and(|ground| ground.normal.dot(senses.up()) < LEVEL);
+        // One that has stopped does not look out for floors that have gone.
+        let trusts_mesh =
+            !(may_slip || self.grip.doubts_ground() || self.rest.is_some() || self.task.target().is_none());
         let is_on_mesh = |way: Vector, length: Real| {
-            !may_slip
+            trusts_mesh
                 && off_mesh.is_some_and(|off| off.dot(way) <= 0.0 || off.length() < 0.2 * config.body.radius)
                 && terrain.edge_along(way, length).is_none()
         };

@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Collider, Ray, Real, Vector};
 
+use super::bodies::is_fixed;
 use super::choice::Choice;
 use super::goal::Goal;
 use super::obstacles::solids_of;
 use super::terrain::Terrain;
-use crate::Senses;
 use crate::math::{LevelAxes, atan2, flatten, sin_cos};
 
 /// How often it looks where the others are, in seconds.
@@ -105,7 +105,7 @@ impl Ring<'_> {
         let place = self.terrain.ground_below(self.target.point + way * radius)?;
         let hit = senses.cast_ray(self.chest() + way * radius, -way, radius);
         let is_wall = |collider: &Collider| {
-            is_scenery(senses, collider) && !collider.shape().contains_point(collider.position(), self.chest())
+            is_fixed(senses, collider.parent()) && !collider.shape().contains_point(collider.position(), self.chest())
         };
         let other = hit.filter(|hit| hit.body.is_none() || hit.body != self.target.body);
         (!other.and_then(|hit| senses.view().colliders().get(hit.collider)).is_some_and(is_wall)).then_some(place)
@@ -130,8 +130,4 @@ impl Ring<'_> {
         }
         members
     }
-}
-
-fn is_scenery(senses: &Senses<'_>, collider: &Collider) -> bool {
-    collider.parent().and_then(|body| senses.view().bodies().get(body)).is_none_or(|body| body.is_fixed())
 }

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Real, RigidBody, RigidBodyHandle, Vector};
 
 use super::NavigatorConfig;
+use super::bodies::{body_underfoot, is_fixed};
 #[cfg(feature = "navigation")]
 use super::chosen_mesh::ChosenMesh;
 use crate::math::flatten;
@@ -29,9 +30,11 @@ pub(super) struct Edge {
 }
 
 impl<'a> Terrain<'a> {
+    /// `goal` is the place that it is bound for, if any.
     #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
     pub fn new(
         senses: &'a Senses<'a>,
+        goal: Option<Vector>,
         top_speed: Real,
         config: &NavigatorConfig,
         area_costs: &'a [AreaCost],
@@ -40,7 +43,7 @@ impl<'a> Terrain<'a> {
             senses,
             top_speed,
             #[cfg(feature = "navigation")]
-            mesh: ChosenMesh::choose(senses, top_speed, config, area_costs)?,
+            mesh: ChosenMesh::choose(senses, goal, top_speed, config, area_costs)?,
         })
     }
 
@@ -61,6 +64,16 @@ impl<'a> Terrain<'a> {
         #[cfg(feature = "navigation")]
         if let Some(chosen) = &self.mesh {
             return chosen.mesh.body().is_some();
+        }
+        false
+    }
+
+    /// Whether the mesh has it swim at `place`.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn is_water_at(&self, place: Vector) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) = &self.mesh {
+            return mesh.placed.under(place).is_some_and(|(id, _)| mesh.placed.graph.polygon(id).1.ground.is_water);
         }
         false
     }
@@ -159,19 +172,16 @@ impl<'a> Terrain<'a> {
         let is_deck = |body: &RigidBody| {
             body.is_kinematic() || (body.is_dynamic() && body.mass() > DECK_MASS * walker.config().body.mass)
         };
-        view.colliders()
-            .get(walker.ground()?.collider)?
-            .parent()
-            .filter(|it| view.bodies().get(*it).is_some_and(is_deck))
+        body_underfoot(self.senses).filter(|it| view.bodies().get(*it).is_some_and(is_deck))
     }
 
     fn wall_along(&self, feet: Vector, way: Vector, length: Real) -> Option<Edge> {
         let (senses, body) = (self.senses, self.senses.walker().config().body);
         let wall = senses.cast_ray(feet + senses.up() * (0.5 * body.height), way, length + body.radius)?;
-        let is_fixed = wall.body.and_then(|body| senses.view().bodies().get(body)).is_none_or(|body| body.is_fixed());
         let is_steep =
             wall.normal.dot(senses.up()) < crate::math::sin_cos(senses.walker().config().ground.slope_limit).1;
-        let outward = flatten(-wall.normal, senses.up()).try_normalize().filter(|_| is_fixed && is_steep)?;
+        let outward =
+            flatten(-wall.normal, senses.up()).try_normalize().filter(|_| is_steep && is_fixed(senses, wall.body))?;
         Some(Edge { distance: ((wall.point - feet).dot(way) - body.radius).max(0.0), outward })
     }
 }

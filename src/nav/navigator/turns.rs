@@ -158,10 +158,9 @@ pub(super) fn is_as_baked(trip: &Trip<'_>, link: &Link) -> bool {
     if matches!(link.kind, LinkKind::Game | LinkKind::Walk) {
         return true;
     }
-    let is_afloat =
-        || trip.placed.under(link.to).is_some_and(|(id, _)| trip.placed.graph.polygon(id).1.ground.is_water);
     let leeway = config.ground.step_height.max(config.body.radius);
-    let has_ground = senses.ground_under(link.to + senses.up() * (0.5 * leeway), 2.0 * leeway).is_some() || is_afloat();
+    let has_ground = senses.ground_under(link.to + senses.up() * (0.5 * leeway), 2.0 * leeway).is_some()
+        || trip.terrain.is_water_at(link.to);
 
     let level = LevelAxes::shared(senses.up());
     let (span, rise) = (level.project(link.to - link.from), (link.to - link.from).dot(senses.up()));

@@ -1,5 +1,7 @@
 //! Pulling a path taut through a corridor of portals.
 
+use std::ops::Deref;
+
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::Vector;
 
@@ -7,7 +9,11 @@ use crate::nav::link::Waypoint;
 use crate::nav::mesh::Portal;
 
 /// The shortest way from `start` through `portals` to `end`.
-pub(super) fn waypoints_through(mut start: Vector, portals: &[&Portal], end: Vector) -> Vec<Waypoint> {
+pub(super) fn waypoints_through(
+    mut start: Vector,
+    portals: &[impl Deref<Target = Portal>],
+    end: Vector,
+) -> Vec<Waypoint> {
     let mut corners = vec![Waypoint::at(start)];
     let mut walk: Vec<[Vector; 2]> = Vec::new();
     for portal in portals {
@@ -25,7 +31,12 @@ pub(super) fn waypoints_through(mut start: Vector, portals: &[&Portal], end: Vec
 }
 
 /// The way from `start` to `end` that enters what is beyond each of `portals` at one of `entries`.
-pub(super) fn waypoints_at(start: Vector, portals: &[&Portal], entries: &[Vector], end: Vector) -> Vec<Waypoint> {
+pub(super) fn waypoints_at(
+    start: Vector,
+    portals: &[impl Deref<Target = Portal>],
+    entries: &[Vector],
+    end: Vector,
+) -> Vec<Waypoint> {
     let through = portals.iter().zip(entries).flat_map(|(portal, entry)| {
         let link = portal.link.as_deref().map(|link| Waypoint { point: link.from, link: Some(*link) });
         link.into_iter().chain([Waypoint::at(*entry)])

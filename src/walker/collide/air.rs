@@ -63,7 +63,10 @@ pub fn move_airborne(
         None => stay_in_air(stance, fall, &drive, wanted, &slide.clipped),
     };
     let acceleration = stance.up * ((drive.vertical - before.vertical) * stance.inv_dt);
-    slide.describe(footing.map(|footing| footing.height), acceleration, &mut travel, hits);
+    // A wedge or a rope holds it against a roof as the ground would.
+    let is_held = matches!(travel.held_by, HeldBy::Wedge(_))
+        || (fall.push.dot(stance.up) > 0.0 && stance.view.is_tethered(stance.handle));
+    slide.describe(footing.map(|footing| footing.height).or(is_held.then_some(0.0)), acceleration, &mut travel, hits);
     travel
 }
 

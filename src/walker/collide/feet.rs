@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::travel::{Drive, Travel};
 use crate::math::{capped, greater, level_share_on_slope, speed_along_slope, within};
-use crate::walker::config::tolerances::STEP_SPEED;
+use crate::walker::config::tolerances::{STEP_SPEED, WALL_LEAN};
 use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
@@ -12,7 +12,7 @@ use crate::walker::state::{Ground, HeldBy};
 const CLIMB_SHARE: Real = 1.1;
 /// A step may add no more than this to its speed, in units a second, or a fast runner would be flung.
 const STEP_BOOST: Real = 2.8;
-/// Feet that have fallen more than a step behind their ground shorten the stride, to as little as this share.
+/// Feet that have fallen behind their ground shorten the stride, to as little as this share.
 const LAGGING_STRIDE: Real = 0.5;
 /// Velocities are divided by the share that is left for level travel, so it is never less than this.
 const LEAST_SHARE: Real = 0.01;
@@ -57,7 +57,7 @@ pub(super) fn step_onto(
 ) -> Travel {
     let mut step = Step { velocity: query.velocity, height: footing.height, rise: footing.height * stance.inv_dt };
     if step.rise.abs() > STEP_SPEED * stance.unit && (query.on_ground || step.rise > 0.0) {
-        step = step.restrained(stance, footing.normal, *query, *drive);
+        step = step.restrained(stance, footing, *query, *drive);
     }
     if let Some(lift) =
         stance.load_lift.filter(|lift| query.on_ground && (lift.extra > 0.0 || lift.least_rise > step.height))
@@ -99,15 +99,15 @@ struct Step {
 }
 
 impl Step {
-    /// Keeps a steep move onto ground with this `normal` near the walking speed. It may shorten the stride.
-    fn restrained(mut self, stance: &Stance, normal: Vector, query: GroundQuery, drive: Drive) -> Self {
+    /// Keeps a steep move onto `footing` near the walking speed. It may shorten the stride.
+    fn restrained(mut self, stance: &Stance, footing: &Footing, query: GroundQuery, drive: Drive) -> Self {
         let least = STEP_SPEED * stance.unit;
         let speed = walking_speed(&drive).max(self.velocity.length());
         // Being eased off a wall adds to its velocity, but not to what it may spend on a step.
         let meant = speed.min((drive.own + drive.drift).length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
         let old_climb = query.gradient.dot(self.velocity);
-        let new_climb = stance.gradient(normal).dot(self.velocity);
+        let new_climb = stance.gradient(footing.normal).dot(self.velocity);
         let along_new_slope = speed_along_slope(self.velocity.length_squared(), new_climb);
         if along_new_slope > fastest {
             // The stride was measured for the old slope. Stop short, on whichever of the two is then underfoot.
@@ -127,6 +127,22 @@ impl Step {
         let usual = (usual * usual + (2.0 * stance.pull() * lag).max(0.0)).sqrt();
         let spare = spare_for_rise(stance, if drive.is_exact { fastest - least } else { meant }, self.velocity);
         self.rise = within(self.height * stance.inv_dt, usual.min(spare));
+        let is_stair =
+            stance.flatten(footing.normal).length() < WALL_LEAN && stance.load_lift.is_none() && !drive.is_exact;
+        if is_stair && self.rise < 0.0 && self.height < self.rise * stance.dt {
+            self.velocity *= self.share_to_come_down_on(stance, footing);
+        }
         self
+    }
+
+    /// The share of its stride that has the feet down on a stair before they are past its edge. With more, they would float
+    /// down a steep flight.
+    fn share_to_come_down_on(&self, stance: &Stance, footing: &Footing) -> Real {
+        let (outward, overhang) = stance.flatten(self.velocity * stance.dt - footing.contact).normalize_and_length();
+        // The feet make for the next stair as soon as a whole stride would reach that.
+        let speed = self.velocity.dot(outward);
+        let room = stance.foot_radius() + footing.contact.dot(outward) - speed * stance.dt;
+        let needed = speed * self.height / self.rise;
+        if overhang > stance.skin() && needed > room.max(0.0) { (room / needed).max(LAGGING_STRIDE) } else { 1.0 }
     }
 }

@@ -97,6 +97,7 @@ pub fn move_on_ground<'a>(
         None if barrier.is_some() && !backs_out => {
             // It has nowhere to go, so it holds its place against those who press it.
             let pressure = stance.flatten(pushes::push_from_bodies(stance));
+            slide.clipped.velocity = Vector::ZERO;
             keep_footing(stance, ground, capped(-pressure, BRACING_SPEED * stance.unit), &drive)
         }
         None if backs_out && over_feet.is_some() && is_by_ground() => {

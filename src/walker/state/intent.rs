@@ -208,7 +208,8 @@ impl Intent {
     pub fn placed(self, local: &Self) -> Self {
         let steering = match (self.steering, local.steering) {
             (Steering::LockOn { target: Target::Body(_), stick, range }, Steering::LockOn { target, .. }) => {
-                Steering::LockOn { target, stick, range }
+                // A lock that has since moved to a point is another lock, with a range of its own.
+                Steering::LockOn { target, stick, range: if target.body().is_some() { range } else { 0.0 } }
             }
             (Steering::LockOn { target: Target::Body(_) | Target::OnBody(..), .. }, _) => Steering::Released,
             (steering, _) => steering,

@@ -92,10 +92,11 @@ impl Walker {
         (shift + self.belt_velocity(view, body) * view.dt, turn)
     }
 
-    /// A walker whose time stands still has no tick in which to notice that its belt has ended or turned.
+    /// A walker whose time stands still has no tick in which to notice that its belt has begun, ended or turned.
     fn belt_velocity(&self, view: &View<'_>, body: &RigidBody) -> Vector {
         let Memory { motor, support, .. } = &self.parts.memory;
-        let is_out_of_date = self.time_scale() < LEAST_SCALE && !support.is_in_air() && !is_zero(motor.belt());
+        let may_be_on_belt = !is_zero(motor.belt()) || (support.walkable().is_some() && view.has_surfaces());
+        let is_out_of_date = self.time_scale() < LEAST_SCALE && !support.is_in_air() && may_be_on_belt;
         let Some(own) = self.build.collider_of(view, body).ok().filter(|_| is_out_of_date) else { return motor.belt() };
         let stance = Stance::new(view, body, own, &self.build, &self.parts.memory);
         let lifted = support.walkable().map_or(0.0, |ground| (stance.feet - ground.point).dot(stance.up).max(0.0));

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::Tick;
 use crate::View;
 use crate::walker::collide::Travel;
-use crate::walker::config::tolerances::{NOISE_SPEED, ROUNDING};
+use crate::walker::config::tolerances::{NOISE_SPEED, REST_SPEED, ROUNDING};
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::{Stance, Underfoot};
 use crate::walker::state::{Ground, Orders, Steering};
@@ -70,7 +70,12 @@ impl Tick<'_> {
         let memory = &self.parts.memory;
         let settling = SETTLING_STRIDE * stance.unit + stance.height_rounding();
         let is_carried = (memory.motor.platform() + memory.motor.drift()).length() > TREMBLING_SPEED * stance.unit;
-        let moves = is_carried || velocity.length() * stance.dt > settling || turn.length_squared() > NO_TURN_SQUARED;
+        let is_nudged =
+            !self.parts.hits.as_slice().is_empty() && stance.flatten(velocity).length() > REST_SPEED * stance.unit;
+        let moves = is_carried
+            || is_nudged
+            || velocity.length() * stance.dt > settling
+            || turn.length_squared() > NO_TURN_SQUARED;
         if moves || !memory.support.is_on_foot() || travel.is_crushed {
             return true;
         }

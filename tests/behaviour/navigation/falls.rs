@@ -33,6 +33,34 @@ fn it_does_not_jump_to_a_floor_that_has_gone() {
 }
 
 #[test]
+fn it_goes_round_a_trapdoor_that_has_opened_since_the_bake() {
+    at_each_rate_for([0.3, 1.0, 2.4], |rate, scale| {
+        let sides = [-9.0, 1.0].map(|x| block([x, -1.0, 0.0], [x + 8.0, 0.0, 2.0]));
+        let mut party = Party::among(rate, &[banks(2.0), sides.into()].concat());
+        let door = party.world.insert_collider(cuboid_of(block([-1.0, -0.2, 0.0], [1.0, 0.0, 2.0])), None);
+        let mut party = party.baked();
+        party.world.remove_collider(door);
+        party.add(Vector::Z * -9.0).go_to(Vector::Z * 7.0);
+        party.npcs[0].walker.set_speed_scale(scale);
+        party.until_done_above(-0.2, 25.0);
+    });
+}
+
+#[test]
+fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
+    at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
+        let mut rig =
+            Rig::among(rate, Make::Cuboid, &[floor(), block([-3.0, 0.0, -3.0], [3.0, 4.0, 0.0])], v(0.0, 4.0, -1.0));
+        let leaf = cuboid_of(block([-half_width, 0.0, 0.05], [half_width, 3.7, 1.5])).mass(200.0);
+        rig.world.insert(RigidBodyBuilder::dynamic().lock_rotations(), leaf);
+        let mut hero = Hero::new(rig, DropGuard::default());
+        hero.set_off(Vector::Z * 0.4);
+        hero.run(3.0);
+        assert_near(hero.feet().z, end, 0.25);
+    });
+}
+
+#[test]
 fn at_twelve_metres_a_second_it_keeps_to_a_catwalk_with_corners() {
     let catwalk = [
         block([-0.6, -0.2, -0.6], [0.6, 0.0, 20.0]),

@@ -1,6 +1,6 @@
 //! A mesh says what the walker can do, no more and no less.
 
-use super::party::Party;
+use super::party::{MUD, Party};
 use crate::rig::*;
 
 fn yard(height: Real) -> Block {
@@ -233,5 +233,30 @@ fn in_generated_yards_a_walker_goes_straight_where_the_mesh_says_and_is_stopped_
             rig.until(20.0, |rig| (stop - rig.feet()).dot(way) < 0.1);
             assert_at(level(rig.feet()), level(stop), 0.25);
         }
+    }
+}
+
+#[test]
+fn it_goes_under_a_roof_that_it_fits_under_and_round_one_that_it_does_not() {
+    // A walker keeps 5 mm off what it senses.
+    for (floor, roof) in pairs(&[0.0, 0.004, -7.333], &[1.785, 1.798, 1.803, 1.807, 1.815]) {
+        let ground = block([-6.0, -9.0, -6.0], [6.0, floor, 6.0]);
+        let mut party = Party::among(60.0, &[ground, block([-3.0, floor + roof, -1.0], [3.0, 9.0, 1.0])]).baked();
+        let (start, goal) = (v(0.0, floor, 3.0), v(0.0, floor, -3.0));
+        assert_eq!(party.mesh().raycast(start, goal).is_none(), roof > 1.805, "{roof} m over {floor}");
+        party.add(start).go_to(goal);
+        party.until_all(Status::Done, 2.5);
+    }
+}
+
+#[test]
+fn it_goes_round_mud_if_that_is_quicker() {
+    // At a quarter of its speed, 6 m of mud takes 4.8 s. The way round the wide patch takes over 8 s.
+    for (half_width, limit) in [(3.0, 3.2), (22.0, 6.5)] {
+        let mud = cuboid_of(block([-half_width, -0.5, -3.0], [half_width, 0.02, 3.0])).user_data(MUD);
+        let ground = cuboid_of(block([-26.0, -1.0, -6.0], [26.0, 0.0, 6.0]));
+        let mut party = Party::with_colliders(60.0, vec![ground, mud]).baked();
+        party.add(Vector::Z * 5.0).go_to(Vector::Z * -5.0);
+        party.until_all(Status::Done, limit);
     }
 }

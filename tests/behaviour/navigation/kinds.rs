@@ -164,3 +164,27 @@ fn an_area_on_a_deck_is_given_in_the_decks_frame() {
     party.until_all(Status::Unreachable, 3.0);
     assert_at(party.feet(0), pose.translation, 0.2);
 }
+
+#[test]
+fn it_walks_aboard_a_ferry_that_has_docked_and_ashore_at_the_other_side() {
+    at_each_rate_for(pairs(&[0.02, 0.2], &[0.0, 0.25]), |rate, (gap, deck)| {
+        let quays = [block([-9.0, -9.0, -4.0], [0.0, 0.0, 4.0]), block([16.0, -9.0, -4.0], [25.0, 0.0, 4.0])];
+        let mut party = Party::among(rate, &quays).baked();
+        let hull = (v(3.0, 0.5, 2.0), Pose::from_translation(v(8.0, deck - 0.5, 0.0)));
+        let ferry = party.add_box(RigidBodyBuilder::kinematic_velocity_based(), hull, 1.0e4);
+        party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ferry).unwrap());
+        party.add(v(-6.0, 0.0, 3.0));
+        for (goal, berth) in
+            [(Target::OnBody(ferry, Vector::Y * 0.5), 3.0 + gap), (Target::Point(Vector::X * 22.0), 13.0 - gap)]
+        {
+            party.navigator(0).go_to(goal);
+            party.until_all(Status::Unreachable, 4.0);
+            party.watch(8.0, |party| {
+                let way = berth - party.world.bodies[ferry].translation().x;
+                party.world.bodies[ferry].set_linvel(Vector::X * (4.0 * way).clamp(-3.0, 3.0), true);
+                assert!(party.feet(0).y > -0.1);
+            });
+            party.until_all(Status::Done, 0.1);
+        }
+    });
+}

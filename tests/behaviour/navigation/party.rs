@@ -19,16 +19,18 @@ pub struct Party {
     pub touching: Vec<Real>,
 }
 
-/// The user data of water, of ice and of a belt. Every other sensor is a ladder.
+/// The user data of water, of ice, of a belt and of mud. Every other sensor is a ladder.
 pub const WATER: u128 = 1;
 pub const ICE: u128 = 2;
 pub const BELT: u128 = 3;
+pub const MUD: u128 = 4;
 
 fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
     match collider.user_data {
         WATER => Surface::water(),
         ICE => Surface::default().with_traction(2.0),
         BELT => Surface::default().with_velocity(Vector::Z * 3.0),
+        MUD => Surface::default().with_speed_factor(0.25),
         _ if collider.is_sensor() => Surface::ladder(),
         _ => Surface::default(),
     }

@@ -156,3 +156,14 @@ fn sliding_into_a_corner_it_hits_at_the_speed_of_the_slide() {
         assert_near(rig.walker.hits().iter().map(|hit| hit.speed).sum(), speed, 0.05 * speed);
     });
 }
+
+#[test]
+fn pushed_along_by_a_low_wall_that_only_creeps_it_does_not_sleep() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let wall = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 0.025);
+        rig.world.insert(wall, cuboid_of(block([-1.0, 0.0, -2.0], [-0.31, 0.45, 2.0])));
+        rig.run(1.0);
+        rig.watch(6.0, |rig| assert_near(rig.velocity.x, 0.025, 0.01));
+    });
+}

@@ -308,3 +308,19 @@ fn one_that_has_no_room_to_grow_can_still_crouch_and_is_not_grown_by_a_snapshot(
         assert_eq!(rig.walker.height(), 1.8);
     });
 }
+
+#[test]
+fn hanging_from_a_rope_it_gives_way_to_a_press() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());
+        let post = rig.world.insert_body(RigidBodyBuilder::fixed().translation(Vector::Y * 6.0));
+        rig.world.insert_impulse_joint(post, rig.walker.body(), RopeJointBuilder::new(6.0));
+        let body = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 2.2).linvel(Vector::Y * -0.5);
+        let (press, _) = rig.world.insert(body, cuboid_of(block([-2.0, 0.0, -2.0], [2.0, 0.5, 2.0])));
+        rig.watch(2.2, |rig| {
+            let depth = rig.feet().y + rig.walker.height() - rig.world.bodies[press].translation().y;
+            assert!(depth < 0.15, "its head is {depth} m into the press");
+        });
+        assert!(rig.walker.is_crushed());
+    });
+}

@@ -150,3 +150,19 @@ fn stepping_down_against_a_low_rail_does_not_speed_it_up() {
         rig.watch(0.8, |rig| assert!(level(rig.velocity).length() < 5.05, "{} at {}", rig.velocity, rig.feet()));
     });
 }
+
+#[test]
+fn running_down_steep_stairs_its_feet_come_down_on_them() {
+    at_each_rate_for(pairs(&[(0.37, 0.22), (0.36, 0.3), (0.25, 0.2)], &[3.0, 5.0]), |rate, ((riser, tread), speed)| {
+        let top = v(0.0, 20.0 * riser, -19.5 * tread);
+        let mut rig = Rig::among(rate, Make::Cuboid, &with_floor(stairs(20, riser, tread)), top);
+        rig.set_off(Vector::Z * speed / 5.0);
+        let mut floating_for = 0.0;
+        rig.until(5.0, |rig| {
+            let is_down = rig.walker.ground().is_some_and(|ground| rig.feet().y - ground.point.y < 0.1);
+            floating_for = if is_down { 0.0 } else { floating_for + rig.dt };
+            assert!(floating_for < 0.2, "it floats at {}", rig.feet());
+            rig.feet().z > 0.5
+        });
+    });
+}

@@ -205,6 +205,19 @@ fn held_still_it_goes_no_further_than_its_belt() {
 }
 
 #[test]
+fn held_still_as_it_steps_onto_a_belt_it_is_carried() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let belt = cuboid_of(block([-9.0, 0.0, -9.0], [9.0, 0.01, -1.0]));
+        let belt = rig.lay(belt, Surface::default().with_velocity(Vector::X * 2.0));
+        rig.set_off(Vector::NEG_Z);
+        rig.until(2.0, |rig| rig.walker.ground().is_some_and(|ground| ground.collider == belt));
+        rig.walker.set_time_scale(0.0);
+        rig.watch(0.5, |rig| assert_at(level(rig.velocity), Vector::X * 2.0, 0.01));
+    });
+}
+
+#[test]
 fn held_still_it_turns_with_a_belt_that_feeds_another() {
     at_each_rate(|rate| {
         let mut rig = Rig::new(rate, [], Vector::ZERO, WalkerConfig::default());

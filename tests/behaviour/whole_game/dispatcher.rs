@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::level::{HALF_WIDTH, Level};
+use super::mesh_keeper::MeshKeeper;
 use super::orders::{Build, Order};
 use super::player::{Hero, free_place, scale_of, traversal_for};
 use crate::rig::*;
@@ -21,26 +22,44 @@ pub fn spawn_navigator(world: &mut PhysicsWorld, build: Build, rng: &mut Rng) ->
     Character::new(walker, (Some(navigator), None, rng.bool().then(|| traversal_for(&config))))
 }
 
+/// What a game knows of the ground that its navigators are on.
+pub struct Map<'a> {
+    pub level: &'a Level,
+    /// The land's.
+    pub mesh: &'a NavMesh,
+    pub keeper: &'a MeshKeeper,
+    pub origin: Vector,
+}
+
+impl Map<'_> {
+    pub fn lawn(&self) -> Option<Aabb> {
+        self.keeper.lawn.map(|lawn| lawn.translated(self.origin))
+    }
+}
+
 /// What a navigator has been told, and how long it has for that.
 #[derive(Clone, Copy, Default)]
 pub struct Dispatcher {
     pub seconds_left: Real,
     /// Whether it has been sent to a place that it can walk to from where it was.
     pub can_walk_there: bool,
+    pub keeps_off_lawn: bool,
 }
 
 impl Dispatcher {
-    pub fn orders(
-        &mut self,
-        world: &PhysicsWorld,
-        mesh: &NavMesh,
-        hero: &Hero,
-        level: &Level,
-        origin: Vector,
-        rng: &mut Rng,
-    ) -> Vec<Order> {
+    pub fn orders(&mut self, world: &PhysicsWorld, map: &Map<'_>, hero: &Hero, rng: &mut Rng) -> Vec<Order> {
+        let Map { level, mesh, origin, .. } = *map;
         let (dt, config) = (world.integration_parameters.dt, hero.walker.config());
         let (feet, status) = (world.bodies[hero.body()].translation(), hero.abilities.0.as_ref().unwrap().status());
+        if let Some(link) = hero.abilities.0.as_ref().and_then(Navigator::awaited_link).and_then(|id| mesh.link(id)) {
+            self.seconds_left += dt;
+            let is_due = rng.f32() < 2.0 * dt && has_room_at(world, config, link.to);
+            return if is_due { vec![Order::Teleport(link.to, Vector::ZERO), Order::FinishLink] } else { Vec::new() };
+        }
+        if !map.keeper.is_all_loaded() && self.seconds_left > 0.0 {
+            // Meanwhile it may go the wrong way, and then has to come back.
+            self.seconds_left += 2.0 * dt;
+        }
         // Its time is reckoned from its speed, so it runs slower in mud.
         let ground = hero.walker.ground().and_then(|ground| world.colliders.get(ground.collider));
         self.seconds_left -= dt * ground.map_or(1.0, |ground| level.surface_of(ground).speed_factor());
@@ -73,6 +92,9 @@ impl Dispatcher {
         let kind = rng.u8(..20);
         let order = match kind {
             0..8 => Order::GoTo(on_foot.unwrap_or(places[0])),
+            8 if !level.decks.is_empty() => {
+                Order::GoAboard(Target::OnBody(level.decks[rng.usize(..level.decks.len())], v(0.0, 0.3, 1.0)))
+            }
             8..15 => Order::GoTo(highest),
             15 => Order::Patrol(places[0], highest),
             16 => Order::Follow(other, between(rng, 1.0, 4.0)),
@@ -80,8 +102,29 @@ impl Dispatcher {
             18 => Order::Surround(other, between(rng, 1.5, 4.0)),
             _ => Order::Wander(feet, range, rng.u64(..)),
         };
-        self.can_walk_there = kind < 8 && on_foot.is_some();
+        let lawn_cost = [None, Some(1.0), Some(5.0)][rng.usize(..3)];
+        self.keeps_off_lawn = lawn_cost.is_none();
+        let is_shut = |place: Vector| {
+            self.keeps_off_lawn
+                && map.lawn().is_some_and(|lawn| lawn.add_half_extents(Vector::ONE).contains_local_point(place))
+        };
+        self.can_walk_there = kind < 8 && on_foot.is_some_and(|place| !is_shut(place));
         self.seconds_left = if kind < 15 { 15.0 + 3.0 * range / speed } else { 8.0 };
-        vec![Order::SpeedScale(speed / config.stride.speed), order]
+        vec![Order::SpeedScale(speed / config.stride.speed), Order::LawnCost(lawn_cost), order]
     }
+}
+
+/// Whether nothing that moves is near `place`, and nothing at all is in the way of a walker there.
+fn has_room_at(world: &PhysicsWorld, config: &WalkerConfig, place: Vector) -> bool {
+    let (body, step) = (config.body, config.ground.step_height);
+    let pose = Pose::from_translation(place + Vector::Y * body.height.midpoint(step));
+    let is_clear = |radius: Real, filter: QueryFilter| {
+        let column = Cylinder::new(0.5 * (body.height - step), radius);
+        world.intersect_shape(pose, &column, filter.exclude_sensors()).next().is_none()
+    };
+    let is_near =
+        |other: &RigidBody| !other.is_fixed() && level(other.translation() - place).length() < 3.0 * body.radius;
+    is_clear(0.9 * body.radius, QueryFilter::new())
+        && is_clear(3.0 * body.radius, QueryFilter::exclude_fixed())
+        && !world.bodies.iter().any(|(_, other)| is_near(other))
 }

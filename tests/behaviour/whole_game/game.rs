@@ -3,8 +3,9 @@
 use fastrand::Rng;
 
 use super::changes::Change;
-use super::dispatcher::{Dispatcher, spawn_navigator};
-use super::level::{HALF_WIDTH, Level};
+use super::dispatcher::{Dispatcher, Map, spawn_navigator};
+use super::level::Level;
+use super::mesh_keeper::MeshKeeper;
 use super::orders::{Build, Order};
 use super::player::{Hero, Player, free_place, spawn_any};
 use crate::audit::stepped::PosesBefore;
@@ -44,6 +45,7 @@ pub struct Game {
     pub players: Vec<Player>,
     pub dispatchers: Vec<Dispatcher>,
     pub meshes: Vec<NavMesh>,
+    pub mesh_keeper: MeshKeeper,
     pub habits: Habits,
     /// Where the middle of the yard now is.
     pub origin: Vector,
@@ -74,14 +76,12 @@ impl Game {
         let (navigators, others) =
             if seed < FIRST_WITH_NAVIGATORS { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
         let mut heroes: Vec<_> = (0..others).map(|_| spawn_any(&mut world, &mut rng)).collect();
-        let mut meshes = Vec::new();
+        let (mut mesh_keeper, mut meshes) = Default::default();
         if navigators > 0 {
             let build = Build::any_for_navigators(&mut rng);
             let surfaces = |_, collider: &Collider| level.surface_of(collider);
-            let yard = Aabb::from_half_extents(Vector::ZERO, Vector::splat(HALF_WIDTH + 2.0));
-            meshes.push(
-                NavMesh::bake_region(&View::from(&world).with_surfaces(&surfaces), &build.config(), yard).unwrap(),
-            );
+            (mesh_keeper, meshes) =
+                MeshKeeper::bake(&View::from(&world).with_surfaces(&surfaces), &level, &build.config(), &mut rng);
             heroes.extend((0..navigators).map(|_| spawn_navigator(&mut world, build, &mut rng)));
         }
         let (players, dispatchers) = (vec![Player::default(); heroes.len()], vec![Dispatcher::default(); heroes.len()]);
@@ -93,6 +93,7 @@ impl Game {
             players,
             dispatchers,
             meshes,
+            mesh_keeper,
             habits,
             origin: Vector::ZERO,
             ticks: 0,
@@ -116,7 +117,13 @@ impl Game {
                     vec![Order::Teleport(feet, velocity)]
                 }
                 Some(_) => {
-                    dispatcher.orders(&self.world, &self.meshes[0], hero, &self.level, self.origin, &mut self.rng)
+                    let map = Map {
+                        level: &self.level,
+                        mesh: &self.meshes[0],
+                        keeper: &self.mesh_keeper,
+                        origin: self.origin,
+                    };
+                    dispatcher.orders(&self.world, &map, hero, &mut self.rng)
                 }
                 None => player.orders(&self.world, hero, self.origin, &mut self.rng),
             };
@@ -130,8 +137,12 @@ impl Game {
         log.poses_before = PosesBefore::of(&self.world);
         self.world.step();
         let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
-        for mesh in self.meshes.iter_mut().filter(|_| !log.changes.is_empty()) {
-            mesh.rebake(&View::from(&self.world).with_surfaces(&surfaces)).unwrap();
+        if !log.changes.is_empty() {
+            self.mesh_keeper.note_change();
+        }
+        let (view, dt) = (View::from(&self.world).with_surfaces(&surfaces), self.dt());
+        if let Some(land) = self.meshes.first_mut() {
+            self.mesh_keeper.tick(land, &view, self.origin, dt, &mut self.rng);
         }
         log
     }
@@ -201,7 +212,8 @@ impl Game {
             false => postcard::from_bytes(&postcard::to_stdvec(&controllers)?)?,
         };
         let (level, players, rng) = (self.level.clone(), self.players.clone(), self.rng.clone());
-        Ok(Self { world, heroes, motions, meshes, level, players, dispatchers: self.dispatchers.clone(), rng, ..*self })
+        let (dispatchers, mesh_keeper) = (self.dispatchers.clone(), self.mesh_keeper.clone());
+        Ok(Self { world, heroes, motions, meshes, mesh_keeper, level, players, dispatchers, rng, ..*self })
     }
 
     /// The first walker whose body or reports are not as in `other`, to the bit. If only scenery differs, walker 0.

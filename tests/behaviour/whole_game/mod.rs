@@ -13,6 +13,7 @@ mod crossings;
 mod dispatcher;
 mod game;
 mod level;
+mod mesh_keeper;
 mod orders;
 mod player;
 mod promises;
@@ -56,10 +57,11 @@ fn summary(outcomes: &[Outcome]) -> String {
     }
     let total = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
     let mut text = format!(
-        "{} games, {} agent-ticks, {} of them navigators', {} loads and {} replays; faults: {}\n",
+        "{} games, {} agent-ticks, {} of them navigators', {} links by the game, {} loads and {} replays; faults: {}\n",
         outcomes.len(),
         total(|outcome| outcome.agent_ticks),
         total(|outcome| outcome.navigator_ticks),
+        total(|outcome| outcome.game_links),
         total(|outcome| outcome.loads),
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),

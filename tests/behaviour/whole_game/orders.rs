@@ -1,5 +1,6 @@
 //! What a game can tell a walker, as values that can be printed and given again in a replay.
 
+use super::mesh_keeper::LAWN;
 use super::player::{Hero, fly_for, traversal_for};
 use crate::rig::*;
 
@@ -11,11 +12,15 @@ pub enum Order {
     Tank(Stick),
     LockOn(Target, Stick),
     GoTo(Vector),
+    GoAboard(Target),
     Patrol(Vector, Vector),
     Follow(Target, Real),
     Flee(Target, Real),
     Surround(Target, Real),
     Wander(Vector, Real, u64),
+    /// What the lawn costs it.
+    LawnCost(Option<Real>),
+    FinishLink,
     Jump(bool),
     Crouch(bool),
     Dash,
@@ -85,6 +90,11 @@ impl Order {
             Self::Tank(stick) => walker.tank(stick),
             Self::LockOn(target, stick) => walker.lock_on(target, stick),
             Self::GoTo(place) => navigator.iter_mut().for_each(|navigator| navigator.go_to(place)),
+            Self::GoAboard(place) => navigator.iter_mut().for_each(|navigator| navigator.go_to(place)),
+            Self::LawnCost(cost) => {
+                navigator.iter_mut().for_each(|navigator| navigator.set_area_cost(LAWN, cost).unwrap())
+            }
+            Self::FinishLink => navigator.iter_mut().for_each(Navigator::finish_link),
             Self::Patrol(first, second) => navigator.iter_mut().for_each(|navigator| navigator.patrol([first, second])),
             Self::Follow(target, distance) => {
                 navigator.iter_mut().for_each(|navigator| navigator.follow(target, distance))
@@ -144,6 +154,7 @@ impl Order {
             Self::Tank(stick) => Some(stick.y() == 0.0),
             Self::LockOn(..)
             | Self::GoTo(_)
+            | Self::GoAboard(_)
             | Self::Patrol(..)
             | Self::Follow(..)
             | Self::Flee(..)

@@ -1,6 +1,6 @@
-//! What a navigator promises: it does not fall, it gets there if it can, and its status is true.
+//! What a navigator promises: it does not fall, it gets there if it can, its status is true, and it keeps off what is shut to it.
 
-use super::dispatcher::Dispatcher;
+use super::dispatcher::{Dispatcher, Map};
 use super::orders::Order;
 use super::player::{Hero, scale_of};
 use crate::audit::observed::Observed;
@@ -14,6 +14,8 @@ const NOTICING_TIME: Real = 0.35;
 /// One that is `Running` must get this many of its radii from where it was within this many seconds.
 const LEAST_HEADWAY: Real = 0.5;
 const HEADWAY_TIME: Real = 5.0;
+/// It may cut the corner of an area that is shut to it by this many radii.
+const TRESPASS: Real = 2.5;
 
 #[derive(Default)]
 pub struct Promises {
@@ -32,6 +34,9 @@ pub struct Promises {
     has_given_up: bool,
     /// How much longer it may stay short of a place that was taken.
     time_to_notice: Real,
+    was_waiting: bool,
+    /// Whether it has been off the lawn since anything last pushed it.
+    is_off_lawn: bool,
 }
 
 impl Promises {
@@ -47,6 +52,7 @@ impl Promises {
         hero: &Hero,
         orders: &[Order],
         task: Dispatcher,
+        map: &Map<'_>,
         is_player: impl Fn(RigidBodyHandle) -> bool,
     ) -> Option<String> {
         let (navigator, world, dt) = (hero.abilities.0.as_ref()?, seen.stepped.world, seen.stepped.dt());
@@ -54,7 +60,8 @@ impl Promises {
             let goal = if let Order::GoTo(place) = order { Some(*place) } else { None };
             *self = Self {
                 goal,
-                keeps_station: matches!(order, Order::Follow(..) | Order::Surround(..)),
+                keeps_station: matches!(order, Order::Follow(..) | Order::Surround(..) | Order::GoAboard(_)),
+                was_waiting: self.was_waiting,
                 headway: (seen.feet, 0.0),
                 last_held: self.last_held,
                 since_push: self.since_push,
@@ -71,20 +78,49 @@ impl Promises {
         let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
         // A current may carry it out of the side of a pool that has no walls.
         let is_adrift = seen.walker.state() == WalkerState::Swimming && seen.nearby.speed > 0.0;
-        let is_pushed =
-            is_teleported || seen.asked.is_disturbed || seen.nearby.wind || is_adrift || touched.any(is_the_games);
+        // Nothing can stop it on a slope of ice that it has been dropped onto.
+        let slides_on = self.last_held.is_none()
+            && seen.walker.ground().is_some_and(|ground| is_slippery(seen, ground.collider, ground.normal));
+        let is_pushed = is_teleported
+            || slides_on
+            || seen.asked.is_disturbed
+            || seen.nearby.wind
+            || is_adrift
+            || touched.any(is_the_games);
         self.since_push = if is_pushed { 0.0 } else { self.since_push + dt };
         // A lift may take it to a place that it cannot get down from.
+        let is_put_elsewhere = is_teleported && !orders.iter().any(|order| matches!(order, Order::FinishLink));
         self.is_way_in_doubt |=
-            seen.walker.ground_velocity().y > 0.5 || is_teleported || seen.asked.is_disturbed || seen.nearby.wind;
-        self.fall(seen, navigator).or_else(|| self.status(seen, navigator.status(), task))
+            seen.walker.ground_velocity().y > 0.5 || is_put_elsewhere || seen.asked.is_disturbed || seen.nearby.wind;
+        (self.fall(seen, navigator).or_else(|| self.status(seen, navigator.status(), task)))
+            .or_else(|| self.wait(seen, navigator, map))
+            .or_else(|| self.trespass(seen, map.lawn().filter(|_| task.keeps_off_lawn && map.keeper.is_all_loaded())))
+    }
+
+    fn wait(&mut self, seen: &Observed<'_>, navigator: &Navigator, map: &Map<'_>) -> Option<String> {
+        let was_waiting = std::mem::replace(&mut self.was_waiting, navigator.status() == Status::Waiting);
+        let start = navigator.awaited_link().and_then(|id| map.mesh.link(id)).map(|link| link.from);
+        let is_at_start = start.is_some_and(|start| level(start - seen.from).length() < seen.figure.radius);
+        (self.was_waiting && !was_waiting && !is_at_start).then(|| "began to wait at no link".into())
+    }
+
+    fn trespass(&mut self, seen: &Observed<'_>, shut: Option<Aabb>) -> Option<String> {
+        let is_within = |depth: Real| {
+            shut.is_some_and(|it| it.add_half_extents(v(-depth, 0.0, -depth)).contains_local_point(seen.feet))
+        };
+        let is_its_own_way =
+            self.since_push > AFTER_PUSH && seen.walker.is_grounded() && seen.nearby.speed == 0.0 && !seen.is_jostled;
+        self.is_off_lawn = shut.is_some() && is_its_own_way && (self.is_off_lawn || !is_within(0.0));
+        (self.is_off_lawn && is_within(TRESPASS * seen.figure.radius))
+            .then(|| "walked onto ground that is shut to it".into())
     }
 
     fn fall(&mut self, seen: &Observed<'_>, navigator: &Navigator) -> Option<String> {
         use WalkerState::*;
         let drop = self.last_held.map_or(0.0, |height| height - seen.feet.y);
-        let is_held =
-            seen.walker.is_grounded() || matches!(seen.walker.state(), Climbing | Hanging | Mantling | Swimming);
+        // One that has just run off a crest counts as grounded for a moment, while it still rises.
+        let is_on_foot = seen.walker.is_grounded() && (seen.walker.ground().is_some() || seen.velocity().y <= 0.0);
+        let is_held = is_on_foot || matches!(seen.walker.state(), Climbing | Hanging | Mantling | Swimming);
         if is_held || self.since_push < AFTER_PUSH {
             self.last_held = (self.since_push >= AFTER_PUSH).then_some(seen.feet.y);
         }
@@ -139,7 +175,16 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
                     4.0 * body.radius
                 })
     };
+    // A machine that is a mesh is hollow.
+    let encloses = |(_, it): (_, &Collider)| {
+        it.parent().is_some_and(|body| world.bodies[body].is_kinematic())
+            && it
+                .shape()
+                .compute_local_aabb()
+                .contains_local_point(it.position().inverse_transform_point(place + Vector::Y * step))
+    };
     world.intersect_shape(pose, &column(1.1 * body.radius), others).next().is_none()
+        && !world.colliders.iter().any(encloses)
         && !world.bodies.iter().any(has_left)
 }
 
@@ -149,11 +194,13 @@ fn can_stay_at(seen: &Observed<'_>, place: Vector) -> bool {
     let solids = world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().exclude_sensors());
     let (fastest, ball) = (0.7 * config.stride.speed * seen.walker.speed_scale(), Ball::new(config.body.radius));
     let is_fast = |(ground, _)| seen.stepped.carrying_velocity(ground, place).length() > fastest;
-    let is_slippery = |(ground, hit): (ColliderHandle, RayIntersection)| {
-        let pull = GRAVITY * level(hit.normal).length();
-        pull > seen.stepped.surface(ground).traction().unwrap_or(GRAVITY * config.ground.slope_limit.sin())
-    };
+    let is_slippery = |(ground, hit): (ColliderHandle, RayIntersection)| is_slippery(seen, ground, hit.normal);
     let down = Ray::new(place + Vector::Y * config.ground.step_height, Vector::NEG_Y);
     !solids.intersect_shape(Pose::from_translation(place), &ball).any(is_fast)
         && !solids.cast_ray_and_get_normal(&down, config.body.height, true).is_some_and(is_slippery)
+}
+
+fn is_slippery(seen: &Observed<'_>, ground: ColliderHandle, normal: Vector) -> bool {
+    let firm = GRAVITY * seen.walker.config().ground.slope_limit.sin();
+    GRAVITY * level(normal).length() > seen.stepped.surface(ground).traction().unwrap_or(firm)
 }

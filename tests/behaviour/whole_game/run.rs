@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 
+use super::dispatcher::Map;
 use super::game::{Game, TickLog};
+use super::orders::Order;
 use super::promises::Promises;
 use super::replays::Replay;
 use super::watch::Watch;
@@ -45,6 +47,7 @@ pub struct Outcome {
     pub faults: Vec<Fault>,
     pub agent_ticks: usize,
     pub navigator_ticks: usize,
+    pub game_links: usize,
     pub loads: usize,
     pub replays: usize,
 }
@@ -72,7 +75,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
     let game = Game::new(seed);
     let rate = game.dt().recip().round() as usize;
     if trace.is_some() {
-        println!("Game {seed}, at {rate} Hz, {:?}", game.habits);
+        println!("Game {seed}, at {rate} Hz, {:?}, {:.1?}", game.habits, game.mesh_keeper);
     }
     let watch = |hero| Watch::new(&game.world, hero);
     let (watches, rng, outcome) = (game.heroes.iter().map(watch).collect(), Rng::with_seed(!seed), Outcome::default());
@@ -90,7 +93,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
         rng,
         outcome,
     };
-    for tick in 0..trace.map_or(SECONDS[run.game.meshes.len()] * rate, |(_, last)| last + 1) {
+    for tick in 0..trace.map_or(SECONDS[usize::from(!run.game.meshes.is_empty())] * rate, |(_, last)| last + 1) {
         run.tick = tick;
         run.traced = trace.filter(|(_, last)| last - tick < rate).map(|(walker, _)| walker);
         if catch_unwind(AssertUnwindSafe(|| run.advance())).is_err() {
@@ -134,6 +137,7 @@ impl Run {
         }
         self.outcome.agent_ticks += self.watches.len();
         self.outcome.navigator_ticks += self.game.heroes.iter().filter(|hero| hero.abilities.0.is_some()).count();
+        self.outcome.game_links += log.orders.iter().flatten().filter(|it| matches!(it, Order::FinishLink)).count();
         self.load_or_replay();
     }
 
@@ -144,7 +148,7 @@ impl Run {
     }
 
     fn check_walker(&mut self, index: usize, log: &TickLog) -> Option<String> {
-        let Game { world, heroes, level, players, dispatchers, .. } = &mut self.game;
+        let Game { world, heroes, level, players, dispatchers, meshes, mesh_keeper, origin, .. } = &mut self.game;
         let (hero, watch) = (&heroes[index], &mut self.watches[index]);
         let (orders, from) = (&log.orders[index], log.starts[index]);
         let surfaces = |_, collider: &Collider| level.surface_of(collider);
@@ -158,7 +162,9 @@ impl Run {
         }
         self.replay.take_if(|replay| replay.walker == index && !replay.note(&seen, orders, watch.is_locked_on_body()));
         let is_player = |body| heroes.iter().any(|hero| hero.body() == body && hero.abilities.0.is_none());
-        let broken = self.promises[index].check(&seen, hero, orders, dispatchers[index], is_player);
+        let map = meshes.first().map(|mesh| Map { level, mesh, keeper: mesh_keeper, origin: *origin });
+        let broken =
+            map.and_then(|map| self.promises[index].check(&seen, hero, orders, dispatchers[index], &map, is_player));
         let fault = watch.check(&seen, hero, orders).or(broken);
         players[index].must_respawn |= watch.is_crushed_to_death();
         fault

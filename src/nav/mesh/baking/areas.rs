@@ -1,10 +1,12 @@
-//! The boxes in which a game has given the ground a cost or an area.
+//! Ground that is slow, and the boxes in which a game has given the ground a cost or an area.
 
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{Aabb, Pose, Real};
+use rapier3d::prelude::{Aabb, Pose, Real, Vector};
 use rerecast::{AreaType, CompactHeightfield};
 
 use super::field::{WATER, change_cells};
+use super::scenery::{FixedShape, Role};
+use super::triangles::TileInput;
 use crate::nav::area::check_cost;
 use crate::nav::mesh::grid::{Grid, TileKey, mix, mix_points};
 use crate::nav::mesh::tile::GroundKind;
@@ -13,6 +15,8 @@ use crate::{Error, check};
 /// Rerecast names a cell's ground in one byte.
 const MOST_GROUNDS: usize = 250;
 const MOST_BOXES: usize = 4096;
+/// Surfaces that are within this many cell heights of each other are flush.
+const FLUSH: Real = 0.05;
 
 /// It is in the frame that the mesh was baked in.
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +62,27 @@ impl MarkedBox {
 pub(super) struct GroundKinds(Vec<GroundKind>);
 
 impl GroundKinds {
-    /// Marks the cells that are in `boxes`. It is `None` if those overlap in too many ways.
-    pub fn marked(grid: &Grid, field: &mut CompactHeightfield, boxes: &[MarkedBox]) -> Option<Self> {
-        let (mut grounds, rotation) = (Self::default(), grid.rotation());
+    /// Marks the cells that are slow or are in `boxes`. It is `None` if those overlap in too many ways.
+    pub fn marked(input: &TileInput<'_>, field: &mut CompactHeightfield, boxes: &[MarkedBox]) -> Option<Self> {
+        let (mut grounds, grid, rotation) = (Self::default(), input.grid, input.grid.rotation());
+        let solids = input.scenery.with_role(input.key, Role::Solid);
+        for slow in solids.clone().filter(|fixed| fixed.cost > 1.0) {
+            change_cells(field, &slow.bounds, |id, floor| {
+                let depth_of = |fixed: &FixedShape| {
+                    let hit = fixed.cast_ray(
+                        floor + Vector::Y * grid.cell_height(),
+                        Vector::NEG_Y,
+                        grid.climb() + fixed.skin,
+                    );
+                    hit.map(|hit| hit.distance - fixed.skin)
+                };
+                let is_on_top = |depth: Real| {
+                    solids.clone().filter_map(depth_of).all(|other| other > depth - FLUSH * grid.cell_height())
+                };
+                let is_on_it = id != WATER && depth_of(slow).is_some_and(is_on_top);
+                if is_on_it { grounds.id_of(GroundKind { cost: slow.cost, ..GroundKind::PLAIN }) } else { id }
+            });
+        }
         for marked in boxes {
             let bounds = marked.bounds.loosened(grid.cell_size() / 2.0);
             change_cells(field, &marked.bounds_in_mesh(grid).loosened(grid.cell_size()), |id, floor| {

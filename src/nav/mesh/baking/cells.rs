@@ -7,10 +7,13 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder};
 
-use super::field::{WATER, change_cells};
+use super::field::{Cell, WATER, change_cells, each_cell, floor_of};
 use super::margins::keep_clear_of_edges;
 use super::scenery::{FixedShape, Role};
 use super::triangles::{Face, TileInput};
+
+/// A walker needs this many of its heights under a roof, as it keeps a little way off what it senses.
+const HEADROOM: Real = 1.003;
 
 impl TileInput<'_> {
     /// The cells whose floors are at `heights`, unless there are none.
@@ -25,7 +28,8 @@ impl TileInput<'_> {
         let aabb = Aabb3d { min: Vector::ZERO, max: region.extents() };
         let mut field = HeightfieldBuilder { aabb, cell_size: grid.cell_size(), cell_height }.build()?;
         let climb = (grid.climb() / cell_height).round() as u16;
-        let headroom = (grid.height() / cell_height).ceil() as u16 - 1;
+        // Floors are rounded up, and roofs down.
+        let headroom = (grid.height() / cell_height).ceil() as u16 - 2;
         // A bottom that is under every floor is in nobody's way.
         let floors = self.faces.iter().filter(|face| face.is_walkable(grid));
         let depth_of = |face: &Face<'_>| if face.of.role == Role::Water { grid.floating_depth() } else { 0.0 };
@@ -55,6 +59,7 @@ impl TileInput<'_> {
 
         self.sort_out_water(&mut field);
         self.scenery.with_role(self.key, Role::Solid).for_each(|fixed| self.clear_inside(&mut field, fixed));
+        self.clear_under_low_roofs(&mut field);
         self.part_at_high_steps(&mut field);
         let skin = self.scenery.shapes_in(self.key).map(|fixed| fixed.skin).fold(0.0, Real::max);
         keep_clear_of_edges(&mut field, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
@@ -64,6 +69,22 @@ impl TileInput<'_> {
             |area, floor| if heights.contains(&floor.y) { area } else { AreaType::NOT_WALKABLE },
         );
         Ok(field.areas.iter().any(AreaType::is_walkable).then_some(field))
+    }
+
+    /// Where rounding leaves the headroom in doubt, the shapes decide.
+    fn clear_under_low_roofs(&self, field: &mut CompactHeightfield) {
+        let (grid, mut too_low) = (self.grid, Vec::new());
+        let is_low = |cell: Cell| {
+            let waist = floor_of(field, cell).with_y(self.top_of(field, cell).0 + 0.5 * grid.height());
+            let reach = (HEADROOM - 0.5) * grid.height();
+            let mut solids = self.scenery.with_role(self.key, Role::Solid);
+            solids.any(|fixed| fixed.cast_ray(waist, Vector::Y, reach + fixed.skin).is_some())
+        };
+        each_cell(field, |cell @ (_, index)| {
+            let is_in_doubt = Real::from(field.spans[index].height()) * field.cell_height < HEADROOM * grid.height();
+            too_low.extend((is_in_doubt && field.areas[index].is_walkable() && is_low(cell)).then_some(index));
+        });
+        too_low.into_iter().for_each(|index| field.areas[index] = AreaType::NOT_WALKABLE);
     }
 
     /// Only surfaces are drawn into the cells, so the floor inside a big solid would seem to be a room.

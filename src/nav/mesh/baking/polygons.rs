@@ -107,7 +107,7 @@ fn polygons_in(
     boxes: &[MarkedBox],
 ) -> Result<Vec<Polygon>, Box<dyn StdError>> {
     let Some(mut field) = input.walkable_cells(heights)? else { return Ok(Vec::new()) };
-    let grounds = GroundKinds::marked(input.grid, &mut field, boxes).ok_or("too many costs and areas overlap there")?;
+    let grounds = GroundKinds::marked(input, &mut field, boxes).ok_or("too many costs and areas overlap there")?;
     field.build_distance_field();
 
     // Rerecast cannot outline a region that has a hole. Strips have none, but make thinner polygons.

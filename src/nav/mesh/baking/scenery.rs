@@ -31,13 +31,16 @@ pub(super) struct FixedShape {
     pub role: Role,
     /// The cosine of the steepest slope of it that the walker can go up. Ice has less than its own limit.
     pub least_level: Real,
+    /// What a metre of it costs, which is more than 1 if it slows the walker.
+    pub cost: Real,
     pub parts: SharedParts,
 }
 
 impl FixedShape {
     /// A hash of all but its form.
     pub fn stamp_of_material(&self) -> u64 {
-        mix(self.role as u64, u64::from(self.skin.to_bits()) | u64::from(self.least_level.to_bits()) << 32)
+        let cost = u64::from(self.cost.to_bits() ^ Real::to_bits(1.0)) << 32;
+        mix(self.role as u64 | cost, u64::from(self.skin.to_bits()) | u64::from(self.least_level.to_bits()) << 32)
     }
 
     pub fn each_piece<'a>(&'a self, region: &Aabb, visit: impl FnMut(&Piece<'a>)) {

@@ -7,6 +7,7 @@ use rapier3d::prelude::*;
 
 use super::parts::SharedParts;
 use super::scenery::{FixedShape, Role};
+use crate::nav::area::cost_at;
 use crate::nav::mesh::coverage::{Coverage, Rectangle};
 use crate::nav::mesh::grid::{Grid, TileKey, keys_between, mix};
 use crate::world::changes::{coming_pose, will_be_enabled};
@@ -137,10 +138,11 @@ impl Site<'_> {
             let skin = if role == Role::Solid { collider.contact_skin() } else { 0.0 };
             let (shape, bounds) =
                 (collider.shared_shape().clone(), collider.shape().compute_aabb(&pose).loosened(skin));
-            let least_level = view.surface_of(handle, collider)?.least_level(view.gravity.length());
+            let surface = view.surface_of(handle, collider)?;
+            let (least_level, cost) = (surface.least_level(view.gravity.length()), cost_at(surface.speed_factor()));
             shapes.push((
                 handle,
-                FixedShape { shape, pose, bounds, skin, role, least_level, parts: SharedParts::default() },
+                FixedShape { shape, pose, bounds, skin, role, least_level, cost, parts: SharedParts::default() },
             ));
         }
         self.bound_half_spaces(&mut shapes);

@@ -49,7 +49,7 @@ impl TileInput<'_> {
     }
 
     /// The exact height of a cell's highest corner, and the gradient there.
-    fn top_of(&self, field: &CompactHeightfield, cell: Cell) -> (Real, Real) {
+    pub(super) fn top_of(&self, field: &CompactHeightfield, cell: Cell) -> (Real, Real) {
         let floor = floor_of(field, cell);
         let (mut top, depth) = (None::<(Real, Real)>, 3.0 * field.cell_height);
         for fixed in self.scenery.with_role(self.key, Role::Solid) {

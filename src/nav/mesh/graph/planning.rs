@@ -2,6 +2,7 @@
 //!
 //! A second search runs backwards from the goal. If that is cut off, as a roof is, it runs out long before the first would.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rapier3d::glamx::Vec3Swizzles;
@@ -22,11 +23,11 @@ const MOST_ON_WAY_OUT: usize = 1024;
 const MOST_WALKS: usize = 40;
 
 /// Portals, each with the point at which the way enters what is beyond it.
-pub(super) type Way<'a> = Vec<(&'a Portal, Vector)>;
+type Way<'a> = Vec<(&'a Portal, Vector)>;
 
 pub(in crate::nav) struct Corridor<'a> {
     /// The polygons' portals, as far as `end`.
-    pub portals: Vec<&'a Portal>,
+    pub portals: Vec<Cow<'a, Portal>>,
     pub end: Vector,
     /// Where the way enters what is beyond each portal, if it was found round barriers.
     pub round_barriers: Vec<Vector>,
@@ -79,7 +80,9 @@ impl Graph {
             .then(|| self.way_round_barriers(start, end, traveller))
             .flatten();
         let is_round = round.is_some();
-        let (portals, entries) = way_out.into_iter().chain(round.unwrap_or_else(|| search.way_to(end.0))).unzip();
+        let borrowed = |way: Way<'a>| way.into_iter().map(|(portal, entry)| (Cow::Borrowed(portal), entry));
+        let onward = round.unwrap_or_else(|| borrowed(search.way_to(end.0)).collect());
+        let (portals, entries) = borrowed(way_out).chain(onward).unzip();
         Corridor {
             portals,
             round_barriers: if is_round { entries } else { Vec::new() },
@@ -97,14 +100,11 @@ impl Graph {
         traveller: &'a Traveller<'a>,
         length: Real,
     ) -> Vec<(Vec<&'a Portal>, Vector)> {
-        let mut search = Search::new(self, Level::Polygons, traveller, start, start.1);
-        // With its start for a goal, an estimate is up to twice the way there.
-        let steps = std::iter::from_fn(|| search.step(|portal| portal.link.is_none())).take(MOST_ON_WAY_OUT / 4);
-        let reached: Vec<_> = steps.take_while(|(_, estimate)| *estimate < 2.0 * length).map(|(id, _)| id).collect();
-        let walk = |id: &NodeId| {
-            (search.way_to(*id).into_iter().map(|(portal, _)| portal).collect(), self.polygon(*id).0.centre())
-        };
-        reached.iter().rev().step_by(reached.len().div_ceil(MOST_WALKS).max(1)).map(walk).collect()
+        self.walks(start, traveller, |nearest_first| {
+            // With its start for a goal, an estimate is up to twice the way there.
+            let reached: Vec<_> = nearest_first.take_while(|(_, estimate)| *estimate < 2.0 * length).collect();
+            reached.iter().rev().step_by(reached.len().div_ceil(MOST_WALKS).max(1)).map(|(id, _)| *id).collect()
+        })
     }
 
     /// Ways from `start` to the middles of at most so many polygons that are wanted, nearest first.
@@ -115,12 +115,25 @@ impl Graph {
         is_wanted: impl Fn(Place) -> bool,
         most: usize,
     ) -> Vec<(Vec<&'a Portal>, Vector)> {
+        self.walks(start, traveller, |nearest_first| {
+            let ids = nearest_first.map(|(id, _)| id);
+            ids.filter(|id| is_wanted((*id, self.polygon(*id).0.centre()))).take(most).collect()
+        })
+    }
+
+    /// Ways from `start` to the middles of the polygons that are chosen. Those are offered with their estimates.
+    fn walks<'a>(
+        &'a self,
+        start: Place,
+        traveller: &'a Traveller<'a>,
+        choose: impl FnOnce(&mut dyn Iterator<Item = (NodeId, Real)>) -> Vec<NodeId>,
+    ) -> Vec<(Vec<&'a Portal>, Vector)> {
         let mut search = Search::new(self, Level::Polygons, traveller, start, start.1);
-        let steps = std::iter::from_fn(|| search.step(|portal| portal.link.is_none())).take(MOST_ON_WAY_OUT / 4);
-        let middles = steps.map(|(id, _)| (id, self.polygon(id).0.centre()));
-        let wanted: Vec<_> = middles.filter(|middle| is_wanted(*middle)).take(most).collect();
-        let walk = |(id, middle)| (search.way_to(id).into_iter().map(|(portal, _)| portal).collect(), middle);
-        wanted.into_iter().map(walk).collect()
+        let chosen =
+            choose(&mut std::iter::from_fn(|| search.step(|portal| portal.link.is_none())).take(MOST_ON_WAY_OUT / 4));
+        let walk =
+            |id| (search.way_to(id).into_iter().map(|(portal, _)| portal).collect(), self.polygon(id).0.centre());
+        chosen.into_iter().map(walk).collect()
     }
 
     /// The shortest way off ground that the traveller should keep off, wherever it is bound, and where that ends.

@@ -123,7 +123,7 @@ impl<'a> Traveller<'a> {
             .fold(0, |bits, [a, b]| bits << 1 | u8::from((b - a).xz().perp_dot((point - a).xz()) > 0.0))
     }
 
-    fn barriers_in_mesh(&self) -> impl Iterator<Item = [Vector; 2]> {
+    pub fn barriers_in_mesh(&self) -> impl Iterator<Item = [Vector; 2]> {
         self.barriers.iter().map(|barrier| barrier.ends.map(|end| self.mesh_pose.inverse_transform_point(end)))
     }
 

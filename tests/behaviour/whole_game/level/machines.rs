@@ -23,11 +23,19 @@ impl Driven {
 }
 
 impl Plot<'_> {
-    fn add_machine(&mut self, colliders: Vec<ColliderBuilder>, at: Vector, travel: Vector, seconds: Real, spin: Real) {
+    fn add_machine(
+        &mut self,
+        colliders: Vec<ColliderBuilder>,
+        at: Vector,
+        travel: Vector,
+        seconds: Real,
+        spin: Real,
+    ) -> RigidBodyHandle {
         let (start, travel) = (self.pose.prepend_translation(at), self.pose.rotation * travel);
         if self.rng.bool() {
             let body = self.add_body(RigidBodyBuilder::kinematic_position_based(), at, colliders);
-            return self.level.driven.push(Driven { body, start, travel, seconds, spin });
+            self.level.driven.push(Driven { body, start, travel, seconds, spin });
+            return body;
         }
         let body = self.add_body(RigidBodyBuilder::kinematic_velocity_based(), at, colliders);
         let easing = if self.rng.u8(..4) == 0 { Easing::default() } else { Easing::InOut(Curve::Sine) };
@@ -45,6 +53,7 @@ impl Plot<'_> {
         };
         let motion = Sequence::new(body, [step, Step::wait(0.3)]).unwrap();
         self.motions.push(motion.with_ping_pong(true).with_repeat(Repeat::Forever));
+        body
     }
 }
 
@@ -63,7 +72,8 @@ pub fn ship(plot: &mut Plot<'_>) {
     parts.push(plot.made_of(cuboid_of(block([-0.5, 0.3, -1.0], [0.5, 2.3, -0.9])).sensor(true), Surface::ladder()));
     let spin = if plot.rng.bool() { plot.between(-0.6, 0.6) } else { 0.0 };
     let seconds = plot.between(0.9, 3.0);
-    plot.add_machine(parts, v(-2.0, 0.02, 0.0), Vector::X * 4.0, seconds, spin);
+    let ship = plot.add_machine(parts, v(-2.0, 0.02, 0.0), Vector::X * 4.0, seconds, spin);
+    plot.level.decks.push(ship);
 }
 
 pub fn turntable(plot: &mut Plot<'_>) {
@@ -72,7 +82,8 @@ pub fn turntable(plot: &mut Plot<'_>) {
         parts.push(cuboid_of(block([1.0, 0.1, -0.2], [2.0, 1.6, 0.2])));
     }
     let spin = plot.between(0.3, 1.5) * if plot.rng.bool() { 1.0 } else { -1.0 };
-    plot.add_machine(parts, Vector::Y * 0.12, Vector::ZERO, 3.0, spin);
+    let turntable = plot.add_machine(parts, Vector::Y * 0.12, Vector::ZERO, 3.0, spin);
+    plot.level.decks.push(turntable);
 }
 
 /// It comes down to leave less room than most walkers need, and goes back.

@@ -13,7 +13,7 @@ use super::changes::Changer;
 use crate::rig::*;
 
 const PLOTS_ACROSS: usize = 4;
-const PLOT_WIDTH: Real = 8.0;
+pub const PLOT_WIDTH: Real = 8.0;
 pub const HALF_WIDTH: Real = PLOTS_ACROSS as Real * PLOT_WIDTH / 2.0;
 
 /// What a plot can hold.
@@ -51,6 +51,9 @@ pub struct Level {
     pub floats: Vec<Float>,
     pub props: Vec<RigidBodyHandle>,
     pub changers: Vec<Changer>,
+    /// The bodies that may be given meshes of their own, and the ends of the bridges that are not baked.
+    pub decks: Vec<RigidBodyHandle>,
+    pub bridges: Vec<[Vector; 2]>,
 }
 
 impl Level {

@@ -74,6 +74,7 @@ pub fn plank_bridge(plot: &mut Plot<'_>) {
     const HALF_PLANK: Real = 0.4;
     let (end, height, mass) = (PLANKS as Real * HALF_PLANK, plot.between(0.7, 1.2), plot.between(15.0, 60.0));
     plot.add_blocks(&[0.0, 180.0].map(|degrees| turned(block([end, 0.0, -1.0], [end + 1.2, height, 1.0]), degrees)));
+    plot.level.bridges.push([-1.0, 1.0].map(|side| plot.pose * v(side * (end + 0.6), height, 0.0)));
     let mut last = (plot.add_post(v(-end, height, 0.0)), Vector::ZERO);
     for index in 0..PLANKS {
         let centre = v((2 * index + 1) as Real * HALF_PLANK - end, height, 0.0);

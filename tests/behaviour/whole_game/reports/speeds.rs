@@ -54,8 +54,10 @@ pub fn velocity(tick: &Tick<'_>) -> Option<String> {
     // A sleeper that the step itself wakes has had no update to cancel that step's gravity.
     let unplanned = if tick.last.is_none_or(|last| last.is_asleep) { GRAVITY * seen.stepped.dt() / 2.0 } else { 0.0 };
     // A contact that ends in a step leaves no record of its last impulse.
-    let may_be_touched =
-        now.is_touched || tick.last.is_some_and(|last| last.is_touched) || seen.touched(TOUCHING).next().is_some();
+    let may_be_touched = now.is_touched
+        || tick.last.is_some_and(|last| last.is_touched)
+        || seen.touched(TOUCHING).next().is_some()
+        || seen.walker.hits().iter().any(|hit| seen.stepped.is_dynamic(hit.collider));
     let place = match seen.nearby {
         Nearby { taller_walker: true, .. } => " at a walker's legs",
         Nearby { prop: true, .. } => " on a prop",

@@ -44,9 +44,12 @@ pub fn update_all(
             errors.insert(*index, error);
         }
     }
+    let mut bearers: Vec<_> =
+        batches.iter().flat_map(|batch| &batch.extras).filter_map(|(.., it)| it.bearer()).collect();
+    bearers.sort_unstable_by_key(|body| body.into_raw_parts());
     // These come last, or a later plan's velocity would wipe out an earlier one's impulse.
     for (index, body, extras) in batches.into_iter().flat_map(|batch| batch.extras) {
-        if let Err(error) = extras.apply(body, &mut physics) {
+        if let Err(error) = extras.apply(body, &mut physics, &bearers) {
             errors.insert(index, error);
         }
     }

@@ -242,7 +242,10 @@ impl Plan {
     pub(crate) fn apply_to(self, physics: &mut Physics<'_>) -> Result<(), Error> {
         let written = self.velocities.apply(physics.bodies);
         match self.extras {
-            Some(extras) => extras.apply(self.velocities.body, physics).and(written),
+            Some(extras) => {
+                let bearer = extras.bearer();
+                extras.apply(self.velocities.body, physics, bearer.as_slice()).and(written)
+            }
             None => written,
         }
     }
@@ -318,12 +321,25 @@ impl Velocities {
 }
 
 impl Extras {
-    pub fn apply(self, body: RigidBodyHandle, physics: &mut Physics<'_>) -> Result<(), Error> {
+    /// The body that it puts a load on.
+    pub fn bearer(&self) -> Option<RigidBodyHandle> {
+        self.new_load.map(|load| load.body)
+    }
+
+    /// `bearers` are the bodies that it and the plans made with it put loads on, in order.
+    pub fn apply(
+        self,
+        body: RigidBodyHandle,
+        physics: &mut Physics<'_>,
+        bearers: &[RigidBodyHandle],
+    ) -> Result<(), Error> {
         let impulses = || self.impulses.iter().chain(&self.more_impulses);
         let finite = self.old_load.iter().chain(&self.new_load).all(Load::is_finite)
             && impulses().all(|impulse| check::is_sane(impulse.linear) && impulse.angular.is_finite());
         if finite {
-            let stays_on = |body: RigidBodyHandle| self.new_load.is_some_and(|new| new.body == body);
+            let stays_on = |body: RigidBodyHandle| {
+                bearers.binary_search_by_key(&body.into_raw_parts(), |it| it.into_raw_parts()).is_ok()
+            };
             self.old_load.inspect(|load| load.take_off(physics.bodies, stays_on(load.body)));
             self.new_load.inspect(|load| load.put_on(physics.bodies));
             for impulse in impulses() {

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::crowd::share_of;
+use super::gangway::way_by_gangway;
 use super::goal::Goal;
 use super::pace::is_settled;
 use super::route::{PathRequest, Route};
@@ -125,8 +126,8 @@ impl Route {
     /// Cuts out the next waypoint if it can see past that, and returns whether its path still serves.
     fn keeps_to_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) -> bool {
         let (feet, traveller) = (senses.feet(), trip.traveller(self));
-        if let [.., after, Waypoint { link: None, .. }] = *self.waypoints
-            && trip.placed.has_short_cut(&traveller, feet, after.point)
+        if let [.., after, Waypoint { link: None, point }] = *self.waypoints
+            && trip.placed.has_short_cut(&traveller, feet, Some(point), after.point)
         {
             self.waypoints.pop();
             self.segment_start = feet;
@@ -159,8 +160,8 @@ impl Route {
 
     fn ask_for_path(&mut self, senses: &Senses<'_>, trip: &Trip<'_>) {
         let (feet, goal) = (senses.feet(), trip.goal.point);
-        let is_straight = || trip.placed.has_short_cut(&trip.traveller(self), feet, goal);
-        if trip.placed.graph.cheap_links().next().is_none() && is_straight() {
+        let is_straight = || trip.placed.has_short_cut(&trip.traveller(self), feet, None, goal);
+        if trip.placed.graph.cheap_links().next().is_none() && is_straight() && !trip.terrain.is_on_other_mesh(goal) {
             return self.take_path(senses, vec![Waypoint::at(goal)], request_for(trip));
         }
         // On the way to another place, the old path is of no use meanwhile.
@@ -184,8 +185,11 @@ impl Route {
         }
         // With no mesh anywhere near, all that it can do is head straight there.
         let start = trip.placed.locate(senses.feet(), Given::AtFeet);
-        let Some(mut stretch) = start.and_then(|start| trip.placed.stretch(&traveller, start, goal.point, length))
-        else {
+        let stretch_from = |start| {
+            way_by_gangway(trip, &traveller, start, length)
+                .or_else(|| trip.placed.stretch(&traveller, start, goal.point, length))
+        };
+        let Some(mut stretch) = start.and_then(stretch_from) else {
             return self.take_path(senses, vec![Waypoint::at(goal.point)], request_for(trip));
         };
         stretch.waypoints.reverse();

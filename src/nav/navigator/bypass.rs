@@ -26,7 +26,9 @@ const ON_IT: Real = 0.8;
 const LAST_STEPS: Real = 4.0;
 /// It pushes through what is light unless going round adds under this many radii.
 const LONGEST_ROUND_LIGHT: Real = 8.0;
-/// A passage is measured at up to this many places within this many radii of what shuts it, at these angles to square.
+/// What shuts a passage is looked for along this many radii of the walk.
+const MOST_BEFORE: usize = 200;
+/// The passage is measured at up to this many places within this many radii of that, at these angles to square.
 const MOST_SAMPLES: usize = 16;
 const BY_IT: Real = 3.0;
 const SLANTS: [Real; 5] = [0.0, 0.5, -0.5, 1.0, -1.0];
@@ -102,7 +104,7 @@ impl Bypass {
             0.0
         });
         let flat = |point: &Vector| level.project(point - feet);
-        let mut obstacles = obstacles_near(senses, feet, foresight.max(RANGE * radius), way.target);
+        let mut obstacles = obstacles_near(terrain, feet, foresight.max(RANGE * radius), way.target);
         obstacles.extend(fast_ground);
         let (last, mut before) = way.points.split_last()?;
         let mut last = last.move_towards(*before.last().unwrap_or(&feet), way.short_by);
@@ -223,7 +225,10 @@ impl Plan<'_> {
         let (senses, level) = (self.terrain.senses, self.level);
         let gap_to =
             |it: &Obstacle, point: Vector| it.outline.gap_to(level.project(point - senses.feet())).0 / self.radius;
-        let samples = samples_along(senses.feet(), points, self.radius).filter(|it| gap_to(obstacle, it.point) < BY_IT);
+        // It lies beyond where the walker could get to, so that the walker stays on this side of it.
+        let samples = samples_along(senses.feet(), points, self.radius).take(MOST_BEFORE);
+        let samples = samples.skip_while(|it| gap_to(obstacle, it.point) > TURNING).skip(1);
+        let samples = samples.take_while(|it| gap_to(obstacle, it.point) < BY_IT);
         let lines = samples.take(MOST_SAMPLES).flat_map(|Sample { point, onward, .. }| {
             let middle = self.terrain.stand_at(point);
             SLANTS.into_iter().filter_map(move |slant| {

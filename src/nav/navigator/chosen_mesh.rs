@@ -6,19 +6,22 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::NavigatorConfig;
 use super::bodies::{body_underfoot, is_fixed};
+use super::stride::stride_onto;
 use crate::nav::area::AreaCost;
-use crate::nav::mesh::{Given, Graph, Place, Traveller};
+use crate::nav::mesh::{Given, Place, Traveller};
 use crate::nav::query::PlacedMesh;
 use crate::{Error, NavMesh, Senses, Skills};
 
 /// A walker fits a mesh that is for one this many times its size.
 const FIT: Real = 0.99;
-/// It steps across to a mesh that is within this many radii. Each mesh keeps over one from its own edge.
-const STRIDE: Real = 3.6;
+/// Floors that are within this share of a walker's height of each other are one.
+const SAME_FLOOR: Real = 0.03;
 
 pub(super) struct ChosenMesh<'a> {
     pub mesh: &'a NavMesh,
     pub placed: PlacedMesh<'a>,
+    /// Whether its path leads off the mesh underfoot, to another.
+    pub is_changing: bool,
     /// It knows nothing of what the navigator has found in its way.
     pub traveller: Traveller<'a>,
     feet: Vector,
@@ -26,15 +29,20 @@ pub(super) struct ChosenMesh<'a> {
 }
 
 impl<'a> ChosenMesh<'a> {
+    /// It is the one underfoot, or the one that its path ends on once that is a stride away.
     pub fn choose(
         senses: &Senses<'a>,
-        goal: Option<Vector>,
+        path_end: Option<Vector>,
         top_speed: Real,
         config: &NavigatorConfig,
         area_costs: &'a [AreaCost],
     ) -> Result<Option<Self>, Error> {
-        let Some(mesh) = mesh_for(senses, goal)? else { return Ok(None) };
-        let placed = PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(senses.view())? };
+        let Some(own) = mesh_underfoot(senses)? else { return Ok(None) };
+        let onward = path_end.and_then(|end| other_mesh_at(senses, own, end));
+        let is_stride_away =
+            |(mesh, placed): &(&NavMesh, _)| stride_onto(senses, mesh, placed, senses.feet()).is_some();
+        let mesh = onward.filter(is_stride_away).map_or(own, |(mesh, _)| mesh);
+        let placed = placed(mesh, senses)?;
         let skills = senses.skills();
         let traveller = Traveller {
             walker: senses.walker().config(),
@@ -49,7 +57,14 @@ impl<'a> ChosenMesh<'a> {
             mesh_pose: placed.pose,
             takes_any_jump: false,
         };
-        Ok(Some(Self { mesh, placed, traveller, feet: senses.feet(), underfoot: OnceCell::new() }))
+        Ok(Some(Self {
+            mesh,
+            placed,
+            is_changing: onward.is_some(),
+            traveller,
+            feet: senses.feet(),
+            underfoot: OnceCell::new(),
+        }))
     }
 
     /// The polygon that the walker is on, or in the margin of.
@@ -58,60 +73,59 @@ impl<'a> ChosenMesh<'a> {
     }
 }
 
-/// The smallest of the view's meshes that the walker fits, for the land or for a deck. It takes the one that it is on, or
-/// one that is a stride away and has its `goal`.
-fn mesh_for<'a>(senses: &Senses<'a>, goal: Option<Vector>) -> Result<Option<&'a NavMesh>, Error> {
-    let (meshes, body) = (senses.view().nav_meshes(), senses.walker().config().body);
-    let fits = |mesh: &&NavMesh| {
+/// The view's meshes that the walker fits.
+fn fitting<'a>(senses: &Senses<'a>) -> impl Iterator<Item = &'a NavMesh> + Clone + use<'a> {
+    let body = senses.walker().config().body;
+    senses.view().nav_meshes().iter().filter(move |mesh| {
         mesh.config().body.radius >= FIT * body.radius && mesh.config().body.height >= FIT * body.height
-    };
-    let fitting = meshes.iter().filter(fits);
-    if fitting.clone().next().is_none() && !meshes.is_empty() {
-        return Err(Error::NoMeshFits { radius: body.radius, height: body.height });
-    }
-    let size = |mesh: &&NavMesh| (mesh.config().body.radius.to_bits(), mesh.config().body.height.to_bits());
-    let land = fitting.clone().filter(|mesh| mesh.body().is_none()).min_by_key(size);
-    let decks = fitting.filter(|mesh| mesh.body().is_some());
-    if decks.clone().next().is_none() {
-        return Ok(land);
-    }
-
-    let (feet, underfoot) = (senses.feet(), body_underfoot(senses));
-    let is_on_land = senses.walker().ground().is_some() && is_fixed(senses, underfoot);
-    let distance = |mesh: Option<&NavMesh>, point: Vector, given: Given| {
-        let nearest = mesh.and_then(|mesh| {
-            offset_to(mesh, senses, point, |graph, point| graph.nearest(point, given, graph.grid.tile_size()))
-        });
-        nearest.map_or(Real::INFINITY, Vector::length)
-    };
-    let to_land = LazyCell::new(|| distance(land, feet, Given::AtFeet));
-    // In the air, afloat or on cargo, it is aboard if the deck is nearer than the land.
-    let is_aboard = |deck: &&NavMesh| {
-        deck.body() == underfoot || (!is_on_land && distance(Some(deck), feet, Given::AtFeet) < *to_land)
-    };
-    let own = decks.clone().filter(is_aboard).min_by_key(size).or(land);
-
-    let is_stride_away = |mesh: &&NavMesh| {
-        let offset = offset_to(mesh, senses, feet, |graph, feet| {
-            graph.nearest(feet, Given::AtFeet, STRIDE * graph.grid.radius())
-        });
-        offset.is_some_and(|offset| offset.dot(senses.up()).abs() <= senses.walker().config().ground.step_height)
-    };
-    let has_goal = |mesh: &&NavMesh| {
-        let from_goal = |mesh| goal.map_or(Real::INFINITY, |goal| distance(mesh, goal, Given::OnBody));
-        from_goal(Some(mesh)) < from_goal(own).min(body.height)
-    };
-    let others = decks.chain(land).filter(|mesh| own.is_none_or(|own| own.body() != mesh.body()));
-    Ok(others.filter(is_stride_away).filter(has_goal).min_by_key(size).or(own))
+    })
 }
 
-/// From `point` to the place on `mesh` that is found for that.
-fn offset_to(
-    mesh: &NavMesh,
-    senses: &Senses<'_>,
+fn size_of(mesh: &&NavMesh) -> [u32; 2] {
+    [mesh.config().body.radius, mesh.config().body.height].map(Real::to_bits)
+}
+
+/// The smallest that it fits. One that rides a body comes first while the walker is on that.
+fn mesh_underfoot<'a>(senses: &Senses<'a>) -> Result<Option<&'a NavMesh>, Error> {
+    if fitting(senses).next().is_none() && !senses.view().nav_meshes().is_empty() {
+        let body = senses.walker().config().body;
+        return Err(Error::NoMeshFits { radius: body.radius, height: body.height });
+    }
+    let land = fitting(senses).filter(|mesh| mesh.body().is_none()).min_by_key(size_of);
+    let distance_to = |mesh: Option<&NavMesh>| {
+        let placed = mesh.and_then(|mesh| placed(mesh, senses).ok());
+        let nearest = placed.and_then(|placed| Some(placed.pose * placed.locate(senses.feet(), Given::AtFeet)?.1));
+        nearest.map_or(Real::INFINITY, |nearest| nearest.distance(senses.feet()))
+    };
+    let to_land = LazyCell::new(|| distance_to(land));
+    // In the air, afloat or on cargo, it is aboard if the deck is nearer than the land.
+    let is_aboard = |deck: &&NavMesh| {
+        let underfoot = body_underfoot(senses);
+        let is_on_land = senses.walker().ground().is_some() && is_fixed(senses, underfoot);
+        deck.body() == underfoot || (!is_on_land && distance_to(Some(deck)) < *to_land)
+    };
+    Ok(fitting(senses).filter(|mesh| mesh.body().is_some()).filter(is_aboard).min_by_key(size_of).or(land))
+}
+
+/// The mesh that has `point`, if that is for other ground than `own` is.
+pub(super) fn other_mesh_at<'a>(
+    senses: &Senses<'a>,
+    own: &NavMesh,
     point: Vector,
-    find: impl Fn(&Graph, Vector) -> Option<Place>,
-) -> Option<Vector> {
-    let pose = mesh.pose_in(senses.view()).ok()?;
-    Some(pose * find(&mesh.graph, pose.inverse_transform_point(point))?.1 - point)
+) -> Option<(&'a NavMesh, PlacedMesh<'a>)> {
+    // A point on a low deck is over the land as well.
+    let height_over = |mesh: &NavMesh| {
+        let placed = placed(mesh, senses).ok()?;
+        let point = placed.in_mesh(point)?;
+        Some((point.y - placed.graph.beside(point, Given::OnBody)?.1.y).abs())
+    };
+    let leeway = SAME_FLOOR * senses.walker().config().body.height;
+    let over_own = LazyCell::new(|| height_over(own).unwrap_or(Real::INFINITY) - leeway);
+    let has_point = |mesh: &&NavMesh| mesh.body() != own.body() && height_over(mesh).is_some_and(|it| it < *over_own);
+    let mesh = fitting(senses).filter(has_point).min_by_key(size_of)?;
+    Some((mesh, placed(mesh, senses).ok()?))
+}
+
+fn placed<'a>(mesh: &'a NavMesh, senses: &Senses<'_>) -> Result<PlacedMesh<'a>, Error> {
+    Ok(PlacedMesh { graph: &mesh.graph, pose: mesh.pose_in(senses.view())? })
 }

@@ -164,7 +164,11 @@ fn is_narrow(senses: &Senses<'_>, ground: &SensedPoint) -> bool {
     let goes_on = |way: Vector| senses.ground_under(ground.point + way * (FOOT * radius), radius).is_some();
     let is_new = senses.walker().ground().is_none_or(|own| own.collider != ground.collider);
     let axes = <[Vector; 2]>::from(senses.up().any_orthonormal_pair());
-    is_new && is_loose(senses, ground.collider) && !axes.into_iter().all(|axis| goes_on(axis) || goes_on(-axis))
+    is_new
+        && is_loose(senses, ground.collider)
+        && !axes
+            .into_iter()
+            .all(|axis| goes_on(axis) || goes_on(-axis) || (goes_on(0.5 * axis) && goes_on(-0.5 * axis)))
 }
 
 /// It looks from the height of its knee.

@@ -30,7 +30,7 @@ impl FastGround {
         let senses = terrain.senses;
         let carried = flatten(senses.walker().ground_velocity(), senses.up());
         let is_goal_ashore = (goal.velocity + carried).length() <= STANDING * senses.scale();
-        if is_goal_ashore && carried.length() > TOO_FAST * terrain.top_speed && !terrain.has_moving_mesh() {
+        if is_goal_ashore && carried.length() > TOO_FAST * terrain.top_speed && terrain.body_of_mesh().is_none() {
             // In the tick that it steps off, it is still carried by the ground that it has left.
             let ground = senses.walker().ground().map(|ground| ground.collider);
             let is_new =

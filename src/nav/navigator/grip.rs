@@ -19,6 +19,8 @@ const MOST_SLIDING: Real = 0.03;
 /// Before a crest it slows to this share of its speed at each look, down to this many m/s for a default walker.
 const SLOWING: Real = 0.6;
 const SLOWEST: Real = 1.5;
+/// Beyond this cosine from its way, it is swerving.
+const ON_COURSE: Real = 0.97;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -37,10 +39,16 @@ impl Grip {
         let (senses, body) = (terrain.senses, terrain.senses.walker().config().body);
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.0 {
-            let (place, ground) = ground_ahead(senses, route, bearing);
+            let (place, reach) = place_ahead(senses, route, bearing);
+            let ground = ground_at(senses, place, reach);
             let before_drop = max_drop.and_then(|max_drop| {
-                let is_lacking = ground.is_none_or(|ground| (senses.feet() - ground.point).dot(senses.up()) > max_drop);
-                let has_gone = is_lacking && !terrain.is_water_at(place);
+                let is_lacking = |place: Vector, ground: Option<SensedPoint>| {
+                    ground.is_none_or(|ground| (senses.feet() - ground.point).dot(senses.up()) > max_drop)
+                        && !terrain.is_water_at(place)
+                };
+                let mut others = self.other_places(terrain, bearing, place, reach);
+                let has_gone =
+                    is_lacking(place, ground) || others.any(|it| is_lacking(it, ground_at(senses, it, reach)));
                 speed_before_crest(senses, bearing, max_drop).or(has_gone.then_some(LARGEST))
             });
             *self = Self { ahead: least_traction(senses, ground), before_drop, next_look_in: INTERVAL };
@@ -56,6 +64,26 @@ impl Grip {
         self.ahead.map_or(Real::MAX, on_it).min(self.before_drop.unwrap_or(Real::MAX)).min(terrain.top_speed)
     }
 
+    /// Where else it tries the ground: the way that it swerves, and once it has found a hole, on the way to `ahead` and all round.
+    fn other_places(
+        &self,
+        terrain: &Terrain<'_>,
+        bearing: &Bearing,
+        ahead: Vector,
+        reach: Real,
+    ) -> impl Iterator<Item = Vector> {
+        let (senses, feet) = (terrain.senses, terrain.senses.feet());
+        let going = flatten(senses.relative_velocity(), senses.up()).try_normalize();
+        let swerving = going.filter(|going| going.dot(bearing.velocity.normalize_or_zero()) < ON_COURSE);
+        let (x, z) = senses.up().any_orthonormal_pair();
+        let round = [x, z, -x, -z].map(|way| feet + way * (LEAST_ROOM * senses.walker().config().body.radius));
+        let near = [0.35, 0.7].map(|share| feet.lerp(ahead, share)).into_iter().chain(round);
+        swerving
+            .map(|way| feet + way * reach)
+            .into_iter()
+            .chain(self.doubts_ground().then_some(near).into_iter().flatten())
+    }
+
     /// Whether the mesh may be wrong about the ground ahead, as it is until a floor that has gone is baked again.
     pub fn doubts_ground(&self) -> bool {
         self.before_drop.is_some()
@@ -66,16 +94,21 @@ impl Grip {
     }
 }
 
-/// The place along its way that is as far off as it would take to stop, and what is under that.
-fn ground_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector, Option<SensedPoint>) {
+/// The place along its way that is as far off as it would take to stop, and how far that is.
+fn place_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector, Real) {
     let body = senses.walker().config().body;
     let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
     let distance = stopping_distance(senses, speed) + speed * INTERVAL + LEAST_ROOM * body.radius;
     let straight_on = senses.feet() + bearing.velocity.normalize_or(going) * distance.min(bearing.straight_for);
-    let height = distance.min(0.5 * body.height) + 0.5 * body.height;
     let round_corner = (distance > bearing.straight_for).then(|| route.point_along(senses.feet(), distance)).flatten();
-    let place = round_corner.unwrap_or(straight_on);
-    (place, senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height))
+    (round_corner.unwrap_or(straight_on), distance)
+}
+
+/// The further off `place` is, the more the ground may have risen or fallen.
+fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
+    let half = 0.5 * senses.walker().config().body.height;
+    let height = distance.min(half) + half;
+    senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)
 }
 
 /// The lesser of that underfoot and that of the ground `ahead`.

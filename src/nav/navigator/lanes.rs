@@ -63,7 +63,7 @@ impl Route {
         let lane = on_path + right * shift;
         (has_lanes
             && shift.abs() > 0.2 * radius
-            && trip.placed.has_short_cut(&trip.traveller(self), senses.feet(), lane))
+            && trip.placed.has_short_cut(&trip.traveller(self), senses.feet(), None, lane))
         .then_some(lane)
     }
 }

@@ -24,6 +24,8 @@ mod fleeing;
 #[cfg(feature = "navigation")]
 mod following;
 mod formation;
+#[cfg(feature = "navigation")]
+mod gangway;
 mod goal;
 mod grip;
 mod heading;
@@ -50,6 +52,8 @@ mod single_file;
 mod standing_by;
 mod steering;
 mod stopping;
+#[cfg(feature = "navigation")]
+mod stride;
 mod surrounding;
 mod task;
 mod terrain;
@@ -218,8 +222,8 @@ impl Navigator {
         };
         let on_target = Goal::on(senses, target, self.last_seen)?;
         (self.last_seen, self.is_target_lost) = (Some(on_target.point), on_target.is_lost);
-        let bound_for = (!matches!(self.task, Task::Flee { .. })).then_some(on_target.point);
-        let terrain = Terrain::new(senses, bound_for, top_speed, &self.config, area_costs)?;
+        let path_end = self.route.waypoints.first().map(|end| end.point);
+        let terrain = Terrain::new(senses, path_end, top_speed, &self.config, area_costs)?;
         let goal = self.goal(&terrain, on_target);
         let was_retreating = self.retreat.refuge.is_some();
         let refuge = self.retreat.goal(&terrain, self.progress.stalled_for(), self.is_goal_covered);

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Real, RigidBody, RigidBodyHandle, Vector};
 
-use super::bodies::body_underfoot;
+use super::terrain::Terrain;
 use crate::Senses;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::math::{LevelAxes, Outline};
@@ -49,17 +49,17 @@ pub(super) fn solids_of<'a>(
 }
 
 /// The nearest within `reach` of `feet` that are too high to step onto and too low to walk under, other than walkers, the
-/// `target`, and what the walker stands on.
+/// `target`, and the body that its mesh is of.
 pub(super) fn obstacles_near(
-    senses: &Senses<'_>,
+    terrain: &Terrain<'_>,
     feet: Vector,
     reach: Real,
     target: Option<RigidBodyHandle>,
 ) -> Vec<Obstacle> {
-    let (walker, underfoot) = (senses.walker(), body_underfoot(senses));
+    let (senses, walker) = (terrain.senses, terrain.senses.walker());
     let mut obstacles = Vec::new();
     senses.each_movable(feet, reach, walker.height(), |movable| {
-        if !(movable.is_walker || [target, underfoot].contains(&Some(movable.body))) {
+        if !(movable.is_walker || [target, terrain.body_of_mesh()].contains(&Some(movable.body))) {
             let is_light = is_light(senses, movable.rigid_body);
             let obstacle = |outline: Outline| Obstacle {
                 body: Some(movable.body),

@@ -61,10 +61,10 @@ impl Rest {
             && !goal.is_standing(senses);
         let has_changed_level = moved.dot(senses.up()).abs() > 0.5 * senses.walker().config().body.height;
         // Where the goal was goes along with a deck only if that has a mesh.
-        let is_comparable = terrain.has_moving_mesh() || senses.walker().ground_velocity() == Vector::ZERO;
+        let is_comparable = terrain.body_of_mesh().is_some() || senses.walker().ground_velocity() == Vector::ZERO;
         let has_goal_moved = moved.length() > radius && is_comparable;
         let has_lost_goal = if self.is_at_goal { !goal.is_level(senses) } else { may_have_new_way || has_goal_moved };
-        if has_lost_goal || further > CROWD_SLACK * radius || (is_leaving && further > 0.0) {
+        if has_lost_goal || further > CROWD_SLACK * radius || (self.is_at_goal && is_leaving && further > 0.0) {
             return Some(Cause::Parted);
         }
         let slack = if !self.is_at_goal {

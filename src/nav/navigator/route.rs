@@ -124,6 +124,10 @@ impl Route {
         request.is_stale = now.iter().zip(self.abilities).any(|(now, then)| *now > GROWTH * then);
     }
 
+    pub fn awaits_path(&self) -> bool {
+        self.waypoints.is_empty() && self.search_in.is_some()
+    }
+
     pub fn forget_obstacles(&mut self) {
         if !(self.failures.is_empty() && self.barriers.is_empty()) {
             self.failures.clear();

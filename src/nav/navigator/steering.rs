@@ -28,6 +28,8 @@ const PUSHING_TIME: Real = 1.0;
 const MOST_BYPASSED: usize = 6;
 /// It closes on what covers its goal at this rate, in 1/s. It measures that gap only now and then.
 const COVER_RATE: Real = 4.0;
+/// Along its path it goes down this many steps at once, as its feet may still be on the stair above the one that it plans from.
+const STEPS_ON_PATH: Real = 2.0;
 
 impl Navigator {
     pub(super) fn pursue(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>, goal: &Goal) {
@@ -38,7 +40,10 @@ impl Navigator {
         // A path that reaches it measures the way round what is between them.
         let has_way = self.route.request.as_ref().is_some_and(|request| request.reaches_goal);
         let goal = &if has_way { *goal } else { goal.in_sight(senses) };
-        let Some(bearing) = self.bearing(terrain, movement, goal) else { return };
+        let bearing = self.bearing(terrain, movement, goal);
+        // One that could not get there goes on saying so until it has a new path.
+        self.rest.take_if(|rest| rest.is_at_goal || !self.route.awaits_path());
+        let Some(bearing) = bearing else { return };
         let bearing = self.round_obstacles(terrain, goal, bearing);
         if goal.purpose != Purpose::Retreat && self.comes_to_rest(terrain, movement, goal, &bearing) {
             return;
@@ -57,7 +62,9 @@ impl Navigator {
             }),
             drift,
         );
-        if bearing.gap.is_some_and(|gap| gap.abs() <= senses.walker().config().body.radius) && !goal.is_standing(senses)
+        if bearing.reaches_goal
+            && bearing.gap.is_some_and(|gap| gap.abs() <= senses.walker().config().body.radius)
+            && !goal.is_standing(senses)
         {
             // To keep its place by a target that circles or creeps is to get somewhere.
             self.progress = Default::default();
@@ -82,11 +89,14 @@ impl Navigator {
             self.turn_round();
         }
         let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
-        let keeps_to_path = detour.is_none()
-            && !self.grip.doubts_ground()
+        let keeps_to_path = self.trusts_mesh(terrain)
             && (speed == 0.0 || going.dot(preferred) > ON_COURSE * preferred.length())
             && stopping_distance(senses, speed.max(preferred.length())) < bearing.safe_for;
-        let velocity = if keeps_to_path { preferred } else { self.guarded(terrain, detour.unwrap_or(preferred)) };
+        let velocity = match detour {
+            Some(detour) => self.guarded(terrain, detour),
+            None if keeps_to_path => preferred,
+            None => self.guarded_above(terrain, preferred, STEPS_ON_PATH * senses.walker().config().ground.step_height),
+        };
         let is_held_up = velocity.dot(preferred) < HELD_UP * preferred.length_squared();
         let travel = if is_held_up { preferred } else { velocity };
         drive(senses, movement, velocity, bearing.awaited.or(self.aim_from(senses)).unwrap_or(travel));
@@ -100,22 +110,30 @@ impl Navigator {
 
     /// As much of `velocity` as leads over no drop. On a mesh it goes down none but by a link, as it might not get back.
     pub(super) fn guarded(&self, terrain: &Terrain<'_>, velocity: Vector) -> Vector {
+        self.guarded_above(terrain, velocity, 0.0)
+    }
+
+    /// The same, but on a mesh it may go down a drop of `depth`.
+    fn guarded_above(&self, terrain: &Terrain<'_>, velocity: Vector, depth: Real) -> Vector {
         let (senses, config) = (terrain.senses, terrain.senses.walker().config());
         let Some(max_drop) = self.config.max_drop.filter(|_| senses.walker().is_grounded()) else { return velocity };
         let off_mesh = terrain.offset_from_mesh();
         // The mesh may reach a little way onto a slope of ice.
         let may_slip = senses.view().has_surfaces()
             && senses.walker().ground().is_some_and(|ground| ground.normal.dot(senses.up()) < LEVEL);
-        // One that has stopped does not look out for floors that have gone.
-        let trusts_mesh =
-            !(may_slip || self.grip.doubts_ground() || self.rest.is_some() || self.task.target().is_none());
         let is_on_mesh = |way: Vector, length: Real| {
-            trusts_mesh
+            !may_slip
+                && self.trusts_mesh(terrain)
                 && off_mesh.is_some_and(|off| off.dot(way) <= 0.0 || off.length() < 0.2 * config.body.radius)
                 && terrain.edge_along(way, length).is_none()
         };
-        let max_drop = if off_mesh.is_some() && !self.progress.is_blocked() { 0.0 } else { max_drop };
+        let max_drop = if off_mesh.is_some() && !self.progress.is_blocked() { depth.min(max_drop) } else { max_drop };
         Guard { senses, max_drop, is_known_safe: &is_on_mesh }.safe_part(velocity)
+    }
+
+    /// Whether there is ground wherever the mesh says so. One that has stopped does not look out for floors that have gone.
+    fn trusts_mesh(&self, terrain: &Terrain<'_>) -> bool {
+        self.rest.is_none() && self.task.target().is_some() && !self.grip.doubts_ground() && !terrain.is_changing_mesh()
     }
 
     /// Steps out of someone's way if there is need, and returns whether it does.
@@ -149,8 +167,10 @@ impl Navigator {
                 || senses.walker().hits().iter().any(|hit| !is_loose(senses, hit.collider))
                 || self.guarded(terrain, wanted) != wanted
         };
+        // The end of a path that falls short stays where it is, however the goal moves.
+        let end = if bearing.reaches_goal { *goal } else { Goal { velocity: Vector::ZERO, ..*goal } };
         let has_arrived = bearing.gap.is_some_and(|gap| {
-            is_there(senses, goal, gap, stalled_for)
+            is_there(senses, &end, gap, stalled_for)
                 || (is_up_against(senses, gap, stalled_for, wanted) && is_stopped())
         });
         let is_under_something = self.is_goal_covered && goal.purpose != Purpose::Pass;
@@ -240,7 +260,7 @@ impl Navigator {
                 stalled_for: self.progress.stalled_for(),
                 is_blocked: self.progress.is_blocked(),
                 is_among_others: self.avoidance.is_detouring()
-                    || self.avoidance.has_seen_props()
+                    || (self.avoidance.has_seen_props() && !self.grip.doubts_ground())
                     || self.fast_ground.is_known(),
                 is_in_traffic: self.avoidance.is_in_traffic()
                     && !self.avoidance.has_seen_props()

@@ -76,7 +76,8 @@ impl Navigator {
         self.route.search_in = None;
         let next_look_in = match crowded_place {
             Some(place) => Some(vacancy_interval(senses, place)),
-            None => (((was_stopped || is_covered) && !is_at_goal) || goal.purpose == Purpose::Pass)
+            None => (((was_stopped || is_covered || terrain.is_on_other_mesh(goal.point)) && !is_at_goal)
+                || goal.purpose == Purpose::Pass)
                 .then_some(RETRY_INTERVAL),
         };
         let to_crowd = crowded_place.map(|place| place - goal.point);
@@ -110,7 +111,6 @@ impl Navigator {
             if cause == Cause::Retrying {
                 self.route.forget_obstacles();
             }
-            self.rest = None;
             return false;
         }
         let aim = self.aim_from(senses).or(self.final_facing.filter(|_| self.rest.is_some_and(|rest| rest.is_at_goal)));

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, RigidBody, RigidBodyHandle, Vector};
 use super::NavigatorConfig;
 use super::bodies::{body_underfoot, is_fixed};
 #[cfg(feature = "navigation")]
-use super::chosen_mesh::ChosenMesh;
+use super::chosen_mesh::{ChosenMesh, other_mesh_at};
 use crate::math::flatten;
 use crate::nav::area::AreaCost;
 use crate::{Error, Senses, Target};
@@ -30,11 +30,10 @@ pub(super) struct Edge {
 }
 
 impl<'a> Terrain<'a> {
-    /// `goal` is the place that it is bound for, if any.
     #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
     pub fn new(
         senses: &'a Senses<'a>,
-        goal: Option<Vector>,
+        path_end: Option<Vector>,
         top_speed: Real,
         config: &NavigatorConfig,
         area_costs: &'a [AreaCost],
@@ -43,7 +42,7 @@ impl<'a> Terrain<'a> {
             senses,
             top_speed,
             #[cfg(feature = "navigation")]
-            mesh: ChosenMesh::choose(senses, goal, top_speed, config, area_costs)?,
+            mesh: ChosenMesh::choose(senses, path_end, top_speed, config, area_costs)?,
         })
     }
 
@@ -59,11 +58,30 @@ impl<'a> Terrain<'a> {
         None
     }
 
-    /// Whether it walks on the mesh of a body, such as a ship.
-    pub fn has_moving_mesh(&self) -> bool {
+    /// The body whose mesh it walks on, such as a ship.
+    pub fn body_of_mesh(&self) -> Option<RigidBodyHandle> {
         #[cfg(feature = "navigation")]
         if let Some(chosen) = &self.mesh {
-            return chosen.mesh.body().is_some();
+            return chosen.mesh.body();
+        }
+        None
+    }
+
+    /// Whether `point` is on another mesh than its own.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn is_on_other_mesh(&self, point: Vector) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(chosen) = &self.mesh {
+            return other_mesh_at(self.senses, chosen.mesh, point).is_some();
+        }
+        false
+    }
+
+    /// Whether its path leads from one mesh to another, neither of which knows what is between them.
+    pub fn is_changing_mesh(&self) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(chosen) = &self.mesh {
+            return chosen.is_changing;
         }
         false
     }

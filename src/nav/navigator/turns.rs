@@ -167,7 +167,7 @@ pub(super) fn is_as_baked(trip: &Trip<'_>, link: &Link) -> bool {
     // It goes across at the level of the higher end, and is at that of the far end once it is there.
     let is_free = [(rise.max(0.0), Vec2::ZERO), (rise, span * 0.99)].into_iter().all(|(height, from)| {
         let obstacles = obstacles_near(
-            senses,
+            trip.terrain,
             link.from + senses.up() * height,
             span.length() + config.body.radius,
             trip.goal.body,

@@ -5,7 +5,7 @@ mod placed;
 mod random;
 mod sight;
 
-pub(super) use placed::{PlacedMesh, length_through};
+pub(super) use placed::{PlacedMesh, Stretch, length_through};
 use rapier3d::prelude::{Real, Vector};
 
 use super::link::{LinkId, LinkKind, PathCorner};
@@ -62,8 +62,8 @@ impl NavMesh {
         let whole = mesh.stretch(&traveller, mesh.locate(from.into(), Given::OnBody)?, to.into(), Real::INFINITY)?;
         let mut corners: Vec<PathCorner> = Vec::new();
         for corner in whole.waypoints.iter().map(|waypoint| waypoint.corner()) {
-            if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, .. }] = *corners
-                && mesh.has_short_cut(&traveller, before.point, corner.point)
+            if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }] = *corners
+                && mesh.has_short_cut(&traveller, before.point, Some(point), corner.point)
             {
                 corners.pop();
             }

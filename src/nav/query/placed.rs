@@ -67,27 +67,35 @@ impl PlacedMesh<'_> {
     }
 
     pub fn is_in_sight(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> bool {
-        self.highest_cost_between(traveller, from, to).is_some()
+        self.costs_between(traveller, from, to).is_some()
     }
 
-    /// Whether the straight way is open, and over ground that costs no more than its length.
-    pub fn has_short_cut(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> bool {
+    /// Whether the straight way is open, and over ground that is as cheap as any on the way by `corner`, or as any can be.
+    pub fn has_short_cut(&self, traveller: &Traveller<'_>, from: Vector, corner: Option<Vector>, to: Vector) -> bool {
         let is_barred = || {
             !traveller.barriers.is_empty()
                 && traveller.is_barred(self.pose.inverse_transform_point(from), self.pose.inverse_transform_point(to))
         };
-        self.highest_cost_between(traveller, from, to) == Some(1.0) && !is_barred()
+        let is_as_cheap = |[_, highest]: [Real; 2]| {
+            let is_no_cheaper = |a, b| self.costs_between(traveller, a, b).is_some_and(|[lowest, _]| lowest >= highest);
+            highest == 1.0
+                || corner
+                    .filter(|_| highest < Real::MAX)
+                    .is_some_and(|corner| is_no_cheaper(from, corner) && is_no_cheaper(corner, to))
+        };
+        self.costs_between(traveller, from, to).is_some_and(is_as_cheap) && !is_barred()
     }
 
-    fn highest_cost_between(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> Option<Real> {
+    /// The least and the most that a metre of the straight way costs, if that is open.
+    fn costs_between(&self, traveller: &Traveller<'_>, from: Vector, to: Vector) -> Option<[Real; 2]> {
         let (start, to) = (self.under(from)?, self.in_mesh(to)?);
         let cost_of = |ground| traveller.cost_of(ground).unwrap_or(Real::MAX);
-        let mut highest = cost_of(self.graph.polygon(start.0).1.ground);
+        let mut costs = [cost_of(self.graph.polygon(start.0).1.ground); 2];
         let end = self.graph.walk_straight(start, to, MOST_IN_SHORT_CUT, |here, there| {
-            highest = highest.max(cost_of(there));
+            costs = [costs[0].min(cost_of(there)), costs[1].max(cost_of(there))];
             traveller.may_enter(here, there)
         });
-        end.is_ok_and(|surface| self.graph.is_standing_on(to, surface)).then_some(highest)
+        end.is_ok_and(|surface| self.graph.is_standing_on(to, surface)).then_some(costs)
     }
 
     /// How far a walk from `start` along the level unit vector `way` gets, if that is short of `length`, and the way out of

@@ -47,6 +47,40 @@ fn it_goes_round_a_trapdoor_that_has_opened_since_the_bake() {
 }
 
 #[test]
+fn none_steps_aside_into_a_trapdoor_that_has_opened_beside_its_way() {
+    at_each_rate_for([-1.0, 1.0], |rate, side: Real| {
+        let lane = block([-side * 3.0, -1.0, -12.0], [side * 0.3, 0.0, 12.0]);
+        let mut party = Party::among(rate, &[(lane.0.abs(), lane.1)]);
+        let door = (v(1.5, 0.5, 12.0), Pose::from_translation(v(side * 1.8, -0.5, 0.0)));
+        let door = party.world.insert_collider(cuboid_of(door), None);
+        let mut party = party.baked();
+        party.world.remove_collider(door);
+        party.add(Vector::Z * -9.0).go_to(Vector::Z * 9.0);
+        party.add(v(-0.2 * side, 0.0, 7.0)).go_to(v(-0.2 * side, 0.0, -7.0));
+        party.until_done_above(-0.2, 12.0);
+    });
+}
+
+#[test]
+fn none_of_a_crowd_goes_down_a_wide_hole_that_has_opened_since_the_bake() {
+    at_each_rate_for([3.0, 5.0], |rate, half: Real| {
+        let sides = [-12.0, half].map(|x| block([x, -1.0, 0.0], [x + 12.0 - half, 0.0, 2.0 * half]));
+        let mut party = Party::among(rate, &[banks(2.0 * half), sides.into()].concat());
+        let door = party.world.insert_collider(cuboid_of(block([-half, -0.2, 0.0], [half, 0.0, 2.0 * half])), None);
+        let mut party = party.baked();
+        party.world.remove_collider(door);
+        for index in 0..10 {
+            let place = v((index % 5) as Real - 2.0, 0.0, 7.0 + (index / 5) as Real);
+            party.add(place * v(1.0, 0.0, -1.0)).go_to(place + Vector::Z * 2.0 * half);
+            party.npcs[index].walker.set_speed_scale(0.4 + 0.11 * index as Real);
+        }
+        party.watch(20.0, |party| {
+            (0..10).for_each(|index| assert!(party.feet(index).y > -0.2, "at {}", party.feet(index)))
+        });
+    });
+}
+
+#[test]
 fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
     at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
         let mut rig =

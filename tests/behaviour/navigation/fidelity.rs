@@ -257,6 +257,18 @@ fn it_goes_round_mud_if_that_is_quicker() {
         let ground = cuboid_of(block([-26.0, -1.0, -6.0], [26.0, 0.0, 6.0]));
         let mut party = Party::with_colliders(60.0, vec![ground, mud]).baked();
         party.add(Vector::Z * 5.0).go_to(Vector::Z * -5.0);
-        party.until_all(Status::Done, limit);
+        party.watch_until_all(Status::Done, limit, |party| {
+            let ground = party.npcs[0].walker.ground().map(|ground| party.world.colliders[ground.collider].user_data);
+            assert!(ground != Some(MUD) || half_width > 3.0, "it is in the mud at {}", party.feet(0));
+        });
+    }
+}
+
+#[test]
+fn it_does_not_plan_under_the_ridge_of_a_beam_that_is_a_little_too_low() {
+    for z in [0.0, 0.02, 0.1] {
+        let beam = (v(3.0, 0.5, 0.5), Pose::new(v(0.0, 1.797 + Real::sqrt(0.5), z), Vector::X * FRAC_PI_2 / 2.0));
+        let party = Party::among(60.0, &[yard(0.0), beam]).baked();
+        assert!(party.mesh().raycast(Vector::Z * 3.0, Vector::Z * -3.0).is_some(), "at {z}");
     }
 }

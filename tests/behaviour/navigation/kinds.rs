@@ -172,6 +172,10 @@ fn it_walks_aboard_a_ferry_that_has_docked_and_ashore_at_the_other_side() {
         let mut party = Party::among(rate, &quays).baked();
         let hull = (v(3.0, 0.5, 2.0), Pose::from_translation(v(8.0, deck - 0.5, 0.0)));
         let ferry = party.add_box(RigidBodyBuilder::kinematic_velocity_based(), hull, 1.0e4);
+        // Each end has a rail, with a gap at one side.
+        for x in [-3.0, 2.95] {
+            party.world.insert_collider(cuboid_of(block([x, 0.5, -0.8], [x + 0.05, 1.5, 2.0])), Some(ferry));
+        }
         party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ferry).unwrap());
         party.add(v(-6.0, 0.0, 3.0));
         for (goal, berth) in
@@ -179,12 +183,47 @@ fn it_walks_aboard_a_ferry_that_has_docked_and_ashore_at_the_other_side() {
         {
             party.navigator(0).go_to(goal);
             party.until_all(Status::Unreachable, 4.0);
-            party.watch(8.0, |party| {
+            party.watch(1.0, |party| assert_eq!(party.status(0), Status::Unreachable));
+            assert_eq!(party.feet(0).x > 0.0, berth > 8.0);
+            party.watch(10.0, |party| {
                 let way = berth - party.world.bodies[ferry].translation().x;
                 party.world.bodies[ferry].set_linvel(Vector::X * (4.0 * way).clamp(-3.0, 3.0), true);
                 assert!(party.feet(0).y > -0.1);
             });
             party.until_all(Status::Done, 0.1);
         }
+    });
+}
+
+#[test]
+fn on_a_low_deck_it_goes_round_the_cabin_to_the_rim_and_to_the_land() {
+    at_each_rate_for([v(0.0, 0.22, -3.95), v(0.0, 0.0, -7.0)], |rate, goal| {
+        let mut party = Party::among(rate, &[block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])]).baked();
+        let float = party.world.insert_body(RigidBodyBuilder::kinematic_velocity_based());
+        for part in [block([-4.0, 0.0, -4.0], [4.0, 0.22, 4.0]), block([-2.0, 0.22, -1.0], [2.0, 2.5, 1.0])] {
+            party.world.insert_collider(cuboid_of(part), Some(float));
+        }
+        party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, float).unwrap());
+        party.add(v(0.0, 0.22, 3.0)).go_to(goal);
+        party.until_all(Status::Done, 4.0);
+    });
+}
+
+#[test]
+fn one_that_has_missed_the_boat_says_so_and_stays_on_the_quay() {
+    at_each_rate_for([0.0, 0.8, 1.0, 1.1, 1.2, 1.3], |rate, leaves_at| {
+        let mut party = Party::among(rate, &[block([-9.0, -9.0, -4.0], [0.0, 0.0, 4.0])]).baked();
+        let ferry = party.add_box(
+            RigidBodyBuilder::kinematic_velocity_based(),
+            block([0.1, -1.0, -2.0], [6.1, 0.0, 2.0]),
+            1.0e4,
+        );
+        party.meshes.push(NavMesh::bake_on_body(&View::from(&party.world), &party.config, ferry).unwrap());
+        party.add(Vector::X * -6.0).go_to(Target::OnBody(ferry, Vector::Y * 0.5));
+        party.run(leaves_at);
+        party.world.bodies[ferry].set_linvel(Vector::X * 2.0, true);
+        party.watch(3.0, |party| assert!(party.feet(0).y > -0.1));
+        let status = if party.feet(0).x > 1.0 { Status::Done } else { Status::Unreachable };
+        party.watch(3.0, |party| assert_eq!(party.status(0), status));
     });
 }

@@ -313,3 +313,19 @@ fn a_raft_and_its_riders_fall_asleep_once_the_game_stops_resetting_forces() {
         assert_at(world.bodies[raft].user_force(), 2.0 * WEIGHT, 0.05);
     });
 }
+
+#[test]
+fn one_that_boards_as_the_last_rider_leaves_weighs_on_it_once() {
+    at_each_rate(|rate| {
+        let (mut world, mut walkers, raft) = two_aboard(rate, Vector::ZERO, Vector::Z * 9.0);
+        for tick in 0..20 {
+            if tick == 10 {
+                walkers[0].set_jump(true);
+                walkers[1].teleport(&mut world, v(0.0, 1.0, 2.0)).unwrap();
+            }
+            update(&mut world, &mut walkers, true);
+            world.step();
+        }
+        assert_at(world.bodies[raft].user_force(), WEIGHT, 1.0);
+    });
+}

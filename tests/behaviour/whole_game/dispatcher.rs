@@ -88,7 +88,11 @@ impl Dispatcher {
             .nth(rng.usize(..others().count().max(1)))
             .map_or(Target::Point(highest), |(body, _)| Target::Body(body));
         let is_on_mesh = mesh.nearest_point(feet).is_some_and(|nearest| nearest.distance(feet) < config.body.radius);
-        let on_foot = mesh.random_point(feet, range, rng.u64(..)).filter(|_| is_on_mesh);
+        // From in deep water, a random point may be one that only a swimmer can get to.
+        let chest = feet + Vector::Y * (0.7 * config.body.height);
+        let is_in_water =
+            world.intersect_point(chest, QueryFilter::new()).any(|(_, it)| level.surface_of(it).is_water());
+        let on_foot = mesh.random_point(feet, range, rng.u64(..)).filter(|_| is_on_mesh && !is_in_water);
         let kind = rng.u8(..20);
         let order = match kind {
             0..8 => Order::GoTo(on_foot.unwrap_or(places[0])),

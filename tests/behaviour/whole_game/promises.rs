@@ -175,9 +175,11 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
                     4.0 * body.radius
                 })
     };
+    let down = Ray::new(place + Vector::Y * step, Vector::NEG_Y);
     // A machine that is a mesh is hollow.
     let encloses = |(_, it): (_, &Collider)| {
-        it.parent().is_some_and(|body| world.bodies[body].is_kinematic())
+        it.shape().as_trimesh().is_some()
+            && it.parent().is_some_and(|body| world.bodies[body].is_kinematic())
             && it
                 .shape()
                 .compute_local_aabb()
@@ -185,6 +187,7 @@ fn is_free(seen: &Observed<'_>, place: Vector) -> bool {
     };
     world.intersect_shape(pose, &column(1.1 * body.radius), others).next().is_none()
         && !world.colliders.iter().any(encloses)
+        && world.cast_ray(&down, step, true, QueryFilter::only_dynamic().exclude_sensors()).is_none()
         && !world.bodies.iter().any(has_left)
 }
 

@@ -17,6 +17,8 @@ const MOST_GROUNDS: usize = 250;
 const MOST_BOXES: usize = 4096;
 /// Surfaces that are within this many cell heights of each other are flush.
 const FLUSH: Real = 0.05;
+/// Ground that is within this many radii of a cell may bear the feet.
+const OVERHANG: Real = 0.9;
 
 /// It is in the frame that the mesh was baked in.
 #[derive(Clone, Copy, Debug)]
@@ -65,22 +67,10 @@ impl GroundKinds {
     /// Marks the cells that are slow or are in `boxes`. It is `None` if those overlap in too many ways.
     pub fn marked(input: &TileInput<'_>, field: &mut CompactHeightfield, boxes: &[MarkedBox]) -> Option<Self> {
         let (mut grounds, grid, rotation) = (Self::default(), input.grid, input.grid.rotation());
-        let solids = input.scenery.with_role(input.key, Role::Solid);
-        for slow in solids.clone().filter(|fixed| fixed.cost > 1.0) {
-            change_cells(field, &slow.bounds, |id, floor| {
-                let depth_of = |fixed: &FixedShape| {
-                    let hit = fixed.cast_ray(
-                        floor + Vector::Y * grid.cell_height(),
-                        Vector::NEG_Y,
-                        grid.climb() + fixed.skin,
-                    );
-                    hit.map(|hit| hit.distance - fixed.skin)
-                };
-                let is_on_top = |depth: Real| {
-                    solids.clone().filter_map(depth_of).all(|other| other > depth - FLUSH * grid.cell_height())
-                };
-                let is_on_it = id != WATER && depth_of(slow).is_some_and(is_on_top);
-                if is_on_it { grounds.id_of(GroundKind { cost: slow.cost, ..GroundKind::PLAIN }) } else { id }
+        for slow in input.scenery.with_role(input.key, Role::Solid).filter(|fixed| fixed.cost > 1.0) {
+            change_cells(field, &slow.bounds.loosened(grid.radius()), |id, floor| {
+                let is_slow = id != WATER && grounds.of(id).cost < slow.cost && input.is_on_or_beside(slow, floor);
+                if is_slow { grounds.id_of(GroundKind { cost: slow.cost, ..GroundKind::PLAIN }) } else { id }
             });
         }
         for marked in boxes {
@@ -112,5 +102,21 @@ impl GroundKinds {
             self.0.push(ground);
         }
         AreaType(place as u8 + 1)
+    }
+}
+
+impl TileInput<'_> {
+    /// Whether feet at `floor` may bear on `ground`. They overhang, so a path round that must keep a little off it.
+    fn is_on_or_beside(&self, ground: &FixedShape, floor: Vector) -> bool {
+        let grid = self.grid;
+        let is_on_top_at = |(x, z): (Real, Real)| {
+            let above = floor + Vector::new(x, 0.0, z) * (OVERHANG * grid.radius()) + Vector::Y * grid.climb();
+            let reach = grid.climb() + if (x, z) == (0.0, 0.0) { grid.climb() } else { 2.0 * grid.cell_height() };
+            let depth_of =
+                |it: &FixedShape| Some(it.cast_ray(above, Vector::NEG_Y, reach + it.skin)?.distance - it.skin);
+            let mut others = self.scenery.with_role(self.key, Role::Solid).filter_map(depth_of);
+            depth_of(ground).is_some_and(|depth| others.all(|other| other > depth - FLUSH * grid.cell_height()))
+        };
+        [0.0, -1.0, 1.0].into_iter().any(|x| [0.0, -1.0, 1.0].into_iter().any(|z| is_on_top_at((x, z))))
     }
 }

@@ -1,6 +1,7 @@
 //! The cells of one tile that the walker's centre can be over, found with rerecast.
 
 use std::error::Error;
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
 use rapier3d::glamx::Vec3A;
@@ -75,10 +76,13 @@ impl TileInput<'_> {
     fn clear_under_low_roofs(&self, field: &mut CompactHeightfield) {
         let (grid, mut too_low) = (self.grid, Vec::new());
         let is_low = |cell: Cell| {
-            let waist = floor_of(field, cell).with_y(self.top_of(field, cell).0 + 0.5 * grid.height());
-            let reach = (HEADROOM - 0.5) * grid.height();
-            let mut solids = self.scenery.with_role(self.key, Role::Solid);
-            solids.any(|fixed| fixed.cast_ray(waist, Vector::Y, reach + fixed.skin).is_some())
+            let feet = floor_of(field, cell).with_y(self.top_of(field, cell).0);
+            !self.scenery.is_clear(
+                self.key,
+                feet,
+                FRAC_1_SQRT_2 * field.cell_size,
+                [0.5, HEADROOM].map(|it| it * grid.height()),
+            )
         };
         each_cell(field, |cell @ (_, index)| {
             let is_in_doubt = Real::from(field.spans[index].height()) * field.cell_height < HEADROOM * grid.height();

@@ -118,8 +118,14 @@ impl Scenery {
     /// Whether nothing that is too high to step onto comes within a radius of the axis of a walker at `feet`, in a tile.
     pub fn has_full_width(&self, grid: &Grid, key: TileKey, feet: Vector) -> bool {
         let (low, high) = (grid.step() + 2.0 * grid.cell_height(), grid.height() - 2.0 * grid.cell_height());
-        let pose = Pose::from_translation(feet + Vector::Y * low.midpoint(high));
-        let column = |skin: Real| Cylinder::new(0.5 * (high - low).max(grid.cell_height()), grid.radius() + skin);
-        self.with_role(key, Role::Solid).all(|fixed| !fixed.touches(&pose, &column(fixed.skin)))
+        self.is_clear(key, feet, grid.radius(), [low, high.max(low + grid.cell_height())])
+    }
+
+    /// Whether nothing solid in a tile comes within `radius` of the line between two heights over `feet`.
+    pub fn is_clear(&self, key: TileKey, feet: Vector, radius: Real, [low, high]: [Real; 2]) -> bool {
+        self.with_role(key, Role::Solid).all(|fixed| {
+            let pose = Pose::from_translation(feet + Vector::Y * low.midpoint(high + fixed.skin));
+            !fixed.touches(&pose, &Cylinder::new(0.5 * (high + fixed.skin - low), radius + fixed.skin))
+        })
     }
 }

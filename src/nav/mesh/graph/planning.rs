@@ -228,7 +228,7 @@ impl Graph {
     }
 
     /// The nearest place to `point` in any region that `counts`.
-    fn nearest_where(&self, point: Vector, counts: impl Fn(NodeId) -> bool) -> Option<Place> {
+    pub fn nearest_where(&self, point: Vector, counts: impl Fn(NodeId) -> bool) -> Option<Place> {
         let [x, z] = self.grid.key_at(point);
         let mut reach: i32 = 1;
         loop {

@@ -14,7 +14,8 @@ pub fn check(tick: &Tick<'_>) -> Option<String> {
     let pressing = seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.touched(0.0));
     let pushed_at = pressing.map(|other| level(seen.stepped.carrying_velocity(other, seen.from)).length());
     // One that only creeps may still be pushed out from under a rim at a run.
-    let pace = seen.walker.config().stride.speed * seen.walker.speed_scale().max(1.0);
+    let is_at_rim = seen.walker.hits().iter().any(|hit| hit.normal.y < -0.5 && level(hit.normal).length() > 0.1);
+    let pace = seen.walker.config().stride.speed * seen.walker.speed_scale().max(Real::from(is_at_rim));
     let allowed = (pace + pushed_at.fold(0.0, Real::max)).max(level(last.own_velocity()).length());
     let speed = level(now.own_velocity()).length();
     (speed > allowed + MARGIN).then(|| format!("was squeezed out at {speed:.1} m/s"))

@@ -11,7 +11,7 @@ use super::trip::Trip;
 use crate::Senses;
 use crate::math::flatten;
 use crate::nav::link::{Barrier, Link, Waypoint};
-use crate::nav::mesh::Given;
+use crate::nav::mesh::{Given, Place};
 use crate::nav::query::{PlacedMesh, length_through};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
@@ -183,8 +183,14 @@ impl Route {
             let request = PathRequest { reaches_goal: false, ..request_for(trip) };
             return self.take_path(senses, vec![Waypoint::at(senses.feet())], request);
         }
-        // With no mesh anywhere near, all that it can do is head straight there.
-        let start = trip.placed.locate(senses.feet(), Given::AtFeet);
+        // With no mesh anywhere near, or only the swimmers' over its head, all that it can do is head straight there.
+        let is_overhead = |(id, point): &Place| {
+            let height = (trip.placed.pose * *point - senses.feet()).dot(senses.up());
+            trip.placed.graph.polygon(*id).1.ground.is_water
+                && !traveller.skills.swims
+                && height > 0.5 * senses.walker().config().body.height
+        };
+        let start = trip.placed.locate(senses.feet(), Given::AtFeet).filter(|start| !is_overhead(start));
         let stretch_from = |start| {
             way_by_gangway(trip, &traveller, start, length)
                 .or_else(|| trip.placed.stretch(&traveller, start, goal.point, length))

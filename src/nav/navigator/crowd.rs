@@ -159,7 +159,12 @@ impl<'a> Crowd<'a> {
         planes.extend(kept_off.map(|it| towards(level.project(it.way), it.gap, it.velocity.dot(it.way))));
         planes.extend(self.discs.iter().map(|disc| {
             let (way, distance) = disc.offset.normalize_and_length();
-            let has_ground_behind = || terrain.edge_along(level.to_world(way), distance + 0.5 * disc.radius).is_none();
+            let has_ground_behind = || {
+                let (way, length) = (level.to_world(way), distance + 0.5 * disc.radius);
+                let depth = 2.0 * senses.walker().config().ground.step_height + length;
+                terrain.edge_along(way, length).is_none()
+                    && senses.ground_under(senses.feet() + way * length + senses.up() * (0.5 * length), depth).is_some()
+            };
             let (gap, receding) =
                 (disc.gap - LEAST_CLEARANCE * self.clearance, FOLLOWING_SHARE * disc.velocity.dot(way));
             match manner {

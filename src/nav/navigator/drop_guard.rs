@@ -15,6 +15,8 @@ const MARGIN: Real = 0.4;
 const SWERVES: [Real; 6] = [0.5, -0.5, 1.0, -1.0, 1.35, -1.35];
 /// How far short of a wall it looks for the ground, in radii.
 const WALL_FOOT: Real = 0.1;
+/// The feet bridge a crack of this many radii, even across the corner of a hole.
+const CRACK: Real = 1.2;
 /// The width of a foot, in radii.
 const FOOT: Real = 0.5;
 /// Under this speed, in m/s for a default walker, it can stop whichever way it is going.
@@ -115,14 +117,20 @@ impl<'a> Guard<'a> {
         let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
         let stopping = stopping_distance(senses, velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
         let ahead = stopping + MARGIN * config.body.radius;
-        // The feet bridge a crack, but not a slope of ice.
+        // The feet do not bridge a slope of ice.
         let is_slippery_ahead = || {
             let ground = senses.view().has_surfaces().then(|| ground_under(senses, senses.feet() + way * ahead, ahead));
             ground.flatten().is_some_and(|ground| is_slippery(senses, &ground))
         };
         let has_ground_at = |distance| has_ground(senses, way, distance, self.max_drop);
+        let is_crack_ending_at = |share: Real| {
+            let beyond = ahead + share * CRACK * config.body.radius;
+            let before = senses.feet() + way * (beyond - CRACK * config.body.radius);
+            has_ground_at(beyond) && floor_under(senses, before, config.ground.step_height + ahead).is_some()
+        };
         (self.is_known_safe)(way, stopping)
-            || ((has_ground_at(ahead) || has_ground_at(ahead + config.body.radius)) && !is_slippery_ahead())
+            || ((has_ground_at(ahead) || [0.9, 0.65, 0.4, 0.15].into_iter().any(is_crack_ending_at))
+                && !is_slippery_ahead())
     }
 }
 

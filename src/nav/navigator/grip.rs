@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::bearing::Bearing;
+use super::bodies::is_loose;
 use super::pace::{BRAKING_SHARE, stopping_distance, surface_of, surface_underfoot};
 use super::route::Route;
 use super::terrain::Terrain;
@@ -21,6 +22,8 @@ const SLOWING: Real = 0.6;
 const SLOWEST: Real = 1.5;
 /// Beyond this cosine from its way, it is swerving.
 const ON_COURSE: Real = 0.97;
+/// Ground whose normal is within this cosine of up is level.
+const LEVEL: Real = 0.995;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -108,7 +111,9 @@ fn place_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector
 fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
     let half = 0.5 * senses.walker().config().body.height;
     let height = distance.min(half) + half;
-    senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)
+    let hit = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
+    // A ray stops at another walker, who may be on the very lip of a hole.
+    if is_loose(senses, hit.collider) { senses.ground_under(hit.point, 2.0 * height) } else { Some(hit) }
 }
 
 /// The lesser of that underfoot and that of the ground `ahead`.
@@ -121,13 +126,19 @@ fn least_traction(senses: &Senses<'_>, ahead: Option<SensedPoint>) -> Option<Rea
 /// A walker that does not snap to the ground may take off anywhere, so there must be ground where it would come down.
 fn speed_before_crest(senses: &Senses<'_>, bearing: &Bearing, max_drop: Real) -> Option<Real> {
     let (config, up) = (Some(senses.walker().config()).filter(|it| it.ground.snap_distance.is_none())?, senses.up());
-    let ((way, speed), rise) =
-        (flatten(senses.relative_velocity(), up).normalize_and_length(), senses.relative_velocity().dot(up).max(0.0));
+    let (going, present) = flatten(senses.relative_velocity(), up).normalize_and_length();
+    let rise = senses.relative_velocity().dot(up).max(0.0);
+    // It may be much faster by its next look.
+    let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * INTERVAL);
+    let speed = present.max(bearing.velocity.length().min(present + gain));
+    let way = if present > 0.0 { going } else { bearing.velocity.normalize_or_zero() };
     let flight = speed * config.air.time_in_air(-senses.gravity().dot(up), rise, max_drop);
+    // Only level ground is sure to let it brake for its next corner.
+    let is_level = rise == 0.0 && senses.walker().ground().is_none_or(|ground| ground.normal.dot(up) > LEVEL);
     let distance =
-        (flight + stopping_distance(senses, speed)).min(if rise > 0.0 { Real::MAX } else { bearing.straight_for });
+        (flight + stopping_distance(senses, speed)).min(if is_level { bearing.straight_for } else { Real::MAX });
     let over_landing = senses.feet() + way * distance + up * config.body.height;
     let has_landing = senses.ground_under(over_landing, config.body.height + 0.5 * max_drop).is_some()
         || senses.cast_ray(senses.feet() + up * config.body.height, way, distance).is_some();
-    (!has_landing).then(|| (SLOWING * speed).max(SLOWEST * senses.scale()))
+    (!has_landing).then(|| (SLOWING * present).max(SLOWEST * senses.scale()))
 }

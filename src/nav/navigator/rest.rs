@@ -13,12 +13,14 @@ const VACANCY_RATE: Real = 0.08;
 const LONGEST_VACANCY: Real = 1.0;
 /// Where it is stuck it tries again this often, in seconds.
 pub(super) const RETRY_INTERVAL: Real = 2.0;
+/// It looks this often whether the mesh that has its goal has come alongside.
+pub(super) const DOCKING_INTERVAL: Real = 0.4;
 /// It goes back once it is this many radii further from its goal: from a point, from a body, from as near as it can get, and from
 /// behind a crowd.
-const POINT_SLACK: Real = 0.4;
+const POINT_SLACK: Real = 0.35;
 const BODY_SLACK: Real = 0.3;
 const SHORT_SLACK: Real = 3.0;
-const CROWD_SLACK: Real = 8.0;
+pub(super) const CROWD_SLACK: Real = 8.0;
 /// A follower lets this share of its distance more open up.
 const FOLLOWING_SLACK: Real = 0.05;
 

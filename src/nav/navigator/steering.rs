@@ -41,9 +41,8 @@ impl Navigator {
         let has_way = self.route.request.as_ref().is_some_and(|request| request.reaches_goal);
         let goal = &if has_way { *goal } else { goal.in_sight(senses) };
         let bearing = self.bearing(terrain, movement, goal);
-        // One that could not get there goes on saying so until it has a new path.
-        self.rest.take_if(|rest| rest.is_at_goal || !self.route.awaits_path());
-        let Some(bearing) = bearing else { return };
+        let has_set_off = self.leave_rest(terrain, movement, goal);
+        let Some(bearing) = bearing.filter(|_| has_set_off) else { return };
         let bearing = self.round_obstacles(terrain, goal, bearing);
         if goal.purpose != Purpose::Retreat && self.comes_to_rest(terrain, movement, goal, &bearing) {
             return;

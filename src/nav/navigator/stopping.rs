@@ -8,7 +8,7 @@ use super::goal::{Goal, Purpose, STANDING};
 use super::making_way::WARNING_TIME;
 use super::pace::{drive, is_settled, turn_on_spot};
 use super::packing::is_packed;
-use super::rest::{Cause, RETRY_INTERVAL, Rest, vacancy_interval};
+use super::rest::{CROWD_SLACK, Cause, DOCKING_INTERVAL, RETRY_INTERVAL, Rest, vacancy_interval};
 use super::terrain::Terrain;
 use crate::math::{capped, flatten};
 use crate::{Movement, Senses, WalkerEvent};
@@ -74,10 +74,12 @@ impl Navigator {
         self.avoidance = Default::default();
         self.route.waypoints.clear();
         self.route.search_in = None;
+        let awaits_deck = !is_at_goal && terrain.is_on_other_mesh(goal.point);
+        let crowded_place = crowded_place.filter(|_| !awaits_deck);
         let next_look_in = match crowded_place {
             Some(place) => Some(vacancy_interval(senses, place)),
-            None => (((was_stopped || is_covered || terrain.is_on_other_mesh(goal.point)) && !is_at_goal)
-                || goal.purpose == Purpose::Pass)
+            None if awaits_deck => Some(DOCKING_INTERVAL),
+            None => (((was_stopped || is_covered) && !is_at_goal) || goal.purpose == Purpose::Pass)
                 .then_some(RETRY_INTERVAL),
         };
         let to_crowd = crowded_place.map(|place| place - goal.point);
@@ -124,6 +126,19 @@ impl Navigator {
         }
         turn_on_spot(senses, movement, aim);
         true
+    }
+
+    /// Sets off, once it has a path. One that waits for another mesh to come alongside stays where it is until then.
+    pub(super) fn leave_rest(&mut self, terrain: &Terrain<'_>, movement: &mut Movement<'_>, goal: &Goal) -> bool {
+        let senses = terrain.senses;
+        let Some(rest) = self.rest else { return true };
+        let is_near = |end: Vector| end.distance(senses.feet()) < CROWD_SLACK * senses.walker().config().body.radius;
+        if !rest.is_at_goal && self.route.destination().is_some_and(is_near) && terrain.is_on_other_mesh(goal.point) {
+            self.arrive(terrain, movement, goal, false, None);
+        } else if rest.is_at_goal || !self.route.awaits_path() {
+            self.rest = None;
+        }
+        self.rest.is_none()
     }
 
     /// Goes along with its mesh, and returns whether that has changed so as to need a new path.

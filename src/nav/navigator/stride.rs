@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Ball, Pose, Real, Vector};
 
+use super::bodies::{body_underfoot, is_loose};
 use crate::math::flatten;
 use crate::nav::mesh::Given;
 use crate::nav::query::PlacedMesh;
@@ -26,9 +27,14 @@ pub(super) fn stride_onto(
     let (way, length) = flatten(place - feet, up).normalize_and_length();
     let leaving = (senses.velocity_of(mesh.body()) - senses.walker().ground_velocity()).dot(way);
     let knee = feet + up * ((place - feet).dot(up).max(0.0) + config.ground.step_height + config.body.radius);
-    let is_clear = || {
-        senses.cast_shape(&Ball::new(CLEAR * config.body.radius), Pose::from_translation(knee), way, length).is_none()
+    // Others who are crossing must not hide a rail, nor count as one.
+    let is_clear_from = |start: Vector, way: Vector| {
+        let hit = senses.cast_shape(&Ball::new(CLEAR * config.body.radius), Pose::from_translation(start), way, length);
+        hit.is_none_or(|(hit, _)| {
+            is_loose(senses, hit.collider) && ![mesh.body(), body_underfoot(senses)].contains(&hit.body)
+        })
     };
+    let is_clear = || is_clear_from(knee, way) && is_clear_from(knee + way * length, -way);
     (length == 0.0 || (leaving <= LEAVING * senses.scale() && is_clear())).then_some(place)
 }
 

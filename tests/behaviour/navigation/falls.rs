@@ -81,6 +81,30 @@ fn none_of_a_crowd_goes_down_a_wide_hole_that_has_opened_since_the_bake() {
 }
 
 #[test]
+fn with_no_snapping_it_does_not_run_off_a_dome() {
+    at_each_rate_for([0.0, 40.0, 100.0], |rate, degrees| {
+        let dome = ColliderBuilder::ball(1.4);
+        let mut party = Party::with_colliders(rate, vec![dome, cuboid_of(block([-9.0, -9.0, -9.0], [9.0, -8.0, 9.0]))]);
+        (party.config.ground.snap_distance, party.config.stride.acceleration) = (None, Some(80.0));
+        let mut party = party.baked();
+        let across = bearing(degrees) * 0.5;
+        party.add(Vector::Y * 1.31 - across).go_to(Vector::Y * 1.3 + across * 1.3);
+        party.npcs[0].walker.set_speed_scale(2.4);
+        party.watch(3.0, |party| assert!(party.feet(0).y > 0.7));
+    });
+}
+
+#[test]
+fn a_drop_guard_does_not_cut_the_corner_of_a_hole() {
+    at_each_rate_for([0.2, 0.25, 0.3, 0.35, 0.4, 0.45], |rate, z: Real| {
+        let ground = [block([-9.0, -1.0, -9.0], [0.0, 0.0, 9.0]), block([0.0, -1.0, -9.0], [9.0, 0.0, 0.0])];
+        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &ground, v(-0.3, 0.0, z + 0.3)), DropGuard::default());
+        hero.set_off(v(0.2, 0.0, -0.2));
+        hero.watch(2.0, |hero| hero.assert_grounded());
+    });
+}
+
+#[test]
 fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
     at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
         let mut rig =

@@ -125,3 +125,12 @@ fn a_sea_with_no_bed_goes_on_under_a_bridge_but_not_under_the_shore() {
         assert_eq!([-37.0, -33.5, -10.0, 14.0].map(is_afloat), [true, true, true, false]);
     }
 }
+
+#[test]
+fn one_that_cannot_swim_and_is_on_the_bed_walks_out() {
+    let water = cuboid_of(block([-4.0, -0.5, -4.0], [4.0, 3.3, 4.0])).sensor(true).user_data(WATER);
+    let mut party =
+        Party::with_colliders(60.0, vec![cuboid_of(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])), water]).baked();
+    party.add(Vector::ZERO).go_to(Vector::X * 7.0);
+    party.until_all(Status::Done, 3.0);
+}

@@ -88,11 +88,13 @@ pub(super) struct Guard<'a> {
     pub max_drop: Real,
     /// Says, of a level unit vector and a length, that there is ground all along it. Rays are cast only where it does not.
     pub is_known_safe: &'a dyn Fn(Vector, Real) -> bool,
+    /// Says that a place must be kept off, although it has ground.
+    pub is_shut: &'a dyn Fn(Vector) -> bool,
 }
 
 impl<'a> Guard<'a> {
     pub fn by_rays(senses: &'a Senses<'a>, max_drop: Real) -> Self {
-        Self { senses, max_drop, is_known_safe: &|_, _| false }
+        Self { senses, max_drop, is_known_safe: &|_, _| false, is_shut: &|_| false }
     }
 
     /// As much of the level vector `wanted` as is safe.
@@ -117,6 +119,9 @@ impl<'a> Guard<'a> {
         let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
         let stopping = stopping_distance(senses, velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
         let ahead = stopping + MARGIN * config.body.radius;
+        if (self.is_shut)(senses.feet() + way * ahead) {
+            return false;
+        }
         // The feet do not bridge a slope of ice.
         let is_slippery_ahead = || {
             let ground = senses.view().has_surfaces().then(|| ground_under(senses, senses.feet() + way * ahead, ahead));

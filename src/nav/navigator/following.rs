@@ -125,7 +125,9 @@ impl Route {
         // It must not overshoot the end by way of a corner just before that.
         let gap = self.gap_along(senses, Some(goal).filter(|_| reaches_goal));
         let stopping = gap.map_or(Real::MAX, |gap| speed_for(senses, gap.max(0.0), 0.0));
-        let velocity = way * speed_for(senses, distance, final_speed).min(stopping);
+        // A corner stays where it is while a belt carries the walker back.
+        let carried = if trip.chosen.mesh.body().is_none() { senses.walker().ground_velocity() } else { Vector::ZERO };
+        let velocity = way * (speed_for(senses, distance, final_speed).min(stopping) - carried.dot(way).min(0.0));
         let is_on_segment =
             self.offset_from_segment(senses).is_some_and(|off| flatten(off, senses.up()).length() < 0.5 * swing);
         let safe_for = if is_on_segment && !trip.is_blocked { distance } else { 0.0 };

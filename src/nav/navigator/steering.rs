@@ -127,7 +127,12 @@ impl Navigator {
                 && terrain.edge_along(way, length).is_none()
         };
         let max_drop = if off_mesh.is_some() && !self.progress.is_blocked() { depth.min(max_drop) } else { max_drop };
-        Guard { senses, max_drop, is_known_safe: &is_on_mesh }.safe_part(velocity)
+        let is_shut = |place: Vector| {
+            terrain.is_well_within_shut_area(place)
+                && !terrain.is_well_within_shut_area(senses.feet())
+                && !self.progress.is_blocked()
+        };
+        Guard { senses, max_drop, is_known_safe: &is_on_mesh, is_shut: &is_shut }.safe_part(velocity)
     }
 
     /// Whether there is ground wherever the mesh says so. One that has stopped does not look out for floors that have gone.

@@ -96,6 +96,23 @@ impl<'a> Terrain<'a> {
         false
     }
 
+    /// Whether all of a walker at `place` would be in an area that it keeps off. Paths run along the very rims of those.
+    #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    pub fn is_well_within_shut_area(&self, place: Vector) -> bool {
+        #[cfg(feature = "navigation")]
+        if let Some(mesh) =
+            self.mesh.as_ref().filter(|mesh| mesh.traveller.area_costs.iter().any(|it| it.cost.is_none()))
+        {
+            let is_shut = |way: Vector| {
+                let under = mesh.placed.under(place + way * self.senses.walker().config().body.radius);
+                under.is_some_and(|(id, _)| mesh.traveller.cost_of(mesh.placed.graph.polygon(id).1.ground).is_none())
+            };
+            let (x, z) = self.senses.up().any_orthonormal_pair();
+            return [x, z, -x, -z].into_iter().all(is_shut);
+        }
+        false
+    }
+
     /// What stops a walk along the level unit vector `way` within `length`. With no mesh, drops are not found.
     pub fn edge_along(&self, way: Vector, length: Real) -> Option<Edge> {
         #[cfg(feature = "navigation")]

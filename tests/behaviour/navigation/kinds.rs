@@ -227,3 +227,21 @@ fn one_that_has_missed_the_boat_says_so_and_stays_on_the_quay() {
         party.watch(3.0, |party| assert_eq!(party.status(0), status));
     });
 }
+
+#[test]
+fn in_a_fast_crowd_none_swerves_across_an_area_that_is_shut_to_it() {
+    at_each_rate(|rate| {
+        let mut party = Party::among(rate, &[block([-14.0, -1.0, -14.0], [14.0, 0.0, 14.0])]).baked();
+        let lawn = Aabb::from_half_extents(Vector::ZERO, v(1.5, 1.0, 1.5));
+        party.meshes[0].set_area(&View::from(&party.world), lawn, 1).unwrap();
+        for index in 0..24 {
+            let start = bearing(15.0 * index as Real) * (9.0 + (index % 3) as Real);
+            party.add(start).go_to(-start);
+            party.navigator(index).set_area_cost(1, None).unwrap();
+            party.npcs[index].walker.set_speed_scale(2.4);
+        }
+        party.watch_until_all(Status::Done, 20.0, |party| {
+            (0..24).for_each(|index| assert!(party.feet(index).abs().max_element() > 0.8, "at {}", party.feet(index)));
+        });
+    });
+}

@@ -13,8 +13,11 @@ pub fn check(tick: &Tick<'_>) -> Option<String> {
     }
     let pressing = seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.touched(0.0));
     let pushed_at = pressing.map(|other| level(seen.stepped.carrying_velocity(other, seen.from)).length());
-    // One that only creeps may still be pushed out from under a rim at a run.
-    let is_at_rim = seen.walker.hits().iter().any(|hit| hit.normal.y < -0.5 && level(hit.normal).length() > 0.1);
+    // The rim of a press is a wedge, which turns its way down into a push outwards. It may hurry one that only creeps.
+    let by_rim =
+        |hit: &WalkerHit| -seen.stepped.carrying_velocity(hit.collider, hit.point).y * level(hit.normal).length();
+    let pushed_at = pushed_at.chain(seen.walker.hits().iter().map(by_rim));
+    let is_at_rim = !seen.walker.hits().iter().any(|hit| hit.normal.y < -0.995);
     let pace = seen.walker.config().stride.speed * seen.walker.speed_scale().max(Real::from(is_at_rim));
     let allowed = (pace + pushed_at.fold(0.0, Real::max)).max(level(last.own_velocity()).length());
     let speed = level(now.own_velocity()).length();

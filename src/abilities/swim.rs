@@ -237,7 +237,8 @@ impl Swim {
     /// Starts up a bank that it pushes at from the surface.
     fn climb_out(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, water: &Water) -> Option<State> {
         let config = senses.walker().config();
-        let push = push(senses, movement).filter(|_| water.depth < config.body.height && !movement.is_crouch_held())?;
+        let push = push(senses, movement)
+            .filter(|_| water.depth < config.body.height && !movement.is_crouch_held() && movement.may_climb())?;
         let highest = water.depth + self.config.bank_height;
         let reach = push.normalize() * (stand_off(senses) + ARM * config.body.radius + setback(senses, push, highest));
         let lip = senses.ledge(senses.feet() + senses.up() * highest, reach, highest - config.ground.step_height)?;

@@ -65,6 +65,9 @@ impl Crossing {
             return Outcome::Failed;
         }
 
+        if !matches!(self.kind, LinkKind::Ladder | LinkKind::ClimbOut) {
+            movement.keep_off_ladders();
+        }
         let onward = flatten(self.to - self.from, up).normalize_or_zero();
         let top_speed = top_speed(senses, movement);
         let velocity = match self.kind {

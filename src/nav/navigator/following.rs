@@ -46,7 +46,7 @@ impl Route {
                 .then_some(bearing)
                 .inspect(|_| movement.keep_off_ladders());
         }
-        if senses.walker().is_grounded() {
+        if senses.walker().is_grounded() || (is_settled(senses) && !trip.is_blocked) {
             movement.keep_off_ladders();
         }
         let underfoot = body_underfoot(senses);

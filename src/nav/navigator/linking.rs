@@ -19,8 +19,9 @@ use crate::{LinkKind, Movement, WalkerState};
 const APPROACH: Real = 7.0;
 const STANDING_BACK: Real = 4.0;
 const LINK_REACH: Real = 0.8;
-/// A jump that it could not make from a standstill starts from within this share of that.
+/// A jump that it could not make from a standstill starts from within this share of that, or this if something keeps it off.
 const LONG_JUMP_REACH: Real = 0.2;
+const HINDERED_REACH: Real = 0.45;
 /// It leaps at no more than this share of its speed, with no more than this share sideways, facing within this cosine.
 const FASTEST_LEAP: Real = 0.6;
 const MOST_ASTRAY: Real = 0.15;
@@ -47,7 +48,12 @@ impl Route {
             let seconds = config.air.time_in_air(trip.chosen.traveller.pull, senses.jump_speed(), -rise);
             flatten(link.to - senses.feet(), up).length().max(length) > leap_length(config, 0.0, top_speed, seconds)
         };
-        let is_at_start = distance < LINK_REACH * body.radius * if is_long_jump { LONG_JUMP_REACH } else { 1.0 };
+        let share = match (is_long_jump, senses.walker().hits().is_empty()) {
+            (true, true) => LONG_JUMP_REACH,
+            (true, false) => HINDERED_REACH,
+            (false, _) => 1.0,
+        };
+        let is_at_start = distance < share * LINK_REACH * body.radius;
         match turn {
             Turn::StandBack | Turn::Taken => {
                 if turn == Turn::Taken && !self.failures.contains(&baked.from) {

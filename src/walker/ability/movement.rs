@@ -82,7 +82,7 @@ impl Movement<'_> {
         self.orders.crouch.unwrap_or(self.buttons.is_crouch_held)
     }
 
-    /// Whether it may take hold of a ladder that it is steered into. See [`keep_off_ladders`](Self::keep_off_ladders).
+    /// Whether it may climb what it is steered into, such as a ladder or a bank. See [`keep_off_ladders`](Self::keep_off_ladders).
     #[inline]
     pub fn may_climb(&self) -> bool {
         self.may_climb
@@ -129,7 +129,7 @@ impl Movement<'_> {
         self.orders.crouch = Some(held);
     }
 
-    /// Tells the abilities after this one that it means to walk up to or past any ladder, and not to climb that.
+    /// Tells the abilities after this one that it means to walk up to or past any ladder, bank, wall or rope, and not to climb or vault that.
     pub fn keep_off_ladders(&mut self) {
         self.may_climb = false;
     }

@@ -134,3 +134,16 @@ fn one_that_cannot_swim_and_is_on_the_bed_walks_out() {
     party.add(Vector::ZERO).go_to(Vector::X * 7.0);
     party.until_all(Status::Done, 3.0);
 }
+
+#[test]
+fn a_swimmer_that_is_sent_to_the_foot_of_a_bank_does_not_climb_out() {
+    at_each_rate_for([1.0, 2.4], |rate, scale| {
+        let water = cuboid_of(block([-6.0, -4.0, 0.0], [6.0, 0.0, 9.0])).sensor(true).user_data(WATER);
+        let mut party =
+            Party::with_colliders(rate, vec![cuboid_of(block([-6.0, -4.0, -4.0], [6.0, 0.25, 0.0])), water]).baked();
+        add_swimmer(&mut party, v(0.0, -1.35, 4.0)).go_to(v(0.0, -1.35, 0.32));
+        party.npcs[0].walker.set_speed_scale(scale);
+        party.watch(4.0, |party| assert!(party.feet(0).y < -1.0));
+        assert_eq!(party.status(0), Status::Done);
+    });
+}

@@ -96,6 +96,14 @@ pub enum Error {
         height: rapier3d::prelude::Real,
     },
 
+    /// A walker could not be stood up, as no place near enough has ground and room for it.
+    #[error("there is no ground with room to stand on near {near}")]
+    #[non_exhaustive]
+    NoRoom {
+        /// The point that was given, in the world.
+        near: rapier3d::prelude::Vector,
+    },
+
     /// The path needs more speed than rapier allows. The body follows as fast as it may.
     #[error("the path needs a speed of {needed}, but rapier's cap is {cap}: slow the path or raise the cap")]
     #[non_exhaustive]

@@ -27,6 +27,8 @@
 //! | Move a character | [`Walker`], set up by [`WalkerConfig`] |
 //! | Make ice, mud, belts and wind | [`Surface`] |
 //! | Climb, swim and fly | [`Traversal`] and [`Fly`], in a [`Character`] |
+//! | Run along walls, slide, vault and swing | [`Parkour`] |
+//! | Hand it to a seat or a ragdoll | [`Walker::suspend`] |
 //! | See through its eyes | [`Walker::first_person`] and [`Eye`] |
 //! | Send it somewhere | [`Navigator`], and `NavMesh` for finding paths |
 //! | Give it a new way of moving | [`Ability`], in a [`Character`] |
@@ -81,8 +83,9 @@ mod walker;
 mod world;
 
 pub use abilities::{
-    Fly, FlyConfig, HeldPlace, Hold, LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Swim, SwimConfig, Traversal,
-    WallConfig, WallSlide,
+    ClimbConfig, CrouchSlide, Fly, FlyConfig, FreeClimb, HeldPlace, Hold, LadderClimb, LadderConfig, LedgeConfig,
+    LedgeGrab, Parkour, RopeConfig, RopeSwing, SlideConfig, Swim, SwimConfig, Traversal, Vault, VaultConfig,
+    WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine, ZipLineConfig,
 };
 pub use display::Eye;
 pub use error::Error;

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::check::is_sane;
 use crate::math::{capped, flatten, sin_cos};
-use crate::{Movement, Senses};
+use crate::{Movement, Senses, Surface};
 
 /// The gap that it keeps from what it climbs, in metres for a default walker. With less, seams would catch it.
 const CLEARANCE: Real = 0.03;
@@ -13,6 +13,9 @@ const KNOCK_OFF_SPEED: Real = 3.0;
 /// So does being kept this many radii to one side of where it should be, or this share of its height above or below.
 const SIDEWAYS_REACH: Real = 2.0;
 const UPWARD_REACH: Real = 0.6;
+
+/// A dynamic body is firm if it has this many times the walker's mass. Another walker must not be.
+const FIRM_MASS: Real = 3.0;
 
 /// A face whose normal has less of a level part than this is a floor or a ceiling.
 const LEAST_WALL: Real = 0.5;
@@ -119,11 +122,22 @@ fn diagonal_of(collider: &Collider) -> Real {
 }
 
 impl HeldPlace {
-    /// Faces the wall, and moves along with it while the feet go towards `target` at no more than `speed`.
+    /// Faces the wall, and moves along with it while the feet go towards `target` at no more than `speed`. The walker's
+    /// weight is on it meanwhile.
     pub fn pull(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, target: Vector, speed: Real) {
         movement.hold_to(self.body);
         movement.move_freely(capped((target - senses.feet()) / senses.dt(), speed));
         movement.face(-self.normal);
+        self.bear_weight(senses, movement);
+    }
+
+    /// Puts the walker's weight on it for this tick, if it is dynamic. A light body bears no more than its own.
+    pub fn bear_weight(&self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
+        let body = self.body.and_then(|handle| Some((handle, senses.view().bodies().get(handle)?)));
+        if let Some((handle, body)) = body.filter(|(_, body)| body.is_dynamic()) {
+            let mass = senses.walker().config().body.mass.min(body.mass());
+            movement.push(handle, senses.gravity() * (mass * senses.dt()), self.point);
+        }
     }
 }
 
@@ -136,16 +150,32 @@ pub(super) fn stand_off(senses: &Senses<'_>) -> Real {
 pub(super) fn is_knocked_off(senses: &Senses<'_>, target: Vector) -> bool {
     let body = senses.walker().config().body;
     let error = target - senses.feet();
-    senses.shove().length() > KNOCK_OFF_SPEED * senses.scale()
+    is_struck(senses)
         || flatten(error, senses.up()).length() > SIDEWAYS_REACH * body.radius
         || error.dot(senses.up()).abs() > UPWARD_REACH * body.height
 }
 
-/// Whether the game lets `collider` be climbed. A surface that is out of range is reported, and acts as the default.
+/// Whether it has been struck hard enough to lose any hold.
+pub(super) fn is_struck(senses: &Senses<'_>) -> bool {
+    senses.shove().length() > KNOCK_OFF_SPEED * senses.scale()
+}
+
+/// What a collider is like. A surface that is out of range is reported, and acts as the default.
+pub(super) fn surface_of(senses: &Senses<'_>, movement: &mut Movement<'_>, handle: ColliderHandle) -> Option<Surface> {
+    let surface = senses.view().surface_of(handle, senses.view().colliders().get(handle)?);
+    Some(surface.map_err(|error| movement.fail(error)).unwrap_or_default())
+}
+
+/// Whether the game lets a collider be climbed.
 pub(super) fn is_climbable(senses: &Senses<'_>, movement: &mut Movement<'_>, handle: ColliderHandle) -> bool {
-    let Some(collider) = senses.view().colliders().get(handle) else { return false };
-    let surface = senses.view().surface_of(handle, collider);
-    surface.map_err(|error| movement.fail(error)).unwrap_or_default().is_climbable()
+    surface_of(senses, movement, handle).is_some_and(|surface| surface.is_climbable())
+}
+
+/// Whether a collider would stand being pushed off: scenery, or a heavy body.
+pub(super) fn is_firm(senses: &Senses<'_>, handle: ColliderHandle) -> bool {
+    let view = senses.view();
+    let body = view.colliders().get(handle).and_then(|collider| view.bodies().get(collider.parent()?));
+    body.is_none_or(|body| !body.is_dynamic() || body.mass() > FIRM_MASS * senses.walker().config().body.mass)
 }
 
 /// Whether a walker that moves at `velocity` will be on its way down by the end of this tick.

@@ -112,13 +112,10 @@ impl Ability for LadderClimb {
     }
 
     fn cancel(&mut self, why: CancelReason) {
-        let is_thrown_off =
-            matches!(why, CancelReason::KnockBack | CancelReason::Launch) && !matches!(self.state, State::Off(_));
-        match self.state {
-            _ if is_thrown_off => self.state = LET_GO,
-            State::Off(_) if why == CancelReason::KnockBack => {}
-            _ => self.state = State::default(),
-        }
+        self.state = State::Off(match self.state {
+            State::Off(rebound) => rebound.after(why, false),
+            _ => Rebound::LET_GO.after(why, true),
+        });
     }
 
     #[inline]

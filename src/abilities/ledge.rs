@@ -5,7 +5,9 @@ use rapier3d::prelude::{Real, Vector};
 use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down, is_knocked_off, setback, stand_off};
 use super::mantle::Mantle;
 use super::rebound::Rebound;
+use super::shimmy::{ARM, feet_under, lip_along, shimmy};
 use super::stick::{AT_HOLD, is_along, push};
+use super::wall_stick::WallStick;
 use super::{check_state, settings_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten};
@@ -14,17 +16,11 @@ use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, Skills,
 
 /// It still reaches for a ledge this many seconds after the stick is let go: about as long as a jump rises.
 const REACHING_TIME: Real = 0.5;
-/// How far beyond its body it reaches, in radii.
-const ARM: Real = 0.5;
 /// It hangs from a ledge that is at least this share of its height above the feet.
 /// From a lower one it drops a little first.
 const LOWEST_HOLD: Real = 0.5;
 /// How fast it settles into hanging, in heights a second.
 const SETTLING_SPEED: Real = 1.7;
-/// How far a ledge may rise or fall within a radius along it, in radii.
-const MOST_SLANT: Real = 0.8;
-/// A ledge that turns by more than the angle with this cosine within a radius has ended.
-const SHARPEST_BEND: Real = 0.9;
 /// A jump from a ledge starts upwards at this share of an ordinary jump's speed.
 const JUMP_SHARE: Real = 0.7;
 
@@ -98,7 +94,7 @@ impl LedgeConfig {
 
 /// Catches a ledge that the stick points at on the way down, and is then [`Hanging`](WalkerState::Hanging).
 ///
-/// The stick moves it along the ledge. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is
+/// The stick moves it along the ledge, and round corners. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is
 /// room, and a ledge too low to hang from is mantled at once. Crouch lets go, and jump with the stick pulled away
 /// pushes off.
 #[derive(Clone, Debug, Default)]
@@ -121,6 +117,10 @@ enum State {
         pushed_for: Real,
     },
     Mantling(Mantle),
+    Shimmying {
+        lip: Hold,
+        stick: WallStick,
+    },
 }
 
 impl State {
@@ -175,7 +175,7 @@ impl Ability for LedgeGrab {
 
     fn shift_origin(&mut self, offset: Vector) {
         match &mut self.state {
-            State::Hanging { lip, .. } => lip.shift_origin(offset),
+            State::Hanging { lip, .. } | State::Shimmying { lip, .. } => lip.shift_origin(offset),
             State::Mantling(mantle) => mantle.shift_origin(offset),
             State::Off { .. } => {}
         }
@@ -229,7 +229,7 @@ impl LedgeGrab {
         }
         // A press that was meant for the ground must not start a mantle.
         movement.take_jump();
-        self.hang(senses, movement, lip, 0.0)
+        self.hang(senses, movement, lip).map(|lip| State::Hanging { lip, pushed_for: 0.0 })
     }
 
     #[inline(never)]
@@ -238,7 +238,10 @@ impl LedgeGrab {
             State::Off { .. } => return,
             State::Mantling(mantle) => mantle.advance(senses, movement, WalkerState::Mantling).map(State::Mantling),
             State::Hanging { lip, pushed_for } => {
-                lip.place(senses).and_then(|lip| self.hang_on(senses, movement, &lip, pushed_for))
+                lip.place(senses).and_then(|lip| self.hang_on(senses, movement, &lip, pushed_for, WallStick::default()))
+            }
+            State::Shimmying { lip, stick } => {
+                lip.place(senses).and_then(|lip| self.hang_on(senses, movement, &lip, 0.0, stick))
             }
         };
         self.state = next.unwrap_or(LET_GO);
@@ -251,14 +254,17 @@ impl LedgeGrab {
         movement: &mut Movement<'_>,
         held: &HeldPlace,
         pushed_for: Real,
+        stick: WallStick,
     ) -> Option<State> {
         if movement.is_crouch_held() || is_knocked_off(senses, feet_under(senses, held.point, held.normal)) {
             return None;
         }
-        let lip = lip_along(senses, movement, held, 0.0)?;
+        let hands = SensedPoint { collider: held.collider, body: held.body, point: held.point, normal: held.normal };
+        let lip = lip_along(senses, movement, &hands, 0.0)?;
         let push = push(senses, movement);
-        let is_pushing = is_along(push, -held.normal, AT_HOLD);
-        if is_along(push, held.normal, AT_HOLD) && movement.wants_jump() {
+        let stick = stick.follow(senses, push, held);
+        let is_pushing = stick.towards() >= AT_HOLD;
+        if stick.towards() <= -AT_HOLD && movement.wants_jump() {
             let rise = JUMP_SHARE * senses.jump_speed();
             return Some(State::off(Rebound::jump(senses, movement, held, self.config.jump_off_speed, rise)));
         }
@@ -268,43 +274,20 @@ impl LedgeGrab {
             return Some(mantling);
         }
 
-        let sideways = push.filter(|_| !is_pushing).map_or(0.0, |push| push.dot(senses.up().cross(held.normal)));
-        let moved = self.shimmy(senses, movement, held, sideways);
-        let still = SensedPoint { collider: held.collider, point: held.point, normal: held.normal, ..lip };
-        self.hang(senses, movement, &moved.unwrap_or(still), pushed_for)
+        let Some(push) = push.filter(|_| !is_pushing) else {
+            return self.hang(senses, movement, &hands).map(|lip| State::Hanging { lip, pushed_for });
+        };
+        let stride = push.length() * stick.across(senses) * self.config.shimmy_speed * senses.dt();
+        let moved = shimmy(senses, movement, &hands, stride);
+        self.hang(senses, movement, &moved.unwrap_or(hands)).map(|lip| State::Shimmying { lip, stick })
     }
 
-    /// The hold one tick's move along the ledge, unless it ends there or the way is blocked.
-    fn shimmy(
-        &self,
-        senses: &Senses<'_>,
-        movement: &mut Movement<'_>,
-        held: &HeldPlace,
-        throttle: Real,
-    ) -> Option<SensedPoint> {
-        let radius = senses.walker().config().body.radius;
-        let stride = throttle * self.config.shimmy_speed * senses.dt();
-        // The hands must not run on ahead of a body that something has stopped.
-        let lead = (held.point - senses.feet()).dot(senses.up().cross(held.normal)) * stride.signum();
-        if stride == 0.0 || lead > ARM * radius {
-            return None;
-        }
-        lip_along(senses, movement, held, stride + radius.copysign(stride))?;
-        lip_along(senses, movement, held, stride)
-    }
-
-    fn hang(
-        &self,
-        senses: &Senses<'_>,
-        movement: &mut Movement<'_>,
-        lip: &SensedPoint,
-        pushed_for: Real,
-    ) -> Option<State> {
+    fn hang(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, lip: &SensedPoint) -> Option<Hold> {
         let hold = Hold::on(senses, lip.collider, lip.point, lip.normal)?;
         let speed = (SETTLING_SPEED * senses.walker().config().body.height).max(2.0 * self.config.shimmy_speed);
         hold.place(senses)?.pull(senses, movement, feet_under(senses, lip.point, lip.normal), speed);
         movement.claim(WalkerState::Hanging);
-        Some(State::Hanging { lip: hold, pushed_for })
+        Some(hold)
     }
 
     fn mantle(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, lip: &SensedPoint) -> Option<State> {
@@ -318,30 +301,8 @@ impl LedgeGrab {
                 rebound.is_sane() && is_sane(*way) && *reaching_for <= REACHING_TIME
             }
             State::Hanging { lip, pushed_for } => lip.is_sane() && pushed_for.is_finite(),
+            State::Shimmying { lip, stick } => lip.is_sane() && stick.is_sane(),
             State::Mantling(mantle) => mantle.is_sane(),
         })
     }
-}
-
-/// Where the feet hang, with the top of the head level with the lip.
-fn feet_under(senses: &Senses<'_>, lip: Vector, normal: Vector) -> Vector {
-    lip + normal * stand_off(senses) - senses.up() * senses.walker().config().body.height
-}
-
-/// The lip `distance` to the right of `held`, as the walker faces it, if the ledge goes on that far.
-fn lip_along(
-    senses: &Senses<'_>,
-    movement: &mut Movement<'_>,
-    held: &HeldPlace,
-    distance: Real,
-) -> Option<SensedPoint> {
-    let up = senses.up();
-    let radius = senses.walker().config().body.radius;
-    let slant = MOST_SLANT * radius;
-    let from = held.point + held.normal * stand_off(senses) + up.cross(held.normal) * distance + up * slant;
-    let lip = senses.ledge(from, -held.normal * (stand_off(senses) + ARM * radius), 2.0 * slant)?;
-    let goes_on = lip.normal.dot(held.normal) > SHARPEST_BEND && is_climbable(senses, movement, lip.collider);
-    // On a ledge that slants, the nearest point is a little uphill. Following that would carry the walker along.
-    let uphill = flatten(lip.point - from, up).reject_from_normalized(lip.normal);
-    goes_on.then_some(SensedPoint { point: lip.point - uphill, ..lip })
 }

@@ -1,26 +1,43 @@
-//! Ladders, ledges, walls, water and flight.
+//! Ladders, ledges, walls, water, flight and parkour.
 //! They know the walker only through [`Ability`](crate::Ability), as a game's do.
 
+mod crouch_slide;
 mod fly;
+mod free_climb;
 mod hold;
 mod ladder;
 mod ledge;
+mod line;
 mod mantle;
+mod parkour;
 mod rails;
 mod rebound;
+mod rope;
+mod shimmy;
 mod stick;
 mod swim;
 mod traversal;
+mod vault;
 mod wall;
+mod wall_run;
+mod wall_stick;
 mod water;
+mod zip_line;
 
+pub use crouch_slide::{CrouchSlide, SlideConfig};
 pub use fly::{Fly, FlyConfig};
+pub use free_climb::{ClimbConfig, FreeClimb};
 pub use hold::{HeldPlace, Hold};
 pub use ladder::{LadderClimb, LadderConfig};
 pub use ledge::{LedgeConfig, LedgeGrab};
+pub use parkour::Parkour;
+pub use rope::{RopeConfig, RopeSwing};
 pub use swim::{Swim, SwimConfig};
 pub use traversal::Traversal;
+pub use vault::{Vault, VaultConfig};
 pub use wall::{WallConfig, WallSlide};
+pub use wall_run::{WallRun, WallRunConfig};
+pub use zip_line::{ZipLine, ZipLineConfig};
 
 /// Gives an ability with a `config` field the methods that set and read it.
 macro_rules! settings_methods {

@@ -1,11 +1,11 @@
 //! The moment after leaving a hold, in which a stick that still points at it must not bring the walker back.
 
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::hold::HeldPlace;
 use crate::check::is_sane;
 use crate::math::count_down;
-use crate::{Movement, Senses, WalkerEvent};
+use crate::{CancelReason, Movement, Senses, WalkerEvent};
 
 /// How long it cannot take hold again, in seconds.
 const REGRAB_TIME: Real = 0.5;
@@ -27,11 +27,16 @@ impl Rebound {
 
     /// Jumps from `wall`, at `speed` away from it and `rise` upwards.
     pub fn jump(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &HeldPlace, speed: Real, rise: Real) -> Self {
+        Self::jump_at(movement, wall.body, wall.normal * speed + senses.up() * rise, wall.normal)
+    }
+
+    /// Jumps at a `velocity` that is relative to `body`. `away` is out of its wall, or zero if it has none.
+    pub fn jump_at(movement: &mut Movement<'_>, body: Option<RigidBodyHandle>, velocity: Vector, away: Vector) -> Self {
         movement.take_jump();
-        movement.hold_to(wall.body);
-        movement.launch(wall.normal * speed + senses.up() * rise);
+        movement.hold_to(body);
+        movement.launch(velocity);
         movement.announce(WalkerEvent::JumpedOff);
-        let rebound = Self { time_left: REGRAB_TIME, away: wall.normal };
+        let rebound = Self { time_left: REGRAB_TIME, away };
         rebound.steer(movement);
         rebound
     }
@@ -55,6 +60,15 @@ impl Rebound {
             let direction = movement.direction() - self.away * movement.direction().dot(self.away).min(0.0);
             movement.steer(direction);
             movement.face(self.away + direction);
+        }
+    }
+
+    /// What is left when an ability is cancelled. One that `was_holding` and is thrown must not take hold again at once.
+    pub fn after(self, why: CancelReason, was_holding: bool) -> Self {
+        match why {
+            CancelReason::KnockBack | CancelReason::Launch if was_holding => Self::LET_GO,
+            CancelReason::KnockBack => self,
+            _ => Self::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down};
+use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down, is_firm};
 use super::rebound::Rebound;
 use super::stick::{AT_WALL, is_along, push};
 use super::{check_state, settings_methods};
@@ -22,8 +22,6 @@ const SAME_WALL: Real = 0.5;
 
 /// How quickly a fall slows to a slide, in m/s² for a default walker.
 const GRIP: Real = 40.0;
-/// A dynamic body is a wall if it has this many times the walker's mass. Another walker must not be one.
-const WALL_MASS: Real = 3.0;
 
 /// How a walker slides down walls and jumps from them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,7 +159,7 @@ impl WallSlide {
         let is_wall = |hit: &&WalkerHit| {
             hit.normal.dot(up).abs() < most_lean
                 && is_along(push, -level(hit), AT_WALL)
-                && can_be_pushed_off(senses, hit)
+                && is_firm(senses, hit.collider)
         };
         let hit = walker.hits().iter().find(is_wall)?;
         let wall = Hold::on(senses, hit.collider, hit.point, level(hit))?;
@@ -202,11 +200,4 @@ impl WallSlide {
         let are_finite = [time_in_air, sliding_for, coyote_for, height_gained].into_iter().all(Real::is_finite);
         check_state(are_finite && wall.is_none_or(|wall| wall.is_sane()) && is_sane(jumped_away) && rebound.is_sane())
     }
-}
-
-/// Whether what it hit would stand being pushed off: scenery, or a heavy body.
-fn can_be_pushed_off(senses: &Senses<'_>, hit: &WalkerHit) -> bool {
-    let view = senses.view();
-    let body = view.colliders().get(hit.collider).and_then(|collider| view.bodies().get(collider.parent()?));
-    body.is_none_or(|body| !body.is_dynamic() || body.mass() > WALL_MASS * senses.walker().config().body.mass)
 }

@@ -17,6 +17,7 @@ mod state;
 mod steer;
 #[cfg(feature = "serde")]
 mod stored;
+mod suspension;
 mod tick;
 mod weight;
 

@@ -7,7 +7,7 @@ use crate::{Error, check};
 /// Beyond this a speed factor is surely a mistake.
 const LARGEST_SPEED_FACTOR: Real = 1.0e3;
 
-/// What a collider is like to a walker: ice, mud, a belt, a wind, water or a ladder. The default is plain, firm ground.
+/// What a collider is like to a walker: ice, mud, a belt, a wind, water, or something to climb. The default is plain, firm ground.
 ///
 /// A collider does not hold one. The game gives a function from colliders to surfaces, each tick, to
 /// [`Physics::with_surfaces`](crate::Physics::with_surfaces). A value that is out of range makes `update` err, and the
@@ -43,6 +43,9 @@ enum Kind {
     Plain,
     Water,
     Ladder,
+    ClimbingFace,
+    Rope,
+    ZipLine,
 }
 
 impl Default for Surface {
@@ -71,7 +74,22 @@ impl Surface {
         Self { kind: Kind::Ladder, ..Self::default() }
     }
 
-    /// Says whether its ledges can be caught, and its walls slid down and jumped from. By default they can.
+    /// Makes the steep sides of a solid into a face for [`FreeClimb`](crate::FreeClimb).
+    pub fn climbing_face() -> Self {
+        Self { kind: Kind::ClimbingFace, ..Self::default() }
+    }
+
+    /// Makes a long, thin sensor into a rope that hangs from its upper end, for [`RopeSwing`](crate::RopeSwing).
+    pub fn rope() -> Self {
+        Self { kind: Kind::Rope, ..Self::default() }
+    }
+
+    /// Makes a long, thin sensor into a line for [`ZipLine`](crate::ZipLine). It must be longest along one of its own axes.
+    pub fn zip_line() -> Self {
+        Self { kind: Kind::ZipLine, ..Self::default() }
+    }
+
+    /// Says whether it can be vaulted, its ledges caught, and its walls run along, slid down and jumped from. By default they can.
     #[must_use]
     pub fn with_climbable(self, is_climbable: bool) -> Self {
         Self { is_climbable, ..self }
@@ -130,6 +148,24 @@ impl Surface {
     #[inline]
     pub fn is_ladder(&self) -> bool {
         self.kind == Kind::Ladder
+    }
+
+    /// Whether it was made by [`climbing_face`](Self::climbing_face).
+    #[inline]
+    pub fn is_climbing_face(&self) -> bool {
+        self.kind == Kind::ClimbingFace
+    }
+
+    /// Whether it was made by [`rope`](Self::rope).
+    #[inline]
+    pub fn is_rope(&self) -> bool {
+        self.kind == Kind::Rope
+    }
+
+    /// Whether it was made by [`zip_line`](Self::zip_line).
+    #[inline]
+    pub fn is_zip_line(&self) -> bool {
+        self.kind == Kind::ZipLine
     }
 
     /// What [`with_climbable`](Self::with_climbable) said, or `true`.

@@ -10,6 +10,7 @@ mod motion;
 mod navigation;
 #[cfg(feature = "serde")]
 mod old_saves;
+mod parkour;
 mod prediction;
 mod rig;
 mod robustness;

@@ -81,6 +81,24 @@ impl<'a> Senses<'a> {
         Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
     }
 
+    /// Calls `visit` with the nearest point of each solid piece that is within `reach` metres of `point`, and does not hold it.
+    ///
+    /// The normals point at `point`. Walkers and loose things do not count.
+    pub fn each_solid_near(&self, point: impl Into<Vector>, reach: Real, mut visit: impl FnMut(SensedPoint)) {
+        let Some(stance) = &self.stance_at(point.into()).filter(|_| is_length(reach)) else { return };
+        // A stance tells the sides of a one-sided mesh by its knee.
+        let stance = &Stance { feet: stance.feet - stance.up * stance.knee, ..*stance };
+        let centre = stance.up * stance.knee;
+        let region = stance.column(centre, reach, -reach, reach);
+        Surroundings::within(stance, &region).each_piece(&region, |piece, source| {
+            let Some(nearest) = piece.nearest(centre).filter(|_| source.is_ground()) else { return };
+            let (normal, distance) = (centre - nearest).normalize_and_length();
+            if distance > 0.0 && distance - source.skin <= reach {
+                visit(sensed(stance, source.handle, nearest + normal * source.skin, normal));
+            }
+        });
+    }
+
     /// The nearest wall within `reach` metres of its capsule, whether or not it is pressing on that.
     ///
     /// Unless `side` is zero, only walls within 60° of that way count. Walkers and loose things are not walls.

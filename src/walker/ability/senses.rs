@@ -119,7 +119,7 @@ impl<'a> Senses<'a> {
 
     /// How the walker would stand with its feet at `feet`.
     #[inline]
-    pub(super) fn stance_at(&self, feet: Vector) -> Option<Stance<'a>> {
+    pub(in crate::walker) fn stance_at(&self, feet: Vector) -> Option<Stance<'a>> {
         let Walker { build, parts, cache } = self.walker;
         let own = self.view.colliders.get(build.collider()).filter(|_| is_sane(feet))?;
         let sees_edits = cache.open.distrusts_index();

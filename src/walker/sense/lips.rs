@@ -6,9 +6,9 @@ use super::stance::Stance;
 use super::surroundings::{Source, Surroundings};
 use crate::geometry::piece::Piece;
 
-/// A lip is closed in on from above, at this rise over run. Flatter, the point would slip down a wall that leans back,
-/// and steeper it would climb a top that slopes.
-const APPROACH_SLOPE: Real = 1.4;
+/// A lip is closed in on from above, at a rise over run and in so many steps. Flatter than the first, the point would slip down
+/// a wall that leans back. But that climbs the steep top of a roof, whose eaves take the second.
+const APPROACHES: [(Real, usize); 2] = [(1.4, REFINEMENTS), (0.3, 2 * REFINEMENTS)];
 const REFINEMENTS: usize = 4;
 /// The room that hands need on a ledge, in units: how far in they go, and how high they are.
 const HAND_DEPTH: Real = 0.08;
@@ -31,20 +31,23 @@ pub fn find_lip(stance: &Stance, direction: Vector, reach: Real, depth: Real) ->
     let near = Surroundings::within(stance, &stance.column(Vector::ZERO, reach + hand, -depth - hand, hand));
     let mut best: Option<(Lip, Real)> = None;
     near.each_piece(&stance.column(Vector::ZERO, reach, -depth, 0.0), |piece, source| {
-        let Some(lip) = top_edge_of(stance, piece, source) else { return };
-        let distance = stance.flatten(lip.point).length();
-        let is_in_reach = distance <= reach
-            && (-depth..=0.0).contains(&lip.point.dot(stance.up))
-            && -lip.normal.dot(direction) >= WIDEST_REACH;
-        if is_in_reach && best.is_none_or(|(_, nearest)| distance < nearest) && can_be_held(&near, &lip) {
-            best = Some((lip, distance));
+        let is_in_reach = |lip: &Lip| {
+            let distance = stance.flatten(lip.point).length();
+            distance <= reach
+                && best.is_none_or(|(_, nearest)| distance < nearest)
+                && (-depth..=0.0).contains(&lip.point.dot(stance.up))
+                && -lip.normal.dot(direction) >= WIDEST_REACH
+        };
+        let mut lips = APPROACHES.into_iter().filter_map(|approach| top_edge_of(stance, piece, source, approach));
+        if let Some(lip) = lips.find(|lip| is_in_reach(lip) && can_be_held(&near, lip)) {
+            best = Some((lip, stance.flatten(lip.point).length()));
         }
     });
     best.map(|(lip, _)| lip)
 }
 
 /// Where the top of `piece` would begin, if it has one below the start.
-fn top_edge_of(stance: &Stance, piece: &Piece, source: &Source) -> Option<Lip> {
+fn top_edge_of(stance: &Stance, piece: &Piece, source: &Source, (slope, steps): (Real, usize)) -> Option<Lip> {
     let is_too_light = source.is_dynamic && source.mover.is_some_and(|body| body.mass() < stance.body.mass());
     let is_wall = piece.triangle_normal(stance.up).is_some_and(|normal| !stance.is_walkable(normal));
     if !source.is_ground() || is_too_light || is_wall {
@@ -52,8 +55,8 @@ fn top_edge_of(stance: &Stance, piece: &Piece, source: &Source) -> Option<Lip> {
     }
     let level_with = |point: Vector| stance.up * point.dot(stance.up);
     let mut point = piece.nearest(Vector::ZERO)?;
-    for _ in 0..REFINEMENTS {
-        point = piece.nearest(level_with(point) + stance.up * (APPROACH_SLOPE * stance.flatten(point).length()))?;
+    for _ in 0..steps {
+        point = piece.nearest(level_with(point) + stance.up * (slope * stance.flatten(point).length()))?;
     }
     // Along a lip that slants, that is some way uphill. Coming level with it brings it back.
     let mut abreast = point;

@@ -30,7 +30,7 @@ pub use open::{MOST_CLEARANCE, OpenSpace};
 pub use platform::{is_leap, motion_of, velocity_on_boarding};
 pub use query::{Footing, GroundQuery};
 use rapier3d::prelude::{Real, Vector};
-pub use room::{can_grow_to, first_wall_along, has_room, is_in_mesh, is_in_solid, nearest_to_legs};
+pub use room::{can_grow_to, first_wall_along, has_room, is_in_mesh, is_in_mesh_wall, is_in_solid, nearest_to_legs};
 use shortlist::Shortlist;
 use sleep::Sleep;
 pub use stance::Stance;

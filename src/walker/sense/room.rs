@@ -54,19 +54,44 @@ pub fn has_room(stance: &Stance) -> bool {
 /// Whether its knee is inside a closed mesh, other than `ground`. Such a mesh is hollow, but shows only its back from there.
 #[cold]
 pub fn is_in_mesh(stance: &Stance, ground: Option<ColliderHandle>) -> bool {
+    is_under_mesh(stance, |handle, mesh| Some(handle) != ground && shows_back(stance, mesh, -stance.up))
+}
+
+/// Whether its knee is inside a wall of a mesh, with a side within `reach`. Such a wall often has no bottom.
+#[cold]
+pub fn is_in_mesh_wall(stance: &Stance, reach: Real) -> bool {
+    let knee = stance.up * stance.knee;
+    is_under_mesh(stance, |_, mesh| {
+        let mut nearest = (reach, false);
+        each_piece(mesh.shape(), &stance.pose_of(mesh), &stance.column(knee, reach, 0.0, 0.0).aabb(), |piece| {
+            let is_side = piece.triangle_normal(stance.up).is_some_and(|normal| !stance.is_walkable(normal));
+            let distance = piece.nearest(knee).filter(|_| is_side).map_or(reach, |point| point.distance(knee));
+            if distance < nearest.0 {
+                nearest = (distance, !piece.faces(knee));
+            }
+        });
+        nearest.1
+    })
+}
+
+/// Whether a mesh that `counts` shows its back above the knee.
+fn is_under_mesh(stance: &Stance, counts: impl Fn(ColliderHandle, &Collider) -> bool) -> bool {
     let knee = stance.up * stance.knee;
     !stance.all_colliders_in(&Aabb::new(knee, knee).translated(stance.feet), |handle, collider| {
-        let shows_back = |way: Vector| {
-            let mut nearest = (collider.compute_aabb().extents().length(), false);
-            let region = stance.column(knee, stance.rounding(), 0.0, nearest.0 * way.dot(stance.up)).aabb();
-            each_piece(collider.shape(), &stance.pose_of(collider), &region, |piece| {
-                nearest = piece.cast(knee, way, nearest.0).map_or(nearest, |hit| (hit.distance, !piece.faces(knee)));
-            });
-            nearest.1
-        };
         let is_mesh = collider.shape().as_trimesh().is_some() && stance.senses(handle, collider);
-        !(is_mesh && Some(handle) != ground && shows_back(stance.up) && shows_back(-stance.up))
+        !(is_mesh && shows_back(stance, collider, stance.up) && counts(handle, collider))
     })
+}
+
+/// Whether the first triangle of `mesh` that is straight up or down from the knee faces away.
+fn shows_back(stance: &Stance, mesh: &Collider, way: Vector) -> bool {
+    let knee = stance.up * stance.knee;
+    let mut nearest = (mesh.compute_aabb().extents().length(), false);
+    let region = stance.column(knee, stance.rounding(), 0.0, nearest.0 * way.dot(stance.up)).aabb();
+    each_piece(mesh.shape(), &stance.pose_of(mesh), &region, |piece| {
+        nearest = piece.cast(knee, way, nearest.0).map_or(nearest, |hit| (hit.distance, !piece.faces(knee)));
+    });
+    nearest.1
 }
 
 /// Tries the balls whose centres are from `low` to `high` above the feet, less the lowest `skipped` of them.

@@ -71,6 +71,11 @@ impl Report {
         self.state == WalkerState::Idle
     }
 
+    /// Sets the state between ticks.
+    pub fn force(&mut self, state: WalkerState) {
+        *self = Self { state, ..Self::default() };
+    }
+
     pub fn note_landing(&mut self, impact_speed: Real, unit: Real, events: &mut Vec<WalkerEvent>) {
         self.landing_for = if impact_speed > GENTLE_SPEED * unit { LANDING_TIME } else { 0.0 };
         events.push(WalkerEvent::Landed { impact_speed });
@@ -154,6 +159,6 @@ fn place_among_unforced(state: WalkerState) -> Option<u8> {
         Falling => Some(4),
         Landing => Some(5),
         Sliding => Some(6),
-        Dashing | Stunned | Climbing | Hanging | Mantling | WallSliding | Swimming | Flying | Custom | Own(_) => None,
+        _ => None,
     }
 }

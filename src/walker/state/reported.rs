@@ -44,6 +44,20 @@ pub enum WalkerState {
     Custom,
     /// Likewise, for a game that has several such states. The number means what the game likes.
     Own(u8),
+    /// Running along a wall.
+    WallRunning,
+    /// Sliding along the ground in a crouch.
+    CrouchSliding,
+    /// Going over something low.
+    Vaulting,
+    /// On a face that is marked for climbing.
+    FreeClimbing,
+    /// On a rope.
+    Swinging,
+    /// On a zip line.
+    Zipping,
+    /// Out of the world, after [`suspend`](crate::Walker::suspend).
+    Suspended,
 }
 
 packed!(enum WalkerState {
@@ -64,6 +78,13 @@ packed!(enum WalkerState {
     14 => Flying,
     15 => Custom,
     16 => Own(number),
+    17 => WallRunning,
+    18 => CrouchSliding,
+    19 => Vaulting,
+    20 => FreeClimbing,
+    21 => Swinging,
+    22 => Zipping,
+    23 => Suspended,
 });
 
 /// Something that happened to a walker in one update.
@@ -91,7 +112,7 @@ pub enum WalkerEvent {
     },
     /// From a game's own [`Ability`](crate::Ability). The number means what the game likes.
     Custom(u32),
-    /// It pushed off from a wall, a ladder or a ledge.
+    /// It pushed off from a wall, a ladder, a ledge or a line.
     JumpedOff,
     /// It fell into water that is deep enough to swim in.
     #[non_exhaustive]
@@ -101,7 +122,7 @@ pub enum WalkerEvent {
     },
     /// Its [`Navigator`](crate::Navigator) reached its goal, or a stop on its patrol.
     Arrived,
-    /// It caught a ledge or a ladder from the air.
+    /// It caught a ledge, a ladder, a face or a line from the air.
     #[non_exhaustive]
     Caught {
         /// How fast it was passing that, in m/s.
@@ -173,6 +194,6 @@ pub enum CancelReason {
     Launch,
     /// An ability before this one claimed the tick, launched the walker or moved it freely.
     Outranked,
-    /// The character was released, or its body cannot be moved.
+    /// The character was released or suspended, or its body cannot be moved.
     Release,
 }

@@ -41,7 +41,7 @@ impl Walker {
     }
 
     /// Starts afresh at full height.
-    pub(super) fn let_go(&mut self, view: &View<'_>) -> Plan {
+    pub(in crate::walker) fn let_go(&mut self, view: &View<'_>) -> Plan {
         self.take_up_from(None);
         let mut plan = self.forget(view.bodies);
         if self.build.check_handles(view).is_err() {

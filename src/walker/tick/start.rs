@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::Tick;
 use crate::walker::ability::{Ability, Buttons, Movement, Requests, Senses};
 use crate::walker::parts::Walker;
-use crate::walker::state::{CancelReason, Orders, Steering};
+use crate::walker::state::{CancelReason, Orders, Steering, WalkerState};
 use crate::world::plan::Velocities;
 use crate::{AsPhysics, Controller, Plan, View, check};
 
@@ -136,6 +136,11 @@ impl Walker {
     /// A tick that takes no time, or whose body cannot be moved.
     #[cold]
     fn sit_out(&mut self, view: &View<'_>, abilities: Option<&mut impl Ability>) -> Plan {
+        if self.state() == WalkerState::Suspended && view.bodies.get(self.body()).is_some_and(|body| !body.is_enabled())
+        {
+            abilities.into_iter().for_each(|abilities| abilities.cancel(CancelReason::Release));
+            return Plan::new(self.body());
+        }
         let Err(error) = view.movable(self.body(), false).and_then(|_| view.advances()) else {
             self.parts.hits.keep();
             return Plan::new(self.body());

@@ -13,17 +13,34 @@ pub enum Frame {
 
 pub const FRAMES: [Frame; 3] = [Frame::Still, Frame::Tilted, Frame::Sailing];
 
-pub struct Course {
-    pub hero: Hero<(Fly, Traversal)>,
-    deck: RigidBodyHandle,
+pub struct Course<A = (Fly, Traversal)> {
+    pub hero: Hero<A>,
+    pub deck: RigidBodyHandle,
     pub stick: Vector,
     /// The displacement over the last tick, divided by its length.
     pub velocity: Vector,
 }
 
 impl Course {
-    /// A walker at `feet`, facing −Z.
     pub fn new(rate: Real, frame: Frame, scenery: Vec<ColliderBuilder>, feet: Vector) -> Self {
+        Self::build(rate, frame, scenery, feet)
+    }
+
+    pub fn among(rate: Real, frame: Frame, blocks: &[Block], feet: Vector) -> Self {
+        Self::new(rate, frame, colliders_of(Make::Cuboid, blocks), feet)
+    }
+}
+
+impl Course<Parkour> {
+    /// Among `blocks`, on a floor.
+    pub fn parkour(rate: Real, frame: Frame, make: Make, blocks: &[Block], feet: Vector) -> Self {
+        Self::build(rate, frame, colliders_of(make, &[&[floor()], blocks].concat()), feet)
+    }
+}
+
+impl<A: Ability + Clone + Default> Course<A> {
+    /// A walker at `feet`, facing −Z.
+    pub fn build(rate: Real, frame: Frame, scenery: Vec<ColliderBuilder>, feet: Vector) -> Self {
         let tilt = if frame == Frame::Tilted { v(0.9, 0.4, -1.7) } else { Vector::ZERO };
         let pose = Pose::new(Vector::ZERO, tilt);
         let up = pose.rotation * Vector::Y;
@@ -40,10 +57,6 @@ impl Course {
         let mut rig = Rig::in_world(world, Vector::ZERO, WalkerConfig::default().with_up(up));
         rig.walker.teleport_moving(&mut rig.world, pose * feet, pose.rotation * Vector::NEG_Z, carried).unwrap();
         Self { hero: Hero::new(rig, Default::default()), deck, stick: Vector::ZERO, velocity: Vector::ZERO }
-    }
-
-    pub fn among(rate: Real, frame: Frame, blocks: &[Block], feet: Vector) -> Self {
-        Self::new(rate, frame, colliders_of(Make::Cuboid, blocks), feet)
     }
 
     /// Adds a collider that is like `surface`.

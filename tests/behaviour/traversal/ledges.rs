@@ -61,8 +61,10 @@ fn it_catches_a_ledge_only_up_to_its_limit_and_reports_its_speed() {
 #[test]
 fn it_moves_along_a_ledge_stops_at_its_ends_and_drops_on_crouch() {
     let halves = [block([-2.0, 0.0, -9.0], [0.7, 2.6, -1.0]), block([0.7, 0.0, -9.0], [2.0, 2.6, -1.0])];
+    // Without walls at its ends, it would go round the corners.
+    let blocks = [halves, [-1.0, 1.0].map(|side| block([2.0 * side, 0.0, -9.0], [3.0 * side, 6.0, -1.0]))].concat();
     at_each_rate_for(pairs(&FRAMES, &MAKES), |rate, (frame, make)| {
-        let mut course = jump_at(rate, frame, make, &halves);
+        let mut course = jump_at(rate, frame, make, &blocks);
         for way in [1.0, -1.0] {
             course.stick = Vector::X * way;
             let start = course.feet();

@@ -1,0 +1,113 @@
+//! Ropes and zip lines.
+
+use std::f32::consts::TAU;
+
+use WalkerState::*;
+
+use crate::rig::*;
+use crate::traversal::course::*;
+
+const TOP: Vector = Vector::new(0.0, 12.0, -3.0);
+
+/// Jumps from a tower to a rope that hangs 3 m out.
+fn on_rope(rate: Real, frame: Frame, throttle: Real) -> Course<Parkour> {
+    let mut course = Course::parkour(rate, frame, Make::Cuboid, &[], v(0.0, 6.0, -2.0));
+    let platform = course.lay(cuboid_of(block([-1.0, 5.0, -2.0], [1.0, 6.0, 0.0])), Surface::default());
+    course.lay(ColliderBuilder::capsule_y(4.0, 0.03).translation(TOP - Vector::Y * 4.03).sensor(true), Surface::rope());
+    course.run(0.2);
+    course.stick = AHEAD * throttle;
+    course.jump();
+    course.until_it_is(Swinging, 1.0);
+    course.hero.world.remove_collider(platform);
+    course.stick = Vector::ZERO;
+    course
+}
+
+fn rope_length(course: &Course<Parkour>) -> Real {
+    (course.feet() + Vector::Y * 1.8).distance(TOP)
+}
+
+#[test]
+fn it_swings_with_the_period_of_a_pendulum() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_rope(rate, frame, 0.4);
+        let length = rope_length(&course);
+        course.until(5.0, |course| course.feet().z < TOP.z);
+        let period =
+            course.until(5.0, |course| course.feet().z > TOP.z) + course.until(5.0, |course| course.feet().z < TOP.z);
+        assert_near(period / (TAU * (length / GRAVITY).sqrt()), 1.0, 0.05);
+        assert_near(rope_length(&course), length, 0.02);
+    });
+}
+
+#[test]
+fn pumping_widens_the_swing_and_a_jump_keeps_its_speed() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_rope(rate, frame, 0.4);
+        course.watch(8.0, |course| course.stick = Vector::Z * course.velocity.z.signum());
+        course.stick = Vector::ZERO;
+        course.until(5.0, |course| course.feet().z > TOP.z);
+        course.until(5.0, |course| course.feet().z < TOP.z);
+        let speed = -course.velocity.z;
+        assert!(speed > 5.0, "at {speed} m/s");
+        course.jump();
+        course.run(0.3);
+        assert_near(-course.velocity.z, speed, 0.05 * speed);
+        course.until(3.0, |course| course.walker().is_grounded());
+        assert_eq!(course.times_it_was(Swinging), 1);
+    });
+}
+
+#[test]
+fn it_climbs_a_rope_and_slides_off_its_end() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_rope(rate, frame, 0.4);
+        let length = rope_length(&course);
+        course.walker().set_crouch(true);
+        course.stick = AHEAD;
+        course.watch(1.0, |course| course.stick = course.facing());
+        assert_near(rope_length(&course), length - 1.5, 0.05);
+        course.stick = Vector::ZERO;
+        course.until(6.0, |course| course.state() != Swinging);
+        assert_near(rope_length(&course), 8.06, 0.1);
+    });
+}
+
+/// Jumps up to a line that starts overhead, and falls by `degrees` for 20 m.
+fn on_zip_line(rate: Real, frame: Frame, degrees: Real) -> Course<Parkour> {
+    let mut course =
+        Course::parkour(rate, frame, Make::Cuboid, &[block([-1.0, 0.0, -0.3], [1.0, 12.0, 2.0])], Vector::Y * 12.0);
+    let start = Pose::from_parts(v(0.0, 14.9, 0.3), Rotation::from_rotation_x(-degrees.to_radians()));
+    let line = ColliderBuilder::cuboid(0.02, 0.02, 10.0).position(start.prepend_translation(AHEAD * 10.0));
+    course.lay(line.sensor(true), Surface::zip_line());
+    course.run(0.5);
+    course.assert_never(Zipping);
+    course.jump();
+    course.until_it_is(Zipping, 0.6);
+    course
+}
+
+#[test]
+fn it_runs_down_a_zip_line_by_gravity_and_flies_off_the_end() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_zip_line(rate, frame, 15.0);
+        let pull = GRAVITY * Real::to_radians(15.0).sin();
+        let time = course.until(5.0, |course| course.state() != Zipping);
+        assert_near(time, (2.0 * 19.7 / pull).sqrt(), 0.2);
+        course.run(0.1);
+        assert_near(-course.velocity.z, (2.0 * 19.7 * pull).sqrt() * Real::to_radians(15.0).cos(), 0.4);
+    });
+}
+
+#[test]
+fn it_hauls_itself_along_a_level_line_and_lets_go_on_crouch() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_zip_line(rate, frame, 0.0);
+        course.stick = AHEAD;
+        course.run(2.0);
+        assert_at(course.velocity, AHEAD * 1.5, 0.05);
+        course.walker().set_crouch(true);
+        course.run(0.1);
+        assert_eq!(course.state(), Falling);
+    });
+}

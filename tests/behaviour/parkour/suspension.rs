@@ -1,0 +1,84 @@
+//! Leaving the world for a seat or a ragdoll, and standing up again.
+
+use WalkerState::*;
+
+use crate::rig::*;
+use crate::traversal::course::*;
+
+fn suspended(rate: Real, frame: Frame, make: Make, blocks: &[Block]) -> Course {
+    let mut course = Course::new(rate, frame, colliders_of(make, blocks), v(0.0, 0.0, 5.0));
+    course.run(0.1);
+    let rig = &mut *course.hero;
+    rig.walker.suspend(&mut rig.world).unwrap();
+    course.run(0.2);
+    course
+}
+
+fn resume(course: &mut Course, near: Vector) -> Result<(), Error> {
+    let (near, rig) = (course.pose() * near, &mut *course.hero);
+    rig.walker.resume(&mut rig.world, near)
+}
+
+#[test]
+fn a_suspended_walker_ignores_its_input_and_hinders_nothing() {
+    at_each_rate(|rate| {
+        let mut course = suspended(rate, Frame::Still, Make::Cuboid, &[floor()]);
+        let ball =
+            RigidBodyBuilder::dynamic().translation(v(-1.0, 1.0, 5.0)).linvel(Vector::X * 2.0).gravity_scale(0.0);
+        let (ball, _) = course.hero.world.insert(ball, ColliderBuilder::ball(0.2));
+        course.stick = AHEAD;
+        course.jump();
+        course.walker().dash();
+        course.walker().launch(Vector::Y * 5.0);
+        course.walker().knock_back(Vector::X * 5.0, 1.0);
+        course.assert_stays(Suspended, 1.0, 1.0e-6);
+        assert_at(course.hero.world.bodies[ball].translation(), v(1.0, 1.0, 5.0), 0.001);
+
+        course.stick = Vector::ZERO;
+        resume(&mut course, Vector::ZERO).unwrap();
+        course.assert_stays(Idle, 0.5, 0.01);
+    });
+}
+
+#[test]
+fn it_resumes_at_the_nearest_room_on_its_own_side_of_a_wall_and_at_the_speed_of_its_ground() {
+    let table = vec![floor(), block([-1.0, 0.7, -0.5], [1.0, 0.8, 0.9])];
+    let walled_table = [table.clone(), vec![block([-9.0, 0.0, -0.55], [9.0, 3.0, -0.5])]].concat();
+    let wall = vec![floor(), block([-9.0, 0.0, -1.0], [9.0, 3.0, 0.2])];
+    let pit = vec![block([-9.0, -1.0, 1.5], [9.0, 0.0, 9.0])];
+    for (blocks, near, nearest) in [
+        (table, v(0.0, 0.1, 0.0), v(0.0, 0.0, -0.8)),
+        (walled_table, v(0.0, 0.1, 0.0), v(0.0, 0.0, 1.2)),
+        (wall, v(0.0, 0.9, 0.0), v(0.0, 0.0, 0.5)),
+        (pit, v(0.0, 0.5, 0.0), v(0.0, 0.0, 1.5)),
+    ] {
+        at_each_rate_for(pairs(&FRAMES, &MAKES), |rate, (frame, make)| {
+            let mut course = suspended(rate, frame, make, &blocks);
+            resume(&mut course, near).unwrap();
+            assert_at(course.feet(), nearest, 0.3);
+            course.assert_stays(Idle, 0.5, 0.02);
+            course.assert_outside();
+        });
+    }
+}
+
+#[test]
+fn it_stays_suspended_where_there_is_no_room() {
+    let mut course = suspended(60.0, Frame::Still, Make::Mesh, &[floor(), block([-9.0, 0.6, -9.0], [9.0, 1.0, 4.5])]);
+    assert!(matches!(resume(&mut course, v(0.0, 0.1, -3.0)), Err(Error::NoRoom { .. })));
+    assert!(matches!(resume(&mut course, v(0.0, 50.0, 0.0)), Err(Error::NoRoom { .. })));
+    assert_names(resume(&mut course, Vector::NAN), "near");
+    course.assert_stays(Suspended, 0.2, 1.0e-6);
+}
+
+#[test]
+fn it_lets_go_of_a_ledge_when_it_is_suspended() {
+    let mut course = Course::among(60.0, Frame::Still, &[floor(), tower(2.6)], v(0.0, 1.0, -0.65));
+    course.stick = AHEAD;
+    course.until_it_is(Hanging, 0.5);
+    course.stick = Vector::ZERO;
+    let rig = &mut *course.hero;
+    rig.walker.suspend(&mut rig.world).unwrap();
+    resume(&mut course, v(0.0, 0.0, -0.5)).unwrap();
+    course.assert_stays(Idle, 0.5, 0.01);
+}

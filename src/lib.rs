@@ -83,9 +83,9 @@ mod walker;
 mod world;
 
 pub use abilities::{
-    ClimbConfig, CrouchSlide, Fly, FlyConfig, FreeClimb, HeldPlace, Hold, LadderClimb, LadderConfig, LedgeConfig,
-    LedgeGrab, Parkour, RopeConfig, RopeSwing, SlideConfig, Swim, SwimConfig, Traversal, Vault, VaultConfig,
-    WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine, ZipLineConfig,
+    Carry, CarryConfig, CarryRefusal, ClimbConfig, CrouchSlide, Fly, FlyConfig, FreeClimb, HeldPlace, Hold,
+    LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Parkour, RopeConfig, RopeSwing, SlideConfig, Swim, SwimConfig,
+    Traversal, Vault, VaultConfig, WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine, ZipLineConfig,
 };
 pub use display::Eye;
 pub use error::Error;

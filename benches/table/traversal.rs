@@ -1,8 +1,10 @@
-//! What an idle `Traversal` adds to a walker's tick.
+//! What an idle `Traversal` or `Parkour` adds to a walker's tick.
 
 use std::time::Instant;
 
-use footwork::{Character, Controller, Physics, Surface, Traversal, Walker, WalkerConfig, update_all};
+use footwork::{
+    Ability, Character, Controller, Parkour, Physics, Surface, Traversal, Walker, WalkerConfig, update_all,
+};
 use rapier3d::prelude::*;
 
 use crate::scenes::layout::{WALK_SPEED, circling, stick_for};
@@ -12,16 +14,21 @@ const TURNS: usize = 41;
 const TICKS_PER_TURN: usize = 15;
 
 pub fn print(level: &Level) {
-    println!("\n| Ground | Plain walker, µs | With `Traversal` and surfaces, µs | Ratio |\n|---|--:|--:|--:|");
+    print_table::<Traversal>("Traversal", level);
+    print_table::<Parkour>("Parkour", level);
+}
+
+fn print_table<A: Ability + Default + Send>(abilities: &str, level: &Level) {
+    println!("\n| Ground | Plain walker, µs | With `{abilities}` and surfaces, µs | Ratio |\n|---|--:|--:|--:|");
     for scene in [Scene::Cuboid, Scene::Heightfield, Scene::Mesh, Scene::Level] {
-        print_row(&format!("{scene:?}"), |world| scene.build(world, crate::options::usual_count(scene), level));
+        print_row::<A>(&format!("{scene:?}"), |world| scene.build(world, crate::options::usual_count(scene), level));
     }
 }
 
-fn print_row(name: &str, build: impl Fn(&mut PhysicsWorld) -> Vec<Vector>) {
+fn print_row<A: Ability + Default + Send>(name: &str, build: impl Fn(&mut PhysicsWorld) -> Vec<Vector>) {
     let surfaces = |_, collider: &Collider| if collider.is_sensor() { Surface::water() } else { Surface::default() };
     let mut plain = Crowd::new(&build, |walker| walker, |walker| walker);
-    let mut able = Crowd::new(&build, |walker| Character::new(walker, Traversal::default()), |hero| &mut hero.walker);
+    let mut able = Crowd::new(&build, |walker| Character::new(walker, A::default()), |hero| &mut hero.walker);
     let mut turns: Vec<_> = (0..TURNS).map(|_| [plain.take_turn(None), able.take_turn(Some(&surfaces))]).collect();
     turns.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
     let [plain, able] = turns[TURNS / 2];

@@ -17,12 +17,12 @@ pub mod stepped;
 #[path = "audit/subject.rs"]
 mod subject;
 
-use footwork::{Character, Traversal, WalkerConfig, update_all};
+use footwork::{Character, Parkour, WalkerConfig, update_all};
 use rapier3d::prelude::*;
 use stepped::{PosesBefore, SteppedWorld};
 use subject::Subject;
 
-type Hero = Character<Option<Traversal>>;
+type Hero = Character<Option<Parkour>>;
 
 /// The walkers that are tried, by name.
 pub fn builds() -> [(&'static str, WalkerConfig); 4] {
@@ -36,7 +36,7 @@ pub fn builds() -> [(&'static str, WalkerConfig); 4] {
 pub struct Audit<'a> {
     pub config: WalkerConfig,
     /// Whether they can catch ledges and slide down walls.
-    pub has_traversal: bool,
+    pub has_parkour: bool,
     pub starts: &'a [Vector],
     /// Walkers that fall below this height are put back.
     pub bottom: Real,
@@ -57,7 +57,7 @@ impl Audit<'_> {
     pub fn run(&self, world: &mut PhysicsWorld, rng: &mut fastrand::Rng) -> Report {
         let dt = world.integration_parameters.dt;
         let scale = self.config.body.height / WalkerConfig::default().body.height;
-        let abilities = Traversal::default().scaled(scale).ok().filter(|_| self.has_traversal);
+        let abilities = Parkour::default().scaled(scale).ok().filter(|_| self.has_parkour);
         let mut subjects: Vec<_> =
             self.starts.iter().map(|start| Subject::new(world, *start, self.config, abilities.clone())).collect();
         let mut report = Report::default();

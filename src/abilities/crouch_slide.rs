@@ -100,7 +100,14 @@ impl CrouchSlide {
     #[inline(never)]
     fn slide(&self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> State {
         let (walker, up, dt) = (senses.walker(), senses.up(), senses.dt());
-        let Some(ground) = walker.ground().filter(|ground| ground.walkable) else { return self.state };
+        let Some(ground) = walker.ground().filter(|ground| ground.walkable) else {
+            // A bump or a kerb does not interrupt it.
+            let is_skimming = walker.state() == WalkerState::CrouchSliding && !movement.wants_jump();
+            if is_skimming && senses.ground_under(senses.feet(), walker.config().ground.step_height).is_some() {
+                movement.claim(WalkerState::CrouchSliding);
+            }
+            return self.state;
+        };
         let (way, speed) = senses.relative_velocity().normalize_and_length();
         let least_speed = self.config.min_speed * if self.state == State::Sliding { ENDING_SHARE } else { 1.0 };
         if speed <= least_speed || walker.state() == WalkerState::Dashing {

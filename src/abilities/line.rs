@@ -43,15 +43,13 @@ impl Line {
         self.top + self.way * distance
     }
 
-    /// A line whose surface `is_wanted`, if the walker is in the air and it is in reach.
+    /// A line whose surface `is_wanted`, if it is in reach and the walker is off the ground with its hands free.
     #[inline]
     pub fn in_reach(senses: &Senses<'_>, movement: &mut Movement<'_>, is_wanted: fn(&Surface) -> bool) -> Option<Self> {
+        use WalkerState::{Falling, Jumping, Swimming, WallRunning, WallSliding};
         let walker = senses.walker();
-        if walker.is_grounded()
-            || movement.is_crouch_held()
-            || !movement.may_climb()
-            || walker.state() == WalkerState::Dashing
-        {
+        let is_free = matches!(walker.state(), Jumping | Falling | WallSliding | WallRunning | Swimming);
+        if !is_free || walker.is_grounded() || movement.is_crouch_held() || !movement.may_climb() {
             return None;
         }
         let mut caught = None;

@@ -1,6 +1,7 @@
 //! Ladders, ledges, walls, water, flight and parkour.
 //! They know the walker only through [`Ability`](crate::Ability), as a game's do.
 
+mod carry;
 mod crouch_slide;
 mod fly;
 mod free_climb;
@@ -24,6 +25,7 @@ mod wall_stick;
 mod water;
 mod zip_line;
 
+pub use carry::{Carry, CarryConfig, CarryRefusal};
 pub use crouch_slide::{CrouchSlide, SlideConfig};
 pub use fly::{Fly, FlyConfig};
 pub use free_climb::{ClimbConfig, FreeClimb};

@@ -8,7 +8,7 @@ use super::rebound::Rebound;
 use super::stick::push;
 use super::{check_state, settings_methods};
 use crate::check::is_sane;
-use crate::math::flatten;
+use crate::math::{flatten, within};
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerEvent, WalkerState, check};
 
@@ -16,6 +16,8 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerEvent
 const SHORTEST: Real = 2.0;
 /// It loses a rope that it is forced this many radii along.
 const LOSING_REACH: Real = 3.0;
+/// It makes up a lesser error at this many m/s, for a default walker.
+const SETTLING_SPEED: Real = 2.0;
 /// Pumping takes it no higher than where the rope has this cosine with the way down.
 const WIDEST_SWING: Real = 0.35;
 
@@ -177,7 +179,9 @@ impl RopeSwing {
         let acceleration = senses.gravity() + if may_pump { pumping * self.config.pumping } else { Vector::ZERO };
         // The rope pulls along itself as it now lies, by as much as keeps its length. That loses no energy.
         let aside = ((velocity + acceleration * dt) * dt).reject_from_normalized(way);
-        let along = (length * length - aside.length_squared()).max(0.0).sqrt() - distance;
+        let reached =
+            distance + within(length - distance, self.config.climb_speed.max(SETTLING_SPEED * senses.scale()) * dt);
+        let along = (reached * reached - aside.length_squared()).max(0.0).sqrt() - distance;
         movement.hold_to(top.body);
         movement.move_freely((aside + way * along) / dt);
         // It keeps its facing through the backward swing.

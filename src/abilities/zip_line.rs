@@ -128,8 +128,11 @@ impl ZipLine {
                 Vector::ZERO,
             );
         } else if !(is_off || movement.is_crouch_held() || touches_down(senses, line.way * speed)) {
-            // At the end it may catch the next line at once.
-            (self.grip, self.rebound) = (self.ride(senses, movement, &line, speed), Rebound::default());
+            self.grip = self.ride(senses, movement, &line, speed);
+            // One that flies off the end may catch the next line at once. A slow one would catch this again.
+            if speed.abs() > 2.0 * self.config.haul_speed {
+                self.rebound = Rebound::default();
+            }
         }
     }
 

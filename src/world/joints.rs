@@ -31,6 +31,11 @@ impl<'a> View<'a> {
         self.joints.is_some()
     }
 
+    /// Whether a joint could make `body` into a load: it is free to move and turn, and has no other.
+    pub(crate) fn is_loose(&self, body: RigidBodyHandle) -> bool {
+        self.bodies.get(body).is_some_and(|body| is_free_to_turn(body) && body.is_enabled()) && !self.is_jointed(body)
+    }
+
     /// Whether any joint holds `body`.
     pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
         self.is_in_multibody(body) || self.has_impulse_joint(body)

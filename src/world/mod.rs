@@ -3,6 +3,7 @@
 mod batch;
 pub(crate) mod changes;
 mod controller;
+pub(crate) mod grip;
 pub(crate) mod integrator;
 pub(crate) mod joints;
 mod load;

@@ -39,9 +39,14 @@ pub struct Physics<'a> {
     gravity: Vector,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
-    joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    joints: Option<(ImpulseJoints<'a>, &'a MultibodyJointSet)>,
     #[cfg(feature = "navigation")]
     nav_meshes: &'a [crate::NavMesh],
+}
+
+enum ImpulseJoints<'a> {
+    Shared(&'a ImpulseJointSet),
+    Mutable(&'a mut ImpulseJointSet),
 }
 
 impl<'a> Physics<'a> {
@@ -95,7 +100,22 @@ impl<'a> Physics<'a> {
     /// tell that its body is part of a multibody.
     #[must_use]
     pub fn with_joints(self, impulse_joints: &'a ImpulseJointSet, multibody_joints: &'a MultibodyJointSet) -> Self {
-        Self { joints: Some((impulse_joints, multibody_joints)), ..self }
+        Self { joints: Some((ImpulseJoints::Shared(impulse_joints), multibody_joints)), ..self }
+    }
+
+    /// Like [`with_joints`](Self::with_joints), but also lets a walker [pick things up](crate::Carry), which takes a joint.
+    #[must_use]
+    pub fn with_joints_mut(
+        self,
+        impulse_joints: &'a mut ImpulseJointSet,
+        multibody_joints: &'a MultibodyJointSet,
+    ) -> Self {
+        Self { joints: Some((ImpulseJoints::Mutable(impulse_joints), multibody_joints)), ..self }
+    }
+
+    pub(super) fn joints_mut(&mut self) -> Option<&mut ImpulseJointSet> {
+        let Some((ImpulseJoints::Mutable(joints), _)) = &mut self.joints else { return None };
+        Some(joints)
     }
 
     /// Gives navigators a mesh to find their way by.
@@ -120,7 +140,7 @@ impl<'a> Physics<'a> {
     }
 
     /// Rapier would move the body's colliders only at its next step.
-    fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
+    pub(super) fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
         let body = &mut self.bodies[handle];
         body.set_position(pose, true);
         body.set_vels(velocity, true);
@@ -136,7 +156,11 @@ impl<'a> Physics<'a> {
             View::new(self.bodies, self.colliders, self.broad_phase, self.narrow_phase, self.parameters, self.gravity)
                 .with_dt(self.dt);
         let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
-        let view = self.joints.map_or(view, |(impulse, multibody)| view.with_joints(impulse, multibody));
+        let view = match &self.joints {
+            Some((ImpulseJoints::Shared(impulse), multibody)) => view.with_joints(impulse, multibody),
+            Some((ImpulseJoints::Mutable(impulse), multibody)) => view.with_joints(impulse, multibody),
+            None => view,
+        };
         #[cfg(feature = "navigation")]
         let view = view.with_nav_meshes(self.nav_meshes);
         self.surfaces.map_or(view, |surfaces| view.with_surfaces(surfaces))
@@ -147,7 +171,7 @@ impl<'a> From<&'a mut PhysicsWorld> for Physics<'a> {
     fn from(world: &'a mut PhysicsWorld) -> Self {
         let PhysicsWorld { bodies, colliders, broad_phase, narrow_phase, integration_parameters, gravity, .. } = world;
         Self::new(bodies, colliders, broad_phase, narrow_phase, integration_parameters, *gravity)
-            .with_joints(&world.impulse_joints, &world.multibody_joints)
+            .with_joints_mut(&mut world.impulse_joints, &world.multibody_joints)
     }
 }
 
@@ -159,7 +183,11 @@ impl AsPhysics for PhysicsWorld {
 
 impl AsPhysics for Physics<'_> {
     fn as_physics(&mut self) -> Physics<'_> {
-        Physics { bodies: self.bodies, colliders: self.colliders, ..*self }
+        let joints = self.joints.as_mut().map(|(impulse, multibody)| match impulse {
+            ImpulseJoints::Shared(impulse) => (ImpulseJoints::Shared(impulse), *multibody),
+            ImpulseJoints::Mutable(impulse) => (ImpulseJoints::Mutable(impulse), *multibody),
+        });
+        Physics { bodies: self.bodies, colliders: self.colliders, joints, ..*self }
     }
 }
 

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
 use super::changes::renew_contacts;
+use super::grip::Grip;
 use crate::math::is_zero;
 use crate::{AsPhysics, Error, Load, Physics, check};
 
@@ -38,6 +39,7 @@ pub(crate) struct Extras {
     impulses: ArrayVec<Impulse, 4>,
     more_impulses: Vec<Impulse>,
     reshape: Option<Box<Reshape>>,
+    grip: Option<Box<Grip>>,
     error: Option<Box<Error>>,
 }
 
@@ -181,6 +183,10 @@ impl Plan {
 
     pub(crate) fn set_reshape(&mut self, reshape: Reshape) {
         self.extras.get_or_insert_default().reshape = Some(Box::new(reshape));
+    }
+
+    pub(crate) fn set_grip(&mut self, grip: Grip) {
+        self.extras.get_or_insert_default().grip = Some(Box::new(grip));
     }
 
     /// The change to `collider` that the plan holds, which is none at first.
@@ -352,10 +358,11 @@ impl Extras {
         if let Some(reshape) = self.reshape {
             reshape.apply(body, physics);
         }
+        let gripped = self.grip.map_or(Ok(()), |grip| grip.apply(body, physics));
         match self.error {
             Some(error) => Err(*error),
             None if !finite => Err(Error::NonFinitePlan(body)),
-            None => Ok(()),
+            None => gripped,
         }
     }
 }

@@ -85,7 +85,9 @@ fn gets_away(
 ) -> bool {
     let start = world.bodies[hero.body()].translation();
     (0..(TIME / world.integration_parameters.dt) as usize).any(|_| {
-        let can_press = hero.walker.is_grounded() || hero.walker.state() == WalkerState::Hanging;
+        use WalkerState::{FreeClimbing, Hanging, Swinging, Zipping};
+        let can_press =
+            hero.walker.is_grounded() || matches!(hero.walker.state(), Hanging | FreeClimbing | Swinging | Zipping);
         hero.walker.set_jump(jump && !can_press);
         hero.walker.set_jump(jump);
         let is_updated = match surfaces {

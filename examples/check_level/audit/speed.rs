@@ -15,6 +15,9 @@ const MANTLE_SPEED: Real = 3.0;
 /// Cut short, it could coast up this many heights.
 const MANTLE_THROW: Real = 1.0;
 
+/// A vault rises at up to this many heights a second, on top of its run.
+const VAULT_RISE: Real = 5.0;
+
 /// It climbs, swims or flies at up to this many heights a second.
 const FREE_SPEED: Real = 3.4;
 
@@ -57,9 +60,12 @@ impl SpeedCheck {
             if has_jumped { (config.jump.height.sqrt() + slope_rise / (2.0 * gravity).sqrt()).powi(2) } else { 0.0 };
         self.top_speed = self.top_speed.max(meant);
         self.summit = self.summit.max(from.y + jump);
-        if matches!(walker.state(), WalkerState::Hanging | WalkerState::Mantling) {
+        if matches!(walker.state(), WalkerState::Hanging | WalkerState::Mantling | WalkerState::Vaulting) {
             self.summit = self.summit.max(feet.y + MANTLE_THROW * config.body.height);
             self.top_speed = self.top_speed.max(MANTLE_SPEED * (config.body.height + 2.0 * config.body.radius));
+        }
+        if walker.state() == WalkerState::Vaulting {
+            self.top_speed = self.top_speed.max(pace.hypot(VAULT_RISE * config.body.height));
         }
         self.allow_for_help(seen, jump, gravity);
         if seen.is_jostled {
@@ -93,7 +99,7 @@ impl SpeedCheck {
 
     /// Takes in the speed and height that come of moving ground, winds, water, ladders and the game's throws.
     fn allow_for_help(&mut self, seen: &Observed<'_>, jump: Real, gravity: Real) {
-        use WalkerState::{Climbing, Flying, Swimming};
+        use WalkerState::{Climbing, Flying, FreeClimbing, Swimming, Swinging, Zipping};
         self.carried_speed = self.carried_speed.max(seen.nearby.speed).max(seen.asked.carried.length());
         self.carried_rise = self.carried_rise.max(seen.nearby.rise);
         let mut rise = (2.0 * gravity * jump).sqrt();
@@ -107,7 +113,9 @@ impl SpeedCheck {
             self.top_speed = self.top_speed.max(throw.length() / level_share);
             rise = rise.max(throw.y);
         }
-        if matches!(seen.walker.state(), Climbing | Flying | Swimming) || seen.nearby.water {
+        if matches!(seen.walker.state(), Climbing | Flying | FreeClimbing | Swimming | Swinging | Zipping)
+            || seen.nearby.water
+        {
             let speed = FREE_SPEED * seen.walker.config().body.height * seen.walker.speed_scale().max(1.0);
             self.top_speed = self.top_speed.max(speed);
             rise = rise.max(speed);

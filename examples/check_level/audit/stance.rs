@@ -113,7 +113,8 @@ impl StanceCheck {
 fn is_left_standing(seen: &Observed<'_>) -> bool {
     let Observed { walker, asked, nearby, stepped, .. } = seen;
     let grips = |collider| !stepped.is_dynamic(collider) && stepped.surface(collider).traction().is_none();
-    (asked.is_stick_released && asked.throw.is_none() && !asked.is_disturbed && !nearby.moving_obstacle)
+    let is_sliding = walker.state() == WalkerState::CrouchSliding;
+    (asked.is_stick_released && !is_sliding && asked.throw.is_none() && !asked.is_disturbed && !nearby.moving_obstacle)
         && (walker.is_grounded() && walker.ground().is_some_and(|ground| grips(ground.collider)))
         && !matches!(walker.state(), WalkerState::Dashing | WalkerState::Stunned)
         && (seen.reach_of_loads().is_none() || walker.hits().is_empty())
@@ -139,12 +140,13 @@ fn depth_of_feet(seen: &Observed<'_>) -> Real {
 
 /// Whether it stands or hangs still, with nothing at its feet and nothing against its capsule.
 fn hovers(seen: &Observed<'_>, margin: Real) -> bool {
-    use WalkerState::{Climbing, Dashing, Flying, Hanging, Mantling, Swimming};
+    use WalkerState::*;
     let Observed { walker, feet, figure: Figure { knee, radius, .. }, .. } = *seen;
     let is_still = walker.velocity(&seen.stepped.world.bodies).is_some_and(|velocity| velocity.y.abs() < margin);
     let is_borne = seen.asked.throw.is_some() || seen.asked.is_flying || seen.nearby.wind || seen.nearby.water;
     if !(walker.is_grounded() || (is_still && !is_borne))
         || matches!(walker.state(), Dashing | Hanging | Mantling | Climbing | Swimming | Flying)
+        || matches!(walker.state(), WallRunning | Vaulting | FreeClimbing | Swinging | Zipping)
     {
         return false;
     }

@@ -1,6 +1,6 @@
 //! One walker under test: its random input, and the checks that watch it.
 
-use footwork::{Character, Controller, Traversal, Walker, WalkerConfig};
+use footwork::{Character, Controller, Parkour, Walker, WalkerConfig};
 use rapier3d::prelude::*;
 
 use super::Hero;
@@ -19,7 +19,7 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn new(world: &mut PhysicsWorld, start: Vector, config: WalkerConfig, abilities: Option<Traversal>) -> Self {
+    pub fn new(world: &mut PhysicsWorld, start: Vector, config: WalkerConfig, abilities: Option<Parkour>) -> Self {
         let walker = Walker::spawn(world, start, config).expect("the start and the settings are sound");
         Self {
             hero: Character::new(walker, abilities),

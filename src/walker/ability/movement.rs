@@ -10,6 +10,7 @@ use crate::walker::config::tolerances::NOISE_SPEED;
 use crate::walker::state::{
     Frame, JumpOrder, Orders, SPEED_SCALES, Steering, WalkerEvent, WalkerState, is_speed_scale,
 };
+use crate::world::grip::Grip;
 use crate::world::plan::Impulse;
 
 /// The game's buttons.
@@ -22,7 +23,7 @@ pub(in crate::walker) struct Buttons {
 
 /// What the walker is asked to do in one tick: at first by the game, and then by each [`Ability`](crate::Ability).
 ///
-/// Nothing in it outlasts the tick, and a later ability's steering replaces an earlier one's.
+/// Nothing in it but a load outlasts the tick, and a later ability's steering replaces an earlier one's.
 /// A bad value is ignored, and `update` errs with the name of the method.
 #[derive(Debug)]
 pub struct Movement<'a> {
@@ -32,6 +33,7 @@ pub struct Movement<'a> {
     orders: Orders,
     events: &'a mut Vec<WalkerEvent>,
     impulses: Vec<Impulse>,
+    grip: Option<Grip>,
     /// Whether an ability has asked for the very flight that the walker is in.
     keeps_flight: bool,
     may_climb: bool,
@@ -42,11 +44,12 @@ pub struct Movement<'a> {
 pub(in crate::walker) struct Requests {
     pub orders: Orders,
     pub impulses: Vec<Impulse>,
+    pub grip: Option<Grip>,
     pub fault: Option<Error>,
 }
 
 impl Requests {
-    pub const NONE: Self = Self { orders: Orders::NONE, impulses: Vec::new(), fault: None };
+    pub const NONE: Self = Self { orders: Orders::NONE, impulses: Vec::new(), grip: None, fault: None };
 }
 
 /// What is being asked of the walker so far.
@@ -210,6 +213,21 @@ impl Movement<'_> {
         }
     }
 
+    /// Fixes `body` to the walker by a joint, in place of any earlier load, and moves it by `shift`, in metres.
+    ///
+    /// It stays there until [`drop_load`](Self::drop_load). A replay leaves both out.
+    pub fn carry(&mut self, body: RigidBodyHandle, shift: impl Into<Vector>) {
+        let shift = shift.into();
+        if self.accept(self.senses.can_carry(body) && is_sane(shift), "carry", "finite, and for a loose body") {
+            self.grip = Some(Grip::Hold { load: body, shift });
+        }
+    }
+
+    /// Lets go of what it [carries](Self::carry), which keeps its velocity.
+    pub fn drop_load(&mut self) {
+        self.grip = self.senses.carried().map(|_| Grip::Release);
+    }
+
     /// Keeps it from falling through the world faster than `speed`, in m/s.
     pub fn limit_fall(&mut self, speed: Real) {
         if self.accept(speed >= 0.0 && speed.is_finite(), "limit_fall", "finite and not negative") {
@@ -292,6 +310,7 @@ impl<'a> Movement<'a> {
             orders: Orders::NONE,
             events,
             impulses: Vec::new(),
+            grip: None,
             keeps_flight: false,
             may_climb: true,
             fault: None,
@@ -300,7 +319,7 @@ impl<'a> Movement<'a> {
 
     #[inline]
     pub(in crate::walker) fn finish(self) -> Requests {
-        Requests { orders: self.orders, impulses: self.impulses, fault: self.fault }
+        Requests { orders: self.orders, impulses: self.impulses, grip: self.grip, fault: self.fault }
     }
 
     #[inline]

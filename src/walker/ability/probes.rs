@@ -130,6 +130,17 @@ impl<'a> Senses<'a> {
             .then(|| sensed(stance, footing.collider, stance.up * footing.height, footing.normal))
     }
 
+    /// What it has picked up with [`Movement::carry`](crate::Movement::carry).
+    #[inline]
+    pub fn carried(&self) -> Option<RigidBodyHandle> {
+        self.view().grip_of(self.walker().build.body()).map(|(_, load)| load)
+    }
+
+    /// Whether `body` is its load or could be: a dynamic body that is free to turn, and on no other joint.
+    pub fn can_carry(&self, body: RigidBodyHandle) -> bool {
+        self.carried() == Some(body) || (body != self.walker().build.body() && self.view().is_loose(body))
+    }
+
     /// Whether the walker would fit with its feet at `feet`, standing or crouched. Other walkers do not count.
     pub fn has_room(&self, feet: impl Into<Vector>, is_crouched: bool) -> bool {
         let size = self.walker().config().size(is_crouched);

@@ -6,7 +6,7 @@ use super::constraints::FLAT_ROOF;
 use super::contacts::{Contact, Contacts, Kind};
 use super::solver::{Constraints, solve_level};
 use crate::walker::config::tolerances::{CEILING_LEAN, CRUSH_DEPTH, REST_SPEED};
-use crate::walker::sense::{Barrier, GroundQuery, Stance, Surroundings};
+use crate::walker::sense::{Barrier, GroundQuery, Stance, Surroundings, has_loads};
 use crate::walker::state::{HitList, WalkerHit, add_hit};
 use crate::world::joints::MOST_MASS_RATIO;
 
@@ -14,6 +14,9 @@ use crate::world::joints::MOST_MASS_RATIO;
 pub fn add_walls_pressed(stance: &Stance, velocity: Vector, platform: Vector, hits: &mut HitList) {
     let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, velocity, platform), velocity);
     contacts.sense(&Surroundings::within(stance, &contacts.region()));
+    if has_loads(stance) {
+        contacts.add_those_of_loads(0.0);
+    }
     let is_wall = |contact: &Contact| contact.normal.dot(stance.up).abs() < CEILING_LEAN;
     contacts.list.retain(|contact| is_wall(contact) && contact.gap <= 2.0 * stance.tolerance());
     contacts.list.iter_mut().for_each(|contact| contact.gap = 0.0);

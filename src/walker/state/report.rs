@@ -95,7 +95,10 @@ impl Report {
     #[inline]
     pub fn end_tick(&mut self, activity: Activity, unit: Real, dt: Real, events: &mut Vec<WalkerEvent>) {
         let state = match activity {
-            Activity::Is(state) => state,
+            Activity::Is(state) => {
+                self.landing_for = 0.0;
+                state
+            }
             Activity::Undecided => self.state,
             Activity::OnFoot { .. } if self.landing_for > 0.0 => WalkerState::Landing,
             Activity::OnFoot { full_speed } => self.gait(greater(full_speed, LEAST_FULL_SPEED * unit)),

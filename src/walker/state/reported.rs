@@ -128,6 +128,10 @@ pub enum WalkerEvent {
         /// How fast it was passing that, in m/s.
         impact_speed: Real,
     },
+    /// It [picked something up](crate::Carry).
+    PickedUp,
+    /// It threw or dropped that.
+    LetGo,
 }
 
 /// For an [`Ability`](crate::Ability) to [announce](crate::Movement::announce).
@@ -163,6 +167,8 @@ packed!(enum WalkerEvent {
     6 => Splashed { impact_speed },
     7 => Arrived,
     8 => Caught { impact_speed },
+    9 => PickedUp,
+    10 => LetGo,
 });
 
 /// Something that a walker ran into, or that ran into it. The ground that it stands or lands on is not one.

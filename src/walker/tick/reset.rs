@@ -7,6 +7,7 @@ use crate::walker::config::WalkerConfig;
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
 use crate::walker::state::{HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
+use crate::world::grip::Grip;
 use crate::{Plan, View};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
@@ -40,7 +41,7 @@ impl Walker {
         self.parts.forget(&mut self.cache, bodies, self.build.body())
     }
 
-    /// Starts afresh at full height.
+    /// Starts afresh at full height, with empty hands.
     pub(in crate::walker) fn let_go(&mut self, view: &View<'_>) -> Plan {
         self.take_up_from(None);
         let mut plan = self.forget(view.bodies);
@@ -48,6 +49,9 @@ impl Walker {
             return plan;
         }
         plan.set_wake(true);
+        if view.grip_of(self.build.body()).is_some() {
+            plan.set_grip(Grip::Release);
+        }
         let config = self.build.config();
         let posture = &mut self.parts.memory.posture;
         let was_flat = posture.size(config).is_flat();

@@ -63,13 +63,14 @@ impl Walker {
             self.take_up_from(None);
             return self.carry_out(view, body, &Orders::NONE);
         };
-        let Requests { orders, impulses, fault } = self.take_orders(view, body, abilities);
+        let Requests { orders, impulses, grip, fault } = self.take_orders(view, body, abilities);
         self.take_up_from(orders.up);
-        if impulses.is_empty() && fault.is_none() {
+        if impulses.is_empty() && grip.is_none() && fault.is_none() {
             return self.carry_out(view, body, &orders);
         }
         let mut plan = self.carry_out(view, body, &orders);
         impulses.into_iter().for_each(|impulse| plan.add_impulse(impulse));
+        grip.filter(|_| view.has_solver).inspect(|grip| plan.set_grip(*grip));
         match fault {
             Some(error) if plan.error().is_none() => plan.with_error(error),
             _ => plan,

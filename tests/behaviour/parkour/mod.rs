@@ -1,3 +1,4 @@
+mod carrying;
 mod climbing;
 mod corners;
 mod lines;

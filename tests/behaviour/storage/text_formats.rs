@@ -126,7 +126,7 @@ fn settings_keep_their_bits_whatever_their_digits() {
     for _ in 0..20 {
         let (factor, axis) = (between(&mut rng, 0.1, 10.0), any_direction(&mut rng));
         assert_keeps_its_bits(&WalkerConfig::default().scaled(factor).with_up(axis));
-        assert_keeps_its_bits(&Traversal::default().scaled(factor).unwrap());
+        assert_keeps_its_bits(&Parkour::default().scaled(factor).unwrap());
         assert_keeps_its_bits(&FlyConfig::default().scaled(factor));
         assert_keeps_its_bits(&NavigatorConfig::default().scaled(factor));
         assert_keeps_its_bits(&HomingConfig::default().with_speed(factor).with_flourish(factor));

@@ -72,7 +72,7 @@ fn no_walker_passes_through_is_flung_is_trapped_or_climbs_what_it_should_not() {
         let starts =
             audit::standing_places(&mut world, &config, Aabb::new(v(-7.0, 0.0, -7.0), v(7.0, 3.0, 7.0)), 4, &mut rng);
         let report =
-            Audit { config, has_traversal: seed % 2 == 1, starts: &starts, bottom: -1.0, seconds: 20.0, replay: None }
+            Audit { config, has_parkour: seed % 2 == 1, starts: &starts, bottom: -1.0, seconds: 20.0, replay: None }
                 .run(&mut world, &mut rng);
         assert!(report.mean_distance > 5.0);
         faults.extend(report.faults.iter().map(|fault| format!("course {seed} at {rate} Hz: {fault}")));
@@ -90,7 +90,7 @@ fn walkers_of_every_size_are_sound_on_heaps_of_boxes_hulls_and_round_shapes() {
             world.insert_collider(collider, None);
         }
         let starts = audit::standing_places(&mut world, &config, bounds, 10, &mut rng);
-        let report = Audit { config, has_traversal: false, starts: &starts, bottom: -1.0, seconds: 15.0, replay: None }
+        let report = Audit { config, has_parkour: false, starts: &starts, bottom: -1.0, seconds: 15.0, replay: None }
             .run(&mut world, &mut rng);
         assert_eq!(report.agent_ticks, 10 * 15 * rate as usize);
         faults.extend(report.faults.iter().map(|fault| format!("{size} at {rate} Hz: {fault}")));

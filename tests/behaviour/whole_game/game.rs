@@ -13,6 +13,8 @@ use crate::rig::*;
 
 /// From this seed on, a game has a mesh, and most of its walkers are navigators.
 pub const FIRST_WITH_NAVIGATORS: u64 = 10_000;
+/// From this one on it has none, but has things for `Parkour`, which every walker has.
+pub const FIRST_WITH_PARKOUR: u64 = 20_000;
 const WALKERS: usize = 14;
 /// How many navigators there may be, and how many other walkers with them.
 const CROWDS: [(usize, usize); 4] = [(1, 0), (8, 2), (24, 0), (40, 2)];
@@ -71,11 +73,12 @@ impl Game {
         let mut world = world_at([30.0, 60.0, 144.0, 240.0][(seed % 4) as usize]);
         let resets = [Resets::Never, Resets::ForcesAndTorques, Resets::ForcesOnly, Resets::NowAndThen][rng.usize(..4)];
         let habits = Habits { resets, updates_all_at_once: rng.bool() };
-        let (level, motions) = Level::build(&mut world, &mut rng);
+        let has_parkour = seed >= FIRST_WITH_PARKOUR;
+        let (level, motions) = Level::build(&mut world, has_parkour, &mut rng);
         world.step();
         let (navigators, others) =
-            if seed < FIRST_WITH_NAVIGATORS { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
-        let mut heroes: Vec<_> = (0..others).map(|_| spawn_any(&mut world, &mut rng)).collect();
+            if seed < FIRST_WITH_NAVIGATORS || has_parkour { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
+        let mut heroes: Vec<_> = (0..others).map(|_| spawn_any(&mut world, has_parkour, &mut rng)).collect();
         let (mut mesh_keeper, mut meshes) = Default::default();
         if navigators > 0 {
             let build = Build::any_for_navigators(&mut rng);

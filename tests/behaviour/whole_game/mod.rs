@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Play ten million agent-ticks | `FOOTWORK_GAMES=0..304` |
 //! | Play ten million navigator-ticks | `FOOTWORK_GAMES=10000..10096` |
+//! | Play ten million with `Parkour` | `FOOTWORK_GAMES=20000..20304` |
 //! | See the second before a fault | `FOOTWORK_REPLAY=SEED,WALKER,TICK` |
 //!
 //! A new piece of scenery goes in `level`, a new command in `orders`, and a check of a new report in `reports`.
@@ -33,6 +34,7 @@ use run::{Fault, Outcome};
 const COMMAND: &str = "cargo test --test behaviour whole_game -- --nocapture";
 const SHORT_RUN: Range<u64> = 0..24;
 const SHORT_RUN_OF_NAVIGATORS: Range<u64> = game::FIRST_WITH_NAVIGATORS..game::FIRST_WITH_NAVIGATORS + 8;
+const SHORT_RUN_OF_PARKOUR: Range<u64> = game::FIRST_WITH_PARKOUR..game::FIRST_WITH_PARKOUR + 12;
 /// How many faults of each kind are printed in full.
 const EXAMPLES: usize = 4;
 
@@ -66,6 +68,11 @@ fn summary(outcomes: &[Outcome]) -> String {
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),
     );
+    let mut states: BTreeMap<String, usize> = BTreeMap::new();
+    for state in outcomes.iter().flat_map(|outcome| &outcome.states_entered) {
+        *states.entry(format!("{state:?}")).or_default() += 1;
+    }
+    text += &format!("States entered: {states:?}\n");
     for (kind, mut faults) in kinds {
         text += &format!("{} x {kind}\n", faults.len());
         faults.sort_by_key(|fault| (fault.seed, fault.tick));
@@ -89,7 +96,10 @@ fn walkers_stay_sound_and_report_truly_in_games_that_mix_every_feature() {
     {
         (Some(&[seed, walker, tick]), _) => vec![run::play(seed, Some((walker as usize, tick as usize)))],
         (None, Some(&[first, end])) => play_on_every_core(first..end),
-        (None, None) => [SHORT_RUN, SHORT_RUN_OF_NAVIGATORS].into_iter().flat_map(play_on_every_core).collect(),
+        (None, None) => [SHORT_RUN, SHORT_RUN_OF_NAVIGATORS, SHORT_RUN_OF_PARKOUR]
+            .into_iter()
+            .flat_map(play_on_every_core)
+            .collect(),
         _ => panic!("give `FOOTWORK_GAMES=FIRST..END` or `FOOTWORK_REPLAY=SEED,WALKER,TICK`"),
     };
     println!("{}", summary(&outcomes));

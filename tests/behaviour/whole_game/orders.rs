@@ -1,7 +1,7 @@
 //! What a game can tell a walker, as values that can be printed and given again in a replay.
 
 use super::mesh_keeper::LAWN;
-use super::player::{Hero, fly_for, traversal_for};
+use super::player::{Hero, fly_for, parkour_for, traversal_for};
 use crate::rig::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +82,7 @@ impl Build {
 
 impl Order {
     pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld) {
-        let (walker, (navigator, fly, traversal)) = (&mut hero.walker, &mut hero.abilities);
+        let (walker, (navigator, fly, traversal, parkour)) = (&mut hero.walker, &mut hero.abilities);
         match self {
             Self::Walk(direction) => walker.walk(direction),
             Self::Strafe(direction, aim) => walker.strafe(direction, aim),
@@ -131,6 +131,7 @@ impl Order {
                 let config = build.config();
                 if config.body.height != walker.config().body.height {
                     traversal.iter_mut().for_each(|traversal| *traversal = traversal_for(&config));
+                    parkour.iter_mut().for_each(|parkour| *parkour = parkour_for(&config));
                     fly.iter_mut().for_each(|fly| *fly = fly_for(&config));
                 }
                 walker.set_config(config).unwrap();

@@ -7,7 +7,7 @@ use super::orders::{Build, Order};
 use crate::audit::stepped::{is_walker, loads_of, overlaps};
 use crate::rig::*;
 
-pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>)>;
+pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>, Option<Parkour>)>;
 
 /// A walker's size, against the default one.
 pub fn scale_of(config: &WalkerConfig) -> Real {
@@ -16,6 +16,10 @@ pub fn scale_of(config: &WalkerConfig) -> Real {
 
 pub fn traversal_for(config: &WalkerConfig) -> Traversal {
     Traversal::default().scaled(scale_of(config)).unwrap()
+}
+
+pub fn parkour_for(config: &WalkerConfig) -> Parkour {
+    Parkour::default().scaled(scale_of(config)).unwrap()
 }
 
 pub fn fly_for(config: &WalkerConfig) -> Fly {
@@ -36,7 +40,7 @@ enum Burden {
     Horse,
 }
 
-pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
+pub fn spawn_any(world: &mut PhysicsWorld, has_parkour: bool, rng: &mut Rng) -> Hero {
     let config = Build::any(rng).config();
     let burden = [Burden::Rope, Burden::Box, Burden::Horse].get(rng.usize(..14)).copied().unwrap_or(Burden::None);
     let (feet, velocity) = free_place(world, &config, matches!(burden, Burden::Box | Burden::Horse), Vector::ZERO, rng);
@@ -61,7 +65,8 @@ pub fn spawn_any(world: &mut PhysicsWorld, rng: &mut Rng) -> Hero {
     }
 
     let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
-    Character::new(walker, (None, fly, rng.bool().then(|| traversal_for(&config))))
+    let traversal = (rng.bool() && !has_parkour).then(|| traversal_for(&config));
+    Character::new(walker, (None, fly, traversal, has_parkour.then(|| parkour_for(&config))))
 }
 
 /// A place on or above the top of something, with room for the walker, and the velocity of what is there.
@@ -130,6 +135,10 @@ impl Player {
             if hero.walker.time_scale() != 1.0 || rng.u8(..20) == 0 {
                 orders.push(Order::TimeScale([1.0, 1.0, 1.0, 0.0, 0.25, 2.0][rng.usize(..6)]));
             }
+        }
+        // Most of those moves begin with a press at a run.
+        if hero.abilities.3.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {
+            orders.extend([Order::Jump(false), if rng.u8(..5) == 0 { Order::Crouch(true) } else { Order::Jump(true) }]);
         }
         if std::mem::take(&mut self.must_respawn) || (is_due && rng.u8(..12) == 0) {
             let (feet, velocity) = free_place(world, config, has_load, origin, rng);

@@ -50,6 +50,7 @@ pub struct Outcome {
     pub game_links: usize,
     pub loads: usize,
     pub replays: usize,
+    pub states_entered: Vec<WalkerState>,
 }
 
 struct Run {
@@ -136,6 +137,11 @@ impl Run {
             self.fail(walker, what);
         }
         self.outcome.agent_ticks += self.watches.len();
+        for event in self.game.heroes.iter().flat_map(|hero| hero.walker.events()) {
+            if let WalkerEvent::StateChanged { to, .. } = event {
+                self.outcome.states_entered.push(*to);
+            }
+        }
         self.outcome.navigator_ticks += self.game.heroes.iter().filter(|hero| hero.abilities.0.is_some()).count();
         self.outcome.game_links += log.orders.iter().flatten().filter(|it| matches!(it, Order::FinishLink)).count();
         self.load_or_replay();

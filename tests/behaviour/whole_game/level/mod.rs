@@ -3,6 +3,7 @@
 mod changing;
 mod ground;
 mod machines;
+mod parkour;
 mod props;
 
 use fastrand::Rng;
@@ -58,11 +59,16 @@ pub struct Level {
 
 impl Level {
     /// Also returns the controllers of its lifts, ships and turntables.
-    pub fn build(world: &mut PhysicsWorld, rng: &mut Rng) -> (Self, Vec<Sequence>) {
+    pub fn build(world: &mut PhysicsWorld, is_for_parkour: bool, rng: &mut Rng) -> (Self, Vec<Sequence>) {
         let (mut level, mut motions) = (Self::default(), Vec::new());
         ground::floor_and_walls(world, rng);
         let mut features = FEATURES.to_vec();
         rng.shuffle(&mut features);
+        if is_for_parkour {
+            features.truncate(PLOTS_ACROSS * PLOTS_ACROSS - parkour::FEATURES.len());
+            features.extend(parkour::FEATURES);
+            rng.shuffle(&mut features);
+        }
         for (index, feature) in features.into_iter().take(PLOTS_ACROSS * PLOTS_ACROSS).enumerate() {
             let along = |place: usize| (place as Real + 0.5) * PLOT_WIDTH - HALF_WIDTH;
             let centre = v(along(index % PLOTS_ACROSS), 0.0, along(index / PLOTS_ACROSS));

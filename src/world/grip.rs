@@ -1,0 +1,71 @@
+//! The joint by which a walker holds what it has picked up.
+
+use rapier3d::prelude::*;
+
+use crate::{Error, Physics, View};
+
+/// The `user_data` that tells this joint from the game's own.
+const MARK: u128 = u128::from_be_bytes(*b"footwork carries");
+
+/// A change to what a body holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Grip {
+    /// Fixes `load` to it, and moves that by `shift`, in the world.
+    Hold {
+        load: RigidBodyHandle,
+        shift: Vector,
+    },
+    Release,
+}
+
+impl View<'_> {
+    /// The joint by which `carrier` holds something, and what that is.
+    #[inline]
+    pub(crate) fn grip_of(&self, carrier: RigidBodyHandle) -> Option<(ImpulseJointHandle, RigidBodyHandle)> {
+        let (joints, _) = self.joints.filter(|(joints, _)| !joints.is_empty())?;
+        let mut grips = joints
+            .attached_joints(carrier)
+            .filter(|(first, .., joint)| *first == carrier && joint.data.user_data == MARK);
+        grips.next().map(|(_, load, handle, _)| (handle, load))
+    }
+}
+
+impl Grip {
+    #[cold]
+    pub fn apply(self, carrier: RigidBodyHandle, physics: &mut Physics<'_>) -> Result<(), Error> {
+        let view = physics.view();
+        let (mut held, pose) =
+            (view.grip_of(carrier), *view.bodies.get(carrier).ok_or(Error::BodyMissing(carrier))?.position());
+        let wanted = match self {
+            Self::Hold { load, shift } => {
+                view.bodies.get(load).map(|body| (load, shift, *body.position(), *body.vels()))
+            }
+            Self::Release => None,
+        };
+        // Another walker may have picked it up in this very tick.
+        let wanted = wanted.filter(|(load, ..)| held.is_some_and(|(_, held)| held == *load) || !view.is_jointed(*load));
+        let joints = physics.joints_mut().ok_or(Error::UnfitBody { body: carrier, reason: NO_JOINTS })?;
+        if let Some((joint, _)) = held.take_if(|(_, held)| wanted.is_none_or(|(load, ..)| load != *held)) {
+            joints.remove(joint, true);
+        }
+        let Some((load, shift, load_pose, velocity)) = wanted else { return Ok(()) };
+        let handle = held.map_or_else(
+            || {
+                let mut joint = GenericJoint::from(
+                    FixedJointBuilder::new().local_frame1(pose.inv_mul(&load_pose)).contacts_enabled(false),
+                );
+                joint.user_data = MARK;
+                joints.insert(carrier, load, joint, true)
+            },
+            |(joint, _)| joint,
+        );
+        if let Some(joint) = joints.get_mut(handle, true).filter(|_| shift != Vector::ZERO) {
+            joint.data.local_frame1.translation += pose.rotation.inverse() * shift;
+            // Left to the joint, that would pull the walker as far as the load.
+            physics.put_alone(load, load_pose.append_translation(shift), velocity);
+        }
+        Ok(())
+    }
+}
+
+const NO_JOINTS: &str = "it can pick things up only in a `PhysicsWorld`, or with `Physics::with_joints_mut`";

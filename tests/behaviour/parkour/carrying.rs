@@ -1,0 +1,142 @@
+//! Picking up, carrying and throwing.
+
+use crate::rig::*;
+use crate::traversal::course::*;
+
+type Porter = Course<(Carry, Parkour)>;
+
+/// A walker 3 m short of z = 0, with a crate of 0.4 m on the floor at `place`.
+fn by_crate(rate: Real, frame: Frame, blocks: &[Block], place: Vector, mass: Real) -> (Porter, RigidBodyHandle) {
+    let mut course =
+        Porter::build(rate, frame, colliders_of(Make::Cuboid, &[&[floor()], blocks].concat()), Vector::Z * 3.0);
+    let pose = course.pose().prepend_translation(place);
+    let velocity = course.hero.world.bodies[course.deck].velocity_at_point(pose.translation);
+    let body = RigidBodyBuilder::dynamic().pose(pose).linvel(velocity);
+    let (body, _) = course.hero.world.insert(body, ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(mass));
+    course.run(0.3);
+    (course, body)
+}
+
+const BEFORE_IT: Vector = Vector::new(0.1, 0.2, 2.0);
+
+fn carrying(rate: Real, frame: Frame, blocks: &[Block]) -> (Porter, RigidBodyHandle) {
+    let (mut course, body) = by_crate(rate, frame, blocks, BEFORE_IT, 10.0);
+    course.hero.abilities.0.pick_up_nearest();
+    course.watch(0.7, |course| assert_at(course.feet(), Vector::Z * 3.0, 0.08));
+    assert_eq!((course.hero.abilities.0.load(), course.hero.count(WalkerEvent::PickedUp)), (Some(body), 1));
+    (course, body)
+}
+
+/// Where the crate is, from the feet and as the walker faces.
+fn offset(course: &Porter, body: RigidBodyHandle) -> Vector {
+    course.hero.body().position().inverse_transform_point(course.hero.world.bodies[body].translation())
+}
+
+#[test]
+fn it_carries_a_crate_steadily_up_stairs_and_stops_with_that_at_a_wall() {
+    let blocks = [stairs(8, 0.18, 0.3), vec![block([-9.0, 0.0, -7.0], [9.0, 6.0, -6.0])]].concat();
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let (mut course, body) = carrying(rate, frame, &blocks);
+        let place = offset(&course, body);
+        assert_at(place, v(0.0, 0.9 + 0.2, -0.345 - 0.2), 0.05);
+        course.stick = AHEAD;
+        course.watch(4.0, |course| {
+            assert_at(offset(course, body), place, 0.05);
+            assert!(course.velocity.z < 0.5, "it was kicked back at {}", course.velocity);
+        });
+        assert_at(course.feet().with_x(0.0), v(0.0, 8.0 * 0.18, -6.0 + 0.745), 0.08);
+    });
+}
+
+#[test]
+fn a_throw_adds_to_its_own_speed() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let (mut course, body) = carrying(rate, frame, &[]);
+        course.stick = AHEAD;
+        course.run(1.0);
+        let throw = v(1.0, 3.0, -6.0);
+        let (rotation, place) = (course.pose().rotation, |it: &Porter| {
+            it.pose().inverse_transform_point(it.hero.world.bodies[body].translation())
+        });
+        let start = place(&course);
+        course.hero.abilities.0.throw(rotation * throw);
+        course.run(0.1);
+        let time = course.hero.ticks_in(0.1) as Real / rate;
+        assert_at((place(&course) - start) / time, throw + AHEAD * 5.0 - Vector::Y * (0.5 * GRAVITY * time), 0.25);
+        assert_eq!((course.hero.abilities.0.load(), course.hero.count(WalkerEvent::LetGo)), (None, 1));
+        assert!(course.hero.world.impulse_joints.is_empty());
+    });
+}
+
+#[test]
+fn it_refuses_what_is_heavy_underfoot_far_or_behind_a_wall() {
+    let pane = vec![block([-9.0, 0.0, 2.4], [9.0, 3.0, 2.45])];
+    for (blocks, place, mass, why) in [
+        (vec![], BEFORE_IT, 200.0, CarryRefusal::TooHeavy),
+        (vec![], v(0.0, 0.2, 1.0), 10.0, CarryRefusal::OutOfReach),
+        (vec![], v(0.0, 0.2, 4.0), 10.0, CarryRefusal::OutOfReach),
+        (pane, BEFORE_IT, 10.0, CarryRefusal::OutOfReach),
+        (vec![], v(2.0, 0.2, 3.0), 20.0, CarryRefusal::Underfoot),
+    ] {
+        at_each_rate_for(FRAMES, |rate, frame| {
+            let (mut course, body) = by_crate(rate, frame, &blocks, place, mass);
+            if why == CarryRefusal::Underfoot {
+                let (top, rig) = (course.pose() * place.with_y(0.4), &mut *course.hero);
+                let velocity = rig.world.bodies[body].linvel();
+                rig.walker.teleport_moving(&mut rig.world, top, Vector::ZERO, velocity).unwrap();
+                course.run(0.2);
+            }
+            course.hero.abilities.0.pick_up(body);
+            course.tick();
+            assert_eq!((course.hero.abilities.0.load(), course.hero.abilities.0.refusal()), (None, Some(why)));
+            assert!(course.hero.world.impulse_joints.is_empty());
+        });
+    }
+}
+
+#[test]
+fn it_keeps_its_load_through_a_launch_or_a_teleport_and_loses_it_to_a_blow_or_a_seat() {
+    type Happening = fn(&mut Rig);
+    let cases: [(Happening, bool); 4] = [
+        (|rig| rig.walker.launch(Vector::Y * 4.0), true),
+        (|rig| rig.walker.teleport(&mut rig.world, Vector::X * 20.0).unwrap(), true),
+        (|rig| rig.walker.knock_back(Vector::Z, 0.0), false),
+        (|rig| rig.walker.suspend(&mut rig.world).unwrap(), false),
+    ];
+    at_each_rate_for(cases, |rate, (happen, keeps)| {
+        let (mut course, body) = carrying(rate, Frame::Still, &[]);
+        happen(&mut course.hero);
+        course.run(1.5);
+        assert_eq!(course.hero.abilities.0.load().is_some(), keeps);
+        assert_near(course.hero.world.bodies[body].translation().y, if keeps { 1.1 } else { 0.2 }, 0.05);
+    });
+}
+
+#[test]
+fn a_bad_throw_errs_and_a_load_that_is_removed_is_forgotten() {
+    let (mut course, body) = carrying(60.0, Frame::Still, &[]);
+    course.hero.abilities.0.throw(Vector::NAN);
+    assert_names(course.hero.try_tick(), "throw");
+    assert_eq!(course.hero.abilities.0.load(), Some(body));
+    course.hero.world.remove_body(body);
+    course.assert_stays(WalkerState::Idle, 0.5, 0.01);
+    assert_eq!(course.hero.abilities.0.load(), None);
+}
+
+#[test]
+fn of_two_that_reach_for_one_crate_at_once_one_gets_it() {
+    let mut world = world_at(60.0);
+    world.insert_collider(cuboid_of(floor()), None);
+    let (body, _) = world
+        .insert(RigidBodyBuilder::dynamic().translation(v(0.0, 0.2, -0.9)), ColliderBuilder::cuboid(0.2, 0.2, 0.2));
+    let mut porters = [-0.4, 0.4].map(|x| {
+        Character::new(Walker::spawn(&mut world, Vector::X * x, WalkerConfig::default()).unwrap(), Carry::default())
+    });
+    world.step();
+    porters.iter_mut().for_each(|porter| porter.abilities.pick_up(body));
+    for _ in 0..30 {
+        assert!(update_all(&mut world, &mut porters).is_empty());
+        world.step();
+    }
+    assert_eq!(porters.map(|porter| porter.abilities.load()), [Some(body), None]);
+}

@@ -28,6 +28,7 @@
 //! | Make ice, mud, belts and wind | [`Surface`] |
 //! | Climb, swim and fly | [`Traversal`] and [`Fly`], in a [`Character`] |
 //! | Run along walls, slide, vault and swing | [`Parkour`] |
+//! | Pick things up and throw them | [`Carry`] |
 //! | Hand it to a seat or a ragdoll | [`Walker::suspend`] |
 //! | See through its eyes | [`Walker::first_person`] and [`Eye`] |
 //! | Send it somewhere | [`Navigator`], and `NavMesh` for finding paths |

@@ -47,7 +47,7 @@ struct Arguments {
     seconds: u16,
     /// Give them `Parkour`, so that they catch ledges, vault, slide and run along walls
     #[arg(long)]
-    parkour: bool,
+    traversal: bool,
     /// Print what one walker does in the second up to a tick
     #[arg(long, num_args = 2, value_names = ["WALKER", "TICK"])]
     replay: Option<Vec<usize>>,
@@ -105,7 +105,7 @@ fn run(
     let replay = arguments.replay.as_ref().map(|numbers| (numbers[0], numbers[1]));
     let audit = Audit {
         config,
-        has_parkour: arguments.parkour,
+        has_parkour: arguments.traversal,
         starts: &starts,
         bottom: bounds.mins.y - 2.0,
         seconds: arguments.seconds.into(),
@@ -123,7 +123,7 @@ fn run(
     report.faults.iter().for_each(|fault| println!("  {fault}"));
     if !report.faults.is_empty() && replay.is_none() {
         let Arguments { seed, walkers, .. } = arguments;
-        let more = if arguments.parkour { " --parkour" } else { "" };
+        let more = if arguments.traversal { " --traversal" } else { "" };
         println!(
             "  To see one again: {seed} --size {size} --rate {rate} --walkers {walkers}{more} --replay WALKER TICK"
         );

@@ -8,14 +8,14 @@ use crate::level::Start;
 use crate::puppet::{Cue, Puppet};
 use footwork::input::PoseHistory;
 use footwork::{
-    Character, Controller, Error, Eye, Fly, Stick, Target, Traversal, Walker, WalkerConfig, WalkerEvent, WalkerState,
-    signed_angle,
+    Carry, Character, Controller, Error, Eye, Fly, Parkour, Stick, Target, Walker, WalkerConfig, WalkerEvent,
+    WalkerState, signed_angle,
 };
 use rapier3d::prelude::*;
 
 const SPRINT_SCALE: f32 = 1.6;
 
-pub type Hero = Character<(Fly, Traversal)>;
+pub type Hero = Character<(Carry, Fly, Parkour)>;
 
 pub struct Player {
     pub hero: Hero,
@@ -25,6 +25,8 @@ pub struct Player {
     /// While there is one, the stick circles it and closes in on it.
     pub lock: Option<Target>,
     pub is_first_person: bool,
+    /// Whether a ragdoll is drawn in its place.
+    pub is_hidden: bool,
     eye: Eye,
     /// How far the eye is above the feet, after the last two ticks.
     eye_heights: [f32; 2],
@@ -40,6 +42,7 @@ impl Player {
             puppet: None,
             lock: None,
             is_first_person: false,
+            is_hidden: false,
             eye: Eye::default(),
             eye_heights: [0.0; 2],
             history: PoseHistory::new(Pose::IDENTITY),
@@ -48,6 +51,9 @@ impl Player {
     }
 
     pub fn put_at(&mut self, world: &mut PhysicsWorld, start: Start) -> Result<(), Error> {
+        if self.hero.walker.state() == WalkerState::Suspended {
+            self.hero.walker.resume(world, start.feet)?;
+        }
         self.hero.walker.teleport_facing(world, start.feet, start.facing)?;
         self.history.reset(*self.body(world).position());
         self.lock = None;
@@ -66,7 +72,7 @@ impl Player {
         if input.pressed.contains(&Command::Dash) {
             self.hero.walker.dash();
         }
-        let (fly, _) = &mut self.hero.abilities;
+        let (_, fly, _) = &mut self.hero.abilities;
         fly.set_flying(fly.is_flying() ^ input.pressed.contains(&Command::ToggleFlying));
         self.is_first_person ^= input.pressed.contains(&Command::ToggleFirstPerson);
     }
@@ -105,17 +111,33 @@ impl Player {
             WalkerState::WallSliding => Activity::In(Posture::WallSliding),
             WalkerState::Swimming => Activity::In(Posture::Swimming),
             WalkerState::Flying => Activity::In(Posture::Flying),
+            WalkerState::CrouchSliding => Activity::In(Posture::CrouchSliding),
+            WalkerState::Vaulting => Activity::In(Posture::Vaulting),
+            WalkerState::FreeClimbing => Activity::In(Posture::FreeClimbing),
+            WalkerState::Swinging => Activity::In(Posture::Swinging),
+            WalkerState::Zipping => Activity::In(Posture::Zipping),
+            WalkerState::Suspended => Activity::In(Posture::Sitting),
             _ => Activity::OnFoot,
         };
         let walker = &self.hero.walker;
         let own_velocity = walker.velocity(&world.bodies).unwrap_or_default() - walker.ground_velocity();
-        let speed =
-            if activity == Activity::In(Posture::Climbing) { own_velocity.length() } else { walker.ground_speed() };
+        let speed = if matches!(activity, Activity::In(Posture::Climbing | Posture::FreeClimbing)) {
+            own_velocity.length()
+        } else {
+            walker.ground_speed()
+        };
         let crouched = walker.is_crouching();
         let turn_rate = self.body(world).angvel().dot(self.up());
-        self.gait.advance(Movement { activity, crouched, speed, turn_rate }, dt);
+        let wall =
+            self.parkour().wall_runs.wall_normal().map_or(0.0, |normal| normal.dot(self.up().cross(self.facing())));
+        let is_carrying = self.hero.abilities.0.load().is_some();
+        self.gait.advance(Movement { activity, crouched, speed, turn_rate, wall, is_carrying }, dt);
         let cue = Cue { state: walker.state(), is_crouching: crouched, speed };
         self.puppet.iter_mut().for_each(|puppet| puppet.advance(cue, dt));
+    }
+
+    pub fn parkour(&self) -> &Parkour {
+        &self.hero.abilities.2
     }
 
     /// How hard it met the ground, if it landed in the last tick.

@@ -60,7 +60,7 @@ impl ZipLineConfig {
 
 /// Catches sensors whose surface is [`Surface::zip_line`] from the air, and is then [`Zipping`](WalkerState::Zipping).
 ///
-/// It keeps the part of its speed that is along the line, and gravity does the rest. It flies off at the end. Jump or crouch lets go.
+/// It keeps the part of its speed that is along the line, and gravity does the rest. It comes off at the end, or where it runs into something. Jump or crouch lets go.
 #[derive(Clone, Debug, Default)]
 pub struct ZipLine {
     config: ZipLineConfig,
@@ -119,7 +119,8 @@ impl ZipLine {
         let Some(grip) = self.grip.take().and_then(|grip| grip.place(senses)) else { return };
         let Some(line) = Line::of(senses, grip.collider) else { return };
         let speed = senses.relative_velocity().dot(line.way);
-        let is_off = is_knocked_off(senses, grip.point + senses.feet() - hands(senses));
+        let is_off = is_knocked_off(senses, grip.point + senses.feet() - hands(senses))
+            || senses.walker().hits().iter().any(|hit| hit.speed > self.running_speed());
         if movement.wants_jump() {
             self.rebound = Rebound::jump_at(
                 movement,
@@ -130,10 +131,15 @@ impl ZipLine {
         } else if !(is_off || movement.is_crouch_held() || touches_down(senses, line.way * speed)) {
             self.grip = self.ride(senses, movement, &line, speed);
             // One that flies off the end may catch the next line at once. A slow one would catch this again.
-            if speed.abs() > 2.0 * self.config.haul_speed {
+            if speed.abs() > self.running_speed() {
                 self.rebound = Rebound::default();
             }
         }
+    }
+
+    /// Above this it runs by gravity, and not hand over hand.
+    fn running_speed(&self) -> Real {
+        2.0 * self.config.haul_speed
     }
 
     /// One tick on the line, from `speed` down it. It is `None` at either end.

@@ -23,6 +23,9 @@ pub struct Movement {
     pub speed: f32,
     /// In rad/s, positive to the left.
     pub turn_rate: f32,
+    /// 1 if it runs along a wall on its right, and −1 on its left.
+    pub wall: f32,
+    pub is_carrying: bool,
 }
 
 /// How far the robot is into each of its postures, from 0 to 1. They change gradually, so that nothing snaps.
@@ -35,6 +38,7 @@ pub struct Gait {
     falling: f32,
     dashing: f32,
     crouching: f32,
+    carrying: f32,
     bank: f32,
     postures: [f32; POSTURES.len()],
 }
@@ -52,7 +56,8 @@ impl Gait {
             (&mut self.falling, doing(Activity::Falling)),
             (&mut self.dashing, doing(Activity::Dashing)),
             (&mut self.crouching, f32::from(movement.crouched)),
-            (&mut self.bank, (0.02 * movement.turn_rate * movement.speed).clamp(-0.25, 0.25)),
+            (&mut self.carrying, f32::from(movement.is_carrying)),
+            (&mut self.bank, (0.02 * movement.turn_rate * movement.speed).clamp(-0.25, 0.25) + 0.4 * movement.wall),
         ]) {
             *value += (target - *value) * ease(14.0, dt);
         }
@@ -69,7 +74,8 @@ impl Gait {
             let target = posture.stance(self.stride_phase, self.running.min(1.0), stance.scarf);
             stance = stance.towards(&target, share);
         }
-        stance
+        let under_load = Stance { arms: [Limb { swing: 0.6, bend: 0.7 }; 2], arm_spread: 0.1, twist: 0.0, ..stance };
+        stance.towards(&under_load, self.carrying)
     }
 
     fn on_foot(&self) -> Stance {
@@ -127,7 +133,10 @@ mod tests {
     fn extremes(speed: f32, crouched: bool) -> (f32, f32) {
         let mut gait = Gait::default();
         let stances = (0..120).map(|_| {
-            gait.advance(Movement { activity: Activity::OnFoot, crouched, speed, turn_rate: 0.0 }, 1.0 / 60.0);
+            gait.advance(
+                Movement { activity: Activity::OnFoot, crouched, speed, turn_rate: 0.0, wall: 0.0, is_carrying: false },
+                1.0 / 60.0,
+            );
             gait.stance()
         });
         stances.skip(60).fold((0.0, 0.0), |(swing, hips), now| (now.legs[0].swing.max(swing), now.hip_height.max(hips)))

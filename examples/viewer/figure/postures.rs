@@ -10,10 +10,31 @@ pub enum Posture {
     WallSliding,
     Swimming,
     Flying,
+    CrouchSliding,
+    Vaulting,
+    FreeClimbing,
+    Swinging,
+    Zipping,
+    Sitting,
 }
 
-pub const POSTURES: [Posture; 6] =
-    [Posture::Climbing, Posture::Hanging, Posture::Mantling, Posture::WallSliding, Posture::Swimming, Posture::Flying];
+pub const POSTURES: [Posture; 12] = {
+    use Posture::*;
+    [
+        Climbing,
+        Hanging,
+        Mantling,
+        WallSliding,
+        Swimming,
+        Flying,
+        CrouchSliding,
+        Vaulting,
+        FreeClimbing,
+        Swinging,
+        Zipping,
+        Sitting,
+    ]
+};
 
 impl Posture {
     /// `phase` goes round with each stroke, and `effort` is from 0 at rest to 1 at full speed.
@@ -54,6 +75,25 @@ impl Posture {
                 twist: 0.35,
                 ..upright(0.65, pair(0.8, 1.1, [0.4, 0.4]), pair(1.4, 0.4, [1.0, 0.0]), 0.5)
             },
+            Self::CrouchSliding => Stance {
+                pitch: -0.85,
+                lean: 0.15,
+                ..upright(0.27, pair(0.75, 0.9, [-0.15, -0.8]), pair(0.1, 0.3, [0.9, 0.0]), 0.6)
+            },
+            Self::Vaulting => Stance {
+                lean: 0.6,
+                bank: 0.45,
+                ..upright(0.4, pair(1.6, 1.3, [0.2, -0.5]), pair(0.9, 0.2, [-0.3, 0.0]), 0.55)
+            },
+            Self::FreeClimbing => upright(
+                0.7,
+                pair(0.7, 1.2, [0.3 + 0.5 * stroke, 0.4 + 0.5 * stroke]),
+                pair(2.1, 0.5, [-0.25 - 0.5 * stroke, 0.3 * stroke]),
+                0.6,
+            ),
+            Self::Swinging => upright(0.9, pair(0.4 + 0.7 * effort, 0.8, [0.1, 0.1]), pair(2.6, 0.4, [0.1, 0.0]), 0.0),
+            Self::Zipping => upright(0.85, pair(1.3, 1.4, [0.1, 0.2]), pair(2.9, 0.1, [0.0; 2]), 0.25),
+            Self::Sitting => upright(0.5, pair(1.5, 1.5, [0.0; 2]), pair(0.3, 0.9, [0.0; 2]), 0.15),
             Self::Swimming => {
                 let kick = (2.0 * phase).sin() * 0.35;
                 let arms = pair(1.1 + 1.1 * effort, 0.4, [0.2 * beat + 1.1 * stroke, 0.0]);

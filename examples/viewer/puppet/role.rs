@@ -23,6 +23,13 @@ pub enum Role {
     Tread,
     Swim,
     Fly,
+    WallRun,
+    CrouchSlide,
+    Vault,
+    FreeClimb,
+    Swing,
+    Zip,
+    Sit,
 }
 
 /// Words in a name that say nothing of what the clip is for.
@@ -81,6 +88,13 @@ impl Role {
             Self::Tread => &["tread", "swim idle", "float"],
             Self::Swim => &["swim"],
             Self::Fly => &["fly", "hover", "glide"],
+            Self::WallRun => &["wall run", "wallrun"],
+            Self::CrouchSlide => &["run slide", "crouch slide", "slide"],
+            Self::Vault => &["vault", "jump over", "hurdle"],
+            Self::FreeClimb => &["climb wall", "free climb", "rock climb"],
+            Self::Swing => &["rope swing", "rope"],
+            Self::Zip => &["zip line", "zipline", "zip"],
+            Self::Sit => &["sit idle", "sit", "drive"],
         }
     }
 
@@ -88,13 +102,15 @@ impl Role {
     pub fn nearest(self) -> Option<Self> {
         Some(match self {
             Self::Idle => return None,
-            Self::Walk | Self::Crouch | Self::Fall | Self::Land => Self::Idle,
+            Self::Walk | Self::Crouch | Self::Fall | Self::Land | Self::Sit => Self::Idle,
             Self::Run | Self::CrouchWalk | Self::Climb => Self::Walk,
-            Self::Sprint => Self::Run,
+            Self::Sprint | Self::WallRun => Self::Run,
             Self::Dash => Self::Sprint,
             Self::Jump | Self::Slide | Self::Stun | Self::Hang | Self::Fly | Self::Tread => Self::Fall,
-            Self::Mantle => Self::Jump,
-            Self::WallSlide => Self::Hang,
+            Self::Mantle | Self::Vault => Self::Jump,
+            Self::CrouchSlide => Self::Crouch,
+            Self::FreeClimb => Self::Climb,
+            Self::WallSlide | Self::Swing | Self::Zip => Self::Hang,
             Self::Swim => Self::Tread,
         })
     }
@@ -114,9 +130,9 @@ impl Role {
     /// The speed in m/s that a clip for it is taken to show, if its feet do not tell. Only clips that travel have one.
     pub fn usual_speed(self) -> Option<f32> {
         match self {
-            Self::Walk | Self::CrouchWalk | Self::Climb => Some(1.4),
+            Self::Walk | Self::CrouchWalk | Self::Climb | Self::FreeClimb => Some(1.4),
             Self::Swim => Some(2.0),
-            Self::Run => Some(4.5),
+            Self::Run | Self::WallRun => Some(4.5),
             Self::Sprint => Some(7.0),
             _ => None,
         }
@@ -128,7 +144,7 @@ impl Role {
 
     /// Whether its clip plays once and holds its last pose.
     pub fn plays_once(self) -> bool {
-        matches!(self, Self::Jump | Self::Land | Self::Dash | Self::Stun | Self::Mantle)
+        matches!(self, Self::Jump | Self::Land | Self::Dash | Self::Stun | Self::Mantle | Self::Vault)
     }
 
     /// The place among `names` of the one that suits it best, with the fewest other words.

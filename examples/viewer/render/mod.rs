@@ -71,7 +71,7 @@ impl Renderer {
 
     fn pose_bodies(&mut self, game: &Game) {
         let feet = game.player.pose_at(game.tick_fraction);
-        let is_seen = !game.player.is_first_person;
+        let is_seen = !(game.player.is_first_person || game.player.is_hidden);
         self.figure.show(feet, &game.player.gait, is_seen && self.puppet.is_none());
         if let Some((nodes, puppet)) = self.puppet.as_mut().zip(game.player.puppet.as_ref()) {
             nodes.show(feet, puppet, is_seen);

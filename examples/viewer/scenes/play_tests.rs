@@ -245,7 +245,7 @@ fn a_scripted_stick_crosses_the_parkour_scene_with_every_ability() {
     use WalkerState::*;
     let mut game = start("parkour");
     let mut states = vec![(0, Idle)];
-    for tick in 0..3600 {
+    for tick in 0..4800 {
         let input = game.scripted_input(tick);
         game.play_tick(&input).unwrap();
         let state = game.player.hero.walker.state();
@@ -254,10 +254,44 @@ fn a_scripted_stick_crosses_the_parkour_scene_with_every_ability() {
             states.push((tick, state));
         }
     }
-    assert_eq!(game.scene.readings()[0], ("Rings", "7 of 7".to_owned()), "{}", game.player.trace());
-    for wanted in [Hanging, Mantling, Climbing, WallSliding, Swimming, Flying] {
+    assert_eq!(game.scene.readings()[0], ("Rings", "12 of 12".to_owned()), "{}", game.player.trace());
+    let parkour = [CrouchSliding, WallRunning, Vaulting, FreeClimbing, Swinging, Zipping];
+    for wanted in [[Hanging, Mantling, Climbing, WallSliding, Swimming, Flying], parkour].concat() {
         assert!(states.iter().any(|(_, state)| *state == wanted), "it was never {wanted:?}");
     }
+}
+
+#[test]
+fn the_player_picks_up_a_crate_and_throws_it() {
+    let mut game = start_course_at([-0.5, 0.0, 10.5]);
+    act(&mut game);
+    play(&mut game, 0.6, &Input::default());
+    let load = game.player.hero.abilities.0.load().unwrap();
+    assert!(game.stage.world.bodies[load].translation().y > 0.9);
+    act(&mut game);
+    play(&mut game, 0.4, &Input::default());
+    assert!(game.stage.world.bodies[load].translation().z < 8.0);
+}
+
+#[test]
+fn the_player_rides_the_cart_and_gets_up_on_it() {
+    let mut game = start_course_at([-12.0, 0.0, 15.6]);
+    act(&mut game);
+    play(&mut game, 2.5, &pushing(0.0, 1.0));
+    assert!(game.player.feet().x > -9.0 && game.player.feet().z == 17.0, "{}", game.player.trace());
+    act(&mut game);
+    play(&mut game, 2.0, &Input::default());
+    assert_stands_at_height(&game, 0.35);
+}
+
+#[test]
+fn the_boom_knocks_the_player_into_a_ragdoll_that_gets_up() {
+    let mut game = start_course_at([5.0, 0.0, 15.2]);
+    play(&mut game, 1.0, &Input::default());
+    assert!(game.player.is_hidden && game.player.hero.walker.state() == WalkerState::Suspended);
+    play(&mut game, 5.0, &Input::default());
+    assert_stands_at_height(&game, 0.0);
+    assert!(!game.player.is_hidden && game.player.feet().distance(Vector::new(5.0, 0.0, 15.2)) > 2.0);
 }
 
 #[test]

@@ -100,6 +100,16 @@ fn it_runs_down_a_zip_line_by_gravity_and_flies_off_the_end() {
 }
 
 #[test]
+fn it_drops_from_a_zip_line_that_ends_in_a_wall() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_zip_line(rate, frame, 15.0);
+        course.lay(cuboid_of(block([-5.0, 0.0, -12.0], [5.0, 20.0, -10.0])), Surface::default());
+        course.until(6.0, |course| course.walker().is_grounded());
+        assert_eq!(course.times_it_was(Zipping), 1);
+    });
+}
+
+#[test]
 fn it_hauls_itself_along_a_level_line_and_lets_go_on_crouch() {
     at_each_rate_for(FRAMES, |rate, frame| {
         let mut course = on_zip_line(rate, frame, 0.0);

@@ -32,7 +32,7 @@ impl Machines {
 }
 
 /// A kinematic platform that goes to and fro, taking `seconds` each way.
-fn shuttle(stage: &mut Stage, solid: Solid, [from, to]: [Vector; 2], seconds: f32) -> Result<Sequence, Error> {
+pub fn shuttle(stage: &mut Stage, solid: Solid, [from, to]: [Vector; 2], seconds: f32) -> Result<Sequence, Error> {
     let body = stage.spawn(solid, RigidBodyBuilder::kinematic_velocity_based(), from);
     let trip = PathMove::line(body, to, seconds)?.with_easing(Easing::InOut(Curve::Sine));
     let steps = [Step::wait(STOP_TIME / 2.0), trip.into(), Step::wait(STOP_TIME / 2.0)];
@@ -83,6 +83,8 @@ fn crates(stage: &mut Stage) {
     for centre in [[-6.9, 0.5, 0.6], [-5.8, 0.5, 0.4], [-6.3, 1.5, 0.5]] {
         stage.spawn(Solid::wooden_crate(1.0, WOOD).with_mass(10.0), RigidBodyBuilder::dynamic(), centre);
     }
+    stage.spawn(Solid::wooden_crate(0.5, GOLD).with_mass(5.0), RigidBodyBuilder::dynamic(), [-0.5, 0.25, 9.5]);
+    stage.label("To pick up", [-0.5, 0.9, 9.5]);
     stage.label("10 kg", [-6.3, 2.4, 0.5]);
     stage.spawn(Solid::wooden_crate(1.1, SLATE).with_mass(2000.0), RigidBodyBuilder::dynamic(), [-9.0, 0.55, 1.8]);
     stage.label("2,000 kg", [-9.0, 1.5, 1.8]);

@@ -3,6 +3,7 @@
 mod air_show;
 mod machines;
 mod one_way;
+mod rides;
 mod surfaces;
 mod terrain;
 
@@ -17,14 +18,17 @@ use footwork::Error;
 use machines::Machines;
 use one_way::OneWayPlatforms;
 use rapier3d::prelude::*;
+use rides::Rides;
 use surfaces::Surfaces;
 
 const HALF_WIDTH: f32 = 26.0;
+const THROW_SPEED: f32 = 6.0;
 
 pub struct Course {
     air_show: AirShow,
     machines: Machines,
     one_way: OneWayPlatforms,
+    rides: Rides,
     surfaces: Surfaces,
 }
 
@@ -38,6 +42,7 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
         air_show: AirShow::build(stage)?,
         machines: Machines::build(stage)?,
         one_way: OneWayPlatforms::build(stage),
+        rides: Rides::build(stage)?,
         surfaces: Surfaces::build(stage),
     })
 }
@@ -47,14 +52,22 @@ impl Scene for Course {
         self.air_show.update(stage);
         self.surfaces.update(&stage.world, &mut player.hero.walker);
         self.machines.drive(stage);
+        self.rides.update(stage, player);
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
-        self.one_way.step(world, &mut player.hero, &|collider, _| self.surfaces.of(collider))
+        self.one_way.step(world, &mut player.hero, &|collider, _| self.surfaces.of(collider))?;
+        self.rides.place_player(world, player);
+        Ok(())
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {
-        self.one_way.drop_through(&mut stage.world, &player.hero.walker);
+        if player.hero.abilities.0.load().is_some() {
+            player.hero.abilities.0.throw(player.facing() * THROW_SPEED + Vector::Y * (0.5 * THROW_SPEED));
+        } else if !self.rides.act(stage, player) {
+            player.hero.abilities.0.pick_up_nearest();
+            self.one_way.drop_through(&mut stage.world, &player.hero.walker);
+        }
     }
 
     fn sketch(&self, world: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
@@ -63,6 +76,6 @@ impl Scene for Course {
     }
 
     fn hint(&self) -> Option<[&'static str; 2]> {
-        Some(["E drops through a one-way platform", "North drops through a one-way platform"])
+        Some(["E lifts, throws, sits or drops through", "North lifts, throws, sits or drops through"])
     }
 }

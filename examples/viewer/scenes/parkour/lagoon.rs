@@ -13,6 +13,7 @@ use rapier3d::prelude::*;
 
 pub const LEVEL: f32 = -0.4;
 pub const BED: f32 = -5.5;
+pub const BEACH: f32 = 0.6;
 pub const NEAR: f32 = 20.0;
 pub const FLOW: Vector = Vector::new(2.0, 0.0, 0.0);
 const FAR: f32 = -54.0;
@@ -66,8 +67,7 @@ impl Lagoon {
         self.ripples.retain(|ripple| ripple.age < RIPPLE_TIME);
 
         let walker = &player.hero.walker;
-        let (_, traversal) = &player.hero.abilities;
-        let breaks_surface = (f32::EPSILON..walker.height()).contains(&traversal.swimming.depth());
+        let breaks_surface = (f32::EPSILON..walker.height()).contains(&player.parkour().traversal.swimming.depth());
         let centre = player.feet().with_y(LEVEL + 0.02);
         if walker.events().iter().any(|event| matches!(event, WalkerEvent::Splashed { .. })) {
             self.ripples.extend([1.5, 2.5, 3.5].map(|size| Ripple { centre, age: 0.0, size }));
@@ -98,16 +98,15 @@ impl Lagoon {
 }
 
 fn beach(stage: &mut Stage) {
-    const TOP: f32 = 0.6;
     const THICKNESS: f32 = 1.0;
-    let length = (TOP - BED) / BEACH_SLOPE.sin();
-    let crest = Pose::new(Vector::new(0.0, TOP, FAR), Vector::X * BEACH_SLOPE);
+    let length = (BEACH - BED) / BEACH_SLOPE.sin();
+    let crest = Pose::new(Vector::new(0.0, BEACH, FAR), Vector::X * BEACH_SLOPE);
     let slope = Solid::block([2.0 * HALF_WIDTH, THICKNESS, length], Matt.of(SAND));
     stage.fix_posed(slope, crest.prepend_translation(Vector::new(0.0, -THICKNESS / 2.0, length / 2.0)));
     let outside = HALF_WIDTH + BANK_WIDTH;
-    block(stage, [-outside, BED, FAR - 10.0], [outside, TOP, FAR], Tiled.of(SAND));
+    block(stage, [-outside, BED, FAR - 10.0], [outside, BEACH, FAR], Tiled.of(SAND));
     let random = &mut Rng::with_seed(4);
     for x in [-15.0, -9.0, -4.0, 5.0, 11.0, 17.0] {
-        stage.fix(island::tree(random, 1.2), [x, TOP, FAR - 4.0 - 4.0 * random.f32()]);
+        stage.fix(island::tree(random, 1.2), [x, BEACH, FAR - 4.0 - 4.0 * random.f32()]);
     }
 }

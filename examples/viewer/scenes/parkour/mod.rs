@@ -1,5 +1,6 @@
-//! A run through seven rings that needs ledges, ladders, wall jumps, a dive and a swim. It heads along −Z.
+//! A run through rings that needs every move: first ledges, ladders, wall jumps and a swim, and then parkour. It heads along −Z.
 
+mod causeway;
 mod keep;
 mod lagoon;
 mod rings;
@@ -26,6 +27,9 @@ const LADDER: u128 = 1;
 const STILL_WATER: u128 = 2;
 const CURRENT: u128 = 3;
 const SMOOTH: u128 = 4;
+const CLIMBING_FACE: u128 = 5;
+const ROPE: u128 = 6;
+const ZIP_LINE: u128 = 7;
 
 const LADDER_WIDTH: f32 = 0.8;
 const LADDER_THICKNESS: f32 = 0.1;
@@ -39,6 +43,7 @@ pub struct Parkour {
 
 pub fn build(stage: &mut Stage) -> Parkour {
     keep::build(stage);
+    causeway::build(stage);
     island::clouds(stage, Vector::NEG_Z * 15.0, 40.0);
     stage.start.feet = Vector::new(0.0, 0.0, 15.0);
     stage.framing = Framing { pitch: 0.22, distance: 7.0 };
@@ -53,6 +58,9 @@ fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
         STILL_WATER => Surface::water(),
         CURRENT => Surface::water().with_velocity(lagoon::FLOW),
         SMOOTH => Surface::default().with_climbable(false),
+        CLIMBING_FACE => Surface::climbing_face(),
+        ROPE => Surface::rope(),
+        ZIP_LINE => Surface::zip_line(),
         _ => Surface::default(),
     }
 }
@@ -74,7 +82,8 @@ impl Scene for Parkour {
         Some(self.route.input(player, self.ship.ladder_foot(world)))
     }
 
-    fn sketch(&self, world: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
+    fn sketch(&self, world: &PhysicsWorld, player: &Player, sketch: &mut Sketch) {
+        causeway::sketch_rope(player, sketch);
         self.lagoon.sketch(sketch);
         self.rings.sketch(world, sketch);
     }

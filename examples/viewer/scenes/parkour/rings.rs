@@ -1,5 +1,6 @@
 //! The rings to reach, in order, and the clock.
 
+use super::causeway;
 use super::keep::{SUMMIT, TERRACE, TOWER};
 use super::ship::DECK;
 use crate::art::Sketch;
@@ -35,6 +36,11 @@ impl Rings {
             fixed([0.0, -3.6, -25.0]),
             Ring { centre: Vector::Y * (DECK + 1.0), body: Some(ship) },
             fixed([0.0, 1.6, -56.0]),
+            fixed([0.3, causeway::DECK + 1.8, -79.0]),
+            fixed([0.0, causeway::DECK + 1.0, -94.0]),
+            fixed([0.0, causeway::HEIGHTS + 1.0, -100.0]),
+            fixed([0.0, causeway::HEIGHTS + 1.0, -113.0]),
+            fixed([0.0, causeway::DECK + 1.0, -146.0]),
         ];
         Self { rings, reached: 0, seconds: 0.0 }
     }

@@ -74,8 +74,8 @@ pub enum CarryRefusal {
 
 /// Picks up a dynamic body, carries it before its chest, and throws it. Put it before the other abilities: `(Carry, Parkour)`.
 ///
-/// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb or vault. It lets go when it is
-/// knocked back or suspended, and to swim or catch a ledge. Each request is answered by the next update.
+/// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb, hang, vault or run along walls.
+/// It lets go when it is knocked back or suspended, and to swim or mantle. Each request is answered by the next update.
 #[derive(Clone, Debug, Default)]
 pub struct Carry {
     config: CarryConfig,
@@ -86,9 +86,11 @@ pub struct Carry {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     request: Option<Request>,
-    /// The answers of the last update. What it holds is truly kept by the world, as a joint.
+    /// The answers of the last update.
     load: Option<RigidBodyHandle>,
     refusal: Option<CarryRefusal>,
+    /// A teleport may have put its load beyond a wall.
+    was_teleported: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -140,22 +142,25 @@ impl Carry {
 impl Ability for Carry {
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        self.state.load = senses.carried();
-        if self.state.load.is_some() || self.state.request.is_some() {
+        if self.state.load.is_some() || self.state.request.is_some() || senses.carried().is_some() {
             self.use_hands(senses, movement, has_free_hands(senses));
         }
     }
 
     fn act_stunned(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        self.state.load = senses.carried();
         self.use_hands(senses, movement, false);
     }
 
     fn cancel(&mut self, why: CancelReason) {
         match why {
-            CancelReason::Release => self.state = State::default(),
+            CancelReason::Release => {
+                let is_asked = matches!(self.state.request, Some(Request::PickUp(_) | Request::PickUpNearest));
+                let refusal = if is_asked { Some(CarryRefusal::HandsBusy) } else { self.state.refusal };
+                self.state = State { refusal, ..State::default() };
+            }
             // A blow may stun it for no time at all.
             CancelReason::KnockBack if self.state.load.is_some() => self.put_down(),
+            CancelReason::Teleport => self.state.was_teleported = self.state.load.is_some(),
             _ => {}
         }
     }
@@ -164,12 +169,13 @@ impl Ability for Carry {
 impl Carry {
     #[inline(never)]
     fn use_hands(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, are_free: bool) {
-        let (load, mut throw) = (self.state.load, (!are_free).then_some(Vector::ZERO));
+        let load = self.agree_with_world(senses, movement);
+        let mut throw = (!are_free).then_some(Vector::ZERO);
         let choice = match self.state.request.take() {
             Some(Request::PickUp(_) | Request::PickUpNearest) if load.is_some() || !are_free => {
                 Some(Err(CarryRefusal::HandsBusy))
             }
-            Some(Request::PickUp(body)) => Some(self.distance_to(senses, body).map(|_| body)),
+            Some(Request::PickUp(body)) => Some(self.choose(senses, body)),
             Some(Request::PickUpNearest) => Some(self.nearest(senses)),
             Some(Request::Throw(velocity)) => {
                 throw = Some(velocity);
@@ -192,7 +198,11 @@ impl Carry {
         let Some((handle, body)) = load.and_then(|handle| Some((handle, senses.view().bodies().get(handle)?))) else {
             return;
         };
-        if let Some(velocity) = throw {
+        let is_cut_off = std::mem::take(&mut self.state.was_teleported) && {
+            let (chest, middle) = (chest_of(senses), body.center_of_mass());
+            senses.cast_ray(chest, middle - chest, middle.distance(chest)).is_some()
+        };
+        if let Some(velocity) = throw.or(is_cut_off.then_some(Vector::ZERO)) {
             self.state.load = None;
             movement.drop_load();
             movement.push(handle, velocity * body.mass(), body.center_of_mass());
@@ -200,53 +210,64 @@ impl Carry {
             return;
         }
         movement.keep_off_ladders();
+        movement.forgo_parkour();
         if let Some(shift) = self.lift(senses, body) {
             movement.carry(handle, shift);
         }
     }
 
-    /// If there is none, why the nearest was refused.
+    /// It has a load only if both it and the world say so. A replay changes no joint, and the game may remove one.
+    fn agree_with_world(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> Option<RigidBodyHandle> {
+        match (self.state.load, senses.carried()) {
+            (None, Some(_)) => movement.drop_load(),
+            (Some(_), None) => movement.announce(WalkerEvent::LetGo),
+            _ => {}
+        }
+        self.state.load = self.state.load.and(senses.carried());
+        self.state.load
+    }
+
+    /// If there is none, why the nearest thing in reach was refused.
     fn nearest(&self, senses: &Senses<'_>) -> Result<RigidBodyHandle, CarryRefusal> {
         let size = senses.walker().config().body;
         let around =
             Aabb::from_half_extents(senses.feet(), Vector::splat(size.height + size.radius + self.config.reach));
         let queries = senses.view().queries(QueryFilter::only_dynamic().exclude_rigid_body(senses.walker().body()));
         let bodies = queries.intersect_aabb_conservative(around).filter_map(|(_, collider)| collider.parent());
-        let (mut nearest, mut refusal) = (None, CarryRefusal::OutOfReach);
-        for body in bodies {
-            match self.distance_to(senses, body) {
-                Ok(distance) if nearest.is_none_or(|(least, _)| distance < least) => nearest = Some((distance, body)),
-                Ok(_) | Err(CarryRefusal::OutOfReach) => {}
-                Err(why) => refusal = why,
-            }
-        }
-        nearest.map(|(_, body)| body).ok_or(refusal)
+        let ranked = bodies.filter_map(|body| {
+            let (distance, answer) = (self.distance_to(senses, body)?, self.choose(senses, body));
+            Some(((answer.is_err(), distance, body.into_raw_parts()), answer))
+        });
+        let first = ranked.reduce(|first, other| if other.0 < first.0 { other } else { first });
+        first.map_or(Err(CarryRefusal::OutOfReach), |(_, answer)| answer)
     }
 
-    /// How far it must reach for a body that it may pick up.
-    fn distance_to(&self, senses: &Senses<'_>, handle: RigidBodyHandle) -> Result<Real, CarryRefusal> {
-        let (walker, view, up) = (senses.walker(), senses.view(), senses.up());
-        let size = walker.config().body;
-        let body = view.bodies().get(handle).filter(|body| body.is_enabled()).ok_or(CarryRefusal::OutOfReach)?;
-        if walker.ground().is_some_and(|ground| body.colliders().contains(&ground.collider)) {
-            return Err(CarryRefusal::Underfoot);
-        }
-        let chest = senses.feet() + up * (UNDERSIDE * walker.height());
-        let points = solids_of(senses, body).map(|it| it.shape().project_point(it.position(), chest, true).point);
-        let point =
-            points.min_by(|a, b| a.distance(chest).total_cmp(&b.distance(chest))).ok_or(CarryRefusal::OutOfReach)?;
-        let (offset, to_middle) = (point - chest, body.center_of_mass() - chest);
-        let distance = flatten(offset, up).length() - size.radius;
-        let is_in_reach = distance <= self.config.reach
-            && offset.dot(up).abs() <= UNDERSIDE * walker.height() + size.radius
-            && flatten(to_middle, up).normalize_or_zero().dot(senses.facing()) >= AT_HOLD
-            && senses.cast_ray(chest, offset, offset.length()).is_none_or(|first| first.body == Some(handle));
+    fn choose(&self, senses: &Senses<'_>, handle: RigidBodyHandle) -> Result<RigidBodyHandle, CarryRefusal> {
+        let (walker, body) = (senses.walker(), senses.view().bodies().get(handle).ok_or(CarryRefusal::OutOfReach)?);
         let faults = [
-            (!is_in_reach, CarryRefusal::OutOfReach),
+            (
+                walker.ground().is_some_and(|ground| body.colliders().contains(&ground.collider)),
+                CarryRefusal::Underfoot,
+            ),
+            (self.distance_to(senses, handle).is_none(), CarryRefusal::OutOfReach),
             (!senses.can_carry(handle), CarryRefusal::NotLoose),
-            (body.mass() > self.config.max_mass_share * size.mass, CarryRefusal::TooHeavy),
+            (body.mass() > self.config.max_mass_share * walker.config().body.mass, CarryRefusal::TooHeavy),
         ];
-        faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(distance), |(_, why)| Err(why))
+        faults.into_iter().find(|(holds, _)| *holds).map_or(Ok(handle), |(_, why)| Err(why))
+    }
+
+    /// How far beyond its capsule a body is, if that is ahead, in reach and in sight.
+    fn distance_to(&self, senses: &Senses<'_>, handle: RigidBodyHandle) -> Option<Real> {
+        let (walker, up, chest) = (senses.walker(), senses.up(), chest_of(senses));
+        let (radius, body) = (walker.config().body.radius, senses.view().bodies().get(handle)?);
+        let points = solids_of(senses, body).map(|it| it.shape().project_point(it.position(), chest, true).point);
+        let offset = points.min_by(|a, b| a.distance(chest).total_cmp(&b.distance(chest)))? - chest;
+        let distance = flatten(offset, up).length() - radius;
+        let is_in_reach = (-0.5 * radius..=self.config.reach).contains(&distance)
+            && offset.dot(up).abs() <= UNDERSIDE * walker.height() + radius
+            && flatten(body.center_of_mass() - chest, up).normalize_or_zero().dot(senses.facing()) >= AT_HOLD
+            && senses.cast_ray(chest, offset, offset.length()).is_none_or(|first| first.body == Some(handle));
+        is_in_reach.then_some(distance)
     }
 
     /// This tick's move of `load` towards its place before the chest, unless it is there or something is in the way.
@@ -272,6 +293,10 @@ impl Carry {
     fn validate(&self) -> Result<(), Error> {
         check_state(!matches!(self.state.request, Some(Request::Throw(velocity)) if !is_sane(velocity)))
     }
+}
+
+fn chest_of(senses: &Senses<'_>) -> Vector {
+    senses.feet() + senses.up() * (UNDERSIDE * senses.walker().height())
 }
 
 fn has_free_hands(senses: &Senses<'_>) -> bool {

@@ -91,8 +91,10 @@ impl Ability for CrouchSlide {
         };
     }
 
-    fn cancel(&mut self, _: CancelReason) {
-        self.state = State::Spent;
+    fn cancel(&mut self, why: CancelReason) {
+        let counts_on_landing =
+            matches!(why, CancelReason::Outranked | CancelReason::Launch) && self.state != State::Spent;
+        self.state = if counts_on_landing { State::Ready } else { State::Spent };
     }
 }
 

@@ -128,7 +128,7 @@ impl FreeClimb {
     fn take_hold(&self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> Option<State> {
         let (walker, push) = (senses.walker(), push(senses, movement));
         let means_to_pass = movement.is_crouch_held() || (walker.is_grounded() && movement.wants_jump());
-        if !movement.may_climb()
+        if !movement.allows_parkour()
             || means_to_pass
             || !walker.hits().iter().any(|hit| is_marked(senses, movement, hit.collider))
         {
@@ -215,11 +215,15 @@ impl FreeClimb {
         Some(State::On { place, stick, was_crouch_held })
     }
 
-    /// The mantle onto the top, once the head is level with that.
+    /// The mantle onto the top, once that is within a radius above the head.
     fn way_over_top(&self, senses: &Senses<'_>, face: &SensedPoint) -> Option<Mantle> {
         let body = senses.walker().config().body;
-        let head = senses.feet() + senses.up() * body.height;
-        let lip = senses.ledge(head, -face.normal * (REACH * body.radius), (1.0 - 0.5 * HANDS) * body.height)?;
+        let head = senses.feet() + senses.up() * (body.height + body.radius);
+        let lip = senses.ledge(
+            head,
+            -face.normal * (REACH * body.radius),
+            (1.0 - 0.5 * HANDS) * body.height + body.radius,
+        )?;
         Mantle::plan(senses, &lip, self.config.mantle_time)
     }
 

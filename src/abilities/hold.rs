@@ -9,7 +9,7 @@ use crate::{Movement, Senses, Surface};
 /// The gap that it keeps from what it climbs, in metres for a default walker. With less, seams would catch it.
 const CLEARANCE: Real = 0.03;
 /// A shove of more than this knocks it off, in m/s for a default walker.
-const KNOCK_OFF_SPEED: Real = 3.0;
+pub(super) const KNOCK_OFF_SPEED: Real = 3.0;
 /// So does being kept this many radii to one side of where it should be, or this share of its height above or below.
 const SIDEWAYS_REACH: Real = 2.0;
 const UPWARD_REACH: Real = 0.6;

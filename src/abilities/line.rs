@@ -1,9 +1,11 @@
 //! The geometry of a rope or a zip line, and hanging from one by the hands.
 
-use rapier3d::prelude::{ColliderHandle, Real, Vector};
+use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
 
 use super::hold::is_coming_down;
-use crate::{Movement, SensedVolume, Senses, Surface, WalkerState};
+use super::rebound::Rebound;
+use super::stick::push;
+use crate::{CancelReason, Movement, SensedVolume, Senses, Surface, WalkerEvent, WalkerState};
 
 /// It catches a line that is within this many radii of its axis, and from this share of its height up to the second.
 const REACH: Real = 1.8;
@@ -13,6 +15,7 @@ const CATCHING_HEIGHTS: [Real; 2] = [0.6, 1.15];
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub collider: ColliderHandle,
+    pub body: Option<RigidBodyHandle>,
     /// The higher end, and the unit vector from there to the other.
     pub top: Vector,
     pub way: Vector,
@@ -28,6 +31,7 @@ impl Line {
         let way = if way.dot(senses.up()) > 0.0 { -way } else { way };
         length.is_finite().then(|| Self {
             collider: handle,
+            body: sensor.parent(),
             top: pose * bounds.center() - way * (0.5 * length),
             way,
             length,
@@ -43,24 +47,6 @@ impl Line {
         self.top + self.way * distance
     }
 
-    /// A line whose surface `is_wanted`, if it is in reach and the walker is off the ground with its hands free.
-    #[inline]
-    pub fn in_reach(senses: &Senses<'_>, movement: &mut Movement<'_>, is_wanted: fn(&Surface) -> bool) -> Option<Self> {
-        use WalkerState::{Falling, Jumping, Swimming, WallRunning, WallSliding};
-        let walker = senses.walker();
-        let is_free = matches!(walker.state(), Jumping | Falling | WallSliding | WallRunning | Swimming);
-        if !is_free || walker.is_grounded() || movement.is_crouch_held() || !movement.may_climb() {
-            return None;
-        }
-        let mut caught = None;
-        let outcome = senses.each_volume(|volume: SensedVolume<'_>| {
-            let line = is_wanted(&volume.surface).then(|| Self::of(senses, volume.collider)).flatten();
-            caught = caught.or(line.filter(|line| line.is_in_reach(senses)));
-        });
-        outcome.unwrap_or_else(|error| movement.fail(error));
-        caught
-    }
-
     fn is_in_reach(&self, senses: &Senses<'_>) -> bool {
         let (body, up) = (senses.walker().config().body, senses.up());
         let offset = self.at(self.distance_to_nearest(hands(senses))) - senses.feet();
@@ -70,6 +56,74 @@ impl Line {
         (CATCHING_HEIGHTS[0]..=CATCHING_HEIGHTS[1]).contains(&(height / body.height))
             && (offset - up * height).length() <= REACH * body.radius
             && senses.ground_under(senses.feet(), depth).is_none()
+    }
+}
+
+/// Reaching for lines, from the air or the water.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Reach {
+    /// The line that it has come off, which it would otherwise catch again on its way down.
+    last: Option<ColliderHandle>,
+    rebound: Rebound,
+}
+
+impl Reach {
+    /// A line whose surface `is_wanted`, if it is in reach and the walker means to take it.
+    #[inline]
+    pub fn find(
+        &mut self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        is_wanted: fn(&Surface) -> bool,
+    ) -> Option<Line> {
+        let is_thrown = self.rebound.pass_time(senses, movement);
+        if senses.walker().is_grounded() {
+            self.last = None;
+            return None;
+        }
+        // One that has let go of the controls only falls past.
+        let is_meant = (push(senses, movement).is_some() || movement.is_jump_held()) && !movement.is_crouch_held();
+        (is_meant && !is_thrown && movement.allows_parkour()).then(|| self.search(senses, movement, is_wanted))?
+    }
+
+    #[inline(never)]
+    fn search(
+        &mut self,
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        is_wanted: fn(&Surface) -> bool,
+    ) -> Option<Line> {
+        use WalkerState::{Falling, Jumping, Swimming, WallRunning, WallSliding};
+        let (mut caught, mut is_by_last) = (None, false);
+        let outcome = senses.each_volume(|volume: SensedVolume<'_>| {
+            let line = is_wanted(&volume.surface).then(|| Line::of(senses, volume.collider)).flatten();
+            let line = line.filter(|line| line.is_in_reach(senses));
+            match self.last == Some(volume.collider) {
+                true => is_by_last = line.is_some(),
+                false => caught = caught.or(line),
+            }
+        });
+        outcome.unwrap_or_else(|error| movement.fail(error));
+        let state = senses.walker().state();
+        self.last = self.last.filter(|_| is_by_last || matches!(state, Jumping | Falling));
+        caught.filter(|_| matches!(state, Jumping | Falling | WallSliding | WallRunning | Swimming))
+    }
+
+    /// Notes that it has caught `line`, which it was passing at `speed`.
+    pub fn catch(&mut self, movement: &mut Movement<'_>, line: &Line, speed: Real) {
+        self.last = Some(line.collider);
+        // A press that was meant for the ground must not throw it off again.
+        movement.take_jump();
+        movement.announce(WalkerEvent::caught(speed.abs()));
+    }
+
+    pub fn cancel(&mut self, why: CancelReason, was_holding: bool) {
+        *self = Self { last: None, rebound: self.rebound.after(why, was_holding) };
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.rebound.is_sane()
     }
 }
 

@@ -3,14 +3,14 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::hold::{HeldPlace, Hold, is_struck};
-use super::line::{Line, hands, touches_down};
+use super::line::{Line, Reach, hands, touches_down};
 use super::rebound::Rebound;
 use super::stick::push;
 use super::{check_state, settings_methods};
 use crate::check::is_sane;
-use crate::math::{flatten, within};
+use crate::math::{capped, within};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerEvent, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerState, check};
 
 /// It climbs no nearer to the top than this many radii.
 const SHORTEST: Real = 2.0;
@@ -25,19 +25,21 @@ const WIDEST_SWING: Real = 0.35;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RopeConfig {
-    /// How hard the stick pumps a swing, in m/s². Default: 1.5.
+    /// How hard the stick pumps a swing, in m/s². Default: 2.5.
     pub pumping: Real,
+    /// The share of its speed that a swing loses each second. Default: 0.2.
+    pub damping: Real,
     /// Its speed up and down a rope at full throttle, in m/s. Default: 1.5.
     pub climb_speed: Real,
     /// The upward speed that a jump adds to its swing, in m/s. Default: 2.5.
     pub jump_off_speed: Real,
 }
 
-stored!(settings RopeConfig, format 1 { pumping: Real, climb_speed: Real, jump_off_speed: Real });
+stored!(settings RopeConfig, format 1 { pumping: Real, damping: Real, climb_speed: Real, jump_off_speed: Real });
 
 impl Default for RopeConfig {
     fn default() -> Self {
-        Self { pumping: 1.5, climb_speed: 1.5, jump_off_speed: 2.5 }
+        Self { pumping: 2.5, damping: 0.2, climb_speed: 1.5, jump_off_speed: 2.5 }
     }
 }
 
@@ -57,6 +59,7 @@ impl RopeConfig {
     /// [`Error::InvalidSetting`], for the first setting that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         check::not_negative("ropes.pumping", self.pumping)?;
+        check::not_negative("ropes.damping", self.damping)?;
         check::not_negative("ropes.climb_speed", self.climb_speed)?;
         check::not_negative("ropes.jump_off_speed", self.jump_off_speed)
     }
@@ -70,19 +73,20 @@ impl RopeConfig {
 pub struct RopeSwing {
     config: RopeConfig,
     swing: Option<Swing>,
-    rebound: Rebound,
+    reach: Reach,
 }
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Swing {
-    top: Hold,
-    /// Where that was in the world, and how far from it the hands are.
+    /// The place of its hands, as the rope's sensor goes along.
+    grip: Hold,
+    /// Where the top was in the world, and how far from it the hands are.
     anchor: Vector,
     length: Real,
 }
 
-stored!(RopeSwing, format 1 { config: RopeConfig, swing: Option<Swing>, rebound: Rebound });
+stored!(RopeSwing, format 1 { config: RopeConfig, swing: Option<Swing>, reach: Reach });
 settings_methods!(RopeSwing, RopeConfig);
 
 impl Ability for RopeSwing {
@@ -90,20 +94,18 @@ impl Ability for RopeSwing {
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.swing.is_some() {
             self.go_on(senses, movement);
-        } else if !self.rebound.pass_time(senses, movement)
-            && let Some(rope) = Line::in_reach(senses, movement, Surface::is_rope)
-        {
+        } else if let Some(rope) = self.reach.find(senses, movement, Surface::is_rope) {
             self.catch(senses, movement, &rope);
         }
     }
 
     fn cancel(&mut self, why: CancelReason) {
-        self.rebound = self.rebound.after(why, self.swing.take().is_some());
+        self.reach.cancel(why, self.swing.take().is_some());
     }
 
     fn shift_origin(&mut self, offset: Vector) {
         if let Some(swing) = &mut self.swing {
-            swing.top.shift_origin(offset);
+            swing.grip.shift_origin(offset);
             swing.anchor += offset;
         }
     }
@@ -117,83 +119,77 @@ impl RopeSwing {
 
     #[inline(never)]
     fn catch(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, rope: &Line) {
-        let Some((top, place)) =
-            Hold::on(senses, rope.collider, rope.top, senses.up()).and_then(|it| Some((it, it.place(senses)?)))
-        else {
-            return;
-        };
         let (way, length) = (hands(senses) - rope.top).normalize_and_length();
-        let velocity = senses.velocity() - senses.velocity_of(place.body);
-        // One that has let go, or only falls past, does not reach for it.
-        let is_meant = push(senses, movement).is_some() || movement.is_jump_held();
-        if is_meant && length >= SHORTEST * senses.walker().config().body.radius && way.dot(senses.up()) < 0.0 {
-            // A press that was meant for the ground must not throw it off again.
-            movement.take_jump();
-            movement.announce(WalkerEvent::caught(velocity.dot(way).abs()));
-            self.swing = self.swing_on(senses, movement, Swing { top, anchor: rope.top, length }, &place, velocity);
+        let velocity = senses.velocity() - senses.velocity_of(rope.body);
+        if length >= SHORTEST * senses.walker().config().body.radius && way.dot(senses.up()) < 0.0 {
+            self.swing = self.swing_on(senses, movement, rope, length, velocity);
+        }
+        if self.swing.is_some() {
+            self.reach.catch(movement, rope, velocity.dot(way));
         }
     }
 
     #[inline(never)]
     fn go_on(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        self.rebound = Rebound::LET_GO;
-        let Some((swing, top)) = self.swing.take().and_then(|swing| Some((swing, swing.top.place(senses)?))) else {
-            return;
-        };
+        let Some(swing) = self.swing.take() else { return };
+        let Some(rope) = swing.grip.place(senses).and_then(|grip| Line::of(senses, grip.collider)) else { return };
         let velocity = senses.relative_velocity();
         if movement.wants_jump() {
-            self.rebound =
-                Rebound::jump_at(movement, top.body, velocity + senses.up() * self.config.jump_off_speed, Vector::ZERO);
+            Rebound::jump_at(movement, rope.body, velocity + senses.up() * self.config.jump_off_speed, Vector::ZERO);
         } else if !is_struck(senses) && !touches_down(senses, velocity) {
-            self.swing = self.swing_on(senses, movement, swing, &top, velocity);
+            self.swing = self.swing_on(senses, movement, &rope, swing.length, velocity);
         }
     }
 
-    /// One tick on the rope, from `velocity`. It is `None` if the walker has come off the end, or has been forced along it.
+    /// One tick on `rope`, which it holds `last_length` from the top. It is `None` if the walker has come off the end, or has
+    /// been forced along it.
     fn swing_on(
         &self,
         senses: &Senses<'_>,
         movement: &mut Movement<'_>,
-        swing: Swing,
-        top: &HeldPlace,
+        rope: &Line,
+        last_length: Real,
         velocity: Vector,
     ) -> Option<Swing> {
         let (radius, up, dt) = (senses.walker().config().body.radius, senses.up(), senses.dt());
-        let (way, distance) = (hands(senses) - top.point).normalize_and_length();
-        let stick = flatten(movement.direction(), up);
+        let (way, distance) = (hands(senses) - rope.top).normalize_and_length();
+        let stick = push(senses, movement);
         let (pumping, climbing) = match movement.is_crouch_held() {
-            true => (Vector::ZERO, if stick == Vector::ZERO { -1.0 } else { stick.dot(senses.facing()) }),
-            false => (stick, movement.direction().dot(up)),
+            true => (Vector::ZERO, stick.map_or(-1.0, |stick| stick.dot(senses.facing()))),
+            false => (stick.unwrap_or_default(), movement.direction().dot(up)),
         };
-        let longest = Line::of(senses, top.collider)?.length.max(swing.length);
         // The hands must not run on ahead of a body that something has stopped.
         let length =
-            (swing.length - climbing * self.config.climb_speed * dt).max(SHORTEST * radius).max(distance - radius);
-        if length > longest || (distance - swing.length).abs() > LOSING_REACH * radius {
+            (last_length - climbing * self.config.climb_speed * dt).max(SHORTEST * radius).max(distance - radius);
+        if length > rope.length.max(last_length) || (distance - last_length).abs() > LOSING_REACH * radius {
             return None;
         }
+        let grip = Hold::on(senses, rope.collider, hands(senses), up)?;
 
-        let pull = -senses.gravity().dot(up);
-        let height_to_come = way.dot(up) * distance + velocity.length_squared() / (2.0 * pull);
-        let may_pump = height_to_come < -WIDEST_SWING * distance || pumping.dot(velocity) < 0.0;
+        let (pull, depth) = ((-senses.gravity().dot(up)).max(0.0), -way.dot(up) * distance);
+        let may_pump =
+            velocity.length_squared() < 2.0 * pull * (depth - WIDEST_SWING * distance) || pumping.dot(velocity) < 0.0;
         let acceleration = senses.gravity() + if may_pump { pumping * self.config.pumping } else { Vector::ZERO };
-        // The rope pulls along itself as it now lies, by as much as keeps its length. That loses no energy.
-        let aside = ((velocity + acceleration * dt) * dt).reject_from_normalized(way);
         let reached =
             distance + within(length - distance, self.config.climb_speed.max(SETTLING_SPEED * senses.scale()) * dt);
+        // A rope that is shortened would spin it ever faster, as a skater's arms do. Nor must it swing over the top.
+        let kept = (reached / distance).min(1.0).powi(2) / (1.0 + self.config.damping * dt);
+        let swinging = capped(velocity.reject_from_normalized(way) * kept, (2.0 * pull * depth.max(radius)).sqrt());
+        // The rope pulls along itself as it now lies, by as much as keeps its length. That loses no energy.
+        let aside = (swinging + acceleration.reject_from_normalized(way) * dt) * dt;
         let along = (reached * reached - aside.length_squared()).max(0.0).sqrt() - distance;
-        movement.hold_to(top.body);
+        movement.hold_to(rope.body);
         movement.move_freely((aside + way * along) / dt);
         // It keeps its facing through the backward swing.
         movement.face(if pumping.dot(senses.facing()) > -0.5 * pumping.length() { pumping } else { Vector::ZERO });
         movement.set_crouch(false);
         movement.claim(WalkerState::Swinging);
-        top.bear_weight(senses, movement);
-        Some(Swing { anchor: top.point, length, ..swing })
+        HeldPlace { point: rope.top, ..grip.place(senses)? }.bear_weight(senses, movement);
+        Some(Swing { grip, anchor: rope.top, length })
     }
 
     fn validate(&self) -> Result<(), Error> {
-        let is_sound = |swing: Swing| swing.top.is_sane() && is_sane(swing.anchor + swing.length);
-        check_state(self.swing.is_none_or(is_sound) && self.rebound.is_sane())
+        let is_sound = |swing: Swing| swing.grip.is_sane() && is_sane(swing.anchor + swing.length);
+        check_state(self.swing.is_none_or(is_sound) && self.reach.is_sane())
     }
 }

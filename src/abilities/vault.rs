@@ -121,7 +121,7 @@ impl Vault {
         let (walker, up, probe) = (senses.walker(), senses.up(), PROBE * senses.scale());
         let (way, speed) = flatten(senses.relative_velocity(), up).normalize_and_length();
         let is_at_run = walker.ground().is_some_and(|ground| ground.walkable) && speed >= self.config.min_speed;
-        let is_meant = movement.may_climb() && is_along(push(senses, movement), way, AT_HOLD);
+        let is_meant = movement.allows_parkour() && is_along(push(senses, movement), way, AT_HOLD);
         if !(is_at_run && is_meant) || walker.state() == WalkerState::Dashing {
             return None;
         }
@@ -144,7 +144,9 @@ impl Vault {
         };
         let is_crouched = [false, true].into_iter().find(fits)?;
         let time_left = (distance + depth + radius) / speed + height / (FASTEST_RISE * senses.scale()) + GRACE_TIME;
-        Some(Leap { edge: Hold::on(senses, face.collider, edge, -way)?, depth, speed, is_crouched, time_left })
+        let edge = Hold::on(senses, face.collider, edge, -way)?;
+        movement.take_jump();
+        Some(Leap { edge, depth, speed, is_crouched, time_left })
     }
 
     /// The height and the depth along `way` of what begins at `near`, if those are in range.
@@ -184,7 +186,6 @@ impl Leap {
         let edge = self.edge.place(senses).filter(|_| self.time_left > 0.0 && !is_struck(senses))?;
         let (config, up, dt) = (senses.walker().config(), senses.up(), senses.dt());
         let (way, to_edge) = (-edge.normal, edge.point - senses.feet());
-        movement.take_jump();
         movement.hold_to(edge.body);
         if -to_edge.dot(way) > self.depth + PAST * config.body.radius {
             movement.launch(way * self.speed);

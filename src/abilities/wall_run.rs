@@ -17,7 +17,7 @@ const MOST_LEAN: Real = 0.24;
 const INTO_WALL: [Real; 2] = [0.05, 0.58];
 /// It goes on while the stick is within this cosine of its way.
 const ONWARD: Real = 0.34;
-/// It begins only with this share of its height under its feet, so that a hop off a kerb is no wall run.
+/// After a jump it begins only with this share of its height under its feet. With no jump, it takes a whole height.
 const LEAST_HEIGHT: Real = 0.3;
 /// A wall that turns by more than this cosine at once has ended, and one that is within this cosine of the last is that one.
 const SHARPEST_BEND: Real = 0.85;
@@ -90,8 +90,10 @@ struct State {
     run: Option<Run>,
     /// How much longer a jump from the last run counts, once that has ended.
     coyote_for: Option<Real>,
-    /// The way out of the last wall that it ran along.
-    spent: Vector,
+    /// The last wall that it ran along, for as long as that goes on beside it, and the way out of that.
+    spent: Option<Hold>,
+    normal: Vector,
+    has_jumped: bool,
     rebound: Rebound,
 }
 
@@ -112,7 +114,7 @@ impl Ability for WallRun {
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if !senses.walker().is_grounded() {
             self.act_in_air(senses, movement);
-        } else if self.state.spent != Vector::ZERO {
+        } else if self.state.has_jumped || self.state.spent.is_some() {
             self.state = State::default();
         }
     }
@@ -123,6 +125,7 @@ impl Ability for WallRun {
 
     fn shift_origin(&mut self, offset: Vector) {
         self.state.run.iter_mut().for_each(|run| run.wall.shift_origin(offset));
+        self.state.spent.iter_mut().for_each(|wall| wall.shift_origin(offset));
     }
 }
 
@@ -134,6 +137,10 @@ impl WallRun {
         if self.state.coyote_for.take_if(|seconds| *seconds <= 0.0).is_some() {
             self.state.run = None;
         }
+        self.state.has_jumped |= senses.walker().state() == WalkerState::Jumping;
+        if self.state.run.is_none() || self.state.coyote_for.is_some() {
+            self.state.spent = self.state.spent.and_then(|wall| abreast(senses, &wall));
+        }
         if self.state.run.is_none() {
             self.state.run = self.begin(senses, movement);
         }
@@ -141,7 +148,9 @@ impl WallRun {
             self.state.run = None;
             return;
         };
-        self.state.spent = wall.normal;
+        if self.state.coyote_for.is_none() {
+            (self.state.spent, self.state.normal) = (Some(run.wall), wall.normal);
+        }
         if movement.wants_jump() && senses.jump_speed() > 0.0 {
             let along = senses.up().cross(wall.normal) * run.speed;
             let velocity = along + wall.normal * self.config.jump_off_speed + senses.up() * senses.jump_speed();
@@ -158,7 +167,8 @@ impl WallRun {
     fn begin(&self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> Option<Run> {
         let (walker, up) = (senses.walker(), senses.up());
         let hit = walker.hits().iter().find(|hit| hit.normal.dot(up).abs() < MOST_LEAN)?;
-        let push = push(senses, movement).filter(|_| movement.may_climb() && !movement.is_crouch_held())?.normalize();
+        let push =
+            push(senses, movement).filter(|_| movement.allows_parkour() && !movement.is_crouch_held())?.normalize();
         let wall = wall_beside(senses, movement, flatten(hit.normal, up).normalize(), 0.5)?;
         let (velocity, right) = (senses.velocity() - senses.velocity_of(wall.body), up.cross(wall.normal));
         // The wall has already taken the part of its speed that led into it.
@@ -166,10 +176,11 @@ impl WallRun {
         let is_meant = (INTO_WALL[0]..=INTO_WALL[1]).contains(&-push.dot(wall.normal))
             && speed * push.dot(right).signum() > self.config.min_speed * push.dot(right).abs()
             && walker.state() != WalkerState::Dashing;
+        let least_height = if self.state.has_jumped { LEAST_HEIGHT } else { 1.0 };
         let can_begin = is_meant
-            && self.state.spent.dot(wall.normal) < SAME_WALL
+            && (self.state.spent.is_none() || self.state.normal.dot(wall.normal) < SAME_WALL)
             && -velocity.dot(up) < (2.0 * GRIP * senses.scale() * self.config.drop).sqrt()
-            && senses.ground_under(senses.feet(), LEAST_HEIGHT * walker.config().body.height).is_none()
+            && senses.ground_under(senses.feet(), least_height * walker.config().body.height).is_none()
             && wall_beside(senses, movement, wall.normal, 0.95).is_some();
         let wall = Hold::on(senses, wall.collider, wall.point, wall.normal).filter(|_| can_begin)?;
         // A press from before the run was not meant for this wall.
@@ -205,14 +216,31 @@ impl WallRun {
 
     /// The way out of the wall, while it is [`WallRunning`](WalkerState::WallRunning), for leaning a model or a camera.
     pub fn wall_normal(&self) -> Option<Vector> {
-        self.state.run.filter(|_| self.state.coyote_for.is_none()).map(|_| self.state.spent)
+        self.state.run.filter(|_| self.state.coyote_for.is_none()).map(|_| self.state.normal)
     }
 
     fn validate(&self) -> Result<(), Error> {
-        let State { run, coyote_for, spent, rebound } = self.state;
+        let State { run, coyote_for, spent, normal, rebound, .. } = self.state;
         let is_run_sane = run.is_none_or(|run| run.wall.is_sane() && is_sane(Vector::new(run.speed, run.elapsed, 0.0)));
-        check_state(is_run_sane && coyote_for.is_none_or(Real::is_finite) && is_sane(spent) && rebound.is_sane())
+        check_state(
+            is_run_sane
+                && coyote_for.is_none_or(Real::is_finite)
+                && spent.is_none_or(|wall| wall.is_sane())
+                && is_sane(normal)
+                && rebound.is_sane(),
+        )
     }
+}
+
+/// The place on `wall`'s plane that is level with the walker, unless the wall has ended.
+fn abreast(senses: &Senses<'_>, wall: &Hold) -> Option<Hold> {
+    let (body, wall) = (senses.walker().config().body, wall.place(senses)?);
+    let middle = senses.feet() + senses.up() * (0.5 * body.height);
+    let before = middle - wall.normal * ((middle - wall.point).dot(wall.normal) - body.radius);
+    // A post on the wall, or a crack in it, is no end.
+    let places = [0.0, 0.5].into_iter().map(|radii| before + senses.up().cross(wall.normal) * (radii * body.radius));
+    let found = places.filter_map(|origin| senses.cast_ray(origin, -wall.normal, 2.0 * body.radius)).next()?;
+    Hold::on(senses, found.collider, found.point, wall.normal)
 }
 
 /// The wall that faces about along `normal`, at this `share` of the walker's height. Its normal is level.

@@ -2,18 +2,20 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{Hold, is_knocked_off};
-use super::line::{Line, hands, touches_down};
+use super::hold::{Hold, KNOCK_OFF_SPEED, is_knocked_off};
+use super::line::{Line, Reach, hands, touches_down};
 use super::rebound::Rebound;
 use super::{check_state, settings_methods};
 use crate::math::{capped, flatten, within};
 use crate::stored::stored;
-use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerEvent, WalkerState, check};
+use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerState, check};
 
 /// It catches a line only if it would have this many seconds on that, at the speed that it has.
 const SHORTEST_RIDE: Real = 0.15;
 /// It draws itself under the line at this many m/s, for a default walker.
 const SETTLING_SPEED: Real = 3.0;
+/// A line whose slope has a lesser sine than this does not run.
+const LEVEL: Real = 0.035;
 /// Hand over hand, it gains speed at this many m/s², for a default walker.
 const HAULING: Real = 4.0;
 
@@ -66,10 +68,10 @@ pub struct ZipLine {
     config: ZipLineConfig,
     /// Where the hands should be.
     grip: Option<Hold>,
-    rebound: Rebound,
+    reach: Reach,
 }
 
-stored!(ZipLine, format 1 { config: ZipLineConfig, grip: Option<Hold>, rebound: Rebound });
+stored!(ZipLine, format 1 { config: ZipLineConfig, grip: Option<Hold>, reach: Reach });
 settings_methods!(ZipLine, ZipLineConfig);
 
 impl Ability for ZipLine {
@@ -77,15 +79,13 @@ impl Ability for ZipLine {
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.grip.is_some() {
             self.go_on(senses, movement);
-        } else if !self.rebound.pass_time(senses, movement)
-            && let Some(line) = Line::in_reach(senses, movement, Surface::is_zip_line)
-        {
+        } else if let Some(line) = self.reach.find(senses, movement, Surface::is_zip_line) {
             self.catch(senses, movement, &line);
         }
     }
 
     fn cancel(&mut self, why: CancelReason) {
-        self.rebound = self.rebound.after(why, self.grip.take().is_some());
+        self.reach.cancel(why, self.grip.take().is_some());
     }
 
     fn shift_origin(&mut self, offset: Vector) {
@@ -96,8 +96,7 @@ impl Ability for ZipLine {
 impl ZipLine {
     #[inline(never)]
     fn catch(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>, line: &Line) {
-        let body = senses.view().colliders().get(line.collider).and_then(|sensor| sensor.parent());
-        let velocity = senses.velocity() - senses.velocity_of(body);
+        let velocity = senses.velocity() - senses.velocity_of(line.body);
         // The rise of its jump would only take it back up the line.
         let speed = (flatten(velocity, senses.up()) + senses.up() * velocity.dot(senses.up()).min(0.0)).dot(line.way);
         let distance = line.distance_to_nearest(hands(senses));
@@ -107,22 +106,19 @@ impl ZipLine {
         }
         self.grip = self.ride(senses, movement, line, speed);
         if self.grip.is_some() {
-            // A press that was meant for the ground must not throw it off again.
-            movement.take_jump();
-            movement.announce(WalkerEvent::caught(velocity.dot(senses.up()).abs()));
+            self.reach.catch(movement, line, velocity.dot(senses.up()));
         }
     }
 
     #[inline(never)]
     fn go_on(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        self.rebound = Rebound::LET_GO;
         let Some(grip) = self.grip.take().and_then(|grip| grip.place(senses)) else { return };
         let Some(line) = Line::of(senses, grip.collider) else { return };
         let speed = senses.relative_velocity().dot(line.way);
         let is_off = is_knocked_off(senses, grip.point + senses.feet() - hands(senses))
-            || senses.walker().hits().iter().any(|hit| hit.speed > self.running_speed());
+            || senses.walker().hits().iter().any(|hit| hit.speed > KNOCK_OFF_SPEED * senses.scale());
         if movement.wants_jump() {
-            self.rebound = Rebound::jump_at(
+            Rebound::jump_at(
                 movement,
                 grip.body,
                 line.way * speed + senses.up() * self.config.jump_off_speed,
@@ -130,25 +126,19 @@ impl ZipLine {
             );
         } else if !(is_off || movement.is_crouch_held() || touches_down(senses, line.way * speed)) {
             self.grip = self.ride(senses, movement, &line, speed);
-            // One that flies off the end may catch the next line at once. A slow one would catch this again.
-            if speed.abs() > self.running_speed() {
-                self.rebound = Rebound::default();
-            }
         }
-    }
-
-    /// Above this it runs by gravity, and not hand over hand.
-    fn running_speed(&self) -> Real {
-        2.0 * self.config.haul_speed
     }
 
     /// One tick on the line, from `speed` down it. It is `None` at either end.
     fn ride(&self, senses: &Senses<'_>, movement: &mut Movement<'_>, line: &Line, speed: Real) -> Option<Hold> {
         let dt = senses.dt();
         let wanted = movement.direction().dot(line.way) * self.config.haul_speed;
-        let is_hauling = wanted != 0.0 && speed.abs() <= self.config.haul_speed;
+        // Along a level line it goes hand over hand. On a slope the stick can only start it off, or hold it back.
+        let is_level = -line.way.dot(senses.up()) < LEVEL;
+        let is_hauling = is_level || (wanted != 0.0 && speed * wanted.signum() <= self.config.haul_speed);
         let hauled = if is_hauling { within(wanted - speed, HAULING * senses.scale() * dt) } else { 0.0 };
-        let speed = within(speed + senses.gravity().dot(line.way) * dt + hauled, self.config.max_speed);
+        let pull = if is_level { 0.0 } else { senses.gravity().dot(line.way) };
+        let speed = within(speed + pull * dt + hauled, self.config.max_speed);
         let distance = (hands(senses) - line.top).dot(line.way);
         let is_past_end = if speed < 0.0 { distance < 0.0 } else { distance > line.length };
         let grip =
@@ -165,6 +155,6 @@ impl ZipLine {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        check_state(self.grip.is_none_or(|grip| grip.is_sane()) && self.rebound.is_sane())
+        check_state(self.grip.is_none_or(|grip| grip.is_sane()) && self.reach.is_sane())
     }
 }

@@ -1,10 +1,10 @@
 //! Correcting one walker and replaying its ticks, without rolling back the world.
 
-use rapier3d::prelude::NarrowPhase;
+use rapier3d::prelude::{NarrowPhase, RigidBody};
 
 use super::snapshot::WalkerSnapshot;
 use crate::world::integrator::Integrator;
-use crate::{Ability, AsPhysics, Character, Controller, Error, View, Walker};
+use crate::{Ability, AsPhysics, Character, Controller, Error, View, Walker, WalkerState};
 
 /// Prediction. [`WalkerSnapshot`] has an example.
 impl Walker {
@@ -13,8 +13,7 @@ impl Walker {
     /// # Errors
     /// If its body or its collider is gone or unfit, or its handles name something that is not a walker.
     pub fn snapshot(&self, view: &View<'_>) -> Result<WalkerSnapshot, Error> {
-        let (body, _) = self.build().find_in(view)?;
-        Ok(WalkerSnapshot::of(self, body))
+        Ok(WalkerSnapshot::of(self, self.body_in(view)?))
     }
 
     /// Makes it as it was in `snapshot`: its body's pose, velocity and shape, its weight on its ground, its timers and
@@ -24,12 +23,25 @@ impl Walker {
     /// As for [`snapshot`](Self::snapshot). Nothing has then been changed.
     pub fn restore(&mut self, physics: &mut dyn AsPhysics, snapshot: &WalkerSnapshot) -> Result<(), Error> {
         let mut physics = physics.as_physics();
-        self.build().find_in(&physics.view())?;
+        self.body_in(&physics.view())?;
         physics.view().advances()?;
+        match (self.state() == WalkerState::Suspended, snapshot.memory().report.state() == WalkerState::Suspended) {
+            (false, true) => self.suspend(&mut physics)?,
+            (true, false) => physics.bodies[self.body()].set_enabled(true),
+            _ => {}
+        }
         let (pose, velocity) = snapshot.body_for(self);
         physics.put(self.body(), pose, velocity);
         self.recall(&physics.view(), snapshot.memory(), snapshot.hit_normal(), snapshot.new_up_for(self))
             .apply_to(&mut physics)
+    }
+
+    /// A suspended walker's is disabled, and is none the worse for that.
+    fn body_in<'a>(&self, view: &View<'a>) -> Result<&'a RigidBody, Error> {
+        match self.state() {
+            WalkerState::Suspended => self.build().check_handles(view).map(|()| &view.bodies[self.body()]),
+            _ => self.build().find_in(view).map(|(body, _)| body),
+        }
     }
 
     /// One tick of this walker alone, in place of both `update` and the step. It moves only its own body and what that carries.

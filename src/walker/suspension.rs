@@ -6,8 +6,8 @@ use rapier3d::prelude::*;
 
 use super::ability::{SensedPoint, Senses, Skills};
 use super::parts::Walker;
-use super::sense::{first_wall_along, is_in_mesh_wall, is_in_solid};
-use super::state::{Stun, WalkerState};
+use super::sense::{is_in_mesh_wall, is_in_solid};
+use super::state::{WalkerEvent, WalkerState};
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::{AsPhysics, Error, check};
 
@@ -21,16 +21,17 @@ const LEAST_LIFT: Real = 0.02;
 
 impl Walker {
     /// Takes it out of the world until [`resume`](Self::resume). Its body is disabled, so it weighs and hinders nothing, and `update`
-    /// does nothing but cancel its abilities. Its state is [`Suspended`](WalkerState::Suspended).
+    /// does nothing but cancel its abilities. Its state is [`Suspended`](WalkerState::Suspended), and [`events`](Self::events)
+    /// has the change until the next update.
     ///
     /// # Errors
     /// If the body is gone. Nothing has then been changed.
     pub fn suspend(&mut self, physics: &mut dyn AsPhysics) -> Result<(), Error> {
         let mut physics = physics.as_physics();
         self.build.check_handles(&physics.view())?;
-        self.let_go(&physics.view()).apply_to(&mut physics)?;
         self.parts.events.clear();
-        self.parts.memory.report.force(WalkerState::Suspended);
+        self.let_go(&physics.view()).apply_to(&mut physics)?;
+        self.announce_state(WalkerState::Suspended);
         let body = &mut physics.bodies[self.build.body()];
         body.set_vels(RigidBodyVelocity::zero(), false);
         body.set_enabled(false);
@@ -39,7 +40,8 @@ impl Walker {
 
     /// Stands it at the nearest place to `near` that has ground and room, and no wall in between, at the speed of that ground.
     ///
-    /// `near` may be anywhere from its feet to its head, such as a seat or a ragdoll's hips. It looks up to twice its height away.
+    /// `near` may be anywhere from its feet to its head, such as a seat or a ragdoll's hips. It looks up to twice its height away,
+    /// and one and a half down.
     /// It may be called without `suspend`, as a safe teleport.
     ///
     /// # Errors
@@ -57,17 +59,38 @@ impl Walker {
         let ground =
             standing_place(&Senses::new(self, &view, body, Skills::default()), near).ok_or(Error::NoRoom { near })?;
         let velocity = ground.body.map_or(Vector::ZERO, |body| view.bodies[body].velocity_at_point(ground.point));
-        physics.bodies[self.build.body()].set_enabled(true);
+        self.resume_at(&mut physics, ground.point, velocity)
+    }
+
+    /// Like [`resume`](Self::resume), but at exactly `feet` and `velocity`, with no need of ground: to bail out or go overboard.
+    ///
+    /// # Errors
+    /// If an argument is not finite or the body is gone. Nothing has then been changed.
+    pub fn resume_at(
+        &mut self,
+        physics: &mut dyn AsPhysics,
+        feet: impl Into<Vector>,
+        velocity: impl Into<Vector>,
+    ) -> Result<(), Error> {
+        let mut physics = physics.as_physics();
+        self.teleport_moving(&mut physics, feet, Vector::ZERO, velocity)?;
         if self.state() == WalkerState::Suspended {
+            physics.bodies[self.build.body()].set_enabled(true);
             // What was asked of it while it sat or lay was not meant for now.
             let memory = &mut self.parts.memory;
             memory.jump.drop_press();
             memory.dash.take_press();
             memory.intent.take_launch();
-            memory.stun = Stun::default();
-            memory.report.force(WalkerState::Idle);
+            self.parts.events.clear();
+            self.announce_state(WalkerState::Idle);
         }
-        self.teleport_moving(&mut physics, ground.point, Vector::ZERO, velocity)
+        Ok(())
+    }
+
+    fn announce_state(&mut self, to: WalkerState) {
+        let from = self.state();
+        self.parts.events.extend((from != to).then_some(WalkerEvent::StateChanged { from, to }));
+        self.parts.memory.report.force(to);
     }
 }
 
@@ -79,14 +102,15 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
             is_in_solid(&stance, stance.up * stance.knee) || is_in_mesh_wall(&stance, FURTHEST * config.body.height)
         })
     };
-    // From the height of a step it sees over kerbs, but from under a table it must keep below the top.
+    // From a step above the floor it sees over kerbs but not parapets. Under a table it must keep below the top.
     let (low, step) = (near + up * (LEAST_LIFT * senses.scale()), config.ground.step_height);
     let starts_buried = is_buried(low);
     let lift = senses
         .cast_ray(low, up, 2.0 * step)
         .filter(|_| !starts_buried)
         .map_or(step, |roof| 0.5 * roof.point.distance(low));
-    let eye = low + up * lift;
+    let height = senses.cast_ray(low, -up, step).map_or(step, |floor| floor.point.distance(low));
+    let eye = low + up * lift.min(step - height).max(0.0);
     let starts_buried = starts_buried && is_buried(eye);
 
     let stand_at = |offset: Vector| {
@@ -112,8 +136,16 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
     })
 }
 
-/// Where a level ray first meets something that the walker could not push aside. A ragdoll's own limbs are none.
+/// Where a ray first meets something that the walker could not push aside. A ragdoll's own limbs are none.
 fn first_wall(senses: &Senses<'_>, origin: Vector, way: Vector, length: Real) -> Option<Vector> {
-    let hit = first_wall_along(&senses.stance_at(origin)?, Vector::ZERO, way, length)?;
-    Some(origin + way * hit.distance)
+    let stance = senses.stance_at(origin)?;
+    let is_wall = |handle: ColliderHandle, collider: &Collider| {
+        let body = collider.parent().and_then(|body| senses.view().bodies.get(body));
+        stance.senses(handle, collider)
+            && body.is_none_or(|body| !body.is_dynamic() || body.mass() > stance.body.mass())
+    };
+    let queries = senses.view().queries(QueryFilter::new());
+    let (_, distance) =
+        queries.with_filter(QueryFilter::new().predicate(&is_wall)).cast_ray(&Ray::new(origin, way), length, true)?;
+    Some(origin + way * distance)
 }

@@ -44,11 +44,15 @@ impl Grip {
         };
         // Another walker may have picked it up in this very tick.
         let wanted = wanted.filter(|(load, ..)| held.is_some_and(|(_, held)| held == *load) || !view.is_jointed(*load));
-        let joints = physics.joints_mut().ok_or(Error::UnfitBody { body: carrier, reason: NO_JOINTS })?;
-        if let Some((joint, _)) = held.take_if(|(_, held)| wanted.is_none_or(|(load, ..)| load != *held)) {
-            joints.remove(joint, true);
+        let no_joints = Error::UnfitBody { body: carrier, reason: NO_JOINTS };
+        let dropped = held.take_if(|(_, held)| wanted.is_none_or(|(load, ..)| load != *held));
+        if let Some((joint, load)) = dropped {
+            physics.joints_mut().ok_or(no_joints.clone())?.remove(joint, true);
+            // The spin of a quick turn would make it tumble away.
+            physics.bodies[load].set_angvel(Vector::ZERO, true);
         }
         let Some((load, shift, load_pose, velocity)) = wanted else { return Ok(()) };
+        let joints = physics.joints_mut().ok_or(no_joints)?;
         let handle = held.map_or_else(
             || {
                 let mut joint = GenericJoint::from(

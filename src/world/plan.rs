@@ -189,6 +189,11 @@ impl Plan {
         self.extras.get_or_insert_default().grip = Some(Box::new(grip));
     }
 
+    /// Whether it lets go of what the body has picked up.
+    pub(crate) fn releases_grip(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| matches!(extras.grip.as_deref(), Some(Grip::Release)))
+    }
+
     /// The change to `collider` that the plan holds, which is none at first.
     pub(crate) fn reshape_of(&mut self, collider: ColliderHandle) -> &mut Reshape {
         self.extras.get_or_insert_default().reshape.get_or_insert_with(|| Box::new(Reshape::of(collider)))

@@ -56,7 +56,7 @@ impl Hud<'_> {
             Row::new("Tick", cost),
         ];
         rows.extend(self.game.scene.readings().into_iter().map(|(name, value)| Row::new(name, value)));
-        Panel { title: format!("footwork / {}", self.game.name), rows, width: 184.0 }
+        Panel { title: format!("footwork / {}", self.game.name), rows, width: 204.0 }
     }
 
     fn help(&self) -> Panel {

@@ -295,6 +295,10 @@ impl Ability for Navigator {
         let area_costs = std::mem::take(&mut self.area_costs);
         let outcome = self.tick(senses, movement, &area_costs);
         self.area_costs = area_costs;
+        // Its paths hold no such moves, and it would not know how to end one.
+        if !matches!(self.task, Task::None) || !movement.may_climb() {
+            movement.forgo_parkour();
+        }
         if let Err(error) = outcome {
             self.is_target_lost = matches!(error, Error::TargetMissing(_));
             if self.is_target_lost {

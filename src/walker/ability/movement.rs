@@ -37,6 +37,7 @@ pub struct Movement<'a> {
     /// Whether an ability has asked for the very flight that the walker is in.
     keeps_flight: bool,
     may_climb: bool,
+    forgoes_parkour: bool,
     fault: Option<Error>,
 }
 
@@ -91,6 +92,12 @@ impl Movement<'_> {
         self.may_climb
     }
 
+    /// Whether it may vault, run along a wall, or take to a face or a line. See [`forgo_parkour`](Self::forgo_parkour).
+    #[inline]
+    pub fn allows_parkour(&self) -> bool {
+        !self.forgoes_parkour
+    }
+
     /// Whether jump has just been pressed, or within the jump's buffer time, and nothing has used the press.
     #[inline]
     pub fn wants_jump(&self) -> bool {
@@ -132,9 +139,15 @@ impl Movement<'_> {
         self.orders.crouch = Some(held);
     }
 
-    /// Tells the abilities after this one that it means to walk up to or past any ladder, bank, wall or rope, and not to climb or vault that.
+    /// Tells the abilities after this one that it means to walk up to or past any ladder or bank, and not to climb that.
     pub fn keep_off_ladders(&mut self) {
         self.may_climb = false;
+    }
+
+    /// Tells the abilities after this one not to begin a vault, a wall run, a free climb or a ride on a line.
+    #[inline]
+    pub fn forgo_parkour(&mut self) {
+        self.forgoes_parkour = true;
     }
 
     /// Jumps to its full height, if it [can](crate::Walker::can_jump).
@@ -313,6 +326,7 @@ impl<'a> Movement<'a> {
             grip: None,
             keeps_flight: false,
             may_climb: true,
+            forgoes_parkour: false,
             fault: None,
         }
     }

@@ -62,7 +62,9 @@ impl Contacts<'_> {
         {
             return None;
         }
-        let mut velocity = self.velocity_of(source.mover, nearest.point);
+        // Another walker stops its own turn at this one, so the swing of its load is no motion to give way to.
+        let axis = source.mover.filter(|_| source.is_walker).map(|body| body.center_of_mass() - stance.feet);
+        let mut velocity = self.velocity_of(source.mover, axis.unwrap_or(nearest.point));
         if kind == Kind::Walker {
             // It is something to land on and slip off, but it must not throw the walker.
             velocity = stance.up * velocity.dot(stance.up).min(0.0);

@@ -19,8 +19,14 @@ pub fn bring_loads_along(view: &View<'_>, body: &RigidBody, plan: &mut Plan) -> 
     let turn = integrator.turn_at(angvel);
     let (turn, last_solved) = (rotation_by(turn), rotation_by(turn * integrator.share_before_last_substep()));
     let (mut mass, mut momentum_left) = (body.mass(), Vector::ZERO);
+    let dropped = view.grip_of(plan.body()).filter(|_| plan.releases_grip()).map(|(_, load)| load);
     for load in view.carried_by(plan.body()) {
-        let arm = load.body.center_of_mass() - body.center_of_mass();
+        // One that is let go leaves at the walker's own velocity, however fast that turns.
+        let arm = if dropped == Some(load.handle) {
+            Vector::ZERO
+        } else {
+            load.body.center_of_mass() - body.center_of_mass()
+        };
         let chord = (turn * arm - arm) / view.dt;
         plan.add_impulse(Impulse::new(
             load.handle,

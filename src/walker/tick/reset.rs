@@ -8,7 +8,7 @@ use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
 use crate::walker::state::{HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
 use crate::world::grip::Grip;
-use crate::{Plan, View};
+use crate::{Plan, View, WalkerEvent};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
 const GENTLE_TIP: Real = 0.9;
@@ -41,6 +41,13 @@ impl Walker {
         self.parts.forget(&mut self.cache, bodies, self.build.body())
     }
 
+    pub(super) fn empty_hands(&mut self, view: &View<'_>, plan: &mut Plan) {
+        if view.grip_of(self.build.body()).is_some() {
+            plan.set_grip(Grip::Release);
+            self.parts.events.push(WalkerEvent::LetGo);
+        }
+    }
+
     /// Starts afresh at full height, with empty hands.
     pub(in crate::walker) fn let_go(&mut self, view: &View<'_>) -> Plan {
         self.take_up_from(None);
@@ -49,9 +56,7 @@ impl Walker {
             return plan;
         }
         plan.set_wake(true);
-        if view.grip_of(self.build.body()).is_some() {
-            plan.set_grip(Grip::Release);
-        }
+        self.empty_hands(view, &mut plan);
         let config = self.build.config();
         let posture = &mut self.parts.memory.posture;
         let was_flat = posture.size(config).is_flat();

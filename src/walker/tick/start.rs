@@ -149,6 +149,8 @@ impl Walker {
         if let Some(abilities) = abilities {
             abilities.cancel(CancelReason::Release);
         }
-        self.forget(view.bodies).with_error(error)
+        let mut plan = self.forget(view.bodies);
+        self.empty_hands(view, &mut plan);
+        plan.with_error(error)
     }
 }

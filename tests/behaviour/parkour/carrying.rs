@@ -140,3 +140,49 @@ fn of_two_that_reach_for_one_crate_at_once_one_gets_it() {
     }
     assert_eq!(porters.map(|porter| porter.abilities.load()), [Some(body), None]);
 }
+
+#[test]
+fn it_backs_out_of_a_corridor_that_is_too_narrow_to_turn_its_load_in() {
+    at_each_rate_for([0.8, 1.0], |rate, width| {
+        let walls = [-1.0, 1.0].map(|side| block([0.5 * width * side, 0.0, -30.0], [side, 3.0, 1.0]));
+        let (mut course, _) = carrying(rate, Frame::Still, &walls);
+        course.stick = AHEAD;
+        course.until(4.0, |course| course.feet().z < -5.0);
+        course.stick = -AHEAD;
+        course.until(4.0, |course| course.feet().z > 2.0);
+    });
+}
+
+#[test]
+fn a_load_that_is_put_down_in_a_quick_turn_drops_beside_it() {
+    at_each_rate(|rate| {
+        let (mut course, body) = carrying(rate, Frame::Still, &[]);
+        course.walker().first_person(Vector::ZERO, v(0.2, 0.0, 1.0));
+        course.hero.tick();
+        course.hero.abilities.0.put_down();
+        course.hero.run(1.0);
+        assert!(level(course.hero.world.bodies[body].translation() - course.feet()).length() < 1.5);
+    });
+}
+
+#[test]
+fn a_teleport_that_leaves_its_load_behind_a_wall_drops_that() {
+    at_each_rate(|rate| {
+        let (mut course, _) = carrying(rate, Frame::Still, &[block([-9.0, 0.0, -2.05], [9.0, 3.0, -2.0])]);
+        let rig = &mut *course.hero;
+        rig.walker.teleport(&mut rig.world, v(0.0, 0.0, -1.65)).unwrap();
+        course.stick = -AHEAD;
+        course.until(2.0, |course| course.feet().z > 0.0);
+        assert_eq!(course.hero.abilities.0.load(), None);
+    });
+}
+
+#[test]
+fn a_load_that_was_dropped_in_a_replay_is_dropped_in_the_next_real_tick() {
+    let (mut course, _) = carrying(60.0, Frame::Still, &[]);
+    let mut replayed = Character::new(course.hero.walker.clone(), course.hero.abilities.clone());
+    replayed.abilities.0.put_down();
+    replayed.advance_alone(&mut course.hero.world).unwrap();
+    replayed.update(&mut course.hero.world).unwrap();
+    assert!(course.hero.world.impulse_joints.is_empty());
+}

@@ -121,3 +121,52 @@ fn it_hauls_itself_along_a_level_line_and_lets_go_on_crouch() {
         assert_eq!(course.state(), Falling);
     });
 }
+
+#[test]
+fn a_jump_leaves_a_line_for_good() {
+    at_each_rate_for(pairs(&FRAMES, &[Zipping, Swinging]), |rate, (frame, state)| {
+        let mut course = if state == Zipping { on_zip_line(rate, frame, 15.0) } else { on_rope(rate, frame, 0.2) };
+        course.run(1.5);
+        course.jump();
+        course.until(3.0, |course| course.walker().is_grounded());
+        assert_eq!(course.times_it_was(state), 1);
+    });
+}
+
+#[test]
+fn it_stops_on_a_level_line_when_the_stick_is_let_go() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_zip_line(rate, frame, 0.0);
+        course.stick = AHEAD;
+        course.run(1.0);
+        course.stick = Vector::ZERO;
+        course.run(0.5);
+        course.assert_stays(Zipping, 1.0, 0.02);
+    });
+}
+
+#[test]
+fn climbing_a_swinging_rope_does_not_speed_the_swing_and_that_dies_down() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = on_rope(rate, frame, 1.0);
+        course.walker().set_crouch(true);
+        course.stick = AHEAD;
+        course.watch(3.0, |course| assert!(course.velocity.length() < 6.0, "at {}", course.velocity));
+        course.walker().set_crouch(false);
+        course.stick = Vector::ZERO;
+        course.run(20.0);
+        course.watch(2.0, |course| assert!(course.velocity.length() < 0.5, "at {}", course.velocity));
+        assert_eq!((course.state(), course.times_it_was(Swinging)), (Swinging, 1));
+    });
+}
+
+#[test]
+fn a_navigator_that_is_thrown_past_a_rope_does_not_take_it() {
+    let mut course = Course::<(Navigator, Parkour)>::build(60.0, Frame::Still, vec![cuboid_of(floor())], Vector::ZERO);
+    course.lay(cuboid_of(block([-0.02, 1.0, -3.02], [0.02, 8.0, -2.98])).sensor(true), Surface::rope());
+    course.hero.abilities.0.go_to(AHEAD * 10.0);
+    course.until(2.0, |course| course.feet().z < -1.5);
+    course.walker().launch(v(0.0, 5.0, -5.0));
+    course.run(2.0);
+    course.assert_never(Swinging);
+}

@@ -74,3 +74,17 @@ fn it_only_crouches_when_it_is_slow_and_stands_when_crouch_is_let_go() {
         assert_eq!((course.times_it_was(CrouchSliding), course.state()), (1, Running));
     });
 }
+
+#[test]
+fn crouch_that_is_pressed_in_a_vault_slides_on_landing() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course =
+            Course::parkour(rate, frame, Make::Cuboid, &[block([-9.0, 0.0, -6.3], [9.0, 0.9, -6.0])], Vector::ZERO);
+        course.stick = AHEAD;
+        course.until(2.0, |course| course.feet().z < -4.8);
+        course.jump();
+        course.until_it_is(Vaulting, 0.1);
+        course.walker().set_crouch(true);
+        course.until_it_is(CrouchSliding, 1.5);
+    });
+}

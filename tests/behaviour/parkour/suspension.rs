@@ -63,6 +63,16 @@ fn it_resumes_at_the_nearest_room_on_its_own_side_of_a_wall_and_at_the_speed_of_
 }
 
 #[test]
+fn it_can_be_resumed_in_the_air_and_says_so() {
+    let mut course = suspended(60.0, Frame::Still, Make::Cuboid, &[floor()]);
+    let rig = &mut *course.hero;
+    rig.walker.resume_at(&mut rig.world, Vector::Y * 20.0, Vector::X * 3.0).unwrap();
+    assert!(matches!(rig.walker.events(), [WalkerEvent::StateChanged { from: Suspended, .. }]));
+    course.run(1.0);
+    assert_at(course.feet(), v(3.0, 20.0 - 0.5 * GRAVITY, 0.0), 0.05);
+}
+
+#[test]
 fn it_stays_suspended_where_there_is_no_room() {
     let mut course = suspended(60.0, Frame::Still, Make::Mesh, &[floor(), block([-9.0, 0.6, -9.0], [9.0, 1.0, 4.5])]);
     assert!(matches!(resume(&mut course, v(0.0, 0.1, -3.0)), Err(Error::NoRoom { .. })));
@@ -81,4 +91,39 @@ fn it_lets_go_of_a_ledge_when_it_is_suspended() {
     rig.walker.suspend(&mut rig.world).unwrap();
     resume(&mut course, v(0.0, 0.0, -0.5)).unwrap();
     course.assert_stays(Idle, 0.5, 0.01);
+}
+
+#[test]
+fn it_does_not_resume_beyond_a_parapet_or_the_wall_of_a_dynamic_body() {
+    let bench = block([-0.4, 0.0, -0.5], [1.2, 0.85, 0.5]);
+    let roof = block([-0.4, 2.0, -9.0], [1.2, 2.1, 9.0]);
+    for is_dynamic in [false, true] {
+        let mut course = suspended(60.0, Frame::Still, Make::Cuboid, &[floor(), bench, roof]);
+        let wall = cuboid_of(block([-0.5, 0.0, -9.0], [-0.4, if is_dynamic { 3.0 } else { 1.3 }, 9.0])).mass(5000.0);
+        let body = if is_dynamic { RigidBodyBuilder::dynamic().lock_rotations() } else { RigidBodyBuilder::fixed() };
+        course.hero.world.insert(body, wall);
+        let beside = [-1.0, 1.0].map(|side| block([-0.4, 0.0, 0.5 * side], [1.2, 0.85, 3.0 * side]));
+        for block in beside {
+            course.lay(cuboid_of(block), Surface::default());
+        }
+        course.run(0.1);
+        resume(&mut course, v(-0.2, 0.9, 0.0)).unwrap();
+        assert!(course.feet().x > 1.2, "at {}", course.feet());
+    }
+}
+
+#[test]
+fn a_snapshot_carries_suspension_both_ways() {
+    let mut course = suspended(60.0, Frame::Still, Make::Cuboid, &[floor()]);
+    let seated = course.hero.walker.snapshot(&View::from(&course.hero.world)).unwrap();
+    resume(&mut course, Vector::ZERO).unwrap();
+    course.run(0.2);
+    let standing = course.hero.walker.snapshot(&View::from(&course.hero.world)).unwrap();
+    for (snapshot, state, feet) in [(seated, Suspended, Vector::Z * 5.0), (standing, Idle, Vector::ZERO)] {
+        let rig = &mut *course.hero;
+        rig.walker.restore(&mut rig.world, &snapshot).unwrap();
+        course.assert_stays(state, 0.2, 0.01);
+        assert_at(course.feet(), feet, 0.01);
+        assert_eq!(course.hero.body().is_enabled(), state == Idle);
+    }
 }

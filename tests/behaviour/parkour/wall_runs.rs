@@ -108,3 +108,31 @@ fn it_falls_where_the_wall_ends_or_something_is_in_its_way() {
         course.until(1.0, |course| course.walker().is_grounded());
     });
 }
+
+#[test]
+fn one_wall_serves_once_and_the_next_afresh_after_a_gap() {
+    at_each_rate_for(
+        pairs(&pairs(&FRAMES, &[Make::Cuboid, Make::Mesh]), &[(0.0, 1), (1.5, 2)]),
+        |rate, ((frame, make), (gap, runs))| {
+            let walls = [block([1.0, 0.0, -8.0], [2.0, 8.0, 5.0]), block([1.0, 0.0, -30.0], [2.0, 8.0, -8.0 - gap])];
+            let mut course = Course::parkour(rate, frame, make, &walls, START);
+            leap(&mut course, 1.0, 30.0);
+            course.until_it_is(WallRunning, 0.6);
+            course.until(1.0, |course| course.feet().z < -7.5);
+            course.jump();
+            course.until(4.0, |course| course.walker().is_grounded());
+            assert_eq!(course.times_it_was(WallRunning), runs);
+        },
+    );
+}
+
+#[test]
+fn running_off_a_low_platform_beside_a_wall_is_no_wall_run() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let blocks = [wall(), block([-3.0, 0.0, -4.0], [1.0, 1.0, 2.0])];
+        let mut course = Course::parkour(rate, frame, Make::Cuboid, &blocks, START.with_y(1.0));
+        course.stick = v(0.2, 0.0, -0.98);
+        course.run(2.0);
+        course.assert_never(WallRunning);
+    });
+}

@@ -5,7 +5,7 @@ use crate::art::Finish::{Glossy, Matt, Tiled};
 use crate::art::palette::*;
 use crate::art::{Mesh, Sketch};
 use crate::player::Player;
-use crate::stage::{Solid, Stage};
+use crate::stage::Stage;
 use fastrand::Rng;
 use rapier3d::prelude::*;
 
@@ -77,12 +77,10 @@ fn lines(stage: &mut Stage) {
     stage.label("Jump to the rope, and again to let go", [0.0, HEIGHTS + 4.5, ROPE_TOP.z]);
 
     let [top, bottom] = ZIP_LINE_ENDS;
-    let mut cable = Solid::drum(0.025, top.distance(bottom), Matt.of(INK));
-    cable.collider = cable.collider.sensor(true).user_data(ZIP_LINE);
-    stage.fix_posed(
-        cable,
-        Pose::from_parts(top.midpoint(bottom), Rotation::from_rotation_arc(Vector::Y, (top - bottom).normalize())),
-    );
+    let pose =
+        Pose::from_parts(top.midpoint(bottom), Rotation::from_rotation_arc(Vector::Y, (top - bottom).normalize()));
+    let cable = ColliderBuilder::capsule_y(top.distance(bottom) / 2.0, 0.02).position(pose);
+    stage.world.insert_collider(cable.sensor(true).user_data(ZIP_LINE), None);
     stage.label("Zip line", top + Vector::Y * 0.6);
     for end in [ROPE_TOP, top, bottom] {
         block(stage, [-4.2, end.y, end.z - 0.12], [4.2, end.y + 0.24, end.z + 0.12], Matt.of(WOOD));
@@ -93,7 +91,8 @@ fn lines(stage: &mut Stage) {
 }
 
 /// The rope's sensor stays where it is, so the rope is drawn to whoever holds it.
-pub fn sketch_rope(player: &Player, sketch: &mut Sketch) {
+pub fn sketch_lines(player: &Player, sketch: &mut Sketch) {
+    sketch.line(ZIP_LINE_ENDS[0], ZIP_LINE_ENDS[1], INK, 4.0);
     let hands = player.feet() + Vector::Y * player.hero.walker.height();
     let held = player.parkour().ropes.anchor().map(|_| hands);
     let bend = held.unwrap_or(ROPE_TOP);

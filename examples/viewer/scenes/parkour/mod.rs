@@ -83,7 +83,7 @@ impl Scene for Parkour {
     }
 
     fn sketch(&self, world: &PhysicsWorld, player: &Player, sketch: &mut Sketch) {
-        causeway::sketch_rope(player, sketch);
+        causeway::sketch_lines(player, sketch);
         self.lagoon.sketch(sketch);
         self.rings.sketch(world, sketch);
     }

@@ -211,6 +211,10 @@ impl Carry {
         }
         movement.keep_off_ladders();
         movement.forgo_parkour();
+        // There may be no room to turn its load round, so it backs away meanwhile.
+        if movement.is_walking_forwards() && movement.direction().dot(senses.facing()) < 0.0 {
+            movement.face(movement.direction());
+        }
         if let Some(shift) = self.lift(senses, body) {
             movement.carry(handle, shift);
         }

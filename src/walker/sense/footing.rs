@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use rapier3d::prelude::*;
 
+use super::loads::{has_loads, loads_meet_roof};
 use super::query::{Footing, GroundQuery};
 use super::stance::Stance;
 use super::surroundings::{Source, Surroundings};
@@ -205,6 +206,10 @@ impl Surroundings<'_> {
             || (query.on_ground && footing.height - query.ground_height <= along_slope + stance.tolerance())
         {
             return true;
+        }
+        let rise = footing.height - stance.tolerance();
+        if rise > 0.0 && has_loads(stance) && loads_meet_roof(stance, query.velocity * stance.dt, rise) {
+            return false;
         }
         let origin = footing.contact + outward * stance.tolerance() + stance.up * stance.knee;
         !self.blocks(origin, stance.up, stance.height - stance.knee - stance.skin())

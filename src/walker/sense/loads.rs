@@ -65,6 +65,21 @@ pub fn reach_of(stance: &Stance, piece: &Piece, margin: Real) -> Real {
     footprint(stance, piece, margin).iter().map(|corner| corner.length()).fold(0.0, Real::max)
 }
 
+/// Whether a roof would stop a load, if the walker went a `stride` further and then rose by `rise`.
+#[cold]
+pub fn loads_meet_roof(stance: &Stance, stride: Vector, rise: Real) -> bool {
+    let mut is_stopped = false;
+    each_load_piece(stance, |_, piece| {
+        let (top, corners) = (piece.reach_along(stance.up), footprint(stance, piece, 0.0));
+        let middle = corners[0].midpoint(corners[3]);
+        let near = Surroundings::within(stance, &stance.column(stride, reach_of(stance, piece, 0.0), top, top + rise));
+        // The very corners may be outside a round load, and inside a wall.
+        let mut places = corners.into_iter().map(|corner| middle.lerp(corner, 0.7) + stride + stance.up * top);
+        is_stopped |= places.any(|place| near.blocks(place, stance.up, rise));
+    });
+    is_stopped
+}
+
 /// How far above its ground the walker must stand for its loads to clear the stairs and slopes under them.
 ///
 /// `ground_height` is that of its ground, unless it is in the air.

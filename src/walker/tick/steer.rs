@@ -6,7 +6,6 @@ use rapier3d::prelude::*;
 use super::Tick;
 use crate::math::{LevelAxes, atan2};
 use crate::walker::config::marks::is_walker;
-use crate::walker::sense::has_loads;
 use crate::walker::sense::pushes;
 use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
 use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};
@@ -70,16 +69,12 @@ impl<'a> Tick<'a> {
         if let Steering::LockOn { target, stick, range } = *steering {
             return self.circle(Lock { target, stick, range }, handling);
         }
-        if self.parts.hits.as_slice().is_empty() {
-            return Course::new(steering, axes, handling);
-        }
-        // A load may leave it no room to turn round, so it backs out meanwhile.
-        let steering = match *steering {
-            Steering::Walk(way) if has_loads(&self.stance) => &Steering::strafe(way, way),
-            _ => steering,
-        };
         let course = Course::new(steering, axes, handling);
-        Course { velocity: self.minding_others(axes, course.velocity), ..course }
+        if self.parts.hits.as_slice().is_empty() {
+            course
+        } else {
+            Course { velocity: self.minding_others(axes, course.velocity), ..course }
+        }
     }
 
     #[inline(never)]

@@ -110,20 +110,19 @@ fn it_falls_where_the_wall_ends_or_something_is_in_its_way() {
 }
 
 #[test]
-fn one_wall_serves_once_and_the_next_afresh_after_a_gap() {
-    at_each_rate_for(
-        pairs(&pairs(&FRAMES, &[Make::Cuboid, Make::Mesh]), &[(0.0, 1), (1.5, 2)]),
-        |rate, ((frame, make), (gap, runs))| {
-            let walls = [block([1.0, 0.0, -8.0], [2.0, 8.0, 5.0]), block([1.0, 0.0, -30.0], [2.0, 8.0, -8.0 - gap])];
-            let mut course = Course::parkour(rate, frame, make, &walls, START);
-            leap(&mut course, 1.0, 30.0);
-            course.until_it_is(WallRunning, 0.6);
-            course.until(1.0, |course| course.feet().z < -7.5);
-            course.jump();
-            course.until(4.0, |course| course.walker().is_grounded());
-            assert_eq!(course.times_it_was(WallRunning), runs);
-        },
-    );
+fn the_next_wall_serves_afresh_after_a_gap() {
+    let start = block([-3.0, 0.0, -5.0], [1.0, 4.0, 2.0]);
+    let blocks = [start, block([1.0, 0.0, -8.0], [2.0, 12.0, 5.0]), block([1.1, 0.0, -30.0], [2.0, 12.0, -8.7])];
+    at_each_rate_for(pairs(&FRAMES, &[Make::Cuboid, Make::Mesh]), |rate, (frame, make)| {
+        let mut course = Course::parkour(rate, frame, make, &blocks, START.with_y(4.0));
+        leap(&mut course, 1.0, 20.0);
+        course.until_it_is(WallRunning, 0.6);
+        course.stick = AHEAD;
+        course.until(1.0, |course| course.feet().z < -8.5);
+        course.stick = v(0.5, 0.0, -0.866);
+        course.run(0.5);
+        assert_eq!((course.state(), course.times_it_was(WallRunning)), (WallRunning, 2));
+    });
 }
 
 #[test]

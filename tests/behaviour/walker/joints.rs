@@ -240,3 +240,18 @@ fn holding_the_stick_on_a_rope_leans_the_swing_and_does_not_hoist_it() {
         assert!((5.0..35.0).contains(&furthest), "it swings to {furthest}°");
     });
 }
+
+#[test]
+fn it_does_not_step_up_where_its_cargo_would_meet_a_roof() {
+    at_each_rate_for(MAKES, |rate, make| {
+        // The box passes 0.1 m under the roof, which begins out of the head's way.
+        let blocks =
+            [floor(), block([-5.0, 0.0, -9.0], [5.0, 0.35, -2.0]), block([-5.0, 1.4, -9.0], [5.0, 2.0, -2.45])];
+        let mut rig = Rig::among(rate, make, &blocks, Vector::ZERO);
+        let cargo = ColliderBuilder::cuboid(0.2, 0.2, 0.2).translation(v(0.0, 1.1, -0.65)).density(0.0);
+        rig.world.insert_collider(cargo, Some(rig.walker.body()));
+        rig.walker.walk(Vector::NEG_Z * 0.3);
+        rig.run(2.5);
+        assert_near(rig.feet().y, rig.walker.ground().unwrap().point.y, 0.02);
+    });
+}

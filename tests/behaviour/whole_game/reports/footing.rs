@@ -58,6 +58,8 @@ fn rests_on_floor_ungrounded(tick: &Tick<'_>) -> bool {
     let floor = seen.stepped.ask_solids(|solids| solids.cast_ray_and_get_normal(&ray, seen.figure.knee, true));
     floor.is_some_and(|(collider, hit)| {
         let floor_rise = seen.stepped.carrying_velocity(collider, seen.feet).y;
-        hit.normal.y > 0.99 && !seen.stepped.is_dynamic(collider) && now.velocity.y <= floor_rise
+        // Rapier's ray can meet the top of a hull that it passes by a centimetre or two.
+        let is_over_it = is_near(seen, collider, ray.point_at(hit.time_of_impact), ON_FLOOR * tick.scale);
+        is_over_it && hit.normal.y > 0.99 && !seen.stepped.is_dynamic(collider) && now.velocity.y <= floor_rise
     })
 }

@@ -7,6 +7,7 @@ use crate::art::{Mesh, Sketch};
 use crate::player::Player;
 use crate::stage::Stage;
 use fastrand::Rng;
+use footwork::WalkerState;
 use rapier3d::prelude::*;
 
 pub const DECK: f32 = lagoon::BEACH;
@@ -92,8 +93,11 @@ fn lines(stage: &mut Stage) {
 
 /// The rope's sensor stays where it is, so the rope is drawn to whoever holds it.
 pub fn sketch_lines(player: &Player, sketch: &mut Sketch) {
-    sketch.line(ZIP_LINE_ENDS[0], ZIP_LINE_ENDS[1], INK, 4.0);
     let hands = player.feet() + Vector::Y * player.hero.walker.height();
+    let [top, bottom] = ZIP_LINE_ENDS;
+    // Behind a rider, the cable would pass through the camera.
+    let is_riding = player.hero.walker.state() == WalkerState::Zipping;
+    sketch.line(if is_riding { hands.move_towards(top, 2.0) } else { top }, bottom, INK, 4.0);
     let held = player.parkour().ropes.anchor().map(|_| hands);
     let bend = held.unwrap_or(ROPE_TOP);
     sketch.line(ROPE_TOP, bend, PEAT, 5.0);

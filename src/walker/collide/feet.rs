@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, greater, level_share_on_slope, speed_along_slope, within};
 use crate::walker::config::tolerances::{STEP_SPEED, WALL_LEAN};
-use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, velocity_on_boarding};
+use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, Surroundings, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
 /// The feet go up or down a step at this share of the walking speed, which keeps up with the steepest stairs.
@@ -14,6 +14,8 @@ const CLIMB_SHARE: Real = 1.1;
 const STEP_BOOST: Real = 2.8;
 /// Feet that have fallen behind their ground shorten the stride, to as little as this share.
 const LAGGING_STRIDE: Real = 0.5;
+/// A flight with a greater rise over run than this is steep, whatever the slope limit.
+const STEEP_FLIGHT: Real = 1.2;
 /// Velocities are divided by the share that is left for level travel, so it is never less than this.
 const LEAST_SHARE: Real = 0.01;
 
@@ -143,6 +145,21 @@ impl Step {
         let speed = self.velocity.dot(outward);
         let room = stance.foot_radius() + footing.contact.dot(outward) - speed * stance.dt;
         let needed = speed * self.height / self.rise;
-        if overhang > stance.skin() && needed > room.max(0.0) { (room / needed).max(LAGGING_STRIDE) } else { 1.0 }
+        let would_float =
+            overhang > stance.skin() && needed > room.max(0.0) && is_steep_flight(stance, footing.contact, outward);
+        if would_float { (room / needed).max(LAGGING_STRIDE) } else { 1.0 }
     }
+}
+
+/// Whether the flight at `edge` is steeper than the slope limit, below or above. On a gentler one the feet keep up at any speed.
+#[cold]
+fn is_steep_flight(stance: &Stance, edge: Vector, outward: Vector) -> bool {
+    let run = 2.0 * stance.step;
+    let rise = run * stance.slope_tan.min(STEEP_FLIGHT);
+    let (below, above) = (edge + outward * run, edge - outward * run + stance.up * rise);
+    [below, above].into_iter().any(|place| {
+        let (origin, depth) = (place + stance.up * stance.tolerance(), rise + 2.0 * stance.tolerance());
+        let near = Surroundings::within(stance, &stance.column(origin, stance.tolerance(), -depth, 0.0));
+        near.first_about(origin, depth).is_none()
+    })
 }

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::collide::add_walls_pressed;
+use super::collide::{add_walls_pressed, under_loads};
 use super::config::tolerances::{GENTLE_SPEED, LEAST_LEAN};
 use super::parts::Walker;
 use super::reshaping::has_size;
@@ -80,7 +80,9 @@ impl Walker {
             let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
             let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
             bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
-            footing.map(|footing| footing.collider).or_else(|| nearest_to_legs(stance, !ground.walkable))
+            (footing.map(|footing| footing.collider))
+                .or_else(|| nearest_to_legs(stance, !ground.walkable))
+                .or_else(|| under_loads(stance, ground.normal).filter(|_| !ground.walkable))
         });
         parts.hits.replace(view, &mut touched);
         parts.hits.keep();

@@ -364,3 +364,22 @@ fn a_lock_that_moves_from_a_body_to_a_point_replays_alike() {
         rig.walker.restore(&mut rig.world, &snapshot).unwrap();
     }
 }
+
+/// It cannot steer into a slope that it leans on, so a snapshot must find that again.
+#[test]
+fn a_rider_whose_horse_slides_down_a_steep_slope_replays_from_any_moment() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), ramp(Vector::ZERO, 70.0, 30.0)], v(0.0, 20.0, -5.5));
+        let horse = ColliderBuilder::capsule_z(0.7, 0.3).translation(Vector::Y * 0.75).density(0.0);
+        rig.world.insert_collider(horse, Some(rig.walker.body()));
+        rig.walker.walk(-Vector::Z);
+        let mut moments = Vec::new();
+        rig.watch(1.5, |rig| moments.push(snapshot_of(rig)));
+        assert!(rig.feet().z > -5.0, "the slope has turned its fall");
+        for pair in moments.windows(2) {
+            rig.walker.restore(&mut rig.world, &pair[0]).unwrap();
+            rig.walker.advance_alone(&mut rig.world).unwrap();
+            assert_at(rig.feet(), pair[1].feet(), 0.0005);
+        }
+    });
+}

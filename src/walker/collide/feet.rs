@@ -14,6 +14,8 @@ const CLIMB_SHARE: Real = 1.1;
 const STEP_BOOST: Real = 2.8;
 /// Feet that have fallen behind their ground shorten the stride, to as little as this share.
 const LAGGING_STRIDE: Real = 0.5;
+/// To come down on a steep flight they shorten it further, to this share.
+const SHORTEST_STRIDE: Real = 0.3;
 /// A flight with a greater rise over run than this is steep, whatever the slope limit.
 const STEEP_FLIGHT: Real = 1.2;
 /// Velocities are divided by the share that is left for level travel, so it is never less than this.
@@ -147,7 +149,7 @@ impl Step {
         let needed = speed * self.height / self.rise;
         let would_float =
             overhang > stance.skin() && needed > room.max(0.0) && is_steep_flight(stance, footing.contact, outward);
-        if would_float { (room / needed).max(LAGGING_STRIDE) } else { 1.0 }
+        if would_float { (room / needed).max(SHORTEST_STRIDE) } else { 1.0 }
     }
 }
 

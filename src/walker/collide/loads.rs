@@ -8,7 +8,7 @@ use super::contacts::{Contact, Contacts, Kind, MOST_CONTACTS};
 use crate::geometry::piece::Piece;
 use crate::math::{rotation_by, within};
 use crate::walker::config::tolerances::SAME_WAY;
-use crate::walker::sense::{Scope, Source, Surroundings, each_load_piece, meets, reach_of};
+use crate::walker::sense::{GroundQuery, Scope, Source, Stance, Surroundings, each_load_piece, meets, reach_of};
 
 /// The fastest that it backs off a wall to let a load turn, in units a second.
 pub const MAKING_ROOM_SPEED: Real = 0.4;
@@ -17,6 +17,13 @@ const PART_OF_TURN: Real = 0.2;
 /// The fastest that a turn swings a carried body, in units a second. Its joint would pass on the jerk of a faster one.
 const SWING_SPEED: Real = 12.0;
 const BISECTIONS: usize = 12;
+
+/// The nearest collider that a load could be leaning on, with `normal` as the way out of it.
+pub fn under_loads(stance: &Stance, normal: Vector) -> Option<ColliderHandle> {
+    let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, Vector::ZERO, Vector::ZERO), Vector::ZERO);
+    contacts.add_those_of_loads(0.0);
+    contacts.list.iter().find(|contact| contact.normal.dot(normal) > 0.0).map(|contact| contact.collider)
+}
 
 impl Contacts<'_> {
     /// Adds the contacts of the walker's loads, and returns as much of the turn by `yaw` as they leave room for.

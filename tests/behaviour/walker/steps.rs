@@ -152,6 +152,27 @@ fn stepping_down_against_a_low_rail_does_not_speed_it_up() {
 }
 
 #[test]
+fn sprinting_down_steep_stairs_its_feet_neither_float_nor_sink() {
+    let runs = [(8.0, 30.0), (12.0, 0.0), (12.0, 35.0)];
+    at_each_rate_for(pairs(&[(0.37, 0.22), (0.36, 0.3)], &runs), |rate, ((riser, tread), (speed, degrees))| {
+        let top = v(0.0, 20.0 * riser, -19.5 * tread);
+        let mut rig = Rig::among(rate, Make::Cuboid, &with_floor(stairs(20, riser, tread)), top);
+        rig.walker.set_speed_scale(speed / 5.0);
+        rig.set_off(-bearing(degrees));
+        let stair_at = |z: Real| riser * (-z / tread).ceil().clamp(0.0, 20.0);
+        let mut off_for = 0.0;
+        rig.until(5.0, |rig| {
+            // It stands on a stair until its axis is 0.2 m past the edge.
+            let feet = rig.feet();
+            let is_on = (stair_at(feet.z) - 0.1..stair_at(feet.z - 0.2) + 0.1).contains(&feet.y);
+            off_for = if is_on || !rig.walker.is_grounded() { 0.0 } else { off_for + rig.dt };
+            assert!(off_for < 0.3, "it is off the stairs at {feet}");
+            feet.z > 0.5
+        });
+    });
+}
+
+#[test]
 fn running_down_steep_stairs_its_feet_come_down_on_them() {
     at_each_rate_for(pairs(&[(0.37, 0.22), (0.36, 0.3), (0.25, 0.2)], &[3.0, 5.0]), |rate, ((riser, tread), speed)| {
         let top = v(0.0, 20.0 * riser, -19.5 * tread);

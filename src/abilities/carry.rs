@@ -14,6 +14,8 @@ const UNDERSIDE: Real = 0.5;
 const NEAR_SIDE: Real = 1.15;
 /// A load that is within this many radii of its place is there.
 const IN_PLACE: Real = 0.05;
+/// A hit whose normal points down by more than this is from above.
+const FROM_ABOVE: Real = 0.7;
 
 /// What a walker can pick up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,8 +76,9 @@ pub enum CarryRefusal {
 
 /// Picks up a dynamic body, carries it before its chest, and throws it. Put it before the other abilities: `(Carry, Parkour)`.
 ///
-/// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb, hang, vault or run along walls.
-/// It lets go when it is knocked back or suspended, and to swim or mantle. Each request is answered by the next update.
+/// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb, hang, vault or
+/// run along walls. It lets go when it is knocked back, suspended or under a press, and to swim or mantle. Each
+/// request is answered by the next update.
 #[derive(Clone, Debug, Default)]
 pub struct Carry {
     config: CarryConfig,
@@ -202,7 +205,7 @@ impl Carry {
             let (chest, middle) = (chest_of(senses), body.center_of_mass());
             senses.cast_ray(chest, middle - chest, middle.distance(chest)).is_some()
         };
-        if let Some(velocity) = throw.or(is_cut_off.then_some(Vector::ZERO)) {
+        if let Some(velocity) = throw.or((is_cut_off || is_under_press(senses)).then_some(Vector::ZERO)) {
             self.state.load = None;
             movement.drop_load();
             movement.push(handle, velocity * body.mass(), body.center_of_mass());
@@ -211,10 +214,6 @@ impl Carry {
         }
         movement.keep_off_ladders();
         movement.forgo_parkour();
-        // There may be no room to turn its load round, so it backs away meanwhile.
-        if movement.is_walking_forwards() && movement.direction().dot(senses.facing()) < 0.0 {
-            movement.face(movement.direction());
-        }
         if let Some(shift) = self.lift(senses, body) {
             movement.carry(handle, shift);
         }
@@ -301,6 +300,17 @@ impl Carry {
 
 fn chest_of(senses: &Senses<'_>) -> Vector {
     senses.feet() + senses.up() * (UNDERSIDE * senses.walker().height())
+}
+
+/// Whether something is coming down on it, which would press it into the ground by its load.
+fn is_under_press(senses: &Senses<'_>) -> bool {
+    senses.walker().hits().iter().filter(|hit| hit.normal.dot(senses.up()) < -FROM_ABOVE).any(|hit| {
+        let body = senses.view().colliders().get(hit.collider).and_then(Collider::parent);
+        let is_stronger = body.and_then(|body| senses.view().bodies().get(body)).is_some_and(RigidBody::is_kinematic);
+        is_stronger
+            && senses.walker().is_grounded()
+            && (senses.velocity_of(body) - senses.walker().ground_velocity()).dot(hit.normal) > 0.0
+    })
 }
 
 fn has_free_hands(senses: &Senses<'_>) -> bool {

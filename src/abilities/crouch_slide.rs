@@ -102,16 +102,22 @@ impl CrouchSlide {
     #[inline(never)]
     fn slide(&self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> State {
         let (walker, up, dt) = (senses.walker(), senses.up(), senses.dt());
+        let least_speed = self.config.min_speed * if self.state == State::Sliding { ENDING_SHARE } else { 1.0 };
         let Some(ground) = walker.ground().filter(|ground| ground.walkable) else {
-            // A bump or a kerb does not interrupt it.
-            let is_skimming = walker.state() == WalkerState::CrouchSliding && !movement.wants_jump();
-            if is_skimming && senses.ground_under(senses.feet(), walker.config().ground.step_height).is_some() {
+            // A bump or a kerb does not interrupt it, and a landing leads straight into it.
+            let velocity = senses.relative_velocity() + senses.gravity() * dt;
+            let depth = match walker.state() {
+                WalkerState::CrouchSliding => Some(walker.config().ground.step_height),
+                _ => Some(-velocity.dot(up) * dt).filter(|_| flatten(velocity, up).length() > least_speed),
+            };
+            let is_skimming =
+                depth.is_some_and(|depth| depth > 0.0 && senses.ground_under(senses.feet(), depth).is_some());
+            if is_skimming && !movement.wants_jump() {
                 movement.claim(WalkerState::CrouchSliding);
             }
             return self.state;
         };
         let (way, speed) = senses.relative_velocity().normalize_and_length();
-        let least_speed = self.config.min_speed * if self.state == State::Sliding { ENDING_SHARE } else { 1.0 };
         if speed <= least_speed || walker.state() == WalkerState::Dashing {
             return if speed <= least_speed { State::Spent } else { self.state };
         }

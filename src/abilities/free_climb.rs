@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{ColliderHandle, Real, Vector};
 
-use super::hold::{HeldPlace, Hold, is_knocked_off, stand_off, surface_of};
+use super::hold::{HeldPlace, Hold, stand_off, surface_of};
 use super::mantle::Mantle;
 use super::rebound::Rebound;
 use super::stick::{AT_HOLD, is_along, push};
@@ -21,10 +21,10 @@ const LEAST_WALL: Real = 0.7;
 const FORESIGHT: Real = 0.3;
 /// Of two things that are within this many radii of being as near, the marked one counts.
 const FLUSH: Real = 0.02;
+/// It reaches round an eave that juts this many radii beyond its axis.
+const EAVE: Real = 2.0;
 /// It closes on the face at up to this many times its speed.
 const CLOSING: Real = 2.0;
-/// A jump from a face starts upwards at this share of an ordinary jump's speed.
-const JUMP_SHARE: Real = 0.7;
 
 /// How a walker climbs faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,20 +149,17 @@ impl FreeClimb {
 
     #[inline(never)]
     fn go_on(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        let next = match self.state {
+        self.state = match self.state {
             State::Off(_) => return,
-            State::Mantling(mantle) => Some(go_over_top(senses, movement, mantle)),
-            State::On { place, stick, was_crouch_held } => match place.place(senses) {
-                Some(place) if is_knocked_off(senses, place.point) => None,
-                Some(_) if movement.is_crouch_held() && !was_crouch_held => None,
-                Some(place) if movement.wants_jump() => {
-                    let rise = JUMP_SHARE * senses.jump_speed();
-                    Some(State::Off(Rebound::jump(senses, movement, &place, self.config.jump_off_speed, rise)))
-                }
-                place => place.and_then(|place| self.climb(senses, movement, &place, stick)),
-            },
+            State::Mantling(mantle) => go_over_top(senses, movement, mantle),
+            State::On { place, stick, was_crouch_held } => (place.place(senses))
+                .and_then(|place| {
+                    let off =
+                        Rebound::of_climber(senses, movement, &place, was_crouch_held, self.config.jump_off_speed);
+                    off.map(State::Off).or_else(|| self.climb(senses, movement, &place, stick))
+                })
+                .unwrap_or_else(|| State::Off(Rebound::let_go(senses, movement))),
         };
-        self.state = next.unwrap_or(State::Off(Rebound::LET_GO));
     }
 
     /// One tick on the face. It is `None` if there is no longer any to hold.
@@ -215,15 +212,14 @@ impl FreeClimb {
         Some(State::On { place, stick, was_crouch_held })
     }
 
-    /// The mantle onto the top, once that is within a radius above the head.
+    /// The mantle onto the top, once that is within a radius above the head, or is that of an eave which has stopped it.
     fn way_over_top(&self, senses: &Senses<'_>, face: &SensedPoint) -> Option<Mantle> {
-        let body = senses.walker().config().body;
-        let head = senses.feet() + senses.up() * (body.height + body.radius);
-        let lip = senses.ledge(
-            head,
-            -face.normal * (REACH * body.radius),
-            (1.0 - 0.5 * HANDS) * body.height + body.radius,
-        )?;
+        let (body, up) = (senses.walker().config().body, senses.up());
+        let is_under_eave = senses.walker().hits().iter().any(|hit| hit.normal.dot(up) < -0.5);
+        let further = if is_under_eave { EAVE * body.radius } else { 0.0 };
+        let from = senses.feet() + up * (body.height + body.radius + 0.5 * further) + face.normal * further;
+        let depth = (1.0 - 0.5 * HANDS) * body.height + body.radius + 0.5 * further;
+        let lip = senses.ledge(from, -face.normal * (REACH * body.radius + further), depth)?;
         Mantle::plan(senses, &lip, self.config.mantle_time)
     }
 

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::hold::{HeldPlace, Hold, is_knocked_off, stand_off};
+use super::hold::{HeldPlace, Hold, stand_off};
 use super::mantle::Mantle;
 use super::rails::Rails;
 use super::rebound::Rebound;
@@ -24,9 +24,6 @@ const ON_RUNGS: Real = 0.1;
 const SIDEWAYS_SHARE: Real = 0.5;
 /// Ladders whose normals are within this cosine can be parts of one.
 const IN_LINE: Real = 0.9;
-/// A jump from a ladder starts upwards at this share of an ordinary jump's speed.
-/// With all of it, it would beat climbing.
-const JUMP_SHARE: Real = 0.7;
 
 /// How a walker climbs ladders.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,8 +89,6 @@ impl Default for State {
     }
 }
 
-const LET_GO: State = State::Off(Rebound::LET_GO);
-
 stored!(LadderClimb, format 1 { config: LadderConfig, state: State });
 settings_methods!(LadderClimb, LadderConfig);
 
@@ -146,24 +141,16 @@ impl LadderClimb {
 
     #[inline(never)]
     fn go_on(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
-        let next = match self.state {
+        self.state = match self.state {
             State::Off(_) => return,
-            State::SteppingOffTop(mantle) => Some(step_off_top(senses, movement, mantle)),
-            State::On { rung, was_crouch_held } => match rung.place(senses) {
-                Some(rung) if is_knocked_off(senses, rung.point) => Some(LET_GO),
-                Some(_) if movement.is_crouch_held() && !was_crouch_held => None,
-                Some(rung) if movement.wants_jump() => {
-                    let rise = JUMP_SHARE * senses.jump_speed();
-                    Some(State::Off(Rebound::jump(senses, movement, &rung, self.config.jump_off_speed, rise)))
-                }
-                rung => rung.and_then(|rung| self.climb(senses, movement, &rung)),
-            },
+            State::SteppingOffTop(mantle) => step_off_top(senses, movement, mantle),
+            State::On { rung, was_crouch_held } => (rung.place(senses))
+                .and_then(|rung| {
+                    let off = Rebound::of_climber(senses, movement, &rung, was_crouch_held, self.config.jump_off_speed);
+                    off.map(State::Off).or_else(|| self.climb(senses, movement, &rung))
+                })
+                .unwrap_or_else(|| State::Off(Rebound::let_go(senses, movement))),
         };
-        // Its climbing speed must not turn into a hop.
-        if next.is_none() && senses.relative_velocity().dot(senses.up()) > 0.0 {
-            movement.launch(Vector::ZERO);
-        }
-        self.state = next.unwrap_or(LET_GO);
     }
 
     /// One tick on the ladder. It is `None` if there is no longer any ladder to hold.

@@ -21,8 +21,6 @@ const REACHING_TIME: Real = 0.5;
 const LOWEST_HOLD: Real = 0.5;
 /// How fast it settles into hanging, in heights a second.
 const SETTLING_SPEED: Real = 1.7;
-/// A jump from a ledge starts upwards at this share of an ordinary jump's speed.
-const JUMP_SHARE: Real = 0.7;
 
 /// How a walker catches ledges.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -160,12 +158,10 @@ impl Ability for LedgeGrab {
     }
 
     fn cancel(&mut self, why: CancelReason) {
-        let is_thrown = matches!(why, CancelReason::KnockBack | CancelReason::Launch);
-        self.state = match self.state {
-            State::Off { rebound, .. } if is_thrown => State::off(rebound),
-            _ if is_thrown => LET_GO,
-            _ => State::default(),
-        };
+        self.state = State::off(match self.state {
+            State::Off { rebound, .. } => rebound.after(why, false),
+            _ => Rebound::LET_GO.after(why, true),
+        });
     }
 
     #[inline]
@@ -265,8 +261,7 @@ impl LedgeGrab {
         let stick = stick.follow(senses, push, held);
         let is_pushing = stick.towards() >= AT_HOLD;
         if stick.towards() <= -AT_HOLD && movement.wants_jump() {
-            let rise = JUMP_SHARE * senses.jump_speed();
-            return Some(State::off(Rebound::jump(senses, movement, held, self.config.jump_off_speed, rise)));
+            return Some(State::off(Rebound::hop(senses, movement, held, self.config.jump_off_speed)));
         }
         let pushed_for = if is_pushing { pushed_for + senses.dt() } else { 0.0 };
         let wants_up = movement.take_jump() || pushed_for > self.config.mantle_delay;

@@ -95,6 +95,10 @@ impl Reach {
         is_wanted: fn(&Surface) -> bool,
     ) -> Option<Line> {
         use WalkerState::{Falling, Jumping, Swimming, WallRunning, WallSliding};
+        let state = senses.walker().state();
+        if !matches!(state, Jumping | Falling | WallSliding | WallRunning | Swimming) {
+            return None;
+        }
         let (mut caught, mut is_by_last) = (None, false);
         let outcome = senses.each_volume(|volume: SensedVolume<'_>| {
             let line = is_wanted(&volume.surface).then(|| Line::of(senses, volume.collider)).flatten();
@@ -105,9 +109,8 @@ impl Reach {
             }
         });
         outcome.unwrap_or_else(|error| movement.fail(error));
-        let state = senses.walker().state();
         self.last = self.last.filter(|_| is_by_last || matches!(state, Jumping | Falling));
-        caught.filter(|_| matches!(state, Jumping | Falling | WallSliding | WallRunning | Swimming))
+        caught
     }
 
     /// Notes that it has caught `line`, which it was passing at `speed`.

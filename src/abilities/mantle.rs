@@ -1,4 +1,4 @@
-//! Getting up over a lip: straight up beside it, and then in.
+//! Getting up over a lip: out from under it if need be, straight up beside it, and then in.
 
 use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, Vector};
@@ -48,8 +48,11 @@ impl Mantle {
                     .cast_ray(in_world(half_way_up) + up * config.ground.step_height, up, top - half_way_up.y)
                     .is_none()
             };
-            let fits =
-                [end, corner.midpoint(end), corner].into_iter().all(|at| senses.has_room(in_world(at), is_crouched));
+            let from_under = (start.x < config.body.radius).then_some(start.with_x(corner.x));
+            let mut places = [end, corner.midpoint(end), corner]
+                .into_iter()
+                .chain(from_under.filter(|_| start.y < -config.body.height));
+            let fits = places.all(|at| senses.has_room(in_world(at), is_crouched));
             (fits && is_open_above()).then_some(([start, corner, end].map(Into::into), is_crouched))
         };
         let ways = DEPTHS.into_iter().flat_map(|depth| [(false, depth), (true, depth)]);
@@ -81,18 +84,26 @@ impl Mantle {
         Some(self)
     }
 
-    fn length(&self) -> Real {
+    /// The straight parts of its path, from their starts to their ends.
+    fn legs(&self) -> [(Vec2, Vec2); 3] {
         let [start, corner, end] = self.path.map(Vec2::from);
-        start.distance(corner) + corner.distance(end)
+        let outside = start.with_x(start.x.max(corner.x));
+        [(start, outside), (outside, corner), (corner, end)]
+    }
+
+    fn length(&self) -> Real {
+        self.legs().into_iter().map(|(from, to)| from.distance(to)).sum()
     }
 
     /// Where the feet should be by now.
     fn feet_due(&self, senses: &Senses<'_>, lip: &HeldPlace) -> Vector {
-        let [start, corner, end] = self.path.map(Vec2::from);
-        let gone = self.length() * self.elapsed / self.duration;
-        let past_corner = gone - start.distance(corner);
-        let at =
-            if past_corner < 0.0 { start.move_towards(corner, gone) } else { corner.move_towards(end, past_corner) };
+        let (mut at, mut left) = (Vec2::from(self.path[0]), self.length() * self.elapsed / self.duration);
+        for (from, to) in self.legs() {
+            if left > 0.0 {
+                at = from.move_towards(to, left);
+            }
+            left -= from.distance(to);
+        }
         lip.point + lip.normal * at.x + senses.up() * at.y
     }
 

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
-use super::hold::HeldPlace;
+use super::hold::{HeldPlace, is_knocked_off};
 use crate::check::is_sane;
 use crate::math::count_down;
 use crate::{CancelReason, Movement, Senses, WalkerEvent};
@@ -11,6 +11,8 @@ use crate::{CancelReason, Movement, Senses, WalkerEvent};
 const REGRAB_TIME: Real = 0.5;
 /// For this many of those seconds after a jump, steering towards the wall is ignored.
 const PUSH_OFF_TIME: Real = 0.25;
+/// A jump from a hold starts upwards at this share of an ordinary jump's speed. With all of it, it would beat climbing.
+const HOP_SHARE: Real = 0.7;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -30,15 +32,43 @@ impl Rebound {
         Self::jump_at(movement, wall.body, wall.normal * speed + senses.up() * rise, wall.normal)
     }
 
-    /// Jumps at a `velocity` that is relative to `body`. `away` is out of its wall, or zero if it has none.
+    /// Jumps from a `wall` that it holds by the hands, at `speed` away from that.
+    pub fn hop(senses: &Senses<'_>, movement: &mut Movement<'_>, wall: &HeldPlace, speed: Real) -> Self {
+        Self::jump(senses, movement, wall, speed, HOP_SHARE * senses.jump_speed())
+    }
+
+    /// Jumps at a `velocity` that is relative to `body`. `away` is out of its wall.
     pub fn jump_at(movement: &mut Movement<'_>, body: Option<RigidBodyHandle>, velocity: Vector, away: Vector) -> Self {
-        movement.take_jump();
-        movement.hold_to(body);
-        movement.launch(velocity);
-        movement.announce(WalkerEvent::JumpedOff);
+        jump_off(movement, body, velocity);
         let rebound = Self { time_left: REGRAB_TIME, away };
         rebound.steer(movement);
         rebound
+    }
+
+    /// How a climber whose feet belong at `place` comes off in this tick, if it does: by a blow, by a press of crouch,
+    /// or by a jump at `speed`.
+    pub fn of_climber(
+        senses: &Senses<'_>,
+        movement: &mut Movement<'_>,
+        place: &HeldPlace,
+        was_crouch_held: bool,
+        speed: Real,
+    ) -> Option<Self> {
+        if is_knocked_off(senses, place.point) {
+            return Some(Self::LET_GO);
+        }
+        if movement.is_crouch_held() && !was_crouch_held {
+            return Some(Self::let_go(senses, movement));
+        }
+        movement.wants_jump().then(|| Self::hop(senses, movement, place, speed))
+    }
+
+    /// A climber's speed must not turn into a hop.
+    pub fn let_go(senses: &Senses<'_>, movement: &mut Movement<'_>) -> Self {
+        if senses.relative_velocity().dot(senses.up()) > 0.0 {
+            movement.launch(Vector::ZERO);
+        }
+        Self::LET_GO
     }
 
     /// Runs the timer, and returns whether it is too soon to take hold again.
@@ -75,4 +105,12 @@ impl Rebound {
     pub fn is_sane(&self) -> bool {
         (0.0..=REGRAB_TIME).contains(&self.time_left) && is_sane(self.away)
     }
+}
+
+/// Uses a press of jump to leave `body` at a `velocity` that is relative to that.
+pub(super) fn jump_off(movement: &mut Movement<'_>, body: Option<RigidBodyHandle>, velocity: Vector) {
+    movement.take_jump();
+    movement.hold_to(body);
+    movement.launch(velocity);
+    movement.announce(WalkerEvent::JumpedOff);
 }

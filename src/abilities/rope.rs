@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::hold::{HeldPlace, Hold, is_struck};
 use super::line::{Line, Reach, hands, touches_down};
-use super::rebound::Rebound;
+use super::rebound::jump_off;
 use super::stick::push;
 use super::{check_state, settings_methods};
 use crate::check::is_sane;
@@ -135,7 +135,7 @@ impl RopeSwing {
         let Some(rope) = swing.grip.place(senses).and_then(|grip| Line::of(senses, grip.collider)) else { return };
         let velocity = senses.relative_velocity();
         if movement.wants_jump() {
-            Rebound::jump_at(movement, rope.body, velocity + senses.up() * self.config.jump_off_speed, Vector::ZERO);
+            jump_off(movement, rope.body, velocity + senses.up() * self.config.jump_off_speed);
         } else if !is_struck(senses) && !touches_down(senses, velocity) {
             self.swing = self.swing_on(senses, movement, &rope, swing.length, velocity);
         }

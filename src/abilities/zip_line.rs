@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::hold::{Hold, KNOCK_OFF_SPEED, is_knocked_off};
 use super::line::{Line, Reach, hands, touches_down};
-use super::rebound::Rebound;
+use super::rebound::jump_off;
 use super::{check_state, settings_methods};
 use crate::math::{capped, flatten, within};
 use crate::stored::stored;
@@ -118,12 +118,7 @@ impl ZipLine {
         let is_off = is_knocked_off(senses, grip.point + senses.feet() - hands(senses))
             || senses.walker().hits().iter().any(|hit| hit.speed > KNOCK_OFF_SPEED * senses.scale());
         if movement.wants_jump() {
-            Rebound::jump_at(
-                movement,
-                grip.body,
-                line.way * speed + senses.up() * self.config.jump_off_speed,
-                Vector::ZERO,
-            );
+            jump_off(movement, grip.body, line.way * speed + senses.up() * self.config.jump_off_speed);
         } else if !(is_off || movement.is_crouch_held() || touches_down(senses, line.way * speed)) {
             self.grip = self.ride(senses, movement, &line, speed);
         }

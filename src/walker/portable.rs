@@ -3,11 +3,11 @@
 use rapier3d::prelude::*;
 
 use super::collide::{add_walls_pressed, under_loads};
-use super::config::tolerances::{GENTLE_SPEED, LEAST_LEAN};
+use super::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, LEAST_LEAN};
 use super::parts::Walker;
 use super::reshaping::has_size;
 use super::sense::{GroundQuery, Stance, footing_on_arrival, nearest_to_legs};
-use super::state::{Ground, HitList, Memory};
+use super::state::{Ground, HitList, Memory, WalkerHit};
 use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
@@ -29,8 +29,8 @@ impl Walker {
         }
     }
 
-    /// Takes a [portable](Self::portable_memory) memory, the way out of what it was hitting, and a way `up` if that is another. Its body must be in
-    /// place already. The plan gives it its shape, and its ground its weight.
+    /// Takes a [portable](Self::portable_memory) memory, the way out of what it was hitting, and a way `up` if that is
+    /// another. Its body must be in place already. The plan gives it its shape, and its ground its weight.
     pub(crate) fn recall(
         &mut self,
         view: &View<'_>,
@@ -62,6 +62,7 @@ impl Walker {
             let stance = Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
             let into_walls = stance.flatten(-hit_normal) * (GENTLE_SPEED * stance.unit);
             add_walls_pressed(&stance, into_walls, parts.memory.motor.platform(), &mut touched);
+            restore_lone_hit(&stance, hit_normal, &mut touched);
         }
 
         // Nothing below depends on the time step, which may be zero.
@@ -95,5 +96,19 @@ impl Walker {
             parts.reshaping.add_to(&mut plan, view, build, stance.size(), was_flat);
         }
         plan
+    }
+}
+
+/// The sum of one hit's normal is that normal. Past a corner or an edge, a search would now find another or none.
+fn restore_lone_hit(stance: &Stance, normal: Vector, found: &mut HitList) {
+    if !normal.is_normalized() || normal.dot(stance.up).abs() >= CEILING_LEAN {
+        return;
+    }
+    if found.is_empty() {
+        let point = stance.feet + stance.up * stance.step - normal * stance.radius;
+        found.extend(nearest_to_legs(stance, true).map(|collider| WalkerHit { collider, point, normal, speed: 0.0 }));
+    }
+    if let [hit] = found.as_mut_slice() {
+        hit.normal = normal;
     }
 }

@@ -383,3 +383,19 @@ fn a_rider_whose_horse_slides_down_a_steep_slope_replays_from_any_moment() {
         }
     });
 }
+
+#[test]
+fn a_restore_gives_back_the_hit_at_a_corner_that_it_is_rounding() {
+    at_each_rate(|rate| {
+        let mut rig =
+            Rig::among(rate, Make::Cuboid, &[floor(), block([-9.0, 0.0, -9.0], [1.0, 3.0, -1.0])], Vector::ZERO);
+        rig.walker.walk(v(0.5, 0.0, -0.8));
+        let mut moments = Vec::new();
+        rig.watch(1.2, |rig| moments.extend(rig.walker.hits().first().map(|hit| (snapshot_of(rig), hit.normal))));
+        assert!(moments.iter().any(|(_, normal)| normal.x > 0.3));
+        for (snapshot, normal) in moments {
+            rig.walker.restore(&mut rig.world, &snapshot).unwrap();
+            assert_at(rig.walker.hits()[0].normal, normal, 0.001);
+        }
+    });
+}

@@ -65,7 +65,11 @@ impl StanceCheck {
             self.footing.value = None;
             self.is_in_jump = !walker.is_grounded();
         }
-        if walker.events().iter().any(|event| matches!(event, WalkerEvent::Jumped | WalkerEvent::Dashed)) {
+        if walker
+            .events()
+            .iter()
+            .any(|event| matches!(event, WalkerEvent::Jumped | WalkerEvent::JumpedOff | WalkerEvent::Dashed))
+        {
             // Nor is the change of state that comes with a jump or a dash.
             self.state.value = None;
         }

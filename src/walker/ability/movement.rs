@@ -68,12 +68,6 @@ impl Movement<'_> {
         }
     }
 
-    /// Whether it turns to face its [`direction`](Self::direction), and goes only forwards, as after [`walk`](crate::Walker::walk).
-    #[inline]
-    pub fn is_walking_forwards(&self) -> bool {
-        matches!(self.steering(), Steering::Walk(_))
-    }
-
     /// The game's [speed scale](crate::Walker::set_speed_scale), times any that earlier abilities have asked for.
     #[inline]
     pub fn speed_scale(&self) -> Real {

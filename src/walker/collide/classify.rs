@@ -41,7 +41,8 @@ impl Contacts<'_> {
             && (self.query.on_ground || lean <= UNDERFOOT)
             && (is_firm_walker(source.collider, stance.view) || (self.is_exact && !stance.overlooks(source.collider)));
         let (kind, mut nearest) = if stops_at_walker {
-            (if lean > WALL_LEAN { Kind::Edge } else { Kind::Face }, nearest)
+            (nearest.point.dot(stance.up) > 0.0)
+                .then_some((if lean > WALL_LEAN { Kind::Edge } else { Kind::Face }, nearest))?
         } else if source.is_walker && self.query.on_ground {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if source.is_walker {

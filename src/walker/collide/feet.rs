@@ -153,15 +153,18 @@ impl Step {
     }
 }
 
-/// Whether the flight at `edge` is steeper than the slope limit, below or above. On a gentler one the feet keep up at any speed.
+/// Whether a flight goes on down from `edge`, and is steeper than the slope limit below or above. On a gentler one the
+/// feet keep up at any speed.
 #[cold]
 fn is_steep_flight(stance: &Stance, edge: Vector, outward: Vector) -> bool {
+    let has_ground_under = |place: Vector, depth: Real| {
+        let (origin, depth) = (place + stance.up * stance.tolerance(), depth + 2.0 * stance.tolerance());
+        let near = Surroundings::within(stance, &stance.column(origin, stance.tolerance(), -depth, 0.0));
+        near.first_about(origin, depth).is_some()
+    };
     let run = 2.0 * stance.step;
     let rise = run * stance.slope_tan.min(STEEP_FLIGHT);
     let (below, above) = (edge + outward * run, edge - outward * run + stance.up * rise);
-    [below, above].into_iter().any(|place| {
-        let (origin, depth) = (place + stance.up * stance.tolerance(), rise + 2.0 * stance.tolerance());
-        let near = Surroundings::within(stance, &stance.column(origin, stance.tolerance(), -depth, 0.0));
-        near.first_about(origin, depth).is_none()
-    })
+    !(has_ground_under(below, rise) && has_ground_under(above, rise))
+        && has_ground_under(edge + outward * (0.5 * stance.foot_radius()), run)
 }

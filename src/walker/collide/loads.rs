@@ -16,6 +16,8 @@ pub const MAKING_ROOM_SPEED: Real = 0.4;
 const PART_OF_TURN: Real = 0.2;
 /// The fastest that a turn swings a carried body, in units a second. Its joint would pass on the jerk of a faster one.
 const SWING_SPEED: Real = 12.0;
+/// Two contacts face each other if their normals are within this cosine of opposite.
+const OPPOSED: Real = 0.9;
 const BISECTIONS: usize = 12;
 
 /// The nearest collider that a load could be leaning on, with `normal` as the way out of it.
@@ -46,7 +48,9 @@ impl Contacts<'_> {
                 let contact = self.contact_between(piece, obstacle, source, travel + radius * yaw.abs());
                 match contact.filter(|_| meets(load, source.collider)) {
                     // The walker rises to clear ground, and a turn must wait for that.
-                    Some(ground) if stance.is_walkable(ground.normal) => yaw = self.turn_within(piece, &ground, yaw),
+                    Some(ground) if stance.is_walkable(ground.normal) => {
+                        yaw = self.turn_within(piece, &ground, self.room_after_backing_off(&ground), yaw);
+                    }
                     Some(wall) => own.add(wall),
                     None => {}
                 }
@@ -54,7 +58,12 @@ impl Contacts<'_> {
             found.extend(own.list.into_iter().take(found.remaining_capacity()).map(|contact| (*piece, contact)));
         });
         for (piece, contact) in &found {
-            yaw = self.turn_within(piece, contact, yaw);
+            // Between two walls it cannot back off one to make room, and would jam.
+            let mut others =
+                found.iter().map(|(_, other)| other).chain(self.list.iter().filter(|other| other.is_solid()));
+            let is_hemmed_in = others.any(|it| it.normal.dot(contact.normal) < -OPPOSED && it.gap < stance.skin());
+            let room = if is_hemmed_in { contact.gap.max(0.0) } else { self.room_after_backing_off(contact) };
+            yaw = self.turn_within(piece, contact, room, yaw);
         }
         for (piece, contact) in &found {
             self.add(Contact { gap: contact.gap - self.swing(piece, contact, yaw), ..*contact });
@@ -103,11 +112,15 @@ impl Contacts<'_> {
         piece.reach_along(rotation_by(self.stance.up * -yaw) * -contact.normal) - piece.reach_along(-contact.normal)
     }
 
-    /// As much of `yaw` as keeps `piece` out of `contact`.
-    fn turn_within(&self, piece: &Piece, contact: &Contact, yaw: Real) -> Real {
+    /// How much nearer to `contact` a turn may bring a load, if the walker moves away meanwhile.
+    fn room_after_backing_off(&self, contact: &Contact) -> Real {
         let stance = self.stance;
         let leaving = self.wanted.dot(contact.normal).max(MAKING_ROOM_SPEED * stance.unit);
-        let room = (contact.gap + leaving * stance.dt).max(0.1 * stance.rounding());
+        (contact.gap + leaving * stance.dt).max(0.1 * stance.rounding())
+    }
+
+    /// As much of `yaw` as brings `piece` no more than `room` nearer to `contact`.
+    fn turn_within(&self, piece: &Piece, contact: &Contact, room: Real, yaw: Real) -> Real {
         let fits = |yaw: Real| self.swing(piece, contact, yaw) <= room;
         let parts = (yaw.abs() / PART_OF_TURN).ceil();
         let mut tries = (1..=parts as u32).map(|part| yaw * part as Real / parts);

@@ -80,15 +80,24 @@ impl Contacts<'_> {
     pub fn crush(&self, ground_height: Option<Real>) -> bool {
         let least_room = -CRUSH_DEPTH * self.stance.unit;
         let pressing = || self.list.iter().filter_map(|contact| Some((contact, self.room_to(contact)?)));
-        pressing().any(|(contact, room)| {
-            let downwards = -self.lean_of(contact);
-            let is_too_low =
-                downwards > CEILING_LEAN && ground_height.is_some_and(|height| room / downwards - height < least_room);
-            let is_opposed = |(other, its_room): (&Contact, Real)| {
-                other.normal.dot(contact.normal) < -CEILING_LEAN && room + its_room < least_room
-            };
-            is_too_low || (room < 0.0 && pressing().any(is_opposed))
-        })
+        // A roof that comes down on a load presses the feet into the ground.
+        let is_on_load = |contact: &Contact| contact.kind == Kind::Load && self.lean_of(contact) < -FLAT_ROOF;
+        let is_pressed_down = |roof: &Contact| {
+            is_on_load(roof)
+                && roof.gap < self.stance.tolerance()
+                && ground_height.is_some_and(|height| -height < least_room)
+                && self.stance.mover(self.stance.body_of(roof.collider)).is_some()
+        };
+        self.list.iter().any(is_pressed_down)
+            || pressing().any(|(contact, room)| {
+                let downwards = -self.lean_of(contact);
+                let is_too_low = downwards > CEILING_LEAN
+                    && ground_height.is_some_and(|height| room / downwards - height < least_room);
+                let is_opposed = |(other, its_room): (&Contact, Real)| {
+                    other.normal.dot(contact.normal) < -CEILING_LEAN && room + its_room < least_room
+                };
+                is_too_low || (room < 0.0 && pressing().any(is_opposed))
+            })
     }
 
     /// The height over its ground that is left after this tick, if a flat ceiling is coming down on it or crushes it.

@@ -69,12 +69,24 @@ impl<'a> Tick<'a> {
         if let Steering::LockOn { target, stick, range } = *steering {
             return self.circle(Lock { target, stick, range }, handling);
         }
-        let course = Course::new(steering, axes, handling);
         if self.parts.hits.as_slice().is_empty() {
-            course
+            Course::new(steering, axes, handling)
         } else {
-            Course { velocity: self.minding_others(axes, course.velocity), ..course }
+            self.course_in_contact(*steering, axes, handling)
         }
+    }
+
+    #[inline(never)]
+    fn course_in_contact(&self, steering: Steering, axes: &LevelAxes, handling: &Handling) -> Course {
+        // There may be no room to turn a load round, so it backs away meanwhile.
+        let steering = match steering {
+            Steering::Walk(way) if self.stance.load_lift.is_some() && way.dot(self.stance.facing) < 0.0 => {
+                Steering::strafe(way, way)
+            }
+            _ => steering,
+        };
+        let course = Course::new(&steering, axes, handling);
+        Course { velocity: self.minding_others(axes, course.velocity), ..course }
     }
 
     #[inline(never)]
@@ -88,7 +100,6 @@ impl<'a> Tick<'a> {
     /// Stops pressing on what is ahead while something presses from behind, and on a walker that is below it.
     ///
     /// Otherwise a crowd's forces add up, until they are more than the solver can hold those in front against.
-    #[inline(never)]
     fn minding_others(&self, axes: &LevelAxes, velocity: Vec2) -> Vec2 {
         let view = self.stance.view;
         let hits = self.parts.hits.as_slice();

@@ -186,3 +186,14 @@ fn a_load_that_was_dropped_in_a_replay_is_dropped_in_the_next_real_tick() {
     replayed.update(&mut course.hero.world).unwrap();
     assert!(course.hero.world.impulse_joints.is_empty());
 }
+
+#[test]
+fn a_press_that_comes_down_on_its_load_takes_that_from_its_hands() {
+    at_each_rate(|rate| {
+        let (mut course, _) = carrying(rate, Frame::Still, &[]);
+        let press = RigidBodyBuilder::kinematic_velocity_based().translation(v(0.0, 1.7, 2.0)).linvel(-Vector::Y);
+        course.hero.world.insert(press, ColliderBuilder::cuboid(1.0, 0.1, 0.6));
+        course.watch(0.8, |course| assert!(course.feet().y > -0.1 && !course.walker().is_crushed()));
+        assert_eq!(course.hero.abilities.0.load(), None);
+    });
+}

@@ -120,3 +120,16 @@ fn jump_pushes_off_and_crouch_lets_go() {
         course.until(2.0, |course| course.walker().is_grounded());
     });
 }
+
+#[test]
+fn it_reaches_round_an_eave_at_the_top() {
+    at_each_rate_for(pairs(&FRAMES, &[(0.2, 0.1), (0.5, 0.4), (0.8, 0.2)]), |rate, (frame, (jut, thickness))| {
+        let mut course = at_faces(rate, frame, vec![cuboid_of(tower(4.0))]);
+        course.lay(cuboid_of(block([-5.0, 4.0, -9.0], [5.0, 4.0 + thickness, jut - 1.0])), Surface::default());
+        course.until(4.0, |course| {
+            course.assert_outside();
+            course.walker().is_grounded()
+        });
+        assert_near(course.feet().y, 4.0 + thickness, 0.02);
+    });
+}

@@ -88,3 +88,18 @@ fn crouch_that_is_pressed_in_a_vault_slides_on_landing() {
         course.until_it_is(CrouchSliding, 1.5);
     });
 }
+
+#[test]
+fn crouch_that_is_pressed_in_a_jump_lands_it_straight_in_a_slide() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = Course::parkour(rate, frame, Make::Cuboid, &[], Vector::ZERO);
+        course.stick = AHEAD;
+        course.run(0.5);
+        course.jump();
+        course.until_it_is(Falling, 1.0);
+        course.walker().set_crouch(true);
+        course.until(1.0, |course| course.walker().is_grounded());
+        course.run(0.1);
+        assert!(course.states().ends_with(&[Falling, CrouchSliding]), "{:?}", course.states());
+    });
+}

@@ -107,3 +107,15 @@ fn with_less_force_than_a_crates_friction_it_cannot_push_that() {
         assert_at(rig.world.bodies[prop].translation(), start, 0.02);
     });
 }
+
+#[test]
+fn a_firm_walker_whose_head_is_below_its_feet_does_not_stop_it() {
+    at_each_rate(|rate| {
+        let deck = block([-9.0, 1.82, -9.0], [9.0, 1.85, 9.0]);
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), deck], Vector::Y * 1.85);
+        let mut others = [spawn_firm(&mut rig, v(0.1, 0.0, -3.0), 1.0)];
+        rig.set_off(bearing(0.0));
+        run_together(&mut rig, &mut others, 1.0, |rig, _| assert!(rig.walker.hits().is_empty()));
+        assert!(rig.feet().z < -4.0);
+    });
+}

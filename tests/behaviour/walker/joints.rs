@@ -255,3 +255,26 @@ fn it_does_not_step_up_where_its_cargo_would_meet_a_roof() {
         assert_near(rig.feet().y, rig.walker.ground().unwrap().point.y, 0.02);
     });
 }
+
+#[test]
+fn it_backs_its_cargo_out_of_a_passage_that_is_too_narrow_to_turn_in() {
+    at_each_rate_for(CARGOES, |rate, cargo| {
+        let [left, right] = [-1.0, 1.0].map(|side| block([0.5 * side, 0.0, -30.0], [side, 3.0, 6.0]));
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), left, right], Vector::ZERO);
+        load(&mut rig, cargo);
+        rig.walker.walk(Vector::Z);
+        rig.until(4.0, |rig| rig.feet().z > 8.0 && rig.facing().z > 0.9);
+    });
+}
+
+#[test]
+fn a_press_that_comes_down_on_its_cargo_crushes_it() {
+    at_each_rate_for(CARGOES, |rate, cargo| {
+        let mut rig = Rig::flat(rate);
+        load(&mut rig, cargo);
+        let press = RigidBodyBuilder::kinematic_velocity_based().translation(v(0.0, 1.6, -1.4)).linvel(-Vector::Y);
+        rig.world.insert(press, ColliderBuilder::cuboid(1.0, 0.1, 1.0));
+        rig.until(1.0, |rig| rig.walker.is_crushed());
+        assert!((-0.2..-0.01).contains(&rig.feet().y), "at {}", rig.feet());
+    });
+}

@@ -187,3 +187,18 @@ fn running_down_steep_stairs_its_feet_come_down_on_them() {
         });
     });
 }
+
+#[test]
+fn a_run_over_a_lower_sill_and_off_a_cliff_keeps_its_speed() {
+    at_each_rate(|rate| {
+        let blocks = [block([-9.0, -9.0, 0.0], [9.0, 0.0, 30.0]), block([-9.0, -9.0, -0.25], [9.0, -0.35, 0.0])];
+        let mut rig = Rig::among(rate, Make::Cuboid, &blocks, Vector::Z * 6.0);
+        rig.walker.set_speed_scale(2.0);
+        rig.set_off(Vector::NEG_Z);
+        rig.until(1.0, |rig| rig.feet().z < 2.0);
+        rig.until(1.0, |rig| {
+            assert_near(rig.velocity.z, -10.0, 0.5);
+            rig.feet().z < -2.0
+        });
+    });
+}

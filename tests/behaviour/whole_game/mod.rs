@@ -13,6 +13,7 @@ mod changes;
 mod crossings;
 mod dispatcher;
 mod game;
+mod hands;
 mod level;
 mod mesh_keeper;
 mod orders;
@@ -59,11 +60,13 @@ fn summary(outcomes: &[Outcome]) -> String {
     }
     let total = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
     let mut text = format!(
-        "{} games, {} agent-ticks, {} of them navigators', {} links by the game, {} loads and {} replays; faults: {}\n",
+        "{} games, {} agent-ticks, {} of them navigators', {} links by the game, {} things picked up, \
+         {} loads and {} replays; faults: {}\n",
         outcomes.len(),
         total(|outcome| outcome.agent_ticks),
         total(|outcome| outcome.navigator_ticks),
         total(|outcome| outcome.game_links),
+        total(|outcome| outcome.pick_ups),
         total(|outcome| outcome.loads),
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),

@@ -33,6 +33,12 @@ pub enum Order {
     /// The feet, and the velocity of what is below them. A post that it is tied to goes with it.
     Teleport(Vector, Vector),
     Configure(Build),
+    PickUp,
+    Throw(Vector),
+    Suspend,
+    /// It may find no room.
+    Resume(Vector),
+    ResumeAt(Vector, Vector),
 }
 
 /// A walker's settings, in few enough words to print.
@@ -127,6 +133,14 @@ impl Order {
                 }
                 walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap();
             }
+            Self::PickUp => parkour.iter_mut().for_each(|(carry, _)| carry.pick_up_nearest()),
+            Self::Throw(velocity) => parkour.iter_mut().for_each(|(carry, _)| carry.throw(velocity)),
+            Self::Suspend => walker.suspend(world).unwrap(),
+            Self::Resume(near) => match walker.resume(world, near) {
+                Ok(()) | Err(Error::NoRoom { .. }) => {}
+                Err(error) => panic!("{error}"),
+            },
+            Self::ResumeAt(feet, velocity) => walker.resume_at(world, feet, velocity).unwrap(),
             Self::Configure(build) => {
                 let config = build.config();
                 if config.body.height != walker.config().body.height {
@@ -137,6 +151,11 @@ impl Order {
                 walker.set_config(config).unwrap();
             }
         }
+    }
+
+    /// Whether it puts the walker somewhere new, if it succeeds.
+    pub fn is_arrival(self) -> bool {
+        matches!(self, Self::Teleport(..) | Self::Resume(_) | Self::ResumeAt(..))
     }
 
     /// The velocity that it forces on the walker.

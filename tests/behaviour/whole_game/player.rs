@@ -7,7 +7,7 @@ use super::orders::{Build, Order};
 use crate::audit::stepped::{is_walker, loads_of, overlaps};
 use crate::rig::*;
 
-pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>, Option<Parkour>)>;
+pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>, Option<(Carry, Parkour)>)>;
 
 /// A walker's size, against the default one.
 pub fn scale_of(config: &WalkerConfig) -> Real {
@@ -18,8 +18,9 @@ pub fn traversal_for(config: &WalkerConfig) -> Traversal {
     Traversal::default().scaled(scale_of(config)).unwrap()
 }
 
-pub fn parkour_for(config: &WalkerConfig) -> Parkour {
-    Parkour::default().scaled(scale_of(config)).unwrap()
+pub fn parkour_for(config: &WalkerConfig) -> (Carry, Parkour) {
+    let scale = scale_of(config);
+    (Carry::new(CarryConfig::default().scaled(scale)).unwrap(), Parkour::default().scaled(scale).unwrap())
 }
 
 pub fn fly_for(config: &WalkerConfig) -> Fly {
@@ -28,6 +29,9 @@ pub fn fly_for(config: &WalkerConfig) -> Fly {
 
 /// From where a walker on a rope starts, or is teleported to.
 pub const TO_POST: Vector = Vector::new(0.0, 4.0, 0.0);
+
+/// After this many seconds of finding no room to resume in, it is put somewhere else.
+const GIVING_UP_TIME: Real = 0.1;
 
 #[derive(Clone, Copy)]
 enum Burden {
@@ -108,7 +112,9 @@ pub struct Player {
     time_left: Real,
     /// The velocity of root motion, and how much longer it lasts.
     lunge: (Vector, Real),
-
+    /// How much longer it stays suspended, or keeps reaching for things to pick up.
+    suspended_for: Real,
+    gathering_for: Real,
     /// Set to have the walker put somewhere else in the next tick.
     pub must_respawn: bool,
 }
@@ -140,6 +146,16 @@ impl Player {
         if hero.abilities.3.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {
             orders.extend([Order::Jump(false), if rng.u8(..5) == 0 { Order::Crouch(true) } else { Order::Jump(true) }]);
         }
+        if let Some((carry, _)) = &hero.abilities.3 {
+            orders.extend(self.use_hands(carry, hero, is_due, dt, rng));
+            if let Some(order) = self.leave_or_return(world, hero, origin, is_due, rng) {
+                // A throw would be lost, and a new size has no place to be fitted in.
+                orders.retain(|order| order.throw(dt).is_none() && !matches!(order, Order::Configure(_)));
+                orders.extend(order);
+                self.lunge.1 = 0.0;
+                return orders;
+            }
+        }
         if std::mem::take(&mut self.must_respawn) || (is_due && rng.u8(..12) == 0) {
             let (feet, velocity) = free_place(world, config, has_load, origin, rng);
             orders.retain(|order| order.throw(dt).is_none() && !matches!(order, Order::Configure(_)));
@@ -152,6 +168,47 @@ impl Player {
         }
 
         orders
+    }
+
+    fn use_hands(&mut self, carry: &Carry, hero: &Hero, is_due: bool, dt: Real, rng: &mut Rng) -> Option<Order> {
+        self.gathering_for = if is_due && rng.bool() { self.time_left } else { self.gathering_for - dt };
+        if carry.load().is_none() {
+            return (self.gathering_for > 0.0 && rng.f32() < 20.0 * dt).then_some(Order::PickUp);
+        }
+        let speed = between(rng, 0.0, 8.0) * scale_of(hero.walker.config()).sqrt();
+        (is_due && rng.u8(..4) == 0).then(|| Order::Throw(any_direction(rng) * speed))
+    }
+
+    /// It is `None` while the walker is in the world, and stays there.
+    fn leave_or_return(
+        &mut self,
+        world: &PhysicsWorld,
+        hero: &Hero,
+        origin: Vector,
+        is_due: bool,
+        rng: &mut Rng,
+    ) -> Option<Option<Order>> {
+        if hero.walker.state() == WalkerState::Suspended {
+            self.suspended_for -= world.integration_parameters.dt;
+            if self.suspended_for < -GIVING_UP_TIME {
+                let has_load = loads_of(world, &hero.walker).next().is_some();
+                let (feet, velocity) = free_place(world, hero.walker.config(), has_load, origin, rng);
+                return Some(Some(Order::ResumeAt(feet, velocity)));
+            }
+            let reach = hero.walker.config().body.height;
+            let near = world.bodies[hero.body()].translation() + any_direction(rng) * reach * v(1.0, 0.5, 1.0);
+            let is_in_yard = level(near - origin).abs().max_element() < HALF_WIDTH;
+            return Some(
+                (self.suspended_for < 0.0 && is_in_yard).then(|| Order::Resume(near.with_y(near.y.max(origin.y)))),
+            );
+        }
+        // A game would untie it first.
+        let ties = world.impulse_joints.attached_joints(hero.body()).count();
+        let is_free = ties == hero.abilities.3.iter().filter_map(|(carry, _)| carry.load()).count();
+        (is_due && is_free && !self.must_respawn && rng.u8(..25) == 0).then(|| {
+            self.suspended_for = between(rng, 0.0, 0.5);
+            Some(Order::Suspend)
+        })
     }
 
     fn rare_order(&mut self, hero: &Hero, rng: &mut Rng) -> Option<Order> {

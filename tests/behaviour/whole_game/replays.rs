@@ -60,7 +60,14 @@ impl Replay {
         let is_by_body = seen.touches_loose_thing(MARGIN) || seen.is_near_walker(MARGIN);
         let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges and rapier's sweep.
+        // Nor does it change a joint, or have the nudges of one, which may end a slide a tick sooner.
+        let is_jointed = seen.stepped.world.impulse_joints.attached_joints(seen.walker.body()).next().is_some();
+        let is_by_joint = |event: &WalkerEvent| match event {
+            WalkerEvent::StateChanged { from: WalkerState::CrouchSliding, .. } => is_jointed,
+            _ => matches!(event, WalkerEvent::PickedUp | WalkerEvent::LetGo),
+        };
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
+            || seen.walker.events().iter().any(is_by_joint)
             || is_stopped_by_sweep(seen)
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));
         !is_beyond_a_replay

@@ -48,6 +48,7 @@ pub struct Outcome {
     pub agent_ticks: usize,
     pub navigator_ticks: usize,
     pub game_links: usize,
+    pub pick_ups: usize,
     pub loads: usize,
     pub replays: usize,
     pub states_entered: Vec<WalkerState>,
@@ -141,6 +142,7 @@ impl Run {
             if let WalkerEvent::StateChanged { to, .. } = event {
                 self.outcome.states_entered.push(*to);
             }
+            self.outcome.pick_ups += usize::from(*event == WalkerEvent::PickedUp);
         }
         self.outcome.navigator_ticks += self.game.heroes.iter().filter(|hero| hero.abilities.0.is_some()).count();
         self.outcome.game_links += log.orders.iter().flatten().filter(|it| matches!(it, Order::FinishLink)).count();

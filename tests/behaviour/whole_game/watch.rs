@@ -1,5 +1,6 @@
 //! What the audit remembers of one walker.
 
+use super::hands::{self, LoadCheck};
 use super::orders::Order;
 use super::player::Hero;
 use super::reports::ReportChecks;
@@ -15,9 +16,10 @@ const LATELY: Real = 0.5;
 pub struct Watch {
     pub checks: Checks,
     pub reports: ReportChecks,
+    load: LoadCheck,
     steering: Order,
     crushed_for: Real,
-    /// Whether its last tick was in a time of its own.
+    /// Whether its last tick was in a time of its own, or out of the world.
     was_retimed: bool,
     was_jostled: bool,
     /// The last unusual thing that happened to it, and how long ago.
@@ -29,6 +31,7 @@ impl Watch {
         Self {
             checks: Checks::at(world.bodies[hero.body()].translation()),
             reports: ReportChecks::new(&hero.walker),
+            load: LoadCheck::default(),
             steering: Order::Walk(Vector::ZERO),
             crushed_for: 0.0,
             was_retimed: false,
@@ -47,7 +50,7 @@ impl Watch {
         world: &PhysicsWorld,
     ) -> Asked {
         let (bodies, dt) = (&world.bodies, world.integration_parameters.dt);
-        let is_teleported = orders.iter().any(|order| matches!(order, Order::Teleport(..)));
+        let is_teleported = orders.iter().any(|order| order.is_arrival());
         let is_configured = orders.iter().any(|order| matches!(order, Order::Configure(_)));
         if is_teleported {
             self.checks = Checks::at(from);
@@ -80,6 +83,15 @@ impl Watch {
     }
 
     pub fn check(&mut self, seen: &Observed<'_>, hero: &Hero, orders: &[Order]) -> Option<String> {
+        if hero.walker.state() == WalkerState::Suspended {
+            // Its speed and its state will begin afresh.
+            (self.reports, self.was_retimed, self.crushed_for) = (ReportChecks::new(&hero.walker), true, 0.0);
+            return hands::while_suspended(seen);
+        }
+        if let Some(fault) = hands::on_resuming(seen, orders).or_else(|| self.load.check(seen, hero)) {
+            self.reports = ReportChecks::new(&hero.walker);
+            return Some(fault);
+        }
         self.crushed_for = if hero.walker.is_crushed() { self.crushed_for + seen.stepped.dt() } else { 0.0 };
         let wrong_report = self.reports.check(seen, orders);
         self.was_retimed = hero.walker.time_scale() != 1.0;

@@ -3,7 +3,7 @@
 use super::Plot;
 use crate::rig::*;
 
-pub const FEATURES: [fn(&mut Plot<'_>); 5] = [hurdles, alley, crag, ropes, zip_lines];
+pub const FEATURES: [fn(&mut Plot<'_>); 6] = [hurdles, alley, crag, ropes, zip_lines, super::props::parcels];
 
 fn hurdles(plot: &mut Plot<'_>) {
     let mut hurdle = |z: Real| block([-3.3, 0.0, z], [3.3, plot.between(0.4, 1.4), z + plot.between(0.03, 1.1)]);

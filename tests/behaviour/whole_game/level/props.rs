@@ -48,6 +48,20 @@ pub fn crates(plot: &mut Plot<'_>) {
     }
 }
 
+/// Things that are light enough to pick up, round a table.
+pub fn parcels(plot: &mut Plot<'_>) {
+    plot.add_blocks(&[block([-0.6, 0.7, -0.6], [0.6, 0.8, 0.6]), block([-0.1, 0.0, -0.1], [0.1, 0.7, 0.1])]);
+    for (x, z) in pairs(&[-3.0, 0.0, 3.0], &[-3.0, 0.0, 3.0]) {
+        let half = v(plot.between(0.08, 0.3), plot.between(0.08, 0.3), plot.between(0.08, 0.4));
+        let shape = match plot.rng.u8(..4) {
+            0 => ColliderBuilder::ball(half.x),
+            _ => ColliderBuilder::cuboid(half.x, half.y, half.z),
+        };
+        let mass = plot.between(1.0, 30.0);
+        plot.add_prop(v(x, 1.2, z), shape.mass(mass));
+    }
+}
+
 pub fn seesaw(plot: &mut Plot<'_>) {
     let (pivot, mass) = (Vector::Y * plot.between(0.3, 0.8), plot.between(40.0, 300.0));
     let (post, plank) =

@@ -22,8 +22,11 @@ impl FootingCheck {
         // At an edge the point is under the feet, which overhang by up to a radius.
         let reach = seen.figure.radius + ON_FLOOR * scale + now.own_velocity().length() * dt;
         let is_missing = now.ground.is_some_and(|ground| {
+            // A load that must clear a slope keeps the feet off it.
+            let lift = seen.reach_of_loads().unwrap_or(0.0) * seen.walker.config().ground.slope_limit.tan();
             let is_off_feet = ground.walkable
-                && (ground.point - seen.feet).length() > seen.figure.knee + 2.0 * reach + now.velocity.length() * dt;
+                && (ground.point - seen.feet).length()
+                    > seen.figure.knee + lift + 2.0 * reach + now.velocity.length() * dt;
             // What is too steep to stand on holds the capsule, so the feet can be well away from it.
             let reach = if ground.walkable { reach } else { reach + seen.figure.knee };
             let knee = if ground.walkable { ground.point } else { seen.feet } + Vector::Y * seen.figure.knee;

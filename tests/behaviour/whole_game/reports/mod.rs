@@ -112,7 +112,11 @@ impl ReportChecks {
     }
 
     pub fn check(&mut self, seen: &Observed<'_>, orders: &[Order]) -> Option<String> {
-        if orders.iter().any(|order| matches!(order, Order::Teleport(..))) {
+        if orders.iter().any(|order| matches!(order, Order::Resume(_) | Order::ResumeAt(..))) {
+            // The update has cleared that call's event.
+            self.events.resume_from(WalkerState::Idle);
+        }
+        if orders.iter().any(|order| order.is_arrival()) {
             (self.last, self.footing, self.speeds, self.state) = Default::default();
         }
         let now = Moment::of(seen);

@@ -92,8 +92,6 @@ struct State {
     /// The answers of the last update.
     load: Option<RigidBodyHandle>,
     refusal: Option<CarryRefusal>,
-    /// A teleport may have put its load beyond a wall.
-    was_teleported: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -163,7 +161,6 @@ impl Ability for Carry {
             }
             // A blow may stun it for no time at all.
             CancelReason::KnockBack if self.state.load.is_some() => self.put_down(),
-            CancelReason::Teleport => self.state.was_teleported = self.state.load.is_some(),
             _ => {}
         }
     }
@@ -201,11 +198,11 @@ impl Carry {
         let Some((handle, body)) = load.and_then(|handle| Some((handle, senses.view().bodies().get(handle)?))) else {
             return;
         };
-        let is_cut_off = std::mem::take(&mut self.state.was_teleported) && {
-            let (chest, middle) = (chest_of(senses), body.center_of_mass());
-            senses.cast_ray(chest, middle - chest, middle.distance(chest)).is_some()
-        };
-        if let Some(velocity) = throw.or((is_cut_off || is_under_press(senses)).then_some(Vector::ZERO)) {
+        // A teleport, or a turn while it lifts, may have put a wall in between.
+        let is_lost = !is_in_sight(senses, handle, body.center_of_mass())
+            || senses.walker().is_crushed()
+            || is_under_press(senses);
+        if let Some(velocity) = throw.or(is_lost.then_some(Vector::ZERO)) {
             self.state.load = None;
             movement.drop_load();
             movement.push(handle, velocity * body.mass(), body.center_of_mass());
@@ -269,7 +266,7 @@ impl Carry {
         let is_in_reach = (-0.5 * radius..=self.config.reach).contains(&distance)
             && offset.dot(up).abs() <= UNDERSIDE * walker.height() + radius
             && flatten(body.center_of_mass() - chest, up).normalize_or_zero().dot(senses.facing()) >= AT_HOLD
-            && senses.cast_ray(chest, offset, offset.length()).is_none_or(|first| first.body == Some(handle));
+            && is_in_sight(senses, handle, body.center_of_mass());
         is_in_reach.then_some(distance)
     }
 
@@ -300,6 +297,12 @@ impl Carry {
 
 fn chest_of(senses: &Senses<'_>) -> Vector {
     senses.feet() + senses.up() * (UNDERSIDE * senses.walker().height())
+}
+
+/// Whether nothing but `body` is between its chest and `point`.
+fn is_in_sight(senses: &Senses<'_>, body: RigidBodyHandle, point: Vector) -> bool {
+    let chest = chest_of(senses);
+    senses.cast_ray(chest, point - chest, point.distance(chest)).is_none_or(|first| first.body == Some(body))
 }
 
 /// Whether something is coming down on it, which would press it into the ground by its load.

@@ -27,7 +27,7 @@ impl Walker {
         physics.view().advances()?;
         match (self.state() == WalkerState::Suspended, snapshot.memory().report.state() == WalkerState::Suspended) {
             (false, true) => self.suspend(&mut physics)?,
-            (true, false) => physics.bodies[self.body()].set_enabled(true),
+            (true, false) => physics.enable(self.body()),
             _ => {}
         }
         let (pose, velocity) = snapshot.body_for(self);

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
 
 use super::ability::{SensedPoint, Senses, Skills};
@@ -9,6 +10,7 @@ use super::parts::Walker;
 use super::sense::{is_in_mesh_wall, is_in_solid};
 use super::state::{WalkerEvent, WalkerState};
 use crate::math::{flatten, rotate_about, sin_cos};
+use crate::world::physics::is_off_with_its_body;
 use crate::{AsPhysics, Error, check};
 
 /// It looks for a place on rings that are this many radii apart, out to this many of its heights, and this many heights down.
@@ -75,7 +77,7 @@ impl Walker {
         let mut physics = physics.as_physics();
         self.teleport_moving(&mut physics, feet, Vector::ZERO, velocity)?;
         if self.state() == WalkerState::Suspended {
-            physics.bodies[self.build.body()].set_enabled(true);
+            physics.enable(self.build.body());
             // What was asked of it while it sat or lay was not meant for now.
             let memory = &mut self.parts.memory;
             memory.jump.drop_press();
@@ -122,7 +124,7 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
             true => first_wall(senses, eye + offset, -way, length).is_none_or(|wall| is_buried(wall.lerp(eye, 0.5))),
         };
         let ground = senses.ground_under(eye + offset - up * step, DEEPEST * config.body.height)?;
-        (senses.has_room(ground.point, false) && !is_buried(ground.point + up * step) && is_in_sight())
+        (has_room_with_parts(senses, ground.point) && !is_buried(ground.point + up * step) && is_in_sight())
             .then_some(ground)
     };
     // Of two places that are as near, it takes the one on the side that it came from.
@@ -134,6 +136,25 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
             (0..count).map(|index| index.div_ceil(2) as Real * if index % 2 == 0 { TAU } else { -TAU } / count as Real);
         angles.map(|angle| rotate_about(back, up, sin_cos(angle)) * radius).find_map(stand_at)
     })
+}
+
+/// Whether its capsule would fit at `feet`, and its body's other solid colliders as it now faces.
+fn has_room_with_parts(senses: &Senses<'_>, feet: Vector) -> bool {
+    let (walker, view) = (senses.walker(), senses.view());
+    let body = &view.bodies[walker.build.body()];
+    let pose = body.position().append_translation(feet - senses.feet());
+    let Some(stance) = senses.stance_at(feet) else { return false };
+    let is_solid = |handle: ColliderHandle, collider: &Collider| stance.senses(handle, collider);
+    let queries = view.queries(QueryFilter::new());
+    let queries = queries.with_filter(QueryFilter::new().predicate(&is_solid));
+    let is_clear = |part: &Collider| {
+        let pose = pose * part.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+        let overlap = ShapeCastOptions::with_max_time_of_impact(LEAST_LIFT * senses.scale());
+        queries.cast_shape(&pose, senses.up(), part.shape(), overlap).is_none()
+    };
+    let parts = body.colliders().iter().filter(|part| **part != walker.collider()).map(|part| &view.colliders[*part]);
+    let mut solid_parts = parts.filter(|part| !part.is_sensor() && (part.is_enabled() || is_off_with_its_body(part)));
+    senses.has_room(feet, false) && solid_parts.all(is_clear)
 }
 
 /// Where a ray first meets something that the walker could not push aside. A ragdoll's own limbs are none.

@@ -52,6 +52,11 @@ impl Grip {
             physics.bodies[load].set_angvel(Vector::ZERO, true);
         }
         let Some((load, shift, load_pose, velocity)) = wanted else { return Ok(()) };
+        if held.is_none() {
+            // Left to the joint, a runner would be jerked back by what it snatches up.
+            let own = RigidBodyVelocity::new(physics.bodies[carrier].linvel(), Vector::ZERO);
+            physics.bodies[load].set_vels(own, true);
+        }
         let joints = physics.joints_mut().ok_or(no_joints)?;
         let handle = held.map_or_else(
             || {

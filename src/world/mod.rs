@@ -8,7 +8,7 @@ pub(crate) mod integrator;
 pub(crate) mod joints;
 mod load;
 mod origin;
-mod physics;
+pub(crate) mod physics;
 pub(crate) mod plan;
 mod surface;
 pub(crate) mod tally;

@@ -139,6 +139,20 @@ impl<'a> Physics<'a> {
         self.put_alone(handle, pose, velocity);
     }
 
+    /// Enables a body that is in the world. Rapier would give it back its colliders and its mass only at its next step.
+    pub(crate) fn enable(&mut self, handle: RigidBodyHandle) {
+        let body = &mut self.bodies[handle];
+        body.set_enabled(true);
+        for collider in body.colliders() {
+            let collider = &mut self.colliders[*collider];
+            if is_off_with_its_body(collider) {
+                collider.set_enabled(false);
+                collider.set_enabled(true);
+            }
+        }
+        body.recompute_mass_properties_from_colliders(self.colliders);
+    }
+
     /// Rapier would move the body's colliders only at its next step.
     pub(super) fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
         let body = &mut self.bodies[handle];
@@ -201,4 +215,11 @@ impl fmt::Debug for Physics<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Physics").field(&self.view()).finish()
     }
+}
+
+/// Whether a collider is disabled only because its body is. Rapier shows that only by refusing to enable it.
+pub(crate) fn is_off_with_its_body(collider: &Collider) -> bool {
+    let mut copy = collider.clone();
+    copy.set_enabled(true);
+    !copy.is_enabled()
 }

@@ -4,6 +4,7 @@ use footwork::{WalkerEvent, WalkerState};
 use rapier3d::prelude::*;
 
 use super::observed::{Nearby, Observed, TUCK_TIME};
+use super::stepped::is_walker;
 
 /// Moving this much faster than is explained is being flung, in m/s. It grows with a giant's speed and size.
 const FLUNG: Real = 3.0;
@@ -106,6 +107,12 @@ impl SpeedCheck {
         if seen.walker.events().contains(&WalkerEvent::JumpedOff) {
             // A jump from a wall goes by its size, however slowly it walks.
             self.top_speed = self.top_speed.max(DEFAULT_SPEED * seen.walker.config().body.height / DEFAULT_HEIGHT);
+        }
+        for other in
+            seen.walker.hits().iter().filter_map(|hit| seen.stepped.body_of(hit.collider)).filter(|it| is_walker(it))
+        {
+            // It gives way to a firm walker with no contact for the solver.
+            self.carried_speed = self.carried_speed.max(other.linvel().length());
         }
         if let Some(throw) = seen.asked.throw {
             let level_share =

@@ -47,7 +47,7 @@ impl Contacts<'_> {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if source.is_walker {
             (lean > UNDERFOOT).then_some((Kind::Walker, nearest))?
-        } else if source.is_loose && stance.config.body.shins {
+        } else if source.is_loose && stance.config.body.shins && lean > WALL_LEAN {
             (Kind::Kicked, self.nearest_to_shins(piece)?)
         } else if lean < -WALL_LEAN {
             (Kind::Face, self.as_overhang(near, piece, source, nearest))

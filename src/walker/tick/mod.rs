@@ -103,6 +103,7 @@ impl<'a> Tick<'a> {
             frame,
             set_down,
             state,
+            keeps_facing,
         } = orders;
         let is_aimed_by_game = self.parts.memory.intent.steering().is_aimed_by_game();
         let was_grounded = self.parts.memory.support.is_grounded();
@@ -139,7 +140,7 @@ impl<'a> Tick<'a> {
         if is_pivoting {
             course.pivot();
         }
-        self.yaw = course.yaw;
+        self.yaw = if *keeps_facing { 0.0 } else { course.yaw };
         let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || self.stance.is_flat());
         let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.

@@ -69,10 +69,13 @@ impl Tick<'_> {
             return Activity::Is(state);
         }
         let is_jump = memory.jump.is_rising();
+        let on_foot = Activity::OnFoot { full_speed: self.stance.config.stride.speed };
         match memory.support.held_by() {
             HeldBy::Unknown | HeldBy::Awaited => Activity::Undecided,
             HeldBy::Ability => Activity::Is(WalkerState::Custom),
-            HeldBy::Ground(_) | HeldBy::Wedge(_) => Activity::OnFoot { full_speed: self.stance.config.stride.speed },
+            HeldBy::Ground(_) | HeldBy::Wedge(_) => on_foot,
+            // A dash or a stun that has ended must not last as long as the grace.
+            HeldBy::Nothing { .. } if memory.support.is_in_grace() && memory.report.is_forced() => on_foot,
             HeldBy::Nothing { .. } if memory.support.is_in_grace() => Activity::Undecided,
             HeldBy::Nothing { touching: Touching::Face(_), .. } if !is_jump => Activity::Is(WalkerState::Sliding),
             HeldBy::Nothing { .. } => Activity::Airborne { vertical_speed: memory.motor.vertical(), is_jump },

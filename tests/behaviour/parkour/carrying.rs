@@ -197,3 +197,15 @@ fn a_press_that_comes_down_on_its_load_takes_that_from_its_hands() {
         assert_eq!(course.hero.abilities.0.load(), None);
     });
 }
+
+#[test]
+fn a_turn_in_the_very_tick_that_it_picks_something_up_does_not_fling_it() {
+    at_each_rate(|rate| {
+        let (mut course, _) = by_crate(rate, Frame::Still, &[], BEFORE_IT, 30.0);
+        course.hero.abilities.0.pick_up_nearest();
+        course.walker().first_person(Vector::ZERO, v(0.2, 0.0, 1.0));
+        course.hero.run(1.0);
+        assert!(course.hero.abilities.0.load().is_some());
+        assert_at(course.feet(), Vector::Z * 3.0, 0.15);
+    });
+}

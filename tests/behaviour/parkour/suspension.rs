@@ -127,3 +127,27 @@ fn a_snapshot_carries_suspension_both_ways() {
         assert_eq!(course.hero.body().is_enabled(), state == Idle);
     }
 }
+
+#[test]
+fn it_has_its_mass_and_holds_its_place_from_the_first_tick_at_any_time_scale() {
+    at_each_rate_for([0.25, 1.0, 2.0], |rate, scale| {
+        let mut rig = Rig::flat(rate);
+        rig.walker.set_time_scale(scale);
+        rig.walker.suspend(&mut rig.world).unwrap();
+        rig.run(0.2);
+        rig.walker.resume(&mut rig.world, Vector::X).unwrap();
+        assert_near(rig.body().mass(), rig.walker.config().body.mass, 0.01);
+        rig.assert_stays(0.3, 0.001);
+    });
+}
+
+#[test]
+fn a_rider_resumes_where_its_horse_has_room_too() {
+    let mut rig = Rig::among(60.0, Make::Cuboid, &[floor(), tower(3.0)], Vector::Z * 3.0);
+    let horse = ColliderBuilder::capsule_z(0.7, 0.3).translation(Vector::Y * 0.75);
+    rig.world.insert_collider(horse, Some(rig.walker.body()));
+    rig.walker.suspend(&mut rig.world).unwrap();
+    rig.run(0.2);
+    rig.walker.resume(&mut rig.world, Vector::Z * -0.5).unwrap();
+    assert!((0.0..0.2).contains(&rig.feet().z), "at {}", rig.feet());
+}

@@ -25,6 +25,8 @@ pub struct Replay {
     hero: Hero,
     orders: Vec<Vec<Order>>,
     length: usize,
+    /// Where its joints held things. A replay does not lift a load.
+    anchors: Vec<Vector>,
     /// The space that the walker has passed through, and the bounds of the scenery that has changed meanwhile.
     swept: Aabb,
     pub changes: Vec<Aabb>,
@@ -46,7 +48,8 @@ impl Replay {
             return None;
         }
         let snapshot = hero.walker.snapshot(&View::from(&game.world)).unwrap();
-        Some(Self { walker, snapshot, hero, orders: Vec::new(), length, swept: Aabb::new_invalid(), changes })
+        let anchors = anchors_of(&game.world, &hero.walker);
+        Some(Self { walker, snapshot, hero, orders: Vec::new(), length, anchors, swept: Aabb::new_invalid(), changes })
     }
 
     /// Notes a tick, and returns whether a replay could still be expected to match.
@@ -61,13 +64,12 @@ impl Replay {
         let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges and rapier's sweep.
         // Nor does it change a joint, or have the nudges of one, which may end a slide a tick sooner.
-        let is_jointed = seen.stepped.world.impulse_joints.attached_joints(seen.walker.body()).next().is_some();
-        let is_by_joint = |event: &WalkerEvent| match event {
-            WalkerEvent::StateChanged { from: WalkerState::CrouchSliding, .. } => is_jointed,
-            _ => matches!(event, WalkerEvent::PickedUp | WalkerEvent::LetGo),
-        };
+        let ends_slide =
+            |event: &WalkerEvent| matches!(event, WalkerEvent::StateChanged { from: WalkerState::CrouchSliding, .. });
+        let is_by_joint = anchors_of(seen.stepped.world, seen.walker) != self.anchors
+            || (!self.anchors.is_empty() && seen.walker.events().iter().any(ends_slide));
         let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
-            || seen.walker.events().iter().any(is_by_joint)
+            || is_by_joint
             || is_stopped_by_sweep(seen)
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));
         !is_beyond_a_replay
@@ -113,4 +115,8 @@ impl Replay {
         let miss = world.bodies[hero.body()].translation().distance(stepped_to);
         if miss > TOLERANCE { Err(format!("ended a replay elsewhere: {miss:.3} m off")) } else { Ok(()) }
     }
+}
+
+fn anchors_of(world: &PhysicsWorld, walker: &Walker) -> Vec<Vector> {
+    world.impulse_joints.attached_joints(walker.body()).map(|(.., joint)| joint.data.local_anchor1()).collect()
 }

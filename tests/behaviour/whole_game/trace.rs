@@ -45,7 +45,7 @@ pub fn print(tick: usize, seen: &Observed<'_>, orders: &[Order], changes: &[&Cha
     let others = stepped.world.bodies.iter().filter(|(handle, body)| is_walker(body) && *handle != walker.body());
     for (_, other) in others.filter(|(_, other)| other.translation().distance(*feet) < NEAR + figure.head) {
         let top = stepped.world.colliders[other.colliders()[0]].compute_aabb().maxs.y - other.translation().y;
-        line += &format!(", a walker of {top:.2} m at {:.2}", other.translation() - feet);
+        line += &format!(", a walker of {top:.2} m at {:.2} going {:.1}", other.translation() - feet, other.linvel());
     }
     let flags = [
         (walker.is_grounded(), ", grounded"),

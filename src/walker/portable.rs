@@ -62,7 +62,7 @@ impl Walker {
             let stance = Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
             let into_walls = stance.flatten(-hit_normal) * (GENTLE_SPEED * stance.unit);
             add_walls_pressed(&stance, into_walls, parts.memory.motor.platform(), &mut touched);
-            restore_lone_hit(&stance, hit_normal, &mut touched);
+            agree_with_normals(&stance, hit_normal, &mut touched);
         }
 
         // Nothing below depends on the time step, which may be zero.
@@ -99,16 +99,17 @@ impl Walker {
     }
 }
 
-/// The sum of one hit's normal is that normal. Past a corner or an edge, a search would now find another or none.
-fn restore_lone_hit(stance: &Stance, normal: Vector, found: &mut HitList) {
-    if !normal.is_normalized() || normal.dot(stance.up).abs() >= CEILING_LEAN {
-        return;
-    }
-    if found.is_empty() {
-        let point = stance.feet + stance.up * stance.step - normal * stance.radius;
-        found.extend(nearest_to_legs(stance, true).map(|collider| WalkerHit { collider, point, normal, speed: 0.0 }));
-    }
-    if let [hit] = found.as_mut_slice() {
-        hit.normal = normal;
+/// Makes `found` agree with the `sum` of the normals that it had. Past a corner or an edge, a search finds another
+/// normal or no hit at all.
+fn agree_with_normals(stance: &Stance, sum: Vector, found: &mut HitList) {
+    let Some(normal) = sum.try_normalize().filter(|normal| normal.dot(stance.up) > -CEILING_LEAN) else { return };
+    match found.as_mut_slice() {
+        [] => {
+            let point = stance.feet + stance.up * stance.step - normal * stance.radius;
+            let collider = under_loads(stance, normal).or_else(|| nearest_to_legs(stance, true));
+            found.extend(collider.map(|collider| WalkerHit { collider, point, normal, speed: 0.0 }));
+        }
+        [hit] if sum.is_normalized() => hit.normal = sum,
+        _ => {}
     }
 }

@@ -108,11 +108,10 @@ impl SpeedCheck {
             // A jump from a wall goes by its size, however slowly it walks.
             self.top_speed = self.top_speed.max(DEFAULT_SPEED * seen.walker.config().body.height / DEFAULT_HEIGHT);
         }
-        for other in
-            seen.walker.hits().iter().filter_map(|hit| seen.stepped.body_of(hit.collider)).filter(|it| is_walker(it))
-        {
+        for hit in seen.walker.hits() {
             // It gives way to a firm walker with no contact for the solver.
-            self.carried_speed = self.carried_speed.max(other.linvel().length());
+            let other = seen.stepped.body_of(hit.collider).filter(|other| is_walker(other));
+            self.carried_speed = other.map_or(0.0, |it| it.linvel().length().max(hit.speed)).max(self.carried_speed);
         }
         if let Some(throw) = seen.asked.throw {
             let level_share =

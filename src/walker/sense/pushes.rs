@@ -157,7 +157,9 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
     each_pair(stance, |Pair { contacts, is_walker_first, other_handle, other }| {
         let is_on_capsule = [contacts.collider1, contacts.collider2].contains(&stance.collider);
         for manifold in contacts.solver_manifolds().iter().filter(|manifold| manifold.data.num_active_contacts() > 0) {
-            let Some(contact) = manifold.points.iter().find(|contact| contact.data.impulse > 0.0) else { continue };
+            // The solver parts what overlaps with no impulse.
+            let has_acted = |contact: &&Contact| contact.data.impulse > 0.0 || contact.dist < -stance.tolerance();
+            let Some(contact) = manifold.points.iter().find(has_acted) else { continue };
             let (in_world, part, local_point, local_normal) = match is_walker_first {
                 true => (-manifold.data.normal, manifold.subshape_pos2(), contact.local_p2, manifold.local_n2),
                 false => (manifold.data.normal, manifold.subshape_pos1(), contact.local_p1, manifold.local_n1),

@@ -71,11 +71,6 @@ impl Report {
         self.state == WalkerState::Idle
     }
 
-    /// Whether its state is one that the game or an ability decided, and not the ground.
-    pub fn is_forced(&self) -> bool {
-        place_among_unforced(self.state).is_none()
-    }
-
     /// Sets the state between ticks.
     pub fn force(&mut self, state: WalkerState) {
         *self = Self { state, ..Self::default() };

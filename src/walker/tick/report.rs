@@ -68,6 +68,7 @@ impl Tick<'_> {
         if let Some(state) = forced.into_iter().find_map(|(holds, state)| holds.then_some(state)).or(claimed) {
             return Activity::Is(state);
         }
+        let was_forced = forced.iter().any(|(_, state)| *state == memory.report.state());
         let is_jump = memory.jump.is_rising();
         let on_foot = Activity::OnFoot { full_speed: self.stance.config.stride.speed };
         match memory.support.held_by() {
@@ -75,7 +76,7 @@ impl Tick<'_> {
             HeldBy::Ability => Activity::Is(WalkerState::Custom),
             HeldBy::Ground(_) | HeldBy::Wedge(_) => on_foot,
             // A dash or a stun that has ended must not last as long as the grace.
-            HeldBy::Nothing { .. } if memory.support.is_in_grace() && memory.report.is_forced() => on_foot,
+            HeldBy::Nothing { .. } if memory.support.is_in_grace() && was_forced => on_foot,
             HeldBy::Nothing { .. } if memory.support.is_in_grace() => Activity::Undecided,
             HeldBy::Nothing { touching: Touching::Face(_), .. } if !is_jump => Activity::Is(WalkerState::Sliding),
             HeldBy::Nothing { .. } => Activity::Airborne { vertical_speed: memory.motor.vertical(), is_jump },

@@ -19,7 +19,7 @@ pub fn spawn_navigator(world: &mut PhysicsWorld, build: Build, rng: &mut Rng) ->
     settings.priority = u8::from(rng.u8(..8) == 0);
     let navigator = Navigator::new(settings.scaled(scale_of(&config))).unwrap();
     let walker = Walker::spawn_moving(world, feet, velocity, config).unwrap();
-    Character::new(walker, (Some(navigator), None, rng.bool().then(|| traversal_for(&config)), None))
+    Character::new(walker, (Some(navigator), None, None, rng.bool().then(|| traversal_for(&config)), None))
 }
 
 /// What a game knows of the ground that its navigators are on.

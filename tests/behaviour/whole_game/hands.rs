@@ -21,7 +21,7 @@ pub struct LoadCheck {
 impl LoadCheck {
     pub fn check(&mut self, seen: &Observed<'_>, hero: &Hero) -> Option<String> {
         let world = seen.stepped.world;
-        let Some(handle) = hero.abilities.3.as_ref().and_then(|(carry, _)| carry.load()) else {
+        let Some(handle) = hero.abilities.1.as_ref().and_then(Carry::load) else {
             *self = Self::default();
             return None;
         };

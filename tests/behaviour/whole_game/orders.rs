@@ -1,7 +1,7 @@
 //! What a game can tell a walker, as values that can be printed and given again in a replay.
 
 use super::mesh_keeper::LAWN;
-use super::player::{Hero, fly_for, parkour_for, traversal_for};
+use super::player::{Hero, carry_for, fly_for, parkour_for, traversal_for};
 use crate::rig::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +88,7 @@ impl Build {
 
 impl Order {
     pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld) {
-        let (walker, (navigator, fly, traversal, parkour)) = (&mut hero.walker, &mut hero.abilities);
+        let (walker, (navigator, carry, fly, traversal, parkour)) = (&mut hero.walker, &mut hero.abilities);
         match self {
             Self::Walk(direction) => walker.walk(direction),
             Self::Strafe(direction, aim) => walker.strafe(direction, aim),
@@ -133,8 +133,8 @@ impl Order {
                 }
                 walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap();
             }
-            Self::PickUp => parkour.iter_mut().for_each(|(carry, _)| carry.pick_up_nearest()),
-            Self::Throw(velocity) => parkour.iter_mut().for_each(|(carry, _)| carry.throw(velocity)),
+            Self::PickUp => carry.iter_mut().for_each(Carry::pick_up_nearest),
+            Self::Throw(velocity) => carry.iter_mut().for_each(|carry| carry.throw(velocity)),
             Self::Suspend => walker.suspend(world).unwrap(),
             Self::Resume(near) => match walker.resume(world, near) {
                 Ok(()) | Err(Error::NoRoom { .. }) => {}
@@ -146,6 +146,7 @@ impl Order {
                 if config.body.height != walker.config().body.height {
                     traversal.iter_mut().for_each(|traversal| *traversal = traversal_for(&config));
                     parkour.iter_mut().for_each(|parkour| *parkour = parkour_for(&config));
+                    carry.iter_mut().for_each(|carry| *carry = carry_for(&config));
                     fly.iter_mut().for_each(|fly| *fly = fly_for(&config));
                 }
                 walker.set_config(config).unwrap();

@@ -7,7 +7,7 @@ use super::orders::{Build, Order};
 use crate::audit::stepped::{is_walker, loads_of, overlaps};
 use crate::rig::*;
 
-pub type Hero = Character<(Option<Navigator>, Option<Fly>, Option<Traversal>, Option<(Carry, Parkour)>)>;
+pub type Hero = Character<(Option<Navigator>, Option<Carry>, Option<Fly>, Option<Traversal>, Option<Parkour>)>;
 
 /// A walker's size, against the default one.
 pub fn scale_of(config: &WalkerConfig) -> Real {
@@ -18,9 +18,12 @@ pub fn traversal_for(config: &WalkerConfig) -> Traversal {
     Traversal::default().scaled(scale_of(config)).unwrap()
 }
 
-pub fn parkour_for(config: &WalkerConfig) -> (Carry, Parkour) {
-    let scale = scale_of(config);
-    (Carry::new(CarryConfig::default().scaled(scale)).unwrap(), Parkour::default().scaled(scale).unwrap())
+pub fn parkour_for(config: &WalkerConfig) -> Parkour {
+    Parkour::default().scaled(scale_of(config)).unwrap()
+}
+
+pub fn carry_for(config: &WalkerConfig) -> Carry {
+    Carry::new(CarryConfig::default().scaled(scale_of(config))).unwrap()
 }
 
 pub fn fly_for(config: &WalkerConfig) -> Fly {
@@ -70,7 +73,10 @@ pub fn spawn_any(world: &mut PhysicsWorld, has_parkour: bool, rng: &mut Rng) -> 
 
     let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
     let traversal = (rng.bool() && !has_parkour).then(|| traversal_for(&config));
-    Character::new(walker, (None, fly, traversal, has_parkour.then(|| parkour_for(&config))))
+    Character::new(
+        walker,
+        (None, has_parkour.then(|| carry_for(&config)), fly, traversal, has_parkour.then(|| parkour_for(&config))),
+    )
 }
 
 /// A place on or above the top of something, with room for the walker, and the velocity of what is there.
@@ -143,10 +149,10 @@ impl Player {
             }
         }
         // Most of those moves begin with a press at a run.
-        if hero.abilities.3.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {
+        if hero.abilities.4.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {
             orders.extend([Order::Jump(false), if rng.u8(..5) == 0 { Order::Crouch(true) } else { Order::Jump(true) }]);
         }
-        if let Some((carry, _)) = &hero.abilities.3 {
+        if let Some(carry) = &hero.abilities.1 {
             orders.extend(self.use_hands(carry, hero, is_due, dt, rng));
             if let Some(order) = self.leave_or_return(world, hero, origin, is_due, rng) {
                 // A throw would be lost, and a new size has no place to be fitted in.
@@ -204,7 +210,7 @@ impl Player {
         }
         // A game would untie it first.
         let ties = world.impulse_joints.attached_joints(hero.body()).count();
-        let is_free = ties == hero.abilities.3.iter().filter_map(|(carry, _)| carry.load()).count();
+        let is_free = ties == hero.abilities.1.iter().filter_map(Carry::load).count();
         (is_due && is_free && !self.must_respawn && rng.u8(..25) == 0).then(|| {
             self.suspended_for = between(rng, 0.0, 0.5);
             Some(Order::Suspend)
@@ -225,7 +231,7 @@ impl Player {
             }
             6 => Some(Order::Configure(Build::any(rng))),
             7..9 => Some(Order::SpeedScale([0.5, 1.0, 1.0, 1.6][rng.usize(..4)])),
-            9..15 => hero.abilities.1.as_ref().map(|fly| Order::Fly(!fly.is_flying())),
+            9..15 => hero.abilities.2.as_ref().map(|fly| Order::Fly(!fly.is_flying())),
             _ => None,
         }
     }

@@ -78,7 +78,7 @@ impl Watch {
             is_navigating: hero.abilities.0.is_some(),
             is_root_motion: orders.iter().any(|order| matches!(order, Order::MoveBy(_))),
             is_disturbed: is_by_change || is_configured,
-            is_flying: hero.abilities.1.as_ref().is_some_and(Fly::is_flying),
+            is_flying: hero.abilities.2.as_ref().is_some_and(Fly::is_flying),
         }
     }
 

@@ -28,7 +28,8 @@ impl FootingCheck {
                 && (ground.point - seen.feet).length()
                     > seen.figure.knee + lift + 2.0 * reach + now.velocity.length() * dt;
             // What is too steep to stand on holds the capsule, so the feet can be well away from it.
-            let reach = if ground.walkable { reach } else { reach + seen.figure.knee };
+            let reach =
+                if ground.walkable { reach } else { reach + seen.figure.knee + seen.reach_of_loads().unwrap_or(0.0) };
             let knee = if ground.walkable { ground.point } else { seen.feet } + Vector::Y * seen.figure.knee;
             // In a crease, or as it rolls off an edge, the capsule itself rests on it.
             is_off_feet

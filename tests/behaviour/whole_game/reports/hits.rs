@@ -66,6 +66,8 @@ fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {
     let (before, after) = (level(last.velocity).length().min(level(last.own_velocity()).length()), speed_in(now));
     // Rapier can cut a fast body's step short near a solid, and leave it its velocity.
     let after = after.max(level(seen.stepped.world.bodies[seen.walker.body()].linvel()).length());
+    // On a steep flight, its speed goes into getting up or down.
+    let after = if last.is_grounded && now.is_grounded { after.max(now.own_velocity().length()) } else { after };
     // A turn carries its forward speed round, which can cancel a sideways one.
     let turned = last.facing.distance(now.facing) * last.own_velocity().dot(last.facing).abs();
     // The ground that it lands on or climbs is not a hit, and speed that the solver gave it is not its own.

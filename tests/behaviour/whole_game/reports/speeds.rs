@@ -44,7 +44,14 @@ fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
 pub fn is_stopped_by_sweep(seen: &Observed<'_>) -> bool {
     let (said, real) = (seen.walker.velocity(&seen.stepped.world.bodies).unwrap_or_default(), seen.velocity());
     let is_cut_short = real.length() < said.length() - MARGIN && degrees_between(real, said) < 0.5;
-    is_cut_short && is_near_solid(seen, 2.0 * TOUCHING + said.length() * seen.stepped.dt())
+    // Within the bounds of a mesh, it now and then stops at a triangle that is well out of reach.
+    let world = seen.stepped.world;
+    let is_mesh =
+        |handle: ColliderHandle| world.colliders.get(handle).is_some_and(|it| it.shape().as_trimesh().is_some());
+    let mut pairs = world.contact_pairs_with(seen.walker.collider());
+    is_cut_short
+        && (is_near_solid(seen, 2.0 * TOUCHING + said.length() * seen.stepped.dt())
+            || (!seen.walker.is_grounded() && pairs.any(|pair| is_mesh(pair.collider1) || is_mesh(pair.collider2))))
 }
 
 /// The solver changes a velocity part-way through a step, so only ticks without it are judged.

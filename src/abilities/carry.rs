@@ -14,8 +14,6 @@ const UNDERSIDE: Real = 0.5;
 const NEAR_SIDE: Real = 1.15;
 /// A load that is within this many radii of its place is there.
 const IN_PLACE: Real = 0.05;
-/// It misses what it falls past faster than this, in m/s for a default walker.
-const SNATCHING_SPEED: Real = 3.0;
 /// A hit whose normal points down by more than this is from above.
 const FROM_ABOVE: Real = 0.7;
 
@@ -268,8 +266,6 @@ impl Carry {
         let is_in_reach = (-0.5 * radius..=self.config.reach).contains(&distance)
             && offset.dot(up).abs() <= UNDERSIDE * walker.height() + radius
             && flatten(body.center_of_mass() - chest, up).normalize_or_zero().dot(senses.facing()) >= AT_HOLD
-            // In a fall, it would drive that into the ground before it could lift it.
-            && (walker.is_grounded() || (body.linvel() - senses.velocity()).dot(up) <= SNATCHING_SPEED * senses.scale())
             && is_in_sight(senses, handle, body.center_of_mass());
         is_in_reach.then_some(distance)
     }

@@ -117,7 +117,9 @@ impl CrouchSlide {
             }
             return self.state;
         };
-        let (way, speed) = senses.relative_velocity().normalize_and_length();
+        // The rise of a step or a bump is no speed to slide with.
+        let level = flatten(senses.relative_velocity(), up);
+        let (way, speed) = (level - up * (level.dot(ground.normal) / up.dot(ground.normal))).normalize_and_length();
         if speed <= least_speed || walker.state() == WalkerState::Dashing {
             return if speed <= least_speed { State::Spent } else { self.state };
         }

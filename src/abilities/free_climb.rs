@@ -233,7 +233,7 @@ impl FreeClimb {
 }
 
 fn go_over_top(senses: &Senses<'_>, movement: &mut Movement<'_>, mantle: Mantle) -> State {
-    mantle.advance(senses, movement, WalkerState::Mantling).map_or(State::default(), State::Mantling)
+    mantle.advance(senses, movement, WalkerState::Mantling).map_or(State::Off(Rebound::STEPPED_OFF), State::Mantling)
 }
 
 fn is_marked(senses: &Senses<'_>, movement: &mut Movement<'_>, collider: ColliderHandle) -> bool {

@@ -11,6 +11,9 @@ use super::state::{Ground, HitList, Memory, WalkerHit};
 use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
+/// A normal that a search finds is taken for a stored one if it is within this cosine.
+const NEARLY: Real = 0.9;
+
 impl Walker {
     /// Its memory in a form that holds no handles, for another world.
     pub(crate) fn portable_memory(&self, body: &RigidBody) -> Memory {
@@ -102,14 +105,25 @@ impl Walker {
 /// Makes `found` agree with the `sum` of the normals that it had. Past a corner or an edge, a search finds another
 /// normal or no hit at all.
 fn agree_with_normals(stance: &Stance, sum: Vector, found: &mut HitList) {
-    let Some(normal) = sum.try_normalize().filter(|normal| normal.dot(stance.up) > -CEILING_LEAN) else { return };
+    let Some(normal) = sum.try_normalize() else { return };
     match found.as_mut_slice() {
         [] => {
             let point = stance.feet + stance.up * stance.step - normal * stance.radius;
-            let collider = under_loads(stance, normal).or_else(|| nearest_to_legs(stance, true));
+            let by_legs = || nearest_to_legs(stance, true).filter(|_| normal.dot(stance.up) > -CEILING_LEAN);
+            let collider = under_loads(stance, normal).or_else(by_legs);
             found.extend(collider.map(|collider| WalkerHit { collider, point, normal, speed: 0.0 }));
         }
         [hit] if sum.is_normalized() => hit.normal = sum,
+        // Two unit vectors lie evenly about their sum.
+        [first, second] if sum.length() < 2.0 => {
+            if let Some(across) = (first.normal - second.normal).reject_from_normalized(normal).try_normalize() {
+                let across = across * (1.0 - 0.25 * sum.length_squared()).sqrt();
+                let normals = [0.5 * sum + across, 0.5 * sum - across];
+                if normals[0].dot(first.normal).min(normals[1].dot(second.normal)) > NEARLY {
+                    [first.normal, second.normal] = normals;
+                }
+            }
+        }
         _ => {}
     }
 }

@@ -28,6 +28,14 @@ impl View<'_> {
             .filter(|(first, .., joint)| *first == carrier && joint.data.user_data == MARK);
         grips.next().map(|(_, load, handle, _)| (handle, load))
     }
+
+    /// For the tick in which `carrier` changes its `grip`. A new load must stop it at once, though there is no joint yet.
+    pub(crate) fn with_grip(mut self, carrier: RigidBodyHandle, grip: Option<Grip>) -> Self {
+        if let Some(Grip::Hold { load, .. }) = grip {
+            self.picked_up = Some(load).filter(|_| self.grip_of(carrier).is_none_or(|(_, held)| held != load));
+        }
+        self
+    }
 }
 
 impl Grip {

@@ -54,9 +54,10 @@ impl<'a> View<'a> {
     /// Whether a joint between two bodies turns their contacts off, or makes the two one.
     #[inline]
     pub(crate) fn joint_hides(&self, first: RigidBodyHandle, second: RigidBodyHandle) -> bool {
-        self.joints.is_some_and(|(joints, _)| {
-            joints.joints_between(first, second).any(|(_, joint)| !joint.data.contacts_enabled || is_rigid(joint))
-        })
+        self.picked_up.is_some_and(|load| load == first || load == second)
+            || self.joints.is_some_and(|(joints, _)| {
+                joints.joints_between(first, second).any(|(_, joint)| !joint.data.contacts_enabled || is_rigid(joint))
+            })
     }
 
     #[inline]

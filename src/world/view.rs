@@ -38,6 +38,8 @@ pub struct View<'a> {
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     pub(super) joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
+    /// What the walker that is being planned will have on a joint by the coming step.
+    pub(crate) picked_up: Option<RigidBodyHandle>,
     edit_list: Option<&'a EditList>,
     #[cfg(feature = "navigation")]
     nav_meshes: &'a [crate::NavMesh],
@@ -68,6 +70,7 @@ impl<'a> View<'a> {
             ground_filter: None,
             surfaces: None,
             joints: None,
+            picked_up: None,
             edit_list: None,
             #[cfg(feature = "navigation")]
             nav_meshes: &[],

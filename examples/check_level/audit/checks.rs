@@ -52,7 +52,10 @@ pub fn passed_through(seen: &Observed<'_>) -> Option<String> {
                 let from = seen.stepped.moved_with(handle, start);
                 let ray = Ray::new(from, to - from);
                 // Rapier does not sweep one dynamic body against another, so a fast prop can leap past or into a walker.
-                let is_leaping = seen.stepped.is_dynamic(handle) && from.distance(start) > seen.figure.radius;
+                // A fast walker can leap past a ball, which it leaves to the solver.
+                let travel = if collider.shape().as_ball().is_some() { from.distance(to) } else { 0.0 };
+                let is_leaping =
+                    seen.stepped.is_dynamic(handle) && from.distance(start).max(travel) > seen.figure.radius;
                 let is_crossing = |time: Real| time > 0.0 || !seen.stepped.is_dynamic(handle);
                 from != to
                     && !is_leaping

@@ -51,7 +51,13 @@ impl SpeedCheck {
         let gravity = world.gravity.length() * config.air.rise_gravity_factor;
         self.fall_gravity = self.fall_gravity.max(gravity).max(world.gravity.length() * config.air.fall_gravity_factor);
         let pace = config.stride.speed * walker.speed_scale() * config.pace.downhill_factor.max(1.0);
-        let speed = feet.distance(from) / dt;
+        // Feet that catch an edge step up onto it, on top of the speed of their flight.
+        let has_landed = walker.events().iter().any(|event| matches!(event, WalkerEvent::Landed { .. }));
+        // Likewise on top of a slide's.
+        let most_step =
+            if has_landed || walker.state() == WalkerState::CrouchSliding { config.ground.step_height } else { 0.0 };
+        let step = (feet.y - from.y).clamp(if has_landed { 0.0 } else { -most_step }, most_step);
+        let speed = feet.distance(from + Vector::Y * step) / dt;
         let is_dashing = walker.state() == WalkerState::Dashing;
         let meant = if is_dashing { config.dash.distance / config.dash.duration } else { pace };
         let has_jumped =

@@ -102,10 +102,10 @@ impl StanceCheck {
         // Along a wall, only a part of its braking shows.
         let least_braking = if seen.walker.hits().is_empty() { 0.5 } else { 0.1 } * full_braking;
         let is_braking = std::mem::replace(&mut self.last_speed, speed) - speed > least_braking;
-        // Standing up beside a wall can ease it off that.
-        let has_grown = std::mem::replace(&mut self.last_height, seen.walker.height()) < seen.walker.height();
+        // Standing up beside a wall can ease it off that, and a crouch that narrows it takes its feet off an edge.
+        let is_resized = std::mem::replace(&mut self.last_height, seen.walker.height()) != seen.walker.height();
         self.idle_for = match self.idle_for {
-            _ if is_swept_off || has_grown || !is_left_standing(seen) => 0.0,
+            _ if is_swept_off || is_resized || !is_left_standing(seen) => 0.0,
             seconds if is_braking && seconds < SETTLING_TIME => (seconds + dt).min(SETTLING_TIME - 3.0 * dt),
             seconds => seconds + dt,
         };

@@ -33,7 +33,7 @@ fn cue(state: WalkerState, speed: f32) -> Cue {
 
 #[test]
 fn clips_are_matched_by_their_usual_names() {
-    let packs: [&[(&str, Option<Role>)]; 3] = [
+    let packs: [&[(&str, Option<Role>)]; 4] = [
         &[
             ("Crouch_Fwd_Loop", Some(Role::CrouchWalk)),
             ("Crouch_Idle_Loop", Some(Role::Crouch)),
@@ -64,6 +64,20 @@ fn clips_are_matched_by_their_usual_names() {
             ("Runner|sliding", Some(Role::Slide)),
             ("Jog_Loop|Base Layer", Some(Role::Run)),
             ("Armature|Idle|BaseLayer", Some(Role::Idle)),
+        ],
+        &[
+            ("Idle", Some(Role::Idle)),
+            ("Running", Some(Role::Run)),
+            ("Wall Run", Some(Role::WallRun)),
+            ("Running Slide", Some(Role::CrouchSlide)),
+            ("Sliding", Some(Role::Slide)),
+            ("Vault Over Box", Some(Role::Vault)),
+            ("Ledge_Climb", Some(Role::Mantle)),
+            ("Climbing Ladder", Some(Role::Climb)),
+            ("Climbing Up Wall", Some(Role::FreeClimb)),
+            ("Rope Swinging", Some(Role::Swing)),
+            ("ZipLine_Loop", Some(Role::Zip)),
+            ("Sitting_Idle_Loop", Some(Role::Sit)),
         ],
     ];
     for pack in packs {

@@ -233,7 +233,6 @@ impl Movement<'_> {
         let shift = shift.into();
         if self.accept(self.senses.can_carry(body) && is_sane(shift), "carry", "finite, and for a loose body") {
             self.grip = Some(Grip::Hold { load: body, shift });
-            self.orders.keeps_facing = self.senses.carried() != Some(body);
         }
     }
 

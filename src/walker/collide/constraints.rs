@@ -61,8 +61,9 @@ impl Contacts<'_> {
             }
             Kind::Load => {
                 let (normal, length) = stance.flatten(contact.normal).normalize_and_length();
-                let allowance = (contact.gap * stance.inv_dt).max(-MAKING_ROOM_SPEED * stance.unit) / length;
-                return (lean > -FLAT_ROOF).then(|| (normal, allowance - contact.velocity.dot(normal)));
+                let leaving = if self.query.on_ground { 0.0 } else { (lean * self.wanted.dot(stance.up)).max(0.0) };
+                let allowance = (contact.gap * stance.inv_dt + leaving).max(-MAKING_ROOM_SPEED * stance.unit) / length;
+                return (lean.abs() < FLAT_ROOF).then(|| (normal, allowance - contact.velocity.dot(normal)));
             }
             Kind::Walker | Kind::Kicked | Kind::Passable => return None,
         };

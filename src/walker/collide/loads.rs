@@ -32,10 +32,17 @@ impl Contacts<'_> {
     #[cold]
     pub fn add_those_of_loads(&mut self, mut yaw: Real) -> Real {
         let stance = self.stance;
+        let is_over = |piece: &Piece, ground: &Contact| {
+            let aside = |own: Vector| (own - ground.point).reject_from_normalized(ground.normal).length();
+            piece.nearest(ground.point).is_none_or(|own| aside(own) < stance.tolerance())
+        };
         let mut found = ArrayVec::<(Piece, Contact), { 2 * MOST_CONTACTS }>::new();
         each_load_piece(stance, |load, piece| {
             let radius = reach_of(stance, piece, 0.0);
-            if load.parent() != Some(stance.handle) {
+            let is_jointed = load.parent() != Some(stance.handle);
+            // If the solver stopped a falling load on a ledge, its joint would throw the walker back up.
+            let would_bounce = is_jointed && !self.query.on_ground;
+            if is_jointed {
                 yaw = within(yaw, SWING_SPEED * stance.unit * stance.dt / radius);
             }
             let travel = self.wanted.length() * stance.dt + self.approach + stance.radius;
@@ -45,10 +52,10 @@ impl Contacts<'_> {
             let mut near = Surroundings::new(stance, Scope { walkers: true, ..Scope::default() });
             near.gather(&region);
             near.each_piece(&region, |obstacle, source| {
-                let contact = self.contact_between(piece, obstacle, source, travel + radius * yaw.abs());
+                let contact = self.contact_between(piece, obstacle, source, travel + radius * yaw.abs(), would_bounce);
                 match contact.filter(|_| meets(load, source.collider)) {
                     // The walker rises to clear ground, and a turn must wait for that.
-                    Some(ground) if stance.is_walkable(ground.normal) => {
+                    Some(ground) if stance.is_walkable(ground.normal) && !(would_bounce && is_over(piece, &ground)) => {
                         yaw = self.turn_within(piece, &ground, self.room_after_backing_off(&ground), yaw);
                     }
                     Some(wall) => own.add(wall),
@@ -71,15 +78,26 @@ impl Contacts<'_> {
         yaw
     }
 
-    /// The contact of a `load`'s piece with an `obstacle` within `reach`, unless that is below it or can be pushed.
-    fn contact_between(&self, load: &Piece, obstacle: &Piece, source: &Source, reach: Real) -> Option<Contact> {
+    /// The contact of a `load`'s piece with an `obstacle` within `reach`, unless that can be pushed, or is below
+    /// it and further than it `may_land` on.
+    fn contact_between(
+        &self,
+        load: &Piece,
+        obstacle: &Piece,
+        source: &Source,
+        reach: Real,
+        may_land: bool,
+    ) -> Option<Contact> {
         let stance = self.stance;
+        // Out of the solver's sight, a wall has no friction.
+        let clearance = stance.view.parameters.prediction_distance() + stance.rounding() + source.skin;
         // It waits at a riser until it has risen clear. Once it touched, friction could keep it from rising.
         let underside = -load.reach_along(-stance.up);
         let is_light = source.is_dynamic
             && !source.is_walker
             && source.mover.is_some_and(|body| body.mass() <= stance.body.mass());
-        if is_light || obstacle.reach_along(stance.up) <= underside {
+        let drop = if may_land { (-self.wanted.dot(stance.up) * stance.dt).max(0.0) + 2.0 * clearance } else { 0.0 };
+        if is_light || obstacle.reach_along(stance.up) <= underside - drop {
             return None;
         }
         let met = obstacle
@@ -88,8 +106,6 @@ impl Contacts<'_> {
         // Rapier's normal wavers where two faces are flat against each other.
         let is_face = |face: &Vector| stance.is_walkable(*face) || face.dot(normal) > SAME_WAY;
         let normal = obstacle.triangle_normal(normal).filter(is_face).unwrap_or(normal);
-        // Out of the solver's sight, a wall has no friction.
-        let clearance = stance.view.parameters.prediction_distance() + stance.rounding() + source.skin;
         let gap = -load.reach_along(-normal) - point.dot(normal) - clearance;
         Some(Contact {
             kind: Kind::Load,

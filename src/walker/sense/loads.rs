@@ -11,7 +11,9 @@ const MOST_STRIDES: Real = 16.0;
 
 #[inline]
 pub fn has_loads(stance: &Stance) -> bool {
-    (stance.body.colliders().len() > 1 || stance.view.has_impulse_joint(stance.handle))
+    (stance.body.colliders().len() > 1
+        || stance.view.has_impulse_joint(stance.handle)
+        || stance.view.picked_up.is_some())
         && loads(stance).next().is_some()
 }
 
@@ -25,7 +27,9 @@ pub fn solid_parts(stance: &Stance) -> impl Iterator<Item = ColliderHandle> {
 fn loads<'a>(stance: &Stance<'a>) -> impl Iterator<Item = (ColliderHandle, &'a Collider, Pose)> {
     let own = stance.body.position().append_translation(-stance.feet);
     let carried = stance.view.carried_by(stance.handle).map(move |load| (load.body, own * load.offset));
-    [(stance.body, own)].into_iter().chain(carried).flat_map(move |(body, pose)| {
+    let picked_up = stance.view.picked_up.and_then(|load| stance.view.bodies.get(load));
+    let picked_up = picked_up.map(|load| (load, load.position().append_translation(-stance.feet)));
+    [(stance.body, own)].into_iter().chain(carried).chain(picked_up).flat_map(move |(body, pose)| {
         let others = body.colliders().iter().filter(|handle| **handle != stance.collider);
         others.filter_map(move |&handle| {
             let collider = stance.view.colliders.get(handle).filter(|it| it.is_enabled() && !it.is_sensor())?;
@@ -87,13 +91,16 @@ pub fn lift_for_loads(stance: &Stance, ground_height: Option<Real>) -> LoadLift 
     // The lift must begin a moment before the load gets there.
     let margin = stance.foot_radius() + stance.flatten(stance.body.linvel()).length() * stance.dt;
     let clearance = stance.view.parameters.prediction_distance() + stance.skin();
+    let in_hands = stance.view.picked_up.or_else(|| stance.view.grip_of(stance.handle).map(|(_, body)| body));
     let mut lift = LoadLift { extra: 0.0, least_rise: Real::MIN };
     each_load_piece(stance, |load, piece| {
         let bottom = -piece.reach_along(-stance.up);
         let corners = footprint(stance, piece, margin);
         let reach = reach_of(stance, piece, margin);
         let most_rise = (reach * stance.slope_tan + stance.step).min(stance.height + reach);
-        if bottom > most_rise {
+        // What it is still picking up rises by itself.
+        let is_being_lifted = bottom < stance.knee && load.parent() == in_hands;
+        if bottom > most_rise || is_being_lifted {
             return;
         }
         let near = Surroundings::within(

@@ -28,8 +28,6 @@ pub struct Orders {
     /// The most speed to keep on being stood on the ground.
     pub set_down: Option<Real>,
     pub state: Option<WalkerState>,
-    /// Whether it is picking something up, which a turn would swing before the walker knows of it.
-    pub keeps_facing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +60,5 @@ impl Orders {
         frame: None,
         set_down: None,
         state: None,
-        keeps_facing: false,
     };
 }

@@ -103,7 +103,6 @@ impl<'a> Tick<'a> {
             frame,
             set_down,
             state,
-            keeps_facing,
         } = orders;
         let is_aimed_by_game = self.parts.memory.intent.steering().is_aimed_by_game();
         let was_grounded = self.parts.memory.support.is_grounded();
@@ -140,7 +139,8 @@ impl<'a> Tick<'a> {
         if is_pivoting {
             course.pivot();
         }
-        self.yaw = if *keeps_facing { 0.0 } else { course.yaw };
+        // A new load has yet to be brought along in a turn, and its joint would tug.
+        self.yaw = if self.stance.view.picked_up.is_some() { 0.0 } else { course.yaw };
         let is_in_control = !(self.parts.memory.stun.is_active() || free_velocity.is_some() || self.stance.is_flat());
         let has_jumped = self.jump(*jump, is_in_control);
         // A press that comes with a jump waits a tick, so that the dash begins in the air.

@@ -22,7 +22,10 @@ const BEFORE_IT: Vector = Vector::new(0.1, 0.2, 2.0);
 fn carrying(rate: Real, frame: Frame, blocks: &[Block]) -> (Porter, RigidBodyHandle) {
     let (mut course, body) = by_crate(rate, frame, blocks, BEFORE_IT, 10.0);
     course.hero.abilities.0.pick_up_nearest();
-    course.watch(0.7, |course| assert_at(course.feet(), Vector::Z * 3.0, 0.08));
+    course.watch(0.7, |course| {
+        assert_at(course.feet(), Vector::Z * 3.0, 0.08);
+        assert_near(course.feet().y, 0.0, 0.01);
+    });
     assert_eq!((course.hero.abilities.0.load(), course.hero.count(WalkerEvent::PickedUp)), (Some(body), 1));
     (course, body)
 }
@@ -207,5 +210,32 @@ fn a_turn_in_the_very_tick_that_it_picks_something_up_does_not_fling_it() {
         course.hero.run(1.0);
         assert!(course.hero.abilities.0.load().is_some());
         assert_at(course.feet(), Vector::Z * 3.0, 0.15);
+    });
+}
+
+#[test]
+fn a_load_that_catches_on_a_wall_in_a_fall_does_not_bounce_it() {
+    at_each_rate(|rate| {
+        let (mut course, _) = carrying(rate, Frame::Still, &[block([-9.0, 0.0, -9.0], [9.0, 3.0, -5.0])]);
+        let rig = &mut *course.hero;
+        rig.walker.teleport(&mut rig.world, v(0.0, 8.0, -4.6)).unwrap();
+        course.watch(1.5, |course| assert!(course.velocity.y < 0.5, "it rose at {}", course.velocity));
+        assert_near(course.feet().y, 3.0 - 0.9, 0.05);
+        course.stick = -AHEAD;
+        course.until(2.0, |course| course.feet().y < 0.01);
+    });
+}
+
+#[test]
+fn what_it_snatches_up_at_a_run_is_not_driven_into_a_wall() {
+    let (mut course, body) =
+        by_crate(30.0, Frame::Still, &[block([-9.0, 0.0, -9.0], [9.0, 3.0, -5.0])], v(0.0, 0.2, -4.79), 30.0);
+    course.walker().set_speed_scale(2.0);
+    course.stick = AHEAD;
+    course.watch(2.0, |course| {
+        if course.hero.abilities.0.load().is_none() {
+            course.hero.abilities.0.pick_up(body);
+        }
+        assert!(course.velocity.z < 0.5 && course.hero.world.bodies[body].translation().z > -4.85);
     });
 }

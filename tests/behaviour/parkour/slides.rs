@@ -103,3 +103,15 @@ fn crouch_that_is_pressed_in_a_jump_lands_it_straight_in_a_slide() {
         assert!(course.states().ends_with(&[Falling, CrouchSliding]), "{:?}", course.states());
     });
 }
+
+#[test]
+fn a_slide_over_kerbs_neither_gains_speed_nor_leaves_the_ground() {
+    at_each_rate_for(FRAMES, |rate, frame| {
+        let mut course = Course::parkour(rate, frame, Make::Cuboid, &stairs(2, 0.25, 0.8), Vector::Z * 5.5);
+        run_and_crouch(&mut course, 1.0);
+        course.watch(1.0, |course| {
+            assert!(level(course.velocity).length() < 5.05 && course.feet().y < 0.52, "at {}", course.velocity);
+        });
+        assert!(course.feet().y > 0.48);
+    });
+}

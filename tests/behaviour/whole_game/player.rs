@@ -71,12 +71,11 @@ pub fn spawn_any(world: &mut PhysicsWorld, has_parkour: bool, rng: &mut Rng) -> 
         }
     }
 
+    // A box is where its hands would be.
+    let carry = (has_parkour && !matches!(burden, Burden::Box)).then(|| carry_for(&config));
     let fly = (rng.u8(..5) == 0).then(|| fly_for(&config));
     let traversal = (rng.bool() && !has_parkour).then(|| traversal_for(&config));
-    Character::new(
-        walker,
-        (None, has_parkour.then(|| carry_for(&config)), fly, traversal, has_parkour.then(|| parkour_for(&config))),
-    )
+    Character::new(walker, (None, carry, fly, traversal, has_parkour.then(|| parkour_for(&config))))
 }
 
 /// A place on or above the top of something, with room for the walker, and the velocity of what is there.
@@ -141,9 +140,11 @@ impl Player {
                 self.time_left = 5.0;
             }
             orders.extend([Order::Jump(false), Order::Jump(rng.u8(..3) == 0), Order::Crouch(rng.u8(..10) == 0)]);
-            // A load does not change size with its carrier.
-            orders
-                .extend(self.rare_order(hero, rng).filter(|order| !(has_load && matches!(order, Order::Configure(_)))));
+            // A load does not change size with its carrier, nor does a capsule while its time stands still.
+            let keeps_size = has_load || hero.walker.time_scale() == 0.0;
+            orders.extend(
+                self.rare_order(hero, rng).filter(|order| !(keeps_size && matches!(order, Order::Configure(_)))),
+            );
             if hero.walker.time_scale() != 1.0 || rng.u8(..20) == 0 {
                 orders.push(Order::TimeScale([1.0, 1.0, 1.0, 0.0, 0.25, 2.0][rng.usize(..6)]));
             }

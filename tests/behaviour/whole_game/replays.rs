@@ -18,6 +18,10 @@ const TOLERANCE: Real = 0.01;
 /// Things this near to its way, in metres, may alter a replay.
 const MARGIN: Real = 0.15;
 
+/// A load of under this share of the walker's mass tugs too little to matter, as does any in a turn of under this many rad/s.
+const LIGHT: Real = 0.05;
+const QUICK_TURN: Real = 1.0;
+
 pub struct Replay {
     pub walker: usize,
     snapshot: WalkerSnapshot,
@@ -63,12 +67,18 @@ impl Replay {
         let is_by_body = seen.touches_loose_thing(MARGIN) || seen.is_near_walker(MARGIN);
         let is_among_bodies = hits_body || is_by_body || seen.is_jostled || seen.nearby.prop || is_locked_on_body;
         // Settings are not in a snapshot, and a replay leaves out the solver's nudges and rapier's sweep.
-        // Nor does it change a joint, or have the nudges of one, which may end a slide a tick sooner.
+        // Nor does it pick anything up or lift it, or feel the tug of a joint. That of a heavy load counts in a turn,
+        // and any may end a slide a tick sooner.
+        let world = seen.stepped.world;
+        let own = &world.bodies[seen.walker.body()];
+        let is_heavy =
+            |load| seen.stepped.body_of(load).is_some_and(|it| (LIGHT * own.mass()..own.mass()).contains(&it.mass()));
         let ends_slide =
             |event: &WalkerEvent| matches!(event, WalkerEvent::StateChanged { from: WalkerState::CrouchSliding, .. });
-        let is_by_joint = anchors_of(seen.stepped.world, seen.walker) != self.anchors
+        let is_by_joint = anchors_of(world, seen.walker) != self.anchors
+            || (own.angvel().length() > QUICK_TURN && loads_of(world, seen.walker).any(is_heavy))
             || (!self.anchors.is_empty() && seen.walker.events().iter().any(ends_slide));
-        let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_)))
+        let is_beyond_a_replay = orders.iter().any(|order| matches!(order, Order::Configure(_) | Order::PickUp))
             || is_by_joint
             || is_stopped_by_sweep(seen)
             || seen.touched(0.0).any(|other| seen.stepped.body_of(other).is_none_or(RigidBody::is_fixed));

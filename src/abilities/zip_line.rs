@@ -14,6 +14,8 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerState
 const SHORTEST_RIDE: Real = 0.15;
 /// It draws itself under the line at this many m/s, for a default walker.
 const SETTLING_SPEED: Real = 3.0;
+/// It lets go if something keeps its hands this many metres above the line, for a default walker.
+const SLACK: Real = 0.1;
 /// A line whose slope has a lesser sine than this does not run.
 const LEVEL: Real = 0.035;
 /// Hand over hand, it gains speed at this many m/s², for a default walker.
@@ -115,7 +117,11 @@ impl ZipLine {
         let Some(grip) = self.grip.take().and_then(|grip| grip.place(senses)) else { return };
         let Some(line) = Line::of(senses, grip.collider) else { return };
         let speed = senses.relative_velocity().dot(line.way);
-        let is_off = is_knocked_off(senses, grip.point + senses.feet() - hands(senses))
+        // Its feet may drag along an edge that is not under their middle.
+        let is_held_up = (hands(senses) - grip.point).dot(senses.up()) > SLACK * senses.scale()
+            && (senses.relative_velocity() - line.way * speed).dot(senses.up()) >= 0.0;
+        let is_off = is_held_up
+            || is_knocked_off(senses, grip.point + senses.feet() - hands(senses))
             || senses.walker().hits().iter().any(|hit| hit.speed > KNOCK_OFF_SPEED * senses.scale());
         if movement.wants_jump() {
             jump_off(movement, grip.body, line.way * speed + senses.up() * self.config.jump_off_speed);

@@ -169,7 +169,7 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
             let mut point = pose * local_point;
             let normal = if is_walker(other, view.bodies) { in_world } else { pose.rotation * local_normal };
             // In a deep overlap the other's point can be anywhere along its face.
-            let is_far = || stance.towards_axis(point - stance.feet).length() > 2.0 * stance.radius;
+            let is_far = || stance.towards_axis(point - stance.feet).length() > 1.2 * stance.radius;
             if is_on_capsule && (is_walker(other, view.bodies) || is_far()) {
                 let height =
                     (point - stance.feet + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());

@@ -4,7 +4,7 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::*;
 
 use super::Tick;
-use crate::math::{LevelAxes, atan2};
+use crate::math::{LevelAxes, atan2, capped};
 use crate::walker::config::marks::is_walker;
 use crate::walker::sense::pushes;
 use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
@@ -163,6 +163,10 @@ impl<'a> Tick<'a> {
                 axes.to_world(course.heading).normalize_or(self.stance.facing) * memory.dash.start(config, is_on_foot);
             memory.jump.interrupt();
             self.parts.events.push(WalkerEvent::Dashed);
+        }
+        if memory.dash.is_active() {
+            // Being squeezed past something must not add to it.
+            own = capped(own, config.distance / config.duration);
         }
         memory.dash.pass_time(self.stance.dt, own, exit_speed)
     }

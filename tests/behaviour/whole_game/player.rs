@@ -148,6 +148,9 @@ impl Player {
             if hero.walker.time_scale() != 1.0 || rng.u8(..20) == 0 {
                 orders.push(Order::TimeScale([1.0, 1.0, 1.0, 0.0, 0.25, 2.0][rng.usize(..6)]));
             }
+            if orders.iter().any(|order| matches!(order, Order::TimeScale(0.0))) {
+                orders.retain(|order| !matches!(order, Order::Configure(_)));
+            }
         }
         // Most of those moves begin with a press at a run.
         if hero.abilities.4.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {

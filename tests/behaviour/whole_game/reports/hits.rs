@@ -73,7 +73,10 @@ fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {
     // A turn carries its forward speed round, which can cancel a sideways one.
     let turned = last.facing.distance(now.facing) * last.own_velocity().dot(last.facing).abs();
     // The ground that it lands on or climbs is not a hit, and speed that the solver gave it is not its own.
+    // Nor is the speed at which it kept up with a prop that it has slipped off.
+    let has_left_prop = seen.nearby.prop && now.is_grounded && now.ground.is_none();
     is_plain(last)
+        && !has_left_prop
         && !last.is_touched
         && is_plain(now)
         && last.ground.map(|ground| ground.normal) == now.ground.map(|ground| ground.normal)

@@ -299,10 +299,12 @@ fn chest_of(senses: &Senses<'_>) -> Vector {
     senses.feet() + senses.up() * (UNDERSIDE * senses.walker().height())
 }
 
-/// Whether nothing but `body` is between its chest and `point`.
-fn is_in_sight(senses: &Senses<'_>, body: RigidBodyHandle, point: Vector) -> bool {
+/// Whether no wall is between its chest and `point`. Things that are lighter than the walker do not count.
+fn is_in_sight(senses: &Senses<'_>, load: RigidBodyHandle, point: Vector) -> bool {
     let chest = chest_of(senses);
-    senses.cast_ray(chest, point - chest, point.distance(chest)).is_none_or(|first| first.body == Some(body))
+    let is_light = |body: &RigidBody| body.is_dynamic() && body.mass() < senses.walker().config().body.mass;
+    let is_no_wall = |body| body == load || senses.view().bodies().get(body).is_some_and(is_light);
+    senses.cast_ray(chest, point - chest, point.distance(chest)).is_none_or(|first| first.body.is_some_and(is_no_wall))
 }
 
 /// Whether something is coming down on it, which would press it into the ground by its load.

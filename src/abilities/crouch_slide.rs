@@ -117,9 +117,8 @@ impl CrouchSlide {
             }
             return self.state;
         };
-        // The rise of a step or a bump is no speed to slide with.
-        let level = flatten(senses.relative_velocity(), up);
-        let (way, speed) = (level - up * (level.dot(ground.normal) / up.dot(ground.normal))).normalize_and_length();
+        // A bump that lifts it is no speed to slide with.
+        let (way, speed) = senses.relative_velocity().reject_from_normalized(ground.normal).normalize_and_length();
         if speed <= least_speed || walker.state() == WalkerState::Dashing {
             return if speed <= least_speed { State::Spent } else { self.state };
         }

@@ -215,7 +215,7 @@ impl FreeClimb {
     /// The mantle onto the top, once that is within a radius above the head, or is that of an eave which has stopped it.
     fn way_over_top(&self, senses: &Senses<'_>, face: &SensedPoint) -> Option<Mantle> {
         let (body, up) = (senses.walker().config().body, senses.up());
-        let is_under_eave = senses.walker().hits().iter().any(|hit| hit.normal.dot(up) < -0.5);
+        let is_under_eave = !senses.has_room(senses.feet() + up * (FORESIGHT * body.radius), false);
         let further = if is_under_eave { EAVE * body.radius } else { 0.0 };
         let from = senses.feet() + up * (body.height + body.radius + 0.5 * further) + face.normal * further;
         let depth = (1.0 - 0.5 * HANDS) * body.height + body.radius + 0.5 * further;

@@ -96,7 +96,8 @@ impl Reach {
     ) -> Option<Line> {
         use WalkerState::{Falling, Jumping, Swimming, WallRunning, WallSliding};
         let state = senses.walker().state();
-        if !matches!(state, Jumping | Falling | WallSliding | WallRunning | Swimming) {
+        let has_free_hands = matches!(state, Jumping | Falling | WallSliding | WallRunning | Swimming);
+        if !has_free_hands && self.last.is_none() {
             return None;
         }
         let (mut caught, mut is_by_last) = (None, false);
@@ -110,7 +111,7 @@ impl Reach {
         });
         outcome.unwrap_or_else(|error| movement.fail(error));
         self.last = self.last.filter(|_| is_by_last || matches!(state, Jumping | Falling));
-        caught
+        caught.filter(|_| has_free_hands)
     }
 
     /// Notes that it has caught `line`, which it was passing at `speed`.

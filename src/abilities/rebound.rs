@@ -97,7 +97,7 @@ impl Rebound {
     pub fn after(self, why: CancelReason, was_holding: bool) -> Self {
         match why {
             CancelReason::KnockBack | CancelReason::Launch if was_holding => Self::LET_GO,
-            CancelReason::KnockBack => self,
+            CancelReason::KnockBack | CancelReason::Launch => self,
             _ => Self::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::collide::{add_walls_pressed, under_loads};
+use super::collide::{add_walls_pressed, nearest_to_loads};
 use super::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, LEAST_LEAN};
 use super::parts::Walker;
 use super::reshaping::has_size;
@@ -86,7 +86,7 @@ impl Walker {
             bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
             (footing.map(|footing| footing.collider))
                 .or_else(|| nearest_to_legs(stance, !ground.walkable))
-                .or_else(|| under_loads(stance, ground.normal).filter(|_| !ground.walkable))
+                .or_else(|| nearest_to_loads(stance, ground.normal).filter(|_| !ground.walkable))
         });
         parts.hits.replace(view, &mut touched);
         parts.hits.keep();
@@ -108,9 +108,13 @@ fn agree_with_normals(stance: &Stance, sum: Vector, found: &mut HitList) {
     let Some(normal) = sum.try_normalize() else { return };
     match found.as_mut_slice() {
         [] => {
-            let point = stance.feet + stance.up * stance.step - normal * stance.radius;
-            let by_legs = || nearest_to_legs(stance, true).filter(|_| normal.dot(stance.up) > -CEILING_LEAN);
-            let collider = under_loads(stance, normal).or_else(by_legs);
+            let offset = stance.up * stance.step.midpoint(stance.knee) - normal * stance.radius;
+            // What is nearest may only be the floor.
+            let is_there = |it: &ColliderHandle| stance.is_within(&stance.view.colliders[*it], offset, stance.radius);
+            let by_legs =
+                || nearest_to_legs(stance, true).filter(is_there).filter(|_| normal.dot(stance.up) > -CEILING_LEAN);
+            let point = stance.feet + offset;
+            let collider = nearest_to_loads(stance, normal).or_else(by_legs);
             found.extend(collider.map(|collider| WalkerHit { collider, point, normal, speed: 0.0 }));
         }
         [hit] if sum.is_normalized() => hit.normal = sum,

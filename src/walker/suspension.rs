@@ -7,7 +7,7 @@ use rapier3d::prelude::*;
 
 use super::ability::{SensedPoint, Senses, Skills};
 use super::parts::Walker;
-use super::sense::{is_in_mesh_wall, is_in_solid};
+use super::sense::{is_in_mesh_wall, is_in_solid, meets};
 use super::state::{WalkerEvent, WalkerState};
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::world::physics::is_off_with_its_body;
@@ -58,8 +58,10 @@ impl Walker {
         self.cache.open.distrust_index();
         self.build.prepare(view.dt);
         let body = &view.bodies[self.build.body()];
-        let ground =
-            standing_place(&Senses::new(self, &view, body, Skills::default()), near).ok_or(Error::NoRoom { near })?;
+        let senses = Senses::new(self, &view, body, Skills::default());
+        // On a slope or on stairs, it will rise until its other colliders are clear.
+        let mut lifts = [0.0, self.build.constants().slope_tan].into_iter().take(body.colliders().len());
+        let ground = lifts.find_map(|lift| standing_place(&senses, near, lift)).ok_or(Error::NoRoom { near })?;
         let velocity = ground.body.map_or(Vector::ZERO, |body| view.bodies[body].velocity_at_point(ground.point));
         self.resume_at(&mut physics, ground.point, velocity)
     }
@@ -96,7 +98,7 @@ impl Walker {
     }
 }
 
-fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
+fn standing_place(senses: &Senses<'_>, near: Vector, lift_of_parts: Real) -> Option<SensedPoint> {
     let (config, up) = (senses.walker().config(), senses.up());
     let is_buried = |point: Vector| {
         let stance = senses.stance_at(point - up * (config.ground.step_height + config.body.radius));
@@ -124,8 +126,10 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
             true => first_wall(senses, eye + offset, -way, length).is_none_or(|wall| is_buried(wall.lerp(eye, 0.5))),
         };
         let ground = senses.ground_under(eye + offset - up * step, DEEPEST * config.body.height)?;
-        (has_room_with_parts(senses, ground.point) && !is_buried(ground.point + up * step) && is_in_sight())
-            .then_some(ground)
+        (has_room_with_parts(senses, ground.point, lift_of_parts)
+            && !is_buried(ground.point + up * step)
+            && is_in_sight())
+        .then_some(ground)
     };
     // Of two places that are as near, it takes the one on the side that it came from.
     let back = flatten(senses.feet() - near, up).try_normalize().unwrap_or(senses.facing());
@@ -138,17 +142,19 @@ fn standing_place(senses: &Senses<'_>, near: Vector) -> Option<SensedPoint> {
     })
 }
 
-/// Whether its capsule would fit at `feet`, and its body's other solid colliders as it now faces.
-fn has_room_with_parts(senses: &Senses<'_>, feet: Vector) -> bool {
+/// Whether its capsule would fit at `feet`, and its body's other solid colliders as it now faces. Each of those
+/// is raised by `lift` times its own radius.
+fn has_room_with_parts(senses: &Senses<'_>, feet: Vector, lift: Real) -> bool {
     let (walker, view) = (senses.walker(), senses.view());
     let body = &view.bodies[walker.build.body()];
     let pose = body.position().append_translation(feet - senses.feet());
     let Some(stance) = senses.stance_at(feet) else { return false };
-    let is_solid = |handle: ColliderHandle, collider: &Collider| stance.senses(handle, collider);
-    let queries = view.queries(QueryFilter::new());
-    let queries = queries.with_filter(QueryFilter::new().predicate(&is_solid));
     let is_clear = |part: &Collider| {
-        let pose = pose * part.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+        let is_solid = |handle: ColliderHandle, other: &Collider| stance.senses(handle, other) && meets(part, other);
+        let queries = view.queries(QueryFilter::new());
+        let queries = queries.with_filter(QueryFilter::new().predicate(&is_solid));
+        let rise = senses.up() * (lift * part.shape().compute_local_bounding_sphere().radius);
+        let pose = (pose * part.position_wrt_parent().unwrap_or(&Pose::IDENTITY)).append_translation(rise);
         let overlap = ShapeCastOptions::with_max_time_of_impact(LEAST_LIFT * senses.scale());
         queries.cast_shape(&pose, senses.up(), part.shape(), overlap).is_none()
     };

@@ -45,9 +45,7 @@ impl Grip {
         let (mut held, pose) =
             (view.grip_of(carrier), *view.bodies.get(carrier).ok_or(Error::BodyMissing(carrier))?.position());
         let wanted = match self {
-            Self::Hold { load, shift } => {
-                view.bodies.get(load).map(|body| (load, shift, *body.position(), *body.vels()))
-            }
+            Self::Hold { load, shift } => view.bodies.get(load).map(|body| (load, shift, *body.position())),
             Self::Release => None,
         };
         // Another walker may have picked it up in this very tick.
@@ -59,7 +57,7 @@ impl Grip {
             // The spin of a quick turn would make it tumble away.
             physics.bodies[load].set_angvel(Vector::ZERO, true);
         }
-        let Some((load, shift, load_pose, velocity)) = wanted else { return Ok(()) };
+        let Some((load, shift, load_pose)) = wanted else { return Ok(()) };
         if held.is_none() {
             // Left to the joint, a runner would be jerked back by what it snatches up.
             let own = RigidBodyVelocity::new(physics.bodies[carrier].linvel(), Vector::ZERO);
@@ -79,7 +77,7 @@ impl Grip {
         if let Some(joint) = joints.get_mut(handle, true).filter(|_| shift != Vector::ZERO) {
             joint.data.local_frame1.translation += pose.rotation.inverse() * shift;
             // Left to the joint, that would pull the walker as far as the load.
-            physics.put_alone(load, load_pose.append_translation(shift), velocity);
+            physics.put_alone(load, load_pose.append_translation(shift), *physics.bodies[load].vels());
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl<'a> View<'a> {
         if self.is_in_multibody(body) { Err(Error::UnfitBody { body, reason: IN_MULTIBODY }) } else { Ok(()) }
     }
 
-    /// Whether a joint between two bodies turns their contacts off, or makes the two one.
+    /// Whether a joint between two bodies turns their contacts off, or makes the two one. That of a new load counts already.
     #[inline]
     pub(crate) fn joint_hides(&self, first: RigidBodyHandle, second: RigidBodyHandle) -> bool {
         self.picked_up.is_some_and(|load| load == first || load == second)

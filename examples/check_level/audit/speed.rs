@@ -53,10 +53,10 @@ impl SpeedCheck {
         let pace = config.stride.speed * walker.speed_scale() * config.pace.downhill_factor.max(1.0);
         // Feet that catch an edge step up onto it, on top of the speed of their flight.
         let has_landed = walker.events().iter().any(|event| matches!(event, WalkerEvent::Landed { .. }));
-        // Likewise on top of a slide's.
-        let most_step =
-            if has_landed || walker.state() == WalkerState::CrouchSliding { config.ground.step_height } else { 0.0 };
-        let step = (feet.y - from.y).clamp(if has_landed { 0.0 } else { -most_step }, most_step);
+        // Those of a slide step down likewise.
+        let most_step = |takes_step: bool| if takes_step { config.ground.step_height } else { 0.0 };
+        let is_sliding = walker.state() == WalkerState::CrouchSliding && walker.is_grounded();
+        let step = (feet.y - from.y).clamp(-most_step(is_sliding), most_step(has_landed));
         let speed = feet.distance(from + Vector::Y * step) / dt;
         let is_dashing = walker.state() == WalkerState::Dashing;
         let meant = if is_dashing { config.dash.distance / config.dash.duration } else { pace };
@@ -115,7 +115,7 @@ impl SpeedCheck {
             self.top_speed = self.top_speed.max(DEFAULT_SPEED * seen.walker.config().body.height / DEFAULT_HEIGHT);
         }
         for hit in seen.walker.hits() {
-            // It gives way to a firm walker with no contact for the solver.
+            // Another walker can pass on the speed at which they meet, and leave no contact in the solver.
             let other = seen.stepped.body_of(hit.collider).filter(|other| is_walker(other));
             self.carried_speed = other.map_or(0.0, |it| it.linvel().length().max(hit.speed)).max(self.carried_speed);
         }

@@ -78,12 +78,15 @@ impl StanceCheck {
             // One that does not snap to the ground is meant to fall from each stair.
             self.footing = Default::default();
         }
+        // A load is lifted clear of whatever rises under it.
+        let drift = feet - self.resting_place;
+        let drift = if seen.reach_of_loads().is_some() { drift.with_y(0.0) } else { drift };
         let faults = [
             (self.sunk_for >= OFF_GROUND_TIME, "has its feet sunk"),
             (self.hovering_for >= OFF_GROUND_TIME, "hovers"),
             (self.footing.count(walker.is_grounded(), self.time) >= FOOTING_CHANGES, "flickers on and off the ground"),
             (self.state.count(walker.state(), self.time) >= STATE_CHANGES, "flickers between states"),
-            (feet.distance(self.resting_place) > DRIFT * scale.max(1.0), "drifts while idle"),
+            (drift.length() > DRIFT * scale.max(1.0), "drifts while idle"),
         ];
         faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.into())
     }

@@ -74,7 +74,7 @@ impl Gait {
             let target = posture.stance(self.stride_phase, self.running.min(1.0), stance.scarf);
             stance = stance.towards(&target, share);
         }
-        let under_load = Stance { arms: [Limb { swing: 0.6, bend: 0.7 }; 2], arm_spread: 0.1, twist: 0.0, ..stance };
+        let under_load = Stance { arms: [Limb { swing: 0.9, bend: 0.6 }; 2], arm_spread: 0.1, twist: 0.0, ..stance };
         stance.towards(&under_load, self.carrying)
     }
 

@@ -87,9 +87,10 @@ impl<'a> Senses<'a> {
             HeldBy::Ground(ground) => {
                 let along = level - motor.drift();
                 let along = along - up * (along.dot(ground.normal) / ground.normal.dot(up).max(LEAST_LEAN));
-                // Momentum goes round a change of slope whole.
-                motor.drift()
-                    + if motor.is_coasting() { along.normalize_or_zero() * motor.own().length() } else { along }
+                // Momentum goes round a change of slope whole, but not along a wall that has stopped it.
+                let is_whole = motor.is_coasting()
+                    && self.walker.hits().iter().all(|hit| hit.normal.dot(motor.own()) > -0.5 * motor.own().length());
+                motor.drift() + if is_whole { along.normalize_or_zero() * motor.own().length() } else { along }
             }
             HeldBy::Wedge(_) | HeldBy::Unknown | HeldBy::Awaited => motor.planned(),
         };

@@ -8,9 +8,12 @@ use super::slide::Slide;
 use super::solver::solve_rise;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, within};
-use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED};
+use crate::walker::config::tolerances::{BRACING_SPEED, REST_SPEED, STEP_SPEED};
 use crate::walker::sense::{Foothold, Footing, GroundAnswer, GroundQuery, Scope, SenseCache, Stance, pushes};
 use crate::walker::state::{Ground, HeldBy, HitList};
+
+/// Feet that make less than this share of their way down are being held up.
+const CAUGHT_SHARE: Real = 0.1;
 
 pub enum OnGround {
     Stays(Travel),
@@ -109,7 +112,14 @@ pub fn move_on_ground<'a>(
             return OnGround::Leaves { own: drive.own, rise: query.gradient.dot(query.velocity), is_slipping };
         }
     };
+    let wanted_drop = -travel.velocity.dot(stance.up);
     travel.velocity = solve_rise(stance, &slide.constraints, braced(&slide.contacts, travel.velocity));
+    // A capsule that is caught well above its ground, as between two chairs, does not stand on that.
+    let is_caught =
+        wanted_drop >= STEP_SPEED * stance.unit && -travel.velocity.dot(stance.up) < CAUGHT_SHARE * wanted_drop;
+    if is_caught && query.ground_height < -0.75 * stance.step {
+        return OnGround::Leaves { own: drive.own, rise: 0.0, is_slipping: true };
+    }
     slide.describe(Some(query.ground_height), Vector::ZERO, &mut travel, hits);
     OnGround::Stays(travel)
 }

@@ -21,7 +21,7 @@ const OPPOSED: Real = 0.9;
 const BISECTIONS: usize = 12;
 
 /// The nearest collider that a load could be leaning on, with `normal` as the way out of it.
-pub fn under_loads(stance: &Stance, normal: Vector) -> Option<ColliderHandle> {
+pub fn nearest_to_loads(stance: &Stance, normal: Vector) -> Option<ColliderHandle> {
     let mut contacts = Contacts::new(stance, &GroundQuery::falling(stance, Vector::ZERO, Vector::ZERO), Vector::ZERO);
     contacts.add_those_of_loads(0.0);
     contacts.list.iter().find(|contact| contact.normal.dot(normal) > 0.0).map(|contact| contact.collider)

@@ -24,6 +24,6 @@ pub use air::{Fall, move_airborne};
 pub use feet::horizontal_share;
 pub use free::move_freely;
 pub use ground::{OnGround, move_on_ground, move_on_open_ground};
-pub use loads::under_loads;
+pub use loads::nearest_to_loads;
 pub use touch::add_walls_pressed;
 pub use travel::{Drive, Travel};

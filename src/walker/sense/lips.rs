@@ -10,6 +10,8 @@ use crate::geometry::piece::Piece;
 /// a wall that leans back. But that climbs the steep top of a roof, whose eaves take the second.
 const APPROACHES: [(Real, usize); 2] = [(1.4, REFINEMENTS), (0.3, 2 * REFINEMENTS)];
 const REFINEMENTS: usize = 4;
+/// A triangle whose normal is within this cosine of up needs only the first.
+const GENTLE_TOP: Real = 0.95;
 /// The room that hands need on a ledge, in units: how far in they go, and how high they are.
 const HAND_DEPTH: Real = 0.08;
 const HAND_HEIGHT: Real = 0.12;
@@ -38,7 +40,16 @@ pub fn find_lip(stance: &Stance, direction: Vector, reach: Real, depth: Real) ->
                 && (-depth..=0.0).contains(&lip.point.dot(stance.up))
                 && -lip.normal.dot(direction) >= WIDEST_REACH
         };
-        let mut lips = APPROACHES.into_iter().filter_map(|approach| top_edge_of(stance, piece, source, approach));
+        let Some(nearest) = nearest_if_holdable(stance, piece, source) else { return };
+        let away = stance.flatten(nearest).normalize_or_zero();
+        if -piece.reach_along(-away) > best.map_or(reach, |(_, distance)| distance)
+            || piece.reach_along(direction) < 0.0
+        {
+            return;
+        }
+        let is_gentle = piece.triangle_normal(stance.up).is_some_and(|normal| normal.dot(stance.up) > GENTLE_TOP);
+        let approaches = APPROACHES.into_iter().take(if is_gentle { 1 } else { APPROACHES.len() });
+        let mut lips = approaches.filter_map(|approach| top_edge_of(stance, piece, source, nearest, approach));
         if let Some(lip) = lips.find(|lip| is_in_reach(lip) && can_be_held(&near, lip)) {
             best = Some((lip, stance.flatten(lip.point).length()));
         }
@@ -46,15 +57,22 @@ pub fn find_lip(stance: &Stance, direction: Vector, reach: Real, depth: Real) ->
     best.map(|(lip, _)| lip)
 }
 
-/// Where the top of `piece` would begin, if it has one below the start.
-fn top_edge_of(stance: &Stance, piece: &Piece, source: &Source, (slope, steps): (Real, usize)) -> Option<Lip> {
+/// The nearest point of `piece`, unless that is a wall or too light to hang from.
+fn nearest_if_holdable(stance: &Stance, piece: &Piece, source: &Source) -> Option<Vector> {
     let is_too_light = source.is_dynamic && source.mover.is_some_and(|body| body.mass() < stance.body.mass());
     let is_wall = piece.triangle_normal(stance.up).is_some_and(|normal| !stance.is_walkable(normal));
-    if !source.is_ground() || is_too_light || is_wall {
-        return None;
-    }
+    (source.is_ground() && !is_too_light && !is_wall).then(|| piece.nearest(Vector::ZERO))?
+}
+
+/// Where the top of `piece` would begin, if it has one below the start. The search sets out from its nearest `point`.
+fn top_edge_of(
+    stance: &Stance,
+    piece: &Piece,
+    source: &Source,
+    mut point: Vector,
+    (slope, steps): (Real, usize),
+) -> Option<Lip> {
     let level_with = |point: Vector| stance.up * point.dot(stance.up);
-    let mut point = piece.nearest(Vector::ZERO)?;
     for _ in 0..steps {
         point = piece.nearest(level_with(point) + stance.up * (slope * stance.flatten(point).length()))?;
     }

@@ -12,6 +12,8 @@ use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};
 
 /// A contact whose normal leans up by more than this presses the other walker into the ground.
 const FROM_ABOVE: Real = 0.3;
+/// A turn that is slower than this, in rad/s, may have been stopped by a load.
+const STALLED_TURN: Real = 0.5;
 /// On a taut rope it steers with at most this share of gravity. With all its air control it could hang out sideways.
 const PUMPING_SHARE: Real = 0.25;
 
@@ -69,20 +71,20 @@ impl<'a> Tick<'a> {
         if let Steering::LockOn { target, stick, range } = *steering {
             return self.circle(Lock { target, stick, range }, handling);
         }
-        if self.parts.hits.as_slice().is_empty() {
+        if self.parts.hits.as_slice().is_empty() && self.stance.load_lift.is_none() {
             Course::new(steering, axes, handling)
         } else {
-            self.course_in_contact(*steering, axes, handling)
+            self.hindered_course(*steering, axes, handling)
         }
     }
 
     #[inline(never)]
-    fn course_in_contact(&self, steering: Steering, axes: &LevelAxes, handling: &Handling) -> Course {
+    fn hindered_course(&self, steering: Steering, axes: &LevelAxes, handling: &Handling) -> Course {
         // There may be no room to turn a load round, so it backs away meanwhile.
+        let is_turning = self.stance.body.angvel().dot(self.stance.up).abs() > STALLED_TURN;
+        let is_cramped = self.stance.load_lift.is_some() && !(is_turning && self.parts.hits.as_slice().is_empty());
         let steering = match steering {
-            Steering::Walk(way) if self.stance.load_lift.is_some() && way.dot(self.stance.facing) < 0.0 => {
-                Steering::strafe(way, way)
-            }
+            Steering::Walk(way) if is_cramped && way.dot(self.stance.facing) < 0.0 => Steering::strafe(way, way),
             _ => steering,
         };
         let course = Course::new(&steering, axes, handling);

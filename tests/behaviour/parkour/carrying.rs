@@ -239,3 +239,14 @@ fn what_it_snatches_up_at_a_run_is_not_driven_into_a_wall() {
         assert!(course.velocity.z < 0.5 && course.hero.world.bodies[body].translation().z > -4.85);
     });
 }
+
+#[test]
+fn it_holds_on_when_something_light_comes_between_it_and_its_load() {
+    let (mut course, body) = by_crate(60.0, Frame::Still, &[], BEFORE_IT, 10.0);
+    let apple = RigidBodyBuilder::dynamic().translation(v(0.05, 0.55, 2.5)).gravity_scale(0.0);
+    course.hero.world.insert(apple, ColliderBuilder::ball(0.05));
+    course.tick();
+    course.hero.abilities.0.pick_up(body);
+    course.run(1.0);
+    assert_eq!(course.hero.abilities.0.load(), Some(body));
+}

@@ -151,3 +151,15 @@ fn a_rider_resumes_where_its_horse_has_room_too() {
     rig.walker.resume(&mut rig.world, Vector::Z * -0.5).unwrap();
     assert!((0.0..0.2).contains(&rig.feet().z), "at {}", rig.feet());
 }
+
+#[test]
+fn a_rider_resumes_on_a_long_flight_of_stairs() {
+    let mut rig = Rig::among(60.0, Make::Cuboid, &stairs(60, 0.2, 0.3), v(0.0, 12.0, -25.0));
+    let horse = ColliderBuilder::capsule_z(0.7, 0.3).translation(Vector::Y * 0.75);
+    rig.world.insert_collider(horse, Some(rig.walker.body()));
+    rig.walker.suspend(&mut rig.world).unwrap();
+    rig.run(0.2);
+    rig.walker.resume(&mut rig.world, v(0.0, 6.2, -8.85)).unwrap();
+    rig.run(1.0);
+    assert_at(rig.feet(), v(0.0, 6.3, -8.85), 0.4);
+}

@@ -258,8 +258,8 @@ fn it_does_not_step_up_where_its_cargo_would_meet_a_roof() {
 
 #[test]
 fn it_backs_its_cargo_out_of_a_passage_that_is_too_narrow_to_turn_in() {
-    at_each_rate_for(CARGOES, |rate, cargo| {
-        let [left, right] = [-1.0, 1.0].map(|side| block([0.5 * side, 0.0, -30.0], [side, 3.0, 6.0]));
+    at_each_rate_for(pairs(&CARGOES, &[0.7, 1.0]), |rate, (cargo, width)| {
+        let [left, right] = [-1.0, 1.0].map(|side| block([0.5 * width * side, 0.0, -30.0], [side, 3.0, 6.0]));
         let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), left, right], Vector::ZERO);
         load(&mut rig, cargo);
         rig.walker.walk(Vector::Z);

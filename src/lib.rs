@@ -31,6 +31,8 @@
 //! | Pick things up and throw them | [`Carry`] |
 //! | Hand it to a seat or a ragdoll | [`Walker::suspend`] |
 //! | See through its eyes | [`Walker::first_person`] and [`Eye`] |
+//! | Animate it, and plant its feet | [`Gait`] and [`Limb`] |
+//! | Watch it from behind | [`FollowCamera`] |
 //! | Send it somewhere | [`Navigator`], and `NavMesh` for finding paths |
 //! | Give it a new way of moving | [`Ability`], in a [`Character`] |
 //! | Fly a body at a [`Target`] | [`Homing`] |
@@ -88,7 +90,9 @@ pub use abilities::{
     LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Parkour, RopeConfig, RopeSwing, SlideConfig, Swim, SwimConfig,
     Traversal, Vault, VaultConfig, WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine, ZipLineConfig,
 };
-pub use display::Eye;
+pub use display::{
+    Eye, EyeConfig, FollowCamera, FollowCameraConfig, Foot, Footstep, Gait, GaitConfig, GaitMotion, Limb,
+};
 pub use error::Error;
 #[doc(no_inline)]
 pub use input::Stick;

@@ -117,7 +117,7 @@ impl App {
             let input = self.controls.read(self.window.events().iter().map(|event| event.value), pads, dt.min(0.25));
             self.obey(&input)?;
 
-            let lens = Lens::new(&self.game.camera, self.window.size().as_vec2());
+            let lens = Lens::new(self.game.camera.pose(), self.window.size().as_vec2());
             self.game.take_input(&input, input.click.map(|pixel| lens.direction_through(pixel)));
             // Where ticks cost more than they simulate, as in a huge crowd, catching up would only stall the frames.
             let affordable = if self.game.tick_seconds > TICK { 1 } else { ticks_left };

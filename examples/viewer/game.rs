@@ -1,7 +1,7 @@
 //! One scene being played: input in, fixed ticks, and a camera. Nothing here needs a graphics adapter.
 
 use crate::art::Sketch;
-use crate::camera::FollowCamera;
+use crate::camera::Viewpoint;
 use crate::input::{Command, Input, script};
 use crate::player::Player;
 use crate::scenes::{Programme, Scene};
@@ -18,7 +18,7 @@ pub struct Game {
     pub stage: Stage,
     pub scene: Box<dyn Scene>,
     pub player: Player,
-    pub camera: FollowCamera,
+    pub camera: Viewpoint,
     /// How far between the last two ticks to draw.
     pub tick_fraction: f32,
     /// What a tick has lately cost, for all controllers and rapier's step.
@@ -38,7 +38,7 @@ impl Game {
         let mut player = Player::spawn(&mut stage.world, config)?;
         let scene = programme.build(&mut stage, &player)?;
         player.put_at(&mut stage.world, stage.start)?;
-        let camera = FollowCamera::new(player.middle(&stage.world, 1.0), stage.start.facing, stage.framing);
+        let camera = Viewpoint::new(stage.framing);
         let mut game = Self {
             name: programme.name(),
             stage,
@@ -80,11 +80,12 @@ impl Game {
         self.tick_seconds += (cost - self.tick_seconds) * if self.tick_seconds == 0.0 { 1.0 } else { 0.05 };
 
         self.stage.record_poses();
-        self.player.record_step(&self.stage.world);
+        self.stage.follow_gaits(self.scene.walkers(), self.player.feet());
+        self.player.record_step(&self.stage.world)?;
         if self.player.feet().y < self.stage.lowest {
             let Stage { world, start, framing, .. } = &mut self.stage;
             self.player.put_at(world, *start)?;
-            self.camera = FollowCamera::new(self.player.middle(world, 1.0), start.facing, *framing);
+            self.camera = Viewpoint::new(*framing);
         }
         Ok(())
     }
@@ -93,9 +94,9 @@ impl Game {
     pub fn animate(&mut self, tick_fraction: f32, dt: f32) {
         let world = &self.stage.world;
         self.tick_fraction = tick_fraction;
-        self.player.animate(world, dt);
-        self.camera.follow(world, self.player.middle(world, tick_fraction), self.player.up(), dt);
-        self.camera.look_from(self.player.eye_at(tick_fraction));
+        self.player.animate(world, tick_fraction, dt);
+        let followed = self.camera.follow(world, &self.player, tick_fraction, dt);
+        self.stage.note_faults(followed.err());
     }
 
     /// What the player of a headless run does in this tick.

@@ -12,6 +12,7 @@ mod figure;
 mod game;
 mod hud;
 mod input;
+mod legs;
 mod level;
 mod options;
 mod player;
@@ -19,7 +20,6 @@ mod puppet;
 mod read;
 mod render;
 mod scenes;
-mod smoothing;
 mod stage;
 mod tuning;
 

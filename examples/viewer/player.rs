@@ -2,8 +2,9 @@
 
 use crate::art::Sketch;
 use crate::art::palette::{BLUE, CORAL, GOLD, VIOLET};
-use crate::figure::{Activity, Gait, Movement, Posture};
+use crate::figure::{self, Activity, Movement, Poser, Posture};
 use crate::input::{Command, Input};
+use crate::legs::Legs;
 use crate::level::Start;
 use crate::puppet::{Cue, Puppet};
 use footwork::input::PoseHistory;
@@ -19,7 +20,8 @@ pub type Hero = Character<(Carry, Fly, Parkour)>;
 
 pub struct Player {
     pub hero: Hero,
-    pub gait: Gait,
+    pub poser: Poser,
+    pub legs: Legs,
     /// The user's own character, if it takes the robot's place.
     pub puppet: Option<Puppet>,
     /// While there is one, the stick circles it and closes in on it.
@@ -38,7 +40,8 @@ impl Player {
     pub fn spawn(world: &mut PhysicsWorld, config: WalkerConfig) -> Result<Self, Error> {
         Ok(Self {
             hero: Character::new(Walker::spawn(world, Vector::ZERO, config)?, Default::default()),
-            gait: Gait::default(),
+            poser: Poser::default(),
+            legs: Legs::default(),
             puppet: None,
             lock: None,
             is_first_person: false,
@@ -90,17 +93,20 @@ impl Player {
         }
     }
 
-    pub fn record_step(&mut self, world: &PhysicsWorld) {
+    pub fn record_step(&mut self, world: &PhysicsWorld) -> Result<(), Error> {
         self.history.push(*self.body(world).position());
         if let Some(eye) = self.eye.follow(&self.hero.walker, &world.bodies, world.integration_parameters.dt) {
             self.eye_heights = [self.eye_heights[1], (eye - self.feet()).dot(self.up())];
         }
         if let Some(impact_speed) = self.landing_speed() {
-            self.gait.absorb(impact_speed);
+            self.poser.absorb(impact_speed);
         }
+        let [leg, width, foot] = self.puppet.as_ref().and_then(Puppet::leg_sizes).unwrap_or(figure::LEG_SIZES);
+        self.legs.fit(leg, width, foot)?;
+        self.legs.follow(&self.hero.walker, world)
     }
 
-    pub fn animate(&mut self, world: &PhysicsWorld, dt: f32) {
+    pub fn animate(&mut self, world: &PhysicsWorld, tick_fraction: f32, dt: f32) {
         let activity = match self.hero.walker.state() {
             WalkerState::Jumping => Activity::Rising,
             WalkerState::Falling | WalkerState::Sliding | WalkerState::Stunned => Activity::Falling,
@@ -127,13 +133,16 @@ impl Player {
             walker.ground_speed()
         };
         let crouched = walker.is_crouching();
-        let turn_rate = self.body(world).angvel().dot(self.up());
+        let legs = self.legs.at(tick_fraction);
         let wall =
             self.parkour().wall_runs.wall_normal().map_or(0.0, |normal| normal.dot(self.up().cross(self.facing())));
         let is_carrying = self.hero.abilities.0.load().is_some();
-        self.gait.advance(Movement { activity, crouched, speed, turn_rate, wall, is_carrying }, dt);
+        self.poser.advance(Movement { activity, crouched, speed, legs, wall, is_carrying }, dt);
         let cue = Cue { state: walker.state(), is_crouching: crouched, speed };
-        self.puppet.iter_mut().for_each(|puppet| puppet.advance(cue, dt));
+        if let Some(puppet) = &mut self.puppet {
+            puppet.advance(cue, dt);
+            puppet.step_in_time_with(legs);
+        }
     }
 
     pub fn parkour(&self) -> &Parkour {
@@ -171,8 +180,8 @@ impl Player {
         self.hero.walker.config().up
     }
 
-    /// The middle of its capsule, which is clear of every wall and roof.
-    pub fn middle(&self, world: &PhysicsWorld, tick_fraction: f32) -> Vector {
+    /// The middle of its capsule.
+    fn middle(&self, world: &PhysicsWorld, tick_fraction: f32) -> Vector {
         let capsule = &world.colliders[self.hero.walker.collider()];
         let offset = capsule.position_wrt_parent().copied().unwrap_or_default();
         self.pose_at(tick_fraction) * (offset * capsule.shape().compute_local_aabb().center())

@@ -1,17 +1,21 @@
 //! A scene's physics world, together with how it looks.
 
 use crate::art::palette::{Colour, WHITE};
-use crate::art::{Mesh, Model, Paint, Sky, props};
+use crate::art::{Mesh, Model, Paint, Sky, person, props};
 use crate::camera::Framing;
+use crate::legs::Legs;
 use crate::level::Start;
 use crate::read::Look;
 use footwork::input::PoseHistory;
-use footwork::{Controller, Error, update_all};
+use footwork::{Controller, Error, Walker, update_all};
 use rapier3d::prelude::*;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// How much the drawn edges of blocks and drums are rounded, in metres.
 const BEVEL: f32 = 0.04;
+/// People who are further than this from the player, in metres, are too small for their steps to be seen.
+const GAIT_RANGE: f32 = 60.0;
 
 /// A collider and a model of the same shape.
 #[derive(Clone)]
@@ -66,6 +70,8 @@ pub struct Member {
     pub history: PoseHistory,
     /// Multiplies the model's colours.
     pub tint: Colour,
+    /// Only people have them.
+    pub legs: Option<Box<Legs>>,
 }
 
 pub struct Label {
@@ -133,10 +139,38 @@ impl Stage {
 
     /// Draws `model` on each of some bodies, in a tint of its own.
     pub fn show(&mut self, model: Model, bodies: impl IntoIterator<Item = (RigidBodyHandle, Colour)>) {
-        let member =
-            |(body, tint)| Member { body, tint, history: PoseHistory::new(*self.world.bodies[body].position()) };
+        let member = |(body, tint)| Member {
+            body,
+            tint,
+            legs: None,
+            history: PoseHistory::new(*self.world.bodies[body].position()),
+        };
         let members = bodies.into_iter().map(member).collect();
         self.troupes.push(Troupe { model, members });
+    }
+
+    /// Draws a person on each of some walkers' bodies. Their scene must list them in its `walkers`.
+    pub fn show_people(&mut self, bodies: impl IntoIterator<Item = (RigidBodyHandle, Colour)>) {
+        self.show(person::trunk(), bodies);
+        let members = self.troupes.last_mut().into_iter().flat_map(|troupe| &mut troupe.members);
+        members.for_each(|member| member.legs = Some(Box::default()));
+    }
+
+    /// Moves on the legs of those `walkers` that are near to the player, who is at `centre`.
+    pub fn follow_gaits(&mut self, walkers: Vec<&Walker>, centre: Vector) {
+        let is_near =
+            |walker: &&Walker| walker.feet(&self.world.bodies).is_some_and(|it| it.distance(centre) < GAIT_RANGE);
+        let near: HashMap<_, _> = walkers.into_iter().filter(is_near).map(|walker| (walker.body(), walker)).collect();
+        for member in self.troupes.iter_mut().flat_map(|troupe| &mut troupe.members) {
+            match (&mut member.legs, near.get(&member.body)) {
+                (Some(legs), Some(walker)) => {
+                    let fitted = legs.fit(person::LEG, person::HIP_WIDTH, person::FOOT);
+                    self.fault = fitted.and_then(|()| legs.follow(walker, &self.world)).err().or(self.fault.take());
+                }
+                (Some(legs), None) => legs.rest(),
+                (None, _) => {}
+            }
+        }
     }
 
     pub fn label(&mut self, text: impl Into<String>, position: impl Into<Vector>) {

@@ -41,11 +41,11 @@ pub use wall::{WallConfig, WallSlide};
 pub use wall_run::{WallRun, WallRunConfig};
 pub use zip_line::{ZipLine, ZipLineConfig};
 
-/// Gives an ability with a `config` field the methods that set and read it.
+/// Gives a type with a `config` field the methods that set and read it.
 macro_rules! settings_methods {
     ($ability:ident, $config:ident) => {
         impl $ability {
-            /// The ability, with these settings.
+            /// One with these settings.
             ///
             /// # Errors
             /// If a setting is out of range.

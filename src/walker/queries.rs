@@ -2,10 +2,12 @@
 
 use rapier3d::prelude::*;
 
+use super::ability::{Senses, Skills};
 use super::config::{Size, WalkerConfig};
 use super::parts::Walker;
 use super::state::{Build, Ground, HeldBy, WalkerEvent, WalkerHit, WalkerState};
 use crate::geometry::triangle::triangle_at;
+use crate::{Error, View, check};
 
 /// Its settings and its body.
 impl Walker {
@@ -153,5 +155,33 @@ impl Walker {
     /// Whether the next update would heed a press, as far as is known now.
     fn takes_presses(&self) -> bool {
         self.parts.memory.stun.is_idle() && *self.parts.memory.support.held_by() != HeldBy::Ability
+    }
+}
+
+/// For what only watches it.
+impl Walker {
+    /// What it would sense. A suspended walker senses too.
+    pub(crate) fn senses<'a>(&'a self, view: &'a View<'a>) -> Result<Senses<'a>, Error> {
+        self.build.check_handles(view)?;
+        let body = view.bodies.get(self.build.body()).ok_or(Error::BodyMissing(self.build.body()))?;
+        self.build.collider_of(view, body)?;
+        check::vector("the walker's place", self.build.feet_of(body))?;
+        Ok(Senses::new(self, view, body, Skills::default()))
+    }
+
+    /// The body that it stands on or holds to.
+    pub(crate) fn frame_body(&self) -> Option<RigidBodyHandle> {
+        self.parts.frame_body
+    }
+
+    /// The velocity of the belt that it is on, if any.
+    pub(crate) fn belt(&self) -> Vector {
+        self.parts.memory.motor.belt()
+    }
+
+    /// How it moved past its ground or its hold in the last step. Unlike a belt, a wind does not move those.
+    pub(crate) fn velocity_past_ground(&self, bodies: &RigidBodySet) -> Vector {
+        let carried = self.parts.memory.motor.platform() + self.belt();
+        self.velocity(bodies).map(|velocity| velocity - carried).filter(|it| check::is_sane(*it)).unwrap_or_default()
     }
 }

@@ -3,6 +3,7 @@
 mod mesh;
 mod model;
 pub mod palette;
+pub mod person;
 pub mod props;
 mod sketch;
 mod sky;

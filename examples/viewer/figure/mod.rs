@@ -1,19 +1,24 @@
-//! The player's robot: jointed nodes that a gait poses.
+//! The player's robot: jointed nodes that a poser poses, and whose feet go where its gait says.
 
-mod gait;
 mod parts;
+mod poser;
 mod postures;
 mod stance;
 
-pub use gait::{Activity, Gait, Movement};
+pub use poser::{Activity, Movement, Poser};
 pub use postures::Posture;
 
 use crate::art::Model;
+use crate::legs::{LegPose, SIDES, turns_to_reach};
 use crate::render::add_model;
 use kiss3d::prelude::{Pose3, Quat, SceneNode3d, Vec3};
 
-/// Left, then right, as signs along X.
-const SIDES: [f32; 2] = [-1.0, 1.0];
+const LEG: f32 = 2.0 * parts::THIGH + parts::ANKLE_HEIGHT;
+const HIP_WIDTH: f32 = 0.25;
+/// The lengths of a leg, between the hips, and of a foot.
+pub const LEG_SIZES: [f32; 3] = [LEG, HIP_WIDTH, 0.28];
+/// From the middle of a sole to its ankle.
+const ANKLE: Vec3 = Vec3::new(0.0, parts::ANKLE_HEIGHT, 0.05);
 
 pub struct Figure {
     root: SceneNode3d,
@@ -36,7 +41,7 @@ impl Figure {
         let scarf = [(); 4].map(|()| (parts::scarf_link(), parts::SCARF_LINK));
         Self {
             head: joint(&mut chest, parts::NECK, &parts::head()),
-            legs: SIDES.map(|side| chain(&hips, Vec3::X * side * 0.125, &leg)),
+            legs: SIDES.map(|side| chain(&hips, Vec3::X * side * 0.5 * HIP_WIDTH, &leg)),
             arms: SIDES.map(|side| chain(&chest, Vec3::new(side * 0.28, 0.44, 0.0), &arm)),
             scarf: chain(&chest, parts::NECK + Vec3::new(0.1, 0.02, 0.19), &scarf),
             root,
@@ -46,11 +51,14 @@ impl Figure {
     }
 
     /// `feet` is the walker's body, whose origin is on the ground.
-    pub fn show(&mut self, feet: Pose3, gait: &Gait, visible: bool) {
-        let stance = gait.stance();
+    pub fn show(&mut self, feet: Pose3, poser: &Poser, legs: &LegPose, visible: bool) {
+        let stance = poser.stance();
         self.root.set_pose(feet).set_visible(visible);
-        let tilt = Quat::from_rotation_z(stance.bank) * Quat::from_rotation_x(-stance.pitch);
-        self.hips.set_position(Vec3::Y * stance.hip_height).set_rotation(tilt);
+        let lean = Quat::IDENTITY.lerp(legs.lean, legs.weight());
+        let tilt = lean * Quat::from_rotation_z(stance.bank) * Quat::from_rotation_x(-stance.pitch);
+        let on_feet = (0.98 * LEG - legs.hip_drop).min(LEG * (1.0 - 0.42 * poser.crouching()) - 0.5 * legs.hip_drop);
+        let hips = Vec3::Y * (stance.hip_height + (on_feet - stance.hip_height) * legs.weight());
+        self.hips.set_position(hips).set_rotation(tilt);
         self.chest.set_rotation(Quat::from_rotation_x(-stance.lean) * Quat::from_rotation_y(stance.twist));
         // The head undoes most of the chest's movement, to keep looking ahead.
         self.head.set_rotation(
@@ -58,7 +66,13 @@ impl Figure {
         );
         for (index, side) in SIDES.into_iter().enumerate() {
             let (leg, arm) = (stance.legs[index], stance.arms[index]);
-            bend(&mut self.legs[index], [leg.swing, -leg.bend, 0.7 * (leg.bend - leg.swing)]);
+            let (hip, sole) = (hips + tilt * Vec3::X * (side * 0.5 * HIP_WIDTH), legs.soles[index]);
+            let [thigh, shin] = turns_to_reach(hip, parts::THIGH, sole * ANKLE, sole.rotation);
+            let planted = [tilt.inverse() * thigh, thigh.inverse() * shin, shin.inverse() * sole.rotation];
+            let posed = [leg.swing, -leg.bend, 0.7 * (leg.bend - leg.swing)].map(Quat::from_rotation_x);
+            for (link, (posed, planted)) in self.legs[index].iter_mut().zip(posed.into_iter().zip(planted)) {
+                link.set_rotation(posed.slerp(planted, legs.weights[index]));
+            }
             bend(&mut self.arms[index], [arm.swing, arm.bend]);
             self.arms[index][0].prepend_rotation(Quat::from_rotation_z(side * stance.arm_spread));
         }

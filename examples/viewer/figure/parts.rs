@@ -6,7 +6,7 @@ use crate::art::{Mesh, Model};
 use rapier3d::glamx::Vec3;
 
 pub const THIGH: f32 = 0.28;
-pub const SHIN: f32 = 0.28;
+pub const SHIN: f32 = THIGH;
 pub const ANKLE_HEIGHT: f32 = 0.11;
 pub const UPPER_ARM: f32 = 0.22;
 pub const SCARF_LINK: f32 = 0.15;
@@ -22,7 +22,7 @@ pub fn head() -> Model {
             Mesh::drum(0.1, 0.68, 0.035).turned(Vec3::Z * 90_f32.to_radians()).at([0.0, 0.27, 0.0]),
             Glossy.of(ORANGE),
         );
-    for side in super::SIDES {
+    for side in crate::legs::SIDES {
         head.add(Mesh::rounded_box([0.065, 0.125, 0.06], 0.03).at([side * 0.1, 0.28, -0.255]), Glowing.of(AQUA));
     }
     head

@@ -2,6 +2,7 @@
 
 use super::Role;
 use super::casting::{Choice, Wish, cast};
+use super::legs::{Cycle, SkinnedLegs};
 use super::measure::{Fit, Measures};
 use crate::read::{CharacterFile, read_character};
 use std::error::Error;
@@ -15,6 +16,7 @@ const SWIMMING_TOP: f32 = 0.88;
 pub struct Costume {
     pub file: CharacterFile,
     pub(super) fit: Fit,
+    pub(super) legs: Option<SkinnedLegs>,
     /// One for each role.
     performances: Vec<Performance>,
 }
@@ -28,6 +30,8 @@ pub(super) struct Performance {
     pub speed: Option<f32>,
     /// How far to raise the figure, in metres.
     pub lift: f32,
+    /// For a clip that walks on legs that can be planted.
+    pub cycle: Option<Cycle>,
 }
 
 impl Costume {
@@ -48,21 +52,27 @@ impl Costume {
         let fit = Fit::of(&file, standing.map(|idle| &file.clips[idle.clip]), height)
             .ok_or_else(|| refuse("it has no height".to_owned()))?;
 
+        let legs = SkinnedLegs::find(&file, &fit);
         let mut performances: Vec<Performance> = Vec::new();
         for choice in choices {
             let known = performances.iter().find(|known| known.choice == choice).copied();
             performances.push(known.unwrap_or_else(|| {
-                Performance::new(choice, Measures::of(&file, &file.clips[choice.clip], &fit), height)
+                let clip = &file.clips[choice.clip];
+                let cycle = legs
+                    .as_ref()
+                    .filter(|_| choice.made_for.is_on_foot())
+                    .and_then(|it| it.cycle_of(&file, clip, &fit));
+                Performance::new(choice, Measures::of(&file, clip, &fit), cycle, height)
             }));
         }
-        Ok(Self { file, fit, performances })
+        Ok(Self { file, fit, legs, performances })
     }
 
     pub(super) fn performance(&self, role: Role) -> &Performance {
         &self.performances[role as usize]
     }
 
-    /// A line for each role, which says what plays it.
+    /// A line for each role, which says what plays it, and one for the feet.
     pub fn cast_list(&self) -> Vec<String> {
         let line = |role: Role| {
             let Performance { choice, speed, .. } = self.performance(role);
@@ -73,12 +83,16 @@ impl Costume {
             };
             format!("{:>12}  {}{note}", role.name(), self.file.clips[choice.clip].name)
         };
-        Role::all().map(line).collect()
+        let feet = match self.legs {
+            Some(_) => "Its feet are planted on the ground.",
+            None => "Its feet go as its clips say, as no bone that is named as a foot hangs from a knee and a hip.",
+        };
+        Role::all().map(line).chain([feet.to_owned()]).collect()
     }
 }
 
 impl Performance {
-    fn new(choice: Choice, measures: Measures, height: f32) -> Self {
+    fn new(choice: Choice, measures: Measures, cycle: Option<Cycle>, height: f32) -> Self {
         let role = choice.made_for;
         let speed = measures.foot_speed.filter(|_| role.is_on_foot()).or(role.usual_speed());
         let lift = match role {
@@ -86,6 +100,6 @@ impl Performance {
             Role::Swim => SWIMMING_TOP * height - measures.top,
             _ => 0.0,
         };
-        Self { choice, measures, speed, lift }
+        Self { choice, measures, speed, lift, cycle }
     }
 }

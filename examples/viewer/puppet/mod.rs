@@ -3,6 +3,7 @@
 
 mod casting;
 mod costume;
+mod legs;
 mod measure;
 mod role;
 #[cfg(test)]
@@ -12,6 +13,7 @@ pub use casting::Wish;
 pub use costume::Costume;
 pub use role::Role;
 
+use crate::legs::LegPose;
 use crate::read::{Look, Transform};
 use costume::Performance;
 use footwork::WalkerState;
@@ -40,6 +42,7 @@ pub struct Puppet {
     costume: Rc<Costume>,
     /// The newest is last. Each is mixed over those before it.
     layers: Vec<Layer>,
+    legs: LegPose,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +56,7 @@ struct Layer {
 
 impl Puppet {
     pub fn new(costume: Rc<Costume>) -> Self {
-        Self { costume, layers: vec![Layer { role: Role::Idle, progress: 0.0, weight: 1.0 }] }
+        Self { costume, legs: LegPose::default(), layers: vec![Layer { role: Role::Idle, progress: 0.0, weight: 1.0 }] }
     }
 
     pub fn look(&self) -> &Look {
@@ -84,6 +87,21 @@ impl Puppet {
         }
         let covered = self.layers.iter().rposition(|layer| layer.weight == 1.0).unwrap_or(0);
         self.layers.drain(..covered);
+    }
+
+    /// The lengths of a leg, between the hips, and of a foot, if it has legs that can be planted.
+    pub fn leg_sizes(&self) -> Option<[f32; 3]> {
+        self.costume.legs.as_ref().map(|legs| legs.sizes())
+    }
+
+    /// Puts its feet where `legs` has them, and swings the rest of it in time with those.
+    pub fn step_in_time_with(&mut self, legs: LegPose) {
+        self.legs = legs;
+        for layer in self.layers.iter_mut().filter(|_| legs.weight() > 0.5) {
+            if let Some(cycle) = self.costume.performance(layer.role).cycle {
+                layer.progress = (cycle.start + legs.phase * cycle.length).fract();
+            }
+        }
     }
 
     fn change_to(&mut self, role: Role) {
@@ -154,6 +172,8 @@ impl Puppet {
             shift = shift.lerp(Vec3::Y * *lift - measures.travel * layer.progress, share);
         }
         let fit = Mat4::from_translation(shift) * self.costume.fit.0;
-        file.bones_in(&pose).into_iter().map(|bone| fit * bone).collect()
+        let mut places: Vec<_> = file.skeleton.places(&pose).into_iter().map(|place| fit * place).collect();
+        self.costume.legs.iter().for_each(|legs| legs.plant(&mut places, &self.legs));
+        file.bones_at(&places)
     }
 }

@@ -30,6 +30,11 @@ pub fn read_character(path: &Path) -> Result<CharacterFile, FileError> {
 impl CharacterFile {
     /// What each bone does to its vertices in `pose`.
     pub fn bones_in(&self, pose: &[Transform]) -> Vec<Mat4> {
-        bone_matrices(&self.bones, &self.skeleton.places(pose))
+        self.bones_at(&self.skeleton.places(pose))
+    }
+
+    /// Likewise when the nodes are at `places`.
+    pub fn bones_at(&self, places: &[Mat4]) -> Vec<Mat4> {
+        bone_matrices(&self.bones, places)
     }
 }

@@ -28,6 +28,7 @@ impl Transform {
 pub struct Skeleton {
     /// The pose that the file was saved in.
     pub rest: Vec<Transform>,
+    pub names: Vec<String>,
     /// A node that is given as a matrix is never animated.
     pub(super) matrices: Vec<Option<Mat4>>,
     /// Each node with its parent, which comes before it. Nodes that are their own ancestors are missing.
@@ -42,6 +43,19 @@ pub struct Bone {
 }
 
 impl Skeleton {
+    pub fn parent_of(&self, node: usize) -> Option<usize> {
+        self.order.iter().find(|(child, _)| *child == node)?.1
+    }
+
+    /// `node`, and all that hangs from it.
+    pub fn branch(&self, node: usize) -> Vec<usize> {
+        let mut branch = vec![node];
+        for &(child, parent) in &self.order {
+            branch.extend(parent.filter(|parent| branch.contains(parent)).map(|_| child));
+        }
+        branch
+    }
+
     /// Where `pose` puts each node, in the file's frame.
     pub fn places(&self, pose: &[Transform]) -> Vec<Mat4> {
         let mut places = vec![Mat4::IDENTITY; pose.len()];

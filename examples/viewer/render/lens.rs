@@ -1,12 +1,12 @@
-//! The follow camera as kiss3d sees it.
+//! The viewpoint as kiss3d sees it.
 
-use crate::camera::FollowCamera;
 use kiss3d::glamx::glam::camera::rh::proj::opengl;
-use kiss3d::glamx::{Mat3, Mat4, Pose3, Quat, Vec2, Vec3};
+use kiss3d::glamx::{Mat4, Pose3, Vec2, Vec3};
 use kiss3d::prelude::{Camera3d, Canvas, WindowEvent};
 
 const FIELD_OF_VIEW_DEGREES: f32 = 52.0;
-const NEAR: f32 = 0.08;
+/// Wgpu clips half-way through OpenGL's range of depths, which is at twice this. That is within the camera's clearance.
+const NEAR: f32 = 0.06;
 const FAR: f32 = 2000.0;
 
 #[derive(Clone, Copy)]
@@ -14,19 +14,14 @@ pub struct Lens {
     pose: Pose3,
     projection: Mat4,
     pixels: Vec2,
-    near: f32,
 }
 
 impl Lens {
-    pub fn new(camera: &FollowCamera, pixels: Vec2) -> Self {
+    pub fn new(pose: Pose3, pixels: Vec2) -> Self {
         // A minimised window has no size.
         let pixels = pixels.max(Vec2::ONE);
-        let (back, right) = (-camera.forward(), camera.forward().cross(camera.up()).normalize());
-        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
-        // Wgpu clips half-way through OpenGL's range of depths, which is at twice the near distance.
-        let near = (0.5 * camera.cutaway()).max(NEAR);
-        let projection = opengl::perspective(FIELD_OF_VIEW_DEGREES.to_radians(), pixels.x / pixels.y, near, FAR);
-        Self { pose: Pose3::from_parts(camera.eye(), rotation), projection, pixels, near }
+        let projection = opengl::perspective(FIELD_OF_VIEW_DEGREES.to_radians(), pixels.x / pixels.y, NEAR, FAR);
+        Self { pose, projection, pixels }
     }
 
     /// Where a point shows, in pixels from the top left, unless it is behind the camera.
@@ -65,7 +60,7 @@ impl Camera3d for Lens {
     }
 
     fn clip_planes(&self) -> (f32, f32) {
-        (self.near, FAR)
+        (NEAR, FAR)
     }
 
     fn view_transform_pair(&self, _pass: usize) -> (Pose3, Mat4) {
@@ -79,11 +74,11 @@ mod tests {
 
     #[test]
     fn a_pixel_leads_back_to_the_point_that_it_shows() {
-        let camera = FollowCamera::new(Vec3::ZERO, Vec3::X, Default::default());
-        let lens = Lens::new(&camera, Vec2::new(640.0, 360.0));
+        let pose = Pose3::new(Vec3::Y, Vec3::Y * -1.5);
+        let lens = Lens::new(pose, Vec2::new(640.0, 360.0));
         let point = Vec3::new(9.0, -1.0, 2.0);
         let direction = lens.direction_through(lens.pixel_of(point).unwrap());
-        assert!(direction.abs_diff_eq((point - camera.eye()).normalize(), 1e-4));
+        assert!(direction.abs_diff_eq((point - pose.translation).normalize(), 1e-4));
         assert_eq!(lens.pixel_of(-point), None);
     }
 }

@@ -1,5 +1,6 @@
 //! Draws a game with kiss3d.
 
+mod folk_legs;
 mod lens;
 mod level;
 mod looks;
@@ -15,6 +16,7 @@ use crate::figure::Figure;
 use crate::game::Game;
 use crate::hud::{Painter, pixels_per_unit};
 use crate::stage::Member;
+use folk_legs::FolkLegs;
 use kiss3d::prelude::*;
 use level::LevelNodes;
 use puppet::PuppetNodes;
@@ -29,6 +31,7 @@ pub struct Renderer {
     level: Option<LevelNodes>,
     /// For each of the stage's troupes, a node for each part of its model.
     troupes: Vec<Vec<SceneNode3d>>,
+    folk_legs: FolkLegs,
     overlay: SceneNode2d,
 }
 
@@ -41,13 +44,14 @@ impl Renderer {
         let overlay = SceneNode2d::convex_polygon(Painter::UNIT_TRIANGLE.to_vec(), Vec2::ONE);
         let puppet = game.player.puppet.as_ref().map(|puppet| PuppetNodes::new(&mut root, puppet));
         let level = stage.level.as_ref().map(|art| LevelNodes::new(&mut root, art));
-        Self { figure: Figure::new(&mut root), puppet, level, root, fill_light, troupes: Vec::new(), overlay }
+        let (figure, folk_legs) = (Figure::new(&mut root), FolkLegs::new(&mut root));
+        Self { figure, folk_legs, puppet, level, root, fill_light, troupes: Vec::new(), overlay }
     }
 
     /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
     pub fn draw(&mut self, window: &mut Window, game: &Game, paint_hud: impl FnOnce(&mut Painter, &Lens)) -> bool {
         let pixels = window.size().as_vec2();
-        let mut lens = Lens::new(&game.camera, pixels);
+        let mut lens = Lens::new(game.camera.pose(), pixels);
         self.pose_bodies(game);
         self.level.iter_mut().for_each(|level| level.show(game.shows_slopes));
         self.fill_light.set_pose(lens.view_transform().inverse());
@@ -71,12 +75,19 @@ impl Renderer {
 
     fn pose_bodies(&mut self, game: &Game) {
         let feet = game.player.pose_at(game.tick_fraction);
-        let is_seen = !(game.player.is_first_person || game.player.is_hidden);
-        self.figure.show(feet, &game.player.gait, is_seen && self.puppet.is_none());
+        let is_seen =
+            !(game.player.is_first_person || game.player.is_hidden || game.camera.is_too_near_to_see_player());
+        self.figure.show(
+            feet,
+            &game.player.poser,
+            &game.player.legs.at(game.tick_fraction),
+            is_seen && self.puppet.is_none(),
+        );
         if let Some((nodes, puppet)) = self.puppet.as_mut().zip(game.player.puppet.as_ref()) {
             nodes.show(feet, puppet, is_seen);
         }
 
+        self.folk_legs.show(game.stage.troupes.iter().flat_map(|troupe| &troupe.members), game.tick_fraction);
         let newcomers = &game.stage.troupes[self.troupes.len()..];
         self.troupes.extend(newcomers.iter().map(|troupe| add_model(&mut self.root, &troupe.model)));
         for (troupe, nodes) in game.stage.troupes.iter().zip(&mut self.troupes) {
@@ -90,8 +101,12 @@ impl Renderer {
 }
 
 fn instance(member: &Member, tick_fraction: f32) -> InstanceData3d {
-    let pose = member.history.at(tick_fraction);
-    let (deformation, color) = (Mat3::from_quat(pose.rotation), lit_colour(member.tint));
+    let trunk = member.legs.as_ref().map_or(Pose3::IDENTITY, |legs| folk_legs::trunk(&legs.at(tick_fraction)));
+    instance_at(member.history.at(tick_fraction) * trunk, member.tint)
+}
+
+fn instance_at(pose: Pose3, tint: Colour) -> InstanceData3d {
+    let (deformation, color) = (Mat3::from_quat(pose.rotation), lit_colour(tint));
     InstanceData3d { position: pose.translation, deformation, color, ..Default::default() }
 }
 

@@ -5,7 +5,7 @@ use super::folk::{self, Folk};
 use crate::art::Sketch;
 use crate::player::Player;
 use crate::stage::Stage;
-use footwork::{Error, NavBake};
+use footwork::{Error, NavBake, Walker};
 use rapier3d::prelude::*;
 use std::time::{Duration, Instant};
 
@@ -46,6 +46,10 @@ impl Scene for Baking {
         let baked = self.bake_for(TICK_SPELL, stage);
         stage.note_faults(baked.err());
         self.folk.iter_mut().for_each(|folk| folk.update(stage, player));
+    }
+
+    fn walkers(&self) -> Vec<&Walker> {
+        self.folk.iter().flat_map(Folk::walkers).collect()
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {

@@ -2,8 +2,8 @@
 
 use super::island::{self, bearing};
 use super::{Scene, flying};
-use crate::art::Finish::{Glossy, Glowing};
-use crate::art::palette::{GRASS, INK, WHITE, bright};
+use crate::art::Finish::Glossy;
+use crate::art::palette::{GRASS, WHITE, bright};
 use crate::art::{Mesh, Model, props};
 use crate::camera::Framing;
 use crate::player::Player;
@@ -59,7 +59,7 @@ pub fn build(stage: &mut Stage, agents: usize) -> Result<Crowd, Error> {
         crowd.add_plane(&mut stage.world, spot(index, flyers), random)?;
         crowd.add_orbiter(&mut stage.world, -spot(index, flyers), random)?;
     }
-    show(stage, walker_model(), &crowd.walkers);
+    stage.show_people(crowd.walkers.iter().enumerate().map(|(index, walker)| (walker.body(), bright(index))));
     show(stage, props::paper_plane(), &crowd.planes);
     show(stage, Model::new(Mesh::ball(0.18), Glossy.of(WHITE)), &crowd.orbiters);
     Ok(crowd)
@@ -67,17 +67,6 @@ pub fn build(stage: &mut Stage, agents: usize) -> Result<Crowd, Error> {
 
 fn show(stage: &mut Stage, model: Model, agents: &[impl Controller]) {
     stage.show(model, agents.iter().enumerate().map(|(index, agent)| (agent.body(), bright(index))));
-}
-
-/// A simpler cousin of the player's robot, with few triangles and no joints.
-pub fn walker_model() -> Model {
-    let mut model = Model::new(Mesh::drum(0.27, 1.15, 0.27).at([0.0, 0.6, 0.0]), Glossy.of(WHITE))
-        .with(Mesh::rounded_box([0.56, 0.48, 0.5], 0.11).at([0.0, 1.45, 0.0]), Glossy.of(WHITE))
-        .with(Mesh::rounded_box([0.42, 0.26, 0.1], 0.045).at([0.0, 1.45, -0.22]), Glossy.of(INK));
-    for side in [-1.0, 1.0] {
-        model.add(Mesh::rounded_box([0.07, 0.12, 0.04], 0.015).at([side * 0.09, 1.45, -0.26]), Glowing.of(WHITE));
-    }
-    model
 }
 
 impl Crowd {
@@ -116,6 +105,10 @@ impl Scene for Crowd {
         stage.drive(&mut self.walkers);
         stage.drive(&mut self.planes);
         stage.drive(&mut self.orbiters);
+    }
+
+    fn walkers(&self) -> Vec<&Walker> {
+        self.walkers.iter().collect()
     }
 
     fn readings(&self) -> Vec<(&'static str, String)> {

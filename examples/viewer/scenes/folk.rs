@@ -1,7 +1,6 @@
 //! Walkers who wander or run errands over a navigation mesh, and come when they are called.
 
 use super::Scene;
-use super::crowd::walker_model;
 use super::formation::{Formation, Npc};
 use crate::art::Sketch;
 use crate::art::palette::{CORAL, GOLD, SEA, VIOLET, WHITE, bright};
@@ -87,7 +86,7 @@ impl Folk {
             let swim = index.is_multiple_of(ONE_SWIMMER_IN).then(Swim::default);
             npcs.push(Character::new(Walker::spawn(&mut stage.world, *feet, config)?, (navigator, swim)));
         }
-        stage.show(walker_model(), npcs.iter().enumerate().map(|(index, npc)| (npc.body(), bright(index))));
+        stage.show_people(npcs.iter().enumerate().map(|(index, npc)| (npc.body(), bright(index))));
         Ok(Self {
             mesh,
             npcs,
@@ -148,6 +147,10 @@ impl Scene for Folk {
         let mut physics = Physics::from(&mut stage.world).with_nav_mesh(&self.mesh).with_surfaces(&surface_of);
         let errors = update_all(&mut physics, &mut self.npcs);
         stage.note_faults(errors.into_iter().map(|(_, error)| error));
+    }
+
+    fn walkers(&self) -> Vec<&Walker> {
+        self.npcs.iter().map(|npc| &npc.walker).collect()
     }
 
     /// Calls them to just ahead of the player, or lets them go if they have been called.

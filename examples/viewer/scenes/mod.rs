@@ -22,7 +22,7 @@ use crate::input::Input;
 use crate::level::Level;
 use crate::player::Player;
 use crate::stage::Stage;
-use footwork::{Controller, Error};
+use footwork::{Controller, Error, Walker};
 use rapier3d::prelude::*;
 
 /// What a scene adds to plain walking.
@@ -35,6 +35,11 @@ pub trait Scene {
         player.hero.update(world)?;
         world.step();
         Ok(())
+    }
+
+    /// Those of its own walkers that are drawn as people.
+    fn walkers(&self) -> Vec<&Walker> {
+        Vec::new()
     }
 
     /// The player pressed the action button.

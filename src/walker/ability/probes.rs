@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
+use crate::walker::config::marks::is_walker;
 use crate::walker::sense::Stance;
 use crate::walker::sense::{Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
@@ -79,6 +80,15 @@ impl<'a> Senses<'a> {
             options,
         )?;
         Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
+    }
+
+    /// Gives `ask` the queries that see what would stop the walker, except other walkers.
+    pub(crate) fn ask_scenery<T>(&self, ask: impl FnOnce(&QueryPipeline<'_>) -> Option<T>) -> Option<T> {
+        let stance = self.stance_at(self.feet())?;
+        let is_scenery = |handle: ColliderHandle, collider: &Collider| {
+            stance.senses(handle, collider) && !is_walker(collider, self.view().bodies)
+        };
+        ask(&self.view().queries(QueryFilter::new()).with_filter(QueryFilter::new().predicate(&is_scenery)))
     }
 
     /// Calls `visit` with the nearest point of each solid piece that is within `reach` metres of `point`, and does not hold it.

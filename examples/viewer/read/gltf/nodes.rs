@@ -26,7 +26,8 @@ pub fn skeleton_of(document: &Document) -> Skeleton {
         next += 1;
     }
     let matrices = nodes.iter().map(|node| node["matrix"].numbers().map(|matrix| Mat4::from_cols_array(&matrix)));
-    Skeleton { rest: nodes.iter().map(transform_of).collect(), matrices: matrices.collect(), order }
+    let names = nodes.iter().map(|node| node["name"].as_str().unwrap_or_default().to_owned()).collect();
+    Skeleton { rest: nodes.iter().map(transform_of).collect(), names, matrices: matrices.collect(), order }
 }
 
 fn transform_of(node: &Value) -> Transform {

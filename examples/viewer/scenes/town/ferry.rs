@@ -1,6 +1,5 @@
 //! A ferry on the canal, whose crew walk round its cabin on a mesh that rides it.
 
-use super::super::crowd::walker_model;
 use super::super::folk::sketch_mesh;
 use super::canal::{BRIDGES, LEVEL, MIDDLE};
 use crate::art::Finish::{Matt, Tiled};
@@ -21,7 +20,7 @@ const PACE: f32 = 0.2;
 pub struct Ferry {
     body: RigidBodyHandle,
     mesh: NavMesh,
-    crew: Vec<Character<Navigator>>,
+    pub crew: Vec<Character<Navigator>>,
     seconds: f32,
 }
 
@@ -46,7 +45,7 @@ impl Ferry {
             hand.abilities.patrol(stops.map(|stop| Target::OnBody(body, stop)));
             crew.push(hand);
         }
-        stage.show(walker_model(), crew.iter().map(|hand| (hand.body(), WHITE)));
+        stage.show_people(crew.iter().map(|hand| (hand.body(), WHITE)));
         Ok(Self { body, mesh, crew, seconds: 0.0 })
     }
 

@@ -5,7 +5,6 @@ use footwork::{
 };
 use rapier3d::prelude::*;
 
-use super::super::crowd::walker_model;
 use crate::art::palette::SLATE;
 use crate::stage::Stage;
 
@@ -24,7 +23,7 @@ enum Duty {
 }
 
 pub struct Guard {
-    npc: Character<Navigator>,
+    pub npc: Character<Navigator>,
     duty: Duty,
 }
 
@@ -34,7 +33,7 @@ impl Guard {
         (config.stride.speed, settings.priority) = (SPEED, 1);
         let mut npc = Character::new(Walker::spawn(&mut stage.world, POST, config)?, Navigator::new(settings)?);
         npc.abilities.face_on_arrival(Some(Vector::NEG_X));
-        stage.show(walker_model(), [(npc.body(), SLATE)]);
+        stage.show_people([(npc.body(), SLATE)]);
         stage.label("Guard's post", POST + Vector::Y * 2.4);
         Ok(Self { npc, duty: Duty::AtPost(WATCH_TIME) })
     }

@@ -6,7 +6,6 @@ pub mod guard;
 mod passage;
 mod tower;
 
-use super::crowd::walker_model;
 use super::folk::{self, Folk};
 use super::formation::Npc;
 use super::{Scene, island};
@@ -64,7 +63,7 @@ pub fn build(stage: &mut Stage, walkers: usize) -> Result<Town, Error> {
 
 fn add_companion(stage: &mut Stage) -> Result<Npc, Error> {
     let walker = Walker::spawn(&mut stage.world, stage.start.feet - Vector::X * AT_HEEL, WalkerConfig::default())?;
-    stage.show(walker_model(), [(walker.body(), CREAM)]);
+    stage.show_people([(walker.body(), CREAM)]);
     Ok(Character::new(walker, (Navigator::default(), Some(Swim::default()))))
 }
 
@@ -145,6 +144,11 @@ impl Scene for Town {
         player.hero.update(&mut Physics::from(&mut *world).with_surfaces(&folk::surface_of))?;
         world.step();
         Ok(())
+    }
+
+    fn walkers(&self) -> Vec<&Walker> {
+        let others = self.ferry.crew.iter().chain([&self.guard.npc]).map(|npc| &npc.walker);
+        others.chain([&self.companion.walker]).chain(self.folk.walkers()).collect()
     }
 
     fn act(&mut self, stage: &mut Stage, player: &mut Player) {

@@ -3,7 +3,7 @@
 use super::parts::{ANKLE_HEIGHT, SHIN, THIGH};
 use super::postures::{POSTURES, Posture};
 use super::stance::{Limb, Stance};
-use crate::smoothing::ease;
+use crate::legs::LegPose;
 use std::f32::consts::{PI, TAU};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,8 +21,7 @@ pub struct Movement {
     pub crouched: bool,
     /// Over the ground, in m/s.
     pub speed: f32,
-    /// In rad/s, positive to the left.
-    pub turn_rate: f32,
+    pub legs: LegPose,
     /// 1 if it runs along a wall on its right, and −1 on its left.
     pub wall: f32,
     pub is_carrying: bool,
@@ -30,7 +29,7 @@ pub struct Movement {
 
 /// How far the robot is into each of its postures, from 0 to 1. They change gradually, so that nothing snaps.
 #[derive(Default)]
-pub struct Gait {
+pub struct Poser {
     seconds: f32,
     stride_phase: f32,
     running: f32,
@@ -43,12 +42,16 @@ pub struct Gait {
     postures: [f32; POSTURES.len()],
 }
 
-impl Gait {
+impl Poser {
     pub fn advance(&mut self, movement: Movement, dt: f32) {
         let doing = |activity| f32::from(movement.activity == activity);
         let strides_per_second = (0.9 + 0.28 * movement.speed).min(3.5);
         self.seconds = (self.seconds + dt) % TAU;
-        self.stride_phase = (self.stride_phase + TAU * strides_per_second * dt) % TAU;
+        // On its feet, the left leg is furthest forward as it lands.
+        self.stride_phase = match movement.legs.weight() > 0.5 {
+            true => TAU * (movement.legs.phase + 0.25),
+            false => (self.stride_phase + TAU * strides_per_second * dt) % TAU,
+        };
         let postures = self.postures.iter_mut().zip(POSTURES.map(|posture| doing(Activity::In(posture))));
         for (value, target) in postures.chain([
             (&mut self.running, (movement.speed / 5.0).sqrt().min(1.1)),
@@ -57,15 +60,20 @@ impl Gait {
             (&mut self.dashing, doing(Activity::Dashing)),
             (&mut self.crouching, f32::from(movement.crouched)),
             (&mut self.carrying, f32::from(movement.is_carrying)),
-            (&mut self.bank, (0.02 * movement.turn_rate * movement.speed).clamp(-0.25, 0.25) + 0.4 * movement.wall),
+            (&mut self.bank, 0.4 * movement.wall),
         ]) {
-            *value += (target - *value) * ease(14.0, dt);
+            *value += (target - *value) * (1.0 - (-14.0 * dt).exp());
         }
     }
 
     /// Gives at the knees, for a landing at `impact_speed` m/s.
     pub fn absorb(&mut self, impact_speed: f32) {
         self.crouching = self.crouching.max((impact_speed / 8.0).min(1.0));
+    }
+
+    /// From 0 standing to 1 crouched, by choice or from a landing.
+    pub fn crouching(&self) -> f32 {
+        self.crouching
     }
 
     pub fn stance(&self) -> Stance {
@@ -131,13 +139,20 @@ mod tests {
 
     /// The widest swing of a leg and the highest hips over a second, once settled.
     fn extremes(speed: f32, crouched: bool) -> (f32, f32) {
-        let mut gait = Gait::default();
+        let mut poser = Poser::default();
         let stances = (0..120).map(|_| {
-            gait.advance(
-                Movement { activity: Activity::OnFoot, crouched, speed, turn_rate: 0.0, wall: 0.0, is_carrying: false },
+            poser.advance(
+                Movement {
+                    activity: Activity::OnFoot,
+                    crouched,
+                    speed,
+                    legs: LegPose::default(),
+                    wall: 0.0,
+                    is_carrying: false,
+                },
                 1.0 / 60.0,
             );
-            gait.stance()
+            poser.stance()
         });
         stances.skip(60).fold((0.0, 0.0), |(swing, hips), now| (now.legs[0].swing.max(swing), now.hip_height.max(hips)))
     }

@@ -1,0 +1,261 @@
+//! A third-person camera.
+
+mod aim;
+mod config;
+mod room;
+
+use rapier3d::prelude::*;
+
+use aim::Aim;
+pub use config::FollowCameraConfig;
+use room::Room;
+
+use super::carriage::Carriage;
+use super::smoothing::{share_behind, share_closed};
+use crate::abilities::settings_methods;
+use crate::math::{capped, flatten};
+use crate::{Controller, Error, Senses, Target, View, Walker, check};
+
+/// Its clearance is no more than this share of the walker's radius, so that it fits wherever the walker does.
+const MOST_CLEARANCE: Real = 0.8;
+/// It trails by no more than this share of the walker's height.
+const LONGEST_LAG: Real = 0.75;
+/// A move that is this many times what the walker's speed explains, and this many units more, is a teleport.
+const TELEPORT_FACTOR: Real = 1.5;
+const TELEPORT_MARGIN: Real = 0.25;
+/// Under a low roof it rises to this pitch, if that gives it this share of its distance more.
+const FLAT_PITCH: Real = -0.05;
+const WORTH_FLATTENING: Real = 0.1;
+/// A walker that is slower than this, in units a second, is not followed round.
+const STANDING: Real = 0.1;
+
+/// A camera that trails a walker, whichever way is up, and keeps out of what the walker would sense.
+///
+/// It comes in at once for a wall and eases back out, but looks past thin things. It only reads, so it needs no saving
+/// and no rollback.
+///
+/// ```
+/// use footwork::{Controller, FollowCamera, Stick, View, Walker, WalkerConfig};
+/// use rapier3d::prelude::*;
+///
+/// let mut world = PhysicsWorld::default();
+/// world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(Vector::Y * -0.5), None);
+/// let mut hero = Walker::spawn(&mut world, Vector::ZERO, WalkerConfig::default())?;
+/// let mut camera = FollowCamera::default();
+///
+/// // each fixed tick
+/// hero.walk(Stick::new(0.0, 1.0).direction(camera.forward(), Vector::Y));
+/// hero.update(&mut world)?;
+/// world.step();
+///
+/// // each frame
+/// # let (frame_time, yaw, pitch) = (1.0 / 144.0, 0.0, 0.0);
+/// camera.orbit(yaw, pitch);
+/// let pose = camera.follow(&hero, &View::from(&world).with_dt(frame_time))?;
+/// assert!(pose.translation.z > 4.0);
+/// # Ok::<(), footwork::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FollowCamera {
+    config: FollowCameraConfig,
+    /// There is none before it first follows, nor after a cut.
+    aim: Option<Aim>,
+    boom: Option<Boom>,
+    /// The yaw and the pitch that wait for it to have an aim.
+    early_orbit: [Real; 2],
+    has_bad_orbit: bool,
+    target: Option<Target>,
+    is_recentring: bool,
+    /// For how many seconds the walker has moved with no orbit.
+    left_alone_for: Real,
+    carriage: Carriage,
+}
+
+/// What eases between the walker and the camera.
+#[derive(Clone, Copy, Debug)]
+struct Boom {
+    /// Where the walker's feet were, and how fast they went past its ground.
+    feet: Vector,
+    speed: Real,
+    /// How far behind those it trails.
+    lag: Vector,
+    height: Real,
+    shoulder: Real,
+    distance: Real,
+    /// How far it has gone from its own pitch to a flat one, from 0 to 1.
+    flatness: Real,
+}
+
+settings_methods!(FollowCamera, FollowCameraConfig);
+
+impl FollowCamera {
+    /// Turns the view to the left by `yaw` and upwards by `pitch`, in radians. If either is not finite, it does not
+    /// turn, and the next [`follow`](Self::follow) errs.
+    pub fn orbit(&mut self, yaw: Real, pitch: Real) {
+        if !check::is_sane(Vector::new(yaw, pitch, 0.0)) {
+            self.has_bad_orbit = true;
+        } else if yaw != 0.0 || pitch != 0.0 {
+            (self.is_recentring, self.left_alone_for) = (false, 0.0);
+            match &mut self.aim {
+                Some(aim) => aim.turn(yaw, pitch, &self.config),
+                None => self.early_orbit = [self.early_orbit[0] + yaw, self.early_orbit[1] + pitch],
+            }
+        }
+    }
+
+    /// Eases round behind the walker, until it is there or is next orbited.
+    pub fn recentre(&mut self) {
+        self.is_recentring = true;
+    }
+
+    /// Keeps `target` in the picture beyond the walker, as for a lock-on, until it is given `None`.
+    pub fn frame(&mut self, target: Option<Target>) {
+        self.target = target;
+    }
+
+    /// Starts afresh behind the walker at the next [`follow`](Self::follow), as for a respawn or another walker.
+    ///
+    /// A teleport needs no call. The camera then goes along at once, and keeps its heading.
+    pub fn cut(&mut self) {
+        (self.aim, self.boom, self.is_recentring) = (None, None, false);
+    }
+
+    /// Adds `offset` to the points that it holds. See [`Controller::shift_origin`].
+    pub fn shift_origin(&mut self, offset: impl Into<Vector>) {
+        let offset = Some(offset.into()).filter(|offset| check::is_sane(*offset)).unwrap_or_default();
+        self.boom.iter_mut().for_each(|boom| boom.feet += offset);
+        if let Some(Target::Point(point)) = &mut self.target {
+            *point += offset;
+        }
+    }
+
+    /// The unit vector that it looks along, to read a stick against. It is −Z until it has followed a walker.
+    pub fn forward(&self) -> Vector {
+        self.aim
+            .map_or(Vector::NEG_Z, |aim| aim.forward_at(flattened(aim.pitch, self.boom.map_or(0.0, |it| it.flatness))))
+    }
+
+    /// How far it is from the point that it looks at, in metres. Fade the walker's model out when this is small.
+    pub fn distance(&self) -> Real {
+        self.boom.map_or(self.config.distance, |boom| boom.distance)
+    }
+
+    /// Moves on by the view's `dt`, and gives its pose. That looks along its −Z, with +Y up.
+    ///
+    /// # Errors
+    /// If the walker's body is gone, or `dt` is bad. It then stays as it was. It also errs once after a bad
+    /// [`orbit`](Self::orbit), or as it drops a target that is gone.
+    pub fn follow(&mut self, walker: &Walker, view: &View<'_>) -> Result<Pose, Error> {
+        self.follow_at(walker, view, walker.feet(view.bodies()).ok_or(Error::BodyMissing(walker.body()))?)
+    }
+
+    /// Like [`follow`](Self::follow), for a walker that is drawn with its feet at `feet`, between two ticks.
+    ///
+    /// # Errors
+    /// Likewise, and if `feet` is not finite.
+    pub fn follow_at(&mut self, walker: &Walker, view: &View<'_>, feet: impl Into<Vector>) -> Result<Pose, Error> {
+        let feet = feet.into();
+        check::vector("feet", feet)?;
+        view.advances()?;
+        let senses = &walker.senses(view)?;
+        if std::mem::take(&mut self.has_bad_orbit) {
+            return Err(Error::InvalidIntent { setter: "orbit", allowed: "finite" });
+        }
+        let target =
+            self.target.map(|target| place_of(target, walker, view)).transpose().inspect_err(|_| self.target = None)?;
+
+        let (carried, _) = self.carriage.follow(walker, view);
+        let aim = self.turn(senses, carried, target.map(|place| place - feet));
+        let (mut boom, is_new) = self.trail(senses, feet);
+        let radius = walker.config().body.radius.min(0.5 * walker.height());
+        let clearance = self.config.clearance.min(MOST_CLEARANCE * radius);
+        let place = senses.ask_scenery(|scenery| {
+            let room = Room { scenery, up: aim.up, clearance, thin_width: self.config.thin_width };
+            // The capsule's upper end is clear of every wall and roof.
+            let neck = feet + senses.up() * (walker.height() - radius);
+            let pivot = room.towards(neck, feet - boom.lag + aim.up * boom.height + aim.right() * boom.shoulder);
+            let share = if is_new { 1.0 } else { share_closed(self.config.ease_time, view.dt()) };
+            Some(boom.extend(&room, &aim, pivot, self.config.distance, share))
+        });
+        (self.aim, self.boom) = (Some(aim), Some(boom));
+        let (right, back) = (aim.right(), -self.forward());
+        let rotation = Rotation::from_mat3(&Matrix::from_cols(right, back.cross(right), back)).normalize();
+        Ok(Pose::from_parts(place.unwrap_or(feet), rotation))
+    }
+
+    /// Its aim after this frame, in which the ground has made a `turn`.
+    fn turn(&mut self, senses: &Senses<'_>, turn: Rotation, to_target: Option<Vector>) -> Aim {
+        let (config, dt) = (&self.config, senses.view().dt());
+        let turn = if config.turns_with_ground && self.aim.is_some() { turn } else { Rotation::IDENTITY };
+        let mut aim = self.aim.unwrap_or(Aim { up: senses.up(), heading: senses.facing(), pitch: config.pitch });
+        let [yaw, pitch] = std::mem::take(&mut self.early_orbit);
+        aim.turn(yaw, pitch, config);
+        aim.carry(turn, senses.up(), dt);
+        let is_moving = senses.walker().ground_speed() > STANDING * senses.scale();
+        self.left_alone_for = if is_moving { self.left_alone_for + dt } else { 0.0 };
+        let is_due = is_moving && config.recentre_delay.is_some_and(|delay| self.left_alone_for > delay);
+        if let Some(way) = to_target {
+            aim.turn_towards(way, config, dt);
+        } else if self.is_recentring || is_due {
+            self.is_recentring &= !aim.turn_towards(senses.facing(), config, dt);
+        }
+        aim
+    }
+
+    /// The boom, once it has trailed the walker to `feet`, and whether it starts afresh.
+    fn trail(&self, senses: &Senses<'_>, feet: Vector) -> (Boom, bool) {
+        let (config, walker, view, up) = (&self.config, senses.walker(), senses.view(), senses.up());
+        let (dt, height) = (view.dt(), config.height_share * walker.height());
+        let past_ground = walker.velocity_past_ground(view.bodies());
+        let velocity = walker.velocity(view.bodies()).filter(|it| check::is_sane(*it)).unwrap_or_default();
+        let speed = past_ground.length().max(velocity.length());
+        let (shoulder, distance) = (config.shoulder, config.distance);
+        let fresh = Boom { feet, speed, lag: Vector::ZERO, height, shoulder, distance, flatness: 0.0 };
+        let Some(last) = self.boom else { return (fresh, true) };
+        let explained = speed.max(last.speed) * (dt + view.parameters().dt);
+        if feet.distance(last.feet) > TELEPORT_FACTOR * explained + TELEPORT_MARGIN * senses.scale() {
+            return (fresh, true);
+        }
+        // It trails only the walker's own move, and not that of a deck. Where the two mix, the velocity tells them apart.
+        let moved = if velocity != past_ground { past_ground * dt } else { feet - last.feet };
+        let trailing = |lag: Vector, moved: Vector, time: Real| {
+            lag * (1.0 - share_closed(time, dt)) + moved * share_behind(time, dt)
+        };
+        let lag = trailing(flatten(last.lag, up), flatten(moved, up), config.level_lag)
+            + trailing(up * last.lag.dot(up), up * moved.dot(up), config.vertical_lag);
+        let boom = Boom {
+            lag: capped(lag, LONGEST_LAG * walker.config().body.height),
+            height: last.height + (height - last.height) * share_closed(config.vertical_lag, dt),
+            shoulder: last.shoulder + (shoulder - last.shoulder) * share_closed(config.ease_time, dt),
+            feet,
+            speed,
+            ..last
+        };
+        (boom, false)
+    }
+}
+
+impl Boom {
+    /// Goes this `share` of the way to a `wanted` distance behind `pivot`, as far as there is room. Returns its end.
+    fn extend(&mut self, room: &Room<'_>, aim: &Aim, pivot: Vector, wanted: Real, share: Real) -> Vector {
+        let room_at = |pitch: Real, distance: Real| room.along(pivot, -aim.forward_at(pitch), distance);
+        let is_roofed = aim.pitch < FLAT_PITCH && {
+            let usual = room_at(aim.pitch, wanted);
+            usual < wanted && usual + WORTH_FLATTENING * wanted < room_at(FLAT_PITCH, wanted)
+        };
+        self.flatness += (Real::from(is_roofed) - self.flatness) * share;
+        let pitch = flattened(aim.pitch, self.flatness);
+        self.distance = room_at(pitch, self.distance + (wanted - self.distance) * share);
+        pivot - aim.forward_at(pitch) * self.distance
+    }
+}
+
+fn flattened(pitch: Real, flatness: Real) -> Real {
+    pitch + (FLAT_PITCH - pitch).max(0.0) * flatness
+}
+
+fn place_of(target: Target, walker: &Walker, view: &View<'_>) -> Result<Vector, Error> {
+    target.validate(walker.body())?;
+    let place = target.position(view).ok_or(Error::TargetMissing(target.body().unwrap_or_default()))?;
+    check::vector("target", place).map(|()| place)
+}

@@ -1,11 +1,13 @@
 //! Prints the comparison table: `cargo bench --bench table`, with `--features parallel` for more threads.
 //!
 //! After `--`:
-//! - scene names and agent counts narrow it down, and `traversal` asks for what idle abilities cost;
+//! - scene names and agent counts narrow it down, `traversal` asks for what idle abilities cost, and `display` for
+//!   what a gait and a camera do;
 //! - `--level FILE.obj` takes the place of the generated building;
 //! - `--plot FILE.svg` also draws cost against agents;
 //! - `--alone` leaves out the other contenders, for a profiler.
 
+mod display;
 mod measure;
 mod options;
 #[cfg(feature = "parallel")]
@@ -38,6 +40,9 @@ fn run(options: &Options) -> Result<(), String> {
     }
     if options.times_traversal {
         traversal::print(&options.level);
+    }
+    if options.times_display {
+        display::print(&options.level);
     }
     let Some(path) = &options.plot else { return Ok(()) };
     std::fs::write(path, plot::draw(&rows)).map_err(|error| format!("cannot write the plot: {error}"))

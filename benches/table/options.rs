@@ -37,13 +37,20 @@ pub struct Options {
     /// Whether to leave the other contenders out, so that a profiler sees only ours.
     pub is_alone: bool,
     pub times_traversal: bool,
+    pub times_display: bool,
 }
 
 impl Options {
     pub fn parse(mut words: impl Iterator<Item = String>) -> Result<Self, String> {
         let (mut scenes, mut counts) = (Vec::new(), Vec::new());
-        let mut options =
-            Self { trials: Vec::new(), level: Level::building(), plot: None, is_alone: false, times_traversal: false };
+        let mut options = Self {
+            trials: Vec::new(),
+            level: Level::building(),
+            plot: None,
+            is_alone: false,
+            times_traversal: false,
+            times_display: false,
+        };
         while let Some(word) = words.next() {
             let (name, attached) =
                 word.split_once('=').map_or((word.as_str(), None), |(name, file)| (name, Some(file)));
@@ -57,15 +64,17 @@ impl Options {
                 "--plot" => options.plot = Some(file()?),
                 "--alone" => options.is_alone = true,
                 "traversal" => options.times_traversal = true,
+                "display" => options.times_display = true,
                 _ => match word.parse() {
                     Ok(count @ 1..) => counts.push(count),
                     _ => scenes.push(scene_named(&word)?),
                 },
             }
         }
-        if scenes.is_empty() && !options.times_traversal {
+        if scenes.is_empty() && !options.times_traversal && !options.times_display {
             scenes = SCENES.into();
             options.times_traversal = counts.is_empty();
+            options.times_display = counts.is_empty();
         }
         for scene in scenes {
             let counts = if counts.is_empty() { default_counts(scene) } else { counts.clone() };
@@ -79,7 +88,7 @@ fn scene_named(word: &str) -> Result<Scene, String> {
     let name = |scene: Scene| format!("{scene:?}").to_lowercase();
     SCENES.into_iter().find(|scene| name(*scene) == word).ok_or_else(|| {
         let scenes = SCENES.map(name).join(", ");
-        format!("cannot read `{word}`: expected agent counts, --level FILE.obj, --plot FILE.svg, --alone, traversal or scenes out of {scenes}")
+        format!("cannot read `{word}`: expected agent counts, --level FILE.obj, --plot FILE.svg, --alone, traversal, display or scenes out of {scenes}")
     })
 }
 

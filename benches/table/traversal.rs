@@ -35,15 +35,15 @@ fn print_row<A: Ability + Default + Send>(name: &str, build: impl Fn(&mut Physic
     println!("| {name} | {plain:.2} | {able:.2} | {:.2} |", able / plain);
 }
 
-struct Crowd<C> {
-    world: PhysicsWorld,
-    agents: Vec<C>,
+pub struct Crowd<C> {
+    pub world: PhysicsWorld,
+    pub agents: Vec<C>,
     walker_of: fn(&mut C) -> &mut Walker,
     time: Real,
 }
 
 impl<C: Controller> Crowd<C> {
-    fn new(
+    pub fn new(
         build: impl Fn(&mut PhysicsWorld) -> Vec<Vector>,
         equip: fn(Walker) -> C,
         walker_of: fn(&mut C) -> &mut Walker,
@@ -58,17 +58,19 @@ impl<C: Controller> Crowd<C> {
     /// Returns the cost of a tick for one agent, in µs.
     fn take_turn(&mut self, surfaces: Option<&footwork::SurfaceMap<'_>>) -> f64 {
         let start = Instant::now();
-        for _ in 0..TICKS_PER_TURN {
-            let stick = stick_for(circling(WALK_SPEED, self.time));
-            self.agents.iter_mut().for_each(|agent| (self.walker_of)(agent).walk(stick));
-            let mut physics = Physics::from(&mut self.world);
-            if let Some(surfaces) = surfaces {
-                physics = physics.with_surfaces(surfaces);
-            }
-            assert!(update_all(&mut physics, &mut self.agents).is_empty());
-            self.world.step();
-            self.time += self.world.integration_parameters.dt;
-        }
+        (0..TICKS_PER_TURN).for_each(|_| self.tick(surfaces));
         start.elapsed().as_secs_f64() * 1.0e6 / (TICKS_PER_TURN * self.agents.len()) as f64
+    }
+
+    pub fn tick(&mut self, surfaces: Option<&footwork::SurfaceMap<'_>>) {
+        let stick = stick_for(circling(WALK_SPEED, self.time));
+        self.agents.iter_mut().for_each(|agent| (self.walker_of)(agent).walk(stick));
+        let mut physics = Physics::from(&mut self.world);
+        if let Some(surfaces) = surfaces {
+            physics = physics.with_surfaces(surfaces);
+        }
+        assert!(update_all(&mut physics, &mut self.agents).is_empty());
+        self.world.step();
+        self.time += self.world.integration_parameters.dt;
     }
 }

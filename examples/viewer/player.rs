@@ -181,7 +181,7 @@ impl Player {
     }
 
     /// The middle of its capsule.
-    fn middle(&self, world: &PhysicsWorld, tick_fraction: f32) -> Vector {
+    pub fn middle(&self, world: &PhysicsWorld, tick_fraction: f32) -> Vector {
         let capsule = &world.colliders[self.hero.walker.collider()];
         let offset = capsule.position_wrt_parent().copied().unwrap_or_default();
         self.pose_at(tick_fraction) * (offset * capsule.shape().compute_local_aabb().center())

@@ -6,7 +6,7 @@ use super::body::Body;
 use super::spot::Spot;
 use super::stride::Stride;
 use super::swing::Swing;
-use crate::display::smoothing::share_closed;
+use crate::display::smoothing::{eased, share_closed};
 use crate::math::{capped, flatten};
 
 /// Lengths here are in legs. A foot that stands this far from its home takes a step.
@@ -20,10 +20,13 @@ const SECOND_AIM: Real = 0.45;
 const WIDEST: Real = 0.62;
 const HIGHEST: Real = 0.8;
 pub const DEEPEST_HIPS: Real = 0.55;
+/// The hips stay up to this far above their usual place, as the walker drops from a step.
+pub const HIGHEST_HIPS: Real = 0.15;
 /// A foot that is this much further off than its stride explains has been left behind by a teleport.
 const LOST: Real = 1.2;
-/// A swinging foot keeps this near to under its hip.
+/// A swinging foot keeps this near to under its hip, and seldom lands further from that than the second.
 const WIDEST_SWING: Real = 0.8;
+const USUAL_LANDING: Real = 0.45;
 /// The shortest swing, as a share of a stride.
 const SHORTEST_SWING: Real = 0.15;
 /// The phase goes up to this many times as fast as usual, for a foot that has little ground left to pass.
@@ -100,7 +103,7 @@ impl Leg {
             return 1.0;
         }
         let usual = 2.0 * lead * (1.0 - phase / stride.planted_share);
-        let left = 1.2 * lead + self.sole.translation.dot(way) + 0.5 * body.half_foot;
+        let left = 1.2 * lead + (self.sole.translation - stride.uphill).dot(way) + 0.5 * body.half_foot;
         usual / left.max(usual / MOST_HURRY).min(usual)
     }
 
@@ -152,27 +155,29 @@ impl Leg {
         Some(swing.map_or(Footing::Free, Footing::Swinging))
     }
 
-    /// Works out where the sole is. Returns the highest that the hips should be for it, and the highest that they can be.
-    pub fn pose(&mut self, body: &Body<'_>, side: Real, dt: Real) -> [Real; 2] {
-        let (sole, limits) = match &self.footing {
-            Footing::Free => (None, [false; 2]),
-            Footing::Planted(spot) => (spot.placed(body.senses.view()).map(|it| it.sole), [true; 2]),
-            Footing::Swinging(swing) => (swing.sole(body), [swing.progress > 0.5, false]),
+    /// Works out where the sole is. Returns the highest above their usual place that the hips can be for it.
+    pub fn pose(&mut self, body: &Body<'_>, side: Real, dt: Real) -> Real {
+        let placed = |spot: &Spot| spot.placed(body.senses.view()).map(|it| it.sole);
+        let within = |sole: Vector, legs: Real| {
+            let aside = flatten(sole - body.home(side), body.up);
+            sole + capped(aside, legs * body.leg) - aside
+        };
+        let posed = match &self.footing {
+            Footing::Free => None,
+            Footing::Planted(spot) => placed(spot).map(|sole| (sole, body.highest_hips(side, sole.translation))),
+            Footing::Swinging(swing) => swing.sole(body).zip(placed(&swing.to)).map(|(sole, to)| {
+                // The hips come down in good time for the landing.
+                let landing = body.highest_hips(side, within(to.translation, USUAL_LANDING));
+                let highest = landing + (1.0 - eased(swing.progress)) * (HIGHEST_HIPS * body.leg - landing).max(0.0);
+                (Pose::from_parts(within(sole.translation, WIDEST_SWING), sole.rotation), highest)
+            }),
         };
         let share = share_closed(EASING_TIME, dt);
-        self.weight += (Real::from(sole.is_some()) - self.weight) * share;
-        let Some(mut sole) = sole else {
-            self.sole.translation = self.sole.translation.lerp(body.home(side) - body.middle, share);
-            self.sole.rotation = self.sole.rotation.lerp(body.rotation_on(body.up), share);
-            return [Real::MAX; 2];
-        };
-        if !limits[1] {
-            let aside = flatten(sole.translation - body.home(side), body.up);
-            sole.translation += capped(aside, WIDEST_SWING * body.leg) - aside;
-        }
-        self.sole = sole.append_translation(-body.middle);
-        let highest = body.highest_hips(side, sole.translation);
-        limits.map(|applies| if applies { highest } else { Real::MAX })
+        self.weight += (Real::from(posed.is_some()) - self.weight) * share;
+        let at_home = || Pose::from_parts(body.home(side) - body.middle, body.rotation_on(body.up));
+        self.sole =
+            posed.map_or_else(|| self.sole.lerp(&at_home(), share), |(sole, _)| sole.append_translation(-body.middle));
+        posed.map_or(Real::MAX, |(_, highest)| highest)
     }
 
     /// Raises a foot that is in the air until the leg reaches it, from hips that are `hips` above their usual place.
@@ -208,5 +213,5 @@ fn go_on(mut swing: Swing, body: &Body<'_>, side: Real, stride: &Stride, beat: B
 /// Where the foot on `side` is wanted, if it lands in so many `seconds`.
 fn landing_place(body: &Body<'_>, side: Real, stride: &Stride, seconds: Real) -> Vector {
     let travel = if stride.pace > 0.0 { capped(body.velocity * seconds, stride.length) } else { Vector::ZERO };
-    body.home(side) + travel + stride.lead
+    body.home(side) + travel + stride.lead + stride.uphill
 }

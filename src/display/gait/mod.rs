@@ -15,7 +15,7 @@ use rapier3d::prelude::*;
 use body::{Body, SIDES};
 pub use config::GaitConfig;
 pub use leg::Foot;
-use leg::{Beat, DEEPEST_HIPS, Leg};
+use leg::{Beat, DEEPEST_HIPS, HIGHEST_HIPS, Leg};
 pub use motion::GaitMotion;
 use motion::MotionFilter;
 use stride::Stride;
@@ -28,8 +28,8 @@ use crate::{Error, Senses, View, Walker, WalkerState, check};
 
 /// A walker that stands brings its feet home at this many strides a second.
 const SETTLING_RATE: Real = 1.3;
-/// The hips make for their height over this many seconds.
-const HIP_TIME: Real = 0.06;
+/// The hips go back to their usual place over this many seconds.
+const HIP_TIME: Real = 0.25;
 
 /// A foot that has just been planted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +81,8 @@ pub struct Gait {
     /// How far above their usual place the hips are.
     hips: Real,
     footsteps: ArrayVec<Footstep, 2>,
+    /// What the walker was last on. If that is a belt, it is what carries the walker in the next step.
+    ground: Option<ColliderHandle>,
     /// The walker's feet, its way up and its unit, as they were last seen.
     middle: Vector,
     up: Vector,
@@ -106,8 +108,9 @@ impl Gait {
         }
         let body = &self.body(senses, facing);
         (self.middle, self.up, self.unit) = (body.middle, up, senses.scale());
-        if let Some(ground) = walker.ground().filter(|_| walker.belt() != Vector::ZERO) {
-            self.legs.iter_mut().for_each(|leg| leg.ride_belt(body, ground.collider, walker.belt() * view.dt()));
+        let last_ground = std::mem::replace(&mut self.ground, walker.ground().map(|ground| ground.collider));
+        if let Some(belt) = last_ground.filter(|_| walker.belt() != Vector::ZERO) {
+            self.legs.iter_mut().for_each(|leg| leg.ride_belt(body, belt, walker.belt() * view.dt()));
         }
 
         let is_on_foot =
@@ -219,12 +222,10 @@ impl Gait {
 
     /// Places the soles, and the hips so that both legs reach.
     fn pose(&mut self, body: &Body<'_>, jolt: Real, dt: Real) {
-        let [[wanted, highest], [other_wanted, other_highest]] =
-            [0, 1].map(|index| self.legs[index].pose(body, SIDES[index], dt));
-        self.hips -= jolt;
-        self.hips += (wanted.min(other_wanted).min(0.0) - self.hips) * share_closed(HIP_TIME, dt);
-        let most = DEEPEST_HIPS * body.leg;
-        self.hips = self.hips.min(highest).min(other_highest).clamp(-most, most);
+        let [left, right] = [0, 1].map(|index| self.legs[index].pose(body, SIDES[index], dt));
+        let highest = left.min(right).min(HIGHEST_HIPS * body.leg);
+        self.hips =
+            ((self.hips - jolt) * (1.0 - share_closed(HIP_TIME, dt))).min(highest).max(-DEEPEST_HIPS * body.leg);
         (0..2).for_each(|index| self.legs[index].draw_up(body, SIDES[index], self.hips));
     }
 }

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use super::body::Body;
 use crate::math::{TAU, flatten, rotate_about, sin_cos};
+use crate::world::changes::Fingerprint;
 use crate::{SensedPoint, View};
 
 /// A foot goes this share of a leg below the slope, and this much more for each metre that the walker will go first.
@@ -19,6 +20,8 @@ const LEDGE_REACH: Real = 0.75;
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
     pub collider: ColliderHandle,
+    /// Tells whether the game has reshaped that.
+    shape: Fingerprint,
     /// Both are in the collider's frame: the sole, and the point that it was meant for.
     sole: Pose,
     wanted: Vector,
@@ -47,14 +50,19 @@ impl Spot {
         let first = ground_near(body, guess);
         let even = first.filter(|ground| from.is_some_and(|from| is_even_between(body, from, ground.point)));
         let ground = even.or_else(|| Some(clear_of_risers(body, search(body, guess, first)?)))?;
-        let pose = body.senses.view().colliders().get(ground.collider)?.position();
+        let collider = body.senses.view().colliders().get(ground.collider)?;
+        let (pose, shape) = (collider.position(), shape_of(collider));
         let sole = pose.inv_mul(&Pose::from_parts(ground.point, body.rotation_on(ground.normal)));
-        Some((Self { collider: ground.collider, sole, wanted: pose.inverse_transform_point(wanted) }, even.is_some()))
+        Some((
+            Self { collider: ground.collider, shape, sole, wanted: pose.inverse_transform_point(wanted) },
+            even.is_some(),
+        ))
     }
 
-    /// Where it is now, unless its collider has gone.
+    /// Where it is now, unless its collider has gone or has another shape.
     pub fn placed(&self, view: &View<'_>) -> Option<Placed> {
-        let pose = view.colliders().get(self.collider).filter(|collider| collider.is_enabled())?.position();
+        let pose =
+            view.colliders().get(self.collider).filter(|it| it.is_enabled() && shape_of(it) == self.shape)?.position();
         Some(Placed { sole: pose * self.sole, wanted: pose * self.wanted })
     }
 
@@ -70,6 +78,12 @@ impl Spot {
         self.sole.translation += shift;
         self.wanted += shift;
     }
+}
+
+/// The bounds tell a mesh or a compound from another with as many parts.
+fn shape_of(collider: &Collider) -> Fingerprint {
+    let bounds = collider.shape().compute_local_aabb();
+    Fingerprint::default().with_shape(collider.shape()).with_points([bounds.mins, bounds.maxs])
 }
 
 fn ground_near(body: &Body<'_>, guess: Vector) -> Option<SensedPoint> {

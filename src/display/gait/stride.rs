@@ -15,7 +15,9 @@ const BY_SPEED: Real = 0.75;
 const LONGEST_PASS: Real = 0.8;
 const MOST_PLANTED: Real = 0.6;
 /// A slope of 45° divides a stride by one more than this.
-const SLOPE_SHORTENING: Real = 0.8;
+const SLOPE_SHORTENING: Real = 1.3;
+/// On that slope the feet keep this many legs uphill of their homes, or the hips would sink to reach the lower one.
+const UPHILL: Real = 0.25;
 /// Slower than this, in units a second, it stands.
 const STANDING: Real = 0.04;
 /// A turn counts as the travel of a point that is this many times as far out as a foot.
@@ -29,8 +31,9 @@ pub struct Stride {
     pub length: Real,
     /// The share of it for which each foot is planted.
     pub planted_share: Real,
-    /// How far ahead of its home a foot lands.
+    /// A foot is planted from `lead` ahead of a place that is `uphill` of its home, to as far behind that.
     pub lead: Vector,
+    pub uphill: Vector,
 }
 
 impl Stride {
@@ -38,13 +41,15 @@ impl Stride {
         let unit = body.senses.scale();
         let pace = speed + turn_rate.abs() * TURN_ARM * body.half_width;
         let relative = pace / (GRAVITY * unit * body.leg).sqrt();
-        let leg = body.leg / (1.0 + SLOPE_SHORTENING * body.gradient.dot(body.velocity.normalize_or_zero()).abs());
+        let (way, gradient) = (body.velocity.normalize_or_zero(), body.gradient);
+        let leg = body.leg / (1.0 + SLOPE_SHORTENING * gradient.dot(way).abs());
         let length = leg * factor * (SHORTEST + BY_ROOT * relative.sqrt() + BY_SPEED * relative);
         let planted_share = (LONGEST_PASS * leg / length).min(MOST_PLANTED);
         let pace = if pace > STANDING * unit { pace } else { 0.0 };
         let lead =
             body.velocity * (0.5 * planted_share * length / pace.max(body.velocity.length()).max(STANDING * unit));
-        Self { pace, length, planted_share, lead: if pace > 0.0 { lead } else { Vector::ZERO } }
+        let uphill = way * (gradient.dot(way) * UPHILL * body.leg * (speed / unit).min(1.0));
+        Self { pace, length, planted_share, lead: if pace > 0.0 { lead } else { Vector::ZERO }, uphill }
     }
 
     /// From 0 at a walk towards 1 at a sprint.

@@ -173,3 +173,21 @@ fn its_feet_come_along_with_a_jump_and_a_teleport() {
         }
     });
 }
+
+#[test]
+fn on_stairs_the_hips_neither_lunge_nor_jump() {
+    at_each_rate_for(pairs(&[0.15, 0.25, 1.0], &[1.0, -1.0]), |rate, (throttle, way)| {
+        let start = if way > 0.0 { Vector::Z } else { v(0.0, 40.0 * 0.18, -12.5) };
+        let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &flight(0.18, 0.3), start);
+        it.course.stick = AHEAD * way * throttle;
+        it.run(0.8 / throttle);
+        let mut heights = Vec::new();
+        it.watch(1.0 / throttle, |it| heights.push(it.course.feet().y - it.gait.hip_drop() + 0.6 * it.course.feet().z));
+        // They keep to a ramp along the stairs, within a riser and a half.
+        let (low, high) = heights.iter().fold((Real::MAX, Real::MIN), |(low, high), it| (it.min(low), it.max(high)));
+        let jerk = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, Real::max);
+        assert!(high - low < 1.5 * 0.18, "{low} to {high}");
+        // To take a riser in one tick would be 5.4 m/s at the slowest rate, and 43 at the fastest.
+        assert!(jerk * rate < 3.0 + 0.5 * 5.0 * throttle, "{jerk}");
+    });
+}

@@ -12,6 +12,7 @@
 mod changes;
 mod crossings;
 mod dispatcher;
+mod display;
 mod game;
 mod hands;
 mod level;

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 
 use super::dispatcher::Map;
+use super::display::DisplayCheck;
 use super::game::{Game, TickLog};
 use super::orders::Order;
 use super::promises::Promises;
@@ -20,6 +21,8 @@ const SECONDS: [usize; 2] = [20, 50];
 const LOADS_A_SECOND: Real = 0.25;
 /// How long a loaded game runs beside the original, in seconds.
 const LOADED_TIME: Real = 0.5;
+/// So many walkers have a gait and a camera. With more, the audit would take twice as long.
+const FOLLOWED: u64 = 4;
 const LONGEST_REPLAY: usize = 20;
 /// A change that is not to its own ground may go unseen by a walker for this many seconds.
 const TIME_TO_NOTICE: Real = 0.1;
@@ -60,6 +63,8 @@ struct Run {
     game: Game,
     watches: Vec<Watch>,
     promises: Vec<Promises>,
+    /// For the first few walkers.
+    displays: Vec<DisplayCheck>,
     /// A game that was loaded from a save of `game`, and the last tick for which it runs.
     loaded: Option<(Game, usize)>,
     replay: Option<Replay>,
@@ -85,6 +90,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
         seed,
         tick: 0,
         promises: game.heroes.iter().map(|_| Promises::default()).collect(),
+        displays: (0..FOLLOWED).map(|index| DisplayCheck::new(seed + index)).collect(),
         game,
         watches,
         loaded: None,
@@ -115,6 +121,7 @@ impl Run {
         self.compare_with_loaded();
         if let Some(offset) = log.origin_shift {
             self.watches.iter_mut().for_each(|watch| watch.checks.shift_by(offset));
+            self.displays.iter_mut().for_each(|display| display.shift_by(offset));
             self.promises.iter_mut().for_each(|promises| promises.shift_by(offset));
             self.fresh_changes.iter_mut().for_each(|(_, bounds)| *bounds = bounds.translated(offset));
             self.replay = None;
@@ -173,7 +180,8 @@ impl Run {
         let map = meshes.first().map(|mesh| Map { level, mesh, keeper: mesh_keeper, origin: *origin });
         let broken =
             map.and_then(|map| self.promises[index].check(&seen, hero, orders, dispatchers[index], &map, is_player));
-        let fault = watch.check(&seen, hero, orders).or(broken);
+        let shown = self.displays.get_mut(index).and_then(|display| display.check(&seen));
+        let fault = watch.check(&seen, hero, orders).or(broken).or(shown);
         players[index].must_respawn |= watch.is_crushed_to_death();
         fault
     }

@@ -134,19 +134,13 @@ impl Fingerprint {
             .with([x, y])
             .with([z, w])
             .with_points([pose.translation]);
-        placed.with_shape(collider.shape())
-    }
-
-    /// Takes in a shape's size, or its number of parts.
-    #[inline(always)]
-    pub fn with_shape(self, shape: &dyn Shape) -> Self {
-        match shape.as_typed_shape() {
-            TypedShape::Cuboid(cuboid) => self.with_points([cuboid.half_extents]),
-            TypedShape::TriMesh(mesh) => self.with([mesh.indices().len() as u32, mesh.vertices().len() as u32]),
-            TypedShape::Compound(compound) => self.with([compound.shapes().len() as u32, 0]),
+        match collider.shape().as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => placed.with_points([cuboid.half_extents]),
+            TypedShape::TriMesh(mesh) => placed.with([mesh.indices().len() as u32, mesh.vertices().len() as u32]),
+            TypedShape::Compound(compound) => placed.with([compound.shapes().len() as u32, 0]),
             _ => {
-                let bounds = shape.compute_local_aabb();
-                self.with_points([bounds.mins, bounds.maxs])
+                let bounds = collider.shape().compute_local_aabb();
+                placed.with_points([bounds.mins, bounds.maxs])
             }
         }
     }

@@ -127,6 +127,7 @@ impl Leg {
             Footing::Planted(spot) => self.stand_on(spot, body, side, stride, beat),
             Footing::Swinging(swing) => go_on(swing, body, side, stride, beat),
         };
+        let next = next.filter(|next| !matches!(next, Footing::Planted(spot) if !spot.is_on_surface(body)));
         let stays_planted = matches!((self.footing, next), (Footing::Planted(_), Some(_)));
         let plant = || Some(Footing::Planted(Spot::find(body, None, body.home(side) + 0.5 * stride.lead)?.0));
         self.footing = next.or_else(plant).unwrap_or_default();

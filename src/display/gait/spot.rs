@@ -3,8 +3,8 @@
 use rapier3d::prelude::*;
 
 use super::body::Body;
+use crate::geometry::piece::each_piece;
 use crate::math::{TAU, flatten, rotate_about, sin_cos};
-use crate::world::changes::Fingerprint;
 use crate::{SensedPoint, View};
 
 /// A foot goes this share of a leg below the slope, and this much more for each metre that the walker will go first.
@@ -12,6 +12,8 @@ const DEEPEST: Real = 0.45;
 const STEEPEST_SURPRISE: Real = 0.7;
 /// Ground that is within this share of a leg of a foot's plane is even. Lower things are not in a foot's way.
 const EVEN: Real = 0.05;
+/// A sole is on a surface that is within this share of a leg.
+const TOUCHING: Real = 0.008;
 /// At a ledge it tries this many places, this many radii from the walker's axis.
 const LEDGE_TRIES: u32 = 8;
 const LEDGE_REACH: Real = 0.75;
@@ -20,8 +22,6 @@ const LEDGE_REACH: Real = 0.75;
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
     pub collider: ColliderHandle,
-    /// Tells whether the game has reshaped that.
-    shape: Fingerprint,
     /// Both are in the collider's frame: the sole, and the point that it was meant for.
     sole: Pose,
     wanted: Vector,
@@ -50,20 +50,26 @@ impl Spot {
         let first = ground_near(body, guess);
         let even = first.filter(|ground| from.is_some_and(|from| is_even_between(body, from, ground.point)));
         let ground = even.or_else(|| Some(clear_of_risers(body, search(body, guess, first)?)))?;
-        let collider = body.senses.view().colliders().get(ground.collider)?;
-        let (pose, shape) = (collider.position(), shape_of(collider));
+        let pose = body.senses.view().colliders().get(ground.collider)?.position();
         let sole = pose.inv_mul(&Pose::from_parts(ground.point, body.rotation_on(ground.normal)));
-        Some((
-            Self { collider: ground.collider, shape, sole, wanted: pose.inverse_transform_point(wanted) },
-            even.is_some(),
-        ))
+        Some((Self { collider: ground.collider, sole, wanted: pose.inverse_transform_point(wanted) }, even.is_some()))
     }
 
-    /// Where it is now, unless its collider has gone or has another shape.
+    /// Where it is now, unless its collider has gone.
     pub fn placed(&self, view: &View<'_>) -> Option<Placed> {
-        let pose =
-            view.colliders().get(self.collider).filter(|it| it.is_enabled() && shape_of(it) == self.shape)?.position();
+        let pose = view.colliders().get(self.collider).filter(|collider| collider.is_enabled())?.position();
         Some(Placed { sole: pose * self.sole, wanted: pose * self.wanted })
+    }
+
+    /// Whether its collider still has a surface here. The game may have reshaped it, or a belt may have ended.
+    pub fn is_on_surface(&self, body: &Body<'_>) -> bool {
+        let Some(collider) = body.senses.view().colliders().get(self.collider) else { return false };
+        let (above, reach) = (self.sole * (Vector::Y * (TOUCHING * body.leg)), 2.0 * TOUCHING * body.leg);
+        let mut is_near = false;
+        each_piece(collider.shape(), &Pose::IDENTITY, &Aabb::from_half_extents(above, Vector::splat(reach)), |piece| {
+            is_near = is_near || piece.nearest(above).is_some_and(|nearest| nearest.distance(above) < reach);
+        });
+        is_near
     }
 
     /// A place on the same collider, whose sole is at `sole` in the world.
@@ -78,12 +84,6 @@ impl Spot {
         self.sole.translation += shift;
         self.wanted += shift;
     }
-}
-
-/// The bounds tell a mesh or a compound from another with as many parts.
-fn shape_of(collider: &Collider) -> Fingerprint {
-    let bounds = collider.shape().compute_local_aabb();
-    Fingerprint::default().with_shape(collider.shape()).with_points([bounds.mins, bounds.maxs])
 }
 
 fn ground_near(body: &Body<'_>, guess: Vector) -> Option<SensedPoint> {

@@ -5,6 +5,7 @@ mod carriage;
 mod eye;
 mod gait;
 mod limb;
+mod sighting;
 mod smoothing;
 
 pub use camera::{FollowCamera, FollowCameraConfig};

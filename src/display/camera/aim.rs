@@ -6,8 +6,6 @@ use super::config::FollowCameraConfig;
 use crate::display::smoothing::share_closed;
 use crate::math::{atan2, flatten, rotate_about, rotation_by, sin_cos, turn_onto, unit_signed_angle};
 
-/// It follows a change of the walker's way up over this many seconds.
-const TIPPING_TIME: Real = 0.1;
 /// Recentring ends within this many radians.
 const CENTRED: Real = 1.0e-3;
 
@@ -25,12 +23,12 @@ impl Aim {
         self.pitch = (self.pitch + pitch).clamp(config.min_pitch, config.max_pitch);
     }
 
-    /// Goes along with the `turn` of its ground, and towards the walker's way `up`.
-    pub fn carry(&mut self, turn: Rotation, up: Vector, dt: Real) {
+    /// Goes along with the `turn` of its ground, and this `share` of the way to the walker's `up`.
+    pub fn carry(&mut self, turn: Rotation, up: Vector, share: Real) {
         self.heading = flatten(turn * self.heading, self.up).normalize_or(self.heading);
         if up != self.up {
             let (axis, angle) = turn_onto(self.up, up, self.heading);
-            let tip = rotation_by(axis * (angle * share_closed(TIPPING_TIME, dt)));
+            let tip = rotation_by(axis * (angle * share));
             self.up = (tip * self.up).normalize();
             self.heading = flatten(tip * self.heading, self.up).normalize_or(self.up.any_orthonormal_vector());
         }

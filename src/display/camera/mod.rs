@@ -11,6 +11,7 @@ pub use config::FollowCameraConfig;
 use room::Room;
 
 use super::carriage::Carriage;
+use super::sighting::Sighting;
 use super::smoothing::{share_behind, share_closed};
 use crate::abilities::settings_methods;
 use crate::math::{capped, flatten};
@@ -20,12 +21,11 @@ use crate::{Controller, Error, Senses, Target, View, Walker, check};
 const MOST_CLEARANCE: Real = 0.8;
 /// It trails by no more than this share of the walker's height.
 const LONGEST_LAG: Real = 0.75;
-/// A move that is this many times what the walker's speed explains, and this many units more, is a teleport.
-const TELEPORT_FACTOR: Real = 1.5;
-const TELEPORT_MARGIN: Real = 0.25;
-/// Under a low roof it rises to this pitch, if that gives it this share of its distance more.
+/// Under a low roof its usual pitch rises to this, and a steeper one by as much, if that gives it this share of its distance more.
 const FLAT_PITCH: Real = -0.05;
 const WORTH_FLATTENING: Real = 0.1;
+/// It follows a change of the walker's way up over this many seconds.
+const TIPPING_TIME: Real = 0.1;
 /// A walker that is slower than this, in units a second, is not followed round.
 const STANDING: Real = 0.1;
 
@@ -61,6 +61,7 @@ pub struct FollowCamera {
     /// There is none before it first follows, nor after a cut.
     aim: Option<Aim>,
     boom: Option<Boom>,
+    sighting: Sighting,
     /// The yaw and the pitch that wait for it to have an aim.
     early_orbit: [Real; 2],
     has_bad_orbit: bool,
@@ -74,16 +75,15 @@ pub struct FollowCamera {
 /// What eases between the walker and the camera.
 #[derive(Clone, Copy, Debug)]
 struct Boom {
-    /// Where the walker's feet were, and how fast they went past its ground.
-    feet: Vector,
-    speed: Real,
-    /// How far behind those it trails.
+    /// How far behind the walker's feet it trails.
     lag: Vector,
     height: Real,
     shoulder: Real,
+    /// How far out it has eased, and how far out it is. The second is less while the first is in a thin thing.
+    eased_distance: Real,
     distance: Real,
-    /// How far it has gone from its own pitch to a flat one, from 0 to 1.
-    flatness: Real,
+    /// How far its pitch has risen for a low roof, in radians.
+    rise: Real,
 }
 
 settings_methods!(FollowCamera, FollowCameraConfig);
@@ -122,8 +122,7 @@ impl FollowCamera {
 
     /// Adds `offset` to the points that it holds. See [`Controller::shift_origin`].
     pub fn shift_origin(&mut self, offset: impl Into<Vector>) {
-        let offset = Some(offset.into()).filter(|offset| check::is_sane(*offset)).unwrap_or_default();
-        self.boom.iter_mut().for_each(|boom| boom.feet += offset);
+        let offset = self.sighting.shift_origin(offset.into());
         if let Some(Target::Point(point)) = &mut self.target {
             *point += offset;
         }
@@ -131,8 +130,7 @@ impl FollowCamera {
 
     /// The unit vector that it looks along, to read a stick against. It is −Z until it has followed a walker.
     pub fn forward(&self) -> Vector {
-        self.aim
-            .map_or(Vector::NEG_Z, |aim| aim.forward_at(flattened(aim.pitch, self.boom.map_or(0.0, |it| it.flatness))))
+        self.aim.map_or(Vector::NEG_Z, |aim| aim.forward_at(raised(aim.pitch, self.boom.map_or(0.0, |it| it.rise))))
     }
 
     /// How far it is from the point that it looks at, in metres. Fade the walker's model out when this is small.
@@ -164,9 +162,12 @@ impl FollowCamera {
         let target =
             self.target.map(|target| place_of(target, walker, view)).transpose().inspect_err(|_| self.target = None)?;
 
+        let last = std::mem::replace(&mut self.sighting, Sighting::new(senses, feet));
+        self.boom = self.boom.filter(|_| !self.sighting.is_teleport_from(last, senses));
+        let is_new = self.boom.is_none();
         let (carried, _) = self.carriage.follow(walker, view);
         let aim = self.turn(senses, carried, target.map(|place| place - feet));
-        let (mut boom, is_new) = self.trail(senses, feet);
+        let mut boom = self.trail(senses, feet - last.feet);
         let radius = walker.config().body.radius.min(0.5 * walker.height());
         let clearance = self.config.clearance.min(MOST_CLEARANCE * radius);
         let place = senses.ask_scenery(|scenery| {
@@ -175,7 +176,7 @@ impl FollowCamera {
             let neck = feet + senses.up() * (walker.height() - radius);
             let pivot = room.towards(neck, feet - boom.lag + aim.up * boom.height + aim.right() * boom.shoulder);
             let share = if is_new { 1.0 } else { share_closed(self.config.ease_time, view.dt()) };
-            Some(boom.extend(&room, &aim, pivot, self.config.distance, share))
+            Some(boom.extend(&room, &aim, pivot, &self.config, share))
         });
         (self.aim, self.boom) = (Some(aim), Some(boom));
         let (right, back) = (aim.right(), -self.forward());
@@ -190,7 +191,7 @@ impl FollowCamera {
         let mut aim = self.aim.unwrap_or(Aim { up: senses.up(), heading: senses.facing(), pitch: config.pitch });
         let [yaw, pitch] = std::mem::take(&mut self.early_orbit);
         aim.turn(yaw, pitch, config);
-        aim.carry(turn, senses.up(), dt);
+        aim.carry(turn, senses.up(), if self.boom.is_some() { share_closed(TIPPING_TIME, dt) } else { 1.0 });
         let is_moving = senses.walker().ground_speed() > STANDING * senses.scale();
         self.left_alone_for = if is_moving { self.left_alone_for + dt } else { 0.0 };
         let is_due = is_moving && config.recentre_delay.is_some_and(|delay| self.left_alone_for > delay);
@@ -202,56 +203,58 @@ impl FollowCamera {
         aim
     }
 
-    /// The boom, once it has trailed the walker to `feet`, and whether it starts afresh.
-    fn trail(&self, senses: &Senses<'_>, feet: Vector) -> (Boom, bool) {
+    /// The boom, once it has trailed a walker that has `moved`.
+    fn trail(&self, senses: &Senses<'_>, moved: Vector) -> Boom {
         let (config, walker, view, up) = (&self.config, senses.walker(), senses.view(), senses.up());
         let (dt, height) = (view.dt(), config.height_share * walker.height());
-        let past_ground = walker.velocity_past_ground(view.bodies());
-        let velocity = walker.velocity(view.bodies()).filter(|it| check::is_sane(*it)).unwrap_or_default();
-        let speed = past_ground.length().max(velocity.length());
-        let (shoulder, distance) = (config.shoulder, config.distance);
-        let fresh = Boom { feet, speed, lag: Vector::ZERO, height, shoulder, distance, flatness: 0.0 };
-        let Some(last) = self.boom else { return (fresh, true) };
-        let explained = speed.max(last.speed) * (dt + view.parameters().dt);
-        if feet.distance(last.feet) > TELEPORT_FACTOR * explained + TELEPORT_MARGIN * senses.scale() {
-            return (fresh, true);
-        }
+        let Some(last) = self.boom else {
+            let (shoulder, distance) = (config.shoulder, config.distance);
+            return Boom { lag: Vector::ZERO, height, shoulder, eased_distance: distance, distance, rise: 0.0 };
+        };
         // It trails only the walker's own move, and not that of a deck. Where the two mix, the velocity tells them apart.
-        let moved = if velocity != past_ground { past_ground * dt } else { feet - last.feet };
+        let past_ground = walker.velocity_past_ground(view.bodies());
+        let moved = if walker.velocity(view.bodies()) == Some(past_ground) { moved } else { past_ground * dt };
         let trailing = |lag: Vector, moved: Vector, time: Real| {
             lag * (1.0 - share_closed(time, dt)) + moved * share_behind(time, dt)
         };
         let lag = trailing(flatten(last.lag, up), flatten(moved, up), config.level_lag)
             + trailing(up * last.lag.dot(up), up * moved.dot(up), config.vertical_lag);
-        let boom = Boom {
+        Boom {
             lag: capped(lag, LONGEST_LAG * walker.config().body.height),
             height: last.height + (height - last.height) * share_closed(config.vertical_lag, dt),
-            shoulder: last.shoulder + (shoulder - last.shoulder) * share_closed(config.ease_time, dt),
-            feet,
-            speed,
+            shoulder: last.shoulder + (config.shoulder - last.shoulder) * share_closed(config.ease_time, dt),
             ..last
-        };
-        (boom, false)
+        }
     }
 }
 
 impl Boom {
-    /// Goes this `share` of the way to a `wanted` distance behind `pivot`, as far as there is room. Returns its end.
-    fn extend(&mut self, room: &Room<'_>, aim: &Aim, pivot: Vector, wanted: Real, share: Real) -> Vector {
-        let room_at = |pitch: Real, distance: Real| room.along(pivot, -aim.forward_at(pitch), distance);
+    /// Goes this `share` of the way to its usual distance behind `pivot`, as far as there is room. Returns its end.
+    fn extend(
+        &mut self,
+        room: &Room<'_>,
+        aim: &Aim,
+        pivot: Vector,
+        config: &FollowCameraConfig,
+        share: Real,
+    ) -> Vector {
+        let room_at =
+            |rise: Real, distance: Real| room.along(pivot, -aim.forward_at(raised(aim.pitch, rise)), distance);
+        let (wanted, full_rise) = (config.distance, (FLAT_PITCH - config.pitch).max(0.0));
         let is_roofed = aim.pitch < FLAT_PITCH && {
-            let usual = room_at(aim.pitch, wanted);
-            usual < wanted && usual + WORTH_FLATTENING * wanted < room_at(FLAT_PITCH, wanted)
+            let usual = room_at(0.0, wanted);
+            usual < wanted && usual + WORTH_FLATTENING * wanted < room_at(full_rise, wanted)
         };
-        self.flatness += (Real::from(is_roofed) - self.flatness) * share;
-        let pitch = flattened(aim.pitch, self.flatness);
-        self.distance = room_at(pitch, self.distance + (wanted - self.distance) * share);
-        pivot - aim.forward_at(pitch) * self.distance
+        self.rise += (Real::from(is_roofed) * full_rise - self.rise) * share;
+        let eased = self.eased_distance + (wanted - self.eased_distance) * share;
+        self.eased_distance = eased.min(room_at(self.rise, wanted.max(eased)));
+        self.distance = if eased < wanted { room_at(self.rise, self.eased_distance) } else { self.eased_distance };
+        pivot - aim.forward_at(raised(aim.pitch, self.rise)) * self.distance
     }
 }
 
-fn flattened(pitch: Real, flatness: Real) -> Real {
-    pitch + (FLAT_PITCH - pitch).max(0.0) * flatness
+fn raised(pitch: Real, rise: Real) -> Real {
+    pitch + rise.min(FLAT_PITCH - pitch).max(0.0)
 }
 
 fn place_of(target: Target, walker: &Walker, view: &View<'_>) -> Result<Vector, Error> {

@@ -20,6 +20,7 @@ pub use motion::GaitMotion;
 use motion::MotionFilter;
 use stride::Stride;
 
+use super::sighting::Sighting;
 use super::smoothing::share_closed;
 use crate::abilities::settings_methods;
 use crate::geometry::triangle::triangle_at;
@@ -28,6 +29,8 @@ use crate::{Error, Senses, View, Walker, WalkerState, check};
 
 /// A walker that stands brings its feet home at this many strides a second.
 const SETTLING_RATE: Real = 1.3;
+/// To get in step with a clip, the phase goes up to this many times as fast as that, or as slow.
+const CATCHING_UP: Real = 2.0;
 /// The hips go back to their usual place over this many seconds.
 const HIP_TIME: Real = 0.25;
 
@@ -75,8 +78,9 @@ pub struct Gait {
     config: GaitConfig,
     filter: MotionFilter,
     phase: Real,
-    /// The game's phase for the next tick.
+    /// The game's phase for the next tick, and the one that it gave for the last.
     given_phase: Option<Real>,
+    last_given_phase: Option<Real>,
     legs: [Leg; 2],
     /// How far above their usual place the hips are.
     hips: Real,
@@ -84,7 +88,7 @@ pub struct Gait {
     /// What the walker was last on. If that is a belt, it is what carries the walker in the next step.
     ground: Option<ColliderHandle>,
     /// The walker's feet, its way up and its unit, as they were last seen.
-    middle: Vector,
+    sighting: Sighting,
     up: Vector,
     unit: Real,
 }
@@ -103,11 +107,16 @@ impl Gait {
         let (up, facing, scale) = (senses.up(), senses.facing(), walker.time_scale());
         let dt = Some(view.dt() * scale).filter(|dt| *dt > 1.0e-6).unwrap_or(0.0);
         let velocity = if dt > 0.0 { walker.velocity_past_ground(view.bodies()) / scale } else { Vector::ZERO };
+        let last = std::mem::replace(&mut self.sighting, Sighting::new(senses, senses.feet()));
+        if self.sighting.is_teleport_from(last, senses) {
+            (self.filter, self.hips) = (MotionFilter::default(), 0.0);
+            self.legs.iter_mut().for_each(Leg::leave_ground);
+        }
         if dt > 0.0 {
             self.filter.advance(senses, facing, velocity, dt);
         }
         let body = &self.body(senses, facing);
-        (self.middle, self.up, self.unit) = (body.middle, up, senses.scale());
+        (self.up, self.unit) = (up, senses.scale());
         let last_ground = std::mem::replace(&mut self.ground, walker.ground().map(|ground| ground.collider));
         if let Some(belt) = last_ground.filter(|_| walker.belt() != Vector::ZERO) {
             self.legs.iter_mut().for_each(|leg| leg.ride_belt(body, belt, walker.belt() * view.dt()));
@@ -133,7 +142,7 @@ impl Gait {
 
     /// The left foot, and then the right.
     pub fn feet(&self) -> [Foot; 2] {
-        [0, 1].map(|index| self.legs[index].foot(self.middle))
+        [0, 1].map(|index| self.legs[index].foot(self.sighting.feet))
     }
 
     /// How far to lower a standing model's hips, in metres, for both legs to reach. On the way down a step it is negative.
@@ -156,8 +165,8 @@ impl Gait {
         self.phase
     }
 
-    /// Makes the next [`follow`](Self::follow) go on to `phase`, which is that of the game's own clip, in place of its own.
-    /// Only its fraction counts.
+    /// Gives the next [`follow`](Self::follow) the `phase` of the game's own clip, of which only the fraction counts. Given
+    /// one in each tick, it is in step within a stride. While the clip or the walker stands, it goes by its own.
     ///
     /// # Errors
     /// If it is not finite.
@@ -165,6 +174,12 @@ impl Gait {
         check::between("phase", phase, Real::MIN, Real::MAX)?;
         self.given_phase = Some(wrapped(phase));
         Ok(())
+    }
+
+    /// Adds `offset` to the points that it holds. See [`Controller::shift_origin`](crate::Controller::shift_origin).
+    pub fn shift_origin(&mut self, offset: impl Into<Vector>) {
+        let offset = self.sighting.shift_origin(offset.into());
+        self.footsteps.iter_mut().for_each(|step| step.position += offset);
     }
 
     fn body<'a>(&self, senses: &'a Senses<'a>, facing: Vector) -> Body<'a> {
@@ -194,8 +209,7 @@ impl Gait {
         } else {
             usual_rate * Real::from((0..2).any(|index| self.legs[index].is_unsettled(body, SIDES[index])))
         };
-        // A clip that stands still cannot finish a step.
-        let given = self.take_given_advance().filter(|advance| *advance > 0.0 && stride.pace > 0.0 && dt > 0.0);
+        let given = self.take_given_advance().filter(|_| stride.pace > 0.0 && dt > 0.0);
         let advance = given.unwrap_or((rate * dt).min(0.5));
         self.phase = wrapped(self.phase + advance);
         let rate = given.map_or(usual_rate, |advance| advance / dt);
@@ -216,8 +230,13 @@ impl Gait {
         [None; 2]
     }
 
+    /// There is none unless the clip has gone forwards, as it could not finish a step.
     fn take_given_advance(&mut self) -> Option<Real> {
-        self.given_phase.take().map(|given| wrapped(given - self.phase))
+        let given = self.given_phase.take();
+        let (last, given) = std::mem::replace(&mut self.last_given_phase, given).zip(given)?;
+        let ahead_of = |phase: Real| wrapped(given - phase + 0.5) - 0.5;
+        let played = ahead_of(last);
+        (played > 0.0).then(|| ahead_of(self.phase).clamp(played / CATCHING_UP, played * CATCHING_UP))
     }
 
     /// Places the soles, and the hips so that both legs reach.

@@ -272,3 +272,42 @@ fn an_eye_has_the_height_and_the_smoothing_that_it_is_given() {
     config.height_share = Real::NAN;
     assert_names(eye.set_config(config), "eye.height_share");
 }
+
+#[test]
+fn under_a_roof_it_still_looks_down_when_it_is_told_to() {
+    at_each_rate(|rate| {
+        let roof = block([-20.0, 3.0, -20.0], [20.0, 4.0, 20.0]);
+        let mut it = Filmed::among(rate, Frame::Still, Make::Cuboid, &[roof], Vector::ZERO);
+        it.camera.orbit(0.0, -0.8);
+        it.run(3.0);
+        assert!(it.forward().y < Real::sin(-0.8), "along {}", it.forward());
+    });
+}
+
+#[test]
+fn it_goes_back_out_past_a_post() {
+    at_each_rate_for(MAKES, |rate, make| {
+        let things = [block([1.0, 0.0, -9.0], [1.1, 9.0, 9.0]), block([-0.1, 0.0, 2.5], [0.1, 6.0, 2.7])];
+        let mut it = Filmed::among(rate, Frame::Still, make, &things, Vector::ZERO);
+        it.camera.orbit(FRAC_PI_2, 0.0);
+        it.run(0.2);
+        it.camera.orbit(-FRAC_PI_2, 0.0);
+        it.run(3.0);
+        assert_at(it.pose.translation, behind(), 0.03);
+    });
+}
+
+#[test]
+fn a_teleport_to_the_far_side_of_a_planet_turns_it_over_at_once() {
+    let mut rig = Rig::new(60.0, [ColliderBuilder::ball(12.0)], Vector::Y * 12.0, WalkerConfig::default());
+    let mut camera = FollowCamera::default();
+    for up in [Vector::Y, Vector::NEG_Y] {
+        let mut config = *rig.walker.config();
+        config.up = up;
+        rig.walker.set_config(config).unwrap();
+        rig.walker.teleport(&mut rig.world, up * 12.0).unwrap();
+        rig.tick();
+        let pose = camera.follow(&rig.walker, &View::from(&rig.world)).unwrap();
+        assert_near((pose.rotation * Vector::Y).dot(up), Real::cos(0.3), 0.01);
+    }
+}

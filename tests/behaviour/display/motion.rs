@@ -202,3 +202,37 @@ fn bad_values_and_a_removed_body_are_errors_that_leave_it_as_it_was() {
     );
     assert_eq!(it.gait.feet(), feet);
 }
+
+#[test]
+fn a_clip_that_pauses_or_slips_back_makes_no_extra_steps() {
+    at_each_rate_for([0.0, 1.0], |rate, clip_rate| {
+        let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &[floor()], Vector::ZERO);
+        it.course.stick = AHEAD * 0.3;
+        it.run(1.0);
+        let mut clip = it.gait.phase();
+        for tick in 0..(3.0 * rate) as usize {
+            let before = it.gait.phase();
+            clip += clip_rate * if tick % 20 == 19 { -0.01 } else { 1.0 / rate };
+            it.gait.set_phase(clip).unwrap();
+            it.tick();
+            // Nobody takes four strides a second.
+            assert!((it.gait.phase() - before).rem_euclid(1.0) * rate < 4.0, "from {before} to {}", it.gait.phase());
+        }
+    });
+}
+
+#[test]
+fn a_respawn_is_neither_a_turn_nor_a_stop() {
+    at_each_rate(|rate| {
+        let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &[floor()], Vector::ZERO);
+        it.course.stick = AHEAD;
+        it.run(1.0);
+        it.course.stick = Vector::ZERO;
+        let rig = &mut *it.course.hero;
+        rig.walker.teleport_facing(&mut rig.world, Vector::X * 9.0, Vector::Z).unwrap();
+        it.watch(0.3, |it| {
+            assert_near(it.gait.motion().turn_rate, 0.0, 0.01);
+            assert_near(it.gait.motion().lean_ahead, 0.0, 0.01);
+        });
+    });
+}

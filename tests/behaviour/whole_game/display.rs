@@ -28,6 +28,7 @@ impl DisplayCheck {
     }
 
     pub fn shift_by(&mut self, offset: Vector) {
+        self.gait.shift_origin(offset);
         self.camera.shift_origin(offset);
     }
 

@@ -3,10 +3,14 @@
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
 
+use crate::geometry::piece::each_piece;
+
 /// It looks past no more thin things than this.
 const MOST_THIN_THINGS: usize = 6;
 /// A cast that starts where the last one stopped has a ball of this share of the size, or it would start in contact.
 const SHRINKING: Real = 0.9;
+/// A place that has too little room is moved back by the clearance, up to this many times.
+const MOST_RETREATS: u32 = 32;
 
 pub struct Room<'a> {
     pub scenery: &'a QueryPipeline<'a>,
@@ -24,6 +28,25 @@ impl Room<'_> {
 
     /// How far it can be from `pivot` along the unit vector `way`, up to `wanted`. Thin things may be in between.
     pub fn along(&self, pivot: Vector, way: Vector, wanted: Real) -> Real {
+        // Rapier's casts can end too deep, in voxels and heightfields above all.
+        let cast = self.cast_past_thin_things(pivot, way, wanted);
+        let retreats = (0..MOST_RETREATS).map(|count| cast - count as Real * self.clearance);
+        let mut distances = retreats.take_while(|distance| *distance > 0.0);
+        distances.find(|distance| self.is_clear(pivot + way * *distance, SHRINKING * self.clearance)).unwrap_or(0.0)
+    }
+
+    fn is_clear(&self, point: Vector, radius: Real) -> bool {
+        let region = Aabb::from_half_extents(point, Vector::splat(radius));
+        let mut is_clear = true;
+        for (_, collider) in self.scenery.intersect_aabb_conservative(region) {
+            each_piece(collider.shape(), collider.position(), &region, |piece| {
+                is_clear = is_clear && piece.nearest(point).is_some_and(|nearest| nearest.distance(point) >= radius);
+            });
+        }
+        is_clear
+    }
+
+    fn cast_past_thin_things(&self, pivot: Vector, way: Vector, wanted: Real) -> Real {
         let mut start = 0.0;
         for _ in 0..MOST_THIN_THINGS {
             let Some(gap) = self.first_contact(pivot + way * start, way, wanted - start, self.clearance) else {
@@ -54,13 +77,8 @@ impl Room<'_> {
         };
         let (across, width) =
             (way.cross(self.up).normalize_or(self.up.any_orthonormal_vector()), self.thin_width + self.clearance);
-        let has_room = || {
-            self.scenery
-                .project_point(after, self.clearance, true)
-                .is_none_or(|(_, nearest)| nearest.point.distance(after) >= self.clearance)
-        };
         self.thin_width > 0.0
             && [across, across.cross(way)].into_iter().any(|side| has_detour(side * width) && has_detour(side * -width))
-            && has_room()
+            && self.is_clear(after, self.clearance)
     }
 }

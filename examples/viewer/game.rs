@@ -101,7 +101,14 @@ impl Game {
 
     /// What the player of a headless run does in this tick.
     pub fn scripted_input(&mut self, tick: u64) -> Input {
-        self.scene.demonstrate(&self.stage.world, &self.player).unwrap_or_else(|| script::input_at(tick))
+        let Some(mut input) = self.scene.demonstrate(&self.stage.world, &self.player) else {
+            return script::input_at(tick);
+        };
+        // A scene steers as if the camera looked along −Z, but that turns with a ship.
+        let way = input.stick.direction(Vector::NEG_Z, Vector::Y);
+        let ahead = self.camera.forward().with_y(0.0).normalize_or_zero();
+        input.stick = Stick::new(way.dot(ahead.cross(Vector::Y)), way.dot(ahead));
+        input
     }
 
     /// Plays a frame that holds exactly one tick.

@@ -182,7 +182,8 @@ fn locking_on_circles_the_post_until_it_is_let_go() {
     assert!((feet.length() - range).abs() < 0.1 && feet.z < 0.0, "{}", game.player.trace());
     act(&mut game);
     play(&mut game, 0.8, &pushing(0.0, -1.0));
-    assert!(game.player.facing().z > 0.99, "{}", game.player.trace());
+    let to_camera = -game.camera.forward().with_y(0.0).normalize();
+    assert!(game.player.facing().dot(to_camera) > 0.99, "{}", game.player.trace());
 }
 
 #[test]

@@ -173,6 +173,8 @@ impl Leg {
                 (Pose::from_parts(within(sole.translation, WIDEST_SWING), sole.rotation), highest)
             }),
         };
+        // A walker that has shrunk may have left its foot far out.
+        self.sole.translation = capped(self.sole.translation, LOST * body.leg);
         let share = share_closed(EASING_TIME, dt);
         self.weight += (Real::from(posed.is_some()) - self.weight) * share;
         let at_home = || Pose::from_parts(body.home(side) - body.middle, body.rotation_on(body.up));

@@ -127,6 +127,10 @@ pub enum Error {
         cap: Real,
     },
 
+    /// A character's snapshot does not hold the state of its abilities.
+    #[error("the snapshot is damaged, or is of a character with other abilities")]
+    UnfitSnapshot,
+
     /// A plan held NaN or an infinity, which was not passed on to rapier.
     #[error("the plan for {0:?} is not finite")]
     NonFinitePlan(RigidBodyHandle),

@@ -40,7 +40,7 @@
 //! | Move a body along a line or a curve | [`PathMove`] |
 //! | Chain those | [`Sequence`] |
 //! | Read a gamepad or a touch screen, and run fixed ticks | [`input`] |
-//! | Predict a player in a networked game | [`WalkerSnapshot`] |
+//! | Predict a player in a networked game | [`Predictor`], [`InputBuffer`] and [`RemotePlayer`] |
 //! | Update a crowd | [`update_all`] |
 //! | Use loose sets or a ground filter | [`Physics`] |
 //! | Write a controller, or schedule planning yourself | [`Controller`], [`View`], [`Plan`] |
@@ -104,7 +104,11 @@ pub use motion::{
 pub use nav::{DropGuard, Navigator, NavigatorConfig};
 #[cfg(feature = "navigation")]
 pub use nav::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
-pub use net::WalkerSnapshot;
+pub use net::{
+    BodySnapshot, CharacterSnapshot, Correction, GiveInput, InputBuffer, Nearby, PlayerInput, Predictable, Predictor,
+    PredictorConfig, RemoteConfig, RemotePlayer, WalkerInput, WalkerSnapshot,
+};
+pub use packed::{Pack as StateValue, Reader as StateReader, Writer as StateWriter};
 pub use walker::{
     Ability, AirConfig, BodyConfig, CancelReason, Character, CrouchConfig, DashConfig, Ground, GroundConfig,
     JumpConfig, Movable, Movement, Neighbour, PaceConfig, PushConfig, SensedPoint, SensedVolume, Senses, Skills,

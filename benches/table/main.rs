@@ -1,8 +1,8 @@
 //! Prints the comparison table: `cargo bench --bench table`, with `--features parallel` for more threads.
 //!
 //! After `--`:
-//! - scene names and agent counts narrow it down, `traversal` asks for what idle abilities cost, and `display` for
-//!   what a gait and a camera do;
+//! - scene names and agent counts narrow it down, `traversal` asks for what idle abilities cost, `display` for
+//!   what a gait and a camera do, and `prediction` for what a correction does;
 //! - `--level FILE.obj` takes the place of the generated building;
 //! - `--plot FILE.svg` also draws cost against agents;
 //! - `--alone` leaves out the other contenders, for a profiler.
@@ -13,6 +13,7 @@ mod options;
 #[cfg(feature = "parallel")]
 mod planning;
 mod plot;
+mod prediction;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 mod traversal;
@@ -43,6 +44,9 @@ fn run(options: &Options) -> Result<(), String> {
     }
     if options.times_display {
         display::print(&options.level);
+    }
+    if options.times_prediction {
+        prediction::print();
     }
     let Some(path) = &options.plot else { return Ok(()) };
     std::fs::write(path, plot::draw(&rows)).map_err(|error| format!("cannot write the plot: {error}"))

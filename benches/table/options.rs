@@ -38,6 +38,7 @@ pub struct Options {
     pub is_alone: bool,
     pub times_traversal: bool,
     pub times_display: bool,
+    pub times_prediction: bool,
 }
 
 impl Options {
@@ -50,6 +51,7 @@ impl Options {
             is_alone: false,
             times_traversal: false,
             times_display: false,
+            times_prediction: false,
         };
         while let Some(word) = words.next() {
             let (name, attached) =
@@ -65,16 +67,18 @@ impl Options {
                 "--alone" => options.is_alone = true,
                 "traversal" => options.times_traversal = true,
                 "display" => options.times_display = true,
+                "prediction" => options.times_prediction = true,
                 _ => match word.parse() {
                     Ok(count @ 1..) => counts.push(count),
                     _ => scenes.push(scene_named(&word)?),
                 },
             }
         }
-        if scenes.is_empty() && !options.times_traversal && !options.times_display {
+        if scenes.is_empty() && !options.times_traversal && !options.times_display && !options.times_prediction {
             scenes = SCENES.into();
             options.times_traversal = counts.is_empty();
             options.times_display = counts.is_empty();
+            options.times_prediction = counts.is_empty();
         }
         for scene in scenes {
             let counts = if counts.is_empty() { default_counts(scene) } else { counts.clone() };
@@ -88,7 +92,7 @@ fn scene_named(word: &str) -> Result<Scene, String> {
     let name = |scene: Scene| format!("{scene:?}").to_lowercase();
     SCENES.into_iter().find(|scene| name(*scene) == word).ok_or_else(|| {
         let scenes = SCENES.map(name).join(", ");
-        format!("cannot read `{word}`: expected agent counts, --level FILE.obj, --plot FILE.svg, --alone, traversal, display or scenes out of {scenes}")
+        format!("cannot read `{word}`: expected agent counts, --level FILE.obj, --plot FILE.svg, --alone, traversal, display, prediction or scenes out of {scenes}")
     })
 }
 

@@ -1,36 +1,42 @@
 //! One way of a bad connection, within this process.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use std::marker::PhantomData;
+/// A packet may take this share of the delay more or less, so that some overtake others.
+const JITTER: f32 = 0.2;
 
-/// Each packet takes this many ticks, so that some overtake others.
-const DELAY: std::ops::RangeInclusive<usize> = 4..=7;
-const LOSS: f32 = 0.15;
-
-pub struct Link<T> {
-    /// With the tick at which each arrives.
-    packets: Vec<(usize, Vec<u8>)>,
-    rng: fastrand::Rng,
-    pub largest_packet: usize,
-    message: PhantomData<T>,
+#[derive(Clone, Copy)]
+pub struct Quality {
+    /// In ticks.
+    pub delay: u64,
+    /// The share of packets that are lost.
+    pub loss: f32,
 }
 
-impl<T: Serialize + DeserializeOwned> Link<T> {
+impl Quality {
+    /// How many ticks after the client the server plays an input. That gives it time to come, even in a later packet.
+    pub fn server_lag(self) -> u64 {
+        (self.delay as f32 * (1.0 + JITTER)).ceil() as u64 + 3
+    }
+}
+
+pub struct Link<Packet> {
+    /// With the tick at which each arrives.
+    packets: Vec<(u64, Packet)>,
+    rng: fastrand::Rng,
+}
+
+impl<Packet> Link<Packet> {
     pub fn new(seed: u64) -> Self {
-        Self { packets: Vec::new(), rng: fastrand::Rng::with_seed(seed), largest_packet: 0, message: PhantomData }
+        Self { packets: Vec::new(), rng: fastrand::Rng::with_seed(seed) }
     }
 
-    pub fn send(&mut self, now: usize, message: &T) -> postcard::Result<()> {
-        let bytes = postcard::to_stdvec(message)?;
-        self.largest_packet = self.largest_packet.max(bytes.len());
-        if self.rng.f32() >= LOSS {
-            self.packets.push((now + self.rng.usize(DELAY), bytes));
+    pub fn send(&mut self, now: u64, packet: Packet, quality: Quality) {
+        let delay = quality.delay as f32 * (1.0 + JITTER * (2.0 * self.rng.f32() - 1.0));
+        if self.rng.f32() >= quality.loss {
+            self.packets.push((now + delay.round() as u64, packet));
         }
-        Ok(())
     }
 
-    pub fn receive(&mut self, now: usize) -> postcard::Result<Vec<T>> {
-        self.packets.extract_if(.., |(due, _)| *due <= now).map(|(_, bytes)| postcard::from_bytes(&bytes)).collect()
+    pub fn receive(&mut self, now: u64) -> Vec<Packet> {
+        self.packets.extract_if(.., |(due, _)| *due <= now).map(|(_, packet)| packet).collect()
     }
 }

@@ -1,164 +1,150 @@
-//! A server and a client with no window, joined by a link that delays and loses packets. The client moves its player at
-//! once, and corrects it when the server's word arrives. It exits with an error unless the two end up agreeing.
+//! A server and two clients with no window, joined by links that delay and lose packets. Each client predicts its own
+//! player and shows the other. It prints the corrections, and exits with an error unless all three end up agreeing.
 //!
 //! `cargo run --example prediction --features serde`
 
+mod harbour;
 mod link;
 
-use footwork::{Controller, View, Walker, WalkerConfig, WalkerSnapshot};
-use link::Link;
+use footwork::{
+    BodySnapshot, CharacterSnapshot, Controller, Correction, InputBuffer, Nearby, Predictor, RemotePlayer, View,
+    WalkerInput,
+};
+use harbour::Harbour;
+use link::{Link, Quality};
 use rapier3d::prelude::*;
-use serde::{Deserialize, Serialize};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const TICKS: usize = 600;
-/// The server plays an input this many ticks after the client did, which gives it time to arrive.
-const SERVER_LAG: usize = 9;
-/// Each packet repeats this many of the latest inputs, so that one loss costs nothing.
+/// A tick, and how its step left the two players and the crate.
+type News = (u64, [CharacterSnapshot; 2], BodySnapshot);
+type Inputs = Vec<(u64, WalkerInput)>;
+
+const TICKS: u64 = 900;
+const QUALITY: Quality = Quality { delay: 6, loss: 0.05 };
+const TICKS_PER_SNAPSHOT: u64 = 3;
+/// Each packet repeats this many of the latest inputs, so that a loss costs nothing.
 const INPUTS_IN_A_PACKET: usize = 6;
-/// At this tick the server knocks the player back, which the client cannot foresee.
-const BLAST: usize = 200;
+/// At this tick the server shoves both players, which the clients cannot foresee.
+const BLAST: u64 = 500;
 /// In metres.
 const AGREEMENT: Real = 0.01;
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Input {
-    direction: Vector,
-    jump: bool,
-    crouch: bool,
-}
-
-impl Input {
-    fn scripted(tick: usize) -> Self {
-        let direction = Rotation::from_rotation_y(tick as Real / 40.0) * Vector::NEG_Z;
-        Self { direction, jump: tick % 130 > 100, crouch: tick % 170 > 140 }
-    }
-
-    fn give_to(self, walker: &mut Walker) {
-        walker.walk(self.direction);
-        walker.set_jump(self.jump);
-        walker.set_crouch(self.crouch);
-    }
-}
-
-/// A world and the player in it.
-struct Game {
-    world: PhysicsWorld,
-    player: Walker,
-}
-
-impl Game {
-    /// The `props` come first, so that each end has other handles.
-    fn new(props: usize) -> Result<Self> {
-        let mut world = PhysicsWorld::default();
-        for _ in 0..props {
-            world.insert(RigidBodyBuilder::fixed().translation(Vector::Y * -9.0), ColliderBuilder::ball(1.0));
-        }
-        world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(Vector::Y * -0.5), None);
-        for (half_width, top) in [(2.0, 0.2), (1.6, 0.4), (1.2, 0.6)] {
-            world.insert_collider(
-                ColliderBuilder::cuboid(half_width, top, half_width).translation(Vector::new(-3.0, 0.0, -3.5)),
-                None,
-            );
-        }
-        world.insert_collider(ColliderBuilder::cuboid(0.2, 3.0, 9.0).translation(Vector::X * -6.5), None);
-        let player = Walker::spawn(&mut world, Vector::ZERO, WalkerConfig::default())?;
-        Ok(Self { world, player })
-    }
-
-    /// Returns where that leaves the player.
-    fn tick(&mut self, input: Input) -> Result<Vector> {
-        input.give_to(&mut self.player);
-        self.player.update(&mut self.world)?;
-        self.world.step();
-        Ok(self.world.bodies[self.player.body()].translation())
-    }
-
-    /// Goes back to the server's `snapshot`, and replays the `inputs` that came after it.
-    fn correct(&mut self, snapshot: &WalkerSnapshot, inputs: &[Input]) -> Result {
-        self.player.restore(&mut self.world, snapshot)?;
-        for input in inputs {
-            input.give_to(&mut self.player);
-            self.player.advance_alone(&mut self.world)?;
-        }
-        Ok(())
-    }
-}
-
 struct Client {
-    game: Game,
-    inputs: Vec<Input>,
-    /// How many ticks the server has confirmed.
-    confirmed: usize,
-    /// Where the player was shown after each tick.
-    shown: Vec<Vector>,
+    game: Harbour,
+    player: usize,
+    predictor: Predictor,
+    other: RemotePlayer,
+    /// Where its player was after each tick.
+    path: Vec<Vector>,
 }
 
 impl Client {
-    fn tick(
-        &mut self,
-        now: usize,
-        up: &mut Link<Vec<(usize, Input)>>,
-        down: &mut Link<(usize, WalkerSnapshot)>,
-    ) -> Result {
-        let newest = down.receive(now)?.into_iter().max_by_key(|(ticks, _)| *ticks);
-        if let Some((ticks, snapshot)) = newest.filter(|(ticks, _)| *ticks > self.confirmed) {
-            self.confirmed = ticks;
-            self.game.correct(&snapshot, &self.inputs[ticks..])?;
+    fn tick(&mut self, tick: u64, news: Vec<News>) -> Result<Inputs> {
+        for (past, snapshots, cargo) in news {
+            let Harbour { world, heroes, cargo: body, .. } = &mut self.game;
+            let (hero, nearby) = (&mut heroes[self.player], Nearby::default().with_body(*body, &cargo));
+            let correction = self.predictor.correct_with(world, hero, past, &snapshots[self.player], nearby)?;
+            if let Correction::Replayed { ticks, distance: distance @ AGREEMENT.., .. } = correction {
+                println!("Tick {tick}: client {} replayed {ticks} ticks, and moved {distance:.2} m.", self.player);
+            }
+            self.other.receive(past, snapshots[1 - self.player].walker());
         }
-        self.inputs.push(Input::scripted(now));
-        self.shown.push(self.game.tick(self.inputs[now])?);
-        Ok(up.send(now, &self.inputs.iter().copied().enumerate().rev().take(INPUTS_IN_A_PACKET).collect())?)
+        let input = self.game.play(self.player, tick);
+        self.game.move_platforms(tick);
+        let Harbour { world, heroes, .. } = &mut self.game;
+        self.predictor.update(world, &mut heroes[self.player], tick, input)?;
+        world.step();
+        self.other.follow(world, &mut heroes[1 - self.player].walker, tick)?;
+        self.path.push(self.game.feet(self.player));
+        Ok(self.predictor.recent_inputs(INPUTS_IN_A_PACKET))
     }
 }
 
 struct Server {
-    game: Game,
-    inputs: Vec<Option<Input>>,
-    /// Where the player really was after each tick.
-    truth: Vec<Vector>,
+    game: Harbour,
+    inputs: [InputBuffer; 2],
 }
 
 impl Server {
-    fn tick(
-        &mut self,
-        now: usize,
-        up: &mut Link<Vec<(usize, Input)>>,
-        down: &mut Link<(usize, WalkerSnapshot)>,
-    ) -> Result {
-        for (tick, input) in up.receive(now)?.into_iter().flatten() {
-            self.inputs[tick] = Some(input);
+    fn tick(&mut self, tick: u64) -> Result<News> {
+        self.game.move_platforms(tick);
+        let Harbour { world, heroes, cargo, .. } = &mut self.game;
+        for (hero, inputs) in heroes.iter_mut().zip(&mut self.inputs) {
+            hero.walker.set_input(inputs.take(tick));
+            if tick == BLAST {
+                hero.walker.knock_back([1.5, 2.0, 0.0], 0.3);
+            }
+            hero.update(world)?;
         }
-        let Some(tick) = now.checked_sub(SERVER_LAG) else { return Ok(()) };
-        if tick == BLAST {
-            self.game.player.knock_back([6.0, 4.0, 0.0], 0.5);
-        }
-        // An input that has not come is taken to be like the last that did.
-        let input = self.inputs[..=tick].iter().rev().find_map(|input| *input).unwrap_or_default();
-        self.truth.push(self.game.tick(input)?);
-        Ok(down.send(now, &(tick + 1, self.game.player.snapshot(&View::from(&self.game.world))?))?)
+        world.step();
+        let view = View::from(&*world);
+        Ok((tick, [heroes[0].snapshot(&view)?, heroes[1].snapshot(&view)?], BodySnapshot::of(&world.bodies[*cargo])))
+    }
+}
+
+/// One way between a client and the server, which carries bytes and counts them.
+struct Wire {
+    link: Link<Vec<u8>>,
+    sizes: Vec<usize>,
+}
+
+impl Wire {
+    fn new(seed: u64) -> Self {
+        Self { link: Link::new(seed), sizes: Vec::new() }
+    }
+
+    fn send(&mut self, now: u64, packet: &impl serde::Serialize) -> Result {
+        let bytes = postcard::to_stdvec(packet)?;
+        self.sizes.push(bytes.len());
+        self.link.send(now, bytes, QUALITY);
+        Ok(())
+    }
+
+    fn receive<Packet: serde::de::DeserializeOwned>(&mut self, now: u64) -> postcard::Result<Vec<Packet>> {
+        self.link.receive(now).iter().map(|bytes| postcard::from_bytes(bytes)).collect()
+    }
+
+    fn describe(&self) -> String {
+        let (largest, total) = (self.sizes.iter().max().unwrap_or(&0), self.sizes.iter().sum::<usize>() as u64);
+        format!("{} bytes a second, in packets of up to {largest}", total * 60 / TICKS)
     }
 }
 
 fn main() -> Result {
-    let mut client = Client { game: Game::new(3)?, inputs: Vec::new(), confirmed: 0, shown: Vec::new() };
-    let mut server = Server { game: Game::new(0)?, inputs: vec![None; TICKS], truth: Vec::new() };
-    let (mut up, mut down) = (Link::new(1), Link::new(2));
+    let mut server = Server { game: Harbour::new(0)?, inputs: Default::default() };
+    let mut clients = Vec::new();
+    for player in 0..2 {
+        let (predictor, other, path) = Default::default();
+        let client = Client { game: Harbour::new(3 + player)?, player, predictor, other, path };
+        clients.push((client, Wire::new(player as u64), Wire::new(2 + player as u64)));
+    }
+    let mut misses = Vec::new();
     for now in 0..TICKS {
-        client.tick(now, &mut up, &mut down)?;
-        server.tick(now, &mut up, &mut down)?;
+        for ((client, up, down), inputs) in clients.iter_mut().zip(&mut server.inputs) {
+            up.send(now, &client.tick(now, down.receive(now)?)?)?;
+            inputs.receive(up.receive::<Inputs>(now)?.into_iter().flatten());
+        }
+        let Some(tick) = now.checked_sub(QUALITY.server_lag()) else { continue };
+        let news = server.tick(tick)?;
+        for (client, _, down) in &mut clients {
+            misses.push(client.path[tick as usize].distance(server.game.feet(client.player)));
+            if tick % TICKS_PER_SNAPSHOT == 0 {
+                down.send(now, &news)?;
+            }
+        }
     }
 
-    let errors: Vec<_> = server.truth.iter().zip(&client.shown).map(|(truth, shown)| truth.distance(*shown)).collect();
-    let wrong_ticks = errors.iter().filter(|error| **error > AGREEMENT).count();
-    let worst = errors.iter().copied().fold(0.0, Real::max);
-    println!("The client was out in {wrong_ticks} of {} ticks, by up to {worst:.2} m.", errors.len());
-    println!("The largest snapshot took {} bytes.", down.largest_packet);
-    let has_converged = errors[errors.len() - 60..].iter().all(|error| *error <= AGREEMENT);
-    if worst > AGREEMENT && has_converged && wrong_ticks < TICKS / 10 {
+    for (client, up, down) in &clients {
+        println!("Client {} sent {}, and was sent {}.", client.player, up.describe(), down.describe());
+    }
+    let wrong = misses.iter().filter(|miss| **miss > AGREEMENT).count();
+    println!("{wrong} of {} predictions were over 1 cm out.", misses.len());
+    let is_aboard = |player: usize| server.game.feet(player).y > -0.1;
+    let has_converged = misses[misses.len() - 120..].iter().all(|miss| *miss <= AGREEMENT);
+    if has_converged && (1..misses.len() / 20).contains(&wrong) && is_aboard(0) && is_aboard(1) {
         Ok(())
     } else {
-        Err("the client did not converge".into())
+        Err("the clients did not converge".into())
     }
 }

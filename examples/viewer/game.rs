@@ -74,6 +74,7 @@ impl Game {
     pub fn tick(&mut self) -> Result<(), Error> {
         let started = Instant::now();
         self.player.steer(self.stick, self.camera.forward());
+        self.scene.give_controls(&mut self.stage.world, &mut self.player)?;
         self.scene.update(&mut self.stage, &mut self.player);
         self.scene.step(&mut self.stage.world, &mut self.player)?;
         let cost = started.elapsed().as_secs_f32();

@@ -7,6 +7,9 @@ use rapier3d::prelude::*;
 /// Left, then right, as signs along X.
 pub const SIDES: [f32; 2] = [-1.0, 1.0];
 
+/// Feet that are this many metres below a top are on it.
+const ABOVE: f32 = 0.05;
+
 /// One moment of a gait, in the frame of the walker's body.
 #[derive(Clone, Copy, Default)]
 pub struct LegPose {
@@ -25,7 +28,7 @@ impl LegPose {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Legs {
     gait: Gait,
     /// After the last two ticks.
@@ -42,7 +45,10 @@ impl Legs {
 
     /// Call this after each step.
     pub fn follow(&mut self, walker: &Walker, world: &PhysicsWorld) -> Result<(), Error> {
-        self.gait.follow(walker, &View::from(world))?;
+        // A collider with hooks is a platform that holds only what is above it.
+        let sole = walker.feet(&world.bodies).map_or(0.0, |feet| feet.y) + ABOVE;
+        let is_ground = |_, _, it: &Collider| it.active_hooks().is_empty() || it.compute_aabb().maxs.y < sole;
+        self.gait.follow(walker, &View::from(world).with_ground_filter(&is_ground))?;
         let (body, feet, motion) = (world.bodies[walker.body()].position(), self.gait.feet(), self.gait.motion());
         let pose = LegPose {
             soles: feet.map(|foot| body.inv_mul(&Pose::from_parts(foot.position, foot.rotation))),

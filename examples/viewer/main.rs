@@ -7,6 +7,7 @@
 mod app;
 mod art;
 mod camera;
+mod controls;
 mod display;
 mod figure;
 mod game;

@@ -2,6 +2,7 @@
 
 use crate::art::Sketch;
 use crate::art::palette::{BLUE, CORAL, GOLD, VIOLET};
+use crate::controls::{Controls, Hero};
 use crate::figure::{self, Activity, Movement, Poser, Posture};
 use crate::input::{Command, Input};
 use crate::legs::Legs;
@@ -9,17 +10,16 @@ use crate::level::Start;
 use crate::puppet::{Cue, Puppet};
 use footwork::input::PoseHistory;
 use footwork::{
-    Carry, Character, Controller, Error, Eye, Fly, Parkour, Stick, Target, Walker, WalkerConfig, WalkerEvent,
-    WalkerState, signed_angle,
+    Character, Controller, Error, Eye, Parkour, Stick, Target, Walker, WalkerConfig, WalkerEvent, WalkerState,
+    signed_angle,
 };
 use rapier3d::prelude::*;
 
-const SPRINT_SCALE: f32 = 1.6;
-
-pub type Hero = Character<(Carry, Fly, Parkour)>;
-
 pub struct Player {
     pub hero: Hero,
+    pub controls: Controls,
+    /// Where it is drawn, if that is not where its body is.
+    pub drawn_pose: Option<Pose>,
     pub poser: Poser,
     pub legs: Legs,
     /// The user's own character, if it takes the robot's place.
@@ -40,6 +40,8 @@ impl Player {
     pub fn spawn(world: &mut PhysicsWorld, config: WalkerConfig) -> Result<Self, Error> {
         Ok(Self {
             hero: Character::new(Walker::spawn(world, Vector::ZERO, config)?, Default::default()),
+            controls: Controls::default(),
+            drawn_pose: None,
             poser: Poser::default(),
             legs: Legs::default(),
             puppet: None,
@@ -63,20 +65,9 @@ impl Player {
         Ok(())
     }
 
-    /// Called every frame, even one with no tick: the walker remembers a press until it is next updated.
+    /// Called every frame, even one with no tick.
     pub fn press_buttons(&mut self, input: &Input) {
-        if input.pressed.contains(&Command::Jump) {
-            // A release and a new press can share a frame.
-            self.hero.walker.set_jump(false);
-        }
-        self.hero.walker.set_jump(input.held.contains(&Command::Jump));
-        self.hero.walker.set_crouch(input.held.contains(&Command::Crouch));
-        self.hero.walker.set_speed_scale(if input.held.contains(&Command::Sprint) { SPRINT_SCALE } else { 1.0 });
-        if input.pressed.contains(&Command::Dash) {
-            self.hero.walker.dash();
-        }
-        let (_, fly, _) = &mut self.hero.abilities;
-        fly.set_flying(fly.is_flying() ^ input.pressed.contains(&Command::ToggleFlying));
+        self.controls.press_buttons(input);
         self.is_first_person ^= input.pressed.contains(&Command::ToggleFirstPerson);
     }
 
@@ -86,15 +77,16 @@ impl Player {
             let right = camera_forward.cross(self.up()).normalize_or_zero();
             self.wanted_direction = right * stick.x() + camera_forward * stick.y();
         }
-        match self.lock {
-            Some(target) => self.hero.walker.lock_on(target, stick),
-            None if self.is_first_person => self.hero.walker.first_person(self.wanted_direction, camera_forward),
-            None => self.hero.walker.walk(self.wanted_direction),
-        }
+        let input = self.controls.walker;
+        self.controls.lock = self.lock.map(|target| (target, stick));
+        self.controls.walker = match self.is_first_person {
+            true => input.with_first_person(self.wanted_direction, camera_forward),
+            false => input.with_walk(self.wanted_direction),
+        };
     }
 
     pub fn record_step(&mut self, world: &PhysicsWorld) -> Result<(), Error> {
-        self.history.push(*self.body(world).position());
+        self.history.push(self.drawn_pose.take().unwrap_or(*self.body(world).position()));
         if let Some(eye) = self.eye.follow(&self.hero.walker, &world.bodies, world.integration_parameters.dt) {
             self.eye_heights = [self.eye_heights[1], (eye - self.feet()).dot(self.up())];
         }

@@ -153,7 +153,9 @@ impl Stage {
     pub fn show_people(&mut self, bodies: impl IntoIterator<Item = (RigidBodyHandle, Colour)>) {
         self.show(person::trunk(), bodies);
         let members = self.troupes.last_mut().into_iter().flat_map(|troupe| &mut troupe.members);
-        members.for_each(|member| member.legs = Some(Box::default()));
+        let mut legs = Legs::default();
+        self.fault = legs.fit(person::LEG, person::HIP_WIDTH, person::FOOT).err().or(self.fault.take());
+        members.for_each(|member| member.legs = Some(Box::new(legs.clone())));
     }
 
     /// Moves on the legs of those `walkers` that are near to the player, who is at `centre`.
@@ -163,10 +165,7 @@ impl Stage {
         let near: HashMap<_, _> = walkers.into_iter().filter(is_near).map(|walker| (walker.body(), walker)).collect();
         for member in self.troupes.iter_mut().flat_map(|troupe| &mut troupe.members) {
             match (&mut member.legs, near.get(&member.body)) {
-                (Some(legs), Some(walker)) => {
-                    let fitted = legs.fit(person::LEG, person::HIP_WIDTH, person::FOOT);
-                    self.fault = fitted.and_then(|()| legs.follow(walker, &self.world)).err().or(self.fault.take());
-                }
+                (Some(legs), Some(walker)) => self.fault = legs.follow(walker, &self.world).err().or(self.fault.take()),
                 (Some(legs), None) => legs.rest(),
                 (None, _) => {}
             }

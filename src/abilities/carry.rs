@@ -3,9 +3,10 @@
 use rapier3d::prelude::*;
 
 use super::stick::AT_HOLD;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::{capped, flatten};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Controller, Error, Movement, Senses, WalkerEvent, WalkerState, check};
 
@@ -14,8 +15,8 @@ const UNDERSIDE: Real = 0.5;
 const NEAR_SIDE: Real = 1.15;
 /// A load that is within this many radii of its place is there.
 const IN_PLACE: Real = 0.05;
-/// A hit whose normal points down by more than this is from above.
-const FROM_ABOVE: Real = 0.7;
+/// A hit whose normal points up or down by more than this is from below or from above.
+const UPRIGHT: Real = 0.7;
 
 /// What a walker can pick up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +75,8 @@ pub enum CarryRefusal {
     HandsBusy,
 }
 
+packed!(enum CarryRefusal { 0 => OutOfReach, 1 => TooHeavy, 2 => Underfoot, 3 => NotLoose, 4 => HandsBusy });
+
 /// Picks up a dynamic body, carries it before its chest, and throws it. Put it before the other abilities: `(Carry, Parkour)`.
 ///
 /// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb, hang, vault or
@@ -94,6 +97,8 @@ struct State {
     refusal: Option<CarryRefusal>,
 }
 
+packed!(struct State { request, load, refusal });
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Request {
@@ -103,6 +108,8 @@ enum Request {
     /// A throw whose velocity was not finite.
     Invalid,
 }
+
+packed!(enum Request { 0 => PickUp(body), 1 => PickUpNearest, 2 => Throw(velocity), 3 => Invalid });
 
 stored!(Carry, format 1 { config: CarryConfig, state: State });
 settings_methods!(Carry, CarryConfig);
@@ -141,6 +148,8 @@ impl Carry {
 }
 
 impl Ability for Carry {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.state.load.is_some() || self.state.request.is_some() || senses.carried().is_some() {
@@ -201,7 +210,8 @@ impl Carry {
         // A teleport, or a turn while it lifts, may have put a wall in between.
         let is_lost = !is_in_sight(senses, handle, body.center_of_mass())
             || senses.walker().is_crushed()
-            || is_under_press(senses);
+            || is_under_press(senses)
+            || is_grounded_below(senses, body);
         if let Some(velocity) = throw.or(is_lost.then_some(Vector::ZERO)) {
             self.state.load = None;
             movement.drop_load();
@@ -216,7 +226,7 @@ impl Carry {
         }
     }
 
-    /// It has a load only if both it and the world say so. A replay changes no joint, and the game may remove one.
+    /// It has a load only if both it and the world say so. The game may remove the joint, and a restore may find no load.
     fn agree_with_world(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) -> Option<RigidBodyHandle> {
         match (self.state.load, senses.carried()) {
             (None, Some(_)) => movement.drop_load(),
@@ -264,6 +274,8 @@ impl Carry {
         let offset = points.min_by(|a, b| a.distance(chest).total_cmp(&b.distance(chest)))? - chest;
         let distance = flatten(offset, up).length() - radius;
         let is_in_reach = (-0.5 * radius..=self.config.reach).contains(&distance)
+            // It would land on that, as on a stilt.
+            && (walker.is_grounded() || !is_below_feet(senses, body))
             && offset.dot(up).abs() <= UNDERSIDE * walker.height() + radius
             && flatten(body.center_of_mass() - chest, up).normalize_or_zero().dot(senses.facing()) >= AT_HOLD
             && is_in_sight(senses, handle, body.center_of_mass());
@@ -309,13 +321,22 @@ fn is_in_sight(senses: &Senses<'_>, load: RigidBodyHandle, point: Vector) -> boo
 
 /// Whether something is coming down on it, which would press it into the ground by its load.
 fn is_under_press(senses: &Senses<'_>) -> bool {
-    senses.walker().hits().iter().filter(|hit| hit.normal.dot(senses.up()) < -FROM_ABOVE).any(|hit| {
+    senses.walker().hits().iter().filter(|hit| hit.normal.dot(senses.up()) < -UPRIGHT).any(|hit| {
         let body = senses.view().colliders().get(hit.collider).and_then(Collider::parent);
         let is_stronger = body.and_then(|body| senses.view().bodies().get(body)).is_some_and(RigidBody::is_kinematic);
         is_stronger
             && senses.walker().is_grounded()
             && (senses.velocity_of(body) - senses.walker().ground_velocity()).dot(hit.normal) > 0.0
     })
+}
+
+/// Whether it is bearing down on a load that it has yet to get off ground below its feet. That would lever it away.
+fn is_grounded_below(senses: &Senses<'_>, load: &RigidBody) -> bool {
+    is_below_feet(senses, load) && senses.walker().hits().iter().any(|hit| hit.normal.dot(senses.up()) > UPRIGHT)
+}
+
+fn is_below_feet(senses: &Senses<'_>, load: &RigidBody) -> bool {
+    (load.center_of_mass() - senses.feet()).dot(senses.up()) < 0.0
 }
 
 fn has_free_hands(senses: &Senses<'_>) -> bool {

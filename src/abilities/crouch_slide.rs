@@ -3,9 +3,10 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::hold::surface_of;
-use super::settings_methods;
 use super::stick::push;
+use super::{settings_methods, state_methods};
 use crate::math::{flatten, rotate_about, sin_cos, unit_signed_angle, within};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerState, check};
 
@@ -78,10 +79,14 @@ enum State {
     Spent,
 }
 
+packed!(enum State { 0 => Ready, 1 => Sliding, 2 => Spent });
+
 stored!(CrouchSlide, format 1 { config: SlideConfig, state: State });
 settings_methods!(CrouchSlide, SlideConfig);
 
 impl Ability for CrouchSlide {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         self.state = match self.state {
@@ -110,8 +115,8 @@ impl CrouchSlide {
                 WalkerState::CrouchSliding => Some(walker.config().ground.step_height),
                 _ => Some(-velocity.dot(up) * dt).filter(|_| flatten(velocity, up).length() > least_speed),
             };
-            let is_skimming =
-                depth.is_some_and(|depth| depth > 0.0 && senses.ground_under(senses.feet(), depth).is_some());
+            let is_skimming = (walker.state() == WalkerState::CrouchSliding && walker.is_grounded())
+                || depth.is_some_and(|depth| depth > 0.0 && senses.ground_under(senses.feet(), depth).is_some());
             if is_skimming && !movement.wants_jump() {
                 movement.claim(WalkerState::CrouchSliding);
             }

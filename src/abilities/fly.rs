@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::Real;
 
-use super::settings_methods;
 use super::stick::take_in_3d;
+use super::{settings_methods, state_methods};
 use crate::math::capped;
 use crate::stored::stored;
 use crate::{Ability, Error, Movement, Senses, WalkerState, check};
@@ -73,6 +73,8 @@ impl Fly {
 }
 
 impl Ability for Fly {
+    state_methods!(is_flying);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if !self.is_flying {

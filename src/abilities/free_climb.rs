@@ -7,8 +7,9 @@ use super::mantle::Mantle;
 use super::rebound::Rebound;
 use super::stick::{AT_HOLD, is_along, push};
 use super::wall_stick::WallStick;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::math::{flatten, within};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerEvent, WalkerState, check};
 
@@ -89,6 +90,8 @@ enum State {
     Mantling(Mantle),
 }
 
+packed!(enum State { 0 => Off(rebound), 1 => On { place, stick, was_crouch_held }, 2 => Mantling(mantle) });
+
 impl Default for State {
     fn default() -> Self {
         Self::Off(Rebound::default())
@@ -99,6 +102,8 @@ stored!(FreeClimb, format 1 { config: ClimbConfig, state: State });
 settings_methods!(FreeClimb, ClimbConfig);
 
 impl Ability for FreeClimb {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         let State::Off(rebound) = &mut self.state else { return self.go_on(senses, movement) };

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::check::is_sane;
 use crate::math::{capped, flatten, sin_cos};
-use crate::{Movement, Senses, Surface};
+use crate::{Movement, Senses, StateReader, StateValue, StateWriter, Surface};
 
 /// The gap that it keeps from what it climbs, in metres for a default walker. With less, seams would catch it.
 const CLEARANCE: Real = 0.03;
@@ -36,6 +36,20 @@ pub struct Hold {
     /// To know the collider by in a world whose handles differ: its size, and where the point was in the world.
     size: Real,
     taken_at: Vector,
+}
+
+/// A snapshot names the collider, and the rest of what it is known by follows from that.
+impl StateValue for Hold {
+    fn write(&self, writer: &mut StateWriter<'_>) {
+        writer.put(&self.collider).put(&self.point).put(&self.normal);
+    }
+
+    fn read(reader: &mut StateReader<'_>) -> Option<Self> {
+        let (collider, point, normal) = (reader.take()?, reader.take()?, reader.take()?);
+        let held = reader.names?.sets().1.get(collider);
+        let (size, taken_at) = held.map_or((-1.0, Vector::ZERO), |held| (diagonal_of(held), held.position() * point));
+        Some(Self { collider, point, normal, size, taken_at })
+    }
 }
 
 /// Where a [`Hold`] is in the world.

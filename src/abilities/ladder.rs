@@ -7,8 +7,9 @@ use super::mantle::Mantle;
 use super::rails::Rails;
 use super::rebound::Rebound;
 use super::stick::{AT_HOLD, AT_WALL, is_along, push};
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::math::within;
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, SensedVolume, Senses, Skills, WalkerEvent, WalkerState, check};
 
@@ -83,6 +84,8 @@ enum State {
     SteppingOffTop(Mantle),
 }
 
+packed!(enum State { 0 => Off(rebound), 1 => On { rung, was_crouch_held }, 2 => SteppingOffTop(mantle) });
+
 impl Default for State {
     fn default() -> Self {
         Self::Off(Rebound::default())
@@ -93,6 +96,8 @@ stored!(LadderClimb, format 1 { config: LadderConfig, state: State });
 settings_methods!(LadderClimb, LadderConfig);
 
 impl Ability for LadderClimb {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         let State::Off(rebound) = &mut self.state else { return self.go_on(senses, movement) };

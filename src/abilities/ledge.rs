@@ -8,9 +8,10 @@ use super::rebound::Rebound;
 use super::shimmy::{ARM, feet_under, lip_along, shimmy};
 use super::stick::{AT_HOLD, is_along, push};
 use super::wall_stick::WallStick;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, Skills, WalkerEvent, WalkerState, check};
 
@@ -121,6 +122,13 @@ enum State {
     },
 }
 
+packed!(enum State {
+    0 => Off { rebound, way, reaching_for },
+    1 => Hanging { lip, pushed_for },
+    2 => Mantling(mantle),
+    3 => Shimmying { lip, stick },
+});
+
 impl State {
     const fn off(rebound: Rebound) -> Self {
         Self::Off { rebound, way: Vector::ZERO, reaching_for: 0.0 }
@@ -139,11 +147,13 @@ stored!(LedgeGrab, format 1 { config: LedgeConfig, state: State });
 settings_methods!(LedgeGrab, LedgeConfig);
 
 impl Ability for LedgeGrab {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         let State::Off { rebound, way, reaching_for } = &mut self.state else { return self.go_on(senses, movement) };
         if rebound.pass_time(senses, movement) || senses.walker().is_grounded() {
-            *reaching_for = 0.0;
+            (*way, *reaching_for) = (Vector::ZERO, 0.0);
             return;
         }
         count_down(reaching_for, senses.dt());

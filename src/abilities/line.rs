@@ -5,6 +5,7 @@ use rapier3d::prelude::{ColliderHandle, Real, RigidBodyHandle, Vector};
 use super::hold::is_coming_down;
 use super::rebound::Rebound;
 use super::stick::push;
+use crate::packed::packed;
 use crate::{CancelReason, Movement, SensedVolume, Senses, Surface, WalkerEvent, WalkerState};
 
 /// It catches a line that is within this many radii of its axis, and from this share of its height up to the second.
@@ -67,6 +68,8 @@ pub(super) struct Reach {
     last: Option<ColliderHandle>,
     rebound: Rebound,
 }
+
+packed!(struct Reach { last, rebound });
 
 impl Reach {
     /// A line whose surface `is_wanted`, if it is in reach and the walker means to take it.

@@ -4,12 +4,15 @@ use rapier3d::glamx::Vec2;
 use rapier3d::prelude::{Real, Vector};
 
 use super::hold::{HeldPlace, Hold, is_knocked_off, stand_off};
+use crate::packed::packed;
 use crate::{Movement, SensedPoint, Senses, WalkerState};
 
 /// How far in from the lip it tries to end, in radii, best first. With its centre on the lip it can still stand.
 const DEPTHS: [Real; 3] = [1.0, 0.5, 0.0];
 /// The ground is looked for at least this far in, in radii, as a ray at the lip itself could miss.
 const LEAST_FOOTHOLD: Real = 0.15;
+/// It must go on for this many radii past the end. Or rounding would decide whether a wall that is one radius thick will do.
+const BEYOND_END: Real = 0.03;
 /// After being held up it goes this many times as fast, until it is on time again.
 const CATCH_UP: Real = 1.25;
 /// Less than this share of a tick is rounding, which must not make it last a tick longer.
@@ -26,6 +29,8 @@ pub(super) struct Mantle {
     elapsed: Real,
 }
 
+packed!(struct Mantle { lip, path, is_crouched, duration, elapsed });
+
 impl Mantle {
     /// A mantle onto `lip` that takes `duration` seconds, if there is ground to end on and room all the way.
     pub fn plan(senses: &Senses<'_>, lip: &SensedPoint, duration: Real) -> Option<Self> {
@@ -36,7 +41,7 @@ impl Mantle {
         let start = Vec2::new(from_lip.dot(lip.normal), from_lip.dot(up));
 
         let way_in = |(is_crouched, depth): (bool, Real)| {
-            let foothold = in_world(Vec2::X * -depth.max(LEAST_FOOTHOLD) * config.body.radius);
+            let foothold = in_world(Vec2::X * -(depth + BEYOND_END).max(LEAST_FOOTHOLD) * config.body.radius);
             let ground = senses.ground_under(foothold, config.body.radius)?;
             let top = (ground.point - lip.point).dot(up).max(0.0);
             let corner = Vec2::new(stand_off(senses), top);

@@ -72,6 +72,37 @@ macro_rules! settings_methods {
 
 pub(crate) use settings_methods;
 
+/// Gives an ability that has a `validate` method the two methods that put these fields in a snapshot. With `parts`, the
+/// fields are abilities themselves. `unless` names the test of a walker for which its next act would start afresh anyway.
+macro_rules! state_methods {
+    (parts $($part:ident),+) => {
+        fn save_state(&self, walker: &$crate::Walker, state: &mut $crate::StateWriter<'_>) {
+            $(self.$part.save_state(walker, state);)+
+        }
+
+        fn restore_state(&mut self, state: &mut $crate::StateReader<'_>) -> Option<()> {
+            $(self.$part.restore_state(state)?;)+
+            Some(())
+        }
+    };
+    ($($field:ident),+ $(; unless $is_over:path)?) => {
+        #[allow(unused_variables, reason = "only some ask the walker")]
+        fn save_state(&self, walker: &$crate::Walker, state: &mut $crate::StateWriter<'_>) {
+            let fresh = (false $(|| $is_over(walker))?).then(Self::default);
+            // With no `..`, a new field cannot be left out.
+            let Self { config: _, $($field),+ } = fresh.as_ref().unwrap_or(self);
+            $(state.put($field);)+
+        }
+
+        fn restore_state(&mut self, state: &mut $crate::StateReader<'_>) -> Option<()> {
+            let restored = Self { config: self.config, $($field: state.take()?),+ };
+            restored.validate().ok().map(|()| *self = restored)
+        }
+    };
+}
+
+use state_methods;
+
 /// Checks the state of an ability that is being loaded.
 pub(crate) fn check_state(is_sane: bool) -> Result<(), crate::Error> {
     crate::check::require(is_sane, "state", "out of range", "as the ability stored it")

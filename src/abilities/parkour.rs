@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::{CrouchSlide, FreeClimb, RopeSwing, Traversal, Vault, WallRun, ZipLine};
+use super::{CrouchSlide, FreeClimb, RopeSwing, Traversal, Vault, WallRun, ZipLine, state_methods};
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Skills};
 
@@ -88,6 +88,8 @@ impl Parkour {
 }
 
 impl Ability for Parkour {
+    state_methods!(parts traversal, ropes, zip_lines, climbing, vaults, wall_runs, slides);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         self.in_order().act(senses, movement);

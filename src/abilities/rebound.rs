@@ -5,6 +5,7 @@ use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 use super::hold::{HeldPlace, is_knocked_off};
 use crate::check::is_sane;
 use crate::math::count_down;
+use crate::packed::packed;
 use crate::{CancelReason, Movement, Senses, WalkerEvent};
 
 /// How long it cannot take hold again, in seconds.
@@ -18,9 +19,11 @@ const HOP_SHARE: Real = 0.7;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Rebound {
     time_left: Real,
-    /// The way that it jumped, or zero if it only let go.
+    /// The way that it jumped, for as long as that steers it. It is zero if it only let go.
     away: Vector,
 }
+
+packed!(struct Rebound { time_left, away });
 
 impl Rebound {
     pub const LET_GO: Self = Self { time_left: REGRAB_TIME, away: Vector::ZERO };
@@ -78,7 +81,9 @@ impl Rebound {
             return false;
         }
         count_down(&mut self.time_left, senses.dt());
-        if self.time_left > REGRAB_TIME - PUSH_OFF_TIME && !senses.walker().is_grounded() {
+        if self.time_left <= REGRAB_TIME - PUSH_OFF_TIME {
+            self.away = Vector::ZERO;
+        } else if !senses.walker().is_grounded() {
             self.steer(movement);
         }
         true

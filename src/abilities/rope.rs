@@ -6,9 +6,10 @@ use super::hold::{HeldPlace, Hold, is_struck};
 use super::line::{Line, Reach, hands, touches_down};
 use super::rebound::jump_off;
 use super::stick::push;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::{capped, within};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerState, check};
 
@@ -86,10 +87,14 @@ struct Swing {
     length: Real,
 }
 
+packed!(struct Swing { grip, anchor, length });
+
 stored!(RopeSwing, format 1 { config: RopeConfig, swing: Option<Swing>, reach: Reach });
 settings_methods!(RopeSwing, RopeConfig);
 
 impl Ability for RopeSwing {
+    state_methods!(swing, reach);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.swing.is_some() {

@@ -6,8 +6,9 @@ use super::hold::{is_climbable, setback, stand_off};
 use super::mantle::Mantle;
 use super::stick::{AT_HOLD, is_along, push, take_in_3d};
 use super::water::Water;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::math::{capped, closed_share, flatten};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Skills, WalkerEvent, WalkerState, check};
 
@@ -121,10 +122,14 @@ enum State {
     ClimbingOut(Mantle),
 }
 
+packed!(enum State { 0 => OnFoot, 1 => Afloat, 2 => ClimbingOut(mantle) });
+
 stored!(Swim, format 1 { config: SwimConfig, state: State, depth: Real });
 settings_methods!(Swim, SwimConfig);
 
 impl Ability for Swim {
+    state_methods!(state, depth);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         let water = Water::around(senses, movement);

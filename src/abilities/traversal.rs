@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::{LadderClimb, LedgeGrab, Swim, WallSlide};
+use super::{LadderClimb, LedgeGrab, Swim, WallSlide, state_methods};
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Skills};
 
@@ -69,6 +69,8 @@ impl Traversal {
 }
 
 impl Ability for Traversal {
+    state_methods!(parts ladders, swimming, ledges, walls);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         self.in_order().act(senses, movement);

@@ -4,9 +4,10 @@ use rapier3d::prelude::{Ball, Capsule, Pose, Real, Vector};
 
 use super::hold::{Hold, is_climbable, is_firm, is_struck};
 use super::stick::{AT_HOLD, is_along, push};
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::flatten;
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerState, check};
 
@@ -94,10 +95,14 @@ struct Leap {
     time_left: Real,
 }
 
+packed!(struct Leap { edge, depth, speed, is_crouched, time_left });
+
 stored!(Vault, format 1 { config: VaultConfig, state: Option<Leap> });
 settings_methods!(Vault, VaultConfig);
 
 impl Ability for Vault {
+    state_methods!(state);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.state.is_some() || movement.wants_jump() {

@@ -5,9 +5,10 @@ use rapier3d::prelude::{Real, Vector};
 use super::hold::{HeldPlace, Hold, is_climbable, is_coming_down, is_firm};
 use super::rebound::Rebound;
 use super::stick::{AT_WALL, is_along, push};
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, WalkerHit, WalkerState, check};
 
@@ -86,10 +87,14 @@ struct State {
     rebound: Rebound,
 }
 
+packed!(struct State { time_in_air, wall, sliding_for, coyote_for, jumped_away, height_gained, rebound });
+
 stored!(WallSlide, format 1 { config: WallConfig, state: State });
 settings_methods!(WallSlide, WallConfig);
 
 impl Ability for WallSlide {
+    state_methods!(state; unless crate::Walker::is_grounded);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if !senses.walker().is_grounded() {
@@ -130,6 +135,7 @@ impl WallSlide {
             self.state.wall = Some(wall);
             self.state.sliding_for = BUMP_TIME.max(1.5 * dt);
         }
+        self.state.wall.take_if(|_| self.state.sliding_for == 0.0 && self.state.coyote_for == 0.0);
         let Some(wall) = self.state.wall.and_then(|wall| wall.place(senses)) else { return };
         let is_sliding = self.state.sliding_for > 0.0 && is_along(push, -wall.normal, AT_WALL);
         if (is_sliding || self.state.coyote_for > 0.0)

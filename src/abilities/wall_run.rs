@@ -5,9 +5,10 @@ use rapier3d::prelude::{Real, Vector};
 use super::hold::{HeldPlace, Hold, is_climbable, is_firm, is_struck, stand_off};
 use super::rebound::Rebound;
 use super::stick::{is_along, push};
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::check::is_sane;
 use crate::math::{count_down, flatten, within};
+use crate::packed::packed;
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, SensedPoint, Senses, WalkerState, check};
 
@@ -97,6 +98,8 @@ struct State {
     rebound: Rebound,
 }
 
+packed!(struct State { run, coyote_for, spent, normal, has_jumped, rebound });
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Run {
@@ -106,10 +109,14 @@ struct Run {
     elapsed: Real,
 }
 
+packed!(struct Run { wall, speed, elapsed });
+
 stored!(WallRun, format 1 { config: WallRunConfig, state: State });
 settings_methods!(WallRun, WallRunConfig);
 
 impl Ability for WallRun {
+    state_methods!(state; unless crate::Walker::is_grounded);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if !senses.walker().is_grounded() {

@@ -6,6 +6,7 @@ use super::hold::HeldPlace;
 use crate::Senses;
 use crate::check::is_sane;
 use crate::math::{rotate_about, sin_cos, unit_signed_angle};
+use crate::packed::packed;
 
 /// A stick that turns by more than this many radians in a tick has been given a new meaning.
 const FLICK: Real = 1.0;
@@ -19,6 +20,8 @@ pub(super) struct WallStick {
     normal: Vector,
     way: Vector,
 }
+
+packed!(struct WallStick { normal, way });
 
 impl WallStick {
     /// Takes in this tick's `push`, at `wall`.

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::hold::{Hold, KNOCK_OFF_SPEED, is_knocked_off};
 use super::line::{Line, Reach, hands, touches_down};
 use super::rebound::jump_off;
-use super::{check_state, settings_methods};
+use super::{check_state, settings_methods, state_methods};
 use crate::math::{capped, flatten, within};
 use crate::stored::stored;
 use crate::{Ability, CancelReason, Error, Movement, Senses, Surface, WalkerState, check};
@@ -77,6 +77,8 @@ stored!(ZipLine, format 1 { config: ZipLineConfig, grip: Option<Hold>, reach: Re
 settings_methods!(ZipLine, ZipLineConfig);
 
 impl Ability for ZipLine {
+    state_methods!(grip, reach);
+
     #[inline]
     fn act(&mut self, senses: &Senses<'_>, movement: &mut Movement<'_>) {
         if self.grip.is_some() {

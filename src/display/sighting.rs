@@ -2,30 +2,37 @@
 
 use rapier3d::prelude::*;
 
-use crate::{Senses, check};
+use crate::{Senses, WalkerState, check};
 
-/// A move that is this many times what the walker's speed explains, and this many units more, is a teleport.
+/// A move that is this many times what the walker's speed explains, and this many units or radians more, is a teleport.
 const TELEPORT_FACTOR: Real = 1.5;
 const TELEPORT_MARGIN: Real = 0.25;
 
-/// Where a walker's feet were seen, and how fast they went.
+/// Where a walker's feet were seen and how it faced, and how fast those changed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sighting {
     pub feet: Vector,
+    facing: Vector,
     speed: Real,
+    spin: Real,
 }
 
 impl Sighting {
-    pub fn new(senses: &Senses<'_>, feet: Vector) -> Self {
-        let (walker, bodies) = (senses.walker(), senses.view().bodies());
-        let velocity = walker.velocity(bodies).filter(|it| check::is_sane(*it)).unwrap_or_default();
-        Self { feet, speed: walker.velocity_past_ground(bodies).length().max(velocity.length()) }
-    }
-
-    /// Whether it is too far from the `last` one to have gone there in the view's `dt`, and a tick more.
-    pub fn is_teleport_from(&self, last: Self, senses: &Senses<'_>) -> bool {
-        let explained = self.speed.max(last.speed) * (senses.view().dt() + senses.view().parameters().dt);
-        self.feet.distance(last.feet) > TELEPORT_FACTOR * explained + TELEPORT_MARGIN * senses.scale()
+    /// Takes in the walker, with its feet at `feet`. Returns whether it has teleported: it is too far from the last
+    /// sighting to have gone or turned there in the view's `dt`, and a tick more.
+    #[inline]
+    pub fn follow(&mut self, senses: &Senses<'_>, feet: Vector, facing: Vector) -> bool {
+        let (walker, view) = (senses.walker(), senses.view());
+        let length = |velocity: Vector| Some(velocity.length()).filter(|it| it.is_finite()).unwrap_or(0.0);
+        let is_seated = walker.state() == WalkerState::Suspended;
+        // A seat moves it with no velocity.
+        let speed = length(if is_seated { (feet - self.feet) / view.dt() } else { senses.last_velocity() });
+        let spin = length(senses.body().angvel());
+        let last = std::mem::replace(self, Self { feet, facing, speed, spin });
+        let speed = if is_seated { last.speed } else { speed.max(last.speed) };
+        let seconds = TELEPORT_FACTOR * (view.dt() + view.parameters().dt);
+        feet.distance(last.feet) > speed * seconds + TELEPORT_MARGIN * senses.scale()
+            || facing.distance(last.facing) > spin.max(last.spin) * seconds + TELEPORT_MARGIN
     }
 
     /// Adds `offset`, unless that is not finite. Returns what it has added.

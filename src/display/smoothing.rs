@@ -5,8 +5,15 @@ use rapier3d::prelude::Real;
 use crate::math::closed_share;
 
 /// The share of a gap that closes in `dt` seconds, for a value that takes `time` seconds to close 63% of it.
+#[inline]
 pub fn share_closed(time: Real, dt: Real) -> Real {
     match (time > 0.0, dt > 0.0) {
+        // This Padé approximant of 1 − e⁻ˣ is within 0.00001 of it here, and far quicker.
+        (true, true) if dt < time => {
+            let x = dt / time;
+            let odd = x * (0.5 + x * x / 120.0);
+            2.0 * odd / (1.0 + 0.1 * x * x + odd)
+        }
         (true, true) => closed_share(time.recip(), dt),
         (_, passes) => Real::from(passes),
     }

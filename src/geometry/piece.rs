@@ -232,6 +232,15 @@ pub fn each_piece<'a>(shape: &'a dyn Shape, pose: &Pose, region: &Aabb, mut visi
     }
 }
 
+/// How far `point` is from `shape`, if that is under `reach`. It is zero inside a solid.
+pub fn distance_to(shape: &dyn Shape, pose: &Pose, point: Vector, reach: Real) -> Option<Real> {
+    let mut least = reach;
+    each_piece(shape, pose, &Aabb::from_half_extents(point, Vector::splat(reach)), |piece| {
+        least = least.min(piece.nearest(point).map_or(0.0, |nearest| nearest.distance(point)));
+    });
+    (least < reach).then_some(least)
+}
+
 #[inline(never)]
 fn each_part<'a>(compound: &'a Compound, pose: &Pose, region: &Aabb, local: &Aabb, visit: &mut dyn FnMut(&Piece<'a>)) {
     each_leaf_in(compound.bvh(), local, |index| {

@@ -3,11 +3,13 @@
 //! A type says what it stores once, with [`packed!`]. That serves for writing and for reading, and does not compile
 //! unless it names every field and variant.
 
-#[cfg(feature = "serde")]
+mod handles;
+mod names;
+pub(crate) mod short_numbers;
 mod stream;
 
-#[cfg(feature = "serde")]
-pub(crate) use stream::{Pack, Packed, Reader, Writer};
+pub(crate) use names::{Name, Names};
+pub use stream::{Pack, Packed, Reader, Writer};
 
 /// Lists what a type stores, in its stored order.
 ///
@@ -19,9 +21,8 @@ macro_rules! packed {
     (struct $name:ty {
         $($field:ident $(since $format:literal or $older:expr)?),* $(,)?
     } $(up to ($largest:expr))? $(if $is_sound:expr)?) => {
-        #[cfg(feature = "serde")]
         impl $crate::packed::Pack for $name {
-            fn write(&self, writer: &mut $crate::packed::Writer) {
+            fn write(&self, writer: &mut $crate::packed::Writer<'_>) {
                 let Self { $($field),* } = self;
                 $(writer.put_since(1 $(* $format)?, $field);)*
             }
@@ -37,9 +38,8 @@ macro_rules! packed {
     (enum $name:ty {
         $($number:literal => $variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* $(,)?
     } $(if $is_sound:expr)?) => {
-        #[cfg(feature = "serde")]
         impl $crate::packed::Pack for $name {
-            fn write(&self, writer: &mut $crate::packed::Writer) {
+            fn write(&self, writer: &mut $crate::packed::Writer<'_>) {
                 match self {
                     $(Self::$variant $(($($item),*))? $({ $($field),* })? => {
                         writer.put::<u8>(&$number)$($(.put($item))*)?$($(.put($field))*)?;

@@ -48,6 +48,10 @@ impl Walker {
         ));
     }
 
+    pub(crate) fn steer(&mut self, steering: Steering) {
+        self.parts.memory.intent.steer(steering);
+    }
+
     /// Says whether the jump button is down. A press is remembered until the next update, however brief it was.
     #[inline]
     pub fn set_jump(&mut self, held: bool) {

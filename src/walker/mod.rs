@@ -23,12 +23,14 @@ mod weight;
 
 pub use ability::{Ability, Movable, Movement, Neighbour, SensedPoint, SensedVolume, Senses, Skills};
 pub use character::Character;
+pub(crate) use config::marks::is_walker;
 pub use config::{
     AirConfig, BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, PaceConfig, PushConfig, StrideConfig,
     TurnConfig, WalkerConfig,
 };
 pub use parts::Walker;
-pub(crate) use state::Memory;
+pub(crate) use sense::ReplayedStep;
 pub use state::{CancelReason, Ground, WalkerEvent, WalkerHit, WalkerState};
+pub(crate) use state::{Memory, Steering};
 #[cfg(feature = "serde")]
 pub(crate) use stored::{NEWEST_FORMAT, snapshot_1};

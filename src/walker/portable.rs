@@ -3,11 +3,12 @@
 use rapier3d::prelude::*;
 
 use super::collide::{add_walls_pressed, nearest_to_loads};
-use super::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, LEAST_LEAN};
+use super::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, LEAST_LEAN, SAME_WAY};
 use super::parts::Walker;
 use super::reshaping::has_size;
-use super::sense::{GroundQuery, Stance, footing_on_arrival, nearest_to_legs};
-use super::state::{Ground, HitList, Memory, WalkerHit};
+use super::sense::{GroundQuery, Replay, Stance, footing_on_arrival, nearest_in_plane, nearest_to_legs};
+use super::state::{Ground, HitList, Memory, WalkerEvent, WalkerHit};
+use crate::math::is_zero;
 use crate::world::integrator::Integrator;
 use crate::{Plan, View};
 
@@ -30,6 +31,25 @@ impl Walker {
             report,
             pace,
         }
+    }
+
+    /// What the solver and the game have done to its body's velocity since its last plan.
+    pub(crate) fn last_push(&self, body: &RigidBody) -> Vector {
+        self.parts.memory.motor.push_on(body)
+    }
+
+    /// Drops what it sensed in a replay, as the bodies round it are no longer where they were then.
+    pub(crate) fn end_replay(&mut self) {
+        self.cache.forget();
+        self.parts.events.clear();
+    }
+
+    pub(crate) fn events_mut(&mut self) -> &mut Vec<WalkerEvent> {
+        &mut self.parts.events
+    }
+
+    pub(crate) fn replay(&mut self) -> &mut Replay {
+        &mut self.cache.replay
     }
 
     /// Takes a [portable](Self::portable_memory) memory, the way out of what it was hitting, and a way `up` if that is
@@ -60,7 +80,7 @@ impl Walker {
 
         // Steering and abilities go by the last tick's hits, which a snapshot has no room for.
         let mut touched = HitList::new();
-        if view.is_ticking() {
+        if view.is_ticking() && !is_zero(hit_normal) {
             build.prepare(view.dt);
             let stance = Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
             let into_walls = stance.flatten(-hit_normal) * (GENTLE_SPEED * stance.unit);
@@ -70,7 +90,7 @@ impl Walker {
 
         // Nothing below depends on the time step, which may be zero.
         let no_contacts = NarrowPhase::new();
-        let view = &view.with_dt(1.0).without_solver(&no_contacts);
+        let view = &view.with_dt(1.0).in_replay(&no_contacts, &[]);
         build.prepare(view.dt);
         let stance = &Stance { sees_edits: true, ..Stance::new(view, body, own, build, &parts.memory) };
         let mut bearer = None;
@@ -84,17 +104,20 @@ impl Walker {
             let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
             let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
             bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
-            (footing.map(|footing| footing.collider))
+            // Feet that back out from under a steep face keep to a plane whose edge they have left.
+            let is_other = footing.is_none_or(|footing| footing.normal.dot(ground.normal) < SAME_WAY);
+            ((ground.walkable && is_other).then(|| nearest_in_plane(stance, ground)).flatten())
+                .or(footing.map(|footing| footing.collider))
                 .or_else(|| nearest_to_legs(stance, !ground.walkable))
                 .or_else(|| nearest_to_loads(stance, ground.normal).filter(|_| !ground.walkable))
         });
         parts.hits.replace(view, &mut touched);
         parts.hits.keep();
         let ground = parts.memory.support.walkable().map(|ground| stance.body_of(ground.collider));
-        parts.frame_body = ground.unwrap_or(parts.frame_body);
+        parts.frame_body = ground.unwrap_or(parts.frame_body.filter(|_| !parts.memory.support.is_in_air()));
         let mut plan = Plan::new(stance.handle).with_wake(true);
         parts.weight.rest_on(stance, bearer, || 1.0, &mut plan);
-        plan.drop_impulses();
+        plan.keep_impulses_on(&[]);
         if !has_size(own, stance.size()) {
             parts.reshaping.add_to(&mut plan, view, build, stance.size(), was_flat);
         }

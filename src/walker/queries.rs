@@ -161,9 +161,9 @@ impl Walker {
 /// For what only watches it.
 impl Walker {
     /// What it would sense. A suspended walker senses too.
+    #[inline]
     pub(crate) fn senses<'a>(&'a self, view: &'a View<'a>) -> Result<Senses<'a>, Error> {
-        self.build.check_handles(view)?;
-        let body = view.bodies.get(self.build.body()).ok_or(Error::BodyMissing(self.build.body()))?;
+        let Some(body) = view.bodies.get(self.build.body()) else { return Err(Error::BodyMissing(self.build.body())) };
         self.build.collider_of(view, body)?;
         check::vector("the walker's place", self.build.feet_of(body))?;
         Ok(Senses::new(self, view, body, Skills::default()))
@@ -180,6 +180,7 @@ impl Walker {
     }
 
     /// How it moved past its ground or its hold in the last step. Unlike a belt, a wind does not move those.
+    #[inline]
     pub(crate) fn velocity_past_ground(&self, bodies: &RigidBodySet) -> Vector {
         let carried = self.parts.memory.motor.platform() + self.belt();
         self.velocity(bodies).map(|velocity| velocity - carried).filter(|it| check::is_sane(*it)).unwrap_or_default()

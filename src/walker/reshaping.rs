@@ -78,7 +78,7 @@ impl Reshaping {
 /// After a shift of the origin, a contact with a wall would still be in the old place, and would kick it.
 #[cold]
 pub fn plan_fresh_contacts(plan: &mut Plan, view: &View<'_>, build: &Build) {
-    if view.narrow_phase.contact_pairs_with(build.collider()).any(ContactPair::has_any_active_contact) {
+    if view.contacts_of(build.collider()).any(ContactPair::has_any_active_contact) {
         plan.set_reshape(Reshape::of(build.collider()));
     }
 }

@@ -148,15 +148,13 @@ fn has_room_with_parts(senses: &Senses<'_>, feet: Vector, lift: Real) -> bool {
     let (walker, view) = (senses.walker(), senses.view());
     let body = &view.bodies[walker.build.body()];
     let pose = body.position().append_translation(feet - senses.feet());
-    let Some(stance) = senses.stance_at(feet) else { return false };
     let is_clear = |part: &Collider| {
-        let is_solid = |handle: ColliderHandle, other: &Collider| stance.senses(handle, other) && meets(part, other);
-        let queries = view.queries(QueryFilter::new());
-        let queries = queries.with_filter(QueryFilter::new().predicate(&is_solid));
         let rise = senses.up() * (lift * part.shape().compute_local_bounding_sphere().radius);
         let pose = (pose * part.position_wrt_parent().unwrap_or(&Pose::IDENTITY)).append_translation(rise);
         let overlap = ShapeCastOptions::with_max_time_of_impact(LEAST_LIFT * senses.scale());
-        queries.cast_shape(&pose, senses.up(), part.shape(), overlap).is_none()
+        senses
+            .ask_about(|other| meets(part, other), |it| it.cast_shape(&pose, senses.up(), part.shape(), overlap))
+            .is_none()
     };
     let parts = body.colliders().iter().filter(|part| **part != walker.collider()).map(|part| &view.colliders[*part]);
     let mut solid_parts = parts.filter(|part| !part.is_sensor() && (part.is_enabled() || is_off_with_its_body(part)));
@@ -165,14 +163,9 @@ fn has_room_with_parts(senses: &Senses<'_>, feet: Vector, lift: Real) -> bool {
 
 /// Where a ray first meets something that the walker could not push aside. A ragdoll's own limbs are none.
 fn first_wall(senses: &Senses<'_>, origin: Vector, way: Vector, length: Real) -> Option<Vector> {
-    let stance = senses.stance_at(origin)?;
-    let is_wall = |handle: ColliderHandle, collider: &Collider| {
-        let body = collider.parent().and_then(|body| senses.view().bodies.get(body));
-        stance.senses(handle, collider)
-            && body.is_none_or(|body| !body.is_dynamic() || body.mass() > stance.body.mass())
-    };
-    let queries = senses.view().queries(QueryFilter::new());
-    let (_, distance) =
-        queries.with_filter(QueryFilter::new().predicate(&is_wall)).cast_ray(&Ray::new(origin, way), length, true)?;
+    let mass = senses.view().bodies[senses.walker().build.body()].mass();
+    let is_wall =
+        |it: &Collider| senses.view().parent_of(it).is_none_or(|body| !body.is_dynamic() || body.mass() > mass);
+    let (_, distance) = senses.ask_about(is_wall, |walls| walls.cast_ray(&Ray::new(origin, way), length, true))?;
     Some(origin + way * distance)
 }

@@ -87,7 +87,7 @@ impl Weight {
 
     fn change_to(&mut self, stance: &Stance, mut new: Load, plan: &mut Plan) {
         let lost = self.load.map(|load| self.losses(&load, stance.view.bodies)).unwrap_or_default();
-        if lost.is_in_doubt && stance.view.has_solver {
+        if lost.is_in_doubt && !stance.view.is_replay() {
             // Taking off a load that has been wiped does no lasting harm, as the next reset wipes that too.
             plan.add_impulse(Impulse::new(new.body, new.force * stance.dt, Vector::ZERO));
             plan.add_impulse(Impulse::turning(new.body, new.torque * stance.dt));
@@ -102,7 +102,7 @@ impl Weight {
         self.other_torque = torque - own_torque;
         self.habit = match self.habit {
             // Between two steps of a replay, the game has had no chance to reset anything.
-            known if !stance.view.has_solver && left_here.is_some() => known,
+            known if stance.view.is_replay() && left_here.is_some() => known,
             _ if own_force != Vector::ZERO => Habit::Keeps,
             Habit::MayReset | Habit::Resets if left_here.is_some() => Habit::Resets,
             _ => Habit::MayReset,

@@ -62,12 +62,19 @@ pub(crate) struct Edits<'a> {
     pub bodies: &'a RigidBodySet,
     pub colliders: &'a ColliderSet,
     pub list: Option<&'a EditList>,
+    /// Whether the view's own tree has taken them in.
+    pub are_indexed: bool,
 }
 
 impl<'a> Edits<'a> {
-    /// Whether they can be found in a time that does not grow with the world.
+    /// Whether they are in the view's tree already, or can be found in a time that does not grow with the world.
     pub fn are_known(&self) -> bool {
-        self.colliders.len().max(self.bodies.len()) <= MOST_TO_SCAN || self.list.is_some()
+        self.are_indexed || self.are_listed()
+    }
+
+    /// Whether [`all_in`](Self::all_in) finds them.
+    pub fn are_listed(&self) -> bool {
+        !self.are_indexed && (self.colliders.len().max(self.bodies.len()) <= MOST_TO_SCAN || self.list.is_some())
     }
 
     /// Whether `holds` for all the known ones that may overlap `region`.
@@ -75,7 +82,9 @@ impl<'a> Edits<'a> {
         let mut test = |handle: ColliderHandle| holds(handle, &self.colliders[handle]);
         match self.listed() {
             Some((handles, tree)) => all_leaves_in(tree, region, &mut |leaf| test(handles[leaf as usize])),
-            None => !self.are_known() || self.scan().all(|(handle, bounds)| !bounds.intersects(region) || test(handle)),
+            None => {
+                !self.are_listed() || self.scan().all(|(handle, bounds)| !bounds.intersects(region) || test(handle))
+            }
         }
     }
 

@@ -63,23 +63,6 @@ impl<'a> Integrator<'a> {
         linvel * (1.0 + self.dt * self.body.linear_damping()) - self.gain - self.linvel_for(Vector::ZERO)
     }
 
-    /// The body's pose and velocity after the step. It goes by rapier's substeps, so that it rounds as they do.
-    pub fn step(&self) -> (Pose, RigidBodyVelocity<Real>) {
-        let body = self.body;
-        let substep = self.dt / self.substeps;
-        let half_turn = Rotation::from_vec4((body.angvel() * (substep * 0.5)).extend(1.0));
-        let mut centre = body.position().prepend_translation(body.local_center_of_mass());
-        let mut linvel = body.linvel();
-        for _ in 0..self.substeps as usize {
-            linvel += self.gain / self.substeps;
-            centre = Pose::from_parts(centre.translation + linvel * substep, (half_turn * centre.rotation).normalize());
-        }
-        let damping =
-            RigidBodyDamping { linear_damping: body.linear_damping(), angular_damping: body.angular_damping() };
-        let velocity = RigidBodyVelocity::new(linvel, body.angvel()).apply_damping(self.dt, &damping);
-        (centre.prepend_translation(-body.local_center_of_mass()), velocity)
-    }
-
     /// How much of the step has passed when joints are solved for the last time.
     pub fn share_before_last_substep(&self) -> Real {
         1.0 - 1.0 / self.substeps
@@ -176,4 +159,17 @@ pub(crate) fn coming_move(view: &View<'_>, body: &RigidBody, point: Vector) -> (
 
 pub(crate) fn has_queued_move(body: &RigidBody) -> bool {
     body.body_type() == RigidBodyType::KinematicPositionBased && body.next_position() != body.position()
+}
+
+/// What gravity and forces will add to the mean velocity of a dynamic body that nothing holds up.
+pub(crate) fn fall_of(view: &View<'_>, body: &RigidBody) -> Vector {
+    let is_held = |collider: &ColliderHandle| {
+        let parent = || view.colliders.get(*collider)?.parent();
+        view.is_touched(*collider) || parent().is_some_and(|body| view.is_jointed(body))
+    };
+    // Without the joints, there is no telling a deck that hangs from one that falls.
+    if !body.is_dynamic() || !view.has_joints() || body.is_sleeping() || body.colliders().iter().any(is_held) {
+        return Vector::ZERO;
+    }
+    -Integrator::against_all_forces(view, body).linvel_for(Vector::ZERO)
 }

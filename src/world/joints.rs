@@ -86,7 +86,7 @@ impl<'a> View<'a> {
         })
     }
 
-    fn joints_of(
+    pub(super) fn joints_of(
         &self,
         body: RigidBodyHandle,
     ) -> impl Iterator<Item = (RigidBodyHandle, RigidBodyHandle, &'a ImpulseJoint)> + use<'a> {

@@ -7,6 +7,7 @@ pub(crate) mod grip;
 pub(crate) mod integrator;
 pub(crate) mod joints;
 mod load;
+pub(crate) mod local_step;
 mod origin;
 pub(crate) mod physics;
 pub(crate) mod plan;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
 use crate::world::view::{GroundFilter, SurfaceMap, View};
@@ -39,6 +40,8 @@ pub struct Physics<'a> {
     gravity: Vector,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
+    /// A replay's tree of colliders, in place of the broad phase's.
+    index: Option<&'a Bvh>,
     joints: Option<(ImpulseJoints<'a>, &'a MultibodyJointSet)>,
     #[cfg(feature = "navigation")]
     nav_meshes: &'a [crate::NavMesh],
@@ -70,6 +73,7 @@ impl<'a> Physics<'a> {
             gravity,
             ground_filter: None,
             surfaces: None,
+            index: None,
             joints: None,
             #[cfg(feature = "navigation")]
             nav_meshes: &[],
@@ -113,6 +117,10 @@ impl<'a> Physics<'a> {
         Self { joints: Some((ImpulseJoints::Mutable(impulse_joints), multibody_joints)), ..self }
     }
 
+    pub(crate) fn with_index(self, tree: &'a Bvh) -> Self {
+        Self { index: Some(tree), ..self }
+    }
+
     pub(super) fn joints_mut(&mut self) -> Option<&mut ImpulseJointSet> {
         let Some((ImpulseJoints::Mutable(joints), _)) = &mut self.joints else { return None };
         Some(joints)
@@ -154,7 +162,7 @@ impl<'a> Physics<'a> {
     }
 
     /// Rapier would move the body's colliders only at its next step.
-    pub(super) fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
+    pub(crate) fn put_alone(&mut self, handle: RigidBodyHandle, pose: Pose, velocity: RigidBodyVelocity<Real>) {
         let body = &mut self.bodies[handle];
         body.set_position(pose, true);
         body.set_vels(velocity, true);
@@ -170,6 +178,7 @@ impl<'a> Physics<'a> {
             View::new(self.bodies, self.colliders, self.broad_phase, self.narrow_phase, self.parameters, self.gravity)
                 .with_dt(self.dt);
         let view = self.ground_filter.map_or(view, |filter| view.with_ground_filter(filter));
+        let view = self.index.map_or(view, |tree| view.with_index(tree));
         let view = match &self.joints {
             Some((ImpulseJoints::Shared(impulse), multibody)) => view.with_joints(impulse, multibody),
             Some((ImpulseJoints::Mutable(impulse), multibody)) => view.with_joints(impulse, multibody),

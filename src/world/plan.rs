@@ -213,10 +213,11 @@ impl Plan {
         }
     }
 
-    pub(crate) fn drop_impulses(&mut self) {
+    /// Drops its impulses on all bodies but these.
+    pub(crate) fn keep_impulses_on(&mut self, bodies: &[RigidBodyHandle]) {
         if let Some(extras) = &mut self.extras {
-            extras.impulses.clear();
-            extras.more_impulses.clear();
+            extras.impulses.retain(|impulse| bodies.contains(&impulse.body));
+            extras.more_impulses.retain(|impulse| bodies.contains(&impulse.body));
         }
     }
 

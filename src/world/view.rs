@@ -6,6 +6,7 @@ use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
 use super::changes::{EditList, Edits};
+use crate::geometry::tree::all_leaves_in;
 use crate::{Error, Surface, check};
 
 /// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
@@ -25,16 +26,21 @@ pub type SurfaceMap<'a> = dyn Fn(ColliderHandle, &Collider) -> Surface + Sync + 
 pub struct View<'a> {
     pub(crate) bodies: &'a RigidBodySet,
     pub(crate) colliders: &'a ColliderSet,
-    broad_phase: &'a BroadPhaseBvh,
-    pub(crate) narrow_phase: &'a NarrowPhase,
+    /// Its leaves are the indices of colliders.
+    tree: &'a Bvh,
+    /// Whether that is a replay's, which has each collider where it is, edited or not.
+    is_tree_local: bool,
+    narrow_phase: &'a NarrowPhase,
+    /// The same, even in a replay.
+    real_narrow_phase: &'a NarrowPhase,
     pub(crate) parameters: &'a IntegrationParameters,
     pub(crate) dt: Real,
     pub(crate) gravity: Vector,
     is_ticking: bool,
     /// `dt` over the length of the coming step. It is not 1 for a walker that keeps its own time.
     pub(crate) time_scale: Real,
-    /// Whether rapier will step the plans, and so stop what they do not.
-    pub(crate) has_solver: bool,
+    /// In a replay, the contacts of its last step, which take the place of the narrow phase's.
+    replayed_contacts: Option<&'a [ContactPair]>,
     ground_filter: Option<&'a GroundFilter<'a>>,
     surfaces: Option<&'a SurfaceMap<'a>>,
     pub(super) joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
@@ -59,14 +65,18 @@ impl<'a> View<'a> {
         Self {
             bodies,
             colliders,
-            broad_phase,
+            tree: broad_phase
+                .as_query_pipeline(narrow_phase.query_dispatcher(), bodies, colliders, QueryFilter::new())
+                .bvh,
+            is_tree_local: false,
+            real_narrow_phase: narrow_phase,
             narrow_phase,
             parameters,
             dt,
             gravity,
             is_ticking: false,
             time_scale: 1.0,
-            has_solver: true,
+            replayed_contacts: None,
             ground_filter: None,
             surfaces: None,
             joints: None,
@@ -175,7 +185,8 @@ impl<'a> View<'a> {
 
     /// Rapier's ray and shape queries, for a game's own controller.
     pub fn queries(&self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
-        self.broad_phase.as_query_pipeline(self.narrow_phase.query_dispatcher(), self.bodies, self.colliders, filter)
+        let (bodies, colliders) = (self.bodies, self.colliders);
+        QueryPipeline { dispatcher: self.narrow_phase.query_dispatcher(), bvh: self.tree, bodies, colliders, filter }
     }
 
     /// Whether the game's ground filter, if there is one, lets the body `asking` sense this collider.
@@ -184,9 +195,44 @@ impl<'a> View<'a> {
         self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
     }
 
-    /// For a tick that no step will follow.
-    pub(crate) fn without_solver(self, no_contacts: &'a NarrowPhase) -> Self {
-        Self { narrow_phase: no_contacts, has_solver: false, ..self }
+    /// For a tick that is run again. The world's own contacts are of another moment, so it has these `contacts` instead.
+    pub(crate) fn in_replay(self, empty: &'a NarrowPhase, contacts: &'a [ContactPair]) -> Self {
+        Self { narrow_phase: empty, replayed_contacts: Some(contacts), ..self }
+    }
+
+    pub(super) fn with_index(self, tree: &'a Bvh) -> Self {
+        Self { tree, is_tree_local: true, ..self }
+    }
+
+    pub(crate) fn is_replay(&self) -> bool {
+        self.replayed_contacts.is_some()
+    }
+
+    /// The pairs of the last step that `collider` is in.
+    #[inline]
+    pub(crate) fn contacts_of(&self, collider: ColliderHandle) -> impl Iterator<Item = &'a ContactPair> + use<'a> {
+        let replayed = self.replayed_contacts.unwrap_or_default().iter();
+        (self.narrow_phase.contact_pairs_with(collider))
+            .chain(replayed.filter(move |pair| pair.collider1 == collider || pair.collider2 == collider))
+    }
+
+    /// Whether anything touched `collider` in the last step. A replay steps only some of what may hold a body up, so it goes by
+    /// the real step as well.
+    pub(crate) fn is_touched(&self, collider: ColliderHandle) -> bool {
+        let real = self.is_replay().then(|| self.real_narrow_phase.contact_pairs_with(collider));
+        self.contacts_of(collider).chain(real.into_iter().flatten()).any(ContactPair::has_any_active_contact)
+    }
+
+    /// Calls `visit` with each collider that may overlap `region`, perhaps twice. It finds those just edited too.
+    pub(crate) fn each_collider_near(&self, region: &Aabb, mut visit: impl FnMut(ColliderHandle, &'a Collider)) {
+        let mut go_on = |handle: ColliderHandle, collider: &'a Collider| {
+            visit(handle, collider);
+            true
+        };
+        all_leaves_in(self.tree(), region, &mut |leaf| {
+            self.colliders.get_unknown_gen(leaf).is_none_or(|(collider, handle)| go_on(handle, collider))
+        });
+        self.edits().all_in(region, &mut go_on);
     }
 
     /// As if only `scale` times the coming step were to pass.
@@ -200,12 +246,12 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn edits(&self) -> Edits<'a> {
-        Edits { bodies: self.bodies, colliders: self.colliders, list: self.edit_list }
+        Edits { bodies: self.bodies, colliders: self.colliders, list: self.edit_list, are_indexed: self.is_tree_local }
     }
 
     /// The broad phase's tree, whose leaves are collider indices.
     pub(crate) fn tree(&self) -> &'a Bvh {
-        self.queries(QueryFilter::new()).bvh
+        self.tree
     }
 
     #[inline]

@@ -9,10 +9,10 @@ mod format_2;
 mod input;
 mod motion;
 mod navigation;
+mod network;
 #[cfg(feature = "serde")]
 mod old_saves;
 mod parkour;
-mod prediction;
 mod rig;
 mod robustness;
 #[cfg(feature = "serde")]

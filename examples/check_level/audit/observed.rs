@@ -58,7 +58,6 @@ pub struct Nearby {
     /// The fastest that a platform, a prop, a belt, a wind or a current goes, and the fastest that one rises.
     pub speed: Real,
     pub rise: Real,
-    pub moving_ground: bool,
     /// Whether something other than its own ground moves.
     pub moving_obstacle: bool,
     pub prop: bool,
@@ -180,7 +179,6 @@ impl<'a> Observed<'a> {
             let velocity = own + surface.velocity();
             nearby.speed = nearby.speed.max(velocity.length());
             nearby.rise = nearby.rise.max(velocity.y);
-            nearby.moving_ground |= body.is_some_and(RigidBody::is_kinematic);
             nearby.moving_obstacle |= own != Vector::ZERO && underfoot != Some(handle) && !collider.is_sensor();
             nearby.prop |= stepped.is_dynamic(handle);
             nearby.water |= surface.is_water();

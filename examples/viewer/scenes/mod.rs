@@ -7,6 +7,7 @@ mod flying;
 mod folk;
 mod formation;
 mod island;
+mod network;
 mod orbits;
 mod orrery;
 mod own_level;
@@ -22,11 +23,16 @@ use crate::input::Input;
 use crate::level::Level;
 use crate::player::Player;
 use crate::stage::Stage;
-use footwork::{Controller, Error, Walker};
+use footwork::{Controller, Error, GiveInput, Walker};
 use rapier3d::prelude::*;
 
 /// What a scene adds to plain walking.
 pub trait Scene {
+    /// Runs first in each tick.
+    fn give_controls(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+        player.controls.take().give_to(&mut player.hero, world)
+    }
+
     /// Runs each tick before [`step`](Self::step), to update the scene's own controllers.
     fn update(&mut self, _stage: &mut Stage, _player: &mut Player) {}
 
@@ -81,7 +87,7 @@ pub struct Listing {
 const CROWD_AGENTS: usize = 1000;
 const TOWN_WALKERS: usize = 300;
 
-pub const SCENES: [Listing; 7] = [
+pub const SCENES: [Listing; 8] = [
     Listing { name: "course", build: |stage, _, _| Ok(Box::new(course::build(stage)?)) },
     Listing { name: "parkour", build: |stage, _, _| Ok(Box::new(parkour::build(stage))) },
     Listing { name: "planes", build: |stage, player, _| Ok(Box::new(planes::build(stage, player)?)) },
@@ -95,6 +101,7 @@ pub const SCENES: [Listing; 7] = [
         name: "town",
         build: |stage, _, agents| Ok(Box::new(town::build(stage, agents.unwrap_or(TOWN_WALKERS))?)),
     },
+    Listing { name: "network", build: |stage, player, _| Ok(Box::new(network::build(stage, player)?)) },
 ];
 
 /// The scenes on offer and which is current. The user's own level, if there is one, comes after the built-in ones.

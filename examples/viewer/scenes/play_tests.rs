@@ -401,3 +401,23 @@ fn a_click_sends_two_dozen_to_stand_in_rows() {
     };
     assert!((0..28).any(are_all_in_slots));
 }
+
+#[test]
+fn over_the_network_only_the_servers_trap_corrects_the_player() {
+    let mut game = start("network");
+    let corrections = |game: &Game| game.scene.readings().into_iter().find(|(name, _)| *name == "Corrected").unwrap().1;
+    let go_to = |game: &mut Game, goal: Vector, seconds: f32| {
+        for _ in 0..(seconds / TICK) as u32 {
+            let way = (goal - game.player.feet()).with_y(0.0).clamp_length_max(1.0);
+            game.play_tick(&pushing(way.x, -way.z)).unwrap();
+        }
+    };
+    // The lift is down again after 7 s, and up 4 s later.
+    go_to(&mut game, Vector::new(-7.0, 0.0, -3.0), 7.1);
+    go_to(&mut game, Vector::new(-7.0, 0.0, -6.0), 4.5);
+    assert_stands_at_height(&game, 4.0);
+    assert_eq!(corrections(&game), "0 times");
+    go_to(&mut game, Vector::new(6.0, 0.0, -2.0), 4.0);
+    go_to(&mut game, Vector::new(6.0, 0.0, -4.0), 1.5);
+    assert_ne!(corrections(&game), "0 times");
+}

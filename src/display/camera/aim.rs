@@ -8,6 +8,8 @@ use crate::math::{atan2, flatten, rotate_about, rotation_by, sin_cos, turn_onto,
 
 /// Recentring ends within this many radians.
 const CENTRED: Real = 1.0e-3;
+/// A target within this share of its distance from the walker is in the picture anyway, and turns it the less.
+const NEAR_SHARE: Real = 0.4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Aim {
@@ -39,9 +41,10 @@ impl Aim {
         let (level, length) = flatten(way, self.up).normalize_and_length();
         let yaw = if length > 0.0 { unit_signed_angle(self.heading, level, self.up) } else { 0.0 };
         // With half the target's own pitch, both it and the walker stay in the picture.
-        let wanted = (config.pitch + 0.5 * atan2(way.dot(self.up), length)).clamp(config.min_pitch, config.max_pitch);
+        let far = length.max(NEAR_SHARE * config.distance).max(Real::MIN_POSITIVE);
+        let wanted = (config.pitch + 0.5 * atan2(way.dot(self.up), far)).clamp(config.min_pitch, config.max_pitch);
         let (pitch, share) = (wanted - self.pitch, share_closed(config.turn_time, dt));
-        self.turn(yaw * share, pitch * share, config);
+        self.turn(yaw * share * (length / far), pitch * share, config);
         yaw.abs().max(pitch.abs()) < CENTRED
     }
 

@@ -144,7 +144,7 @@ impl FollowCamera {
     /// If the walker's body is gone, or `dt` is bad. It then stays as it was. It also errs once after a bad
     /// [`orbit`](Self::orbit), or as it drops a target that is gone.
     pub fn follow(&mut self, walker: &Walker, view: &View<'_>) -> Result<Pose, Error> {
-        self.follow_at(walker, view, walker.feet(view.bodies()).ok_or(Error::BodyMissing(walker.body()))?)
+        self.follow_drawn(walker, view, None)
     }
 
     /// Like [`follow`](Self::follow), for a walker that is drawn with its feet at `feet`, between two ticks.
@@ -154,29 +154,42 @@ impl FollowCamera {
     pub fn follow_at(&mut self, walker: &Walker, view: &View<'_>, feet: impl Into<Vector>) -> Result<Pose, Error> {
         let feet = feet.into();
         check::vector("feet", feet)?;
+        self.follow_drawn(walker, view, Some(feet))
+    }
+
+    fn follow_drawn(&mut self, walker: &Walker, view: &View<'_>, drawn: Option<Vector>) -> Result<Pose, Error> {
         view.advances()?;
         let senses = &walker.senses(view)?;
+        let feet = drawn.unwrap_or(senses.feet());
         if std::mem::take(&mut self.has_bad_orbit) {
             return Err(Error::InvalidIntent { setter: "orbit", allowed: "finite" });
         }
         let target =
             self.target.map(|target| place_of(target, walker, view)).transpose().inspect_err(|_| self.target = None)?;
 
-        let last = std::mem::replace(&mut self.sighting, Sighting::new(senses, feet));
-        self.boom = self.boom.filter(|_| !self.sighting.is_teleport_from(last, senses));
+        let moved = feet - self.sighting.feet;
+        let has_teleported = self.sighting.follow(senses, feet, senses.facing());
+        self.boom = self.boom.filter(|_| !has_teleported);
         let is_new = self.boom.is_none();
-        let (carried, _) = self.carriage.follow(walker, view);
+        let carried = match drawn {
+            Some(_) => self.carriage.follow_evenly(walker, view),
+            None => self.carriage.follow(walker, view).0,
+        };
         let aim = self.turn(senses, carried, target.map(|place| place - feet));
-        let mut boom = self.trail(senses, feet - last.feet);
+        let mut boom = self.trail(senses, moved);
+        // A deck is drawn behind its last step too, so the camera finds room beside it as that step left it.
+        let ahead = walker.ground_velocity() * time_behind(senses, feet);
         let radius = walker.config().body.radius.min(0.5 * walker.height());
         let clearance = self.config.clearance.min(MOST_CLEARANCE * radius);
         let place = senses.ask_scenery(|scenery| {
             let room = Room { scenery, up: aim.up, clearance, thin_width: self.config.thin_width };
             // The capsule's upper end is clear of every wall and roof.
-            let neck = feet + senses.up() * (walker.height() - radius);
-            let pivot = room.towards(neck, feet - boom.lag + aim.up * boom.height + aim.right() * boom.shoulder);
+            let upright = *senses.body().rotation() * walker.config().body.local_up;
+            let neck = feet + ahead + upright * (walker.height() - radius);
+            let pivot =
+                room.towards(neck, feet + ahead - boom.lag + aim.up * boom.height + aim.right() * boom.shoulder);
             let share = if is_new { 1.0 } else { share_closed(self.config.ease_time, view.dt()) };
-            Some(boom.extend(&room, &aim, pivot, &self.config, share))
+            Some(boom.extend(&room, &aim, pivot, &self.config, share) - ahead)
         });
         (self.aim, self.boom) = (Some(aim), Some(boom));
         let (right, back) = (aim.right(), -self.forward());
@@ -198,7 +211,7 @@ impl FollowCamera {
         if let Some(way) = to_target {
             aim.turn_towards(way, config, dt);
         } else if self.is_recentring || is_due {
-            self.is_recentring &= !aim.turn_towards(senses.facing(), config, dt);
+            self.is_recentring &= !aim.turn_towards(senses.facing() * config.distance.max(senses.scale()), config, dt);
         }
         aim
     }
@@ -241,16 +254,23 @@ impl Boom {
         let room_at =
             |rise: Real, distance: Real| room.along(pivot, -aim.forward_at(raised(aim.pitch, rise)), distance);
         let (wanted, full_rise) = (config.distance, (FLAT_PITCH - config.pitch).max(0.0));
-        let is_roofed = aim.pitch < FLAT_PITCH && {
-            let usual = room_at(0.0, wanted);
-            usual < wanted && usual + WORTH_FLATTENING * wanted < room_at(full_rise, wanted)
-        };
+        let usual = room_at(0.0, wanted);
+        let is_roofed =
+            aim.pitch < FLAT_PITCH && usual < wanted && usual + WORTH_FLATTENING * wanted < room_at(full_rise, wanted);
         self.rise += (Real::from(is_roofed) * full_rise - self.rise) * share;
         let eased = self.eased_distance + (wanted - self.eased_distance) * share;
-        self.eased_distance = eased.min(room_at(self.rise, wanted.max(eased)));
+        let is_as_usual = self.rise == 0.0 && eased <= wanted;
+        self.eased_distance = eased.min(if is_as_usual { usual } else { room_at(self.rise, wanted.max(eased)) });
         self.distance = if eased < wanted { room_at(self.rise, self.eased_distance) } else { self.eased_distance };
         pivot - aim.forward_at(raised(aim.pitch, self.rise)) * self.distance
     }
+}
+
+/// How many seconds before the end of the last step a walker had its feet at `feet`.
+fn time_behind(senses: &Senses<'_>, feet: Vector) -> Real {
+    let velocity = senses.velocity();
+    let seconds = (senses.feet() - feet).dot(velocity) / velocity.length_squared();
+    if seconds > 0.0 { seconds.min(senses.view().parameters().dt) } else { 0.0 }
 }
 
 fn raised(pitch: Real, rise: Real) -> Real {

@@ -3,7 +3,7 @@
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
 
-use crate::geometry::piece::each_piece;
+use crate::geometry::piece::distance_to;
 
 /// It looks past no more thin things than this.
 const MOST_THIN_THINGS: usize = 6;
@@ -23,27 +23,26 @@ impl Room<'_> {
     /// The point nearest to `to` that it can get to straight from `from`, with a little room to spare.
     pub fn towards(&self, from: Vector, to: Vector) -> Vector {
         let (way, length) = (to - from).normalize_and_length();
-        from + way * self.first_contact(from, way, length, self.clearance / SHRINKING).unwrap_or(length)
+        let cast = self.first_contact(from, way, length, self.clearance / SHRINKING);
+        from + way * self.drawn_back(from, way, cast.unwrap_or(length))
     }
 
     /// How far it can be from `pivot` along the unit vector `way`, up to `wanted`. Thin things may be in between.
     pub fn along(&self, pivot: Vector, way: Vector, wanted: Real) -> Real {
-        // Rapier's casts can end too deep, in voxels and heightfields above all.
-        let cast = self.cast_past_thin_things(pivot, way, wanted);
+        self.drawn_back(pivot, way, self.cast_past_thin_things(pivot, way, wanted))
+    }
+
+    /// `cast`, or less if there is no room so far along `way`. Rapier's casts can end too deep, in voxels and heightfields above all.
+    fn drawn_back(&self, from: Vector, way: Vector, cast: Real) -> Real {
         let retreats = (0..MOST_RETREATS).map(|count| cast - count as Real * self.clearance);
         let mut distances = retreats.take_while(|distance| *distance > 0.0);
-        distances.find(|distance| self.is_clear(pivot + way * *distance, SHRINKING * self.clearance)).unwrap_or(0.0)
+        distances.find(|distance| self.is_clear(from + way * *distance, SHRINKING * self.clearance)).unwrap_or(0.0)
     }
 
     fn is_clear(&self, point: Vector, radius: Real) -> bool {
         let region = Aabb::from_half_extents(point, Vector::splat(radius));
-        let mut is_clear = true;
-        for (_, collider) in self.scenery.intersect_aabb_conservative(region) {
-            each_piece(collider.shape(), collider.position(), &region, |piece| {
-                is_clear = is_clear && piece.nearest(point).is_some_and(|nearest| nearest.distance(point) >= radius);
-            });
-        }
-        is_clear
+        let mut near = self.scenery.intersect_aabb_conservative(region);
+        near.all(|(_, it)| distance_to(it.shape(), it.position(), point, radius).is_none())
     }
 
     fn cast_past_thin_things(&self, pivot: Vector, way: Vector, wanted: Real) -> Real {

@@ -6,16 +6,16 @@ use super::body::Body;
 use super::spot::Spot;
 use super::stride::Stride;
 use super::swing::Swing;
-use crate::display::smoothing::{eased, share_closed};
-use crate::math::{capped, flatten};
+use crate::display::smoothing::eased;
+use crate::math::{capped, flatten, is_zero};
 
 /// Lengths here are in legs. A foot that stands this far from its home takes a step.
 const STRAY: Real = 0.13;
-/// A swing is aimed again once it would miss by this much, unless it has made this much progress.
+/// A swing is aimed again at these points of its progress, if it would miss by this much.
+const AIMS: [Real; 2] = [0.45, 0.72];
 const WORTH_AIMING: Real = 0.08;
-const LAST_AIM: Real = 0.72;
-/// Over uneven ground it is aimed again at this progress in any case, from nearer.
-const SECOND_AIM: Real = 0.45;
+/// A miss by this much is mended at once. Past the last of those points, that takes a new swing.
+const WORTH_SWERVING: Real = 0.3;
 /// A planted foot must lift if it is this far to one side, or this far above the ground, or the hips would drop by this much.
 const WIDEST: Real = 0.62;
 const HIGHEST: Real = 0.8;
@@ -29,10 +29,13 @@ const WIDEST_SWING: Real = 0.8;
 const USUAL_LANDING: Real = 0.45;
 /// The shortest swing, as a share of a stride.
 const SHORTEST_SWING: Real = 0.15;
+/// A swing is over at this progress.
+const ENDED: Real = 0.999;
+/// A swinging foot passes the walker, and comes down, at no more than its pace and this many units a second.
+const FASTEST_SWING: Real = 7.0;
+const FASTEST_DROP: Real = 3.0;
 /// The phase goes up to this many times as fast as usual, for a foot that has little ground left to pass.
 const MOST_HURRY: Real = 3.0;
-/// A foot that has left the ground comes home, and its weight changes, over this many seconds.
-const EASING_TIME: Real = 0.05;
 
 /// Where one foot should be. All of it is in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,12 +54,22 @@ pub struct Foot {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[allow(clippy::large_enum_variant, reason = "a box would be allocated at every step")]
 enum Footing {
     /// The walker is off its feet, or this one has no ground.
     #[default]
     Free,
     Planted(Spot),
     Swinging(Swing),
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    /// It begins a swing, from the ground or from the air.
+    Lift,
+    Land,
+    /// It is planted under the walker at once.
+    PutDown,
 }
 
 /// What one tick does to a leg's share of the stride.
@@ -67,6 +80,19 @@ pub struct Beat {
     /// How far the phase went in this tick, and how far it will go in a second.
     pub advance: Real,
     pub rate: Real,
+    pub dt: Real,
+    /// The fewest seconds that a swing can take.
+    pub quickest_swing: Real,
+    /// The lowest above their usual place that the hips can get in it.
+    pub lowest_hips: Real,
+}
+
+/// The highest above their usual place that the hips can be.
+#[derive(Clone, Copy)]
+pub struct HipLimits {
+    /// For a planted foot to be in reach, and for a swinging one to be in reach as it lands.
+    pub now: Real,
+    pub soon: Real,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,9 +114,7 @@ impl Leg {
     pub fn is_unsettled(&self, body: &Body<'_>, side: Real) -> bool {
         match &self.footing {
             Footing::Free => false,
-            Footing::Planted(spot) => {
-                spot.placed(body.senses.view()).is_some_and(|it| it.miss(body, body.home(side)) > STRAY * body.leg)
-            }
+            Footing::Planted(spot) => is_astray(spot, body, side),
             Footing::Swinging(_) => true,
         }
     }
@@ -98,21 +122,25 @@ impl Leg {
     /// How many times as fast as usual the phase must go from `phase`, for a planted foot to lift in time. At a start
     /// the foot is under the walker already.
     pub fn hurry(&self, body: &Body<'_>, stride: &Stride, phase: Real) -> Real {
-        let (way, lead) = stride.lead.normalize_and_length();
-        if !matches!(self.footing, Footing::Planted(_)) || lead == 0.0 || phase >= stride.planted_share {
+        if !matches!(self.footing, Footing::Planted(_)) || is_zero(stride.lead) || phase >= stride.planted_share {
             return 1.0;
         }
+        let (way, lead) = stride.lead.normalize_and_length();
         let usual = 2.0 * lead * (1.0 - phase / stride.planted_share);
         let left = 1.2 * lead + (self.sole.translation - stride.uphill).dot(way) + 0.5 * body.half_foot;
         usual / left.max(usual / MOST_HURRY).min(usual)
     }
 
-    /// Takes what it stands on or makes for along with a belt, which has moved by `shift`.
-    pub fn ride_belt(&mut self, body: &Body<'_>, belt: ColliderHandle, shift: Vector) {
-        match &mut self.footing {
-            Footing::Planted(spot) if spot.collider == belt => spot.slide(body.senses.view(), shift),
-            Footing::Swinging(swing) => swing.slide(body, belt, shift),
-            _ => {}
+    /// Goes along with what it stands on or makes for, and leaves that if it has gone.
+    #[inline]
+    pub fn follow_ground(&mut self, body: &Body<'_>) {
+        let has_ground = match &mut self.footing {
+            Footing::Free => true,
+            Footing::Planted(spot) => spot.follow_ground(body) && spot.is_on_surface(body),
+            Footing::Swinging(swing) => swing.follow_ground(body),
+        };
+        if !has_ground {
+            self.leave_ground();
         }
     }
 
@@ -120,70 +148,74 @@ impl Leg {
         self.footing = Footing::Free;
     }
 
-    /// Lifts, swings or lands. Returns the collider that it has landed on, if it has.
-    pub fn step(&mut self, body: &Body<'_>, side: Real, stride: &Stride, beat: Beat) -> Option<ColliderHandle> {
-        let next = match self.footing {
-            Footing::Free => None,
-            Footing::Planted(spot) => self.stand_on(spot, body, side, stride, beat),
-            Footing::Swinging(swing) => go_on(swing, body, side, stride, beat),
-        };
-        let next = next.filter(|next| !matches!(next, Footing::Planted(spot) if !spot.is_on_surface(body)));
-        let stays_planted = matches!((self.footing, next), (Footing::Planted(_), Some(_)));
-        let plant = || Some(Footing::Planted(Spot::find(body, None, body.home(side) + 0.5 * stride.lead)?.0));
-        self.footing = next.or_else(plant).unwrap_or_default();
-        if let (Footing::Planted(spot), false) = (self.footing, stays_planted) { Some(spot.collider) } else { None }
+    /// Lifts, swings or lands. Returns the spot that it has landed on, if it has.
+    #[inline]
+    pub fn step(&mut self, body: &Body<'_>, side: Real, stride: &Stride, beat: &Beat) -> Option<&Spot> {
+        let change = match &mut self.footing {
+            Footing::Free => Some(Change::PutDown),
+            Footing::Planted(spot) => stand_on(spot, body, side, stride, beat),
+            Footing::Swinging(swing) => go_on(swing, self.sole.translation, body, side, stride, beat),
+        }?;
+        self.footing = self.changed_by(change, body, side, stride, beat).unwrap_or_default();
+        if let Footing::Planted(spot) = &self.footing { Some(spot) } else { None }
     }
 
-    /// It is `None` if the foot must be put down afresh.
-    fn stand_on(&self, spot: Spot, body: &Body<'_>, side: Real, stride: &Stride, beat: Beat) -> Option<Footing> {
-        let sole = spot.placed(body.senses.view())?.sole.translation;
-        let offset = sole - body.home(side);
-        let tick_travel = stride.length * beat.advance;
-        if offset.length() > LOST * body.leg + tick_travel {
-            return None;
-        }
-        let is_strained = flatten(offset, body.up).length() > WIDEST * body.leg
-            || offset.dot(body.up) > HIGHEST * body.leg
-            || body.highest_hips(side, sole) < -DEEPEST_HIPS * body.leg;
-        let is_due = (stride.planted_share..1.0 - SHORTEST_SWING).contains(&beat.phase)
-            && beat.advance > 0.0
-            && (stride.pace > 0.0 || self.is_unsettled(body, side));
-        if !(is_due || is_strained) {
-            return Some(Footing::Planted(spot));
-        }
-        let span = (1.0 - beat.phase).max(SHORTEST_SWING);
-        let swing = Swing::begin(body, spot, landing_place(body, side, stride, span / beat.rate), span, stride.haste());
-        Some(swing.map_or(Footing::Free, Footing::Swinging))
+    #[inline(never)]
+    fn changed_by(&self, change: Change, body: &Body<'_>, side: Real, stride: &Stride, beat: &Beat) -> Option<Footing> {
+        let swing_from = |from: Pose, span: Real, haste: Real| {
+            let seconds = (span / beat.rate).max(beat.quickest_swing);
+            Swing::begin(&body.turned_for(seconds), from, landing_place(body, side, stride, seconds), span, haste)
+                .map(Footing::Swinging)
+        };
+        let spot = match (change, &self.footing) {
+            (Change::Lift, Footing::Planted(spot)) => {
+                return swing_from(spot.sole, (1.0 - beat.phase).max(SHORTEST_SWING), stride.haste());
+            }
+            (Change::Lift, _) => return swing_from(self.sole.append_translation(body.middle), SHORTEST_SWING, 0.0),
+            (Change::Land, Footing::Swinging(swing)) => {
+                Some(swing.to.planted(body)).filter(|it| it.is_on_surface(body))
+            }
+            _ => None,
+        };
+        let afresh = || Some(Spot::find(body, None, body.home(side) + 0.5 * stride.lead)?.0.planted(body));
+        spot.or_else(afresh).map(Footing::Planted)
     }
 
-    /// Works out where the sole is. Returns the highest above their usual place that the hips can be for it.
-    pub fn pose(&mut self, body: &Body<'_>, side: Real, dt: Real) -> Real {
-        let placed = |spot: &Spot| spot.placed(body.senses.view()).map(|it| it.sole);
-        let within = |sole: Vector, legs: Real| {
-            let aside = flatten(sole - body.home(side), body.up);
-            sole + capped(aside, legs * body.leg) - aside
+    /// Works out where the sole is. Its weight, and a sole that is free, close this `share` of their gaps.
+    #[inline]
+    pub fn pose(&mut self, body: &Body<'_>, side: Real, share: Real, dt: Real) -> HipLimits {
+        let mut limits = HipLimits { now: Real::MAX, soon: Real::MAX };
+        let home = body.home(side);
+        self.sole = match &self.footing {
+            Footing::Free => {
+                // A walker that has shrunk may have left its foot far out.
+                self.sole.translation = capped(self.sole.translation, LOST * body.leg);
+                self.sole.lerp(&Pose::from_parts(home - body.middle, body.rotation_on(body.up)), share)
+            }
+            Footing::Planted(spot) => {
+                limits.now = body.highest_hips(side, spot.sole.translation);
+                spot.sole.append_translation(-body.middle)
+            }
+            Footing::Swinging(swing) => {
+                // The hips come down in good time for the landing. By then the walker has gone down part of the way too.
+                let way = swing.to.sole.translation - home;
+                let reach = if swing.progress < ENDED { USUAL_LANDING } else { WIDEST };
+                let way = way * (reach * body.leg / flatten(way, body.up).length()).min(1.0);
+                let landing = body.highest_hips(side, home + way);
+                limits.soon = landing + (1.0 - eased(swing.progress)) * (HIGHEST_HIPS * body.leg - landing).max(0.0);
+                let sole = swing.sole(body);
+                let aside = flatten(sole.translation - home, body.up);
+                let place = sole.translation + capped(aside, WIDEST_SWING * body.leg) - aside - body.middle;
+                let place = place - shortfall(body, place - self.sole.translation, dt);
+                Pose::from_parts(capped(place, LOST * body.leg), sole.rotation)
+            }
         };
-        let posed = match &self.footing {
-            Footing::Free => None,
-            Footing::Planted(spot) => placed(spot).map(|sole| (sole, body.highest_hips(side, sole.translation))),
-            Footing::Swinging(swing) => swing.sole(body).zip(placed(&swing.to)).map(|(sole, to)| {
-                // The hips come down in good time for the landing.
-                let landing = body.highest_hips(side, within(to.translation, USUAL_LANDING));
-                let highest = landing + (1.0 - eased(swing.progress)) * (HIGHEST_HIPS * body.leg - landing).max(0.0);
-                (Pose::from_parts(within(sole.translation, WIDEST_SWING), sole.rotation), highest)
-            }),
-        };
-        // A walker that has shrunk may have left its foot far out.
-        self.sole.translation = capped(self.sole.translation, LOST * body.leg);
-        let share = share_closed(EASING_TIME, dt);
-        self.weight += (Real::from(posed.is_some()) - self.weight) * share;
-        let at_home = || Pose::from_parts(body.home(side) - body.middle, body.rotation_on(body.up));
-        self.sole =
-            posed.map_or_else(|| self.sole.lerp(&at_home(), share), |(sole, _)| sole.append_translation(-body.middle));
-        posed.map_or(Real::MAX, |(_, highest)| highest)
+        self.weight += (Real::from(!matches!(self.footing, Footing::Free)) - self.weight) * share;
+        limits
     }
 
     /// Raises a foot that is in the air until the leg reaches it, from hips that are `hips` above their usual place.
+    #[inline]
     pub fn draw_up(&mut self, body: &Body<'_>, side: Real, hips: Real) {
         if matches!(self.footing, Footing::Swinging(_)) {
             let shortfall = hips - body.highest_hips(side, body.middle + self.sole.translation);
@@ -192,29 +224,73 @@ impl Leg {
     }
 }
 
-/// It is `None` if the foot must be put down afresh.
-fn go_on(mut swing: Swing, body: &Body<'_>, side: Real, stride: &Stride, beat: Beat) -> Option<Footing> {
-    let to = swing.to.placed(body.senses.view())?;
-    if swing.sole(body)?.translation.distance(body.home(side)) > LOST * body.leg + 0.5 * stride.length {
-        return None;
+fn is_astray(spot: &Spot, body: &Body<'_>, side: Real) -> bool {
+    spot.miss(body, body.home(side)) + spot.twist(body) > STRAY * body.leg
+}
+
+#[inline]
+fn stand_on(spot: &Spot, body: &Body<'_>, side: Real, stride: &Stride, beat: &Beat) -> Option<Change> {
+    let offset = spot.sole.translation - body.home(side);
+    if offset.length() > LOST * body.leg + stride.length * beat.advance {
+        return Some(Change::PutDown);
     }
+    let is_strained = flatten(offset, body.up).length() > WIDEST * body.leg
+        || offset.dot(body.up) > HIGHEST * body.leg
+        || body.highest_hips(side, spot.sole.translation) < -DEEPEST_HIPS * body.leg;
+    let is_due = (stride.planted_share..1.0 - SHORTEST_SWING).contains(&beat.phase)
+        && beat.advance > 0.0
+        && (stride.pace > 0.0 || is_astray(spot, body, side));
+    (is_due || is_strained).then_some(Change::Lift)
+}
+
+/// `sole` is where the foot was last drawn, from the walker's feet.
+#[inline]
+fn go_on(swing: &mut Swing, sole: Vector, body: &Body<'_>, side: Real, stride: &Stride, beat: &Beat) -> Option<Change> {
     let before = swing.progress;
-    swing.progress = (before + beat.advance / swing.span).min(1.0);
-    if swing.progress > 1.0 - 1.0e-3 {
-        let is_in_reach = flatten(to.sole.translation - body.home(side), body.up).length() <= WIDEST * body.leg
-            && body.highest_hips(side, to.sole.translation) >= -DEEPEST_HIPS * body.leg;
-        return is_in_reach.then_some(Footing::Planted(swing.to));
+    swing.progress = (before + (beat.advance / swing.span).min(beat.dt / beat.quickest_swing)).min(1.0);
+    if swing.progress >= ENDED {
+        let to = swing.to.sole.translation;
+        let highest = body.highest_hips(side, to);
+        if flatten(to - body.home(side), body.up).length() > WIDEST * body.leg || highest < -DEEPEST_HIPS * body.leg {
+            return Some(Change::Lift);
+        }
+        // It waits for the hips to come down, and for its own sole.
+        let is_there = is_zero(shortfall(body, to - body.middle - sole, beat.dt));
+        return (is_there && highest >= beat.lowest_hips).then_some(Change::Land);
     }
-    let wanted = landing_place(body, side, stride, (1.0 - swing.progress) * swing.span / beat.rate);
-    let wants_second_look = !swing.is_over_even_ground() && (before..swing.progress).contains(&SECOND_AIM);
-    if swing.progress < LAST_AIM && (wants_second_look || to.miss(body, wanted) > WORTH_AIMING * body.leg) {
-        swing.aim(body, wanted);
+    let seconds = (1.0 - swing.progress) * (swing.span / beat.rate).max(beat.quickest_swing);
+    let wanted = landing_place(body, side, stride, seconds);
+    let miss = swing.to.miss(body, wanted);
+    let is_far_off = miss > WORTH_SWERVING * body.leg;
+    if before >= AIMS[1] {
+        return is_far_off.then_some(Change::Lift);
     }
-    Some(Footing::Swinging(swing))
+    let has_passed = |point: Real| before < point && point <= swing.progress;
+    // Uneven ground is measured again in any case, from nearer.
+    if is_far_off
+        || (has_passed(AIMS[0]) && !swing.is_over_even_ground())
+        || (AIMS.into_iter().any(has_passed)
+            && miss + swing.to.twist(&body.turned_for(seconds)) > WORTH_AIMING * body.leg)
+    {
+        swing.aim(&body.turned_for(seconds), wanted);
+    }
+    None
+}
+
+/// The part of `way` that a swinging sole cannot go in `dt` seconds. It may rise at any speed, to clear a riser.
+#[inline]
+fn shortfall(body: &Body<'_>, way: Vector, dt: Real) -> Vector {
+    let level = flatten(way, body.up);
+    let drop = (-way.dot(body.up) - (FASTEST_DROP * body.unit + body.speed) * dt).max(0.0);
+    level - capped(level, (FASTEST_SWING * body.unit + body.speed) * dt) - body.up * drop
 }
 
 /// Where the foot on `side` is wanted, if it lands in so many `seconds`.
+#[inline]
 fn landing_place(body: &Body<'_>, side: Real, stride: &Stride, seconds: Real) -> Vector {
     let travel = if stride.pace > 0.0 { capped(body.velocity * seconds, stride.length) } else { Vector::ZERO };
-    body.home(side) + travel + stride.lead + stride.uphill
+    // On a curve it goes along the chord.
+    let (turn, from_middle) = (body.turn_in(seconds), body.home(side) - body.middle + stride.lead);
+    let aside = body.up.cross(0.5 * travel + from_middle) * turn;
+    body.middle + travel + from_middle + aside + stride.uphill
 }

@@ -18,21 +18,28 @@ pub use leg::Foot;
 use leg::{Beat, DEEPEST_HIPS, HIGHEST_HIPS, Leg};
 pub use motion::GaitMotion;
 use motion::MotionFilter;
+use spot::Spot;
 use stride::Stride;
 
 use super::sighting::Sighting;
 use super::smoothing::share_closed;
 use crate::abilities::settings_methods;
-use crate::geometry::triangle::triangle_at;
-use crate::math::flatten;
+use crate::math::{flatten, is_zero};
 use crate::{Error, Senses, View, Walker, WalkerState, check};
 
 /// A walker that stands brings its feet home at this many strides a second.
 const SETTLING_RATE: Real = 1.3;
 /// To get in step with a clip, the phase goes up to this many times as fast as that, or as slow.
 const CATCHING_UP: Real = 2.0;
+/// However fast the phase goes, a swing takes this many times the root of the leg's length in units, in seconds.
+const QUICKEST_SWING: Real = 0.18;
+/// A foot that has left the ground comes home, and its weight changes, over this many seconds.
+const EASING_TIME: Real = 0.05;
 /// The hips go back to their usual place over this many seconds.
 const HIP_TIME: Real = 0.25;
+/// For a foot that has yet to land, they sink at up to this many units a second, and this share of its pace more.
+const SINKING_SPEED: Real = 1.5;
+const SINKING_SHARE: Real = 0.5;
 
 /// A foot that has just been planted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,36 +114,31 @@ impl Gait {
         let (up, facing, scale) = (senses.up(), senses.facing(), walker.time_scale());
         let dt = Some(view.dt() * scale).filter(|dt| *dt > 1.0e-6).unwrap_or(0.0);
         let velocity = if dt > 0.0 { walker.velocity_past_ground(view.bodies()) / scale } else { Vector::ZERO };
-        let last = std::mem::replace(&mut self.sighting, Sighting::new(senses, senses.feet()));
-        if self.sighting.is_teleport_from(last, senses) {
+        if self.sighting.follow(senses, senses.feet(), facing) {
             (self.filter, self.hips) = (MotionFilter::default(), 0.0);
             self.legs.iter_mut().for_each(Leg::leave_ground);
         }
         if dt > 0.0 {
             self.filter.advance(senses, facing, velocity, dt);
         }
-        let body = &self.body(senses, facing);
-        (self.up, self.unit) = (up, senses.scale());
         let last_ground = std::mem::replace(&mut self.ground, walker.ground().map(|ground| ground.collider));
-        if let Some(belt) = last_ground.filter(|_| walker.belt() != Vector::ZERO) {
-            self.legs.iter_mut().for_each(|leg| leg.ride_belt(body, belt, walker.belt() * view.dt()));
-        }
+        let belt = last_ground.filter(|_| !is_zero(walker.belt())).map(|belt| (belt, walker.belt() * view.dt()));
+        let body = &self.body(senses, facing, belt);
+        (self.up, self.unit) = (up, body.unit);
+        self.legs.iter_mut().for_each(|leg| leg.follow_ground(body));
 
         let is_on_foot =
             walker.is_grounded() && !matches!(walker.state(), WalkerState::CrouchSliding | WalkerState::Dashing);
-        let landings = if is_on_foot {
-            self.walk(body, flatten(velocity, up).length(), dt)
-        } else {
-            self.go_off_feet(body, velocity, dt)
-        };
         // The hips do not go along with the jolt of a step.
         let jolt = if is_on_foot { (velocity - self.filter.velocity).dot(up) * dt } else { 0.0 };
-        self.pose(body, jolt, dt);
-        for (foot, collider) in landings.into_iter().enumerate().filter_map(|(foot, it)| Some((foot, it?))) {
-            let position = self.legs[foot].foot(body.middle).position;
-            let triangle = triangle_at(&view.colliders()[collider], position, up, 0.1 * body.leg);
-            self.footsteps.push(Footstep { foot, position, collider, triangle });
+        self.hips = (self.hips - jolt) * (1.0 - share_closed(HIP_TIME, dt));
+        let lowest_hips = self.hips - (SINKING_SPEED * self.unit + SINKING_SHARE * body.speed) * dt;
+        if is_on_foot {
+            self.walk(body, flatten(velocity, up).length(), lowest_hips, dt);
+        } else {
+            self.go_off_feet(body, velocity, dt);
         }
+        self.pose(body, lowest_hips, dt);
         Ok(())
     }
 
@@ -182,14 +184,20 @@ impl Gait {
         self.footsteps.iter_mut().for_each(|step| step.position += offset);
     }
 
-    fn body<'a>(&self, senses: &'a Senses<'a>, facing: Vector) -> Body<'a> {
+    fn body<'a>(&self, senses: &'a Senses<'a>, facing: Vector, belt: Option<(ColliderHandle, Vector)>) -> Body<'a> {
         let leg = self.config.leg_length.unwrap_or(0.5 * senses.walker().config().body.height);
+        let velocity = flatten(self.filter.velocity, senses.up());
         Body {
             senses,
             middle: senses.feet(),
             up: senses.up(),
             facing,
-            velocity: flatten(self.filter.velocity, senses.up()),
+            right: facing.cross(senses.up()),
+            velocity,
+            speed: velocity.length(),
+            turn_rate: self.filter.turn_rate,
+            belt,
+            unit: senses.scale(),
             gradient: self.filter.gradient(),
             leg,
             half_width: 0.5 * self.config.width_share * leg,
@@ -198,10 +206,9 @@ impl Gait {
         }
     }
 
-    /// Returns what each foot has landed on.
-    fn walk(&mut self, body: &Body<'_>, speed: Real, dt: Real) -> [Option<ColliderHandle>; 2] {
-        let stride = &Stride::new(body, speed, self.filter.turn_rate, self.config.stride_factor);
-        let phase_of = |phase: Real, index: usize| wrapped(phase + 0.5 * index as Real);
+    fn walk(&mut self, body: &Body<'_>, speed: Real, lowest_hips: Real, dt: Real) {
+        let stride = &Stride::new(body, speed, self.config.stride_factor);
+        let phase_of = |phase: Real, index: usize| if index == 0 { phase } else { wrapped(phase + 0.5) };
         let usual_rate = if stride.pace > 0.0 { stride.pace / stride.length } else { SETTLING_RATE };
         let rate = if stride.pace > 0.0 {
             let hurry = |index: usize| self.legs[index].hurry(body, stride, phase_of(self.phase, index));
@@ -213,21 +220,24 @@ impl Gait {
         let advance = given.unwrap_or((rate * dt).min(0.5));
         self.phase = wrapped(self.phase + advance);
         let rate = given.map_or(usual_rate, |advance| advance / dt);
-        [0, 1].map(|index| {
-            let beat = Beat { phase: phase_of(self.phase, index), advance, rate };
-            self.legs[index].step(body, SIDES[index], stride, beat)
-        })
+        let quickest_swing = QUICKEST_SWING * (body.leg / body.unit).sqrt();
+        let lowest_hips = lowest_hips.max(-DEEPEST_HIPS * body.leg);
+        for (foot, leg) in self.legs.iter_mut().enumerate() {
+            let beat = Beat { phase: phase_of(self.phase, foot), advance, rate, dt, quickest_swing, lowest_hips };
+            if let Some(&Spot { sole, collider, triangle, .. }) = leg.step(body, SIDES[foot], stride, &beat) {
+                self.footsteps.push(Footstep { foot, position: sole.translation, collider, triangle });
+            }
+        }
     }
 
-    fn go_off_feet(&mut self, body: &Body<'_>, velocity: Vector, dt: Real) -> [Option<ColliderHandle>; 2] {
+    fn go_off_feet(&mut self, body: &Body<'_>, velocity: Vector, dt: Real) {
         use WalkerState::{Climbing, FreeClimbing, Hanging, Swimming, WallRunning};
         self.legs.iter_mut().for_each(Leg::leave_ground);
         let has_strokes =
             matches!(body.senses.walker().state(), Climbing | FreeClimbing | Hanging | Swimming | WallRunning);
         let speed = if has_strokes { velocity.length() } else { 0.0 };
-        let own = speed * dt / Stride::new(body, speed, 0.0, self.config.stride_factor).length;
+        let own = speed * dt / Stride::new(body, speed, self.config.stride_factor).length;
         self.phase = wrapped(self.phase + self.take_given_advance().unwrap_or(own));
-        [None; 2]
     }
 
     /// There is none unless the clip has gone forwards, as it could not finish a step.
@@ -240,16 +250,18 @@ impl Gait {
     }
 
     /// Places the soles, and the hips so that both legs reach.
-    fn pose(&mut self, body: &Body<'_>, jolt: Real, dt: Real) {
-        let [left, right] = [0, 1].map(|index| self.legs[index].pose(body, SIDES[index], dt));
-        let highest = left.min(right).min(HIGHEST_HIPS * body.leg);
-        self.hips =
-            ((self.hips - jolt) * (1.0 - share_closed(HIP_TIME, dt))).min(highest).max(-DEEPEST_HIPS * body.leg);
+    fn pose(&mut self, body: &Body<'_>, lowest_hips: Real, dt: Real) {
+        let share = share_closed(EASING_TIME, dt);
+        let (left, right) =
+            (self.legs[0].pose(body, SIDES[0], share, dt), self.legs[1].pose(body, SIDES[1], share, dt));
+        let highest = left.soon.min(right.soon).max(lowest_hips).min(left.now.min(right.now));
+        self.hips = self.hips.min(highest).clamp(-DEEPEST_HIPS * body.leg, HIGHEST_HIPS * body.leg);
         (0..2).for_each(|index| self.legs[index].draw_up(body, SIDES[index], self.hips));
     }
 }
 
 /// From 0 up to 1.
 fn wrapped(phase: Real) -> Real {
-    Some(phase - phase.floor()).filter(|fraction| *fraction < 1.0).unwrap_or(0.0)
+    let whole = if (0.0..2.0).contains(&phase) { Real::from(phase >= 1.0) } else { phase.floor() };
+    Some(phase - whole).filter(|fraction| *fraction < 1.0).unwrap_or(0.0)
 }

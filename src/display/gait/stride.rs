@@ -37,17 +37,16 @@ pub struct Stride {
 }
 
 impl Stride {
-    pub fn new(body: &Body<'_>, speed: Real, turn_rate: Real, factor: Real) -> Self {
-        let unit = body.senses.scale();
-        let pace = speed + turn_rate.abs() * TURN_ARM * body.half_width;
+    pub fn new(body: &Body<'_>, speed: Real, factor: Real) -> Self {
+        let unit = body.unit;
+        let pace = speed + body.turn_rate.abs() * TURN_ARM * body.half_width;
         let relative = pace / (GRAVITY * unit * body.leg).sqrt();
-        let (way, gradient) = (body.velocity.normalize_or_zero(), body.gradient);
+        let (way, gradient) = (body.velocity / body.speed.max(Real::EPSILON), body.gradient);
         let leg = body.leg / (1.0 + SLOPE_SHORTENING * gradient.dot(way).abs());
         let length = leg * factor * (SHORTEST + BY_ROOT * relative.sqrt() + BY_SPEED * relative);
         let planted_share = (LONGEST_PASS * leg / length).min(MOST_PLANTED);
         let pace = if pace > STANDING * unit { pace } else { 0.0 };
-        let lead =
-            body.velocity * (0.5 * planted_share * length / pace.max(body.velocity.length()).max(STANDING * unit));
+        let lead = body.velocity * (0.5 * planted_share * length / pace.max(body.speed).max(STANDING * unit));
         let uphill = way * (gradient.dot(way) * UPHILL * body.leg * (speed / unit).min(1.0));
         Self { pace, length, planted_share, lead: if pace > 0.0 { lead } else { Vector::ZERO }, uphill }
     }

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::body::Body;
 use super::spot::Spot;
 use crate::display::smoothing::eased;
-use crate::math::{PI, flatten, rotation_by, sin_cos};
+use crate::math::flatten;
 
 /// Uneven ground is measured at this many places along the way.
 const SAMPLES: usize = 11;
@@ -33,12 +33,12 @@ pub struct Swing {
 }
 
 impl Swing {
-    pub fn begin(body: &Body<'_>, from: Spot, wanted: Vector, span: Real, haste: Real) -> Option<Self> {
-        let mut swing =
-            Self { from, to: from, progress: 0.0, span, aimed_at: 0.0, clearances: None, plumb: 0.0, haste };
-        swing.aim(body, wanted)?;
-        swing.plumb = if swing.is_over_even_ground() { 0.0 } else { PLUMB_SHARE * (1.0 - 0.5 * haste) };
-        Some(swing)
+    /// From a sole that is at `from`, to a spot near to `wanted`, if there is one.
+    pub fn begin(body: &Body<'_>, from: Pose, wanted: Vector, span: Real, haste: Real) -> Option<Self> {
+        let (to, is_even) = Spot::find(body, Some(from), wanted)?;
+        let clearances = (!is_even).then(|| clearances(body, from.translation, to.sole.translation));
+        let plumb = if is_even { 0.0 } else { PLUMB_SHARE * (1.0 - 0.5 * haste) };
+        Some(Self { from: to.moved_to(from), to, progress: 0.0, span, aimed_at: 0.0, clearances, plumb, haste })
     }
 
     pub fn is_over_even_ground(&self) -> bool {
@@ -46,42 +46,41 @@ impl Swing {
     }
 
     /// Makes for a spot near to `wanted`, if there is one, from where it is now.
-    pub fn aim(&mut self, body: &Body<'_>, wanted: Vector) -> Option<()> {
-        let (view, from) = (body.senses.view(), self.on_way(body)?);
-        let (to, is_even) = Spot::find(body, Some(from), wanted)?;
-        let end = to.placed(view)?.sole.translation;
-        let is_same_way = self.progress > 0.0 && end.distance(self.to.placed(view)?.sole.translation) < 0.01 * body.leg;
-        if !is_same_way {
-            self.clearances = (!is_even).then(|| clearances(body, from.translation, end));
-            (self.from, self.aimed_at) = (to.moved_to(view, from)?, self.progress);
+    pub fn aim(&mut self, body: &Body<'_>, wanted: Vector) {
+        let from = self.on_way(body);
+        let Some((to, is_even)) = Spot::find(body, Some(from), wanted) else { return };
+        if to.sole.translation.distance(self.to.sole.translation) >= 0.01 * body.leg {
+            self.clearances = (!is_even).then(|| clearances(body, from.translation, to.sole.translation));
+            (self.from, self.aimed_at) = (to.moved_to(from), self.progress);
         }
         self.to = to;
-        Some(())
     }
 
-    pub fn slide(&mut self, body: &Body<'_>, collider: ColliderHandle, shift: Vector) {
-        for spot in [&mut self.from, &mut self.to].into_iter().filter(|spot| spot.collider == collider) {
-            spot.slide(body.senses.view(), shift);
-        }
+    /// Returns whether the ground at both ends is still there.
+    #[inline]
+    pub fn follow_ground(&mut self, body: &Body<'_>) -> bool {
+        self.from.follow_ground(body) && self.to.follow_ground(body)
     }
 
-    /// It is `None` if the ground at either end has gone.
-    pub fn sole(&self, body: &Body<'_>) -> Option<Pose> {
-        let (sin, cos) = sin_cos(PI * self.progress);
+    #[inline]
+    pub fn sole(&self, body: &Body<'_>) -> Pose {
+        // A parabola, and a line from 1 down to −1.
+        let (arch, early) = (4.0 * self.progress * (1.0 - self.progress), 1.0 - 2.0 * self.progress);
         // Over steps it is high already, and its toe has less room.
         let (lift, roll) = if self.plumb > 0.0 { (0.6 * body.lift, 0.3 * ROLL) } else { (body.lift, ROLL) };
-        let arc = lift * sin * (1.0 + 1.5 * self.haste * (1.0 + 0.6 * cos));
-        let roll = roll * sin * (cos + 0.5) * (1.0 + self.haste);
+        let arc = lift * arch * (1.0 + 1.5 * self.haste * (1.0 + 0.6 * early));
+        let roll = roll * arch * (early + 0.5) * (1.0 + self.haste);
         // The end that dips must not go into the ground.
         let height = arc.max(body.half_foot * roll.abs());
-        let on_way = self.on_way(body)?;
-        Some(Pose::from_parts(on_way.translation + body.up * height, on_way.rotation * rotation_by(Vector::X * -roll)))
+        let on_way = self.on_way(body);
+        let dip = Rotation::from_xyzw(-0.5 * roll, 0.0, 0.0, 1.0).normalize();
+        Pose::from_parts(on_way.translation + body.up * height, on_way.rotation * dip)
     }
 
     /// Where it would be if it only just cleared the ground.
-    fn on_way(&self, body: &Body<'_>) -> Option<Pose> {
-        let view = body.senses.view();
-        let (from, to) = (self.from.placed(view)?.sole, self.to.placed(view)?.sole);
+    #[inline]
+    fn on_way(&self, body: &Body<'_>) -> Pose {
+        let (from, to) = (&self.from.sole, &self.to.sole);
         let before = self.share_covered(self.aimed_at);
         let share = (self.share_covered(self.progress) - before) / (1.0 - before).max(Real::EPSILON);
         let over_steps = self.clearances.map_or(0.0, |heights| {
@@ -92,7 +91,7 @@ impl Swing {
             height.max(0.0) * eased(from_ends / self.plumb.max(0.5 * PLUMB_SHARE))
         });
         let position = from.translation.lerp(to.translation, share) + body.up * over_steps;
-        Some(Pose::from_parts(position, from.rotation.lerp(to.rotation, share)))
+        Pose::from_parts(position, from.rotation.lerp(to.rotation, share))
     }
 
     /// How much of the whole way it has gone at `progress`.

@@ -198,7 +198,7 @@ fn frame_for(config: &HomingConfig) -> Frame {
 /// To take that for a new heading would fly it into the floor again.
 #[cold]
 fn is_tumbling(tick: &MotionTick, attitude: Rotation) -> bool {
-    let pairs = |collider: &ColliderHandle| tick.view.narrow_phase.contact_pairs_with(*collider);
+    let pairs = |collider: &ColliderHandle| tick.view.contacts_of(*collider);
     let is_touching = tick.body.colliders().iter().flat_map(pairs).any(ContactPair::has_any_active_contact);
     let way_back = turn_between(*tick.body.rotation(), attitude).normalize_or_zero();
     let righting = RIGHTING_RATE.min(tick.max_turn() / tick.view.dt);
@@ -231,7 +231,7 @@ fn touches(tick: &MotionTick, target: RigidBodyHandle) -> bool {
                 .filter(|ours| ours.compute_aabb().intersects(&bounds))
                 .any(|ours| {
                     let between = ours.position().inv_mul(theirs.position());
-                    let gap = view.narrow_phase.query_dispatcher().distance(&between, ours.shape(), theirs.shape());
+                    let gap = view.narrow_phase().query_dispatcher().distance(&between, ours.shape(), theirs.shape());
                     gap.is_ok_and(|gap| gap.distance <= margin)
                 })
         },

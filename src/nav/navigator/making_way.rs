@@ -45,7 +45,7 @@ impl MakingWay {
             let body = view.colliders().get(handle).and_then(|collider| view.bodies().get(collider.parent()?));
             body.is_some_and(|body| body.is_dynamic() && !body.is_sleeping())
         };
-        let mut pairs = view.narrow_phase().contact_pairs_with(own);
+        let mut pairs = view.contacts_of(own);
         self.for_body.is_some()
             || pairs.any(|pair| is_astir(if pair.collider1 == own { pair.collider2 } else { pair.collider1 }))
     }

@@ -16,6 +16,7 @@ pub use skills::Skills;
 use rapier3d::prelude::Vector;
 
 use super::state::CancelReason;
+use crate::{StateReader, StateWriter, Walker};
 
 /// A way of moving that a [`Character`](crate::Character) adds to its walker.
 ///
@@ -65,6 +66,21 @@ pub trait Ability: Send {
         let _ = offset;
     }
 
+    /// Puts what it remembers, but not its settings, into a [snapshot](crate::Character::snapshot). It may leave out
+    /// what no longer counts for `walker`.
+    ///
+    /// One that has timers or holds must implement this and [`restore_state`](Self::restore_state) to be predicted. Otherwise
+    /// a replay runs them on from where they are now.
+    fn save_state(&self, walker: &Walker, state: &mut StateWriter<'_>) {
+        let _ = (walker, state);
+    }
+
+    /// Takes that back in the same order. It returns `None` if a value is missing or makes no sense.
+    fn restore_state(&mut self, state: &mut StateReader<'_>) -> Option<()> {
+        let _ = state;
+        Some(())
+    }
+
     /// What it lets the character do, which a navigator may then plan on. One that wraps others should pass theirs on.
     #[inline]
     fn skills(&self) -> Skills {
@@ -108,6 +124,14 @@ macro_rules! ability_for_pointer {
                 (**self).shift_origin(offset);
             }
 
+            fn save_state(&self, walker: &Walker, state: &mut StateWriter<'_>) {
+                (**self).save_state(walker, state);
+            }
+
+            fn restore_state(&mut self, state: &mut StateReader<'_>) -> Option<()> {
+                (**self).restore_state(state)
+            }
+
             #[inline]
             fn skills(&self) -> Skills {
                 (**self).skills()
@@ -139,6 +163,14 @@ macro_rules! ability_for_collection {
                 self.iter_mut().for_each(|ability| ability.shift_origin(offset));
             }
 
+            fn save_state(&self, walker: &Walker, state: &mut StateWriter<'_>) {
+                self.iter().for_each(|ability| ability.save_state(walker, state));
+            }
+
+            fn restore_state(&mut self, state: &mut StateReader<'_>) -> Option<()> {
+                self.iter_mut().try_for_each(|ability| ability.restore_state(state))
+            }
+
             #[inline]
             fn skills(&self) -> Skills {
                 self.iter().map(Ability::skills).fold(Skills::default(), Skills::and)
@@ -168,6 +200,15 @@ macro_rules! ability_for_tuple {
 
             fn shift_origin(&mut self, offset: Vector) {
                 $(self.$index.shift_origin(offset);)+
+            }
+
+            fn save_state(&self, walker: &Walker, state: &mut StateWriter<'_>) {
+                $(self.$index.save_state(walker, state);)+
+            }
+
+            fn restore_state(&mut self, state: &mut StateReader<'_>) -> Option<()> {
+                $(self.$index.restore_state(state)?;)+
+                Some(())
             }
 
             #[inline]

@@ -7,7 +7,7 @@ use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
 use crate::walker::config::marks::is_walker;
 use crate::walker::sense::Stance;
-use crate::walker::sense::{Surroundings, each_volume_in, find_lip, has_room};
+use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
 use crate::{Error, Surface};
 
@@ -84,11 +84,18 @@ impl<'a> Senses<'a> {
 
     /// Gives `ask` the queries that see what would stop the walker, except other walkers.
     pub(crate) fn ask_scenery<T>(&self, ask: impl FnOnce(&QueryPipeline<'_>) -> Option<T>) -> Option<T> {
+        self.ask_about(|collider| !is_walker(collider, self.view().bodies), ask)
+    }
+
+    /// Gives `ask` the queries that see what would stop the walker, if that also `counts`.
+    pub(crate) fn ask_about<T>(
+        &self,
+        counts: impl Fn(&Collider) -> bool,
+        ask: impl FnOnce(&QueryPipeline<'_>) -> Option<T>,
+    ) -> Option<T> {
         let stance = self.stance_at(self.feet())?;
-        let is_scenery = |handle: ColliderHandle, collider: &Collider| {
-            stance.senses(handle, collider) && !is_walker(collider, self.view().bodies)
-        };
-        ask(&self.view().queries(QueryFilter::new()).with_filter(QueryFilter::new().predicate(&is_scenery)))
+        let is_seen = |handle: ColliderHandle, collider: &Collider| stance.senses(handle, collider) && counts(collider);
+        ask(&self.view().queries(QueryFilter::new()).with_filter(QueryFilter::new().predicate(&is_seen)))
     }
 
     /// Calls `visit` with the nearest point of each solid piece that is within `reach` metres of `point`, and does not hold it.
@@ -134,7 +141,8 @@ impl<'a> Senses<'a> {
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
         let stance = &self.stance_at(feet.into()).filter(|_| is_length(depth))?;
         let region = stance.column(Vector::ZERO, stance.tolerance(), -depth, stance.knee);
-        let near = Surroundings::within(stance, &region);
+        let mut near = Surroundings::new(stance, Scope::default());
+        near.gather(&region);
         let footing = near.first_about(stance.up * stance.knee, stance.knee + depth)?;
         (stance.is_walkable(footing.normal) && footing.height <= stance.step + stance.tolerance())
             .then(|| sensed(stance, footing.collider, stance.up * footing.height, footing.normal))

@@ -27,6 +27,17 @@ impl<'a> Senses<'a> {
         Self { walker, view, body, skills }
     }
 
+    #[inline]
+    pub(crate) fn body(&self) -> &'a RigidBody {
+        self.body
+    }
+
+    /// How it moved through the world in the last step.
+    #[inline]
+    pub(crate) fn last_velocity(&self) -> Vector {
+        self.walker.parts.memory.motor.world_velocity(self.body)
+    }
+
     /// What all of the character's abilities let it do.
     #[inline]
     pub fn skills(&self) -> Skills {

@@ -98,8 +98,7 @@ impl Contacts<'_> {
     fn as_wall(&self, source: &Source, nearest: Nearest) -> (Kind, Nearest) {
         let hooks = source.collider.active_hooks() | self.stance.own.active_hooks();
         let gap = nearest.gap + self.stance.skin() - self.wall_clearance(source, nearest.normal);
-        let may_open = !hooks.is_empty() && self.stance.view.has_solver;
-        (if may_open { Kind::Passable } else { Kind::Face }, Nearest { gap, ..nearest })
+        (if hooks.is_empty() { Kind::Face } else { Kind::Passable }, Nearest { gap, ..nearest })
     }
 
     /// A mesh that overhangs has seams as a wall does. A rim gets no clearance, nor a roof while the feet are out past

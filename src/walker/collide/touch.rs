@@ -125,10 +125,9 @@ impl Contacts<'_> {
         let is_solid = match contact.kind {
             Kind::Face | Kind::Edge => true,
             Kind::Walker | Kind::Kicked | Kind::Load => false,
-            Kind::Passable => {
-                let pair = stance.view.narrow_phase.contact_pair(stance.collider, contact.collider);
-                pair.is_some_and(ContactPair::has_any_active_contact)
-            }
+            Kind::Passable => (stance.view.contacts_of(stance.collider)).any(|pair| {
+                [pair.collider1, pair.collider2].contains(&contact.collider) && pair.has_any_active_contact()
+            }),
         };
         is_solid.then(|| stance.towards_axis(contact.point).dot(contact.normal) - stance.radius)
     }

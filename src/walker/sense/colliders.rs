@@ -73,7 +73,7 @@ impl<'a> Stance<'a> {
     pub fn all_colliders_in(&self, region: &Aabb, mut holds: impl FnMut(ColliderHandle, &'a Collider) -> bool) -> bool {
         let view = self.view;
         let (own, _) = self.collider.into_raw_parts();
-        let has_edits = self.sees_edits && view.edits().are_known();
+        let has_edits = self.sees_edits && view.edits().are_listed();
         let indexed_hold = all_leaves_in(view.tree(), region, &mut |leaf| {
             leaf == own
                 || view.colliders.get_unknown_gen(leaf).is_none_or(|(collider, handle)| {

@@ -15,6 +15,7 @@ mod pairs;
 mod platform;
 pub mod pushes;
 mod query;
+mod replay;
 mod room;
 mod shortlist;
 mod sleep;
@@ -30,7 +31,11 @@ pub use open::{MOST_CLEARANCE, OpenSpace};
 pub use platform::{is_leap, motion_of, velocity_on_boarding};
 pub use query::{Footing, GroundQuery};
 use rapier3d::prelude::{Real, Vector};
-pub use room::{can_grow_to, first_wall_along, has_room, is_in_mesh, is_in_mesh_wall, is_in_solid, nearest_to_legs};
+pub use replay::{Replay, ReplayedStep};
+pub use room::{
+    can_grow_to, first_wall_along, has_room, is_in_mesh, is_in_mesh_wall, is_in_solid, nearest_in_plane,
+    nearest_to_legs,
+};
 use shortlist::Shortlist;
 use sleep::Sleep;
 pub use stance::Stance;
@@ -46,14 +51,16 @@ pub struct SenseCache {
     pub open: OpenSpace,
     pub sleep: Sleep,
     pub shortlist: Shortlist,
+    pub replay: Replay,
 }
 
-packed!(struct SenseCache { open, sleep, shortlist });
+packed!(struct SenseCache { open, sleep, shortlist, replay });
 
 impl SenseCache {
     /// For a walker that is somewhere new.
     pub fn forget(&mut self) {
         self.open.distrust_index();
+        self.replay = Replay::default();
         self.sleep.forget();
         self.shortlist.expire();
     }

@@ -25,7 +25,7 @@ impl Pair<'_> {
 #[inline]
 pub fn each_pair<'a>(stance: &Stance<'a>, mut visit: impl FnMut(Pair<'a>)) {
     solid_parts(stance).for_each(|own| {
-        for contacts in stance.view.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
+        for contacts in stance.view.contacts_of(own).filter(|pair| pair.has_any_active_contact()) {
             let is_walker_first = contacts.collider1 == own;
             let other_handle = if is_walker_first { contacts.collider2 } else { contacts.collider1 };
             if let Some(other) = stance.view.colliders.get(other_handle) {

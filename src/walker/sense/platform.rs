@@ -7,7 +7,7 @@ use super::stance::Stance;
 use crate::math::within;
 use crate::walker::config::tolerances::NOISE_SPEED;
 use crate::walker::state::PlatformMotion;
-use crate::world::integrator::{Integrator, coming_move, has_queued_move};
+use crate::world::integrator::{coming_move, fall_of, has_queued_move};
 
 /// Ground lighter than the walker lifts it at once up to this speed, in units a second...
 const LIGHT_GROUND_SPEED: Real = 2.5;
@@ -33,7 +33,7 @@ pub fn motion_of(stance: &Stance, platform: Option<&RigidBody>, carried: Vector)
 
 fn motion_of_body(stance: &Stance, platform: &RigidBody, carried: Vector) -> PlatformMotion {
     let (shift, turn) = coming_move(stance.view, platform, stance.feet);
-    let velocity = shift * stance.inv_dt + fall_of(stance, platform);
+    let velocity = shift * stance.inv_dt + fall_of(stance.view, platform);
     let mut motion = PlatformMotion {
         velocity,
         yaw: turn.dot(stance.up),
@@ -65,20 +65,6 @@ fn motion_of_body(stance: &Stance, platform: &RigidBody, carried: Vector) -> Pla
         motion.yaw = within(motion.yaw, LIGHT_GROUND_SPIN * stance.dt);
     }
     motion
-}
-
-/// What gravity and forces will add to the mean velocity of a dynamic body that nothing holds up.
-fn fall_of(stance: &Stance, body: &RigidBody) -> Vector {
-    let view = stance.view;
-    let is_held = |collider: &ColliderHandle| {
-        view.narrow_phase.contact_pairs_with(*collider).any(ContactPair::has_any_active_contact)
-            || stance.body_of(*collider).is_some_and(|body| view.is_jointed(body))
-    };
-    // Without the joints, there is no telling a deck that hangs from one that falls.
-    if !body.is_dynamic() || !view.has_joints() || body.is_sleeping() || body.colliders().iter().any(is_held) {
-        return Vector::ZERO;
-    }
-    -Integrator::against_all_forces(view, body).linvel_for(Vector::ZERO)
 }
 
 /// How much a unit impulse along `direction` at `point` changes that point's velocity.

@@ -173,7 +173,11 @@ pub fn add_hits(stance: &Stance, earlier: &Hits, hits: &mut HitList) {
             if is_on_capsule && (is_walker(other, view.bodies) || is_far()) {
                 let height =
                     (point - stance.feet + normal * stance.radius).dot(stance.up).clamp(stance.knee, stance.neck());
-                point = stance.feet + stance.up * height - normal * stance.radius;
+                // A thin walker may be wholly inside a stout one.
+                let is_inside = contact.dist < -stance.radius && is_walker(other, view.bodies);
+                let out =
+                    if is_inside { stance.flatten(stance.feet - pose.translation).length() } else { stance.radius };
+                point = stance.feet + stance.up * height - normal * out.min(stance.radius);
             }
             let mut hit = WalkerHit { collider: other_handle, point, normal, speed: 0.0 };
             if !earlier.include(view, &hit) {

@@ -7,6 +7,7 @@ use super::surroundings::{Scope, Surroundings};
 use crate::geometry::piece::each_piece;
 use crate::geometry::ray::Hit;
 use crate::walker::config::Size;
+use crate::walker::state::Ground;
 
 /// The space is tried with a stack of balls, this many radii apart. Further apart, a shelf could hide between two.
 const BALL_SPACING: Real = 0.5;
@@ -146,6 +147,19 @@ pub fn nearest_to_legs(stance: &Stance, walkers: bool) -> Option<ColliderHandle>
         let distance = piece.nearest(knee).map_or(0.0, |point| point.distance(knee) - source.skin);
         if distance < nearest.0 {
             nearest = (distance, Some(source.handle));
+        }
+    });
+    nearest.1
+}
+
+/// The collider that has an edge in the plane of `ground`, within a radius of its point. That is relative to the feet.
+pub fn nearest_in_plane(stance: &Stance, ground: &Ground) -> Option<ColliderHandle> {
+    let region = stance.column(ground.point, stance.radius, -stance.radius, stance.radius);
+    let mut nearest = (stance.radius, None);
+    Surroundings::within(stance, &region).each_piece(&region, |piece, source| {
+        let Some(offset) = piece.nearest(ground.point).map(|point| point - ground.point) else { return };
+        if offset.length() < nearest.0 && offset.dot(ground.normal).abs() < stance.skin() + source.skin {
+            nearest = (offset.length(), Some(source.handle));
         }
     });
     nearest.1

@@ -1,7 +1,7 @@
 //! A walker's velocity, in its parts: `platform + drift + own + up × vertical`.
 
 use rapier3d::glamx::Vec3A;
-use rapier3d::prelude::{Real, RigidBody, Vector};
+use rapier3d::prelude::{Real, RigidBody, Rotation, Vector};
 
 use crate::math::{flatten, is_zero, rotate_about, sin_cos};
 use crate::packed::packed;
@@ -272,6 +272,13 @@ impl Motor {
     pub fn portable(self, body: &RigidBody, unit: Real) -> Self {
         let push = Some(self.push_on(body)).filter(|push| push.length() > NOISE_SPEED * unit);
         Self { planned: Vector::ZERO, expected: push.unwrap_or_default(), ..self }
+    }
+
+    /// The same motion, on ground that has made this `turn`.
+    pub fn turned_by(self, turn: Rotation) -> Self {
+        let [own, platform, drift, planned, expected, retimed] =
+            [self.own, self.platform, self.drift, self.planned, self.expected, self.retimed].map(|it| turn * it);
+        Self { own, platform, drift, planned, expected, retimed, ..self }
     }
 
     /// Undoes [`portable`](Self::portable), for a `body` that has its velocity back.

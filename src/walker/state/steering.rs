@@ -43,9 +43,8 @@ packed!(enum Steering {
     6 => FirstPerson { direction, aim },
 });
 
-#[cfg(feature = "serde")]
 impl crate::packed::Pack for Stick {
-    fn write(&self, writer: &mut crate::packed::Writer) {
+    fn write(&self, writer: &mut crate::packed::Writer<'_>) {
         writer.put(&[self.x(), self.y()]);
     }
 

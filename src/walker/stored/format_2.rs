@@ -216,7 +216,7 @@ impl Parts {
     }
 
     /// Writes the parts that a snapshot has too.
-    pub fn write_memory<'a>(&self, writer: &'a mut Writer) -> &'a mut Writer {
+    pub fn write_memory<'a, 'b>(&self, writer: &'a mut Writer<'b>) -> &'a mut Writer<'b> {
         let Self { intent, motor, support, jump, dash, crouch, stun, root_motion, report, .. } = self;
         intent.steering.write(writer).put(&intent.gravity).put(&intent.speed_scale);
         writer.put(&intent.will_launch.then_some(intent.launch)).put(&intent.was_teleported).put(&intent.refused);
@@ -246,7 +246,7 @@ impl Parts {
 }
 
 impl Steering {
-    fn write<'a>(&self, writer: &'a mut Writer) -> &'a mut Writer {
+    fn write<'a, 'b>(&self, writer: &'a mut Writer<'b>) -> &'a mut Writer<'b> {
         match self {
             Self::Released => writer.put(&0_u8),
             Self::Walk(direction) => writer.put(&1_u8).put(direction),
@@ -260,7 +260,7 @@ impl Steering {
 }
 
 impl Support {
-    fn write<'a>(&self, writer: &'a mut Writer) -> &'a mut Writer {
+    fn write<'a, 'b>(&self, writer: &'a mut Writer<'b>) -> &'a mut Writer<'b> {
         match self {
             Self::Unknown => writer.put(&0_u8),
             Self::Awaited => writer.put(&1_u8),

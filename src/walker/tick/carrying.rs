@@ -36,5 +36,5 @@ pub fn bring_loads_along(view: &View<'_>, body: &RigidBody, plan: &mut Plan) -> 
         mass += load.body.mass();
         momentum_left += (chord - angvel.cross(last_solved * arm)) * load.body.mass();
     }
-    if view.has_solver { momentum_left / mass } else { Vector::ZERO }
+    momentum_left / mass
 }

@@ -10,7 +10,7 @@ use crate::walker::config::tolerances::{GENTLE_SPEED, STEP_SPEED};
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, pushes};
 use crate::walker::state::Memory;
-use crate::world::integrator::coming_move;
+use crate::world::integrator::{coming_move, fall_of};
 use crate::{Controller, Plan, View};
 
 /// Below this scale time stands still. A tick any shorter would be all rounding.
@@ -83,7 +83,10 @@ impl Walker {
         let memory = &self.parts.memory;
         // In free flight it keeps the velocity of the platform that it left.
         let (shift, turn) = match self.parts.frame_body.and_then(|frame| view.bodies.get(frame)) {
-            Some(frame) => coming_move(view, frame, self.build.feet_of(body)),
+            Some(frame) => {
+                let (shift, turn) = coming_move(view, frame, self.build.feet_of(body));
+                (shift + fall_of(view, frame) * view.dt, turn)
+            }
             None if memory.support.is_in_air() => (memory.motor.platform() * view.dt, Vector::ZERO),
             None => (Vector::ZERO, Vector::ZERO),
         };

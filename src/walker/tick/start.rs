@@ -68,7 +68,6 @@ impl Walker {
         if impulses.is_empty() && grip.is_none() && fault.is_none() {
             return self.carry_out(view, body, &orders);
         }
-        let grip = grip.filter(|_| view.has_solver);
         let mut plan = self.carry_out(&view.with_grip(self.body(), grip), body, &orders);
         impulses.into_iter().for_each(|impulse| plan.add_impulse(impulse));
         grip.inspect(|grip| plan.set_grip(*grip));

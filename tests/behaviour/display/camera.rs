@@ -311,3 +311,70 @@ fn a_teleport_to_the_far_side_of_a_planet_turns_it_over_at_once() {
         assert_near((pose.rotation * Vector::Y).dot(up), Real::cos(0.3), 0.01);
     }
 }
+
+/// Where the camera is on the deck as that is drawn, in each of a second's frames.
+fn between_ticks(it: &mut Filmed, tick_rate: usize, frame_rate: usize) -> Vec<Vector> {
+    let drawn = |course: &Course| (course.pose(), course.hero.feet());
+    let (mut ticks, mut before) = (0, drawn(&it.course));
+    let mut film = |frame: usize| {
+        while ticks * frame_rate < frame * tick_rate {
+            before = drawn(&it.course);
+            it.course.tick();
+            ticks += 1;
+        }
+        let share = 1.0 - (ticks * frame_rate - frame * tick_rate) as Real / frame_rate as Real;
+        let (hero, (deck, feet)) = (&it.course.hero, drawn(&it.course));
+        let view = View::from(&hero.world).with_dt(1.0 / frame_rate as Real);
+        let pose = it.camera.follow_at(&hero.walker, &view, before.1.lerp(feet, share)).unwrap();
+        before.0.lerp(&deck, share).inverse_transform_point(pose.translation)
+    };
+    (1..=2 * frame_rate).map(&mut film).skip(frame_rate).collect()
+}
+
+#[test]
+fn between_ticks_it_keeps_still_on_a_turning_ship_and_against_its_cabin() {
+    for (frame_rate, cabin) in pairs(&[50, 144, 240], &[2.0, 20.0]) {
+        let blocks = [block([-9.0, 0.0, cabin], [9.0, 9.0, cabin + 1.0])];
+        let mut it = Filmed::among(60.0, Frame::Sailing, Make::Cuboid, &blocks, Vector::ZERO);
+        let deck = &mut it.course.hero.world.bodies[it.course.deck];
+        deck.set_vels(RigidBodyVelocity::new(Vector::Z * 8.0, Vector::Y * 0.5), true);
+        for pair in between_ticks(&mut it, 60, frame_rate).windows(2) {
+            assert_at(pair[1], pair[0], 0.005);
+        }
+    }
+}
+
+#[test]
+fn it_can_keep_its_heading_as_a_ship_turns_and_a_cut_puts_it_behind_again() {
+    let mut it = Filmed::among(60.0, Frame::Sailing, Make::Cuboid, &[], Vector::ZERO);
+    it = it.tuned(|config| config.turns_with_ground = false);
+    let heading = it.camera.forward();
+    it.run(3.0);
+    assert_at(it.camera.forward(), heading, 1.0e-4);
+    assert!(it.pose.translation.distance(behind()) > 0.5);
+    it.camera.cut();
+    it.watch(1.0 / 60.0, |it| assert_at(it.pose.translation, behind(), 0.03));
+}
+
+#[test]
+fn it_trails_a_fast_seat_evenly() {
+    let mut it = Filmed::among(60.0, Frame::Still, Make::Cuboid, &[], Vector::ZERO);
+    let rig = &mut *it.course.hero;
+    rig.walker.suspend(&mut rig.world).unwrap();
+    let (mut speed, mut last) = (0.0, it.pose.translation);
+    it.watch(2.0, |it| {
+        speed += 15.0 / 60.0;
+        assert!(it.pose.translation.distance(std::mem::replace(&mut last, it.pose.translation)) < speed / 60.0 + 0.01);
+        let rig = &mut *it.course.hero;
+        let body = &mut rig.world.bodies[rig.walker.body()];
+        body.set_translation(body.translation() + AHEAD * speed / 60.0, false);
+    });
+}
+
+#[test]
+fn walking_under_a_framed_target_does_not_take_it_to_the_floor() {
+    let mut it = Filmed::among(60.0, Frame::Still, Make::Cuboid, &[], Vector::ZERO);
+    it.camera.frame(Some(Target::Point(v(0.0, 1.0, -4.0))));
+    it.course.stick = AHEAD * 0.5;
+    it.watch(3.0, |it| assert!(it.pose.translation.y > 1.5, "{}", it.pose.translation));
+}

@@ -191,3 +191,102 @@ fn on_stairs_the_hips_neither_lunge_nor_jump() {
         assert!(jerk * rate < 3.0 + 0.5 * 5.0 * throttle, "{jerk}");
     });
 }
+
+impl Strider {
+    /// The fastest that either foot goes past the walker, and that the hips drop, in m/s.
+    fn fastest_moves(&mut self, seconds: Real) -> [Real; 2] {
+        let parts =
+            |it: &Self| (it.soles().map(|sole| sole - it.course.feet()), it.course.feet().y - it.gait.hip_drop());
+        let (mut last, mut fastest) = (parts(self), [0.0; 2]);
+        let rate = self.course.hero.ticks_in(1.0) as Real;
+        self.watch(seconds, |it| {
+            let ((before, high), (soles, hips)) = (std::mem::replace(&mut last, parts(it)), parts(it));
+            let feet = soles[0].distance(before[0]).max(soles[1].distance(before[1]));
+            fastest = [(feet * rate).max(fastest[0]), ((high - hips) * rate).max(fastest[1])];
+        });
+        fastest
+    }
+}
+
+/// A sprinter's foot passes its hips at about twice its pace. To be put down afresh would be 18 m/s at the slowest rate.
+const FASTEST_FOOT: Real = 3.0 * 5.0;
+
+#[test]
+fn no_foot_snaps_whenever_in_its_stride_it_stops_or_turns_back() {
+    at_each_rate_for(pairs(&[0.0, -1.0], &[0, 1, 2, 3, 4, 5, 6, 7]), |rate, (then, moment)| {
+        let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &[floor()], Vector::ZERO);
+        it.course.stick = AHEAD * 0.9;
+        it.run(1.0 + 0.04 * moment as Real);
+        it.course.stick = AHEAD * then;
+        let [foot, _] = it.fastest_moves(1.5);
+        assert!(foot < FASTEST_FOOT, "{foot}");
+    });
+}
+
+#[test]
+fn along_a_ledge_or_a_beam_it_steps_on_what_there_is() {
+    at_each_rate_for(
+        pairs(&[[-5.0, -0.15], [-5.0, 0.05], [-0.04, 0.04]], &[0.4, 1.0]),
+        |rate, ([left, right], throttle)| {
+            let blocks = [block([left, -3.0, -60.0], [right, 0.0, 5.0])];
+            let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &blocks, Vector::ZERO);
+            it.course.stick = AHEAD * throttle;
+            it.run(1.0);
+            let mut furthest_ahead = [Real::MAX; 2];
+            it.watch(2.0, |it| {
+                for step in it.gait.footsteps() {
+                    furthest_ahead[step.foot] = furthest_ahead[step.foot].min(it.course.feet().z - step.position.z);
+                }
+            });
+            assert!(furthest_ahead.iter().all(|lead| (0.05..0.6).contains(lead)), "{furthest_ahead:?}");
+            it.course.stick = Vector::ZERO;
+            let [foot, _] = it.fastest_moves(1.0);
+            assert!(foot < FASTEST_FOOT, "{foot}");
+        },
+    );
+}
+
+#[test]
+fn over_the_top_of_a_flight_the_hips_go_down_no_faster_than_half_its_pace_more_than_the_stairs() {
+    at_each_rate_for(pairs(&[0.5, 1.0], &[0, 1, 2, 3, 4]), |rate, (throttle, start)| {
+        let blocks = [flight(0.18, 0.3), vec![block([-9.0, 0.0, -30.0], [9.0, 40.0 * 0.18, -11.8])]].concat();
+        let start = v(0.0, 40.0 * 0.18, -16.0 - 0.3 * start as Real);
+        let mut it = Strider::among(rate, Frame::Still, Make::Cuboid, &blocks, start);
+        it.course.stick = -AHEAD * throttle;
+        let [foot, hips] = it.fastest_moves(1.6 / throttle);
+        assert!(foot < FASTEST_FOOT + 5.0 && hips < 3.0 + (0.6 + 0.5) * 5.0 * throttle, "{foot} and {hips}");
+    });
+}
+
+#[test]
+fn a_giant_and_a_midget_keep_their_planted_feet_still_on_a_planet() {
+    at_each_rate_for([0.25, 4.0], |rate, scale| {
+        let (radius, config) = (10.0 * scale, WalkerConfig::default().scaled(scale));
+        let mut rig = Rig::new(rate, [ColliderBuilder::ball(radius)], Vector::Y * radius, config);
+        let (mut gait, mut plants, mut steps) = (Gait::default(), [Vector::ZERO; 2], 0);
+        for _ in 0..rig.ticks_in(8.0) {
+            let up = rig.feet().normalize();
+            rig.walker.set_up(up);
+            rig.walker.set_gravity(Some(up * -GRAVITY * scale));
+            rig.walker.walk(rig.facing() * 0.5);
+            rig.tick();
+            gait.follow(&rig.walker, &View::from(&rig.world)).unwrap();
+            gait.footsteps().iter().for_each(|step| plants[step.foot] = step.position);
+            steps += gait.footsteps().len();
+            for (foot, plant) in gait.feet().into_iter().zip(plants).filter(|(foot, _)| foot.is_planted) {
+                assert_at(foot.position, plant, 0.01 * scale);
+                assert_near(foot.position.length(), radius, 0.01 * scale);
+            }
+        }
+        // 20 m in strides of about two legs, at any size.
+        assert!((16..28).contains(&steps), "{steps}");
+    });
+}
+
+#[test]
+fn a_teleport_that_only_turns_it_is_no_turn() {
+    let mut it = Strider::among(60.0, Frame::Still, Make::Cuboid, &[floor()], Vector::ZERO);
+    let rig = &mut *it.course.hero;
+    rig.walker.teleport_facing(&mut rig.world, Vector::ZERO, Vector::Z).unwrap();
+    it.watch(0.2, |it| assert_near(it.gait.motion().turn_rate, 0.0, 0.01));
+}

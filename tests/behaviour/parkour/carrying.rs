@@ -180,14 +180,48 @@ fn a_teleport_that_leaves_its_load_behind_a_wall_drops_that() {
     });
 }
 
+/// The game puts the crate back as its server had it, and the walker must find whether it held that.
 #[test]
-fn a_load_that_was_dropped_in_a_replay_is_dropped_in_the_next_real_tick() {
-    let (mut course, _) = carrying(60.0, Frame::Still, &[]);
-    let mut replayed = Character::new(course.hero.walker.clone(), course.hero.abilities.clone());
-    replayed.abilities.0.put_down();
-    replayed.advance_alone(&mut course.hero.world).unwrap();
-    replayed.update(&mut course.hero.world).unwrap();
-    assert!(course.hero.world.impulse_joints.is_empty());
+fn a_replay_from_any_moment_picks_up_lifts_swings_and_throws_as_the_steps_did() {
+    at_each_rate(|rate| {
+        let (mut course, load) = by_crate(rate, Frame::Still, &[], BEFORE_IT, 38.0);
+        let mut hero = Character::new(course.hero.walker.clone(), course.hero.abilities.clone());
+        let world = &mut course.hero.world;
+        let tick_at = |seconds: Real| (seconds * rate) as usize;
+        let play = |hero: &mut Character<(Carry, Parkour)>, tick: usize| match tick {
+            _ if tick == tick_at(0.1) => hero.abilities.0.pick_up_nearest(),
+            _ if tick == tick_at(0.3) => hero.walker.walk(AHEAD),
+            _ if tick == tick_at(0.6) => hero.walker.walk(bearing(150.0)),
+            _ if tick == tick_at(1.0) => hero.abilities.0.throw(bearing(150.0) * 6.0),
+            _ => {}
+        };
+        let mut moments = Vec::new();
+        for tick in 0..tick_at(1.2) {
+            let snapshot = hero.walker.snapshot(&View::from(&*world)).unwrap();
+            moments.push((snapshot, hero.abilities.clone(), world.bodies[load].clone()));
+            play(&mut hero, tick);
+            hero.update(world).unwrap();
+            world.step();
+        }
+        let length = tick_at(0.2);
+        for start in (0..moments.len() - length).step_by(tick_at(0.07)) {
+            world.bodies[load].copy_from(&moments[start].2);
+            world.detect_collisions(&(), &());
+            hero.walker.restore(world, &moments[start].0).unwrap();
+            hero.abilities = moments[start].1.clone();
+            for tick in start..start + length {
+                play(&mut hero, tick);
+                hero.advance_alone(world).unwrap();
+                let (truth, (hands, _), true_load) = &moments[tick + 1];
+                assert_at(hero.walker.feet(&world.bodies).unwrap(), truth.feet(), 0.005);
+                assert_eq!(hero.abilities.0.load(), hands.load());
+                assert_eq!(world.impulse_joints.is_empty(), hands.load().is_none());
+                if hands.load().is_some() {
+                    assert_at(world.bodies[load].translation(), true_load.translation(), 0.02);
+                }
+            }
+        }
+    });
 }
 
 #[test]
@@ -249,4 +283,17 @@ fn it_holds_on_when_something_light_comes_between_it_and_its_load() {
     course.hero.abilities.0.pick_up(body);
     course.run(1.0);
     assert_eq!(course.hero.abilities.0.load(), Some(body));
+}
+
+#[test]
+fn a_jumper_does_not_land_on_a_crate_that_it_snatches_from_below_its_feet() {
+    at_each_rate(|rate| {
+        let (mut course, _) = by_crate(rate, Frame::Still, &[], BEFORE_IT, 10.0);
+        let rig = &mut *course.hero;
+        rig.walker.teleport(&mut rig.world, v(0.0, 0.4, 3.0)).unwrap();
+        course.until(1.0, |course| course.feet().y < 0.3);
+        course.hero.abilities.0.pick_up_nearest();
+        course.run(1.5 / rate);
+        assert_eq!(course.hero.abilities.0.refusal(), Some(CarryRefusal::OutOfReach));
+    });
 }

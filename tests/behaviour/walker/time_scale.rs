@@ -287,3 +287,19 @@ fn pushed_in_slow_motion_it_ends_up_no_faster_than_what_pushed_it() {
         super::pushing::run_together(&mut rig, &mut others, 1.0, |rig, _| assert!(rig.velocity.length() < 5.0));
     });
 }
+
+#[test]
+fn one_whose_time_stands_still_stays_on_a_raft_that_impulses_hold_up() {
+    at_each_rate_for([0.0, 0.1], |rate, scale| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[], Vector::Y * 0.2);
+        let body = RigidBodyBuilder::dynamic().lock_rotations().linear_damping(2.0);
+        let (raft, _) = rig.world.insert(body, ColliderBuilder::cuboid(2.0, 0.2, 2.0).mass(400.0));
+        for tick in 0..rig.ticks_in(3.0) {
+            rig.walker.set_time_scale(if tick > rig.ticks_in(1.0) { scale } else { 1.0 });
+            let buoyancy = 480.0 * GRAVITY * (1.0 - 5.0 * rig.world.bodies[raft].translation().y);
+            rig.world.bodies[raft].apply_impulse(Vector::Y * buoyancy / rate, true);
+            rig.tick();
+        }
+        assert_near(rig.feet().y, rig.world.bodies[raft].translation().y + 0.2, 0.02);
+    });
+}

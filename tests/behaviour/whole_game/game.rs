@@ -6,7 +6,7 @@ use super::changes::Change;
 use super::dispatcher::{Dispatcher, Map, spawn_navigator};
 use super::level::Level;
 use super::mesh_keeper::MeshKeeper;
-use super::orders::{Build, Order};
+use super::orders::{Build, Order, Orders};
 use super::player::{Hero, Player, free_place, spawn_any};
 use crate::audit::stepped::PosesBefore;
 use crate::rig::*;
@@ -51,8 +51,15 @@ pub struct Game {
     pub habits: Habits,
     /// Where the middle of the yard now is.
     pub origin: Vector,
-    ticks: usize,
+    pub ticks: usize,
     rng: Rng,
+}
+
+/// The walker that a predictor updates.
+pub struct Predicted<'a> {
+    pub index: usize,
+    pub predictor: &'a mut Predictor<Orders>,
+    pub is_traced: bool,
 }
 
 /// What the game did in a tick.
@@ -108,7 +115,8 @@ impl Game {
         self.world.integration_parameters.dt
     }
 
-    pub fn tick(&mut self) -> TickLog {
+    /// One walker may be `predicted`.
+    pub fn tick(&mut self, predicted: Option<Predicted<'_>>) -> TickLog {
         let mut log = TickLog { origin_shift: self.maybe_shift_origin(), ..TickLog::default() };
         self.ticks += 1;
         self.move_scenery();
@@ -135,7 +143,7 @@ impl Game {
             log.starts.push(self.world.bodies[hero.body()].translation());
         }
         self.change_scenery(false, &mut log);
-        log.errors = self.update_walkers();
+        log.errors = self.update_walkers(predicted, &log.orders);
         self.change_scenery(true, &mut log);
         log.poses_before = PosesBefore::of(&self.world);
         self.world.step();
@@ -196,14 +204,28 @@ impl Game {
         }
     }
 
-    fn update_walkers(&mut self) -> Vec<(usize, Error)> {
+    fn update_walkers(&mut self, predicted: Option<Predicted<'_>>, orders: &[Vec<Order>]) -> Vec<(usize, Error)> {
         let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
         let mut physics = Physics::from(&mut self.world).with_surfaces(&surfaces).with_nav_meshes(&self.meshes);
-        if self.habits.updates_all_at_once {
-            return update_all(&mut physics, &mut self.heroes);
+        let (mut errors, mut heroes) = (Vec::new(), self.heroes.iter_mut().enumerate().collect::<Vec<_>>());
+        if let Some(Predicted { index, predictor, is_traced }) = predicted {
+            let outcome = predictor.update(
+                &mut physics,
+                heroes.remove(index).1,
+                self.ticks as u64,
+                Orders::given(&orders[index], is_traced),
+            );
+            errors.extend(outcome.err().map(|error| (index, error)));
         }
-        let results = self.heroes.iter_mut().map(|hero| hero.update(&mut physics));
-        results.enumerate().filter_map(|(index, result)| Some((index, result.err()?))).collect()
+        let (indices, mut heroes): (Vec<_>, Vec<_>) = heroes.into_iter().unzip();
+        let rest = match self.habits.updates_all_at_once {
+            true => update_all(&mut physics, &mut heroes),
+            false => {
+                (0..heroes.len()).filter_map(|index| Some((index, heroes[index].update(&mut physics).err()?))).collect()
+            }
+        };
+        errors.extend(rest.into_iter().map(|(index, error)| (indices[index], error)));
+        errors
     }
 
     /// A second game, from a save of this one. Rapier's half is always stored as bytes.

@@ -10,7 +10,6 @@
 //! A new piece of scenery goes in `level`, a new command in `orders`, and a check of a new report in `reports`.
 
 mod changes;
-mod crossings;
 mod dispatcher;
 mod display;
 mod game;
@@ -72,11 +71,13 @@ fn summary(outcomes: &[Outcome]) -> String {
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),
     );
-    let mut states: BTreeMap<String, usize> = BTreeMap::new();
-    for state in outcomes.iter().flat_map(|outcome| &outcome.states_entered) {
-        *states.entry(format!("{state:?}")).or_default() += 1;
-    }
-    text += &format!("States entered: {states:?}\n");
+    let count_states = |list: fn(&Outcome) -> &[footwork::WalkerState]| {
+        let mut states: BTreeMap<String, usize> = BTreeMap::new();
+        outcomes.iter().flat_map(list).for_each(|state| *states.entry(format!("{state:?}")).or_default() += 1);
+        states
+    };
+    text += &format!("States entered: {:?}\n", count_states(|outcome| &outcome.states_entered));
+    text += &format!("States replayed: {:?}\n", count_states(|outcome| &outcome.states_replayed));
     for (kind, mut faults) in kinds {
         text += &format!("{} x {kind}\n", faults.len());
         faults.sort_by_key(|fault| (fault.seed, fault.tick));

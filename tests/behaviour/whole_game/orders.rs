@@ -88,6 +88,16 @@ impl Build {
 
 impl Order {
     pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld) {
+        if let Self::Teleport(feet, _) = self {
+            let posts: Vec<_> = world.impulse_joints.attached_joints(hero.body()).map(|(post, ..)| post).collect();
+            for post in posts.into_iter().filter(|post| *post != hero.body()) {
+                world.bodies[post].set_translation(feet + super::player::TO_POST, true);
+            }
+        }
+        self.tell(hero, world);
+    }
+
+    fn tell(self, hero: &mut Hero, world: &mut dyn AsPhysics) {
         let (walker, (navigator, carry, fly, traversal, parkour)) = (&mut hero.walker, &mut hero.abilities);
         match self {
             Self::Walk(direction) => walker.walk(direction),
@@ -121,18 +131,7 @@ impl Order {
             Self::Launch(velocity) => walker.launch(velocity),
             Self::KnockBack(velocity, seconds) => walker.knock_back(velocity, seconds),
             Self::MoveBy(displacement) => walker.move_by(displacement),
-            Self::Teleport(feet, velocity) => {
-                let posts: Vec<_> = world
-                    .impulse_joints
-                    .attached_joints(walker.body())
-                    .map(|(post, ..)| post)
-                    .filter(|post| *post != walker.body())
-                    .collect();
-                for post in posts {
-                    world.bodies[post].set_translation(feet + super::player::TO_POST, true);
-                }
-                walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap();
-            }
+            Self::Teleport(feet, velocity) => walker.teleport_moving(world, feet, Vector::ZERO, velocity).unwrap(),
             Self::PickUp => carry.iter_mut().for_each(Carry::pick_up_nearest),
             Self::Throw(velocity) => carry.iter_mut().for_each(|carry| carry.throw(velocity)),
             Self::Suspend => walker.suspend(world).unwrap(),
@@ -183,5 +182,37 @@ impl Order {
             | Self::Wander(..) => Some(false),
             _ => None,
         }
+    }
+}
+
+/// One tick's orders, for a predictor. The game has given them already, so they are given only in replays.
+#[derive(Clone)]
+pub struct Orders {
+    orders: Vec<Order>,
+    is_traced: bool,
+    is_replay: std::cell::Cell<bool>,
+}
+
+impl Orders {
+    pub fn given(orders: &[Order], is_traced: bool) -> Self {
+        Self { orders: orders.into(), is_traced, is_replay: false.into() }
+    }
+}
+
+impl GiveInput<Hero> for Orders {
+    fn give_to(&self, hero: &mut Hero, physics: &mut dyn AsPhysics) -> Result<(), Error> {
+        if self.is_replay.replace(true) {
+            if self.is_traced {
+                let feet = physics.as_physics().view().bodies()[hero.body()].translation();
+                println!(
+                    "  replay from {feet:.3} {:?}, carried at {:.2}, on {:?}",
+                    hero.walker.state(),
+                    hero.walker.ground_velocity(),
+                    hero.walker.ground().map(|it| it.collider.into_raw_parts().0)
+                );
+            }
+            self.orders.iter().for_each(|order| order.tell(hero, physics));
+        }
+        Ok(())
     }
 }

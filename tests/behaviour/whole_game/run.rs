@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::dispatcher::Map;
 use super::display::DisplayCheck;
-use super::game::{Game, TickLog};
+use super::game::{Game, Predicted, TickLog};
 use super::orders::Order;
 use super::promises::Promises;
 use super::replays::Replay;
@@ -55,6 +55,7 @@ pub struct Outcome {
     pub loads: usize,
     pub replays: usize,
     pub states_entered: Vec<WalkerState>,
+    pub states_replayed: Vec<WalkerState>,
 }
 
 struct Run {
@@ -117,7 +118,11 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
 
 impl Run {
     fn advance(&mut self) {
-        let log = self.game.tick();
+        let log = self.game.tick(self.replay.as_mut().map(|replay| Predicted {
+            index: replay.walker,
+            predictor: &mut replay.predictor,
+            is_traced: self.traced == Some(replay.walker),
+        }));
         self.compare_with_loaded();
         if let Some(offset) = log.origin_shift {
             self.watches.iter_mut().for_each(|watch| watch.checks.shift_by(offset));
@@ -188,7 +193,7 @@ impl Run {
 
     fn compare_with_loaded(&mut self) {
         let Some((mut loaded, last_tick)) = self.loaded.take() else { return };
-        loaded.tick();
+        loaded.tick(None);
         match self.game.first_difference_from(&loaded) {
             Some(walker) => self.fail(walker, "went on differently after a load".into()),
             None => self.loaded = (self.tick < last_tick).then_some((loaded, last_tick)),
@@ -197,17 +202,19 @@ impl Run {
 
     /// One of them is always under way. They take turns, as a replay changes the game that a loaded one must match.
     fn load_or_replay(&mut self) {
+        self.replay.iter_mut().for_each(|replay| replay.take_snapshots(&self.game));
         if let Some((loaded, _)) = &mut self.loaded {
             loaded.players.clone_from(&self.game.players);
         } else if let Some(replay) = self.replay.take_if(|replay| replay.is_due()) {
-            if replay.meets_what_has_moved(&self.game.world) {
+            if replay.meets_a_change() {
                 return;
             }
             let walker = replay.walker;
             let feet_in = |game: &Game| game.world.bodies[game.heroes[walker].body()].translation();
             let stepped_to = feet_in(&self.game);
             self.outcome.replays += 1;
-            if let Err(what) = replay.run(&mut self.game, self.traced == Some(walker)) {
+            self.outcome.states_replayed.push(self.game.heroes[walker].walker.state());
+            if let Err(what) = replay.run(&mut self.game) {
                 self.fail(walker, what);
             }
             self.watches[walker].checks.shift_by(feet_in(&self.game) - stepped_to);

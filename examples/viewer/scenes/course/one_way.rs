@@ -6,7 +6,7 @@
 use super::terrain::ROW;
 use crate::art::Finish::Matt;
 use crate::art::palette::{SLATE, TEAL};
-use crate::player::Hero;
+use crate::controls::Hero;
 use crate::stage::{Solid, Stage};
 use footwork::{Controller, Error, Physics, SurfaceMap, Walker};
 use rapier3d::prelude::*;

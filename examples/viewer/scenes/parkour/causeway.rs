@@ -17,6 +17,7 @@ const PIT: f32 = DECK - 3.6;
 const HALF_WIDTH: f32 = 3.0;
 const ROPE_TOP: Vector = Vector::new(0.0, HEIGHTS + 7.5, -106.0);
 const ROPE_LENGTH: f32 = 7.0;
+const HANDLE_LENGTH: Real = 0.22;
 const ZIP_LINE_ENDS: [Vector; 2] = [Vector::new(0.0, HEIGHTS + 2.9, -115.0), Vector::new(0.0, DECK + 3.0, -138.0)];
 
 pub fn build(stage: &mut Stage) {
@@ -94,10 +95,15 @@ fn lines(stage: &mut Stage) {
 /// The rope's sensor stays where it is, so the rope is drawn to whoever holds it.
 pub fn sketch_lines(player: &Player, sketch: &mut Sketch) {
     let hands = player.feet() + Vector::Y * player.hero.walker.height();
-    let [top, bottom] = ZIP_LINE_ENDS;
-    // Behind a rider, the cable would pass through the camera.
+    // The sensor is where a rider's hands go, on a handle that hangs under the cable.
+    let handle = Vector::Y * HANDLE_LENGTH;
+    let [top, bottom] = ZIP_LINE_ENDS.map(|end| end + handle);
     let is_riding = player.hero.walker.state() == WalkerState::Zipping;
-    sketch.line(if is_riding { hands.move_towards(top, 2.0) } else { top }, bottom, INK, 4.0);
+    // Behind a rider, the cable would pass through the camera.
+    sketch.line(if is_riding { (hands + handle).move_towards(top, 2.0) } else { top }, bottom, INK, 4.0);
+    if is_riding {
+        sketch.line(hands, hands + handle, PEAT, 6.0);
+    }
     let held = player.parkour().ropes.anchor().map(|_| hands);
     let bend = held.unwrap_or(ROPE_TOP);
     sketch.line(ROPE_TOP, bend, PEAT, 5.0);

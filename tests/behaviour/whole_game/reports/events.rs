@@ -13,6 +13,8 @@ const WIND_PUSH: Real = 3.0;
 pub struct EventCheck {
     announced: WalkerState,
     since_jump_press: Real,
+    /// The longest that its settings have let that press last.
+    buffer_time: Real,
     /// A dash that is asked for along with a jump comes a tick after it.
     is_dash_put_off: bool,
     falling: Spell,
@@ -25,6 +27,7 @@ impl From<WalkerState> for EventCheck {
         Self {
             announced,
             since_jump_press: Real::INFINITY,
+            buffer_time: 0.0,
             is_dash_put_off: false,
             falling: Spell::default(),
             free_velocity: None,
@@ -65,14 +68,15 @@ impl EventCheck {
     fn jump(&mut self, tick: &Tick<'_>) -> Option<String> {
         let Tick { seen, now, dt, .. } = *tick;
         let is_pressed = seen.asked.is_navigating || tick.orders.iter().any(|order| matches!(order, Order::Jump(true)));
-        self.since_jump_press = if is_pressed { 0.0 } else { self.since_jump_press + dt };
         let WalkerConfig { jump, air, .. } = *seen.walker.config();
+        self.since_jump_press = if is_pressed { 0.0 } else { self.since_jump_press + dt };
+        self.buffer_time = jump.buffer_time.max(if is_pressed { 0.0 } else { self.buffer_time });
         let rise = now.own_velocity().y;
         let is_hindered = now.has_hits || now.is_touched || now.is_interfered_with || seen.nearby.water;
         if !seen.walker.events().contains(&WalkerEvent::Jumped) {
             return None;
         }
-        if self.since_jump_press > jump.buffer_time + 2.0 * dt {
+        if self.since_jump_press > self.buffer_time + 2.0 * dt {
             return Some("said `Jumped` unasked".into());
         }
         // It may be let go at once, which makes gravity pull harder in that first tick.

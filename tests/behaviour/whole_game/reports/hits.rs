@@ -45,15 +45,14 @@ fn is_misplaced(tick: &Tick<'_>, hit: &WalkerHit) -> bool {
     let other_speed = seen.stepped.body_of(hit.collider).map_or(0.0, |body| body.velocity_at_point(hit.point).length());
     let speed = now.velocity.length().max(last.map_or(0.0, |last| last.velocity.length())) + other_speed + hit.speed;
     let reach = REACH * scale.max(1.0) + speed * dt * OLDEST_HIT as Real;
-    let on_axis = seen
-        .feet
-        .with_y(hit.point.y.clamp(seen.feet.y - seen.reach_of_loads().unwrap_or(0.0), seen.feet.y + seen.figure.head));
+    let loads = seen.reach_of_loads().unwrap_or(0.0);
+    let on_axis = seen.feet.with_y(hit.point.y.clamp(seen.feet.y - loads, seen.feet.y + seen.figure.head + loads));
     // A taller walker's legs reach down from its capsule.
     let centre = seen.stepped.world.colliders.get(hit.collider).map(|other| other.compute_aabb().center());
     let beside_capsule = centre.filter(|_| seen.nearby.taller_walker).map(|centre| hit.point.with_y(centre.y));
     let is_on_other =
         [Some(hit.point), beside_capsule].into_iter().flatten().any(|at| is_near(seen, hit.collider, at, reach));
-    hit.point.distance(on_axis) > seen.reach_of_loads().unwrap_or(0.0).max(seen.figure.radius) + reach || !is_on_other
+    hit.point.distance(on_axis) > loads.max(seen.figure.radius) + reach || !is_on_other
 }
 
 fn is_stopped_without_hit(tick: &Tick<'_>) -> bool {

@@ -7,8 +7,6 @@ mod hits;
 mod speeds;
 mod state;
 
-pub use speeds::is_stopped_by_sweep;
-
 use super::orders::Order;
 use crate::audit::observed::Observed;
 use crate::audit::stepped::overlaps;

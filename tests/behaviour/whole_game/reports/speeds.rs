@@ -41,7 +41,7 @@ fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
 }
 
 /// Whether rapier's sweep ended its step early, at something solid that it would only have passed.
-pub fn is_stopped_by_sweep(seen: &Observed<'_>) -> bool {
+fn is_stopped_by_sweep(seen: &Observed<'_>) -> bool {
     let (said, real) = (seen.walker.velocity(&seen.stepped.world.bodies).unwrap_or_default(), seen.velocity());
     let is_cut_short = real.length() < said.length() - MARGIN && degrees_between(real, said) < 0.5;
     // Within the bounds of a mesh, it now and then stops at a triangle that is well out of reach.

@@ -399,3 +399,33 @@ fn a_restore_gives_back_the_hit_at_a_corner_that_it_is_rounding() {
         }
     });
 }
+
+#[test]
+fn a_replay_swings_on_a_rope_joint_as_the_steps_did() {
+    at_each_rate(|rate| {
+        let mut rig = rig_in(world_at(rate), &[], v(6.0, 0.0, 0.0));
+        let hook = rig.world.insert_body(RigidBodyBuilder::fixed().translation(Vector::Y * 5.0));
+        rig.world.impulse_joints.insert(hook, rig.walker.body(), RopeJointBuilder::new(8.0), true);
+        rig.run(0.9);
+        let start = sent(snapshot_of(&rig));
+        rig.run(0.3);
+        let stepped_to = rig.feet();
+        rig.walker.restore(&mut rig.world, &start).unwrap();
+        (0..rig.ticks_in(0.3)).for_each(|_| rig.walker.advance_alone(&mut rig.world).unwrap());
+        assert_at(rig.feet(), stepped_to, 0.01);
+    });
+}
+
+#[test]
+fn a_replay_stands_still_on_a_crate_that_rests_on_the_floor() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], Vector::Y * 1.0);
+        let cargo = RigidBodyBuilder::dynamic().translation(Vector::Y * 0.5).can_sleep(false);
+        rig.world.insert(cargo, ColliderBuilder::cuboid(1.0, 0.5, 1.0).mass(200.0));
+        rig.run(0.5);
+        let (start, feet) = (snapshot_of(&rig), rig.feet());
+        rig.walker.restore(&mut rig.world, &start).unwrap();
+        (0..REPLAY).for_each(|_| rig.walker.advance_alone(&mut rig.world).unwrap());
+        assert_at(rig.feet(), feet, 0.001);
+    });
+}

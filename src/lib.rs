@@ -42,6 +42,7 @@
 //! | Read a gamepad or a touch screen, and run fixed ticks | [`input`] |
 //! | Predict a player in a networked game | [`Predictor`], [`InputBuffer`] and [`RemotePlayer`] |
 //! | Update a crowd | [`update_all`] |
+//! | Make rapier's step quicker on meshes | [`CapsuleDispatcher`] |
 //! | Use loose sets or a ground filter | [`Physics`] |
 //! | Write a controller, or schedule planning yourself | [`Controller`], [`View`], [`Plan`] |
 //!
@@ -72,6 +73,7 @@
 
 mod abilities;
 mod check;
+mod dispatcher;
 mod display;
 mod error;
 mod geometry;
@@ -90,6 +92,7 @@ pub use abilities::{
     LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Parkour, RopeConfig, RopeSwing, SlideConfig, Swim, SwimConfig,
     Traversal, Vault, VaultConfig, WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine, ZipLineConfig,
 };
+pub use dispatcher::CapsuleDispatcher;
 pub use display::{
     Eye, EyeConfig, FollowCamera, FollowCameraConfig, Foot, Footstep, Gait, GaitConfig, GaitMotion, Limb,
 };

@@ -1,9 +1,9 @@
 //! Who moves the agents.
 
 use footwork::{Controller, Homing, HomingConfig, Orbit, OrbitConfig, Target, Walker, WalkerConfig, update_all};
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
+use super::kinematic::KinematicWalker;
 use super::layout::{CIRCLE_RADIUS, FLIGHT_SPEED, Scene, WALK_SPEED, circling, stick_for};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,7 @@ pub struct Agents {
     contender: Contender,
     bodies: Vec<RigidBodyHandle>,
     walkers: Vec<Walker>,
+    kinematic_walkers: Vec<KinematicWalker>,
     /// Each with the place that it started from.
     planes: Vec<(Homing, Vector)>,
     orbits: Vec<Orbit>,
@@ -41,7 +42,7 @@ pub struct Agents {
 impl Agents {
     pub fn spawn(world: &mut PhysicsWorld, scene: Scene, contender: Contender, places: &[Vector]) -> Self {
         let mut agents =
-            Self { contender, bodies: Vec::new(), walkers: Vec::new(), planes: Vec::new(), orbits: Vec::new() };
+            Self { contender, bodies: Vec::new(), walkers: Vec::new(), kinematic_walkers: Vec::new(), planes: Vec::new(), orbits: Vec::new() };
         for (index, &place) in places.iter().enumerate() {
             let body = if scene.walks(index) {
                 agents.add_walker(world, place, scene == Scene::Shins)
@@ -71,8 +72,8 @@ impl Agents {
             }
             Contender::Floor => world.insert(config.body_builder(feet).gravity_scale(0.0), config.collider_builder()).0,
             Contender::Rapier | Contender::PlainRapier => {
-                let body = RigidBodyBuilder::kinematic_position_based().translation(feet + Vector::Y * 0.05);
-                world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vector::Y * 0.9)).0
+                self.kinematic_walkers.push(KinematicWalker::spawn(world, feet, self.contender == Contender::Rapier));
+                self.kinematic_walkers[self.kinematic_walkers.len() - 1].body
             }
         }
     }
@@ -133,7 +134,7 @@ impl Agents {
             }),
             Contender::Rapier | Contender::PlainRapier => movers.for_each(|(index, body)| {
                 let heading = scene.heading(index, walking, || world.bodies[*body].translation());
-                move_kinematically(world, *body, heading * WALK_SPEED, self.contender == Contender::Rapier);
+                self.kinematic_walkers[index].walk(world, heading * WALK_SPEED);
             }),
         }
     }
@@ -166,20 +167,4 @@ impl Agents {
             [update_all(world, &mut self.walkers), update_all(world, planes), update_all(world, &mut self.orbits)];
         assert!(errors.iter().all(Vec::is_empty), "{errors:?}");
     }
-}
-
-fn move_kinematically(world: &mut PhysicsWorld, handle: RigidBodyHandle, velocity: Vector, steps_up: bool) {
-    let autostep = CharacterAutostep { max_height: CharacterLength::Absolute(0.4), ..CharacterAutostep::default() };
-    let controller = KinematicCharacterController {
-        autostep: steps_up.then_some(autostep),
-        ..KinematicCharacterController::default()
-    };
-    let (dt, body) = (world.integration_parameters.dt, &world.bodies[handle]);
-    let collider = &world.colliders[body.colliders()[0]];
-    let queries = world.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(handle));
-    // A steady pull stands in for gravity, as the agents never leave the ground for long.
-    let wanted = (velocity - Vector::Y) * dt;
-    let moved = controller.move_shape(dt, &queries, collider.shape(), collider.position(), wanted, |_| ());
-    let next = body.translation() + moved.translation;
-    world.bodies[handle].set_next_kinematic_translation(next);
 }

@@ -62,7 +62,7 @@ impl Level {
 
     /// Leaves out the tops of walls and the like, from which a walker that circles falls out of the level.
     fn safe_places(&self, count: usize) -> Vec<Vector> {
-        let mut world = PhysicsWorld::default();
+        let mut world = super::new_world();
         world.insert_collider(ColliderBuilder::new(self.0.clone()), None);
         let (config, mut rng) = (WalkerConfig::default(), fastrand::Rng::with_seed(1));
         let places = places::places_apart(&mut world, &config, self.bounds(), 2 * count, SPACING, &mut rng);

@@ -1,6 +1,7 @@
 //! The worlds that the benchmarks time, and the contenders that move agents about them.
 
 mod agents;
+mod kinematic;
 pub mod layout;
 mod level;
 mod terrain;
@@ -9,12 +10,20 @@ use std::time::{Duration, Instant};
 
 use agents::Agents;
 pub use agents::Contender;
+use footwork::CapsuleDispatcher;
 pub use layout::Scene;
 pub use level::Level;
 use rapier3d::prelude::*;
 
 /// In a level, up to this share of the agents may walk off its edge.
 const MOST_FALLEN: Real = 0.2;
+
+/// An empty world, set up as the manual advises.
+pub fn new_world() -> PhysicsWorld {
+    let mut world = PhysicsWorld::default();
+    world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
+    world
+}
 
 /// One contender's agents in one scene, at 60 Hz.
 pub struct Run {
@@ -30,7 +39,7 @@ pub struct Run {
 impl Run {
     /// Builds the world, and runs it until speeds, sleep and rapier's trees have settled.
     pub fn new(scene: Scene, contender: Contender, count: usize, level: &Level) -> Self {
-        let mut world = PhysicsWorld::default();
+        let mut world = new_world();
         let places = scene.build(&mut world, count, level);
         let agents = Agents::spawn(&mut world, scene, contender, &places);
         let lowest = scene.is_in_level().then(|| level.bounds().mins.y);

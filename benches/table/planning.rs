@@ -12,7 +12,7 @@ use crate::scenes::{Level, Scene, Threads, thread_counts};
 const WALKERS: usize = 10_000;
 
 pub fn print(level: &Level) {
-    let mut world = PhysicsWorld::default();
+    let mut world = crate::scenes::new_world();
     let places = Scene::Mesh.build(&mut world, WALKERS, level).into_iter();
     let spawn = |feet| Walker::spawn(&mut world, feet, WalkerConfig::default()).expect("the defaults are valid");
     let (mut walkers, mut plans): (Vec<_>, _) = (places.map(spawn).collect(), Vec::new());

@@ -43,7 +43,7 @@ struct Game {
 impl Game {
     /// The other `bodies` are asleep or far away.
     fn new(bodies: usize, pushes_crate: bool) -> Self {
-        let mut world = PhysicsWorld::default();
+        let mut world = crate::scenes::new_world();
         let ship = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 8.0).angvel(Vector::Y * 0.2);
         let ground = if pushes_crate { RigidBodyBuilder::fixed() } else { ship };
         world.insert(ground.translation(Vector::NEG_Y), ColliderBuilder::cuboid(150.0, 1.0, 150.0));

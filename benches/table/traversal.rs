@@ -48,7 +48,7 @@ impl<C: Controller> Crowd<C> {
         equip: fn(Walker) -> C,
         walker_of: fn(&mut C) -> &mut Walker,
     ) -> Self {
-        let mut world = PhysicsWorld::default();
+        let mut world = crate::scenes::new_world();
         let places = build(&mut world);
         let spawn = |feet| Walker::spawn(&mut world, feet, WalkerConfig::default()).expect("the defaults are valid");
         let agents = places.into_iter().map(spawn).map(equip).collect();

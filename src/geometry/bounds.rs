@@ -29,6 +29,11 @@ impl Bounds {
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.low.cmple(other.high) & self.high.cmpge(other.low)).all()
     }
+
+    #[inline(always)]
+    pub fn holds(&self, other: &Self) -> bool {
+        (self.low.cmple(other.low) & self.high.cmpge(other.high)).all()
+    }
 }
 
 impl From<&Aabb> for Bounds {

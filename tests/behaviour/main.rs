@@ -3,6 +3,7 @@
 #[path = "../../examples/check_level/audit.rs"]
 mod audit;
 mod batch;
+mod dispatcher;
 mod display;
 #[cfg(feature = "serde")]
 mod format_2;

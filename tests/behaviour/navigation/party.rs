@@ -7,6 +7,7 @@ pub type Npc = Character<(Navigator, LadderClimb, Option<Swim>, Option<LedgeGrab
 
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Party {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "load_world"))]
     pub world: PhysicsWorld,
     pub npcs: Vec<Npc>,
     pub config: WalkerConfig,

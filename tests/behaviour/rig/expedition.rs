@@ -16,6 +16,7 @@ pub struct Crew {
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Expedition {
+    #[serde(deserialize_with = "load_world")]
     pub world: PhysicsWorld,
     pub crew: Crew,
     pub ticks: u32,

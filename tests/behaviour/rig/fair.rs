@@ -27,6 +27,7 @@ impl Agent {
 
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fair {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "load_world"))]
     pub world: PhysicsWorld,
     pub agents: Vec<Agent>,
     pub ticks: u32,

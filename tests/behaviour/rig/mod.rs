@@ -48,7 +48,22 @@ pub fn pairs<A: Copy, B: Copy>(first: &[A], second: &[B]) -> Vec<(A, B)> {
 pub fn world_at(rate: Real) -> PhysicsWorld {
     let mut world = PhysicsWorld::default();
     world.integration_parameters.dt = 1.0 / rate;
+    install_dispatcher(&mut world);
     world
+}
+
+/// Tests run with `CapsuleDispatcher`, unless `FOOTWORK_RAPIERS_DISPATCHER` is set.
+pub fn install_dispatcher(world: &mut PhysicsWorld) {
+    if std::env::var_os("FOOTWORK_RAPIERS_DISPATCHER").is_none() {
+        world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
+    }
+}
+
+#[cfg(feature = "serde")]
+pub fn load_world<'a, D: serde::Deserializer<'a>>(stored: D) -> Result<PhysicsWorld, D::Error> {
+    let mut world = serde::Deserialize::deserialize(stored)?;
+    install_dispatcher(&mut world);
+    Ok(world)
 }
 
 pub fn v(x: Real, y: Real, z: Real) -> Vector {

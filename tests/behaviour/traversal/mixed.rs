@@ -136,6 +136,7 @@ fn saved_in_any_mode_it_goes_on_bit_for_bit() {
         let mut courses = [in_state(rate, mode), in_state(rate, mode)];
         let hero = &mut courses[1].hero;
         hero.world = reloaded(&hero.world);
+        install_dispatcher(&mut hero.world);
         hero.walker = reloaded(&hero.walker);
         hero.abilities = serde_json::from_str(&serde_json::to_string(&reloaded(&hero.abilities)).unwrap()).unwrap();
         let [original, copy] = courses.map(|mut course| {

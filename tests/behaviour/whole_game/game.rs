@@ -230,7 +230,7 @@ impl Game {
 
     /// A second game, from a save of this one. Rapier's half is always stored as bytes.
     pub fn saved_and_loaded(&self, as_text: bool) -> Result<Self, Box<dyn std::error::Error>> {
-        let world = postcard::from_bytes(&postcard::to_stdvec(&self.world)?)?;
+        let world = load_world(&mut postcard::Deserializer::from_bytes(&postcard::to_stdvec(&self.world)?))?;
         let controllers = (&self.heroes, &self.motions, &self.meshes);
         let (heroes, motions, meshes) = match as_text {
             true => serde_json::from_str(&serde_json::to_string(&controllers)?)?,

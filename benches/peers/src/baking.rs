@@ -1,16 +1,11 @@
 //! What baking and changing a mesh cost, in towns of several sizes.
 
-use std::time::Instant;
-
 use footwork::{Error, LinkKind, NavMesh, View, WalkerConfig};
-use peak_alloc::PeakAlloc;
 use rapier3d::prelude::*;
 
 use crate::houses::{PITCH, houses};
-use crate::median::median;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::memory::HEAP;
+use crate::timing::{median, timed};
 
 /// The towns have this many blocks each way.
 const SIZES: [usize; 4] = [4, 14, 41, 143];
@@ -18,9 +13,8 @@ const SIZES: [usize; 4] = [4, 14, 41, 143];
 const CHANGES: usize = 21;
 
 fn milliseconds_for<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<f64, Error> {
-    let start = Instant::now();
-    work()?;
-    Ok(start.elapsed().as_secs_f64() * 1.0e3)
+    let (outcome, seconds) = timed(work);
+    outcome.map(|_| seconds * 1.0e3)
 }
 
 pub fn run() -> Result<(), Error> {
@@ -30,10 +24,10 @@ pub fn run() -> Result<(), Error> {
         let mut world = houses(blocks);
         let width = blocks as Real * PITCH + 6.0;
         let square_kilometres = f64::from(width * width) / 1.0e6;
-        HEAP.reset_peak_usage();
-        let (before, start) = (HEAP.current_usage(), Instant::now());
-        let mut mesh = NavMesh::bake(&View::from(&world), &WalkerConfig::default())?;
-        let (seconds, megabytes) = (start.elapsed().as_secs_f64(), (HEAP.peak_usage() - before) as f64 / 1.0e6);
+        // Each town's peak is higher than any before it.
+        let before = HEAP.allocated();
+        let (mesh, seconds) = timed(|| NavMesh::bake(&View::from(&world), &WalkerConfig::default()));
+        let (mut mesh, megabytes) = (mesh?, (HEAP.max_allocated() - before) as f64 / 1.0e6);
 
         let street = Vector::new(2.0 * PITCH, 0.0, 1.5 * PITCH);
         let door = world.insert_collider(ColliderBuilder::cuboid(1.0, 3.0, 0.1).translation(street), None);

@@ -4,7 +4,9 @@ use fastrand::Rng;
 use footwork::{Controller, Error, Status};
 use rapier3d::prelude::*;
 
-use crate::throng::Throng;
+use crate::level::{joined_places, world_of};
+use crate::throng::{Throng, deepest_overlap};
+use crate::timing::timed;
 
 const DOOR_WIDTH: Real = 1.6;
 const AT_DOOR: usize = 100;
@@ -12,30 +14,29 @@ const IN_LEVEL: usize = 1000;
 const ROUND_GOAL: usize = 2000;
 /// Crowds have this many seconds.
 const TIME_LIMIT: Real = 60.0;
-/// Starts in a level are at least this many metres apart, and so are goals. Each may take this many draws to find.
+/// Starts in a level are at least this many metres apart, and so are goals.
 const SPACING: Real = 0.7;
-const DRAWS_EACH: usize = 100;
 /// A navigator in a level has arrived once it has been `Done` within this many metres of its goal.
 const NEAR_GOAL: Real = 1.0;
 /// Each flow is measured with this many seeds, as a crowd is chaotic.
 const SEEDS: u64 = 3;
 
 /// What came of one run, and the deepest overlap in it.
-pub struct Outcome {
-    pub figure: Real,
-    pub overlap: Real,
+struct Flow {
+    figure: Real,
+    overlap: Real,
 }
 
 pub fn run(level: Option<&ColliderBuilder>) -> Result<(), Error> {
     println!("| Crowd | Least | Mean | Most | Deepest overlap, m |\n|---|--:|--:|--:|--:|");
     print_row("Through a door, each second", through_door)?;
     if let Some(level) = level {
-        print_row("Across the level in a minute, %", |seed| across_level(level, seed, |_| ()))?;
+        print_row("Across the level in a minute, %", |seed| across_level(level, seed))?;
     }
     round_one_goal()
 }
 
-fn print_row(name: &str, measure: impl Fn(u64) -> Result<Outcome, Error>) -> Result<(), Error> {
+fn print_row(name: &str, measure: impl Fn(u64) -> Result<Flow, Error>) -> Result<(), Error> {
     let outcomes = (0..SEEDS).map(measure).collect::<Result<Vec<_>, _>>()?;
     let figures = || outcomes.iter().map(|outcome| outcome.figure);
     let (least, most) = (figures().fold(Real::MAX, Real::min), figures().fold(0.0, Real::max));
@@ -49,10 +50,10 @@ fn floor(half_width: Real) -> ColliderBuilder {
 }
 
 /// How many pass in a second, from the start until the last is through.
-pub fn through_door(seed: u64) -> Result<Outcome, Error> {
+fn through_door(seed: u64) -> Result<Flow, Error> {
     let wall =
         |side: Real| ColliderBuilder::cuboid(10.0, 3.0, 0.2).translation(Vector::X * side * (10.0 + 0.5 * DOOR_WIDTH));
-    let (mut throng, mut rng) = (Throng::among([floor(20.0), wall(1.0), wall(-1.0)])?, Rng::with_seed(seed));
+    let (mut throng, mut rng) = (Throng::in_world(world_of([floor(20.0), wall(1.0), wall(-1.0)]))?, Rng::with_seed(seed));
     let side_of = |index: usize| if index.is_multiple_of(2) { 1.0 } else { -1.0 };
     for index in 0..AT_DOOR {
         let (column, row) = ((index / 2 % 10) as Real, (index / 20) as Real);
@@ -61,54 +62,38 @@ pub fn through_door(seed: u64) -> Result<Outcome, Error> {
     }
     let through =
         |throng: &Throng| throng.feet().enumerate().filter(|(index, it)| it.z * side_of(*index) < 0.0).count();
+    let mut overlap = 0.0;
     while through(&throng) < AT_DOOR && throng.seconds < TIME_LIMIT {
         throng.tick();
+        overlap = deepest_overlap(throng.feet()).max(overlap);
     }
-    Ok(Outcome { figure: through(&throng) as Real / throng.seconds, overlap: throng.deepest_overlap })
+    Ok(Flow { figure: through(&throng) as Real / throng.seconds, overlap })
 }
 
-/// The percentage that arrive. `watch` is called after each tick.
-pub fn across_level(level: &ColliderBuilder, seed: u64, mut watch: impl FnMut(&Throng)) -> Result<Outcome, Error> {
-    let (mut throng, mut rng) = (Throng::among([level.clone()])?, Rng::with_seed(seed));
-    let [starts, goals] = [(); 2].map(|()| joined_places(&throng, &mut rng));
+/// The percentage that arrive.
+fn across_level(level: &ColliderBuilder, seed: u64) -> Result<Flow, Error> {
+    let (mut throng, mut rng) = (Throng::in_world(world_of([level.clone()]))?, Rng::with_seed(seed));
+    let [starts, goals] = [(); 2].map(|()| joined_places(&throng.mesh, IN_LEVEL, SPACING, &mut rng, |_| true));
     starts.iter().zip(&goals).try_for_each(|(start, goal)| throng.add(*start, *goal))?;
-    let mut has_arrived = vec![false; throng.npcs.len()];
+    let (mut has_arrived, mut overlap) = (vec![false; throng.npcs.len()], 0.0);
     while throng.seconds < TIME_LIMIT {
         throng.tick();
-        watch(&throng);
+        overlap = deepest_overlap(throng.feet()).max(overlap);
         for (index, feet) in throng.feet().enumerate() {
             has_arrived[index] |=
                 throng.npcs[index].abilities.status() == Status::Done && feet.distance(goals[index]) < NEAR_GOAL;
         }
     }
     let arrived = has_arrived.iter().filter(|it| **it).count();
-    Ok(Outcome { figure: 100.0 * arrived as Real / has_arrived.len() as Real, overlap: throng.deepest_overlap })
+    Ok(Flow { figure: 100.0 * arrived as Real / has_arrived.len() as Real, overlap })
 }
 
-/// Places that are spread evenly over what can be walked to from the mesh's largest triangle.
-fn joined_places(throng: &Throng, rng: &mut Rng) -> Vec<Vector> {
-    let area = |[a, b, c]: &[Vector; 3]| Triangle::new(*a, *b, *c).area();
-    let Some([a, b, c]) = throng.mesh.triangles().max_by(|a, b| area(a).total_cmp(&area(b))) else { return Vec::new() };
-    let mut places: Vec<Vector> = Vec::new();
-    let draws =
-        (0..DRAWS_EACH * IN_LEVEL).filter_map(|_| throng.mesh.random_point((a + b + c) / 3.0, 1000.0, rng.u64(..)));
-    for place in draws {
-        if places.iter().all(|other| other.distance(place) > SPACING) {
-            places.push(place);
-        }
-        if places.len() == IN_LEVEL {
-            break;
-        }
-    }
-    places
-}
-
-pub fn round_one_goal() -> Result<(), Error> {
-    let mut throng = Throng::among([floor(40.0)])?;
+fn round_one_goal() -> Result<(), Error> {
+    let mut throng = Throng::in_world(world_of([floor(40.0)]))?;
     for index in 0..ROUND_GOAL {
         throng.add(Vector::new((index % 45) as Real - 22.0, 0.0, (index / 45) as Real - 22.0) * 1.5, Vector::ZERO)?;
     }
-    let mean_of_a_second = |throng: &mut Throng| (0..60).map(|_| throng.tick()).sum::<f64>() / 60.0;
+    let mean_of_a_second = |throng: &mut Throng| 1.0e6 * timed(|| (0..60).for_each(|_| throng.tick())).1 / (60 * ROUND_GOAL) as f64;
     let moving = mean_of_a_second(&mut throng);
     let asleep =
         |throng: &Throng| throng.npcs.iter().filter(|npc| throng.world.bodies[npc.body()].is_sleeping()).count();

@@ -3,12 +3,14 @@
 use fastrand::Rng;
 use rapier3d::prelude::*;
 
+use crate::level::world_of;
+
 /// How far apart the houses are, in metres.
 pub const PITCH: Real = 14.0;
 
 /// A square of `blocks` by `blocks` houses of mixed sizes.
 pub fn houses(blocks: usize) -> PhysicsWorld {
-    let mut world = PhysicsWorld::default();
+    let mut world = world_of([]);
     let mut rng = Rng::with_seed(1);
     let half = blocks as Real * PITCH / 2.0;
     world.insert_collider(

@@ -1,0 +1,83 @@
+//! The triangles that one capsule may soon touch. They are kept from step to step, and change no result.
+
+use std::sync::LazyLock;
+
+use rapier3d::glamx::Vec3A;
+use rapier3d::parry::query::details::VoxelsShapeContactManifoldsWorkspace;
+use rapier3d::parry::query::{TypedWorkspaceData, WorkspaceData};
+use rapier3d::prelude::{Aabb, Real};
+
+use super::plane::{ContactZone, Plane};
+use super::triangles::Triangles;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::facet::Facet;
+
+/// Triangles are listed for this many steps of the capsule's travel, but for no more than this many of its reaches.
+const STEPS_AHEAD: Real = 10.0;
+const FURTHEST_AHEAD: Real = 3.0;
+/// They are listed for this many reaches all round as well. Much more would take in the floor under a walker.
+const MARGIN: Real = 0.4;
+
+#[derive(Clone, Default)]
+pub(super) struct Candidates {
+    /// The region that they were listed for, and the middle of the capsule in the last step.
+    listed: Option<(Bounds, Vec3A)>,
+    /// Each triangle's index, and the plane that last parted it from the capsule.
+    triangles: Vec<(u32, Plane)>,
+}
+
+impl Candidates {
+    /// Calls `visit` with each triangle that may be in `zone`, other than those that it `skips`.
+    #[inline]
+    pub fn each_near(
+        &mut self,
+        triangles: Triangles<'_>,
+        zone: &ContactZone,
+        skips: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(u32, &Facet),
+    ) {
+        let bounds = zone.bounds();
+        match &mut self.listed {
+            Some((region, middle)) if region.holds(&bounds) => *middle = bounds.centre(),
+            _ => self.list(triangles, zone),
+        }
+        for (index, plane) in self.triangles.iter_mut().filter(|(index, plane)| !plane.has_in_front(zone) && !skips(*index))
+        {
+            let Some(corners) = triangles.corners(*index).filter(|it| Bounds::round(*it).overlaps(&bounds)) else {
+                continue;
+            };
+            let facet = Facet::new(corners);
+            match Plane::between(&facet, zone) {
+                Some(found) => *plane = found,
+                None => visit(*index, &facet),
+            }
+        }
+    }
+
+    fn list(&mut self, triangles: Triangles<'_>, zone: &ContactZone) {
+        let bounds = zone.bounds();
+        let travel = self.listed.map_or(Vec3A::ZERO, |(_, last_middle)| bounds.centre() - last_middle);
+        let ahead = (travel * STEPS_AHEAD).clamp_length_max(FURTHEST_AHEAD * zone.reach);
+        let region = Bounds {
+            low: bounds.low + ahead.min(Vec3A::ZERO) - MARGIN * zone.reach,
+            high: bounds.high + ahead.max(Vec3A::ZERO) + MARGIN * zone.reach,
+        };
+        self.listed = Some((region, bounds.centre()));
+        self.triangles.clear();
+        let aabb = Aabb::new(region.low.into(), region.high.into());
+        triangles.each_in(&aabb, |index| self.triangles.push((index, Plane::NONE)));
+    }
+}
+
+impl WorkspaceData for Candidates {
+    /// Rapier cannot load a workspace of a kind that it does not know. So this is stored as an empty one of a kind that
+    /// no mesh or heightfield uses, which either dispatcher replaces.
+    fn as_typed_workspace_data(&self) -> TypedWorkspaceData<'_> {
+        static EMPTY: LazyLock<VoxelsShapeContactManifoldsWorkspace<2>> = LazyLock::new(Default::default);
+        TypedWorkspaceData::VoxelsShapeContactManifoldsWorkspace(&EMPTY)
+    }
+
+    fn clone_dyn(&self) -> Box<dyn WorkspaceData> {
+        Box::new(self.clone())
+    }
+}

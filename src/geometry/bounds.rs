@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::Aabb;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     pub low: Vec3A,
     pub high: Vec3A,

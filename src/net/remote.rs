@@ -13,7 +13,7 @@ use crate::abilities::settings_methods;
 use crate::geometry::piece::distance_to;
 use crate::math::within;
 use crate::stored::stored;
-use crate::walker::is_walker;
+use crate::world::walker_marks::is_walker;
 use crate::{AsPhysics, Controller, Error, View, Walker, check};
 
 /// It keeps this many snapshots, and the poses of decks for this many seconds.

@@ -23,7 +23,6 @@ mod weight;
 
 pub use ability::{Ability, Movable, Movement, Neighbour, SensedPoint, SensedVolume, Senses, Skills};
 pub use character::Character;
-pub(crate) use config::marks::is_walker;
 pub use config::{
     AirConfig, BodyConfig, CrouchConfig, DashConfig, GroundConfig, JumpConfig, PaceConfig, PushConfig, StrideConfig,
     TurnConfig, WalkerConfig,

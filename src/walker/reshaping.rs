@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::config::marks::is_shins;
+use crate::world::walker_marks::is_shins;
 use super::config::tolerances::ROUNDING;
 use super::config::{Size, WalkerConfig};
 use super::state::Build;

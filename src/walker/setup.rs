@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::config::WalkerConfig;
-use super::config::marks::ZERO_WINS;
+use crate::world::walker_marks::ZERO_WINS;
 use super::config::tolerances::ROUNDING;
 use super::parts::Walker;
 use super::state::Build;

@@ -8,6 +8,8 @@ pub(crate) mod integrator;
 pub(crate) mod joints;
 mod load;
 pub(crate) mod local_step;
+pub(crate) mod walker_marks;
+pub(crate) mod movers;
 mod origin;
 pub(crate) mod physics;
 pub(crate) mod plan;

@@ -1,11 +1,13 @@
 //! The read-only half of the world.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::*;
 
 use super::changes::{EditList, Edits};
+use super::movers::MoverGrid;
 use crate::geometry::tree::all_leaves_in;
 use crate::{Error, Surface, check};
 
@@ -18,6 +20,13 @@ pub type GroundFilter<'a> = dyn Fn(RigidBodyHandle, ColliderHandle, &Collider) -
 
 /// The game's say in what each collider is like to a walker. It is asked in every tick, so keep it quick.
 pub type SurfaceMap<'a> = dyn Fn(ColliderHandle, &Collider) -> Surface + Sync + 'a;
+
+/// What the controllers of a batch would each work out. Each part is made when one first asks for it.
+#[derive(Default)]
+pub(crate) struct SharedWork {
+    edits: EditList,
+    movers: OnceLock<Option<MoverGrid>>,
+}
 
 /// What a controller may read while it plans. It is `Copy` and `Sync`, so many controllers can plan at once.
 ///
@@ -46,7 +55,7 @@ pub struct View<'a> {
     pub(super) joints: Option<(&'a ImpulseJointSet, &'a MultibodyJointSet)>,
     /// What the walker that is being planned will have on a joint by the coming step.
     pub(crate) picked_up: Option<RigidBodyHandle>,
-    edit_list: Option<&'a EditList>,
+    shared: Option<&'a SharedWork>,
     #[cfg(feature = "navigation")]
     nav_meshes: &'a [crate::NavMesh],
 }
@@ -81,7 +90,7 @@ impl<'a> View<'a> {
             surfaces: None,
             joints: None,
             picked_up: None,
-            edit_list: None,
+            shared: None,
             #[cfg(feature = "navigation")]
             nav_meshes: &[],
         }
@@ -240,13 +249,20 @@ impl<'a> View<'a> {
         Self { time_scale: scale, ..self.with_dt(self.dt * scale) }
     }
 
-    /// Lets so many `controllers` share the work of finding what has been edited.
-    pub(crate) fn shared_by(self, controllers: usize, list: &'a EditList) -> Self {
-        Self { edit_list: EditList::is_worth_making(self.bodies, self.colliders, controllers).then_some(list), ..self }
+    /// Lets so many `controllers` share the work of finding what has been edited, and what is near them.
+    pub(crate) fn shared_by(self, controllers: usize, work: &'a SharedWork) -> Self {
+        Self { shared: EditList::is_worth_making(self.bodies, self.colliders, controllers).then_some(work), ..self }
     }
 
     pub(crate) fn edits(&self) -> Edits<'a> {
-        Edits { bodies: self.bodies, colliders: self.colliders, list: self.edit_list, are_indexed: self.is_tree_local }
+        let list = self.shared.map(|shared| &shared.edits);
+        Edits { bodies: self.bodies, colliders: self.colliders, list, are_indexed: self.is_tree_local }
+    }
+
+    /// It has the same movers as the tree.
+    #[inline]
+    pub(crate) fn mover_grid(&self) -> Option<&'a MoverGrid> {
+        self.shared?.movers.get_or_init(|| MoverGrid::new(self.bodies, self.colliders, self.tree, self.gravity)).as_ref()
     }
 
     /// The broad phase's tree, whose leaves are collider indices.

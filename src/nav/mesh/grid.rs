@@ -12,6 +12,8 @@ pub(super) const CELLS_IN_RADIUS: u16 = 3;
 const CELLS_IN_TILE: u16 = 96;
 /// A tile is baked with this many more cells all round, so that its neighbours' walls are seen.
 pub(super) const BORDER_CELLS: u16 = CELLS_IN_RADIUS + 3;
+/// That makes a square field of this many cells each way.
+pub(super) const FIELD_CELLS: u16 = CELLS_IN_TILE + 2 * BORDER_CELLS;
 /// Rerecast counts the room over a cell in one byte, which must hold the walker's height and a climb.
 const CELLS_IN_ROOM: Real = 250.0;
 /// How far from the origin a mesh can reach, in tiles. Beyond that, `f32` cannot tell one cell from the next.
@@ -78,12 +80,16 @@ impl Grid {
         self.cell_size() * Real::from(BORDER_CELLS)
     }
 
+    #[inline]
     pub fn key_at(&self, point: Vector) -> TileKey {
         self.key_under(point.xz())
     }
 
+    #[inline]
     fn key_under(&self, place: Vec2) -> TileKey {
-        place.to_array().map(|at| (at / self.tile_size()).floor() as i32)
+        // Plain x86-64 has no instruction for `floor`.
+        let floor = |at: Real| (at as i32).saturating_sub(i32::from(at < at as i32 as Real));
+        [floor(place.x / self.tile_size()), floor(place.y / self.tile_size())]
     }
 
     /// The keys of the lowest and the highest tile that `rectangle` is in.

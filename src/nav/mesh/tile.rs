@@ -1,6 +1,6 @@
 //! What a baked tile holds, in the mesh's frame.
 
-use rapier3d::glamx::{Vec2, Vec3Swizzles};
+use rapier3d::glamx::{Vec2, Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
 use super::grid::TileKey;
@@ -65,39 +65,46 @@ impl Polygon {
         self.surface_at(self.corners.iter().sum::<Vector>().xz() / self.corners.len() as Real)
     }
 
+    #[inline]
     pub fn edges(&self) -> impl Iterator<Item = [Vector; 2]> + '_ {
-        let next = self.corners.iter().skip(1).chain(self.corners.first());
-        self.corners.iter().zip(next).map(|(from, to)| [*from, *to])
+        let after = |index: usize| *self.corners.get(index + 1).unwrap_or(&self.corners[0]);
+        self.corners.iter().enumerate().map(move |(index, from)| [*from, after(index)])
     }
 
     /// Its nearest point to `point`, as seen from above.
+    #[inline]
     pub fn nearest_in_plan(&self, point: Vec2) -> Vec2 {
-        let mut nearest: Option<Vec2> = None;
-        for [from, to] in self.edges().map(|edge| edge.map(Vec3Swizzles::xz)) {
+        let (mut nearest, mut least) = (point, Real::INFINITY);
+        for [from, to] in self.edges() {
+            let (from, to) = (from.xz(), to.xz());
             if (to - from).perp_dot(point - from) < 0.0 {
                 let on_edge = from.lerp(to, share_nearest(from, to, point));
-                nearest = nearest
-                    .filter(|best| best.distance_squared(point) <= on_edge.distance_squared(point))
-                    .or(Some(on_edge));
+                if on_edge.distance_squared(point) <= least {
+                    (nearest, least) = (on_edge, on_edge.distance_squared(point));
+                }
             }
         }
-        nearest.unwrap_or(point)
+        nearest
     }
 
     /// The point of its surface at `place`, which is in it or nearly so.
     pub fn surface_at(&self, place: Vec2) -> Vector {
-        let mut best = (Real::MIN, self.corners[0].y);
+        let (mut most_inside, mut height) = (Real::MIN, self.corners[0].y);
         for [a, b, c] in &self.surface {
-            let area = (b - a).xz().perp_dot((c - a).xz());
-            let weights = Vector::from(
-                [[b, c], [c, a], [a, b]].map(|[from, to]| (to - from).xz().perp_dot(place - from.xz()) / area),
-            );
-            if weights.is_finite() && weights.min_element() > best.0 {
-                let within = weights.max(Vector::ZERO);
-                best = (weights.min_element(), within.dot(Vector::new(a.y, b.y, c.y)) / within.element_sum());
+            let (x, z) = (Vec3A::new(a.x, b.x, c.x), Vec3A::new(a.z, b.z, c.z));
+            // Each corner weighs as much as the triangle that the other two make with the place.
+            let wedges = (x.zxy() - x.yzx()) * (place.y - z.yzx()) - (z.zxy() - z.yzx()) * (place.x - x.yzx());
+            let weights = wedges / (b - a).xz().perp_dot((c - a).xz());
+            if weights.is_finite() && weights.min_element() > most_inside {
+                let within = weights.max(Vec3A::ZERO);
+                most_inside = weights.min_element();
+                height = a.y + within.dot(Vec3A::new(a.y, b.y, c.y) - a.y) / within.element_sum();
+                if most_inside >= 0.0 {
+                    break;
+                }
             }
         }
-        Vector::new(place.x, best.1, place.y)
+        Vector::new(place.x, height, place.y)
     }
 
     pub fn nearest(&self, point: Vector) -> Vector {
@@ -106,6 +113,7 @@ impl Polygon {
 }
 
 /// The share of the way from `from` to `to` that is nearest to `point`.
+#[inline]
 pub(in crate::nav) fn share_nearest(from: Vec2, to: Vec2, point: Vec2) -> Real {
     ((point - from).dot(to - from) / from.distance_squared(to).max(Real::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -9,7 +9,7 @@ use super::obstacles::is_light;
 use super::pace::braking;
 use super::terrain::Terrain;
 use crate::math::{HalfPlane, LevelAxes, flatten, nearest_within};
-use crate::{Controller, Senses};
+use crate::{Controller, Neighbour, Senses};
 
 pub(super) const MOST_NEIGHBOURS: usize = 10;
 /// Facings that are within this cosine of its way go with it, and those beyond this one go against it.
@@ -92,33 +92,27 @@ impl<'a> Crowd<'a> {
         let (senses, level) = (terrain.senses, LevelAxes::shared(terrain.senses.up()));
         let (body, carried) = (senses.walker().config().body, senses.walker().ground_velocity());
         let (mut discs, mut has_props) = (ArrayVec::<Disc, MOST_NEIGHBOURS>::new(), false);
-        senses.each_movable(senses.feet(), sight, senses.walker().height(), |movable| {
-            let Some(other) = senses.as_neighbour(movable) else { return };
-            has_props |= !other.is_walker;
-            let radius = body.radius + other.radius;
-            let gap = other.offset.length() - radius;
-            let place = discs.partition_point(|known| known.gap <= gap);
-            if place == MOST_NEIGHBOURS || gap > sight {
-                return;
-            }
+        let disc_of = |other: &Neighbour<'_>| {
             let velocity = level.project(other.rigid_body.linvel() - carried);
             let is_still = velocity.length() < STILL * senses.scale();
-            // Props that stay where they are have a way planned round them, and so may those that it is pushing.
-            let is_coming = || velocity.dot(level.project(other.offset)) < 0.0 && gap > 0.0;
-            let is_disc = || {
-                !is_still
-                    && !is_light(senses, other.rigid_body)
-                    && other.radius < WIDEST_DISC * body.radius
-                    && Some(other.body) != target
-            };
-            if other.is_walker || (is_disc() && is_coming()) {
-                let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
-                let facing = if is_awake { *other.rigid_body.rotation() * body.local_forward } else { Vector::ZERO };
-                let [offset, facing] = [other.offset, facing].map(|vector| level.project(vector));
-                discs.truncate(MOST_NEIGHBOURS - 1);
-                discs.insert(place, Disc { body: other.body, offset, velocity, radius, gap, facing, is_still });
-            }
-        });
+            let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
+            let facing = if is_awake { *other.rigid_body.rotation() * body.local_forward } else { Vector::ZERO };
+            let [offset, facing] = [other.offset, facing].map(|vector| level.project(vector));
+            let radius = body.radius + other.radius;
+            Disc { body: other.body, offset, velocity, radius, gap: offset.length() - radius, facing, is_still }
+        };
+        // Props that stay where they are have a way planned round them, and so may those that it is pushing.
+        let is_coming_at_it = |prop: &Neighbour<'_>| {
+            has_props = true;
+            let disc = disc_of(prop);
+            !disc.is_still
+                && !is_light(senses, prop.rigid_body)
+                && prop.radius < WIDEST_DISC * body.radius
+                && Some(prop.body) != target
+                && disc.velocity.dot(disc.offset) < 0.0
+                && disc.gap > 0.0
+        };
+        senses.each_nearest_neighbour(MOST_NEIGHBOURS, sight, is_coming_at_it, |other| discs.push(disc_of(&other)));
         Self { terrain, level, discs, clearance, has_props }
     }
 

@@ -111,8 +111,8 @@ fn place_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector
 fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
     let half = 0.5 * senses.walker().config().body.height;
     let height = distance.min(half) + half;
-    let hit = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
-    // A ray stops at another walker, who may be on the very lip of a hole.
+    let hit = senses.scenery_under(place + senses.up() * height, 2.0 * height)?;
+    // A loose thing may be on the very lip of a hole.
     if is_loose(senses, hit.collider) { senses.ground_under(hit.point, 2.0 * height) } else { Some(hit) }
 }
 

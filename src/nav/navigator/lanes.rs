@@ -8,7 +8,7 @@ use super::trip::Trip;
 use crate::math::flatten;
 
 /// How often it finds its lane again, in seconds.
-const INTERVAL: Real = 0.2;
+const INTERVAL: Real = 0.3;
 /// It measures the passage at this many places within this many radii, or at a corner that is within twice that.
 const PLACES: u8 = 3;
 const AHEAD: Real = 13.0;

@@ -16,7 +16,7 @@ const PASSING_ROOM: Real = 2.2;
 const SAMPLE_SPACING: Real = 1.0;
 const MOST_SAMPLES: usize = 200;
 const MOST_WALKS: usize = 12;
-const EVEN: Real = 1.5;
+const EVEN: Real = 3.0;
 /// A walk leads ahead if, by this many of those places, it is within this cosine of its path.
 const FIRST_SAMPLES: usize = 4;
 const SAME_WAY: Real = 0.5;

@@ -81,7 +81,7 @@ impl NavMesh {
         let Some((start, to)) = start.zip(mesh.in_mesh(to.into())) else { return Some(from) };
         let end =
             self.graph.walk_straight(start, to, MOST_IN_STRAIGHT_WALK, |here, there| traveller.may_enter(here, there));
-        end.err().map(|stop| mesh.pose * stop.point)
+        end.outward.map(|_| mesh.pose * end.point())
     }
 
     /// A place within `radius` metres of `from` on the level, which can be walked to from there by no link. The same `seed`

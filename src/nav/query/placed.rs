@@ -4,7 +4,7 @@ use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::funnel::{waypoints_at, waypoints_through};
-use super::sight::Stop;
+use super::sight::WalkEnd;
 use crate::check::{LARGEST, is_sane};
 use crate::nav::link::{Link, Waypoint};
 use crate::nav::mesh::{Given, Graph, Place, Portal, Traveller};
@@ -95,7 +95,7 @@ impl PlacedMesh<'_> {
             costs = [costs[0].min(cost_of(there)), costs[1].max(cost_of(there))];
             traveller.may_enter(here, there)
         });
-        end.is_ok_and(|surface| self.graph.is_standing_on(to, surface)).then_some(costs)
+        (end.outward.is_none() && self.graph.is_standing_on(to, end.point())).then_some(costs)
     }
 
     /// How far a walk from `start` along the level unit vector `way` gets, if that is short of `length`, and the way out of
@@ -107,16 +107,16 @@ impl PlacedMesh<'_> {
         way: Vector,
         length: Real,
     ) -> Option<(Real, Vector)> {
-        let Stop { point, outward } = self.walk_along(traveller, start, way, length).err()?;
-        Some(((point - start.1).with_y(0.0).length(), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
+        let WalkEnd { place, outward, .. } = self.walk_along(traveller, start, way, length);
+        outward.map(|outward| (place.distance(start.1.xz()), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
     }
 
     /// Where that walk ends.
     pub fn end_along(&self, traveller: &Traveller<'_>, start: Place, way: Vector, length: Real) -> Vector {
-        self.pose * self.walk_along(traveller, start, way, length).unwrap_or_else(|stop| stop.point)
+        self.pose * self.walk_along(traveller, start, way, length).point()
     }
 
-    fn walk_along(&self, traveller: &Traveller<'_>, start: Place, way: Vector, length: Real) -> Result<Vector, Stop> {
+    fn walk_along(&self, traveller: &Traveller<'_>, start: Place, way: Vector, length: Real) -> WalkEnd<'_> {
         let to = start.1 + self.pose.inverse_transform_vector(way) * length;
         self.graph.walk_straight(start, to, MOST_IN_SHORT_CUT, |here, there| traveller.may_enter(here, there))
     }

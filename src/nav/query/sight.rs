@@ -3,57 +3,75 @@
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
-use crate::nav::mesh::{Graph, GroundKind, Place, Portal};
+use crate::math::lesser;
+use crate::nav::mesh::{Graph, GroundKind, Place, Polygon, Portal};
 
 /// A line may pass this many cells outside the mesh.
 /// Paths touch its corners, so with none they would all be out of sight.
 const GRAZE: Real = 0.3;
 
-/// Where a straight walk leaves the mesh, and the unit vector out of that.
-pub(in crate::nav) struct Stop {
-    pub point: Vector,
-    pub outward: Vec2,
+/// Where a straight walk ends.
+pub(in crate::nav) struct WalkEnd<'a> {
+    polygon: &'a Polygon,
+    /// As seen from above.
+    pub place: Vec2,
+    /// The unit vector out of the mesh, if the walk was stopped short.
+    pub outward: Option<Vec2>,
+}
+
+impl WalkEnd<'_> {
+    pub fn point(&self) -> Vector {
+        self.polygon.surface_at(self.place)
+    }
 }
 
 impl Graph {
     /// Walks from `start` straight towards `to`, as seen from above, over at most so many polygons and only from one ground
-    /// to another that it `may_enter`. Returns where it got to: `Ok` if that is over or under `to`.
+    /// to another that it `may_enter`.
+    #[inline]
     pub fn walk_straight(
         &self,
         (mut id, from): Place,
         to: Vector,
         most_polygons: usize,
         mut may_enter: impl FnMut(GroundKind, GroundKind) -> bool,
-    ) -> Result<Vector, Stop> {
-        let graze = GRAZE * self.grid.cell_size();
-        let way = (to - from).xz().normalize_or_zero();
-        // How well inside the portal the line passes.
-        let margin =
-            |portal: &Portal| way.perp_dot((portal.left - from).xz()).min(-way.perp_dot((portal.right - from).xz()));
-        let leads_on = |portal: &&Portal| {
-            let across = (portal.left - portal.right).xz();
-            portal.link.is_none() && across.perp_dot(way) < 0.0 && across.perp_dot((to - portal.right).xz()) < 0.0
-        };
+    ) -> WalkEnd<'_> {
+        let (graze, from, to) = (GRAZE * self.grid.cell_size(), from.xz(), to.xz());
+        let way = (to - from).normalize_or_zero();
         for _ in 0..most_polygons {
             let (polygon, node) = self.polygon(id);
-            let nearest = polygon.nearest_in_plan(to.xz());
-            if nearest.distance(to.xz()) <= graze {
-                return Ok(polygon.surface_at(nearest));
+            // The portal that the line passes most well inside, and how far beyond that the walk ends.
+            let (mut exit, mut best_margin, mut is_end_near) = (None::<&Portal>, -graze, true);
+            for portal in &node.portals {
+                let (right, left) = (portal.right.xz(), portal.left.xz());
+                let margin = lesser(way.perp_dot(left - from), -way.perp_dot(right - from));
+                let (across, beyond) = (left - right, (right - left).perp_dot(to - right));
+                if (margin >= best_margin) & (beyond > 0.0) & (across.perp_dot(way) < 0.0) & portal.link.is_none() {
+                    (exit, best_margin) = (Some(portal), margin);
+                    is_end_near = beyond * beyond <= graze * graze * across.length_squared();
+                }
             }
-            let exit = node.portals.iter().filter(leads_on).max_by(|a, b| margin(a).total_cmp(&margin(b)));
-            match exit.filter(|exit| margin(exit) >= -graze && may_enter(node.ground, exit.beyond)) {
+            let nearest = is_end_near.then(|| polygon.nearest_in_plan(to));
+            if let Some(place) = nearest.filter(|nearest| nearest.distance_squared(to) <= graze * graze) {
+                return WalkEnd { polygon, place, outward: None };
+            }
+            match exit.filter(|exit| may_enter(node.ground, exit.beyond)) {
                 Some(exit) => id = exit.to,
                 None => break,
             }
         }
-        let (polygon, _) = self.polygon(id);
-        let distance_to = |[start, end]: [Vector; 2]| {
-            let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
-            (closing > 0.0).then(|| (along.perp_dot((from - start).xz()) / closing, -along.perp()))
-        };
-        let first = polygon.edges().filter_map(distance_to).min_by(|a, b| a.0.total_cmp(&b.0));
-        let (distance, outward) = first.unwrap_or((0.0, way));
-        let place = from.xz() + way * distance.min((to - from).xz().length()).max(0.0);
-        Err(Stop { point: polygon.surface_at(polygon.nearest_in_plan(place)), outward: outward.normalize_or(way) })
+        stop_in(self.polygon(id).0, from, way, from.distance(to))
     }
+}
+
+/// Where a walk of `length` along the unit vector `way` leaves `polygon`.
+fn stop_in(polygon: &Polygon, from: Vec2, way: Vec2, length: Real) -> WalkEnd<'_> {
+    let distance_to = |[start, end]: [Vector; 2]| {
+        let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
+        (closing > 0.0).then(|| (along.perp_dot(from - start.xz()) / closing, -along.perp()))
+    };
+    let first = polygon.edges().filter_map(distance_to).reduce(|first, next| if next.0 < first.0 { next } else { first });
+    let (distance, outward) = first.unwrap_or((0.0, way));
+    let place = polygon.nearest_in_plan(from + way * distance.min(length).max(0.0));
+    WalkEnd { polygon, place, outward: Some(outward.normalize_or(way)) }
 }

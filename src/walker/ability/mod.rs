@@ -1,6 +1,7 @@
 //! How anything, ours or a game's, changes the way that a walker moves.
 
 mod movement;
+mod nearest;
 mod neighbours;
 mod probes;
 mod senses;

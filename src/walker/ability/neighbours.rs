@@ -3,9 +3,11 @@
 use rapier3d::prelude::*;
 
 use super::senses::Senses;
+use crate::View;
+use crate::world::movers::capsule_of;
 use crate::check::is_sane;
 use crate::math::flatten;
-use crate::walker::config::marks::is_walker;
+use crate::world::walker_marks::is_walker;
 
 /// A dynamic body that [`Senses::each_neighbour`] found, seen as an upright cylinder.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,14 @@ pub struct Movable<'a> {
     pub is_walker: bool,
 }
 
+impl<'a> Movable<'a> {
+    #[inline]
+    pub(super) fn of(collider: &'a Collider, view: &View<'a>) -> Option<Self> {
+        let (body, rigid_body) = (collider.parent()?, view.parent_of(collider).filter(|body| !body.is_fixed())?);
+        Some(Self { body, rigid_body, collider, is_walker: is_walker(collider, view.bodies) })
+    }
+}
+
 impl std::fmt::Debug for Movable<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Movable").field("body", &self.body).field("is_walker", &self.is_walker).finish_non_exhaustive()
@@ -56,19 +66,17 @@ impl<'a> Senses<'a> {
         let is_size = |length: Real| length >= 0.0 && is_sane(Vector::X * length);
         let Some(stance) = self.stance_at(base.into()).filter(|_| is_size(radius) && is_size(height)) else { return };
         stance.each_collider_in(&stance.column(stance.feet, radius, 0.0, height).aabb(), |_, collider| {
-            let Some((body, rigid_body)) = collider.parent().zip(stance.view.parent_of(collider)) else { return };
-            if !rigid_body.is_fixed() && stance.collides(collider) {
-                visit(Movable { body, rigid_body, collider, is_walker: is_walker(collider, stance.view.bodies) });
-            }
+            Movable::of(collider, stance.view).filter(|_| stance.collides(collider)).into_iter().for_each(&mut visit);
         });
     }
 
     /// `movable` as a neighbour, unless the walker stands on it or would step over it.
+    #[inline]
     pub fn as_neighbour(&self, movable: Movable<'a>) -> Option<Neighbour<'a>> {
         let Movable { body, rigid_body, collider, is_walker } = movable;
         let (feet, up, walker) = (self.feet(), self.up(), self.walker());
-        let (centre, radius) = match collider.shape().as_capsule().filter(|_| is_walker) {
-            Some(capsule) => (collider.position() * capsule.center(), capsule.radius),
+        let (centre, radius) = match capsule_of(collider).filter(|_| is_walker) {
+            Some(capsule) => capsule,
             None => {
                 let bounds = collider.compute_aabb();
                 let top = (bounds.center() - feet).dot(up) + bounds.half_extents().dot(up.abs());

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
-use crate::walker::config::marks::is_walker;
+use crate::world::walker_marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
 use crate::walker::sense::first_wall_along;
 use crate::world::plan::Impulse;

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use super::marks::{ZERO_WINS, restitution_for};
+use crate::world::walker_marks::{ZERO_WINS, restitution_for};
 use super::{Size, WalkerConfig};
 use crate::math::{rotation_by, turn_onto};
 

@@ -7,7 +7,6 @@ mod crouch;
 mod dash;
 mod ground;
 mod jump;
-pub(super) mod marks;
 mod pace;
 mod presets;
 mod push;

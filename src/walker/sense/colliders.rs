@@ -5,9 +5,10 @@ use rapier3d::prelude::*;
 use super::stance::Stance;
 use crate::geometry::piece::each_piece;
 use crate::geometry::tree::all_leaves_in;
-use crate::walker::config::marks::is_walker;
+use crate::world::walker_marks::is_walker;
 use crate::world::changes::{is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
+use crate::world::movers::Mover;
 
 /// In units. It is enough for what comes at 10 m/s.
 const MOVER_MARGIN: Real = 1.0;
@@ -81,6 +82,21 @@ impl<'a> Stance<'a> {
                 })
         });
         indexed_hold && (!has_edits || view.edits().all_in(region, &mut holds))
+    }
+
+    /// Calls `visit` with each of those colliders that is not fixed.
+    #[inline]
+    pub fn each_mover_in(&self, region: &Aabb, mut visit: impl FnMut(&Mover)) {
+        match (!self.sees_edits).then(|| self.view.mover_grid()).flatten() {
+            Some(grid) => grid.each_in(region, |mover| {
+                if mover.collider != self.collider {
+                    visit(mover);
+                }
+            }),
+            None => self.each_collider_in(region, |handle, collider| {
+                Mover::of(handle, collider, self.view.bodies).iter().for_each(&mut visit);
+            }),
+        }
     }
 
     /// Whether the game has just edited something solid that the feet could meet in a move by `shift`.

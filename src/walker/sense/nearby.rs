@@ -9,7 +9,7 @@ use super::underfoot::Underfoot;
 use crate::geometry::bounds::Bounds;
 use crate::math::turned;
 use crate::packed::packed;
-use crate::walker::config::marks::{is_firm_walker, is_walker};
+use crate::world::walker_marks::{is_firm_walker, is_walker};
 use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::{Fingerprint, is_edited};
 use crate::world::integrator::coming_move;
@@ -133,7 +133,7 @@ fn is_other_sensor(stance: &Stance, collider: &Collider) -> bool {
 
 #[inline]
 fn is_left_to_solver(stance: &Stance, collider: &Collider) -> bool {
-    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider, stance.view)
+    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider, stance.view.bodies, stance.view.colliders)
 }
 
 /// As its capsule's box would say, without the call through `dyn Shape`.

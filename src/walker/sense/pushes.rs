@@ -7,7 +7,7 @@ use super::pairs::{Pair, any_pair, each_pair};
 use super::stance::Stance;
 use crate::View;
 use crate::math::{rotate_about, sin_cos};
-use crate::walker::config::marks::is_walker;
+use crate::world::walker_marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, NOISE_SPEED, SAME_WAY, SETTLING_SPEED, STEP_SPEED};
 use crate::walker::state::{HitList, Hits, Motor, WalkerHit, add_hit};
 

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 
 use crate::math::{closed_share, is_zero, sin_cos, turned};
-use crate::walker::config::marks::is_foreign;
+use crate::world::walker_marks::is_foreign;
 use crate::walker::config::tolerances::TOLERANCE;
 use crate::walker::config::{PaceConfig, Size, WalkerConfig};
 use crate::{Error, View};

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use super::Tick;
 use crate::Plan;
 use crate::walker::collide::Travel;
-use crate::walker::config::marks::{has_firm_mark, restitution_for};
+use crate::world::walker_marks::{has_firm_mark, restitution_for};
 use crate::walker::parts::Parts;
 use crate::walker::reshaping::plan_fresh_contacts;
 use crate::walker::state::PlatformMotion;

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 
 use super::Tick;
 use crate::math::{LevelAxes, atan2, capped};
-use crate::walker::config::marks::is_walker;
+use crate::world::walker_marks::is_walker;
 use crate::walker::sense::pushes;
 use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
 use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};

@@ -1,13 +1,13 @@
-//! The cells of one tile that the walker's centre can be over, found with rerecast.
+//! The cells of one tile that the walker's centre can be over.
 
-use std::error::Error;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
-use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder};
+use rerecast::{AreaType, CompactHeightfield};
 
+use super::distances::Adjacency;
+use super::drawing::Drawing;
 use super::field::{Cell, WATER, change_cells, each_cell, floor_of};
 use super::margins::keep_clear_of_edges;
 use super::scenery::{FixedShape, Role};
@@ -17,20 +17,15 @@ use super::triangles::{Face, TileInput};
 const HEADROOM: Real = 1.003;
 
 impl TileInput<'_> {
-    /// The cells whose floors are at `heights`, unless there are none.
-    pub fn walkable_cells(&self, heights: Range<Real>) -> Result<Option<CompactHeightfield>, Box<dyn Error>> {
+    /// The cells whose floors are at `heights`, and how they are joined, unless there are none.
+    pub fn walkable_cells(&self, heights: Range<Real>) -> Option<(CompactHeightfield, Adjacency)> {
         let grid = self.grid;
         // Neighbours must round heights alike, and ground on a round number must not be on the boundary.
         let (cell_height, margin) = (grid.cell_height(), 2.0 * grid.height());
         let low = (((heights.start - margin) / cell_height).floor() - 0.9) * cell_height;
         let region = grid.padded_tile(self.key, low, heights.end + margin);
 
-        // Rerecast works from the tile's own corner, where there are digits to spare.
-        let aabb = Aabb3d { min: Vector::ZERO, max: region.extents() };
-        let mut field = HeightfieldBuilder { aabb, cell_size: grid.cell_size(), cell_height }.build()?;
-        let climb = (grid.climb() / cell_height).round() as u16;
-        // Floors are rounded up, and roofs down.
-        let headroom = (grid.height() / cell_height).ceil() as u16 - 2;
+        let mut drawing = Drawing::new(grid, region);
         // A bottom that is under every floor is in nobody's way.
         let floors = self.faces.iter().filter(|face| face.is_walkable(grid));
         let depth_of = |face: &Face<'_>| if face.of.role == Role::Water { grid.floating_depth() } else { 0.0 };
@@ -41,35 +36,33 @@ impl TileInput<'_> {
                 continue;
             }
             let is_walkable = face.is_walkable(grid);
-            let mut draw = |rise: Real, area: AreaType| {
-                let corners = [a, b, c].map(|corner| Vec3A::from(corner + Vector::Y * rise - region.mins));
-                field.rasterize_triangle(corners, area, climb)
-            };
+            let mut draw = |rise: Real, area: AreaType| drawing.draw([a, b, c].map(|it| it + Vector::Y * rise), area);
             let area = if is_walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
             match of.role {
-                Role::Solid if of.skin > 0.0 => draw(of.skin, area).and_then(|()| draw(-of.skin, area))?,
-                Role::Solid => draw(0.0, area)?,
-                Role::Water if is_walkable && self.is_over_deep_water(face) => draw(-grid.floating_depth(), WATER)?,
+                Role::Solid if of.skin > 0.0 => [of.skin, -of.skin].into_iter().for_each(|rise| draw(rise, area)),
+                Role::Solid => draw(0.0, area),
+                Role::Water if is_walkable && self.is_over_deep_water(face) => draw(-grid.floating_depth(), WATER),
                 Role::Water | Role::Ladder => {}
             }
         }
-        field.filter_low_hanging_walkable_obstacles(climb);
-        field.filter_walkable_low_height_spans(headroom);
-        let mut field = field.into_compact(headroom, climb)?;
-        field.aabb = Aabb3d { min: region.mins, max: region.mins + field.aabb.max };
+        let mut field = drawing.into_field();
+        if field.spans.is_empty() {
+            return None;
+        }
 
         self.sort_out_water(&mut field);
         self.scenery.with_role(self.key, Role::Solid).for_each(|fixed| self.clear_inside(&mut field, fixed));
         self.clear_under_low_roofs(&mut field);
         self.part_at_high_steps(&mut field);
         let skin = self.scenery.shapes_in(self.key).map(|fixed| fixed.skin).fold(0.0, Real::max);
-        keep_clear_of_edges(&mut field, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
+        let adjacency = Adjacency::of(&field);
+        keep_clear_of_edges(&mut field, &adjacency, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
         change_cells(
             &mut field,
             &region,
             |area, floor| if heights.contains(&floor.y) { area } else { AreaType::NOT_WALKABLE },
         );
-        Ok(field.areas.iter().any(AreaType::is_walkable).then_some(field))
+        field.areas.iter().any(AreaType::is_walkable).then_some((field, adjacency))
     }
 
     /// Where rounding leaves the headroom in doubt, the shapes decide.

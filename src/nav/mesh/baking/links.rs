@@ -127,8 +127,11 @@ impl<'a> LinkFinder<'a> {
                 && is_rim())
             .then_some(distance)
         };
-        let near = self.graph.polygons_near(region).map(|(id, _)| self.graph.polygon(id));
-        near.flat_map(|(polygon, node)| polygon.edges().filter_map(move |edge| opening(node, edge))).collect()
+        let mut openings = Vec::new();
+        self.graph.each_polygon_near(&region, |id, polygon, _| {
+            openings.extend(polygon.edges().filter_map(|edge| opening(self.graph.polygon(id).1, edge)));
+        });
+        openings
     }
 
     /// The rises that a link of this kind is for, and how far off it may end.
@@ -179,9 +182,13 @@ impl<'a> LinkFinder<'a> {
 
     pub(super) fn highest_floor(&self, place: Vec2, heights: Range<Real>) -> Option<Place> {
         let [low, high] = [heights.start, heights.end].map(|height| Vector::new(place.x, height, place.y));
-        let over = self.graph.polygons_near(Aabb::new(low, high)).filter(|(_, it)| it.nearest_in_plan(place) == place);
-        let floors = over.map(|(id, polygon)| (id, polygon.surface_at(place)));
-        floors.filter(|(_, floor)| heights.contains(&floor.y)).max_by(|a, b| a.1.y.total_cmp(&b.1.y))
+        let mut highest = None::<Place>;
+        self.graph.each_polygon_near(&Aabb::new(low, high), |id, polygon, _| {
+            let floor = (polygon.nearest_in_plan(place) == place).then(|| polygon.surface_at(place));
+            let is_higher = |floor: &Vector| highest.is_none_or(|(_, known)| floor.y >= known.y);
+            highest = floor.filter(|floor| heights.contains(&floor.y)).filter(is_higher).map(|it| (id, it)).or(highest);
+        });
+        highest
     }
 
     fn has_room_along(&self, length: Real, feet_at: impl Fn(Real) -> Vector) -> bool {

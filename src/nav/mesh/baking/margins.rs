@@ -5,6 +5,7 @@
 use rapier3d::prelude::{Real, Vector};
 use rerecast::{AreaType, CompactHeightfield};
 
+use super::distances::Adjacency;
 use super::field::{Cell, each_cell, floor_of, neighbour};
 use crate::nav::mesh::grid::CELLS_IN_RADIUS;
 
@@ -16,40 +17,47 @@ const STEPS_TO_OPEN: usize = 4;
 const LINES: [&[u8]; 4] = [&[0], &[1], &[0, 1], &[0, 3]];
 
 /// `skin` is the most by which a collider is larger than it was drawn. `fits` says whether the walker does at a place.
-pub(super) fn keep_clear_of_edges(field: &mut CompactHeightfield, skin: Real, fits: impl Fn(Vector) -> bool) {
+pub(super) fn keep_clear_of_edges(
+    field: &mut CompactHeightfield,
+    adjacency: &Adjacency,
+    skin: Real,
+    fits: impl Fn(Vector) -> bool,
+) {
     let whole = field.areas.clone();
-    field.erode_walkable_area(CELLS_IN_RADIUS + (skin / field.cell_size).ceil().min(100.0) as u16);
-
-    let is_inland = |cell: Cell, is_ground: &dyn Fn(Cell) -> bool| {
-        is_ground(cell) && (0..4).all(|way| neighbour(field, cell, way).is_some_and(is_ground))
-    };
-    let mut off_edge: Vec<bool> = field.areas.iter().map(AreaType::is_walkable).collect();
+    let is_ground = |floor: usize| whole[floor].is_walkable();
+    let distances = adjacency.distances(|floor| !(is_ground(floor) && adjacency.is_surrounded(floor, is_ground)));
+    let margin = 2 * (CELLS_IN_RADIUS + (skin / field.cell_size).ceil().min(100.0) as u16);
+    let is_off_edge = |floor: usize| distances[floor] > 0;
+    // The field's own rim is no edge, and what is near it is not kept.
+    let inside = CELLS_IN_RADIUS..field.width - CELLS_IN_RADIUS;
     let mut doubtful: Vec<Cell> = Vec::new();
-    each_cell(field, |cell @ (place, index)| {
-        if !off_edge[index] && is_inland(cell, &|(_, index)| whole[index].is_walkable()) {
-            off_edge[index] = true;
-            // The field's own rim is no edge, and what is near it is not kept.
-            let inside = CELLS_IN_RADIUS..field.width - CELLS_IN_RADIUS;
-            doubtful.extend(place.iter().all(|at| inside.contains(at)).then_some(cell));
+    each_cell(field, |cell @ (place, floor)| {
+        if (1..margin).contains(&distances[floor]) && place.iter().all(|at| inside.contains(at)) {
+            doubtful.push(cell);
         }
     });
-    let cells_along = |start: Cell, line: &[u8], turn: u8| {
-        let next = |cell: &Cell| line.iter().try_fold(*cell, |cell, way| neighbour(field, cell, (way + turn) % 4));
-        std::iter::successors(Some(start), next).take(NARROW + 1).take_while(|(_, index)| off_edge[*index]).count()
+    for (area, distance) in field.areas.iter_mut().zip(&distances) {
+        *area = if *distance < margin { AreaType::NOT_WALKABLE } else { *area };
+    }
+
+    let cells_along = |start: usize, line: &[u8], turn: u8, most: usize| {
+        let next = |floor: &usize| line.iter().try_fold(*floor, |floor, way| adjacency.beside(floor, way + turn));
+        std::iter::successors(Some(start), next).take(most).take_while(|floor| is_off_edge(*floor)).count()
     };
     // A line across the corner of a room is short too, but there the other diagonal is cut off as well.
-    let is_narrow = |cell: Cell| {
-        let ends = |line: usize| [0, 2].map(|turn| cells_along(cell, LINES[line], turn));
-        (0..4)
-            .any(|line| ends(line).iter().sum::<usize>() <= NARROW + 1 && ends(line ^ 1).iter().all(|cells| *cells > 3))
+    let is_narrow = |floor: usize| {
+        (0..4).any(|line| {
+            let goes_on = |turn: u8| cells_along(floor, LINES[line ^ 1], turn, 4) == 4;
+            let to_end = |turn: u8| cells_along(floor, LINES[line], turn, NARROW + 1);
+            goes_on(0) && goes_on(2) && to_end(0) + to_end(2) <= NARROW + 1
+        })
     };
     let mut is_tried = vec![false; field.areas.len()];
-    doubtful.iter().for_each(|cell| is_tried[cell.1] = skin > 0.0 || is_narrow(*cell));
-    for _ in 0..STEPS_TO_OPEN {
-        let is_beside_tried =
-            |cell: &&Cell| (0..4).filter_map(|way| neighbour(field, **cell, way)).any(|(_, other)| is_tried[other]);
-        let reached: Vec<_> = doubtful.iter().filter(|(_, index)| !is_tried[*index]).filter(is_beside_tried).collect();
-        reached.into_iter().for_each(|(_, index)| is_tried[*index] = true);
+    let mut reached: Vec<_> = doubtful.iter().map(|cell| cell.1).filter(|it| skin > 0.0 || is_narrow(*it)).collect();
+    for _ in 0..=STEPS_TO_OPEN {
+        reached.retain(|floor| !std::mem::replace(&mut is_tried[*floor], true));
+        let beside = reached.iter().flat_map(|floor| (0..4).filter_map(|way| adjacency.beside(*floor, way)));
+        reached = beside.filter(|floor| (1..margin).contains(&distances[*floor])).collect();
     }
     let is_kept = |cell: &&Cell| {
         let feet = floor_of(field, **cell);
@@ -60,7 +68,7 @@ pub(super) fn keep_clear_of_edges(field: &mut CompactHeightfield, skin: Real, fi
             first.and_then(|first| neighbour(field, first, way)).is_none()
                 && beyond.is_none_or(|beyond| fits(feet + beyond))
         };
-        is_tried[cell.1] && fits(feet) && (is_inland(**cell, &|(_, index)| off_edge[index]) || !(0..4).any(is_drop))
+        is_tried[cell.1] && fits(feet) && (adjacency.is_surrounded(cell.1, is_off_edge) || !(0..4).any(is_drop))
     };
     for (_, index) in doubtful.iter().filter(is_kept).collect::<Vec<_>>() {
         field.areas[*index] = whole[*index];

@@ -5,6 +5,10 @@
 
 mod areas;
 mod cells;
+mod clipping;
+mod cylinder;
+mod distances;
+mod drawing;
 mod enclosed;
 mod field;
 mod ladders;

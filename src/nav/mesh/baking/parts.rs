@@ -1,9 +1,9 @@
 //! The connected parts of a triangle mesh, and which of them are closed.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rapier3d::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::geometry::tree::corners_of;
 
@@ -42,7 +42,7 @@ fn parts_of(mesh: &TriMesh) -> Parts {
         triangle
     };
     // For each edge, a triangle that has it, and how many more go along it one way than the other.
-    let mut edges = BTreeMap::new();
+    let mut edges = FxHashMap::with_capacity_and_hasher(2 * count, Default::default());
     for triangle in 0..count {
         // Adding zero makes minus zero the same.
         let [a, b, c] = corners_of(mesh, triangle as u32).map(|corner| (corner + 0.0).to_array().map(Real::to_bits));
@@ -53,7 +53,7 @@ fn parts_of(mesh: &TriMesh) -> Parts {
             parts[joined] = to_part;
         }
     }
-    let (mut of_triangle, mut indices, mut found) = (Vec::new(), BTreeMap::new(), Vec::new());
+    let (mut of_triangle, mut indices, mut found) = (Vec::new(), FxHashMap::default(), Vec::new());
     for triangle in 0..count {
         let (root, corners) = (part_of(&mut parts, triangle), corners_of(mesh, triangle as u32));
         let index = *indices.entry(root).or_insert(found.len());

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 
+use super::cylinder::meets_upright_cylinder;
+use crate::geometry::column::Column;
 use super::parts::SharedParts;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::geometry::ray::Hit;
@@ -60,12 +63,29 @@ impl FixedShape {
 
     fn touches(&self, pose: &Pose, probe: &dyn Shape) -> bool {
         let mut touches = false;
-        self.each_piece(&probe.compute_aabb(pose), |piece| {
-            let overlaps = |its_pose: &Pose, shape: &dyn Shape| intersection_test(pose, probe, its_pose, shape);
-            touches = touches || piece.as_shape(overlaps).is_ok_and(|it| it.intersecting);
+        self.each_piece(&probe.compute_aabb(pose), |piece| touches = touches || overlap(piece, pose, probe));
+        touches
+    }
+
+    fn touches_column(&self, column: &Column) -> bool {
+        let Column { base, radius, low, high, .. } = *column;
+        let (middle, half_height) = (base + Vector::Y * low.midpoint(high), 0.5 * (high - low));
+        let mut touches = false;
+        self.each_piece(&column.aabb(), |piece| {
+            touches = touches
+                || match piece {
+                    Piece::Triangle(facet) => {
+                        meets_upright_cylinder(facet.corners.map(|it| it - Vec3A::from(middle)), half_height, radius)
+                    }
+                    _ => overlap(piece, &Pose::from_translation(middle), &Cylinder::new(half_height, radius)),
+                };
         });
         touches
     }
+}
+
+fn overlap(piece: &Piece<'_>, pose: &Pose, probe: &dyn Shape) -> bool {
+    piece.as_shape(|its_pose, shape| intersection_test(pose, probe, its_pose, shape)).is_ok_and(|it| it.intersecting)
 }
 
 pub(super) struct Scenery {
@@ -124,8 +144,13 @@ impl Scenery {
     /// Whether nothing solid in a tile comes within `radius` of the line between two heights over `feet`.
     pub fn is_clear(&self, key: TileKey, feet: Vector, radius: Real, [low, high]: [Real; 2]) -> bool {
         self.with_role(key, Role::Solid).all(|fixed| {
-            let pose = Pose::from_translation(feet + Vector::Y * low.midpoint(high + fixed.skin));
-            !fixed.touches(&pose, &Cylinder::new(0.5 * (high + fixed.skin - low), radius + fixed.skin))
+            !fixed.touches_column(&Column {
+                up: Vector::Y,
+                base: feet,
+                radius: radius + fixed.skin,
+                low,
+                high: high + fixed.skin,
+            })
         })
     }
 }

@@ -7,6 +7,7 @@ use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Aabb, Real, Vector};
 
 use super::{AddedLink, Given, Graph, JoinedTile, MARGIN, Node, NodeId, Placing, Portal, SAME_STOREY};
+use crate::geometry::bounds::Bounds;
 use crate::nav::link::{Link, LinkId};
 use crate::nav::mesh::grid::{Grid, TileKey, are_near, keys_between, keys_near, mix, mix_points};
 use crate::nav::mesh::tile::{Polygon, Tile, share_nearest};
@@ -76,7 +77,7 @@ impl JoinedTile {
 
         let (region_of, regions) = regions_of(&polygons);
         let placing = |((polygon, node), region): ((&Polygon, &Node), u32)| Placing {
-            bounds: Aabb::from_points(polygon.corners.iter().chain(polygon.surface.as_flattened()).copied()),
+            bounds: (&Aabb::from_points(polygon.corners.iter().chain(polygon.surface.as_flattened()).copied())).into(),
             region,
             inner_portals: node.portals.len(),
         };
@@ -214,8 +215,9 @@ impl Graph {
     fn links_out_of(&self, tile: &Tile) -> Vec<(NodeId, Portal)> {
         let start_in_tile = |link: &Link| {
             let distance = |id: &NodeId| tile.polygons[id.index as usize].nearest(link.from).distance(link.from);
-            let near = self.polygons_near(Aabb::from_half_extents(link.from, Vector::splat(self.grid.radius())));
-            near.map(|(id, _)| id).filter(|id| id.tile == tile.key).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            let region = Bounds::from(&Aabb::from_half_extents(link.from, Vector::splat(self.grid.radius())));
+            let near = self.placed_in(tile.key).filter(|(.., placing)| placing.bounds.overlaps(&region));
+            near.map(|(id, ..)| id).min_by(|a, b| distance(a).total_cmp(&distance(b)))
         };
         let baked = tile.links.iter().filter_map(|link| Some((start_in_tile(link)?, link)));
         let added =
@@ -242,7 +244,7 @@ impl Graph {
         let from_afar = self.added_links.iter().map(|added| &added.link).filter(ends_there);
         let near = changed.iter().flat_map(|key| keys_near(*key));
         near.chain(from_afar.flat_map(|link| self.keys_beside(link.from)))
-            .filter(|key| self.tiles.contains_key(key))
+            .filter(|key| self.tiles.get(key).is_some())
             .collect()
     }
 

@@ -7,19 +7,20 @@ mod barriers;
 mod joining;
 mod planning;
 mod search;
+mod tile_map;
 mod traveller;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rapier3d::glamx::Vec3Swizzles;
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, Real, Vector};
 pub(super) use search::Search;
+use tile_map::TileMap;
 pub(in crate::nav) use traveller::{RUN_UP, Traveller, leap_length};
 
-use super::grid::{Grid, TileKey, keys_between};
+use super::grid::{Grid, TileKey};
 use super::tile::{GroundKind, Polygon, Tile};
+use crate::geometry::bounds::Bounds;
 use crate::nav::link::Link;
 
 /// The feet are on a polygon if they are within this share of the walker's height of it.
@@ -73,7 +74,7 @@ pub(in crate::nav) struct Node {
 /// What is known of a polygon besides its node.
 #[derive(Clone, Copy, Debug)]
 struct Placing {
-    bounds: Aabb,
+    bounds: Bounds,
     region: u32,
     /// How many of its portals, which come first, are walks within the tile.
     inner_portals: usize,
@@ -100,7 +101,7 @@ pub(in crate::nav) struct AddedLink {
 pub(in crate::nav) struct Graph {
     pub grid: Grid,
     /// They are shared, so that a copy of a mesh is cheap.
-    tiles: BTreeMap<TileKey, Arc<JoinedTile>>,
+    tiles: TileMap<Arc<JoinedTile>>,
     /// In the order of their ids.
     added_links: Vec<AddedLink>,
     /// The sum of the tiles' generations.
@@ -109,7 +110,7 @@ pub(in crate::nav) struct Graph {
 
 impl Graph {
     pub(super) fn new(grid: Grid) -> Self {
-        Self { grid, tiles: BTreeMap::new(), added_links: Vec::new(), version: 0 }
+        Self { grid, tiles: TileMap::new(), added_links: Vec::new(), version: 0 }
     }
 
     /// It differs after any change.
@@ -131,8 +132,8 @@ impl Graph {
 
     /// The keys of the tiles that there are, from one corner to the other.
     pub(super) fn keys_within(&self, [low, high]: [TileKey; 2]) -> impl Iterator<Item = TileKey> {
-        let columns = self.tiles.range([low[0], i32::MIN]..=[high[0].max(low[0]), i32::MAX]);
-        columns.map(|(key, _)| *key).filter(move |key| (low[1]..=high[1]).contains(&key[1]))
+        let columns = self.tiles.keys().range([low[0], i32::MIN]..=[high[0].max(low[0]), i32::MAX]);
+        columns.copied().filter(move |key| (low[1]..=high[1]).contains(&key[1]))
     }
 
     pub(super) fn added_links(&self) -> &[AddedLink] {
@@ -145,11 +146,12 @@ impl Graph {
         links.filter_map(|link| Some((link, link.cost.filter(|cost| *cost < link.from.distance(link.to))?)))
     }
 
-    pub fn node(&self, level: Level, id: NodeId) -> &Node {
-        let tile = &self.tiles[&id.tile];
-        &(if level == Level::Polygons { &tile.polygons } else { &tile.regions })[id.index as usize]
+    fn nodes_in(&self, level: Level, key: TileKey) -> &[Node] {
+        let tile = &self.tiles[&key];
+        if level == Level::Polygons { &tile.polygons } else { &tile.regions }
     }
 
+    #[inline]
     pub fn polygon(&self, id: NodeId) -> (&Polygon, &Node) {
         let tile = &self.tiles[&id.tile];
         (&tile.baked.polygons[id.index as usize], &tile.polygons[id.index as usize])
@@ -172,28 +174,49 @@ impl Graph {
         self.placed_in(key).map(|(id, ..)| id)
     }
 
-    /// The polygons that may have a point in `region`.
-    pub(super) fn polygons_near(&self, region: Aabb) -> impl Iterator<Item = (NodeId, &Polygon)> {
-        let keys = keys_between([region.mins, region.maxs].map(|corner| self.grid.key_at(corner)));
-        let near = keys.flat_map(|key| self.placed_in(key)).filter(move |(.., it)| it.bounds.intersects(&region));
-        near.map(|(id, polygon, _)| (id, polygon))
+    /// Calls `visit` with each polygon that may have a point in `region`, and its box.
+    #[inline]
+    pub(super) fn each_polygon_near<'a>(&'a self, region: &Aabb, mut visit: impl FnMut(NodeId, &'a Polygon, &Bounds)) {
+        let ([low, high], region) = ([region.mins, region.maxs].map(|it| self.grid.key_at(it)), Bounds::from(region));
+        for x in low[0]..high[0].saturating_add(1) {
+            for z in low[1]..high[1].saturating_add(1) {
+                let Some(tile) = self.tiles.get(&[x, z]) else { continue };
+                for (index, Placing { bounds, .. }) in tile.placings.iter().enumerate() {
+                    if bounds.overlaps(&region) {
+                        visit(NodeId { tile: [x, z], index: index as u32 }, &tile.baked.polygons[index], bounds);
+                    }
+                }
+            }
+        }
     }
 
     /// The nearest polygon to `point` and the nearest point of that, within `reach` on the level and a height more in height.
     pub fn nearest(&self, point: Vector, given: Given, reach: Real) -> Option<Place> {
         let height = self.grid.height();
-        let region = Aabb::new(point - reach - Vector::Y * height, point + reach + Vector::Y * (SAME_STOREY * height));
-        let score = |on: &Vector| {
-            let above = point.y - on.y;
+        let (lowest, highest) = (point.y - reach - height, point.y + reach + SAME_STOREY * height);
+        let within = |aside: Real| Aabb::new((point - aside).with_y(lowest), (point + aside).with_y(highest));
+        let score_of = |aside: Real, above: Real| {
             let within = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
-            let aside = (point - on).xz().length();
             // A point at the rim of a step is on that, and not over the floor beside it.
             aside + (STANDING_OVER + aside / self.grid.radius()).min(1.0) * within + (above - within).abs()
         };
-        let candidates = self.polygons_near(region).map(|(id, polygon)| (id, polygon.nearest(point)));
-        let in_reach =
-            candidates.filter(|(_, on)| (point - on).xz().length() <= reach && region.contains_local_point(*on));
-        in_reach.min_by(|a, b| score(&a.1).total_cmp(&score(&b.1)))
+        // No score is less than the distance on the level, so the polygons right under the point rule out most others.
+        let (mut nearest, mut least) = (None, Real::MAX);
+        for is_under in [true, false] {
+            self.each_polygon_near(&within(if is_under { 0.0 } else { least.min(reach) }), |id, polygon, bounds| {
+                if !is_under && bounds.overlaps(&Bounds::from(&within(0.0))) {
+                    return;
+                }
+                let place = polygon.nearest_in_plan(point.xz());
+                let aside = place.distance(point.xz());
+                let on = (aside <= reach && aside < least).then(|| polygon.surface_at(place));
+                let scored = on.filter(|on| (lowest..=highest).contains(&on.y)).map(|on| (on, score_of(aside, point.y - on.y)));
+                if let Some((on, score)) = scored.filter(|(_, score)| *score < least) {
+                    (nearest, least) = (Some((id, on)), score);
+                }
+            });
+        }
+        nearest
     }
 
     /// The nearest polygon to a point that may be in the margin that the mesh leaves along walls and edges.

@@ -1,4 +1,5 @@
-//! Finding a way: first over the regions, and then over the polygons along the first stretch of that.
+//! Finding a way. A short one is found over the polygons. A long one is found over the regions, and then over the
+//! polygons along its first stretch.
 //!
 //! A second search runs backwards from the goal. If that is cut off, as a roof is, it runs out long before the first would.
 
@@ -7,7 +8,9 @@ use std::collections::BTreeSet;
 
 use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
+use rustc_hash::FxHashSet;
 
+use super::tile_map::as_word;
 use super::{Given, Graph, Level, NodeId, Place, Portal, Search, Traveller};
 use crate::nav::mesh::grid::{TileKey, keys_near};
 
@@ -17,6 +20,8 @@ const STEPS_FOR_ONE_BACK: usize = 4;
 const MOST_CUT_OFF: usize = 64;
 /// A stretch is made longer if it would leave less than this share of itself.
 const LEAST_REST: Real = 0.4;
+/// A search for a short way settles no more polygons than this.
+const MOST_ON_SHORT_WAY: usize = 400;
 /// A way off shut ground is looked for across no more polygons than this.
 const MOST_ON_WAY_OUT: usize = 1024;
 /// No more walks than this are offered to choose from.
@@ -38,6 +43,14 @@ pub(in crate::nav) struct Corridor<'a> {
     pub reaches_goal: bool,
 }
 
+struct FirstStretch<'a> {
+    /// Over the polygons to `end`, if they have one.
+    way: Option<Way<'a>>,
+    end: Place,
+    rest: Vec<&'a Portal>,
+    destination: Place,
+}
+
 impl Graph {
     /// The cheapest way from `start` towards `goal`, in full for about `stretch` metres.
     pub fn corridor<'a>(
@@ -49,8 +62,55 @@ impl Graph {
     ) -> Corridor<'a> {
         let (way_out, start) = self.way_off_shut_ground(start, traveller).unwrap_or((Vec::new(), start));
         let at_goal = self.beside(goal, Given::OnBody);
-        let (destination, way) = self.way_over_regions(start, goal, at_goal, traveller);
+        let short = at_goal.and_then(|end| self.short_way(start, end, traveller, (1.0 + LEAST_REST) * stretch));
+        let FirstStretch { way, end, rest, destination } =
+            short.unwrap_or_else(|| self.long_way(start, goal, at_goal, traveller, stretch));
+        let is_found = way.is_some();
+        // With no way round its barriers, it goes up to one and waits there.
+        let round = (is_found && !traveller.barriers.is_empty())
+            .then(|| self.way_round_barriers(start, end, traveller))
+            .flatten();
+        let round_barriers = round.as_ref().map_or_else(Vec::new, |round| {
+            way_out.iter().map(|(_, entry)| *entry).chain(round.iter().map(|(_, entry)| *entry)).collect()
+        });
+        let borrowed = |way: Way<'a>| way.into_iter().map(|(portal, _)| Cow::Borrowed(portal));
+        let portals = match round {
+            Some(round) => borrowed(way_out).chain(round.into_iter().map(|(portal, _)| portal)).collect(),
+            None => borrowed(way_out).chain(borrowed(way.unwrap_or_default())).collect(),
+        };
+        Corridor {
+            portals,
+            round_barriers,
+            end: if is_found { end.1 } else { start.1 },
+            rest,
+            destination: destination.1,
+            reaches_goal: is_found && Some(destination) == at_goal,
+        }
+    }
 
+    /// The whole way to `end`, if a small search of the polygons finds one that costs no more than `most`.
+    fn short_way<'a>(
+        &'a self,
+        start: Place,
+        end: Place,
+        traveller: &'a Traveller<'a>,
+        most: Real,
+    ) -> Option<FirstStretch<'a>> {
+        let mut search = Search::new(self, Level::Polygons, traveller, start, end.1);
+        let steps = std::iter::from_fn(|| search.step(|_| true)).take(MOST_ON_SHORT_WAY);
+        steps.take_while(|(_, estimate)| *estimate <= most).find(|(id, _)| *id == end.0)?;
+        Some(FirstStretch { way: Some(search.way_to(end.0)), end, rest: Vec::new(), destination: end })
+    }
+
+    fn long_way<'a>(
+        &'a self,
+        start: Place,
+        goal: Vector,
+        at_goal: Option<Place>,
+        traveller: &'a Traveller<'a>,
+        stretch: Real,
+    ) -> FirstStretch<'a> {
+        let (destination, way) = self.way_over_regions(start, goal, at_goal, traveller);
         let mut last = start.1;
         let lengths: Vec<_> =
             way.iter().map(|(_, entry)| std::mem::replace(&mut last, *entry).distance(*entry)).collect();
@@ -71,26 +131,11 @@ impl Graph {
 
         // The polygons may have a better way than the regions showed, but not one that is far from it.
         let on_way = first.iter().map(|(portal, _)| portal.to.tile).chain([start.0.tile]);
-        let tiles: BTreeSet<_> = on_way.flat_map(keys_near).collect();
+        let tiles: FxHashSet<_> = on_way.flat_map(keys_near).map(as_word).collect();
         let mut search = Search::new(self, Level::Polygons, traveller, start, end.1);
-        while search.step(|portal| tiles.contains(&portal.to.tile)).is_some_and(|(node, _)| node != end.0) {}
-        let is_found = search.has_settled(end.0);
-        // With no way round its barriers, it goes up to one and waits there.
-        let round = (is_found && !traveller.barriers.is_empty())
-            .then(|| self.way_round_barriers(start, end, traveller))
-            .flatten();
-        let is_round = round.is_some();
-        let borrowed = |way: Way<'a>| way.into_iter().map(|(portal, entry)| (Cow::Borrowed(portal), entry));
-        let onward = round.unwrap_or_else(|| borrowed(search.way_to(end.0)).collect());
-        let (portals, entries) = borrowed(way_out).chain(onward).unzip();
-        Corridor {
-            portals,
-            round_barriers: if is_round { entries } else { Vec::new() },
-            end: if is_found { end.1 } else { start.1 },
-            rest: rest.iter().map(|(portal, _)| *portal).collect(),
-            destination: destination.1,
-            reaches_goal: is_found && Some(destination) == at_goal,
-        }
+        while search.step(|portal| tiles.contains(&as_word(portal.to.tile))).is_some_and(|(node, _)| node != end.0) {}
+        let way = search.has_settled(end.0).then(|| search.way_to(end.0));
+        FirstStretch { way, end, rest: rest.iter().map(|(portal, _)| *portal).collect(), destination }
     }
 
     /// Ways from `start` to the middles of some of the polygons that are within about `length` by walking, far and near.
@@ -212,7 +257,7 @@ impl Graph {
 
     /// The regions that the traveller can get to `region` from.
     fn regions_before(&self, region: NodeId, traveller: &Traveller<'_>) -> impl Iterator<Item = NodeId> {
-        let node = self.node(Level::Regions, region);
+        let node = &self.nodes_in(Level::Regions, region.tile)[region.index as usize];
         let walks = node.portals.iter().filter(|it| it.link.is_none() && traveller.may_enter(it.beyond, node.ground));
         let ends_here = move |to: Vector| self.keys_beside(to).any(|key| key == region.tile);
         let from_afar = self.added_links.iter().filter(move |added| ends_here(added.link.to));
@@ -259,7 +304,7 @@ impl Graph {
             }
             for (id, polygon, placing) in self.placed_in(key) {
                 let may_be_nearer =
-                    point.max(placing.bounds.mins).min(placing.bounds.maxs).distance_squared(point) < least;
+                    point.max(placing.bounds.low.into()).min(placing.bounds.high.into()).distance_squared(point) < least;
                 if may_be_nearer && counts(NodeId { tile: key, index: placing.region }) {
                     let on = polygon.nearest(point);
                     if on.distance_squared(point) < least {

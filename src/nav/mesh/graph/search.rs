@@ -1,38 +1,58 @@
 //! A* over the polygons or the regions.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
-use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::glamx::{Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
+use rustc_hash::FxHashMap;
 
-use super::{Graph, Level, NodeId, Place, Portal, Traveller};
-use crate::nav::mesh::tile::share_nearest;
+use super::tile_map::as_word;
+use super::{Graph, Level, Node, NodeId, Place, Portal, Traveller};
+use crate::math::{greater, lesser};
+
+/// What a metre costs of ground that the traveller should keep off, and is on.
+const KEPT_OFF_COST: Real = 20.0;
+/// Room is made for this many visits at the start, and for the nodes of this many tiles.
+const USUAL_VISITS: usize = 192;
+const USUAL_TILES: usize = 28;
+/// The mark of a node that has had no visit, and the bit of one whose way is settled.
+const UNSEEN: u32 = u32::MAX >> 1;
+const SETTLED: u32 = !UNSEEN;
 
 pub(in crate::nav::mesh) struct Search<'a> {
     graph: &'a Graph,
     level: Level,
     traveller: &'a Traveller<'a>,
     /// It leans towards this, but goes on for as long as it is asked to.
-    goal: Vector,
+    goal: Vec3A,
     /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
-    short_cuts: (Vec<Vector>, Real),
+    short_cuts: (Vec<Vec3A>, Real),
     visits: Vec<Visit<'a>>,
-    /// Each node's place in `visits`.
-    seen: BTreeMap<NodeId, u32>,
-    /// Visits by the bits of their estimated cost, which sort as the costs do.
-    open: BinaryHeap<Reverse<(u32, u32)>>,
+    /// For each node of each tile that it has come to, the place of its visit in `visits`.
+    marks: Vec<u32>,
+    tiles: FxHashMap<u64, SeenTile<'a>>,
+    /// Visits, each under the bits of its estimate, which sort as the estimates do.
+    open: BinaryHeap<Reverse<u64>>,
+}
+
+#[derive(Clone, Copy)]
+struct SeenTile<'a> {
+    nodes: &'a [Node],
+    /// Where in `marks` its nodes begin.
+    first_mark: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Visit<'a> {
     node: NodeId,
-    /// Where the best way yet enters the node, and what that costs.
+    tile: SeenTile<'a>,
+    /// Where the best way yet enters the node, what that costs, and the least that the goal could cost by it.
     entry: Vector,
     cost: Real,
+    estimate: Real,
     /// The visit before, and the portal from that.
     from: Option<(u32, &'a Portal)>,
-    is_closed: bool,
 }
 
 impl<'a> Search<'a> {
@@ -43,82 +63,118 @@ impl<'a> Search<'a> {
         (node, entry): Place,
         goal: Vector,
     ) -> Self {
-        let visits = vec![Visit { node, entry, cost: 0.0, from: None, is_closed: false }];
         let onward = graph.cheap_links().map(|(link, cost)| cost + link.to.distance(goal)).fold(Real::MAX, Real::min);
-        let short_cuts = (graph.cheap_links().map(|(link, _)| link.from).collect(), onward);
-        let (seen, open) = ([(node, 0)].into(), [Reverse((0, 0))].into());
-        Self { graph, level, traveller, goal, short_cuts, visits, seen, open }
+        let mut search = Self {
+            graph,
+            level,
+            traveller,
+            goal: goal.into(),
+            short_cuts: (graph.cheap_links().map(|(link, _)| link.from.into()).collect(), onward),
+            visits: Vec::with_capacity(USUAL_VISITS),
+            marks: Vec::with_capacity(4 * USUAL_VISITS),
+            tiles: FxHashMap::with_capacity_and_hasher(USUAL_TILES, Default::default()),
+            open: BinaryHeap::with_capacity(USUAL_VISITS / 2),
+        };
+        let tile = search.tile_of(node);
+        search.note(Visit { node, tile, entry, cost: 0.0, estimate: 0.0, from: None });
+        search
+    }
+
+    #[inline]
+    fn tile_of(&mut self, node: NodeId) -> SeenTile<'a> {
+        *self.tiles.entry(as_word(node.tile)).or_insert_with(|| {
+            let tile = SeenTile { nodes: self.graph.nodes_in(self.level, node.tile), first_mark: self.marks.len() as u32 };
+            self.marks.resize(self.marks.len() + tile.nodes.len(), UNSEEN);
+            tile
+        })
+    }
+
+    /// Keeps `visit`, unless its node has one that is as good. Two ways in are at different places, so it is their whole
+    /// estimates that compare.
+    #[inline(always)]
+    fn note(&mut self, visit: Visit<'a>) {
+        let mark = &mut self.marks[(visit.tile.first_mark + visit.node.index) as usize];
+        match self.visits.get_mut(*mark as usize) {
+            Some(known) if visit.estimate >= known.estimate => return,
+            Some(known) => *known = visit,
+            None => {
+                *mark = self.visits.len() as u32;
+                self.visits.push(visit);
+            }
+        }
+        self.open.push(Reverse(u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark)));
     }
 
     /// The least that the goal could cost from `point`.
-    fn least_from(&self, point: Vector) -> Real {
+    #[inline]
+    fn least_from(&self, point: Vec3A) -> Real {
         let (starts, onward) = &self.short_cuts;
-        starts.iter().map(|start| start.distance(point) + onward).fold(point.distance(self.goal), Real::min)
+        starts.iter().map(|start| start.distance(point) + onward).fold(point.distance(self.goal), lesser)
     }
 
     /// Settles the way to one more node. Returns that node, and the least that the goal could cost by it.
     ///
     /// It goes on only by the portals that it `may_try`.
+    #[inline]
     pub fn step(&mut self, may_try: impl Fn(&Portal) -> bool) -> Option<(NodeId, Real)> {
-        let (estimate, index) = loop {
-            let Reverse((estimate, index)) = self.open.pop()?;
-            if !std::mem::replace(&mut self.visits[index as usize].is_closed, true) {
-                break (Real::from_bits(estimate), index);
+        let (index, Visit { node: id, tile, entry, cost, estimate, .. }) = loop {
+            let index = self.open.pop()?.0 as u32;
+            let visit = &self.visits[index as usize];
+            let mark = &mut self.marks[(visit.tile.first_mark + visit.node.index) as usize];
+            if *mark & SETTLED == 0 {
+                *mark |= SETTLED;
+                break (index, *visit);
             }
         };
-        let Self { graph, traveller, goal, .. } = *self;
-        let Visit { node: id, entry, cost, .. } = self.visits[index as usize];
-        let node = graph.node(self.level, id);
+        let (traveller, node, entry) = (self.traveller, &tile.nodes[id.index as usize], Vec3A::from(entry));
         let rate = traveller.cost_of(node.ground).unwrap_or(KEPT_OFF_COST);
-        for portal in node.portals.iter().filter(|it| may_try(it) && traveller.may_pass(node.ground, it, &graph.grid)) {
-            let place = *self.seen.entry(portal.to).or_insert(self.visits.len() as u32);
-            let known = self.visits.get(place as usize);
-            if known.is_some_and(|known| known.is_closed) {
+        for portal in &node.portals {
+            let tile = if as_word(portal.to.tile) == as_word(id.tile) { tile } else { self.tile_of(portal.to) };
+            let is_settled = self.marks[(tile.first_mark + portal.to.index) as usize] & SETTLED != 0;
+            if is_settled || !may_try(portal) || !traveller.may_pass(node.ground, portal, &self.graph.grid) {
                 continue;
             }
-            let exit = crossing_point(portal, entry, goal);
+            let exit = crossing_point(portal, entry, self.goal);
             let (there, extra) =
-                portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));
+                portal.link.as_ref().map_or((exit, 0.0), |link| (link.to.into(), traveller.cost_of_link(link)));
             let cost = cost + entry.distance(exit) * rate + extra;
             let estimate = cost + self.least_from(there);
-            let visit = Visit { node: portal.to, entry: there, cost, from: Some((index, portal)), is_closed: false };
-            match known {
-                // Two ways in are at different places, so it is their whole estimates that compare.
-                Some(known) if estimate >= known.cost + self.least_from(known.entry) => continue,
-                Some(_) => self.visits[place as usize] = visit,
-                None => self.visits.push(visit),
-            }
-            self.open.push(Reverse((estimate.to_bits(), place)));
+            self.note(Visit { node: portal.to, tile, entry: there.into(), cost, estimate, from: Some((index, portal)) });
         }
         Some((id, estimate))
     }
 
+    fn mark_of(&self, node: NodeId) -> u32 {
+        self.tiles.get(&as_word(node.tile)).map_or(UNSEEN, |tile| self.marks[(tile.first_mark + node.index) as usize])
+    }
+
     pub fn has_seen(&self, node: NodeId) -> bool {
-        self.seen.contains_key(&node)
+        self.mark_of(node) != UNSEEN
     }
 
     pub fn has_settled(&self, node: NodeId) -> bool {
-        self.seen.get(&node).is_some_and(|index| self.visits[*index as usize].is_closed)
+        self.mark_of(node) & SETTLED != 0
     }
 
     /// The portals from the start to `node`, each with the point at which the way enters what is beyond it.
     pub fn way_to(&self, node: NodeId) -> Vec<(&'a Portal, Vector)> {
         let before = |visit: &&Visit<'a>| visit.from.map(|(index, _)| &self.visits[index as usize]);
-        let back = std::iter::successors(self.seen.get(&node).map(|index| &self.visits[*index as usize]), before);
-        let mut way: Vec<_> = back.filter_map(|visit| Some((visit.from?.1, visit.entry))).collect();
+        let back = || std::iter::successors(self.visits.get((self.mark_of(node) & !SETTLED) as usize), before);
+        let mut way = Vec::with_capacity(back().count());
+        way.extend(back().filter_map(|visit| Some((visit.from?.1, visit.entry))));
         way.reverse();
         way
     }
 }
 
-/// What a metre costs of ground that the traveller should keep off, and is on.
-const KEPT_OFF_COST: Real = 20.0;
-
 /// The point of `portal` by which the way from `from` to `goal` is shortest.
-pub(super) fn crossing_point(portal: &Portal, from: Vector, goal: Vector) -> Vector {
-    let (right, left) = (portal.right.xz(), portal.left.xz());
-    let [from_side, goal_side] = [from, goal].map(|point| (left - right).perp_dot(point.xz() - right).abs());
+#[inline]
+pub(super) fn crossing_point(portal: &Portal, from: Vec3A, goal: Vec3A) -> Vec3A {
+    let (right, along) = (Vec3A::from(portal.right), Vec3A::from(portal.left) - Vec3A::from(portal.right));
+    let [from, goal] = [from, goal].map(|point| (point - right).xz());
+    let [from_side, goal_side] = [from, goal].map(|point| along.xz().perp_dot(point).abs());
     // The way bends at the portal's line as light would at a mirror.
-    let share = from_side / (from_side + goal_side).max(Real::MIN_POSITIVE);
-    portal.right.lerp(portal.left, share_nearest(right, left, from.xz().lerp(goal.xz(), share)))
+    let share = along.xz().dot(from * goal_side + goal * from_side)
+        / greater((from_side + goal_side) * along.xz().length_squared(), Real::MIN_POSITIVE);
+    right + along * lesser(greater(share, 0.0), 1.0)
 }

@@ -67,6 +67,7 @@ impl<'a> Traveller<'a> {
     }
 
     /// What a metre of `ground` costs it, unless it keeps off that.
+    #[inline]
     pub fn cost_of(&self, ground: GroundKind) -> Option<Real> {
         let own = self.area_costs.iter().find(|own| Some(own.area) == ground.area).map_or(Some(1.0), |own| own.cost)?;
         let wet = if ground.is_water { self.skills.swims.then_some(SWIM_COST)? } else { 1.0 };
@@ -74,10 +75,12 @@ impl<'a> Traveller<'a> {
     }
 
     /// Whether it may step from one ground to another. Once it is where it should not be, it may go on to get out.
+    #[inline]
     pub fn may_enter(&self, from: GroundKind, to: GroundKind) -> bool {
         from == to || self.cost_of(to).is_some() || (self.cost_of(from).is_none() && from.is_water >= to.is_water)
     }
 
+    #[inline]
     pub fn may_pass(&self, from: GroundKind, portal: &Portal, grid: &Grid) -> bool {
         self.may_enter(from, portal.beyond) && portal.link.as_ref().is_none_or(|link| self.can_take(link, grid))
     }

@@ -2,8 +2,6 @@
 
 use rapier3d::prelude::*;
 
-use crate::View;
-
 /// This rule outranks all the others, so our zero holds whatever the other collider asks for.
 pub const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
 
@@ -21,10 +19,10 @@ pub fn has_firm_mark(capsule: &Collider) -> bool {
 
 /// Whether a walker's collider is a firm one's. Only the capsule has the mark, and it speaks for the rest of the body.
 #[inline]
-pub fn is_firm_walker(walker: &Collider, view: &View<'_>) -> bool {
-    let parts = view.parent_of(walker).map_or(&[][..], RigidBody::colliders);
+pub fn is_firm_walker(walker: &Collider, bodies: &RigidBodySet, colliders: &ColliderSet) -> bool {
+    let parts = walker.parent().and_then(|body| bodies.get(body)).map_or(&[][..], RigidBody::colliders);
     has_firm_mark(walker)
-        || (parts.len() > 1 && parts.iter().any(|part| view.colliders.get(*part).is_some_and(has_firm_mark)))
+        || (parts.len() > 1 && parts.iter().any(|part| colliders.get(*part).is_some_and(has_firm_mark)))
 }
 
 /// Whether a collider is a walker's, or is made like one. Walkers do not stand on each other.

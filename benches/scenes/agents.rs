@@ -41,8 +41,14 @@ pub struct Agents {
 
 impl Agents {
     pub fn spawn(world: &mut PhysicsWorld, scene: Scene, contender: Contender, places: &[Vector]) -> Self {
-        let mut agents =
-            Self { contender, bodies: Vec::new(), walkers: Vec::new(), kinematic_walkers: Vec::new(), planes: Vec::new(), orbits: Vec::new() };
+        let mut agents = Self {
+            contender,
+            bodies: Vec::new(),
+            walkers: Vec::new(),
+            kinematic_walkers: Vec::new(),
+            planes: Vec::new(),
+            orbits: Vec::new(),
+        };
         for (index, &place) in places.iter().enumerate() {
             let body = if scene.walks(index) {
                 agents.add_walker(world, place, scene == Scene::Shins)

@@ -17,8 +17,7 @@ impl KinematicWalker {
         let body = RigidBodyBuilder::kinematic_position_based().translation(feet + Vector::Y * 0.05);
         let (body, _) = world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vector::Y * 0.9));
         let autostep = CharacterAutostep { max_height: CharacterLength::Absolute(0.4), ..CharacterAutostep::default() };
-        let controller =
-            KinematicCharacterController { autostep: steps_up.then_some(autostep), ..Default::default() };
+        let controller = KinematicCharacterController { autostep: steps_up.then_some(autostep), ..Default::default() };
         Self { body, controller, rise: 0.0 }
     }
 

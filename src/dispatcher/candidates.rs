@@ -41,7 +41,8 @@ impl Candidates {
             Some((region, middle)) if region.holds(&bounds) => *middle = bounds.centre(),
             _ => self.list(triangles, zone),
         }
-        for (index, plane) in self.triangles.iter_mut().filter(|(index, plane)| !plane.has_in_front(zone) && !skips(*index))
+        for (index, plane) in
+            self.triangles.iter_mut().filter(|(index, plane)| !plane.has_in_front(zone) && !skips(*index))
         {
             let Some(corners) = triangles.corners(*index).filter(|it| Bounds::round(*it).overlaps(&bounds)) else {
                 continue;

@@ -2,7 +2,6 @@
 
 use rapier3d::prelude::*;
 
-use crate::world::walker_marks::is_shins;
 use super::config::tolerances::ROUNDING;
 use super::config::{Size, WalkerConfig};
 use super::state::Build;
@@ -10,6 +9,7 @@ use crate::math::{PI, rotation_by};
 use crate::packed::packed;
 use crate::world::changes::coming_pose;
 use crate::world::plan::{Reshape, SensorChange};
+use crate::world::walker_marks::is_shins;
 use crate::{Plan, View};
 
 /// What the colliders have yet to be given.

@@ -3,12 +3,12 @@
 use rapier3d::prelude::*;
 
 use super::config::WalkerConfig;
-use crate::world::walker_marks::ZERO_WINS;
 use super::config::tolerances::ROUNDING;
 use super::parts::Walker;
 use super::state::Build;
 use crate::math::{flatten, rotation_by, unit_signed_angle};
 use crate::world::integrator::unlocked_axes;
+use crate::world::walker_marks::ZERO_WINS;
 use crate::{AsPhysics, Error, Physics, check};
 
 /// A lock on an axis matters only if the up direction has more than this along it.

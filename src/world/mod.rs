@@ -8,7 +8,6 @@ pub(crate) mod integrator;
 pub(crate) mod joints;
 mod load;
 pub(crate) mod local_step;
-pub(crate) mod walker_marks;
 pub(crate) mod movers;
 mod origin;
 pub(crate) mod physics;
@@ -17,6 +16,7 @@ mod surface;
 pub(crate) mod tally;
 mod target;
 pub(crate) mod view;
+pub(crate) mod walker_marks;
 
 pub use batch::update_all;
 pub use controller::Controller;

@@ -262,7 +262,10 @@ impl<'a> View<'a> {
     /// It has the same movers as the tree.
     #[inline]
     pub(crate) fn mover_grid(&self) -> Option<&'a MoverGrid> {
-        self.shared?.movers.get_or_init(|| MoverGrid::new(self.bodies, self.colliders, self.tree, self.gravity)).as_ref()
+        self.shared?
+            .movers
+            .get_or_init(|| MoverGrid::new(self.bodies, self.colliders, self.tree, self.gravity))
+            .as_ref()
     }
 
     /// The broad phase's tree, whose leaves are collider indices.

@@ -20,12 +20,15 @@ struct Pair {
 
 impl Pair {
     fn update(&mut self, dispatcher: &dyn PersistentQueryDispatcher, pos12: &Pose, [first, second]: [&dyn Shape; 2]) {
-        dispatcher.contact_manifolds(pos12, first, second, PREDICTION, &mut self.manifolds, &mut self.workspace).unwrap();
+        dispatcher
+            .contact_manifolds(pos12, first, second, PREDICTION, &mut self.manifolds, &mut self.workspace)
+            .unwrap();
     }
 
     /// Each triangle that is nearer than `distance`, and how near.
     fn within(&self, distance: Real) -> Vec<(u32, Real)> {
-        let nearest = |it: &ContactManifold<(), ()>| Some((it.subshape1 + it.subshape2, it.find_deepest_contact()?.dist));
+        let nearest =
+            |it: &ContactManifold<(), ()>| Some((it.subshape1 + it.subshape2, it.find_deepest_contact()?.dist));
         self.manifolds.iter().filter_map(nearest).filter(|(_, gap)| *gap < distance).collect()
     }
 }
@@ -76,8 +79,11 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
         for (kind, ground) in grounds(size).iter().enumerate() {
             let (mut ours, mut theirs) = (Pair::default(), Pair::default());
             for pose in wandering(size, &mut rng) {
-                let (pos12, shapes): (_, [&dyn Shape; 2]) =
-                    if is_capsule_first { (pose.inverse(), [&capsule, &**ground]) } else { (pose, [&**ground, &capsule]) };
+                let (pos12, shapes): (_, [&dyn Shape; 2]) = if is_capsule_first {
+                    (pose.inverse(), [&capsule, &**ground])
+                } else {
+                    (pose, [&**ground, &capsule])
+                };
                 ours.update(&CapsuleDispatcher::default(), &pos12, shapes);
                 theirs.update(&DefaultQueryDispatcher, &pos12, shapes);
                 // Where the capsule's own line is in a triangle, there is no one right depth.
@@ -86,7 +92,10 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
                     let found = other.within(Real::MAX);
                     for (triangle, gap) in one.within(0.5 * PREDICTION).into_iter().filter(is_shallow) {
                         let is_same = |it: &(u32, Real)| it.0 == triangle && (it.1 - gap).abs() < 0.01 * size;
-                        assert!(found.iter().any(is_same), "ground {kind}, size {size}: {triangle} at {gap}, {found:?}");
+                        assert!(
+                            found.iter().any(is_same),
+                            "ground {kind}, size {size}: {triangle} at {gap}, {found:?}"
+                        );
                         contacts += 1;
                     }
                 }
@@ -151,7 +160,8 @@ mod loading {
             let body = RigidBodyBuilder::dynamic().translation(place(index)).angvel(any_direction(&mut rng) * 5.0);
             world.insert(body, ColliderBuilder::capsule_x(0.3, 0.2).density(200.0));
         }
-        let spawn = |index| Walker::spawn(&mut world, place(index) + v(0.7, 1.0, 0.7), WalkerConfig::default()).unwrap();
+        let spawn =
+            |index| Walker::spawn(&mut world, place(index) + v(0.7, 1.0, 0.7), WalkerConfig::default()).unwrap();
         let walkers = (0..8).map(spawn).collect();
         (world, walkers)
     }

@@ -215,7 +215,7 @@ impl NavMesh {
         // A region may have no bounds in height. Turning a huge one into the mesh's frame would widen it by rounding.
         let reach = 2.0 * self.graph.grid.furthest();
         let within = |corner: Vector| corner.clamp(placement.translation - reach, placement.translation + reach);
-        let to_mesh = (*placement * self.graph.grid.rotation()).inverse();
+        let to_mesh = (*placement * self.graph.rotation).inverse();
         Ok(Region::of(&Aabb::new(within(region.mins), within(region.maxs)).transform_by(&to_mesh)))
     }
 

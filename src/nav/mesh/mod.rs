@@ -101,11 +101,11 @@ impl NavMesh {
 
     /// From the mesh's own frame to the world's, as it was last put.
     pub(super) fn pose(&self) -> Pose {
-        self.placement * self.graph.grid.rotation()
+        self.placement * self.graph.rotation
     }
 
     pub(super) fn pose_in(&self, view: &View<'_>) -> Result<Pose, Error> {
-        Ok(self.placement_in(view)? * self.graph.grid.rotation())
+        Ok(self.placement_in(view)? * self.graph.rotation)
     }
 }
 

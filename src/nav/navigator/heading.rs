@@ -71,8 +71,11 @@ pub(super) fn best_heading(crowd: &Crowd<'_>, preferred: Vec2, distance: Real, n
     for (index, disc) in crowd.discs.iter().enumerate() {
         let lacking = if disc.is_still { 0.0 } else { (speed - disc.velocity.length()).max(0.0) };
         let intent = if disc.facing.dot(straight) > 0.5 { INTENT } else { 0.0 };
-        let width =
-            if nudges && disc.is_still { SQUEEZING * disc.radius } else { disc.radius + PASSING_SHARE * crowd.clearance };
+        let width = if nudges && disc.is_still {
+            SQUEEZING * disc.radius
+        } else {
+            disc.radius + PASSING_SHARE * crowd.clearance
+        };
         let (velocity, four) = (disc.velocity + disc.facing * (intent * lacking), &mut others[index / 4]);
         for axis in 0..2 {
             (four.offset[axis][index % 4], four.velocity[axis][index % 4]) = (disc.offset[axis], velocity[axis]);

@@ -108,7 +108,8 @@ impl PlacedMesh<'_> {
         length: Real,
     ) -> Option<(Real, Vector)> {
         let WalkEnd { place, outward, .. } = self.walk_along(traveller, start, way, length);
-        outward.map(|outward| (place.distance(start.1.xz()), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
+        outward
+            .map(|outward| (place.distance(start.1.xz()), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
     }
 
     /// Where that walk ends.
@@ -179,6 +180,7 @@ impl PlacedMesh<'_> {
             )
         });
         let mut keys: Vec<_> = corridor.portals.iter().map(|portal| portal.to.tile).chain([start.0.tile]).collect();
+        keys.dedup();
         keys.sort_unstable();
         keys.dedup();
         Some(Stretch {

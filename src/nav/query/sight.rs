@@ -70,7 +70,8 @@ fn stop_in(polygon: &Polygon, from: Vec2, way: Vec2, length: Real) -> WalkEnd<'_
         let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
         (closing > 0.0).then(|| (along.perp_dot(from - start.xz()) / closing, -along.perp()))
     };
-    let first = polygon.edges().filter_map(distance_to).reduce(|first, next| if next.0 < first.0 { next } else { first });
+    let first =
+        polygon.edges().filter_map(distance_to).reduce(|first, next| if next.0 < first.0 { next } else { first });
     let (distance, outward) = first.unwrap_or((0.0, way));
     let place = polygon.nearest_in_plan(from + way * distance.min(length).max(0.0));
     WalkEnd { polygon, place, outward: Some(outward.normalize_or(way)) }

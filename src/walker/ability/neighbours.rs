@@ -4,9 +4,9 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::View;
-use crate::world::movers::capsule_of;
 use crate::check::is_sane;
 use crate::math::flatten;
+use crate::world::movers::capsule_of;
 use crate::world::walker_marks::is_walker;
 
 /// A dynamic body that [`Senses::each_neighbour`] found, seen as an upright cylinder.

@@ -7,10 +7,10 @@ use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
 use crate::geometry::piece::each_piece;
 use crate::geometry::ray::Hit;
-use crate::world::walker_marks::is_walker;
 use crate::walker::sense::Stance;
 use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
+use crate::world::walker_marks::is_walker;
 use crate::{Error, Surface};
 
 /// How far from the body volumes are looked for, in units. It is less than the cache looks round.

@@ -4,9 +4,9 @@ use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
 use crate::geometry::piece::Piece;
-use crate::world::walker_marks::is_firm_walker;
 use crate::walker::config::tolerances::{CEILING_LEAN, SAME_WAY, WALL_LEAN};
 use crate::walker::sense::{GroundQuery, MOST_CLEARANCE, Source, Surroundings, is_leap};
+use crate::world::walker_marks::is_firm_walker;
 
 /// Another walker is underfoot if its normal leans up by more than this. Beside it, the solver decides who shoves whom.
 const UNDERFOOT: Real = 0.1;
@@ -39,7 +39,8 @@ impl Contacts<'_> {
         // The solver lets a walker shove any other, and root motion would do so without limit.
         let stops_at_walker = source.is_walker
             && (self.query.on_ground || lean <= UNDERFOOT)
-            && (is_firm_walker(source.collider, stance.view.bodies, stance.view.colliders) || (self.is_exact && !stance.overlooks(source.collider)));
+            && (is_firm_walker(source.collider, stance.view.bodies, stance.view.colliders)
+                || (self.is_exact && !stance.overlooks(source.collider)));
         let (kind, mut nearest) = if stops_at_walker {
             (nearest.point.dot(stance.up) > 0.0)
                 .then_some((if lean > WALL_LEAN { Kind::Edge } else { Kind::Face }, nearest))?

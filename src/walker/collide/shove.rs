@@ -3,10 +3,10 @@
 use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind};
-use crate::world::walker_marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
 use crate::walker::sense::first_wall_along;
 use crate::world::plan::Impulse;
+use crate::world::walker_marks::is_walker;
 
 /// A short walker is pushed this far to the side for each step ahead. Pushed straight on, it would stay in the way.
 const ASIDE: Real = 0.7;

@@ -2,9 +2,9 @@
 
 use rapier3d::prelude::*;
 
-use crate::world::walker_marks::{ZERO_WINS, restitution_for};
 use super::{Size, WalkerConfig};
 use crate::math::{rotation_by, turn_onto};
+use crate::world::walker_marks::{ZERO_WINS, restitution_for};
 
 /// How far above the feet the shins stop, in units. Any lower, and rapier pairs them with level ground.
 const SHIN_CLEARANCE: Real = 0.08;

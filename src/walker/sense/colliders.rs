@@ -5,10 +5,10 @@ use rapier3d::prelude::*;
 use super::stance::Stance;
 use crate::geometry::piece::each_piece;
 use crate::geometry::tree::all_leaves_in;
-use crate::world::walker_marks::is_walker;
 use crate::world::changes::{is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
 use crate::world::movers::Mover;
+use crate::world::walker_marks::is_walker;
 
 /// In units. It is enough for what comes at 10 m/s.
 const MOVER_MARGIN: Real = 1.0;

@@ -9,10 +9,10 @@ use super::underfoot::Underfoot;
 use crate::geometry::bounds::Bounds;
 use crate::math::turned;
 use crate::packed::packed;
-use crate::world::walker_marks::{is_firm_walker, is_walker};
 use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::{Fingerprint, is_edited};
 use crate::world::integrator::coming_move;
+use crate::world::walker_marks::{is_firm_walker, is_walker};
 
 /// On ground that tilts faster than this, in rad/s, what was a floor or out of reach may soon not be.
 const GENTLE_TILT: Real = 0.2;
@@ -133,7 +133,9 @@ fn is_other_sensor(stance: &Stance, collider: &Collider) -> bool {
 
 #[inline]
 fn is_left_to_solver(stance: &Stance, collider: &Collider) -> bool {
-    is_walker(collider, stance.view.bodies) && !stance.overlooks(collider) && !is_firm_walker(collider, stance.view.bodies, stance.view.colliders)
+    is_walker(collider, stance.view.bodies)
+        && !stance.overlooks(collider)
+        && !is_firm_walker(collider, stance.view.bodies, stance.view.colliders)
 }
 
 /// As its capsule's box would say, without the call through `dyn Shape`.

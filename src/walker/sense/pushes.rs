@@ -7,9 +7,9 @@ use super::pairs::{Pair, any_pair, each_pair};
 use super::stance::Stance;
 use crate::View;
 use crate::math::{rotate_about, sin_cos};
-use crate::world::walker_marks::is_walker;
 use crate::walker::config::tolerances::{GENTLE_SPEED, NOISE_SPEED, SAME_WAY, SETTLING_SPEED, STEP_SPEED};
 use crate::walker::state::{HitList, Hits, Motor, WalkerHit, add_hit};
+use crate::world::walker_marks::is_walker;
 
 /// Contacts are taken to explain this many times the lift that they report. The solver's corrections are not in that.
 const BUMP_MARGIN: Real = 2.0;

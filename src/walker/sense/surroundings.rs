@@ -10,8 +10,8 @@ use super::stance::Stance;
 use crate::geometry::column::{Column, Span};
 use crate::geometry::piece::{Piece, each_piece, each_piece_among, is_one_sided};
 use crate::geometry::ray::Hit;
-use crate::world::walker_marks::{is_firm_walker, is_walker};
 use crate::walker::config::tolerances::LEAST_LEAN;
+use crate::world::walker_marks::{is_firm_walker, is_walker};
 
 /// With more colliders near than this, each question finds them again.
 const MOST_TO_KEEP: usize = 16;
@@ -256,7 +256,9 @@ fn find_sources<'a>(stance: &Stance<'a>, region: &Column, scope: Scope, visit: &
     let mut consider = |handle: ColliderHandle, collider: &'a Collider| {
         let is_walker = is_walker(collider, stance.view.bodies);
         let is_wanted = if is_walker {
-            scope.walkers || is_firm_walker(collider, stance.view.bodies, stance.view.colliders) || stance.overlooks(collider)
+            scope.walkers
+                || is_firm_walker(collider, stance.view.bodies, stance.view.colliders)
+                || stance.overlooks(collider)
         } else {
             !scope.only_walkers
         };

@@ -3,9 +3,9 @@
 use rapier3d::prelude::*;
 
 use crate::math::{closed_share, is_zero, sin_cos, turned};
-use crate::world::walker_marks::is_foreign;
 use crate::walker::config::tolerances::TOLERANCE;
 use crate::walker::config::{PaceConfig, Size, WalkerConfig};
+use crate::world::walker_marks::is_foreign;
 use crate::{Error, View};
 
 /// Added to the slope limit, in radians. Without it a slope that is exactly at the limit flickers across it.

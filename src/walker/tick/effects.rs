@@ -5,12 +5,12 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use super::Tick;
 use crate::Plan;
 use crate::walker::collide::Travel;
-use crate::world::walker_marks::{has_firm_mark, restitution_for};
 use crate::walker::parts::Parts;
 use crate::walker::reshaping::plan_fresh_contacts;
 use crate::walker::state::PlatformMotion;
 use crate::walker::weight::share_borne;
 use crate::world::plan::Impulse;
+use crate::world::walker_marks::{has_firm_mark, restitution_for};
 
 impl Tick<'_> {
     /// Adds to `plan` its weight, its pushes on other bodies, any change to its collider, and any error.

@@ -5,10 +5,10 @@ use rapier3d::prelude::*;
 
 use super::Tick;
 use crate::math::{LevelAxes, atan2, capped};
-use crate::world::walker_marks::is_walker;
 use crate::walker::sense::pushes;
 use crate::walker::state::{HeldBy, JumpOrder, Steering, Touching, WalkerEvent, WalkerHit};
 use crate::walker::steer::{Course, Grip, Handling, Lock, angle_to, way_of};
+use crate::world::walker_marks::is_walker;
 
 /// A contact whose normal leans up by more than this presses the other walker into the ground.
 const FROM_ABOVE: Real = 0.3;

@@ -6,9 +6,9 @@ use std::ops::Range;
 use rapier3d::prelude::*;
 use rerecast::{AreaType, CompactHeightfield};
 
-use super::distances::Adjacency;
 use super::drawing::Drawing;
-use super::field::{Cell, WATER, change_cells, each_cell, floor_of};
+use super::field::{Cell, WATER, change_cells, floor_of};
+use super::floors::Floors;
 use super::margins::keep_clear_of_edges;
 use super::scenery::{FixedShape, Role};
 use super::triangles::{Face, TileInput};
@@ -18,7 +18,7 @@ const HEADROOM: Real = 1.003;
 
 impl TileInput<'_> {
     /// The cells whose floors are at `heights`, and how they are joined, unless there are none.
-    pub fn walkable_cells(&self, heights: Range<Real>) -> Option<(CompactHeightfield, Adjacency)> {
+    pub fn walkable_cells(&self, heights: Range<Real>) -> Option<(CompactHeightfield, Floors)> {
         let grid = self.grid;
         // Neighbours must round heights alike, and ground on a round number must not be on the boundary.
         let (cell_height, margin) = (grid.cell_height(), 2.0 * grid.height());
@@ -27,10 +27,10 @@ impl TileInput<'_> {
 
         let mut drawing = Drawing::new(grid, region);
         // A bottom that is under every floor is in nobody's way.
-        let floors = self.faces.iter().filter(|face| face.is_walkable(grid));
+        let walkable = self.faces.iter().filter(|face| face.is_walkable(grid));
         let depth_of = |face: &Face<'_>| if face.of.role == Role::Water { grid.floating_depth() } else { 0.0 };
         let lowest_floor =
-            floors.flat_map(|face| face.corners.map(|it| it.y - depth_of(face))).fold(Real::MAX, Real::min);
+            walkable.flat_map(|face| face.corners.map(|it| it.y - depth_of(face))).fold(Real::MAX, Real::min);
         for face @ Face { corners: [a, b, c], of, .. } in self.faces {
             if face.is_bottom && a.y.max(b.y).max(c.y) < lowest_floor {
                 continue;
@@ -45,29 +45,28 @@ impl TileInput<'_> {
                 Role::Water | Role::Ladder => {}
             }
         }
-        let mut field = drawing.into_field();
+        let (mut field, mut floors) = drawing.into_field();
         if field.spans.is_empty() {
             return None;
         }
 
         self.sort_out_water(&mut field);
         self.scenery.with_role(self.key, Role::Solid).for_each(|fixed| self.clear_inside(&mut field, fixed));
-        self.clear_under_low_roofs(&mut field);
-        self.part_at_high_steps(&mut field);
+        self.clear_under_low_roofs(&mut field, &floors);
+        self.part_at_high_steps(&mut field, &mut floors);
         let skin = self.scenery.shapes_in(self.key).map(|fixed| fixed.skin).fold(0.0, Real::max);
-        let adjacency = Adjacency::of(&field);
-        keep_clear_of_edges(&mut field, &adjacency, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
-        change_cells(
-            &mut field,
-            &region,
-            |area, floor| if heights.contains(&floor.y) { area } else { AreaType::NOT_WALKABLE },
-        );
-        field.areas.iter().any(AreaType::is_walkable).then_some((field, adjacency))
+        keep_clear_of_edges(&mut field, &floors, skin, |feet| self.scenery.has_full_width(grid, self.key, feet));
+        for floor in 0..floors.count() {
+            if !heights.contains(&floor_of(&field, floors.cell(floor)).y) {
+                field.areas[floor] = AreaType::NOT_WALKABLE;
+            }
+        }
+        field.areas.iter().any(AreaType::is_walkable).then_some((field, floors))
     }
 
     /// Where rounding leaves the headroom in doubt, the shapes decide.
-    fn clear_under_low_roofs(&self, field: &mut CompactHeightfield) {
-        let (grid, mut too_low) = (self.grid, Vec::new());
+    fn clear_under_low_roofs(&self, field: &mut CompactHeightfield, floors: &Floors) {
+        let grid = self.grid;
         let is_low = |cell: Cell| {
             let feet = floor_of(field, cell).with_y(self.top_of(field, cell).0);
             !self.scenery.is_clear(
@@ -77,10 +76,11 @@ impl TileInput<'_> {
                 [0.5, HEADROOM].map(|it| it * grid.height()),
             )
         };
-        each_cell(field, |cell @ (_, index)| {
-            let is_in_doubt = Real::from(field.spans[index].height()) * field.cell_height < HEADROOM * grid.height();
-            too_low.extend((is_in_doubt && field.areas[index].is_walkable() && is_low(cell)).then_some(index));
-        });
+        let is_in_doubt = |floor: &usize| {
+            Real::from(field.spans[*floor].height()) * field.cell_height < HEADROOM * grid.height()
+                && field.areas[*floor].is_walkable()
+        };
+        let too_low: Vec<_> = (0..floors.count()).filter(is_in_doubt).filter(|it| is_low(floors.cell(*it))).collect();
         too_low.into_iter().for_each(|index| field.areas[index] = AreaType::NOT_WALKABLE);
     }
 

@@ -44,13 +44,17 @@ mod tests {
     fn it_agrees_with_rapier_wherever_the_answer_is_not_close() {
         let mut rng = fastrand::Rng::with_seed(2);
         let mut counts = [0; 2];
-        for scale in [Vector::ONE, Vector::splat(8.0), Vector::new(8.0, 0.0, 8.0), Vector::new(2.0, 2.0, 0.0)].repeat(1000) {
+        for scale in
+            [Vector::ONE, Vector::splat(8.0), Vector::new(8.0, 0.0, 8.0), Vector::new(2.0, 2.0, 0.0)].repeat(1000)
+        {
             let mut point = || Vector::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0;
             let middle = point();
             let corners = [(); 3].map(|()| middle + point() * scale);
             let [slim, stout] = [-0.01, 0.01].map(|more: Real| {
                 let cylinder = Cylinder::new(0.7 + more, 0.3 + more);
-                intersection_test(&Pose::IDENTITY, &cylinder, &Pose::IDENTITY, &Triangle::from(corners)).unwrap().intersecting
+                intersection_test(&Pose::IDENTITY, &cylinder, &Pose::IDENTITY, &Triangle::from(corners))
+                    .unwrap()
+                    .intersecting
             });
             if slim == stout {
                 assert_eq!(meets_upright_cylinder(corners.map(Vec3A::from), 0.7, 0.3), slim, "{corners:?}");

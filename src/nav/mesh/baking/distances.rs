@@ -2,56 +2,27 @@
 
 use rerecast::CompactHeightfield;
 
-use super::field::{each_cell, neighbour};
+use super::floors::Floors;
 
 /// A step along an axis, and one along a diagonal.
 const STRAIGHT: u16 = 2;
 const DIAGONAL: u16 = 3;
 const FAR: u16 = u16::MAX / 2;
 
-/// The floors that each floor is joined to, by their indices and rerecast's ways.
-///
-/// Where there is none it has one more floor, which is joined only to itself. That spares the loops a test.
-pub(super) struct Adjacency(Vec<[u32; 4]>);
-
-impl Adjacency {
-    pub fn of(field: &CompactHeightfield) -> Self {
-        let none = field.spans.len();
-        let mut table = vec![[none as u32; 4]; none + 1];
-        each_cell(field, |cell| {
-            table[cell.1] = [0, 1, 2, 3].map(|way| neighbour(field, cell, way).map_or(none, |(_, index)| index) as u32);
-        });
-        Self(table)
-    }
-
-    fn floors(&self) -> usize {
-        self.0.len() - 1
-    }
-
-    #[inline]
-    pub fn beside(&self, floor: usize, way: u8) -> Option<usize> {
-        Some(self.0[floor][usize::from(way % 4)] as usize).filter(|other| *other < self.floors())
-    }
-
-    /// Whether `floor` has one on each side, and it `counts` all four.
-    #[inline]
-    pub fn is_surrounded(&self, floor: usize, counts: impl Fn(usize) -> bool) -> bool {
-        (0..4).all(|way| self.beside(floor, way).is_some_and(&counts))
-    }
-
+impl Floors {
     /// The distance of each floor from the nearest that `is_edge`.
     pub fn distances(&self, is_edge: impl Fn(usize) -> bool) -> Vec<u16> {
-        let mut distances: Vec<_> = (0..self.floors()).map(|floor| if is_edge(floor) { 0 } else { FAR }).collect();
+        let mut distances: Vec<_> = (0..self.count()).map(|floor| if is_edge(floor) { 0 } else { FAR }).collect();
         distances.push(FAR);
         let mut take_from = |floor: usize, ways: [usize; 2]| {
             let by = |way: usize| {
-                let beside = self.0[floor][way] as usize;
-                (distances[beside] + STRAIGHT).min(distances[self.0[beside][(way + 3) % 4] as usize] + DIAGONAL)
+                let beside = self.sides[floor][way] as usize;
+                (distances[beside] + STRAIGHT).min(distances[self.sides[beside][(way + 3) % 4] as usize] + DIAGONAL)
             };
             distances[floor] = distances[floor].min(by(ways[1])).min(by(ways[0]));
         };
-        (0..self.floors()).for_each(|floor| take_from(floor, [0, 3]));
-        (0..self.floors()).rev().for_each(|floor| take_from(floor, [2, 1]));
+        (0..self.count()).for_each(|floor| take_from(floor, [0, 3]));
+        (0..self.count()).rev().for_each(|floor| take_from(floor, [2, 1]));
         distances.pop();
         distances
     }
@@ -64,10 +35,14 @@ impl Adjacency {
         let smoothed = |(floor, own): (usize, &u16)| {
             let at = |other: u32| u32::from(*distances.get(other as usize).unwrap_or(own));
             let with_corner = |way: usize| {
-                let beside = self.0[floor][way];
-                at(beside) + at(self.0[beside as usize][(way + 1) % 4])
+                let beside = self.sides[floor][way];
+                at(beside) + at(self.sides[beside as usize][(way + 1) % 4])
             };
-            if *own <= STRAIGHT { *own } else { (((0..4).map(with_corner).sum::<u32>() + u32::from(*own) + 5) / 9) as u16 }
+            if *own <= STRAIGHT {
+                *own
+            } else {
+                (((0..4).map(with_corner).sum::<u32>() + u32::from(*own) + 5) / 9) as u16
+            }
         };
         field.max_distance = distances.iter().copied().max().unwrap_or(0);
         field.dist = distances.iter().enumerate().map(smoothed).collect();

@@ -5,6 +5,7 @@ use rapier3d::prelude::{Aabb, Real, Vector};
 use rerecast::{Aabb3d, AreaType, CompactCell, CompactHeightfield, CompactSpan};
 
 use super::clipping::each_cell_under;
+use super::floors::Floors;
 use crate::nav::mesh::grid::{FIELD_CELLS, Grid};
 
 const WIDTH: usize = FIELD_CELLS as usize;
@@ -90,14 +91,17 @@ impl Drawing {
         *self.spans.get_mut(below as usize).map_or(&mut self.lowest[column], |span| &mut span.above) = reused;
     }
 
-    /// The floors that have room over them, each joined to those beside it that are within a climb.
-    pub fn into_field(self) -> CompactHeightfield {
+    /// The floors that have room over them.
+    pub fn into_field(self) -> (CompactHeightfield, Floors) {
         let mut field = CompactHeightfield {
             width: FIELD_CELLS,
             height: FIELD_CELLS,
             walkable_height: self.headroom,
             walkable_climb: self.climb,
-            aabb: Aabb3d { min: self.region.mins, max: self.region.maxs + Vector::Y * self.cell.y * Real::from(self.headroom) },
+            aabb: Aabb3d {
+                min: self.region.mins,
+                max: self.region.maxs + Vector::Y * self.cell.y * Real::from(self.headroom),
+            },
             cell_size: self.cell.x,
             cell_height: self.cell.y,
             cells: vec![CompactCell::default(); WIDTH * WIDTH],
@@ -105,17 +109,13 @@ impl Drawing {
             areas: Vec::with_capacity(self.spans.len()),
             ..CompactHeightfield::default()
         };
-        for column in 0..WIDTH * WIDTH {
+        let mut places = Vec::with_capacity(self.spans.len());
+        for column in (0..WIDTH * WIDTH).filter(|column| self.lowest[*column] != END) {
             self.add_floors(column, &mut field);
+            places.resize(field.spans.len(), [(column % WIDTH) as u16, (column / WIDTH) as u16]);
         }
-        for column in 0..WIDTH * WIDTH {
-            for (way, beside, is_in_field) in [(2, column + 1, (column + 1) % WIDTH != 0), (1, column + WIDTH, true)] {
-                if field.cells[column].count() > 0 && is_in_field && beside < WIDTH * WIDTH {
-                    join(&mut field, column, beside, way);
-                }
-            }
-        }
-        field
+        let floors = Floors::joined(&mut field, places);
+        (field, floors)
     }
 
     #[inline]
@@ -125,7 +125,8 @@ impl Drawing {
         while let Some(span) = next.filter(|_| field.spans.len() - first < MOST_FLOORS) {
             next = self.spans.get(span.above as usize);
             // Something low, such as a kerb, is walked over as the floor under it is.
-            let under = below.replace(span).filter(|under| !span.area.is_walkable() && span.top - under.top <= self.climb);
+            let under =
+                below.replace(span).filter(|under| !span.area.is_walkable() && span.top - under.top <= self.climb);
             let (area, room) = (under.unwrap_or(span).area, next.map_or(u16::MAX, |roof| roof.bottom) - span.top);
             if area.is_walkable() && room >= self.headroom {
                 let mut floor = CompactSpan { y: span.top, data: UNJOINED, ..CompactSpan::default() };
@@ -136,23 +137,5 @@ impl Drawing {
         }
         field.cells[column].set_index(first as u32);
         field.cells[column].set_count((field.spans.len() - first) as u8);
-    }
-}
-
-/// Joins the floors of one column to those of the column that is `beside` it by that `way`, and those back to it.
-#[inline]
-fn join(field: &mut CompactHeightfield, column: usize, beside: usize, way: u8) {
-    for (layer, floor) in (0..).zip(field.cells[column].index_range()) {
-        for (other_layer, other) in (0..).zip(field.cells[beside].index_range()) {
-            let [(here, roof), (there, other_roof)] = [floor, other].map(|index| {
-                let span = &field.spans[index];
-                (i32::from(span.y), i32::from(span.y) + i32::from(span.height()))
-            });
-            let has_room = roof.min(other_roof) - here.max(there) >= i32::from(field.walkable_height);
-            if has_room && (here - there).abs() <= i32::from(field.walkable_climb) {
-                field.spans[floor].set_con(way, other_layer);
-                field.spans[other].set_con((way + 2) % 4, layer);
-            }
-        }
     }
 }

@@ -10,28 +10,10 @@ pub(super) const WATER: AreaType = AreaType(254);
 /// A column's place along x and z, and the index of one of its floors.
 pub(super) type Cell = ([u16; 2], usize);
 
-/// Rerecast numbers the ways −x, +z, +x and −z from 0.
 #[inline]
-pub(super) fn neighbour(field: &CompactHeightfield, ([x, z], index): Cell, way: u8) -> Option<Cell> {
-    let layer = field.spans[index].con(way)?;
-    let [x, z] = [[x.wrapping_sub(1), z], [x, z + 1], [x + 1, z], [x, z.wrapping_sub(1)]][usize::from(way)];
-    let column = &field.cells[usize::from(x) + usize::from(z) * usize::from(field.width)];
-    Some(([x, z], column.index() as usize + usize::from(layer)))
-}
-
 pub(super) fn floor_of(field: &CompactHeightfield, ([x, z], index): Cell) -> Vector {
     let across = Vector::new(Real::from(x) + 0.5, 0.0, Real::from(z) + 0.5) * field.cell_size;
     field.aabb.min + across + Vector::Y * (Real::from(field.spans[index].y) * field.cell_height)
-}
-
-pub(super) fn each_cell(field: &CompactHeightfield, mut visit: impl FnMut(Cell)) {
-    for z in 0..field.height {
-        for x in 0..field.width {
-            for index in field.cell_at(x, z).index_range() {
-                visit(([x, z], index));
-            }
-        }
-    }
 }
 
 /// Gives each walkable cell under `bounds` the area that `change` makes of its own and of its floor.

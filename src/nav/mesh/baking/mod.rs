@@ -11,6 +11,7 @@ mod distances;
 mod drawing;
 mod enclosed;
 mod field;
+mod floors;
 mod ladders;
 mod links;
 mod margins;

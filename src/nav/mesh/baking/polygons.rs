@@ -106,9 +106,9 @@ fn polygons_in(
     heights: Range<Real>,
     boxes: &[MarkedBox],
 ) -> Result<Vec<Polygon>, Box<dyn StdError>> {
-    let Some((mut field, adjacency)) = input.walkable_cells(heights) else { return Ok(Vec::new()) };
+    let Some((mut field, floors)) = input.walkable_cells(heights) else { return Ok(Vec::new()) };
     let grounds = GroundKinds::marked(input, &mut field, boxes).ok_or("too many costs and areas overlap there")?;
-    adjacency.set_distances(&mut field);
+    floors.set_distances(&mut field);
 
     // Rerecast cannot outline a region that has a hole. Strips have none, but make thinner polygons.
     let by_watershed = field.build_regions(BORDER_CELLS, LEAST_ISLAND, LEAST_REGION).ok().map(|()| outlines(&field));

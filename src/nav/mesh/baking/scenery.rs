@@ -8,8 +8,8 @@ use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 
 use super::cylinder::meets_upright_cylinder;
-use crate::geometry::column::Column;
 use super::parts::SharedParts;
+use crate::geometry::column::Column;
 use crate::geometry::piece::{Piece, each_piece};
 use crate::geometry::ray::Hit;
 use crate::nav::mesh::grid::{Grid, TileKey, mix};

@@ -1,11 +1,12 @@
-//! Parting the cells that rerecast has joined across a rise which the walker cannot step up.
+//! Parting the cells that have been joined across a rise which the walker cannot step up.
 //!
-//! Rerecast allows one rise for steps and slopes alike, and rounds heights. So where a rise is in doubt, the shapes decide.
+//! Joining allows one rise for steps and slopes alike, and rounds heights. So where a rise is in doubt, the shapes decide.
 
 use rapier3d::prelude::{Real, Vector};
 use rerecast::{AreaType, CompactHeightfield};
 
-use super::field::{Cell, WATER, each_cell, floor_of, neighbour};
+use super::field::{Cell, WATER, floor_of};
+use super::floors::Floors;
 use super::scenery::Role;
 use super::triangles::TileInput;
 
@@ -15,31 +16,26 @@ const ROUNDING: Real = 0.05;
 const CORNER: Real = 0.52;
 
 impl TileInput<'_> {
-    pub(super) fn part_at_high_steps(&self, field: &mut CompactHeightfield) {
+    pub(super) fn part_at_high_steps(&self, field: &mut CompactHeightfield, floors: &mut Floors) {
         let step = ((self.grid.step() / field.cell_height + ROUNDING) as i32).max(1);
-        let climb = (self.grid.climb() / field.cell_height).round() as i32;
+        let climb = i32::from(field.walkable_climb);
         let (mut too_high, mut too_short) = (Vec::new(), Vec::new());
-        each_cell(field, |cell| {
-            let is_dry = |(_, index): &Cell| field.areas[*index].is_walkable() && field.areas[*index] != WATER;
-            let height = |(_, index): Cell| i32::from(field.spans[index].y);
+        let is_dry = |floor: usize| field.areas[floor].is_walkable() && field.areas[floor] != WATER;
+        let height = |floor: usize| i32::from(field.spans[floor].y);
+        for floor in 0..floors.count() {
             for way in 0..4 {
-                let Some(high) = neighbour(field, cell, way) else { continue };
-                if height(high) <= height(cell) || !is_dry(&cell) || !is_dry(&high) {
-                    continue;
-                }
-                if height(high) - height(cell) >= step && !self.can_step(field, cell, high) {
-                    too_high.push((cell, high, way));
+                let is_higher = |high: &usize| height(*high) > height(floor) && is_dry(floor) && is_dry(*high);
+                let Some(high) = floors.beside(floor, way).filter(is_higher) else { continue };
+                if height(high) - height(floor) >= step && !self.can_step(field, floors.cell(floor), floors.cell(high))
+                {
+                    too_high.push((floor, way));
                 }
                 // A tread of one cell is too short to stand on, so its two risers are one.
-                let low =
-                    neighbour(field, cell, (way + 2) % 4).filter(|low| is_dry(low) && height(*low) < height(cell));
-                too_short.extend(low.filter(|low| height(high) - height(*low) > climb).map(|_| cell.1));
+                let low = floors.beside(floor, way + 2).filter(|low| is_dry(*low) && height(*low) < height(floor));
+                too_short.extend(low.filter(|low| height(high) - height(*low) > climb).map(|_| floor));
             }
-        });
-        for (low, high, way) in too_high {
-            field.spans[low.1].set_con(way, None);
-            field.spans[high.1].set_con((way + 2) % 4, None);
         }
+        too_high.into_iter().for_each(|(floor, way)| floors.part(field, floor, way));
         too_short.into_iter().for_each(|index| field.areas[index] = AreaType::NOT_WALKABLE);
     }
 

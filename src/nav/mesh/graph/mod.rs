@@ -13,7 +13,7 @@ mod traveller;
 use std::sync::Arc;
 
 use rapier3d::glamx::Vec3Swizzles;
-use rapier3d::prelude::{Aabb, Real, Vector};
+use rapier3d::prelude::{Aabb, Real, Rotation, Vector};
 pub(super) use search::Search;
 use tile_map::TileMap;
 pub(in crate::nav) use traveller::{RUN_UP, Traveller, leap_length};
@@ -100,6 +100,8 @@ pub(in crate::nav) struct AddedLink {
 #[derive(Clone, Debug)]
 pub(in crate::nav) struct Graph {
     pub grid: Grid,
+    /// The grid's, which every query needs.
+    pub rotation: Rotation,
     /// They are shared, so that a copy of a mesh is cheap.
     tiles: TileMap<Arc<JoinedTile>>,
     /// In the order of their ids.
@@ -110,7 +112,7 @@ pub(in crate::nav) struct Graph {
 
 impl Graph {
     pub(super) fn new(grid: Grid) -> Self {
-        Self { grid, tiles: TileMap::new(), added_links: Vec::new(), version: 0 }
+        Self { grid, rotation: grid.rotation(), tiles: TileMap::new(), added_links: Vec::new(), version: 0 }
     }
 
     /// It differs after any change.
@@ -210,7 +212,8 @@ impl Graph {
                 let place = polygon.nearest_in_plan(point.xz());
                 let aside = place.distance(point.xz());
                 let on = (aside <= reach && aside < least).then(|| polygon.surface_at(place));
-                let scored = on.filter(|on| (lowest..=highest).contains(&on.y)).map(|on| (on, score_of(aside, point.y - on.y)));
+                let scored =
+                    on.filter(|on| (lowest..=highest).contains(&on.y)).map(|on| (on, score_of(aside, point.y - on.y)));
                 if let Some((on, score)) = scored.filter(|(_, score)| *score < least) {
                     (nearest, least) = (Some((id, on)), score);
                 }

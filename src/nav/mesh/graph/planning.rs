@@ -304,7 +304,8 @@ impl Graph {
             }
             for (id, polygon, placing) in self.placed_in(key) {
                 let may_be_nearer =
-                    point.max(placing.bounds.low.into()).min(placing.bounds.high.into()).distance_squared(point) < least;
+                    point.max(placing.bounds.low.into()).min(placing.bounds.high.into()).distance_squared(point)
+                        < least;
                 if may_be_nearer && counts(NodeId { tile: key, index: placing.region }) {
                     let on = polygon.nearest(point);
                     if on.distance_squared(point) < least {

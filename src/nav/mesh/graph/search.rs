@@ -83,7 +83,8 @@ impl<'a> Search<'a> {
     #[inline]
     fn tile_of(&mut self, node: NodeId) -> SeenTile<'a> {
         *self.tiles.entry(as_word(node.tile)).or_insert_with(|| {
-            let tile = SeenTile { nodes: self.graph.nodes_in(self.level, node.tile), first_mark: self.marks.len() as u32 };
+            let tile =
+                SeenTile { nodes: self.graph.nodes_in(self.level, node.tile), first_mark: self.marks.len() as u32 };
             self.marks.resize(self.marks.len() + tile.nodes.len(), UNSEEN);
             tile
         })
@@ -139,7 +140,14 @@ impl<'a> Search<'a> {
                 portal.link.as_ref().map_or((exit, 0.0), |link| (link.to.into(), traveller.cost_of_link(link)));
             let cost = cost + entry.distance(exit) * rate + extra;
             let estimate = cost + self.least_from(there);
-            self.note(Visit { node: portal.to, tile, entry: there.into(), cost, estimate, from: Some((index, portal)) });
+            self.note(Visit {
+                node: portal.to,
+                tile,
+                entry: there.into(),
+                cost,
+                estimate,
+                from: Some((index, portal)),
+            });
         }
         Some((id, estimate))
     }

@@ -100,7 +100,14 @@ impl MoverGrid {
         let (region, side) = (Bounds::from(region), self.side);
         let mut scan = |cells: Range<usize>| {
             let movers = &self.movers[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
-            movers.iter().filter(|(bounds, _)| bounds.overlaps(&region)).for_each(|(_, mover)| visit(mover));
+            region.all_overlapping(
+                movers,
+                |(bounds, _)| bounds,
+                |_, (_, mover)| {
+                    visit(mover);
+                    true
+                },
+            );
         };
         // A mover is in the cell of its lowest corner, and may reach into the next.
         let (low, high) = (self.cell_at(region.low).map(|at| at.saturating_sub(1)), self.cell_at(region.high));

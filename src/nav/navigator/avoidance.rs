@@ -22,7 +22,7 @@ const TURNS: u32 = 3;
 /// it need.
 const SIGHT: Real = 0.8;
 const SIGHT_RADII: Real = 5.0;
-const SIGHT_MARGIN: Real = 1.3;
+const SIGHT_MARGIN: Real = 1.15;
 /// It keeps to a lane for this many seconds after it has seen this many coming the other way.
 const TRAFFIC_TIME: Real = 3.0;
 const LEAST_TRAFFIC: usize = 2;

@@ -85,6 +85,8 @@ impl Ability for DropGuard {
 /// Tells the ways that lead to no drop of over `max_drop`.
 pub(super) struct Guard<'a> {
     pub senses: &'a Senses<'a>,
+    /// The walker's, on the level and over its ground.
+    pub velocity: Vector,
     pub max_drop: Real,
     /// Says, of a level unit vector and a length, that there is ground all along it. Rays are cast only where it does not.
     pub is_known_safe: &'a dyn Fn(Vector, Real) -> bool,
@@ -94,14 +96,15 @@ pub(super) struct Guard<'a> {
 
 impl<'a> Guard<'a> {
     pub fn by_rays(senses: &'a Senses<'a>, max_drop: Real) -> Self {
-        Self { senses, max_drop, is_known_safe: &|_, _| false, is_shut: &|_| false }
+        let velocity = flatten(senses.relative_velocity(), senses.up());
+        Self { senses, velocity, max_drop, is_known_safe: &|_, _| false, is_shut: &|_| false }
     }
 
     /// As much of the level vector `wanted` as is safe.
     pub fn safe_part(&self, wanted: Vector) -> Vector {
         let senses = self.senses;
         // Momentum or a wall may be taking it another way than it is steered.
-        let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+        let (going, speed) = self.velocity.normalize_and_length();
         let is_adrift =
             speed > ADRIFT * senses.scale() && (0.0..FACING_IT * wanted.length()).contains(&going.dot(wanted));
         if is_adrift && !self.is_safe(going) {
@@ -115,9 +118,8 @@ impl<'a> Guard<'a> {
     /// Whether it could go on along the unit vector `way` for a moment, and still stop in time.
     fn is_safe(&self, way: Vector) -> bool {
         let (senses, config) = (self.senses, self.senses.walker().config());
-        let velocity = flatten(senses.relative_velocity(), senses.up());
         let gain = config.stride.acceleration.map_or(config.stride.speed, |acceleration| acceleration * senses.dt());
-        let stopping = stopping_distance(senses, velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
+        let stopping = stopping_distance(senses, self.velocity.dot(way).max(0.0) + gain.min(config.stride.speed));
         let ahead = stopping + MARGIN * config.body.radius;
         if (self.is_shut)(senses.feet() + way * ahead) {
             return false;

@@ -9,7 +9,7 @@ use super::choice::Choice;
 use super::goal::Goal;
 use super::pace::stopping_distance;
 use super::terrain::Terrain;
-use crate::math::{LevelAxes, flatten, sin_cos};
+use crate::math::{LevelAxes, sin_cos};
 
 /// How often it chooses again, in seconds.
 const INTERVAL: Real = 0.25;
@@ -39,7 +39,7 @@ impl Choice {
         path: impl Iterator<Item = Vector>,
     ) {
         let (senses, feet) = (terrain.senses, terrain.senses.feet());
-        let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+        let (going, speed) = terrain.level_velocity().normalize_and_length();
         let has_stopped = self.is_enough || self.place.is_none();
         if threat.is_lost || feet.distance(threat.point) >= distance * if has_stopped { 1.0 } else { BEYOND } {
             if !self.is_enough {

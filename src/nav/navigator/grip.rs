@@ -42,23 +42,23 @@ impl Grip {
         let (senses, body) = (terrain.senses, terrain.senses.walker().config().body);
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.0 {
-            let (place, reach) = place_ahead(senses, route, bearing);
-            let ground = ground_at(senses, place, reach);
+            let (place, reach) = place_ahead(terrain, route, bearing);
             let before_drop = max_drop.and_then(|max_drop| {
-                let is_lacking = |place: Vector, ground: Option<SensedPoint>| {
-                    ground.is_none_or(|ground| (senses.feet() - ground.point).dot(senses.up()) > max_drop)
+                let is_lacking = |place: Vector| {
+                    let is_too_low = |ground: Vector| (senses.feet() - ground).dot(senses.up()) > max_drop;
+                    senses.own_ground_at(place).is_none_or(is_too_low)
+                        && ground_at(senses, place, reach).is_none_or(|ground| is_too_low(ground.point))
                         && !terrain.is_water_at(place)
                 };
-                let mut others = self.other_places(terrain, bearing, place, reach);
-                let has_gone =
-                    is_lacking(place, ground) || others.any(|it| is_lacking(it, ground_at(senses, it, reach)));
+                let has_gone = is_lacking(place) || self.other_places(terrain, bearing, place, reach).any(is_lacking);
                 speed_before_crest(senses, bearing, max_drop).or(has_gone.then_some(LARGEST))
             });
+            let ground = senses.view().has_surfaces().then(|| ground_at(senses, place, reach)).flatten();
             *self = Self { ahead: least_traction(senses, ground), before_drop, next_look_in: INTERVAL };
         }
         // On ice it would be slow to lose any speed that is not along its way.
-        let (way, velocity) = (bearing.velocity.normalize_or_zero(), flatten(senses.relative_velocity(), senses.up()));
         let on_it = |traction: Real| {
+            let (way, velocity) = (bearing.velocity.normalize_or_zero(), terrain.level_velocity());
             let sliding =
                 velocity.reject_from_normalized(way.normalize_or(Vector::X)).length_squared() / (2.0 * traction);
             let straight_for = if sliding < MOST_SLIDING * body.radius { bearing.straight_for } else { 0.0 };
@@ -76,7 +76,7 @@ impl Grip {
         reach: Real,
     ) -> impl Iterator<Item = Vector> {
         let (senses, feet) = (terrain.senses, terrain.senses.feet());
-        let going = flatten(senses.relative_velocity(), senses.up()).try_normalize();
+        let going = terrain.level_velocity().try_normalize();
         let swerving = going.filter(|going| going.dot(bearing.velocity.normalize_or_zero()) < ON_COURSE);
         let (x, z) = senses.up().any_orthonormal_pair();
         let round = [x, z, -x, -z].map(|way| feet + way * (LEAST_ROOM * senses.walker().config().body.radius));
@@ -98,9 +98,9 @@ impl Grip {
 }
 
 /// The place along its way that is as far off as it would take to stop, and how far that is.
-fn place_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector, Real) {
-    let body = senses.walker().config().body;
-    let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+fn place_ahead(terrain: &Terrain<'_>, route: &Route, bearing: &Bearing) -> (Vector, Real) {
+    let (senses, body) = (terrain.senses, terrain.senses.walker().config().body);
+    let (going, speed) = terrain.level_velocity().normalize_and_length();
     let distance = stopping_distance(senses, speed) + speed * INTERVAL + LEAST_ROOM * body.radius;
     let straight_on = senses.feet() + bearing.velocity.normalize_or(going) * distance.min(bearing.straight_for);
     let round_corner = (distance > bearing.straight_for).then(|| route.point_along(senses.feet(), distance)).flatten();
@@ -111,8 +111,8 @@ fn place_ahead(senses: &Senses<'_>, route: &Route, bearing: &Bearing) -> (Vector
 fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
     let half = 0.5 * senses.walker().config().body.height;
     let height = distance.min(half) + half;
-    let hit = senses.scenery_under(place + senses.up() * height, 2.0 * height)?;
-    // A loose thing may be on the very lip of a hole.
+    let hit = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
+    // A ray stops at another walker, who may be on the very lip of a hole.
     if is_loose(senses, hit.collider) { senses.ground_under(hit.point, 2.0 * height) } else { Some(hit) }
 }
 

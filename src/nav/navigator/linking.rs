@@ -139,7 +139,7 @@ impl Route {
         let is_climbing = senses.walker().state() == WalkerState::Climbing;
         let to_end = crossing.to - senses.feet();
         let way = if is_climbing { senses.up() * to_end.dot(senses.up()) } else { to_end };
-        progress.watch(senses, way.normalize_or_zero() * trip.terrain.top_speed, Vector::ZERO);
+        progress.watch(trip.terrain, way.normalize_or_zero() * trip.terrain.top_speed, Vector::ZERO);
         let height_from = |end: Vector| (trip.goal.point - end).dot(senses.up()).abs();
         let is_recalled = self.waypoints.is_empty() && height_from(crossing.from) < height_from(crossing.to);
         let outcome = if is_climbing && progress.is_blocked() && crossing.seconds > trip.stalled_for.min(3.0) {
@@ -183,7 +183,7 @@ impl Route {
             return false;
         }
         self.forget_path();
-        progress.watch(senses, senses.up() * trip.terrain.top_speed, Vector::ZERO);
+        progress.watch(trip.terrain, senses.up() * trip.terrain.top_speed, Vector::ZERO);
         let body = senses.walker().config().body;
         let depth =
             if trip.is_blocked { trip.config.max_drop.unwrap_or(Real::from(u16::MAX)) } else { 0.5 * body.height };

@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::pace::pace_of;
+use super::terrain::Terrain;
 use crate::Senses;
 
 /// Getting this much further along its way is progress, in metres for a default walker.
@@ -27,7 +28,8 @@ fn stride_at(senses: &Senses<'_>, speed: Real) -> Real {
 
 impl Progress {
     /// Notes a tick in which it wanted the velocity `wanted`, towards a place that goes at `drift` over its ground.
-    pub fn watch(&mut self, senses: &Senses<'_>, wanted: Vector, drift: Vector) {
+    pub fn watch(&mut self, terrain: &Terrain<'_>, wanted: Vector, drift: Vector) {
+        let senses = terrain.senses;
         if wanted == Vector::ZERO {
             self.stalled_for += senses.dt();
             return;
@@ -35,7 +37,7 @@ impl Progress {
         let (way, speed) = wanted.normalize_and_length();
         let stride = stride_at(senses, speed);
         // To be carried to and fro is not to get anywhere.
-        let headway = senses.relative_velocity().dot(way) - drift.dot(way).max(0.0);
+        let headway = terrain.velocity.dot(way) - drift.dot(way).max(0.0);
         self.gained = (self.gained + headway * senses.dt()).max(-MOST_LOST * stride);
         self.stalled_for += senses.dt();
         // Closing the gap to what blocks it is not getting past.

@@ -53,7 +53,7 @@ impl Navigator {
         // Against a belt, only what it gains on a goal that stands beside that counts.
         let drift = if goal.is_standing(senses) { goal.velocity } else { Vector::ZERO };
         self.progress.watch(
-            senses,
+            terrain,
             bearing.awaited.unwrap_or(if bearing.gap.is_some() {
                 capped(bearing.velocity - drift, terrain.top_speed)
             } else {
@@ -87,7 +87,7 @@ impl Navigator {
         if self.retreat.consider(terrain, &self.route, self.avoidance.way_to_opponent(), self.config.priority) {
             self.turn_round();
         }
-        let (going, speed) = flatten(senses.relative_velocity(), senses.up()).normalize_and_length();
+        let (going, speed) = terrain.level_velocity().normalize_and_length();
         let keeps_to_path = self.trusts_mesh(terrain)
             && (speed == 0.0 || going.dot(preferred) > ON_COURSE * preferred.length())
             && stopping_distance(senses, speed.max(preferred.length())) < bearing.safe_for;
@@ -132,7 +132,8 @@ impl Navigator {
                 && !terrain.is_well_within_shut_area(senses.feet())
                 && !self.progress.is_blocked()
         };
-        Guard { senses, max_drop, is_known_safe: &is_on_mesh, is_shut: &is_shut }.safe_part(velocity)
+        Guard { senses, velocity: terrain.level_velocity(), max_drop, is_known_safe: &is_on_mesh, is_shut: &is_shut }
+            .safe_part(velocity)
     }
 
     /// Whether there is ground wherever the mesh says so. One that has stopped does not look out for floors that have gone.

@@ -10,7 +10,7 @@ use super::pace::{drive, is_settled, turn_on_spot};
 use super::packing::is_packed;
 use super::rest::{CROWD_SLACK, Cause, DOCKING_INTERVAL, RETRY_INTERVAL, Rest, vacancy_interval};
 use super::terrain::Terrain;
-use crate::math::{capped, flatten};
+use crate::math::capped;
 use crate::{Movement, Senses, WalkerEvent};
 
 /// While it gets nowhere, it asks this often whether a crowd has its goal, in seconds. It stops once that has held so many
@@ -64,12 +64,7 @@ impl Navigator {
             self.route.forget_obstacles();
             self.last_seen = None;
             // It keeps its stride for the one tick until it has the next stop in view.
-            return drive(
-                senses,
-                movement,
-                self.guarded(terrain, flatten(senses.relative_velocity(), senses.up())),
-                Vector::ZERO,
-            );
+            return drive(senses, movement, self.guarded(terrain, terrain.level_velocity()), Vector::ZERO);
         }
         self.avoidance = Default::default();
         self.route.waypoints.clear();
@@ -102,7 +97,7 @@ impl Navigator {
         if may_make_way && self.makes_way(terrain, movement, goal.body.filter(|_| is_target_coming), kept_off) {
             let is_leaving = self.making_way.is_moving() && self.rest.is_some_and(|rest| rest.to_crowd.is_none());
             self.is_displaced = cause.is_some() || is_leaving;
-            self.progress.watch(senses, Vector::ZERO, Vector::ZERO);
+            self.progress.watch(terrain, Vector::ZERO, Vector::ZERO);
             return true;
         }
         self.progress = Default::default();

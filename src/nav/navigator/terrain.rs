@@ -17,6 +17,8 @@ pub(super) struct Terrain<'a> {
     pub senses: &'a Senses<'a>,
     /// The walker's, with every scale on it.
     pub top_speed: Real,
+    /// The walker's, over its ground.
+    pub velocity: Vector,
     #[cfg(feature = "navigation")]
     pub mesh: Option<ChosenMesh<'a>>,
 }
@@ -41,9 +43,15 @@ impl<'a> Terrain<'a> {
         Ok(Self {
             senses,
             top_speed,
+            velocity: senses.relative_velocity(),
             #[cfg(feature = "navigation")]
             mesh: ChosenMesh::choose(senses, path_end, top_speed, config, area_costs)?,
         })
+    }
+
+    #[inline]
+    pub fn level_velocity(&self) -> Vector {
+        flatten(self.velocity, self.senses.up())
     }
 
     /// The level vector from the mesh to its feet, if it is on that or within a radius of it.

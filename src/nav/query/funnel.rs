@@ -14,12 +14,13 @@ pub(super) fn waypoints_through(
     portals: &[impl Deref<Target = Portal>],
     end: Vector,
 ) -> Vec<Waypoint> {
-    let mut corners = vec![Waypoint::at(start)];
-    let mut walk: Vec<[Vector; 2]> = Vec::new();
+    let (mut corners, mut walk) = (Vec::with_capacity(portals.len() / 2 + 2), Vec::with_capacity(portals.len() + 1));
+    corners.push(Waypoint::at(start));
     for portal in portals {
         walk.push([portal.right, portal.left]);
         if let Some(link) = portal.link.as_deref() {
-            pull_taut(start, &std::mem::take(&mut walk), &mut corners);
+            pull_taut(start, &walk, &mut corners);
+            walk.clear();
             corners.extend([Waypoint { point: link.from, link: Some(*link) }, Waypoint::at(link.to)]);
             start = link.to;
         }

@@ -60,7 +60,7 @@ impl NavMesh {
     pub fn path(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<NavPath> {
         let (mesh, traveller) = (self.placed(), Traveller::plain(&self.graph.grid));
         let whole = mesh.stretch(&traveller, mesh.locate(from.into(), Given::OnBody)?, to.into(), Real::INFINITY)?;
-        let mut corners: Vec<PathCorner> = Vec::new();
+        let mut corners: Vec<PathCorner> = Vec::with_capacity(whole.waypoints.len());
         for corner in whole.waypoints.iter().map(|waypoint| waypoint.corner()) {
             if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }] = *corners
                 && mesh.has_short_cut(&traveller, before.point, Some(point), corner.point)
@@ -81,7 +81,7 @@ impl NavMesh {
         let Some((start, to)) = start.zip(mesh.in_mesh(to.into())) else { return Some(from) };
         let end =
             self.graph.walk_straight(start, to, MOST_IN_STRAIGHT_WALK, |here, there| traveller.may_enter(here, there));
-        end.outward.map(|_| mesh.pose * end.point())
+        (!end.has_arrived).then(|| mesh.pose * end.point())
     }
 
     /// A place within `radius` metres of `from` on the level, which can be walked to from there by no link. The same `seed`

@@ -95,7 +95,7 @@ impl PlacedMesh<'_> {
             costs = [costs[0].min(cost_of(there)), costs[1].max(cost_of(there))];
             traveller.may_enter(here, there)
         });
-        (end.outward.is_none() && self.graph.is_standing_on(to, end.point())).then_some(costs)
+        (end.has_arrived && self.graph.is_standing_on(to, end.point())).then_some(costs)
     }
 
     /// How far a walk from `start` along the level unit vector `way` gets, if that is short of `length`, and the way out of
@@ -107,9 +107,8 @@ impl PlacedMesh<'_> {
         way: Vector,
         length: Real,
     ) -> Option<(Real, Vector)> {
-        let WalkEnd { place, outward, .. } = self.walk_along(traveller, start, way, length);
-        outward
-            .map(|outward| (place.distance(start.1.xz()), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
+        let (place, outward) = self.walk_along(traveller, start, way, length).stop()?;
+        Some((place.distance(start.1.xz()), self.pose.rotation * Vector::new(outward.x, 0.0, outward.y)))
     }
 
     /// Where that walk ends.

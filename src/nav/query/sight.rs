@@ -10,18 +10,35 @@ use crate::nav::mesh::{Graph, GroundKind, Place, Polygon, Portal};
 /// Paths touch its corners, so with none they would all be out of sight.
 const GRAZE: Real = 0.3;
 
-/// Where a straight walk ends.
+/// The polygon in which a straight walk ends. Places are as seen from above.
 pub(in crate::nav) struct WalkEnd<'a> {
     polygon: &'a Polygon,
-    /// As seen from above.
-    pub place: Vec2,
-    /// The unit vector out of the mesh, if the walk was stopped short.
-    pub outward: Option<Vec2>,
+    from: Vec2,
+    to: Vec2,
+    pub has_arrived: bool,
 }
 
 impl WalkEnd<'_> {
     pub fn point(&self) -> Vector {
-        self.polygon.surface_at(self.place)
+        self.polygon.surface_at(self.stop().map_or(self.to, |(place, _)| place))
+    }
+
+    /// Where it leaves the mesh, and the unit vector out of that, unless it has arrived.
+    #[inline]
+    pub fn stop(&self) -> Option<(Vec2, Vec2)> {
+        let Self { polygon, from, to, .. } = *Some(self).filter(|end| !end.has_arrived)?;
+        let way = (to - from).normalize_or_zero();
+        let distance_to = |[start, end]: [Vector; 2]| {
+            let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
+            (closing > 0.0).then(|| (along.perp_dot(from - start.xz()) / closing, -along.perp()))
+        };
+        let first =
+            polygon.edges().filter_map(distance_to).reduce(|first, next| if next.0 < first.0 { next } else { first });
+        let (distance, outward) = first.unwrap_or((0.0, way));
+        Some((
+            polygon.nearest_in_plan(from + way * distance.min(from.distance(to)).max(0.0)),
+            outward.normalize_or(way),
+        ))
     }
 }
 
@@ -53,26 +70,13 @@ impl Graph {
             }
             let nearest = is_end_near.then(|| polygon.nearest_in_plan(to));
             if let Some(place) = nearest.filter(|nearest| nearest.distance_squared(to) <= graze * graze) {
-                return WalkEnd { polygon, place, outward: None };
+                return WalkEnd { polygon, from, to: place, has_arrived: true };
             }
             match exit.filter(|exit| may_enter(node.ground, exit.beyond)) {
                 Some(exit) => id = exit.to,
                 None => break,
             }
         }
-        stop_in(self.polygon(id).0, from, way, from.distance(to))
+        WalkEnd { polygon: self.polygon(id).0, from, to, has_arrived: false }
     }
-}
-
-/// Where a walk of `length` along the unit vector `way` leaves `polygon`.
-fn stop_in(polygon: &Polygon, from: Vec2, way: Vec2, length: Real) -> WalkEnd<'_> {
-    let distance_to = |[start, end]: [Vector; 2]| {
-        let (along, closing) = ((end - start).xz(), -(end - start).xz().perp_dot(way));
-        (closing > 0.0).then(|| (along.perp_dot(from - start.xz()) / closing, -along.perp()))
-    };
-    let first =
-        polygon.edges().filter_map(distance_to).reduce(|first, next| if next.0 < first.0 { next } else { first });
-    let (distance, outward) = first.unwrap_or((0.0, way));
-    let place = polygon.nearest_in_plan(from + way * distance.min(length).max(0.0));
-    WalkEnd { polygon, place, outward: Some(outward.normalize_or(way)) }
 }

@@ -5,8 +5,7 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
-use crate::geometry::piece::each_piece;
-use crate::geometry::ray::Hit;
+use crate::geometry::ray::cast_at_shape;
 use crate::walker::sense::Stance;
 use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
@@ -84,20 +83,15 @@ impl<'a> Senses<'a> {
         Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
     }
 
-    /// Like a [ray](Self::cast_ray) straight down that passes through other walkers, but it searches only the box of that line.
-    pub(crate) fn scenery_under(&self, origin: Vector, depth: Real) -> Option<SensedPoint> {
-        let stance = self.stance_at(origin).filter(|_| is_length(depth))?;
-        let (line, down) = (stance.column(Vector::ZERO, stance.rounding(), -depth, 0.0).aabb(), -stance.up);
-        let mut first = None::<(ColliderHandle, Hit)>;
-        stance.each_collider_in(&line.translated(origin), |handle, collider| {
-            if !is_walker(collider, stance.view.bodies) && stance.senses(handle, collider) {
-                each_piece(collider.shape(), &stance.pose_of(collider), &line, |piece| {
-                    let hit = piece.cast(Vector::ZERO, down, first.map_or(depth, |(_, hit)| hit.distance));
-                    first = hit.map(|hit| (handle, hit)).or(first);
-                });
-            }
-        });
-        first.map(|(handle, hit)| sensed(&stance, handle, down * hit.distance, hit.normal))
+    /// Where the fixed collider that it stands on is, within a step over or under `place`. That is far quicker to find than
+    /// what a ray would meet first.
+    pub(crate) fn own_ground_at(&self, place: Vector) -> Option<Vector> {
+        let (stance, handle) = (self.stance_at(place)?, self.walker().ground()?.collider);
+        let is_fixed = |ground: &Collider| stance.mover(ground.parent()).is_none();
+        let ground = stance.view.colliders.get(handle).filter(|it| is_fixed(it) && stance.senses(handle, it))?;
+        let ray = Ray::new(stance.up * stance.step, -stance.up);
+        let hit = cast_at_shape(ground.shape(), &stance.pose_of(ground), ray, 2.0 * stance.step)?;
+        Some(place + ray.point_at(hit.distance))
     }
 
     /// Gives `ask` the queries that see what would stop the walker, except other walkers.

@@ -7,7 +7,7 @@ use rapier3d::prelude::{Aabb, Real, Vector};
 
 use super::scenery::Scenery;
 use crate::nav::link::{Link, LinkKind};
-use crate::nav::mesh::graph::{Graph, Level, Node, NodeId, Place, Portal, Search, Traveller};
+use crate::nav::mesh::graph::{Graph, Node, NodeId, Place, Portal, Search, Traveller};
 use crate::nav::mesh::grid::{TileKey, are_near};
 use crate::{LedgeConfig, Skills, SwimConfig, WalkerConfig};
 
@@ -128,8 +128,9 @@ impl<'a> LinkFinder<'a> {
             .then_some(distance)
         };
         let mut openings = Vec::new();
-        self.graph.each_polygon_near(&region, |id, polygon, _| {
+        self.graph.all_polygons_near(&region, |id, polygon| {
             openings.extend(polygon.edges().filter_map(|edge| opening(self.graph.polygon(id).1, edge)));
+            true
         });
         openings
     }
@@ -183,10 +184,11 @@ impl<'a> LinkFinder<'a> {
     pub(super) fn highest_floor(&self, place: Vec2, heights: Range<Real>) -> Option<Place> {
         let [low, high] = [heights.start, heights.end].map(|height| Vector::new(place.x, height, place.y));
         let mut highest = None::<Place>;
-        self.graph.each_polygon_near(&Aabb::new(low, high), |id, polygon, _| {
+        self.graph.all_polygons_near(&Aabb::new(low, high), |id, polygon| {
             let floor = (polygon.nearest_in_plan(place) == place).then(|| polygon.surface_at(place));
             let is_higher = |floor: &Vector| highest.is_none_or(|(_, known)| floor.y >= known.y);
             highest = floor.filter(|floor| heights.contains(&floor.y)).filter(is_higher).map(|it| (id, it)).or(highest);
+            true
         });
         highest
     }
@@ -237,7 +239,7 @@ impl<'a> LinkFinder<'a> {
     fn is_short_walk(&self, start: Place, end: Place) -> bool {
         let most = DETOUR * start.1.distance(end.1) + DETOUR_EXTRA * self.graph.grid.height();
         let is_wet = self.is_water(start.0) || self.is_water(end.0);
-        let mut search = Search::new(self.graph, Level::Polygons, &self.traveller, start, end.1);
+        let mut search = Search::between(self.graph, &self.traveller, start, end);
         let is_walk =
             |it: &Portal| it.link.is_none() && are_near(it.to.tile, start.0.tile) && (is_wet || !it.beyond.is_water);
         std::iter::from_fn(|| search.step(is_walk))

@@ -27,6 +27,9 @@ use crate::nav::link::Link;
 const SAME_STOREY: Real = 0.5;
 /// In choosing the nearest polygon, height counts for this much of level distance, up to the walker's own above it.
 const STANDING_OVER: Real = 0.1;
+/// A point is on a polygon, and no other need be tried, within this many radii of its edge and of its surface.
+const ON_EDGE: Real = 1.0e-4;
+const ON_SURFACE: Real = 0.25;
 /// Feet that overhang an edge can be this many radii from the mesh.
 const MARGIN: Real = 2.3;
 
@@ -176,48 +179,55 @@ impl Graph {
         self.placed_in(key).map(|(id, ..)| id)
     }
 
-    /// Calls `visit` with each polygon that may have a point in `region`, and its box.
+    /// Whether `holds` for all the polygons that may have a point in `region`. It stops at the first for which it does not.
     #[inline]
-    pub(super) fn each_polygon_near<'a>(&'a self, region: &Aabb, mut visit: impl FnMut(NodeId, &'a Polygon, &Bounds)) {
-        let ([low, high], region) = ([region.mins, region.maxs].map(|it| self.grid.key_at(it)), Bounds::from(region));
+    pub(super) fn all_polygons_near<'a>(
+        &'a self,
+        region: &Aabb,
+        mut holds: impl FnMut(NodeId, &'a Polygon) -> bool,
+    ) -> bool {
+        let (low, high, region) = (self.grid.key_at(region.mins), self.grid.key_at(region.maxs), Bounds::from(region));
         for x in low[0]..high[0].saturating_add(1) {
             for z in low[1]..high[1].saturating_add(1) {
                 let Some(tile) = self.tiles.get(&[x, z]) else { continue };
-                for (index, Placing { bounds, .. }) in tile.placings.iter().enumerate() {
-                    if bounds.overlaps(&region) {
-                        visit(NodeId { tile: [x, z], index: index as u32 }, &tile.baked.polygons[index], bounds);
-                    }
+                let mut test =
+                    |index: usize| holds(NodeId { tile: [x, z], index: index as u32 }, &tile.baked.polygons[index]);
+                if !region.all_overlapping(tile.placings.as_slice(), |it| &it.bounds, |index, _| test(index)) {
+                    return false;
                 }
             }
         }
+        true
     }
 
     /// The nearest polygon to `point` and the nearest point of that, within `reach` on the level and a height more in height.
     pub fn nearest(&self, point: Vector, given: Given, reach: Real) -> Option<Place> {
-        let height = self.grid.height();
+        let (height, radius) = (self.grid.height(), self.grid.radius());
         let (lowest, highest) = (point.y - reach - height, point.y + reach + SAME_STOREY * height);
-        let within = |aside: Real| Aabb::new((point - aside).with_y(lowest), (point + aside).with_y(highest));
-        let score_of = |aside: Real, above: Real| {
-            let within = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
-            // A point at the rim of a step is on that, and not over the floor beside it.
-            aside + (STANDING_OVER + aside / self.grid.radius()).min(1.0) * within + (above - within).abs()
-        };
-        // No score is less than the distance on the level, so the polygons right under the point rule out most others.
         let (mut nearest, mut least) = (None, Real::MAX);
+        // No score is less than the distance on the level, so the polygons right under the point rule out most others.
         for is_under in [true, false] {
-            self.each_polygon_near(&within(if is_under { 0.0 } else { least.min(reach) }), |id, polygon, bounds| {
-                if !is_under && bounds.overlaps(&Bounds::from(&within(0.0))) {
-                    return;
-                }
+            let within = if is_under { 0.0 } else { least.min(reach) };
+            let region = Aabb::new((point - within).with_y(lowest), (point + within).with_y(highest));
+            let may_have_nearer = self.all_polygons_near(&region, |id, polygon| {
                 let place = polygon.nearest_in_plan(point.xz());
                 let aside = place.distance(point.xz());
-                let on = (aside <= reach && aside < least).then(|| polygon.surface_at(place));
-                let scored =
-                    on.filter(|on| (lowest..=highest).contains(&on.y)).map(|on| (on, score_of(aside, point.y - on.y)));
-                if let Some((on, score)) = scored.filter(|(_, score)| *score < least) {
+                if aside > reach || aside >= least {
+                    return true;
+                }
+                let on = polygon.surface_at(place);
+                let above = point.y - on.y;
+                let on_body = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
+                // A point at the rim of a step is on that, and not over the floor beside it.
+                let score = aside + (STANDING_OVER + aside / radius).min(1.0) * on_body + (above - on_body).abs();
+                if score < least && (lowest..=highest).contains(&on.y) {
                     (nearest, least) = (Some((id, on)), score);
                 }
+                aside > ON_EDGE * radius || above.abs() > ON_SURFACE * radius
             });
+            if !may_have_nearer {
+                break;
+            }
         }
         nearest
     }

@@ -96,7 +96,7 @@ impl Graph {
         traveller: &'a Traveller<'a>,
         most: Real,
     ) -> Option<FirstStretch<'a>> {
-        let mut search = Search::new(self, Level::Polygons, traveller, start, end.1);
+        let mut search = Search::between(self, traveller, start, end);
         let steps = std::iter::from_fn(|| search.step(|_| true)).take(MOST_ON_SHORT_WAY);
         steps.take_while(|(_, estimate)| *estimate <= most).find(|(id, _)| *id == end.0)?;
         Some(FirstStretch { way: Some(search.way_to(end.0)), end, rest: Vec::new(), destination: end })
@@ -132,7 +132,7 @@ impl Graph {
         // The polygons may have a better way than the regions showed, but not one that is far from it.
         let on_way = first.iter().map(|(portal, _)| portal.to.tile).chain([start.0.tile]);
         let tiles: FxHashSet<_> = on_way.flat_map(keys_near).map(as_word).collect();
-        let mut search = Search::new(self, Level::Polygons, traveller, start, end.1);
+        let mut search = Search::between(self, traveller, start, end);
         while search.step(|portal| tiles.contains(&as_word(portal.to.tile))).is_some_and(|(node, _)| node != end.0) {}
         let way = search.has_settled(end.0).then(|| search.way_to(end.0));
         FirstStretch { way, end, rest: rest.iter().map(|(portal, _)| *portal).collect(), destination }

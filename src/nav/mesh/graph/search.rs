@@ -1,8 +1,5 @@
 //! A* over the polygons or the regions.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use rapier3d::glamx::{Vec3A, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 use rustc_hash::FxHashMap;
@@ -26,14 +23,16 @@ pub(in crate::nav::mesh) struct Search<'a> {
     traveller: &'a Traveller<'a>,
     /// It leans towards this, but goes on for as long as it is asked to.
     goal: Vec3A,
+    /// The one node that is wanted, if there is one.
+    end: Option<NodeId>,
     /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
     short_cuts: (Vec<Vec3A>, Real),
     visits: Vec<Visit<'a>>,
     /// For each node of each tile that it has come to, the place of its visit in `visits`.
     marks: Vec<u32>,
     tiles: FxHashMap<u64, SeenTile<'a>>,
-    /// Visits, each under the bits of its estimate, which sort as the estimates do.
-    open: BinaryHeap<Reverse<u64>>,
+    /// Visits, each under the bits of its estimate, which sort as the estimates do. The least is last.
+    open: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,15 +68,21 @@ impl<'a> Search<'a> {
             level,
             traveller,
             goal: goal.into(),
+            end: None,
             short_cuts: (graph.cheap_links().map(|(link, _)| link.from.into()).collect(), onward),
             visits: Vec::with_capacity(USUAL_VISITS),
             marks: Vec::with_capacity(4 * USUAL_VISITS),
             tiles: FxHashMap::with_capacity_and_hasher(USUAL_TILES, Default::default()),
-            open: BinaryHeap::with_capacity(USUAL_VISITS / 2),
+            open: Vec::with_capacity(USUAL_VISITS / 2),
         };
         let tile = search.tile_of(node);
         search.note(Visit { node, tile, entry, cost: 0.0, estimate: 0.0, from: None });
         search
+    }
+
+    /// For the way to one polygon, which spares it the dead ends.
+    pub fn between(graph: &'a Graph, traveller: &'a Traveller<'a>, start: Place, (end, goal): Place) -> Self {
+        Self { end: Some(end), ..Self::new(graph, Level::Polygons, traveller, start, goal) }
     }
 
     #[inline]
@@ -103,7 +108,14 @@ impl<'a> Search<'a> {
                 self.visits.push(visit);
             }
         }
-        self.open.push(Reverse(u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark)));
+        // A new estimate is most often among the least, so this is quicker than a heap.
+        let (rank, mut place) = (u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark), self.open.len());
+        self.open.push(rank);
+        while place > 0 && self.open[place - 1] < rank {
+            self.open[place] = self.open[place - 1];
+            place -= 1;
+        }
+        self.open[place] = rank;
     }
 
     /// The least that the goal could cost from `point`.
@@ -118,8 +130,8 @@ impl<'a> Search<'a> {
     /// It goes on only by the portals that it `may_try`.
     #[inline]
     pub fn step(&mut self, may_try: impl Fn(&Portal) -> bool) -> Option<(NodeId, Real)> {
-        let (index, Visit { node: id, tile, entry, cost, estimate, .. }) = loop {
-            let index = self.open.pop()?.0 as u32;
+        let (index, Visit { node: id, tile, entry, cost, estimate, from }) = loop {
+            let index = self.open.pop()? as u32;
             let visit = &self.visits[index as usize];
             let mark = &mut self.marks[(visit.tile.first_mark + visit.node.index) as usize];
             if *mark & SETTLED == 0 {
@@ -129,10 +141,14 @@ impl<'a> Search<'a> {
         };
         let (traveller, node, entry) = (self.traveller, &tile.nodes[id.index as usize], Vec3A::from(entry));
         let rate = traveller.cost_of(node.ground).unwrap_or(KEPT_OFF_COST);
-        for portal in &node.portals {
+        let before = from.map(|(before, _)| self.visits[before as usize].node);
+        for portal in node.portals.iter().filter(|portal| Some(portal.to) != before) {
             let tile = if as_word(portal.to.tile) == as_word(id.tile) { tile } else { self.tile_of(portal.to) };
             let is_settled = self.marks[(tile.first_mark + portal.to.index) as usize] & SETTLED != 0;
-            if is_settled || !may_try(portal) || !traveller.may_pass(node.ground, portal, &self.graph.grid) {
+            // A polygon with one way out leads only back again.
+            let is_dead_end = || tile.nodes[portal.to.index as usize].portals.len() == 1 && portal.link.is_none();
+            let is_useless = is_settled || self.end.is_some_and(|end| end != portal.to && is_dead_end());
+            if is_useless || !may_try(portal) || !traveller.may_pass(node.ground, portal, &self.graph.grid) {
                 continue;
             }
             let exit = crossing_point(portal, entry, self.goal);

@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::*;
 
-use super::tree::{corners_of, each_leaf_in, each_triangle};
+use super::tree::{KeptTriangle, all_leaves_in, corners_of, each_leaf_in, each_triangle};
 
 /// The share of its length by which a ray's box is widened, so that rounding loses no triangle that it grazes.
 const BOUNDS_MARGIN: Real = 1.0e-4;
@@ -83,6 +83,35 @@ fn cast_at_mesh(mesh: &TriMesh, ray: &Ray, length: Real) -> Option<Hit> {
             cast_at_triangle(corners_of(mesh, index), ray, nearest.map_or(length, |hit| hit.distance)).or(nearest);
     });
     nearest
+}
+
+/// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside
+/// that in the mesh's list, which are often beside it in space too.
+#[inline]
+pub fn any_triangle_along(
+    mesh: &TriMesh,
+    ray: &Ray,
+    length: Real,
+    likely: KeptTriangle,
+) -> Option<(KeptTriangle, Hit)> {
+    #[inline(always)]
+    fn cast(mesh: &TriMesh, triangle: KeptTriangle, ray: &Ray, length: Real) -> Option<(KeptTriangle, Hit)> {
+        Some((triangle, cast_at_triangle(triangle.corners(mesh)?, ray, length)?))
+    }
+    let cast_at = |index: u32| cast(mesh, KeptTriangle::of(mesh, index)?, ray, length);
+    cast(mesh, likely, ray, length).or_else(|| search(mesh, &ray_bounds(ray, length), likely.index, &cast_at))
+}
+
+#[inline(never)]
+fn search<T>(mesh: &TriMesh, region: &Aabb, near: u32, test: &dyn Fn(u32) -> Option<T>) -> Option<T> {
+    let mut found = test(near.wrapping_add(1)).or_else(|| test(near.wrapping_sub(1)));
+    if found.is_none() {
+        all_leaves_in(mesh.bvh(), region, &mut |index| {
+            found = test(index);
+            found.is_none()
+        });
+    }
+    found
 }
 
 /// A ray straight down onto a plain cell needs no triangles.

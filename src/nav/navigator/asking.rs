@@ -15,7 +15,7 @@ use crate::nav::mesh::{Given, Place};
 use crate::nav::query::{PlacedMesh, length_through};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
-const CHECK_INTERVAL: Real = 0.12;
+const CHECK_INTERVAL: Real = 0.16;
 /// Pushed this many radii from its segment, it must still see the next waypoint or find a new path.
 pub(super) const STRAYED: Real = 1.5;
 /// Within this many radii of its goal, it heads there wherever it is pushed.
@@ -26,7 +26,7 @@ const GOAL_DRIFT: Real = 0.2;
 const STRETCH_TILES: Real = 6.0;
 const LEAST_TILES_LEFT: Real = 2.0;
 /// A search looks at about this many polygons. It never waits for its turn for more than this many seconds.
-const USUAL_SEARCH: Real = 100.0;
+const USUAL_SEARCH: Real = 115.0;
 const LONGEST_WAIT: Real = 0.18;
 /// It doubts its way after each this many seconds of getting nowhere: a link within this many radii, or else the ground for
 /// this many radii to either side.

@@ -15,9 +15,11 @@ use crate::Controller;
 use crate::check::is_sane;
 use crate::math::sin_cos;
 
-/// How often it looks round, in seconds, and in how many turns a crowd does so.
+/// How often it looks round in a crush, in seconds, and in how many turns a crowd does so. With room, it waits for as long as
+/// it would take to reach the nearest other, up to this many seconds.
 pub(super) const INTERVAL: Real = 0.045;
 const TURNS: u32 = 3;
+const LONGEST_INTERVAL: Real = 0.1;
 /// How far it looks, at most, in seconds of its top speed and in radii more. In a crowd it looks this many times as far as
 /// it need.
 const SIGHT: Real = 0.8;
@@ -66,13 +68,16 @@ impl Avoidance {
             let (index, _) = senses.walker().body().into_raw_parts();
             let share = if self.sight == 0.0 { (index % TURNS + 1) as Real / TURNS as Real } else { 1.0 };
             let elapsed = INTERVAL - self.next_look_in;
-            self.next_look_in = INTERVAL * share;
-            self.detour = self.choose(terrain, preference, elapsed);
+            let crowd = self.look(terrain, preference);
+            let to_nearest = crowd.discs.first().map_or(Real::MAX, |nearest| nearest.gap / terrain.top_speed);
+            self.next_look_in = to_nearest.max(INTERVAL).min(LONGEST_INTERVAL) * share;
+            self.detour = self.choose(&crowd, preference, elapsed);
         }
         self.detour
     }
 
-    fn choose(&mut self, terrain: &Terrain<'_>, preference: &Preference, elapsed: Real) -> Option<Vector> {
+    #[inline]
+    fn look<'a>(&mut self, terrain: &'a Terrain<'a>, preference: &Preference) -> Crowd<'a> {
         let radius = terrain.senses.walker().config().body.radius;
         let furthest = SIGHT * terrain.top_speed + SIGHT_RADII * radius;
         let sight = if self.sight > 0.0 { self.sight.min(furthest) } else { furthest };
@@ -80,6 +85,10 @@ impl Avoidance {
         let needed = crowd.discs.last().filter(|_| crowd.discs.is_full()).map_or(sight, |last| last.offset.length());
         self.sight = (SIGHT_MARGIN * needed).max(2.0 * radius);
         self.has_seen_props = crowd.has_props;
+        crowd
+    }
+
+    fn choose(&mut self, crowd: &Crowd<'_>, preference: &Preference, elapsed: Real) -> Option<Vector> {
         if crowd.discs.is_empty() {
             self.opposition.clear();
             return None;
@@ -91,7 +100,7 @@ impl Avoidance {
         if crowd.discs.iter().filter(|disc| disc.facing.dot(way) < AGAINST && !disc.is_still).count() >= LEAST_TRAFFIC {
             self.traffic_for = TRAFFIC_TIME;
         }
-        self.opposition.find_opponent(&crowd, way, preference.held_up_for > PUSHES_AFTER);
+        self.opposition.find_opponent(crowd, way, preference.held_up_for > PUSHES_AFTER);
         let is_held_up = preference.held_up_for > NUDGES_AFTER;
         self.nudging_for = if is_held_up { NUDGING_TIME } else { (self.nudging_for - elapsed).max(0.0) };
         let nudges = preference.may_nudge && preference.awaited.is_none() && self.nudging_for > 0.0;
@@ -106,21 +115,21 @@ impl Avoidance {
             let start = preference.to_link.map(|distance| way * distance);
             start.is_some_and(|start| crowd.discs.iter().any(|disc| disc.offset.distance(start) < disc.radius))
         };
-        let to_place = preference.kept_off.and_then(|target| free_place_round(&crowd, &target));
+        let to_place = preference.kept_off.and_then(|target| free_place_round(crowd, &target));
         let mut wanted = match to_place {
             _ if preferred == Vec2::ZERO => Vec2::ZERO,
             Some(offset) => {
-                let pace = preferred.length().max(SEEKING_PACE * terrain.top_speed);
-                best_heading(&crowd, offset.normalize_or(way) * pace, offset.length(), false)
+                let pace = preferred.length().max(SEEKING_PACE * crowd.terrain.top_speed);
+                best_heading(crowd, offset.normalize_or(way) * pace, offset.length(), false)
             }
             // There is no going round one who stands on the start of its link.
             None if nudges && is_link_stood_on() => preferred,
-            None => best_heading(&crowd, preferred, preference.distance, nudges),
+            None => best_heading(crowd, preferred, preference.distance, nudges),
         };
         if speed > 0.0 {
-            wanted += queueing(&crowd, way, speed) * speed;
+            wanted += queueing(crowd, way, speed) * speed;
             wanted -= way * (wanted.dot(way) + FASTEST_BACKING * speed).min(0.0);
-            wanted += self.opposition.giving_way(&crowd, way, preference, elapsed) * speed;
+            wanted += self.opposition.giving_way(crowd, way, preference, elapsed) * speed;
         }
         // Its own way may run right along an edge, and needs no check.
         let is_unhindered = wanted == preferred && crowd.is_clear_of_others(preferred, preference.kept_off);
@@ -148,7 +157,7 @@ impl Avoidance {
     pub fn is_sane(&self) -> bool {
         self.detour.is_none_or(is_sane)
             && self.opposition.is_sane()
-            && self.next_look_in <= INTERVAL
+            && self.next_look_in <= LONGEST_INTERVAL
             && (self.sight + self.traffic_for + self.nudging_for).is_finite()
     }
 }

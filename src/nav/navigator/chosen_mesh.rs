@@ -30,6 +30,7 @@ pub(super) struct ChosenMesh<'a> {
 
 impl<'a> ChosenMesh<'a> {
     /// It is the one underfoot, or the one that its path ends on once that is a stride away.
+    #[inline(always)]
     pub fn choose(
         senses: &Senses<'a>,
         path_end: Option<Vector>,

@@ -1,14 +1,14 @@
 //! The walkers and loose things round a navigator, as discs in the level plane, and the velocities that keep off them.
 
 use arrayvec::ArrayVec;
-use rapier3d::glamx::Vec2;
+use rapier3d::glamx::{Vec2, Vec3A};
 use rapier3d::prelude::{Real, RigidBodyHandle, Vector};
 
 use super::bodies::is_loose;
 use super::obstacles::is_light;
 use super::pace::braking;
 use super::terrain::Terrain;
-use crate::math::{HalfPlane, LevelAxes, flatten, nearest_within};
+use crate::math::{HalfPlane, LevelAxes, flatten, greater, lesser, nearest_within, turned};
 use crate::{Controller, Neighbour, Senses};
 
 pub(super) const MOST_NEIGHBOURS: usize = 10;
@@ -96,8 +96,9 @@ impl<'a> Crowd<'a> {
             let velocity = level.project(other.rigid_body.linvel() - carried);
             let is_still = velocity.length() < STILL * senses.scale();
             let is_awake = other.is_walker && !other.rigid_body.is_sleeping();
-            let facing = if is_awake { *other.rigid_body.rotation() * body.local_forward } else { Vector::ZERO };
-            let [offset, facing] = [other.offset, facing].map(|vector| level.project(vector));
+            let facing =
+                if is_awake { turned(*other.rigid_body.rotation(), body.local_forward.into()) } else { Vec3A::ZERO };
+            let (offset, facing) = (level.project(other.offset), level.project(facing));
             let radius = body.radius + other.radius;
             Disc { body: other.body, offset, velocity, radius, gap: offset.length() - radius, facing, is_still }
         };
@@ -144,14 +145,14 @@ impl<'a> Crowd<'a> {
         let Self { terrain, level, .. } = self;
         let (senses, braking) = (terrain.senses, braking(terrain.senses));
         let towards = |way: Vec2, gap: Real, receding: Real| {
-            let gap = gap.max(0.0);
-            let closing = (gap / CLOSING_TIME).min((braking * gap).sqrt());
-            HalfPlane { point: way * (closing + receding.max(0.0)), normal: -way }
+            let gap = greater(gap, 0.0);
+            let closing = lesser(gap / CLOSING_TIME, (braking * gap).sqrt());
+            HalfPlane { point: way * (closing + greater(receding, 0.0)), normal: -way }
         };
         let mut planes = Limits::new();
         planes.extend(walls(senses, level).take(MOST_NEIGHBOURS));
         planes.extend(kept_off.map(|it| towards(level.project(it.way), it.gap, it.velocity.dot(it.way))));
-        planes.extend(self.discs.iter().map(|disc| {
+        for disc in &self.discs {
             let (way, distance) = disc.offset.normalize_and_length();
             let has_ground_behind = || {
                 let (way, length) = (level.to_world(way), distance + 0.5 * disc.radius);
@@ -161,7 +162,7 @@ impl<'a> Crowd<'a> {
             };
             let (gap, receding) =
                 (disc.gap - LEAST_CLEARANCE * self.clearance, FOLLOWING_SHARE * disc.velocity.dot(way));
-            match manner {
+            planes.push(match manner {
                 Manner::Pushing if disc.is_still && disc.gap < self.clearance && has_ground_behind() => {
                     towards(way, gap, PUSHING_SPEED * senses.scale())
                 }
@@ -172,8 +173,8 @@ impl<'a> Crowd<'a> {
                     HalfPlane { point: way * (gap / CLOSING_TIME), normal: -way }
                 }
                 _ => towards(way, gap, receding),
-            }
-        }));
+            });
+        }
         planes
     }
 }

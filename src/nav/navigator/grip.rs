@@ -8,6 +8,7 @@ use super::pace::{BRAKING_SHARE, stopping_distance, surface_of, surface_underfoo
 use super::route::Route;
 use super::terrain::Terrain;
 use crate::check::LARGEST;
+use crate::geometry::tree::KeptTriangle;
 use crate::math::flatten;
 use crate::{SensedPoint, Senses};
 
@@ -34,6 +35,9 @@ pub(super) struct Grip {
     #[cfg_attr(feature = "serde", serde(rename = "before_crest"))]
     before_drop: Option<Real>,
     next_look_in: Real,
+    /// The triangle that it last found ahead. That spares a search, and changes no result.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    last_triangle: KeptTriangle,
 }
 
 impl Grip {
@@ -43,18 +47,19 @@ impl Grip {
         self.next_look_in -= senses.dt();
         if self.next_look_in <= 0.0 {
             let (place, reach) = place_ahead(terrain, route, bearing);
+            let mut last_triangle = self.last_triangle;
             let before_drop = max_drop.and_then(|max_drop| {
-                let is_lacking = |place: Vector| {
-                    let is_too_low = |ground: Vector| (senses.feet() - ground).dot(senses.up()) > max_drop;
-                    senses.own_ground_at(place).is_none_or(is_too_low)
-                        && ground_at(senses, place, reach).is_none_or(|ground| is_too_low(ground.point))
+                let mut is_lacking = |place: Vector| {
+                    let is_too_low = |ground: SensedPoint| (senses.feet() - ground.point).dot(senses.up()) > max_drop;
+                    !senses.has_own_ground_at(place, max_drop, &mut last_triangle)
+                        && ground_at(senses, place, reach).is_none_or(is_too_low)
                         && !terrain.is_water_at(place)
                 };
                 let has_gone = is_lacking(place) || self.other_places(terrain, bearing, place, reach).any(is_lacking);
                 speed_before_crest(senses, bearing, max_drop).or(has_gone.then_some(LARGEST))
             });
             let ground = senses.view().has_surfaces().then(|| ground_at(senses, place, reach)).flatten();
-            *self = Self { ahead: least_traction(senses, ground), before_drop, next_look_in: INTERVAL };
+            *self = Self { ahead: least_traction(senses, ground), before_drop, next_look_in: INTERVAL, last_triangle };
         }
         // On ice it would be slow to lose any speed that is not along its way.
         let on_it = |traction: Real| {

@@ -33,6 +33,7 @@ pub(super) struct Edge {
 
 impl<'a> Terrain<'a> {
     #[cfg_attr(not(feature = "navigation"), allow(unused_variables))]
+    #[inline(always)]
     pub fn new(
         senses: &'a Senses<'a>,
         path_end: Option<Vector>,

@@ -63,6 +63,7 @@ impl NavMesh {
         let mut corners: Vec<PathCorner> = Vec::with_capacity(whole.waypoints.len());
         for corner in whole.waypoints.iter().map(|waypoint| waypoint.corner()) {
             if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }] = *corners
+                && !mesh.is_round_obstacle([before.point, point, corner.point])
                 && mesh.has_short_cut(&traveller, before.point, Some(point), corner.point)
             {
                 corners.pop();

@@ -5,7 +5,8 @@ use rapier3d::prelude::*;
 
 use super::senses::Senses;
 use crate::check::{as_direction, is_sane};
-use crate::geometry::ray::cast_at_shape;
+use crate::geometry::ray::{any_triangle_along, cast_at_shape, in_frame_of};
+use crate::geometry::tree::KeptTriangle;
 use crate::walker::sense::Stance;
 use crate::walker::sense::{Scope, Surroundings, each_volume_in, find_lip, has_room};
 use crate::world::integrator::coming_move;
@@ -83,15 +84,23 @@ impl<'a> Senses<'a> {
         Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
     }
 
-    /// Where the fixed collider that it stands on is, within a step over or under `place`. That is far quicker to find than
-    /// what a ray would meet first.
-    pub(crate) fn own_ground_at(&self, place: Vector) -> Option<Vector> {
-        let (stance, handle) = (self.stance_at(place)?, self.walker().ground()?.collider);
-        let is_fixed = |ground: &Collider| stance.mover(ground.parent()).is_none();
-        let ground = stance.view.colliders.get(handle).filter(|it| is_fixed(it) && stance.senses(handle, it))?;
-        let ray = Ray::new(stance.up * stance.step, -stance.up);
-        let hit = cast_at_shape(ground.shape(), &stance.pose_of(ground), ray, 2.0 * stance.step)?;
-        Some(place + ray.point_at(hit.distance))
+    /// Whether the fixed collider that it stands on is within a step of `place`, and no more than `depth` under its feet.
+    /// That is far quicker to find than what a ray would meet first. Of a mesh, it tries the `likely` triangle first.
+    pub(crate) fn has_own_ground_at(&self, place: Vector, depth: Real, likely: &mut KeptTriangle) -> bool {
+        let mut hit = || {
+            let (stance, handle) = (self.stance_at(place)?, self.walker().ground()?.collider);
+            let is_fixed = |ground: &Collider| stance.mover(ground.parent()).is_none();
+            let ground = stance.view.colliders.get(handle).filter(|it| is_fixed(it) && stance.senses(handle, it))?;
+            let length = stance.step + stance.step.min(depth + (place - self.feet()).dot(stance.up));
+            let (ray, pose) = (Ray::new(stance.up * stance.step, -stance.up), stance.pose_of(ground));
+            let TypedShape::TriMesh(mesh) = ground.shape().as_typed_shape() else {
+                return cast_at_shape(ground.shape(), &pose, ray, length);
+            };
+            in_frame_of(&pose, ray, |ray| {
+                any_triangle_along(mesh, ray, length, *likely).inspect(|it| *likely = it.0).map(|it| it.1)
+            })
+        };
+        hit().is_some()
     }
 
     /// Gives `ask` the queries that see what would stop the walker, except other walkers.

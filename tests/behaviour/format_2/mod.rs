@@ -77,7 +77,7 @@ fn its_settings_load_whole() {
 
 /// Rapier's half of a save is tied to its version, so the world is built afresh.
 #[track_caller]
-fn assert_goes_on_as_it_would_have(mut loaded: Expedition, has_older_navigators: bool) {
+fn assert_goes_on_as_it_would_have(mut loaded: Expedition) {
     let original = expedition_at(loaded.ticks as usize + GOING_ON);
     loaded.run(GOING_ON);
     for (npc, other) in loaded.crew.navigators.iter().zip(&original.crew.navigators) {
@@ -85,8 +85,8 @@ fn assert_goes_on_as_it_would_have(mut loaded: Expedition, has_older_navigators:
         assert_eq!(task, expected);
     }
     for ((handle, body), (_, other)) in loaded.world.bodies.iter().zip(original.world.bodies.iter()) {
-        // An older navigator was on another course than today's, and may have to wait 0.2 s for a path.
-        let may_lag = has_older_navigators && loaded.crew.navigators.iter().any(|npc| npc.body() == handle);
+        // A stored navigator was on another course, over another mesh, than today's, and may have to wait 0.2 s for a path.
+        let may_lag = loaded.crew.navigators.iter().any(|npc| npc.body() == handle);
         let lag = if may_lag { 0.25 * WalkerConfig::default().stride.speed } else { 0.01 };
         assert_at(body.translation(), other.translation(), lag);
     }
@@ -95,9 +95,7 @@ fn assert_goes_on_as_it_would_have(mut loaded: Expedition, has_older_navigators:
 #[test]
 fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
     use WalkerState::*;
-    for (folder, crews) in
-        FORMATS.into_iter().flat_map(|it| load_both::<[Crew; 3]>(&format!("{it}/crews")).map(|crews| (it, crews)))
-    {
+    for crews in load_each_format::<[Crew; 3]>("crews") {
         let states: Vec<_> =
             crews.iter().flat_map(|crew| &crew.climbers).map(|climber| climber.walker.state()).collect();
         assert!(
@@ -105,7 +103,7 @@ fn its_abilities_paths_navigators_and_mesh_load_whole_and_carry_on() {
             "{states:?}"
         );
         for (crew, ticks) in crews.into_iter().zip(MOMENTS) {
-            assert_goes_on_as_it_would_have(Expedition { crew, ..expedition_at(ticks) }, folder < "format-7");
+            assert_goes_on_as_it_would_have(Expedition { crew, ..expedition_at(ticks) });
         }
     }
 }
@@ -119,7 +117,7 @@ fn its_snapshots_load_whole_and_carry_on() {
                 climber.walker.teleport(&mut expedition.world, Vector::Y * 50.0).unwrap();
                 climber.walker.restore(&mut expedition.world, snapshot).unwrap();
             }
-            assert_goes_on_as_it_would_have(expedition, false);
+            assert_goes_on_as_it_would_have(expedition);
         }
     }
 }

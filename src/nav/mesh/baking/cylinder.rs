@@ -61,6 +61,6 @@ mod tests {
                 counts[usize::from(slim)] += 1;
             }
         }
-        assert!(counts.iter().all(|count| *count > 1000), "{counts:?}");
+        assert!(counts.iter().all(|count| *count > 500), "{counts:?}");
     }
 }

@@ -52,7 +52,7 @@ impl Graph {
                 |&(to, point): &Place| Portal { to, beyond: node.ground, right: point, left: point, link: None };
             let round_ends = corners.iter().filter(|corner| corner.0 == id).map(round);
             for portal in portals.map(Cow::Borrowed).chain(round_ends.map(Cow::Owned)) {
-                let exits = [crossing_point(&portal, entry.into(), end.1.into()).into(), portal.right, portal.left];
+                let exits = [crossing_point(&portal, entry, end.1), portal.right, portal.left];
                 for exit in exits.into_iter().filter(|exit: &Vector| !traveller.is_barred(entry, *exit)) {
                     let (there, extra) =
                         portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));

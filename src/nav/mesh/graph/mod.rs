@@ -181,11 +181,7 @@ impl Graph {
 
     /// Whether `holds` for all the polygons that may have a point in `region`. It stops at the first for which it does not.
     #[inline]
-    pub(super) fn all_polygons_near<'a>(
-        &'a self,
-        region: &Aabb,
-        mut holds: impl FnMut(NodeId, &'a Polygon) -> bool,
-    ) -> bool {
+    pub fn all_polygons_near<'a>(&'a self, region: &Aabb, mut holds: impl FnMut(NodeId, &'a Polygon) -> bool) -> bool {
         let (low, high, region) = (self.grid.key_at(region.mins), self.grid.key_at(region.maxs), Bounds::from(region));
         for x in low[0]..high[0].saturating_add(1) {
             for z in low[1]..high[1].saturating_add(1) {

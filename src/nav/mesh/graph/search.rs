@@ -1,6 +1,6 @@
 //! A* over the polygons or the regions.
 
-use rapier3d::glamx::{Vec3A, Vec3Swizzles};
+use rapier3d::glamx::Vec3Swizzles;
 use rapier3d::prelude::{Real, Vector};
 use rustc_hash::FxHashMap;
 
@@ -22,11 +22,11 @@ pub(in crate::nav::mesh) struct Search<'a> {
     level: Level,
     traveller: &'a Traveller<'a>,
     /// It leans towards this, but goes on for as long as it is asked to.
-    goal: Vec3A,
+    goal: Vector,
     /// The one node that is wanted, if there is one.
     end: Option<NodeId>,
     /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
-    short_cuts: (Vec<Vec3A>, Real),
+    short_cuts: (Vec<Vector>, Real),
     visits: Vec<Visit<'a>>,
     /// For each node of each tile that it has come to, the place of its visit in `visits`.
     marks: Vec<u32>,
@@ -67,9 +67,9 @@ impl<'a> Search<'a> {
             graph,
             level,
             traveller,
-            goal: goal.into(),
+            goal,
             end: None,
-            short_cuts: (graph.cheap_links().map(|(link, _)| link.from.into()).collect(), onward),
+            short_cuts: (graph.cheap_links().map(|(link, _)| link.from).collect(), onward),
             visits: Vec::with_capacity(USUAL_VISITS),
             marks: Vec::with_capacity(4 * USUAL_VISITS),
             tiles: FxHashMap::with_capacity_and_hasher(USUAL_TILES, Default::default()),
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
 
     /// The least that the goal could cost from `point`.
     #[inline]
-    fn least_from(&self, point: Vec3A) -> Real {
+    fn least_from(&self, point: Vector) -> Real {
         let (starts, onward) = &self.short_cuts;
         starts.iter().map(|start| start.distance(point) + onward).fold(point.distance(self.goal), lesser)
     }
@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
                 break (index, *visit);
             }
         };
-        let (traveller, node, entry) = (self.traveller, &tile.nodes[id.index as usize], Vec3A::from(entry));
+        let (traveller, node) = (self.traveller, &tile.nodes[id.index as usize]);
         let rate = traveller.cost_of(node.ground).unwrap_or(KEPT_OFF_COST);
         let before = from.map(|(before, _)| self.visits[before as usize].node);
         for portal in node.portals.iter().filter(|portal| Some(portal.to) != before) {
@@ -153,17 +153,10 @@ impl<'a> Search<'a> {
             }
             let exit = crossing_point(portal, entry, self.goal);
             let (there, extra) =
-                portal.link.as_ref().map_or((exit, 0.0), |link| (link.to.into(), traveller.cost_of_link(link)));
+                portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));
             let cost = cost + entry.distance(exit) * rate + extra;
             let estimate = cost + self.least_from(there);
-            self.note(Visit {
-                node: portal.to,
-                tile,
-                entry: there.into(),
-                cost,
-                estimate,
-                from: Some((index, portal)),
-            });
+            self.note(Visit { node: portal.to, tile, entry: there, cost, estimate, from: Some((index, portal)) });
         }
         Some((id, estimate))
     }
@@ -183,9 +176,9 @@ impl<'a> Search<'a> {
     /// The portals from the start to `node`, each with the point at which the way enters what is beyond it.
     pub fn way_to(&self, node: NodeId) -> Vec<(&'a Portal, Vector)> {
         let before = |visit: &&Visit<'a>| visit.from.map(|(index, _)| &self.visits[index as usize]);
-        let back = || std::iter::successors(self.visits.get((self.mark_of(node) & !SETTLED) as usize), before);
-        let mut way = Vec::with_capacity(back().count());
-        way.extend(back().filter_map(|visit| Some((visit.from?.1, visit.entry))));
+        let back = std::iter::successors(self.visits.get((self.mark_of(node) & !SETTLED) as usize), before);
+        let mut way = Vec::with_capacity(USUAL_VISITS / 4);
+        way.extend(back.filter_map(|visit| Some((visit.from?.1, visit.entry))));
         way.reverse();
         way
     }
@@ -193,8 +186,8 @@ impl<'a> Search<'a> {
 
 /// The point of `portal` by which the way from `from` to `goal` is shortest.
 #[inline]
-pub(super) fn crossing_point(portal: &Portal, from: Vec3A, goal: Vec3A) -> Vec3A {
-    let (right, along) = (Vec3A::from(portal.right), Vec3A::from(portal.left) - Vec3A::from(portal.right));
+pub(super) fn crossing_point(portal: &Portal, from: Vector, goal: Vector) -> Vector {
+    let (right, along) = (portal.right, portal.left - portal.right);
     let [from, goal] = [from, goal].map(|point| (point - right).xz());
     let [from_side, goal_side] = [from, goal].map(|point| along.xz().perp_dot(point).abs());
     // The way bends at the portal's line as light would at a mirror.

@@ -2,8 +2,8 @@
 
 use rapier3d::prelude::*;
 
-use crate::geometry::ray::{Hit, cast_at_shape, cast_at_triangle, in_frame_of, ray_bounds};
-use crate::geometry::tree::{KeptTriangle, all_leaves_in};
+use crate::geometry::ray::{any_triangle_along, cast_at_shape, in_frame_of};
+use crate::geometry::tree::KeptTriangle;
 use crate::math::greater;
 use crate::packed::packed;
 use crate::walker::config::tolerances::{SAME_WAY, STEP_SPEED};
@@ -118,33 +118,4 @@ impl GroundPatch {
         }
         query.is_smooth_to(stance, &footing).then_some(footing)
     }
-}
-
-/// A triangle in the ray's way, which need not be the nearest. It tries the `likely` one first, and then those beside
-/// that in the mesh's list, which are often beside it in space too.
-#[inline]
-pub(super) fn any_triangle_along(
-    mesh: &TriMesh,
-    ray: &Ray,
-    length: Real,
-    likely: KeptTriangle,
-) -> Option<(KeptTriangle, Hit)> {
-    #[inline(always)]
-    fn cast(mesh: &TriMesh, triangle: KeptTriangle, ray: &Ray, length: Real) -> Option<(KeptTriangle, Hit)> {
-        Some((triangle, cast_at_triangle(triangle.corners(mesh)?, ray, length)?))
-    }
-    let cast_at = |index: u32| cast(mesh, KeptTriangle::of(mesh, index)?, ray, length);
-    cast(mesh, likely, ray, length).or_else(|| search(mesh, &ray_bounds(ray, length), likely.index, &cast_at))
-}
-
-#[inline(never)]
-fn search<T>(mesh: &TriMesh, region: &Aabb, near: u32, test: &dyn Fn(u32) -> Option<T>) -> Option<T> {
-    let mut found = test(near.wrapping_add(1)).or_else(|| test(near.wrapping_sub(1)));
-    if found.is_none() {
-        all_leaves_in(mesh.bvh(), region, &mut |index| {
-            found = test(index);
-            found.is_none()
-        });
-    }
-    found
 }

@@ -18,7 +18,7 @@ use baking::{MarkedBox, Source};
 use coverage::Coverage;
 pub(super) use graph::{Given, Graph, Place, Portal, RUN_UP, Traveller, leap_length};
 use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
-pub(super) use tile::{GroundKind, Polygon, share_nearest};
+pub(super) use tile::{GroundKind, Polygon};
 
 use crate::{Error, View, WalkerConfig, check};
 

@@ -7,7 +7,7 @@ use super::route::Route;
 use super::trip::Trip;
 use crate::math::flatten;
 
-/// How often it finds its lane again, in seconds.
+/// About how often it finds its lane again, in seconds. Each has its own period, or a crowd would all do so in one tick.
 const INTERVAL: Real = 0.3;
 /// It measures the passage at this many places within this many radii, or at a corner that is within twice that.
 const PLACES: u8 = 3;
@@ -37,7 +37,7 @@ impl Route {
         let senses = trip.terrain.senses;
         self.next_lane_in -= senses.dt();
         if self.next_lane_in <= 0.0 {
-            self.next_lane_in = INTERVAL;
+            self.next_lane_in = INTERVAL * (0.75 + 0.5 * share_of(senses));
             self.lane = trip.is_in_traffic.then(|| self.find_lane(trip)).flatten();
         }
         let (way, distance) = flatten(self.lane? - senses.feet(), senses.up()).normalize_and_length();

@@ -5,8 +5,9 @@ mod placed;
 mod random;
 mod sight;
 
+use funnel::waypoints_through;
 pub(super) use placed::{PlacedMesh, Stretch, length_through};
-use rapier3d::prelude::{Real, Vector};
+use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::link::{LinkId, LinkKind, PathCorner};
 use super::mesh::{Given, NavMesh, Traveller};
@@ -59,17 +60,22 @@ impl NavMesh {
     /// links, but does not mantle or swim. There is none if [`from` is far from the mesh](Self::nearest_point).
     pub fn path(&self, from: impl Into<Vector>, to: impl Into<Vector>) -> Option<NavPath> {
         let (mesh, traveller) = (self.placed(), Traveller::plain(&self.graph.grid));
-        let whole = mesh.stretch(&traveller, mesh.locate(from.into(), Given::OnBody)?, to.into(), Real::INFINITY)?;
-        let mut corners: Vec<PathCorner> = Vec::with_capacity(whole.waypoints.len());
-        for corner in whole.waypoints.iter().map(|waypoint| waypoint.corner()) {
+        let start = mesh.locate(from.into(), Given::OnBody)?;
+        let whole = self.graph.corridor(start, mesh.in_mesh(to.into())?, &traveller, Real::INFINITY);
+        let waypoints = waypoints_through(start.1, &whole.portals, whole.end);
+        // The search may have gone round the wrong side of a corner that is in the open.
+        let unmoved = PlacedMesh { pose: Pose::IDENTITY, ..mesh };
+        let mut corners: Vec<PathCorner> = Vec::with_capacity(waypoints.len());
+        for corner in waypoints.iter().map(|waypoint| waypoint.corner()) {
             if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }] = *corners
-                && !mesh.is_round_obstacle([before.point, point, corner.point])
-                && mesh.has_short_cut(&traveller, before.point, Some(point), corner.point)
+                && !self.graph.is_corner_of_rim(point)
+                && unmoved.has_short_cut(&traveller, before.point, Some(point), corner.point)
             {
                 corners.pop();
             }
             corners.push(corner);
         }
+        corners.iter_mut().for_each(|corner| corner.point = mesh.pose * corner.point);
         Some(NavPath { corners, reaches_goal: whole.reaches_goal })
     }
 

@@ -1,13 +1,13 @@
 //! A mesh at its place in the world, as one traveller sees it. Points are in the world.
 
 use rapier3d::glamx::Vec3Swizzles;
-use rapier3d::prelude::{Aabb, Pose, Real, Vector};
+use rapier3d::prelude::{Pose, Real, Vector};
 
 use super::funnel::{waypoints_at, waypoints_through};
 use super::sight::WalkEnd;
 use crate::check::{LARGEST, is_sane};
 use crate::nav::link::{Link, Waypoint};
-use crate::nav::mesh::{Given, Graph, Place, Portal, Traveller, share_nearest};
+use crate::nav::mesh::{Given, Graph, Place, Portal, Traveller};
 
 /// A point that is off the mesh is taken to its nearest polygon within one of these many tiles.
 const STRAY_REACHES: [Real; 2] = [0.3, 2.0];
@@ -84,17 +84,6 @@ impl PlacedMesh<'_> {
                     .is_some_and(|corner| is_no_cheaper(from, corner) && is_no_cheaper(corner, to))
         };
         self.costs_between(traveller, from, to).is_some_and(is_as_cheap) && !is_barred()
-    }
-
-    /// Whether the mesh ends just inside the middle one of three corners, as it does at most. That is quicker to tell than
-    /// whether the other two can see each other.
-    pub fn is_round_obstacle(&self, corners: [Vector; 3]) -> bool {
-        let [before, corner, after] = corners.map(|point| self.pose.inverse_transform_point(point));
-        let inward = before.xz().lerp(after.xz(), share_nearest(before.xz(), after.xz(), corner.xz())) - corner.xz();
-        let (cell, inward, depth) = (self.graph.grid.cell_size(), inward.normalize_or_zero(), inward.length());
-        let inside = corner + Vector::new(inward.x, 0.0, inward.y) * (0.5 * cell);
-        let column = Aabb::from_half_extents(inside, Vector::Y * self.graph.grid.height());
-        depth > cell && self.graph.all_polygons_near(&column, |_, it| it.nearest_in_plan(inside.xz()) != inside.xz())
     }
 
     /// The least and the most that a metre of the straight way costs, if that is open.

@@ -56,13 +56,18 @@ impl JoinedTile {
             baked.polygons.iter().map(|polygon| Node { ground: polygon.ground(), portals: Vec::new() }).collect();
         let bits = |ends: [Vector; 2]| ends.map(|point| point.to_array().map(Real::to_bits));
         let sides: BTreeMap<_, _> = sides_of(&baked).map(|side| (bits(side.ends), side)).collect();
-        let mut at_cuts = Vec::new();
+        let (mut at_cuts, mut rim_corners, square) = (Vec::new(), Vec::new(), grid.rectangle_of(baked.key));
+        let is_between_tiles = |side: &Side| {
+            let middle = side.ends[0].midpoint(side.ends[1]).xz();
+            (middle - square.low).min(square.high - middle).min_element() < ON_BOUNDARY * grid.cell_size()
+        };
         for side in sides_of(&baked) {
             let is_at = |cut: &Real| side.ends.iter().all(|end| (end.y - cut).abs() <= 2.0 * grid.climb());
             match sides.get(&bits([side.ends[1], side.ends[0]])) {
                 Some(other) => polygons[side.id.index as usize].portals.push(side.portal_to(other, side.ends)),
                 None if baked.cuts.iter().any(is_at) => at_cuts.push(side),
-                None => {}
+                None if is_between_tiles(&side) => {}
+                None => rim_corners.push(side.ends[0]),
             }
         }
         for (index, side) in at_cuts.iter().enumerate() {
@@ -82,7 +87,7 @@ impl JoinedTile {
             inner_portals: node.portals.len(),
         };
         let placings = baked.polygons.iter().zip(&polygons).zip(region_of).map(placing).collect();
-        Self { baked, polygons, placings, regions, generation: 0 }
+        Self { baked, polygons, placings, regions, rim_corners, generation: 0 }
     }
 }
 

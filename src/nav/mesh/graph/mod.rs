@@ -89,6 +89,8 @@ struct JoinedTile {
     polygons: Vec<Node>,
     placings: Vec<Placing>,
     regions: Vec<Node>,
+    /// The corners of its polygons at which the mesh ends.
+    rim_corners: Vec<Vector>,
     /// A hash of its polygons and of the links that start in it.
     generation: u64,
 }
@@ -181,7 +183,11 @@ impl Graph {
 
     /// Whether `holds` for all the polygons that may have a point in `region`. It stops at the first for which it does not.
     #[inline]
-    pub fn all_polygons_near<'a>(&'a self, region: &Aabb, mut holds: impl FnMut(NodeId, &'a Polygon) -> bool) -> bool {
+    pub(super) fn all_polygons_near<'a>(
+        &'a self,
+        region: &Aabb,
+        mut holds: impl FnMut(NodeId, &'a Polygon) -> bool,
+    ) -> bool {
         let (low, high, region) = (self.grid.key_at(region.mins), self.grid.key_at(region.maxs), Bounds::from(region));
         for x in low[0]..high[0].saturating_add(1) {
             for z in low[1]..high[1].saturating_add(1) {
@@ -226,6 +232,12 @@ impl Graph {
             }
         }
         nearest
+    }
+
+    /// Whether `point` is the very corner of a polygon at which the mesh ends. One between two tiles may be missed.
+    pub fn is_corner_of_rim(&self, point: Vector) -> bool {
+        let tile = self.tiles.get(&self.grid.key_at(point));
+        tile.is_some_and(|tile| tile.rim_corners.contains(&point))
     }
 
     /// The nearest polygon to a point that may be in the margin that the mesh leaves along walls and edges.

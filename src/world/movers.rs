@@ -11,8 +11,9 @@ use super::walker_marks::is_walker;
 use crate::geometry::bounds::Bounds;
 use crate::math::turned;
 
-/// A cell is this many times as wide as a middling mover.
+/// A cell is this many times as wide as the middling one of this many movers.
 const CELL_WIDTH: Real = 3.0;
+const SAMPLES: usize = 15;
 /// Each search tries every mover that is wider than a cell, so with more of those than this the tree is quicker.
 const MOST_LARGE: usize = 48;
 
@@ -65,14 +66,15 @@ impl MoverGrid {
         let upright = (gravity.abs() + Vector::Y * Real::MIN_POSITIVE).max_position();
         let axes = [(upright + 1) % 3, (upright + 2) % 3];
         let width_of = |bounds: &Bounds| (bounds.high - bounds.low)[axes[0]].max((bounds.high - bounds.low)[axes[1]]);
-        let mut widths: Vec<_> = found.iter().map(|(bounds, _)| width_of(bounds)).collect();
+        let mut widths: Vec<_> =
+            found.iter().step_by(found.len() / SAMPLES + 1).map(|(bounds, _)| width_of(bounds)).collect();
         let middle = widths.len().checked_sub(1)? / 2;
         let cell_width = CELL_WIDTH * *widths.select_nth_unstable_by(middle, Real::total_cmp).1;
         let side = found.len().isqrt().next_power_of_two();
         let mut grid = Self { axes, cell_width, side, movers: found.clone(), starts: vec![0; side * side + 2] };
 
         let cell_of = |bounds: &Bounds| {
-            let [column, row] = grid.cell_at(bounds.low).map(|at| at as usize % side);
+            let [column, row] = grid.cell_at(bounds.low).map(|at| at as usize & (side - 1));
             if width_of(bounds) < cell_width { column + row * side } else { side * side }
         };
         let cells: Vec<_> = found.iter().map(|(bounds, _)| cell_of(bounds)).collect();

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use bake::NavBake;
 use baking::{MarkedBox, Source};
 use coverage::Coverage;
-pub(super) use graph::{Given, Graph, Place, Portal, RUN_UP, Traveller, leap_length};
+pub(super) use graph::{Given, Graph, NodeId, Place, Portal, RUN_UP, Traveller, leap_length};
 use rapier3d::prelude::{Pose, RigidBodyHandle, Vector};
 pub(super) use tile::{GroundKind, Polygon};
 

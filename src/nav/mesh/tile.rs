@@ -87,6 +87,16 @@ impl Polygon {
         nearest
     }
 
+    /// Whether `point` is further than `depth` inside it, as seen from above.
+    #[inline]
+    pub fn has_inside(&self, point: Vec2, depth: Real) -> bool {
+        self.edges().fold(true, |is_inside, [from, to]| {
+            let along = (to - from).xz();
+            let side = along.perp_dot(point - from.xz());
+            is_inside & (side * side.abs() > depth * depth * along.length_squared())
+        })
+    }
+
     /// The point of its surface at `place`, which is in it or nearly so.
     pub fn surface_at(&self, place: Vec2) -> Vector {
         let (mut most_inside, mut height) = (Real::MIN, self.corners[0].y);

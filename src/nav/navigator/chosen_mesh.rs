@@ -8,7 +8,7 @@ use super::NavigatorConfig;
 use super::bodies::{body_underfoot, is_fixed};
 use super::stride::stride_onto;
 use crate::nav::area::AreaCost;
-use crate::nav::mesh::{Given, Place, Traveller};
+use crate::nav::mesh::{Given, NodeId, Place, Traveller};
 use crate::nav::query::PlacedMesh;
 use crate::{Error, NavMesh, Senses, Skills};
 
@@ -25,6 +25,8 @@ pub(super) struct ChosenMesh<'a> {
     /// It knows nothing of what the navigator has found in its way.
     pub traveller: Traveller<'a>,
     feet: Vector,
+    /// The polygon to try first for its feet.
+    pub last_polygon: NodeId,
     underfoot: OnceCell<Option<Place>>,
 }
 
@@ -64,13 +66,23 @@ impl<'a> ChosenMesh<'a> {
             is_changing: onward.is_some(),
             traveller,
             feet: senses.feet(),
+            last_polygon: NodeId::default(),
             underfoot: OnceCell::new(),
         }))
     }
 
     /// The polygon that the walker is on, or in the margin of.
     pub fn underfoot(&self) -> Option<Place> {
-        *self.underfoot.get_or_init(|| self.placed.under(self.feet))
+        *self.underfoot.get_or_init(|| {
+            let on_last =
+                self.placed.in_mesh(self.feet).and_then(|feet| self.placed.graph.on_polygon(self.last_polygon, feet));
+            on_last.or_else(|| self.placed.under(self.feet))
+        })
+    }
+
+    /// The polygon that it was last found on.
+    pub fn latest_polygon(&self) -> NodeId {
+        self.underfoot.get().copied().flatten().map_or(self.last_polygon, |(id, _)| id)
     }
 }
 

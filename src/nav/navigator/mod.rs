@@ -223,7 +223,10 @@ impl Navigator {
         let on_target = Goal::on(senses, target, self.last_seen)?;
         (self.last_seen, self.is_target_lost) = (Some(on_target.point), on_target.is_lost);
         let path_end = self.route.waypoints.first().map(|end| end.point);
-        let terrain = Terrain::new(senses, path_end, top_speed, &self.config, area_costs)?;
+        #[cfg_attr(not(feature = "navigation"), allow(unused_mut))]
+        let mut terrain = Terrain::new(senses, path_end, top_speed, &self.config, area_costs)?;
+        #[cfg(feature = "navigation")]
+        terrain.mesh.iter_mut().for_each(|mesh| mesh.last_polygon = self.route.last_polygon);
         let goal = self.goal(&terrain, on_target);
         let was_retreating = self.retreat.refuge.is_some();
         let refuge = self.retreat.goal(&terrain, self.progress.stalled_for(), self.is_goal_covered);
@@ -231,6 +234,8 @@ impl Navigator {
             self.turn_round();
         }
         self.pursue(&terrain, movement, &refuge.unwrap_or(goal));
+        #[cfg(feature = "navigation")]
+        terrain.mesh.iter().for_each(|mesh| self.route.last_polygon = mesh.latest_polygon());
         Ok(())
     }
 

@@ -43,6 +43,10 @@ pub(super) struct Route {
     pub is_off_mesh: bool,
     /// What the walker could do when the path was asked for.
     pub abilities: [Real; 4],
+    /// The polygon that its feet were last found on. That spares a search, and changes no result.
+    #[cfg(feature = "navigation")]
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub last_polygon: crate::nav::mesh::NodeId,
 }
 
 /// What the present path was asked for, and what came of that.

@@ -1,5 +1,7 @@
 //! Following a straight line over the mesh.
 
+use std::hint::select_unpredictable;
+
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::{Real, Vector};
 
@@ -57,17 +59,20 @@ impl Graph {
         let way = (to - from).normalize_or_zero();
         for _ in 0..most_polygons {
             let (polygon, node) = self.polygon(id);
-            // The portal that the line passes most well inside, and how far beyond that the walk ends.
-            let (mut exit, mut best_margin, mut is_end_near) = (None::<&Portal>, -graze, true);
+            // The portal that the line passes most well inside.
+            let (mut exit, mut best_margin) = (None::<&Portal>, -graze);
             for portal in &node.portals {
                 let (right, left) = (portal.right.xz(), portal.left.xz());
                 let margin = lesser(way.perp_dot(left - from), -way.perp_dot(right - from));
                 let (across, beyond) = (left - right, (right - left).perp_dot(to - right));
-                if (margin >= best_margin) & (beyond > 0.0) & (across.perp_dot(way) < 0.0) & portal.link.is_none() {
-                    (exit, best_margin) = (Some(portal), margin);
-                    is_end_near = beyond * beyond <= graze * graze * across.length_squared();
-                }
+                let is_best =
+                    (margin >= best_margin) & (beyond > 0.0) & (across.perp_dot(way) < 0.0) & portal.link.is_none();
+                (exit, best_margin) = select_unpredictable(is_best, (Some(portal), margin), (exit, best_margin));
             }
+            let is_end_near = exit.is_none_or(|exit| {
+                let across = (exit.right - exit.left).xz();
+                across.perp_dot(to - exit.right.xz()).abs() <= graze * across.length()
+            });
             let nearest = is_end_near.then(|| polygon.nearest_in_plan(to));
             if let Some(place) = nearest.filter(|nearest| nearest.distance_squared(to) <= graze * graze) {
                 return WalkEnd { polygon, from, to: place, has_arrived: true };

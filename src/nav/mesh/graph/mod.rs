@@ -30,6 +30,8 @@ const STANDING_OVER: Real = 0.1;
 /// A point is on a polygon, and no other need be tried, within this many radii of its edge and of its surface.
 const ON_EDGE: Real = 1.0e-4;
 const ON_SURFACE: Real = 0.25;
+/// One that is this many radii inside a polygon is on no other, whatever the rounding.
+const WELL_INSIDE: Real = 0.05;
 /// Feet that overhang an edge can be this many radii from the mesh.
 const MARGIN: Real = 2.3;
 
@@ -153,7 +155,7 @@ impl Graph {
         links.filter_map(|link| Some((link, link.cost.filter(|cost| *cost < link.from.distance(link.to))?)))
     }
 
-    fn nodes_in(&self, level: Level, key: TileKey) -> &[Node] {
+    fn nodes_in(&self, level: Level, key: TileKey) -> &Vec<Node> {
         let tile = &self.tiles[&key];
         if level == Level::Polygons { &tile.polygons } else { &tile.regions }
     }
@@ -232,6 +234,15 @@ impl Graph {
             }
         }
         nearest
+    }
+
+    /// What [`beside`](Self::beside) gives, if `point` is on the polygon `likely` and well inside it.
+    #[inline]
+    pub fn on_polygon(&self, likely: NodeId, point: Vector) -> Option<Place> {
+        let polygon = self.tiles.get(&likely.tile)?.baked.polygons.get(likely.index as usize)?;
+        let radius = self.grid.radius();
+        let on = polygon.has_inside(point.xz(), WELL_INSIDE * radius).then(|| polygon.surface_at(point.xz()))?;
+        ((point.y - on.y).abs() <= ON_SURFACE * radius).then_some((likely, on))
     }
 
     /// Whether `point` is the very corner of a polygon at which the mesh ends. One between two tiles may be missed.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::tile_map::as_word;
 use super::{Graph, Level, Node, NodeId, Place, Portal, Traveller};
 use crate::math::{greater, lesser};
+use crate::nav::mesh::grid::TileKey;
 
 /// What a metre costs of ground that the traveller should keep off, and is on.
 const KEPT_OFF_COST: Real = 20.0;
@@ -21,10 +22,11 @@ pub(in crate::nav::mesh) struct Search<'a> {
     graph: &'a Graph,
     level: Level,
     traveller: &'a Traveller<'a>,
+    start: NodeId,
     /// It leans towards this, but goes on for as long as it is asked to.
     goal: Vector,
-    /// The one node that is wanted, if there is one.
-    end: Option<NodeId>,
+    /// Where in `marks` the one node that is wanted is, if there is one.
+    end: Option<u32>,
     /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
     short_cuts: (Vec<Vector>, Real),
     visits: Vec<Visit<'a>>,
@@ -37,21 +39,21 @@ pub(in crate::nav::mesh) struct Search<'a> {
 
 #[derive(Clone, Copy)]
 struct SeenTile<'a> {
-    nodes: &'a [Node],
+    nodes: &'a Vec<Node>,
     /// Where in `marks` its nodes begin.
     first_mark: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Visit<'a> {
-    node: NodeId,
+    /// The portal that the best way yet comes in by, and the visit before that. The start has none.
+    portal: Option<&'a Portal>,
+    before: u32,
     tile: SeenTile<'a>,
-    /// Where the best way yet enters the node, what that costs, and the least that the goal could cost by it.
+    /// Where that way enters the node, what that costs, and the least that the goal could cost by it.
     entry: Vector,
     cost: Real,
     estimate: Real,
-    /// The visit before, and the portal from that.
-    from: Option<(u32, &'a Portal)>,
 }
 
 impl<'a> Search<'a> {
@@ -59,7 +61,7 @@ impl<'a> Search<'a> {
         graph: &'a Graph,
         level: Level,
         traveller: &'a Traveller<'a>,
-        (node, entry): Place,
+        (start, entry): Place,
         goal: Vector,
     ) -> Self {
         let onward = graph.cheap_links().map(|(link, cost)| cost + link.to.distance(goal)).fold(Real::MAX, Real::min);
@@ -67,6 +69,7 @@ impl<'a> Search<'a> {
             graph,
             level,
             traveller,
+            start,
             goal,
             end: None,
             short_cuts: (graph.cheap_links().map(|(link, _)| link.from).collect(), onward),
@@ -75,31 +78,36 @@ impl<'a> Search<'a> {
             tiles: FxHashMap::with_capacity_and_hasher(USUAL_TILES, Default::default()),
             open: Vec::with_capacity(USUAL_VISITS / 2),
         };
-        let tile = search.tile_of(node);
-        search.note(Visit { node, tile, entry, cost: 0.0, estimate: 0.0, from: None });
+        let tile = search.tile_of(start);
+        search.note(start.index, Visit { portal: None, before: UNSEEN, tile, entry, cost: 0.0, estimate: 0.0 });
         search
     }
 
     /// For the way to one polygon, which spares it the dead ends.
     pub fn between(graph: &'a Graph, traveller: &'a Traveller<'a>, start: Place, (end, goal): Place) -> Self {
-        Self { end: Some(end), ..Self::new(graph, Level::Polygons, traveller, start, goal) }
+        let mut search = Self::new(graph, Level::Polygons, traveller, start, goal);
+        search.end = Some(search.tile_of(end).first_mark + end.index);
+        search
     }
 
     #[inline]
     fn tile_of(&mut self, node: NodeId) -> SeenTile<'a> {
-        *self.tiles.entry(as_word(node.tile)).or_insert_with(|| {
-            let tile =
-                SeenTile { nodes: self.graph.nodes_in(self.level, node.tile), first_mark: self.marks.len() as u32 };
-            self.marks.resize(self.marks.len() + tile.nodes.len(), UNSEEN);
-            tile
-        })
+        self.tiles.get(&as_word(node.tile)).copied().unwrap_or_else(|| self.come_to(node.tile))
     }
 
-    /// Keeps `visit`, unless its node has one that is as good. Two ways in are at different places, so it is their whole
-    /// estimates that compare.
+    #[inline(never)]
+    fn come_to(&mut self, key: TileKey) -> SeenTile<'a> {
+        let tile = SeenTile { nodes: self.graph.nodes_in(self.level, key), first_mark: self.marks.len() as u32 };
+        self.marks.resize(self.marks.len() + tile.nodes.len(), UNSEEN);
+        self.tiles.insert(as_word(key), tile);
+        tile
+    }
+
+    /// Keeps a `visit` to the node at `index` of its tile, unless that has one which is as good. Two ways in are at
+    /// different places, so it is their whole estimates that compare.
     #[inline(always)]
-    fn note(&mut self, visit: Visit<'a>) {
-        let mark = &mut self.marks[(visit.tile.first_mark + visit.node.index) as usize];
+    fn note(&mut self, index: u32, visit: Visit<'a>) {
+        let mark = &mut self.marks[(visit.tile.first_mark + index) as usize];
         match self.visits.get_mut(*mark as usize) {
             Some(known) if visit.estimate >= known.estimate => return,
             Some(known) => *known = visit,
@@ -109,13 +117,14 @@ impl<'a> Search<'a> {
             }
         }
         // A new estimate is most often among the least, so this is quicker than a heap.
-        let (rank, mut place) = (u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark), self.open.len());
+        let rank = u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark);
         self.open.push(rank);
-        while place > 0 && self.open[place - 1] < rank {
-            self.open[place] = self.open[place - 1];
+        let (mut place, open) = (self.open.len() - 1, &mut self.open[..]);
+        while place > 0 && open[place - 1] < rank {
+            open[place] = open[place - 1];
             place -= 1;
         }
-        self.open[place] = rank;
+        open[place] = rank;
     }
 
     /// The least that the goal could cost from `point`.
@@ -128,37 +137,38 @@ impl<'a> Search<'a> {
     /// Settles the way to one more node. Returns that node, and the least that the goal could cost by it.
     ///
     /// It goes on only by the portals that it `may_try`.
-    #[inline]
+    #[inline(never)]
     pub fn step(&mut self, may_try: impl Fn(&Portal) -> bool) -> Option<(NodeId, Real)> {
-        let (index, Visit { node: id, tile, entry, cost, estimate, from }) = loop {
+        let (before, id, here) = loop {
             let index = self.open.pop()? as u32;
             let visit = &self.visits[index as usize];
-            let mark = &mut self.marks[(visit.tile.first_mark + visit.node.index) as usize];
+            let id = visit.portal.map_or(self.start, |portal| portal.to);
+            let mark = &mut self.marks[(visit.tile.first_mark + id.index) as usize];
             if *mark & SETTLED == 0 {
                 *mark |= SETTLED;
-                break (index, *visit);
+                break (index, id, *visit);
             }
         };
-        let (traveller, node) = (self.traveller, &tile.nodes[id.index as usize]);
+        let (traveller, node) = (self.traveller, &here.tile.nodes[id.index as usize]);
         let rate = traveller.cost_of(node.ground).unwrap_or(KEPT_OFF_COST);
-        let before = from.map(|(before, _)| self.visits[before as usize].node);
-        for portal in node.portals.iter().filter(|portal| Some(portal.to) != before) {
-            let tile = if as_word(portal.to.tile) == as_word(id.tile) { tile } else { self.tile_of(portal.to) };
-            let is_settled = self.marks[(tile.first_mark + portal.to.index) as usize] & SETTLED != 0;
+        for portal in &node.portals {
+            let tile = if as_word(portal.to.tile) == as_word(id.tile) { here.tile } else { self.tile_of(portal.to) };
+            let mark = tile.first_mark + portal.to.index;
             // A polygon with one way out leads only back again.
-            let is_dead_end = || tile.nodes[portal.to.index as usize].portals.len() == 1 && portal.link.is_none();
-            let is_useless = is_settled || self.end.is_some_and(|end| end != portal.to && is_dead_end());
+            let is_dead_end = (tile.nodes[portal.to.index as usize].portals.len() == 1) & portal.link.is_none();
+            let is_useless =
+                (self.marks[mark as usize] & SETTLED != 0) | (is_dead_end & (self.end.unwrap_or(mark) != mark));
             if is_useless || !may_try(portal) || !traveller.may_pass(node.ground, portal, &self.graph.grid) {
                 continue;
             }
-            let exit = crossing_point(portal, entry, self.goal);
-            let (there, extra) =
+            let exit = crossing_point(portal, here.entry, self.goal);
+            let (entry, extra) =
                 portal.link.as_ref().map_or((exit, 0.0), |link| (link.to, traveller.cost_of_link(link)));
-            let cost = cost + entry.distance(exit) * rate + extra;
-            let estimate = cost + self.least_from(there);
-            self.note(Visit { node: portal.to, tile, entry: there, cost, estimate, from: Some((index, portal)) });
+            let cost = here.cost + here.entry.distance(exit) * rate + extra;
+            let estimate = cost + self.least_from(entry);
+            self.note(portal.to.index, Visit { portal: Some(portal), before, tile, entry, cost, estimate });
         }
-        Some((id, estimate))
+        Some((id, here.estimate))
     }
 
     fn mark_of(&self, node: NodeId) -> u32 {
@@ -175,10 +185,10 @@ impl<'a> Search<'a> {
 
     /// The portals from the start to `node`, each with the point at which the way enters what is beyond it.
     pub fn way_to(&self, node: NodeId) -> Vec<(&'a Portal, Vector)> {
-        let before = |visit: &&Visit<'a>| visit.from.map(|(index, _)| &self.visits[index as usize]);
-        let back = std::iter::successors(self.visits.get((self.mark_of(node) & !SETTLED) as usize), before);
+        let last = self.visits.get((self.mark_of(node) & !SETTLED) as usize);
+        let back = std::iter::successors(last, |visit| self.visits.get(visit.before as usize));
         let mut way = Vec::with_capacity(USUAL_VISITS / 4);
-        way.extend(back.filter_map(|visit| Some((visit.from?.1, visit.entry))));
+        way.extend(back.filter_map(|visit| Some((visit.portal?, visit.entry))));
         way.reverse();
         way
     }

@@ -13,10 +13,10 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::facet::Facet;
 
 /// Triangles are listed for this many steps of the capsule's travel, but for no more than this many of its reaches.
-const STEPS_AHEAD: Real = 10.0;
-const FURTHEST_AHEAD: Real = 3.0;
+const STEPS_AHEAD: Real = 16.0;
+const FURTHEST_AHEAD: Real = 5.0;
 /// They are listed for this many reaches all round as well. Much more would take in the floor under a walker.
-const MARGIN: Real = 0.4;
+const MARGIN: Real = 0.5;
 
 #[derive(Clone, Default)]
 pub(super) struct Candidates {

@@ -77,6 +77,8 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
     for (size, is_capsule_first) in pairs(&[0.2, 1.0, 10.0], &[false, true]) {
         let capsule = Capsule::new_y(0.4 * size, 0.3 * size);
         for (kind, ground) in grounds(size).iter().enumerate() {
+            // Rounding then decides which of the triangles at an edge has the contact.
+            let has_fixed_edges = [1, 2].contains(&kind);
             let (mut ours, mut theirs) = (Pair::default(), Pair::default());
             for pose in wandering(size, &mut rng) {
                 let (pos12, shapes): (_, [&dyn Shape; 2]) = if is_capsule_first {
@@ -91,7 +93,9 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
                 for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
                     let found = other.within(Real::MAX);
                     for (triangle, gap) in one.within(0.5 * PREDICTION).into_iter().filter(is_shallow) {
-                        let is_same = |it: &(u32, Real)| it.0 == triangle && (it.1 - gap).abs() < 0.01 * size;
+                        let is_same = |it: &(u32, Real)| {
+                            (it.0 == triangle || has_fixed_edges) && (it.1 - gap).abs() < 0.01 * size
+                        };
                         assert!(
                             found.iter().any(is_same),
                             "ground {kind}, size {size}: {triangle} at {gap}, {found:?}"

@@ -13,6 +13,8 @@ use crate::trial::{Outcome, Trial, enough};
 const ROUNDS: usize = 7;
 /// In each round a tile is baked again at this many places.
 const TILES: usize = 20;
+/// A path is found from each place to this many others.
+const GOALS_EACH: usize = 20;
 
 pub fn run(trial: &Trial) -> Outcome<()> {
     let (level, config) = (&trial.level, WalkerConfig::default());
@@ -26,11 +28,11 @@ pub fn run(trial: &Trial) -> Outcome<()> {
         let (baked, ours) = timed(|| NavMesh::bake(&View::from(&world), &config));
         bakes.push([baked.map(|_| ours)?, timed(|| Recast::bake(level)).1]);
 
-        let pairs = || places.windows(2).map(|pair| (pair[0], pair[1]));
+        let pairs = || (1..=GOALS_EACH).flat_map(|later| places.iter().copied().zip(places.iter().copied().skip(later)));
         let ours = timed(|| pairs().filter_map(|(from, to)| mesh.path(from, to)).map(|it| it.length()).sum::<Real>());
         let theirs = timed(|| pairs().filter_map(|(from, to)| recast.path_length(from, to)).sum::<Real>());
-        lengths = [ours.0, theirs.0].map(|length| length / pairs().len() as Real);
-        paths.push([ours.1, theirs.1].map(|seconds| seconds / pairs().len() as f64));
+        lengths = [ours.0, theirs.0].map(|length| length / pairs().count() as Real);
+        paths.push([ours.1, theirs.1].map(|seconds| seconds / pairs().count() as f64));
 
         // A crate is put down and taken away again. One at a tile's edge changes two or four, so the time is for each tile.
         let (mut seconds, mut changed) = ([0.0; 2], [0; 2]);
@@ -48,7 +50,7 @@ pub fn run(trial: &Trial) -> Outcome<()> {
     for (name, rounds) in [("A bake", bakes), ("One tile again", tiles), ("A path", paths)] {
         let [ours, theirs] = [0, 1].map(|side| 1.0e3 * median(rounds.iter().map(|round| round[side])));
         let ratio = median(rounds.iter().map(|[ours, theirs]| theirs / ours));
-        println!("| {name} | {ours:.3} | {theirs:.3} | {ratio:.2} |");
+        println!("| {name} | {ours:.4} | {theirs:.4} | {ratio:.2} |");
     }
     println!("\nA path is {:.1} m long on average, and Detour's {:.1} m.", lengths[0], lengths[1]);
     Ok(())

@@ -13,7 +13,7 @@ use crate::math::flatten;
 use crate::{SensedPoint, Senses};
 
 /// How often it tries the ground ahead, in seconds.
-const INTERVAL: Real = 0.05;
+const INTERVAL: Real = 0.06;
 /// It goes onto such ground as fast as if it had at least this many radii to stop in.
 const LEAST_ROOM: Real = 1.5;
 /// It speeds up only once it would slide sideways by under this many radii.
@@ -51,7 +51,7 @@ impl Grip {
             let before_drop = max_drop.and_then(|max_drop| {
                 let mut is_lacking = |place: Vector| {
                     let is_too_low = |ground: SensedPoint| (senses.feet() - ground.point).dot(senses.up()) > max_drop;
-                    !senses.has_own_ground_at(place, max_drop, &mut last_triangle)
+                    !senses.has_own_ground_at(place, height_over(senses, reach), max_drop, &mut last_triangle)
                         && ground_at(senses, place, reach).is_none_or(is_too_low)
                         && !terrain.is_water_at(place)
                 };
@@ -112,10 +112,14 @@ fn place_ahead(terrain: &Terrain<'_>, route: &Route, bearing: &Bearing) -> (Vect
     (round_corner.unwrap_or(straight_on), distance)
 }
 
-/// The further off `place` is, the more the ground may have risen or fallen.
-fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
+/// How far over and under a place the ground is looked for. The further off that is, the more it may have risen or fallen.
+fn height_over(senses: &Senses<'_>, distance: Real) -> Real {
     let half = 0.5 * senses.walker().config().body.height;
-    let height = distance.min(half) + half;
+    distance.min(half) + half
+}
+
+fn ground_at(senses: &Senses<'_>, place: Vector, distance: Real) -> Option<SensedPoint> {
+    let height = height_over(senses, distance);
     let hit = senses.cast_ray(place + senses.up() * height, -senses.up(), 2.0 * height)?;
     // A ray stops at another walker, who may be on the very lip of a hole.
     if is_loose(senses, hit.collider) { senses.ground_under(hit.point, 2.0 * height) } else { Some(hit) }

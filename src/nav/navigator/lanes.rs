@@ -78,18 +78,19 @@ fn narrowest_section(trip: &Trip<'_>, walk: &[Vector]) -> Option<Section> {
     let on_segment =
         distances.take_while(|along| *along < distance).map(|along| (feet.lerp(corner, along / distance), way));
     let at_corner = (distance < 2.0 * ahead).then(|| (corner, (way + onward).normalize_or(way)));
-    let section = |(place, along): (Vector, Vector)| {
-        let (start, right) = (trip.placed.under(place)?, along.cross(up));
-        let room_along = |side| {
-            trip.placed
-                .edge_along(&trip.chosen.traveller, start, side, ACROSS * radius)
-                .map_or(ACROSS * radius, |edge| edge.0)
+    let mut narrowest = None::<Section>;
+    for (place, along) in on_segment.chain(at_corner) {
+        let (Some(start), right) = (trip.placed.under(place), along.cross(up)) else { continue };
+        // A later one takes the place of one that is about as narrow, and is measured no further than that needs.
+        let widest = narrowest.map_or(Real::MAX, |known| known.room[0] + known.room[1] + 0.3 * radius);
+        let room_along = |side: Vector, most: Real| {
+            let length = most.min(ACROSS * radius);
+            let room =
+                trip.placed.edge_along(&trip.chosen.traveller, start, side, length).map_or(length, |edge| edge.0);
+            Some(room).filter(|room| *room < most)
         };
-        Some(Section { on_path: trip.placed.pose * start.1, right, room: [right, -right].map(room_along) })
-    };
-    let width = |section: &Section| section.room[0] + section.room[1];
-    on_segment
-        .chain(at_corner)
-        .filter_map(section)
-        .reduce(|best, next| if width(&next) < width(&best) + 0.3 * radius { next } else { best })
+        let room = room_along(right, widest).and_then(|room| Some([room, room_along(-right, widest - room)?]));
+        narrowest = room.map(|room| Section { on_path: trip.placed.pose * start.1, right, room }).or(narrowest);
+    }
+    narrowest
 }

@@ -15,25 +15,29 @@ const FACING_IT: Real = 0.9998;
 const INSTANT_BRAKING: Real = 200.0;
 
 /// How hard it can brake on its present ground, in m/s².
+#[inline]
 pub(super) fn braking(senses: &Senses<'_>) -> Real {
     let traction = surface_underfoot(senses).and_then(|surface| surface.traction());
     let own = senses.walker().config().stride.braking.unwrap_or(INSTANT_BRAKING * senses.scale());
     traction.filter(|traction| *traction > 0.0).map_or(own, |traction| traction.min(own))
 }
 
+#[inline]
 pub(super) fn top_speed(senses: &Senses<'_>, movement: &Movement<'_>) -> Real {
     senses.walker().config().stride.speed * movement.speed_scale()
 }
 
 /// The share of its speed that its ground and its posture leave it.
+#[inline]
 pub(super) fn pace_of(senses: &Senses<'_>) -> Real {
     let posture = if senses.walker().is_crouching() { senses.walker().config().crouch.speed_factor } else { 1.0 };
     posture * surface_underfoot(senses).map_or(1.0, |surface| surface.speed_factor())
 }
 
 /// What it is standing on.
+#[inline(always)]
 pub(super) fn surface_underfoot(senses: &Senses<'_>) -> Option<Surface> {
-    surface_of(senses, senses.walker().ground()?.collider)
+    surface_of(senses, senses.view().has_surfaces().then(|| senses.walker().ground())??.collider)
 }
 
 pub(super) fn surface_of(senses: &Senses<'_>, handle: ColliderHandle) -> Option<Surface> {
@@ -63,6 +67,7 @@ pub(super) fn turn_on_spot(senses: &Senses<'_>, movement: &mut Movement<'_>, aim
 }
 
 /// How far it goes from `speed` before it has stopped, if it begins to brake in the next tick.
+#[inline]
 pub(super) fn stopping_distance(senses: &Senses<'_>, speed: Real) -> Real {
     speed * speed / (2.0 * braking(senses)) + speed * senses.dt()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use rapier3d::glamx::Vec3Swizzles;
+use rapier3d::glamx::{Vec2, Vec3Swizzles};
 use rapier3d::prelude::Vector;
 
 use crate::nav::link::Waypoint;
@@ -57,19 +57,16 @@ fn pull_taut(mut apex: Vector, gates: &[[Vector; 2]], corners: &mut Vec<Waypoint
 
 /// The gate and the side of it that the string first bends round.
 fn first_bend(apex: Vector, gates: &[[Vector; 2]]) -> Option<(usize, usize)> {
-    // For each side, the gate that narrows the view most. Those that touch the apex hide nothing.
-    let mut tightest: [Option<usize>; 2] = [None; 2];
+    // For each side, the gate that narrows the view most, and the way to its end. Those that touch the apex hide nothing.
+    let mut tightest = [(usize::MAX, Vec2::ZERO); 2];
     for (index, gate) in gates.iter().enumerate() {
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
-            let to_end = (gate[side] - apex).xz();
-            let turn_from = |side: usize| Some((gates[tightest[side]?][side] - apex).xz().perp_dot(to_end) * inward);
-            if to_end == Default::default() || turn_from(side).is_some_and(|turn| turn < 0.0) {
-                continue;
+            let (to_end, (other_gate, to_other)) = ((gate[side] - apex).xz(), tightest[1 - side]);
+            let narrows = (to_end != Vec2::ZERO) & (tightest[side].1.perp_dot(to_end) * inward >= 0.0);
+            if narrows & (to_other.perp_dot(to_end) * inward > 0.0) & (other_gate != index) {
+                return Some((other_gate, 1 - side));
             }
-            if turn_from(1 - side).is_some_and(|turn| turn > 0.0) && tightest[1 - side] != Some(index) {
-                return tightest[1 - side].map(|gate| (gate, 1 - side));
-            }
-            tightest[side] = Some(index);
+            tightest[side] = if narrows { (index, to_end) } else { tightest[side] };
         }
     }
     None

@@ -84,15 +84,15 @@ impl<'a> Senses<'a> {
         Some((sensed(&stance, collider, hit.witness1 - stance.feet, hit.normal1), hit.time_of_impact))
     }
 
-    /// Whether the fixed collider that it stands on is within a step of `place`, and no more than `depth` under its feet.
+    /// Whether the fixed collider that it stands on is within `reach` over or under `place`, and no more than `depth` under its feet.
     /// That is far quicker to find than what a ray would meet first. Of a mesh, it tries the `likely` triangle first.
-    pub(crate) fn has_own_ground_at(&self, place: Vector, depth: Real, likely: &mut KeptTriangle) -> bool {
+    pub(crate) fn has_own_ground_at(&self, place: Vector, reach: Real, depth: Real, likely: &mut KeptTriangle) -> bool {
         let mut hit = || {
             let (stance, handle) = (self.stance_at(place)?, self.walker().ground()?.collider);
             let is_fixed = |ground: &Collider| stance.mover(ground.parent()).is_none();
             let ground = stance.view.colliders.get(handle).filter(|it| is_fixed(it) && stance.senses(handle, it))?;
-            let length = stance.step + stance.step.min(depth + (place - self.feet()).dot(stance.up));
-            let (ray, pose) = (Ray::new(stance.up * stance.step, -stance.up), stance.pose_of(ground));
+            let length = reach + reach.min(depth + (place - self.feet()).dot(stance.up));
+            let (ray, pose) = (Ray::new(stance.up * reach, -stance.up), stance.pose_of(ground));
             let TypedShape::TriMesh(mesh) = ground.shape().as_typed_shape() else {
                 return cast_at_shape(ground.shape(), &pose, ray, length);
             };

@@ -14,7 +14,7 @@ use crate::packed::packed;
 use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::{Fingerprint, is_edited};
 
-const MOST_TRIANGLES: usize = 48;
+const MOST_TRIANGLES: usize = 32;
 /// It reaches this many units further than the walker is heading.
 const MARGIN: Real = 0.08;
 

@@ -26,7 +26,7 @@ use crate::{Error, check};
 pub(crate) const NEWEST_FORMAT: u32 = 6;
 /// Raise it on any change to what the cache holds or means. A cache of another version is dropped: rollback needs it,
 /// since it changes rounding, but a walker is sound without it.
-const CACHE_VERSION: u32 = 5;
+const CACHE_VERSION: u32 = 6;
 /// The fields of every format. Where fields have no names, a reader may go by how many there are here.
 const FIELDS: &[&str] = &[
     "format",

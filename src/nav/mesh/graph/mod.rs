@@ -155,7 +155,7 @@ impl Graph {
         links.filter_map(|link| Some((link, link.cost.filter(|cost| *cost < link.from.distance(link.to))?)))
     }
 
-    fn nodes_in(&self, level: Level, key: TileKey) -> &Vec<Node> {
+    fn nodes_in(&self, level: Level, key: TileKey) -> &[Node] {
         let tile = &self.tiles[&key];
         if level == Level::Polygons { &tile.polygons } else { &tile.regions }
     }

@@ -39,7 +39,7 @@ pub(in crate::nav::mesh) struct Search<'a> {
 
 #[derive(Clone, Copy)]
 struct SeenTile<'a> {
-    nodes: &'a Vec<Node>,
+    nodes: &'a [Node],
     /// Where in `marks` its nodes begin.
     first_mark: u32,
 }

@@ -1,10 +1,11 @@
 //! The README's example: a walker runs forward and jumps, with no window.
 
-use footwork::{Controller, Stick, Walker, WalkerConfig};
+use footwork::{CapsuleDispatcher, Controller, Stick, Walker, WalkerConfig};
 use rapier3d::prelude::*;
 
 fn main() -> Result<(), footwork::Error> {
     let mut world = PhysicsWorld::default();
+    world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
     world.insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0), None);
     let mut hero = Walker::spawn(&mut world, Vector::new(0.0, 0.5, 0.0), WalkerConfig::default())?;
 

@@ -2,7 +2,10 @@
 //!
 //! `cargo run --example navigation --features navigation`
 
-use footwork::{Character, Controller, NavMesh, Navigator, Physics, Status, View, Walker, WalkerConfig, update_all};
+use footwork::{
+    CapsuleDispatcher, Character, Controller, NavMesh, Navigator, Physics, Status, View, Walker, WalkerConfig,
+    update_all,
+};
 use rapier3d::prelude::*;
 
 /// A piece of the wall along z = 0.
@@ -12,6 +15,7 @@ fn wall(from_x: f32, to_x: f32) -> ColliderBuilder {
 
 fn main() -> Result<(), footwork::Error> {
     let mut world = PhysicsWorld::default();
+    world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
     world.insert_collider(ColliderBuilder::cuboid(12.0, 0.5, 12.0).translation(Vector::Y * -0.5), None);
     for (from_x, to_x) in [(-12.0, -1.0), (1.0, 8.0), (10.0, 12.0)] {
         world.insert_collider(wall(from_x, to_x), None);

@@ -13,7 +13,8 @@ fn main() -> Outcome<()> {
     println!("cargo::rerun-if-changed=cpp");
     let metadata = cargo_metadata::MetadataCommand::new().exec()?;
     let source_of = |name: &str, folder: &str| -> Outcome<PathBuf> {
-        let package = metadata.packages.iter().find(|it| it.name.as_str() == name).ok_or(format!("{name} is missing"))?;
+        let package =
+            metadata.packages.iter().find(|it| it.name.as_str() == name).ok_or(format!("{name} is missing"))?;
         Ok(package.manifest_path.with_file_name(folder).into())
     };
 

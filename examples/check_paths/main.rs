@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use footwork::{NavMesh, View, WalkerConfig};
+use footwork::{CapsuleDispatcher, NavMesh, View, WalkerConfig};
 use grid_search::GridSearch;
 use rapier3d::prelude::*;
 use trips::{Outcome, Trip, travel};
@@ -67,6 +67,7 @@ fn check(arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
     read::warn(&arguments.level, &level.warnings);
     let config = WalkerConfig::default();
     let mut world = PhysicsWorld::default();
+    world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
     world.insert_collider(ColliderBuilder::trimesh(level.vertices, level.triangles)?, None);
     world.step();
     let mesh = NavMesh::bake(&View::from(&world), &config)?;

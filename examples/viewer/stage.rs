@@ -7,7 +7,7 @@ use crate::legs::Legs;
 use crate::level::Start;
 use crate::read::Look;
 use footwork::input::PoseHistory;
-use footwork::{Controller, Error, Walker, update_all};
+use footwork::{CapsuleDispatcher, Controller, Error, Walker, update_all};
 use rapier3d::prelude::*;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -105,8 +105,10 @@ pub struct Stage {
 
 impl Default for Stage {
     fn default() -> Self {
+        let mut world = PhysicsWorld::default();
+        world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
         Self {
-            world: PhysicsWorld::default(),
+            world,
             sky: Sky::DAY,
             scenery: Model::default(),
             level: None,

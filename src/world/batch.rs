@@ -37,7 +37,7 @@ pub fn update_all(
     let mut physics = physics.as_physics();
     let controllers = controllers.into_iter();
     let (at_least, _) = controllers.size_hint();
-    let batches = plan_all(&physics.view().shared_by(at_least, &SharedWork::default()), controllers);
+    let batches = plan_all(&physics.view().shared_by(at_least, &SharedWork::for_batch(at_least)), controllers);
     let mut errors = BTreeMap::new();
     for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities) {
         if let Err(error) = velocities.apply(physics.bodies) {

@@ -22,10 +22,20 @@ pub type GroundFilter<'a> = dyn Fn(RigidBodyHandle, ColliderHandle, &Collider) -
 pub type SurfaceMap<'a> = dyn Fn(ColliderHandle, &Collider) -> Surface + Sync + 'a;
 
 /// What the controllers of a batch would each work out. Each part is made when one first asks for it.
-#[derive(Default)]
 pub(crate) struct SharedWork {
     edits: EditList,
     movers: OnceLock<Option<MoverGrid>>,
+}
+
+impl SharedWork {
+    pub fn for_batch(controllers: usize) -> Self {
+        /// With fewer than this, making the grid costs more than it saves.
+        const LEAST_FOR_GRID: usize = 24;
+        Self {
+            edits: EditList::default(),
+            movers: if controllers < LEAST_FOR_GRID { None.into() } else { OnceLock::new() },
+        }
+    }
 }
 
 /// What a controller may read while it plans. It is `Copy` and `Sync`, so many controllers can plan at once.

@@ -135,3 +135,48 @@ fn a_games_controller_can_hold_its_height_against_gravity_and_give_impulses() {
         assert_near(world.bodies[second].linvel().z, 0.5, 1.0e-3);
     });
 }
+
+/// A batch finds neighbours in a grid of its own, and a lone plan in rapier's tree.
+#[test]
+fn a_crowd_goes_the_same_way_to_the_bit_in_a_batch_as_one_by_one() {
+    for (up, middle) in [(Vector::Y, Vector::ZERO), (Vector::Z, v(-900.0, 300.0, 40.0))] {
+        let frame = Pose::from_parts(middle, Rotation::from_rotation_arc(Vector::Y, up));
+        let [in_batch, one_by_one] = [true, false].map(|is_batch| {
+            let (mut world, mut rng) =
+                (PhysicsWorld { gravity: up * -GRAVITY, ..world_at(60.0) }, fastrand::Rng::with_seed(4));
+            world.insert_collider(
+                ColliderBuilder::cuboid(40.0, 0.5, 40.0).position(frame.prepend_translation(Vector::Y * -0.5)),
+                None,
+            );
+            // A cart that is wider than a cell, a ball that rolls into the crowd, and a crate that falls far from it.
+            let props =
+                [(v(0.0, 1.0, -14.0), 2.5, 1.0), (v(14.0, 0.6, 0.0), 0.5, -5.0), (v(5.0e3, 0.0, 0.0), 0.3, 0.0)];
+            for (place, radius, speed) in props {
+                let body = RigidBodyBuilder::dynamic().pose(frame.prepend_translation(place)).linvel(Vector::X * speed);
+                world.insert(body, ColliderBuilder::ball(radius).mass(300.0));
+            }
+            let mut config = WalkerConfig::default();
+            config.up = up;
+            let npc = |index: usize| {
+                let start = v((index % 10) as Real - 4.5, 0.0, (index / 10) as Real - 4.5) * 0.8;
+                let mut npc =
+                    Character::new(Walker::spawn(&mut world, frame * start, config).unwrap(), Navigator::default());
+                npc.abilities.go_to(frame * (bearing(rng.f32() * 360.0) * 18.0));
+                npc
+            };
+            let mut npcs: Vec<_> = (0..100).map(npc).collect();
+            for _ in 0..240 {
+                if is_batch {
+                    assert!(update_all(&mut world, &mut npcs).is_empty());
+                } else {
+                    let plans: Vec<_> = npcs.iter_mut().map(|npc| npc.plan(&View::from(&world))).collect();
+                    plans.into_iter().for_each(|plan| plan.apply(&mut world).unwrap());
+                }
+                world.step();
+            }
+            npcs.iter().map(|npc| world.bodies[npc.body()].translation()).collect::<Vec<_>>()
+        });
+        assert_eq!(in_batch, one_by_one);
+        assert!(in_batch.iter().filter(|feet| feet.distance(middle) > 8.0).count() > 80);
+    }
+}

@@ -53,7 +53,8 @@ fn floor(half_width: Real) -> ColliderBuilder {
 fn through_door(seed: u64) -> Result<Flow, Error> {
     let wall =
         |side: Real| ColliderBuilder::cuboid(10.0, 3.0, 0.2).translation(Vector::X * side * (10.0 + 0.5 * DOOR_WIDTH));
-    let (mut throng, mut rng) = (Throng::in_world(world_of([floor(20.0), wall(1.0), wall(-1.0)]))?, Rng::with_seed(seed));
+    let (mut throng, mut rng) =
+        (Throng::in_world(world_of([floor(20.0), wall(1.0), wall(-1.0)]))?, Rng::with_seed(seed));
     let side_of = |index: usize| if index.is_multiple_of(2) { 1.0 } else { -1.0 };
     for index in 0..AT_DOOR {
         let (column, row) = ((index / 2 % 10) as Real, (index / 20) as Real);
@@ -93,7 +94,8 @@ fn round_one_goal() -> Result<(), Error> {
     for index in 0..ROUND_GOAL {
         throng.add(Vector::new((index % 45) as Real - 22.0, 0.0, (index / 45) as Real - 22.0) * 1.5, Vector::ZERO)?;
     }
-    let mean_of_a_second = |throng: &mut Throng| 1.0e6 * timed(|| (0..60).for_each(|_| throng.tick())).1 / (60 * ROUND_GOAL) as f64;
+    let mean_of_a_second =
+        |throng: &mut Throng| 1.0e6 * timed(|| (0..60).for_each(|_| throng.tick())).1 / (60 * ROUND_GOAL) as f64;
     let moving = mean_of_a_second(&mut throng);
     let asleep =
         |throng: &Throng| throng.npcs.iter().filter(|npc| throng.world.bodies[npc.body()].is_sleeping()).count();

@@ -28,7 +28,8 @@ pub fn run(trial: &Trial) -> Outcome<()> {
         let (baked, ours) = timed(|| NavMesh::bake(&View::from(&world), &config));
         bakes.push([baked.map(|_| ours)?, timed(|| Recast::bake(level)).1]);
 
-        let pairs = || (1..=GOALS_EACH).flat_map(|later| places.iter().copied().zip(places.iter().copied().skip(later)));
+        let pairs =
+            || (1..=GOALS_EACH).flat_map(|later| places.iter().copied().zip(places.iter().copied().skip(later)));
         let ours = timed(|| pairs().filter_map(|(from, to)| mesh.path(from, to)).map(|it| it.length()).sum::<Real>());
         let theirs = timed(|| pairs().filter_map(|(from, to)| recast.path_length(from, to)).sum::<Real>());
         lengths = [ours.0, theirs.0].map(|length| length / pairs().count() as Real);

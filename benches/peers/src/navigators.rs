@@ -88,7 +88,8 @@ fn race(level: &Level, runs: [Run<'_>; 2], places: &[Vector], scores: &mut [Scor
         for ((run, goals), score) in runs.iter_mut().zip(&mut *scores) {
             for _ in 0..TICKS_IN_TURN {
                 let before = run.feet();
-                let is_there = |agent: &usize| before[*agent].distance(places[goals[*agent] % places.len()]) < NEAR_GOAL;
+                let is_there =
+                    |agent: &usize| before[*agent].distance(places[goals[*agent] % places.len()]) < NEAR_GOAL;
                 let arrived: Vec<_> = (0..places.len()).filter(is_there).collect();
                 score.goals += arrived.iter().filter(|agent| goals[**agent] != **agent).count();
                 let ((), seconds) = timed(|| {

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use rapier3d::prelude::*;
 
-use crate::trial::Outcome;
 use crate::houses::{PITCH, houses};
 use crate::throng::Throng;
 use crate::timing::{median, timed};
+use crate::trial::Outcome;
 
 /// All get new goals at once, this many times and this many ticks apart.
 const ROUNDS: usize = 5;
@@ -43,7 +43,10 @@ pub fn new_goals() -> Outcome<()> {
     }
     let usual = median(rounds.as_flattened().iter().copied());
     let worst = median(rounds.map(|ticks| ticks.into_iter().fold(0.0, f64::max)));
-    println!("After {COUNT} new goals the worst tick takes {worst:.2} ms, and the median {usual:.2}: {:.2}", worst / usual);
+    println!(
+        "After {COUNT} new goals the worst tick takes {worst:.2} ms, and the median {usual:.2}: {:.2}",
+        worst / usual
+    );
     Ok(())
 }
 

@@ -30,6 +30,7 @@ impl Scene {
 
     fn build(rate: u16) -> Result<Self, Error> {
         let mut world = PhysicsWorld::default();
+        world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
         world.integration_parameters.dt = 1.0 / Real::from(rate);
         for collider in colliders() {
             world.insert_collider(collider, None);

@@ -1,4 +1,4 @@
-//! Baking one tile's polygons, with rerecast.
+//! Baking one tile's polygons from its cells, with rerecast.
 
 use std::error::Error as StdError;
 use std::ops::Range;

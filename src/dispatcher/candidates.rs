@@ -49,7 +49,7 @@ impl Candidates {
             };
             let facet = Facet::new(corners);
             match Plane::between(&facet, zone) {
-                Some(found) => *plane = found,
+                Some(found) => *plane = found.to_keep(zone),
                 None => visit(*index, &facet),
             }
         }

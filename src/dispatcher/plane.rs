@@ -11,6 +11,8 @@ use crate::math::lesser;
 /// capsule's reach, and this share of the triangle's coordinates.
 const SPARE_REACH: Real = 0.002;
 const SPARE_COORDINATES: Real = 8.0 * Real::EPSILON;
+/// One that is kept has this share of the reach more, as rapier can be that far out for a long, thin triangle.
+const SPARE_WHEN_KEPT: Real = 0.04;
 /// The nearest points of the two are looked for in this many rounds.
 const ROUNDS: usize = 2;
 
@@ -68,6 +70,12 @@ impl Plane {
             on_line = zone.nearest(on_facet);
             Some(facing((on_line - on_facet).try_normalize()?.into())).filter(|plane| plane.has_in_front(zone))
         })
+    }
+
+    /// The same, for later steps. A loaded world may not find it again, so it must rule out nothing that rapier could find.
+    #[inline]
+    pub fn to_keep(self, zone: &ContactZone) -> Self {
+        Self { offset: self.offset + SPARE_WHEN_KEPT * zone.reach, ..self }
     }
 
     #[inline]

@@ -37,7 +37,8 @@ pub fn update_all(
     let mut physics = physics.as_physics();
     let controllers = controllers.into_iter();
     let (at_least, _) = controllers.size_hint();
-    let batches = plan_all(&physics.view().shared_by(at_least, &SharedWork::for_batch(at_least)), controllers);
+    let shared = SharedWork::for_batch(&physics.view(), at_least);
+    let batches = plan_all(&physics.view().sharing(&shared), controllers);
     let mut errors = BTreeMap::new();
     for (index, velocities) in batches.iter().flat_map(|batch| &batch.velocities) {
         if let Err(error) = velocities.apply(physics.bodies) {

@@ -16,6 +16,9 @@ const CELL_WIDTH: Real = 3.0;
 const SAMPLES: usize = 15;
 /// Each search tries every mover that is wider than a cell, so with more of those than this the tree is quicker.
 const MOST_LARGE: usize = 48;
+/// It repays a batch of this many controllers, in a world with no more than this many bodies for each.
+const LEAST_CONTROLLERS: usize = 24;
+const MOST_BODIES_EACH: usize = 8;
 
 /// A collider of a body that is not fixed.
 #[derive(Clone, Copy)]
@@ -27,9 +30,8 @@ pub(crate) struct Mover {
 
 impl Mover {
     #[inline]
-    pub fn of(handle: ColliderHandle, collider: &Collider, bodies: &RigidBodySet) -> Option<Self> {
-        bodies.get(collider.parent()?).filter(|body| !body.is_fixed())?;
-        Some(Self { collider: handle, walker: capsule_of(collider).filter(|_| is_walker(collider, bodies)) })
+    pub fn new(handle: ColliderHandle, collider: &Collider, bodies: &RigidBodySet) -> Self {
+        Self { collider: handle, walker: capsule_of(collider).filter(|_| is_walker(collider, bodies)) }
     }
 }
 
@@ -56,13 +58,19 @@ pub(crate) struct MoverGrid {
 }
 
 impl MoverGrid {
+    pub fn is_worth_making(bodies: &RigidBodySet, controllers: usize) -> bool {
+        controllers >= LEAST_CONTROLLERS && bodies.len() <= controllers.saturating_mul(MOST_BODIES_EACH)
+    }
+
     pub fn new(bodies: &RigidBodySet, colliders: &ColliderSet, tree: &Bvh, gravity: Vector) -> Option<Self> {
-        let boxed = |(handle, collider): (ColliderHandle, &Collider)| {
-            let mover = Mover::of(handle, collider, bodies)?;
+        let boxed = |handle: &ColliderHandle| {
+            let mover = Mover::new(*handle, colliders.get(*handle)?, bodies);
             Some((Bounds::from(&tree.leaf_node(handle.into_raw_parts().0)?.aabb()), mover))
         };
-        let mut found = Vec::with_capacity(colliders.len());
-        found.extend(colliders.iter().filter_map(boxed));
+        let mut found = Vec::with_capacity(bodies.len());
+        for (_, body) in bodies.iter().filter(|(_, body)| !body.is_fixed()) {
+            found.extend(body.colliders().iter().filter_map(boxed));
+        }
         let upright = (gravity.abs() + Vector::Y * Real::MIN_POSITIVE).max_position();
         let axes = [(upright + 1) % 3, (upright + 2) % 3];
         let width_of = |bounds: &Bounds| (bounds.high - bounds.low)[axes[0]].max((bounds.high - bounds.low)[axes[1]]);

@@ -23,17 +23,16 @@ pub type SurfaceMap<'a> = dyn Fn(ColliderHandle, &Collider) -> Surface + Sync + 
 
 /// What the controllers of a batch would each work out. Each part is made when one first asks for it.
 pub(crate) struct SharedWork {
-    edits: EditList,
-    movers: OnceLock<Option<MoverGrid>>,
+    /// There is none of what would cost more than it saves.
+    edits: Option<EditList>,
+    movers: Option<OnceLock<Option<MoverGrid>>>,
 }
 
 impl SharedWork {
-    pub fn for_batch(controllers: usize) -> Self {
-        /// With fewer than this, making the grid costs more than it saves.
-        const LEAST_FOR_GRID: usize = 24;
+    pub fn for_batch(view: &View<'_>, controllers: usize) -> Self {
         Self {
-            edits: EditList::default(),
-            movers: if controllers < LEAST_FOR_GRID { None.into() } else { OnceLock::new() },
+            edits: EditList::is_worth_making(view.bodies, view.colliders, controllers).then(EditList::default),
+            movers: MoverGrid::is_worth_making(view.bodies, controllers).then(OnceLock::new),
         }
     }
 }
@@ -259,23 +258,20 @@ impl<'a> View<'a> {
         Self { time_scale: scale, ..self.with_dt(self.dt * scale) }
     }
 
-    /// Lets so many `controllers` share the work of finding what has been edited, and what is near them.
-    pub(crate) fn shared_by(self, controllers: usize, work: &'a SharedWork) -> Self {
-        Self { shared: EditList::is_worth_making(self.bodies, self.colliders, controllers).then_some(work), ..self }
+    pub(crate) fn sharing(self, work: &'a SharedWork) -> Self {
+        Self { shared: Some(work), ..self }
     }
 
     pub(crate) fn edits(&self) -> Edits<'a> {
-        let list = self.shared.map(|shared| &shared.edits);
+        let list = self.shared.and_then(|shared| shared.edits.as_ref());
         Edits { bodies: self.bodies, colliders: self.colliders, list, are_indexed: self.is_tree_local }
     }
 
     /// It has the same movers as the tree.
     #[inline]
     pub(crate) fn mover_grid(&self) -> Option<&'a MoverGrid> {
-        self.shared?
-            .movers
-            .get_or_init(|| MoverGrid::new(self.bodies, self.colliders, self.tree, self.gravity))
-            .as_ref()
+        let grid = self.shared?.movers.as_ref()?;
+        grid.get_or_init(|| MoverGrid::new(self.bodies, self.colliders, self.tree, self.gravity)).as_ref()
     }
 
     /// The broad phase's tree, whose leaves are collider indices.

@@ -73,11 +73,11 @@ fn wandering(size: Real, rng: &mut Rng) -> impl Iterator<Item = Pose> {
 
 #[test]
 fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
-    let (mut rng, mut contacts) = (Rng::with_seed(28), 0);
+    let (mut rng, mut contacts, mut differing) = (Rng::with_seed(28), 0, 0);
     for (size, is_capsule_first) in pairs(&[0.2, 1.0, 10.0], &[false, true]) {
         let capsule = Capsule::new_y(0.4 * size, 0.3 * size);
         for (kind, ground) in grounds(size).iter().enumerate() {
-            // Rounding then decides which of the triangles at an edge has the contact.
+            // Rapier then drops a contact whose normal is on the wrong side of a triangle, and at an edge rounding decides that.
             let has_fixed_edges = [1, 2].contains(&kind);
             let (mut ours, mut theirs) = (Pair::default(), Pair::default());
             for pose in wandering(size, &mut rng) {
@@ -93,14 +93,12 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
                 for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
                     let found = other.within(Real::MAX);
                     for (triangle, gap) in one.within(0.5 * PREDICTION).into_iter().filter(is_shallow) {
-                        let is_same = |it: &(u32, Real)| {
-                            (it.0 == triangle || has_fixed_edges) && (it.1 - gap).abs() < 0.01 * size
-                        };
+                        let is_same = found.iter().any(|it| it.0 == triangle && (it.1 - gap).abs() < 0.01 * size);
                         assert!(
-                            found.iter().any(is_same),
+                            is_same || has_fixed_edges,
                             "ground {kind}, size {size}: {triangle} at {gap}, {found:?}"
                         );
-                        contacts += 1;
+                        (contacts, differing) = (contacts + 1, differing + usize::from(!is_same));
                     }
                 }
                 let is_mirrored = ground.as_heightfield().is_some_and(|field| field.scale().x < 0.0);
@@ -108,7 +106,8 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
             }
         }
     }
-    assert!(contacts > 10_000, "only {contacts} contacts were tried");
+    println!("{differing} of {contacts} differ");
+    assert!(contacts > 10_000 && differing < contacts / 200);
 }
 
 #[test]

@@ -191,11 +191,12 @@ extern "C" float detour_path(const Navigation *nav, const float *from, const flo
     return length;
 }
 
-extern "C" void crowd_start(Navigation *nav, const float *feet, int count) {
+extern "C" void crowd_start(Navigation *nav, const float *feet, int count, bool is_cheapest) {
     nav->crowd.init(count, nav->agent.radius, &nav->mesh);
-    // The demo's agents use the last of its four kinds of avoidance, which is this.
+    // The demo has four kinds of avoidance. Its agents use the dearest, of 66 samples, and the cheapest takes 11.
     dtObstacleAvoidanceParams avoidance = *nav->crowd.getObstacleAvoidanceParams(0);
     avoidance.velBias = 0.5f, avoidance.adaptiveDivs = 7, avoidance.adaptiveRings = 3, avoidance.adaptiveDepth = 3;
+    if (is_cheapest) avoidance.adaptiveDivs = 5, avoidance.adaptiveRings = 2, avoidance.adaptiveDepth = 1;
     nav->crowd.setObstacleAvoidanceParams(0, &avoidance);
     dtCrowdAgentParams params{};
     params.radius = nav->agent.radius, params.height = nav->agent.height;

@@ -61,7 +61,7 @@ unsafe extern "C" {
     fn recast_rebake_at(navigation: *mut c_void, point: &Vector);
     fn recast_free(navigation: *mut c_void);
     fn detour_path(navigation: *const c_void, from: &Vector, to: &Vector) -> Real;
-    fn crowd_start(navigation: *mut c_void, feet: *const Vector, count: i32);
+    fn crowd_start(navigation: *mut c_void, feet: *const Vector, count: i32, is_cheapest: bool);
     fn crowd_go_to(navigation: *mut c_void, index: i32, goal: &Vector);
     fn crowd_tick(navigation: *mut c_void, dt: Real, feet: *mut Vector);
 }
@@ -134,9 +134,10 @@ pub struct DetourCrowd<'a> {
 }
 
 impl<'a> DetourCrowd<'a> {
-    pub fn new(mesh: Recast<'a>, starts: &[Vector]) -> Self {
+    /// It has its demo's own avoidance, or else the cheapest that the demo offers.
+    pub fn new(mesh: Recast<'a>, starts: &[Vector], is_cheapest: bool) -> Self {
         // SAFETY: the pointer comes with its own count.
-        unsafe { crowd_start(mesh.navigation, starts.as_ptr(), starts.len() as i32) };
+        unsafe { crowd_start(mesh.navigation, starts.as_ptr(), starts.len() as i32, is_cheapest) };
         Self { mesh, feet: starts.to_vec() }
     }
 

@@ -38,6 +38,12 @@ impl Level {
         world_of([self.collider()])
     }
 
+    /// The point of its own surface at a `place` on a navigation mesh, which may be a little higher or lower.
+    pub fn ground_at(&self, place: Vector) -> Vector {
+        let ray = Ray::new(place + Vector::Y * 0.5, Vector::NEG_Y);
+        self.0.cast_local_ray(&ray, 1.0, true).map_or(place, |distance| ray.point_at(distance))
+    }
+
     /// Whether `feet` have fallen out of it.
     pub fn has_lost(&self, feet: Vector) -> bool {
         feet.y < self.mesh().local_aabb().mins.y - 1.0

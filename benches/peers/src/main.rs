@@ -61,6 +61,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        // One feature moves work off the thread that is timed, and the other slows every allocation.
+        Command::All(_) | Command::Walkers { .. } | Command::Navigators(_) | Command::Meshes(_) | Command::NewGoals
+            if cfg!(any(feature = "parallel", feature = "count-heap")) =>
+        {
+            Err("this comparison is fair only in a build with no features".into())
+        }
         Command::All(trial) => all(&trial),
         Command::Walkers { trial, rapier } => walkers::run(&trial, rapier),
         Command::Navigators(trial) => navigators::run(&trial),

@@ -23,17 +23,18 @@ pub fn run(trial: &Trial) -> Outcome<()> {
     let mut rng = fastrand::Rng::with_seed(1);
     let places = enough(joined_places(&mesh, trial.agents, 0.0, &mut rng, is_on_both(&mesh, &recast)))?;
     let [mut bakes, mut tiles, mut paths] = [(); 3].map(|()| Vec::new());
-    let mut lengths = [0.0; 2];
+    let pairs = (1..=GOALS_EACH).flat_map(|later| places.iter().copied().zip(places.iter().copied().skip(later)));
+    let (pairs, mut lengths): (Vec<_>, _) = (pairs.collect(), Vec::new());
     for _ in 0..ROUNDS {
         let (baked, ours) = timed(|| NavMesh::bake(&View::from(&world), &config));
         bakes.push([baked.map(|_| ours)?, timed(|| Recast::bake(level)).1]);
 
-        let pairs =
-            || (1..=GOALS_EACH).flat_map(|later| places.iter().copied().zip(places.iter().copied().skip(later)));
-        let ours = timed(|| pairs().filter_map(|(from, to)| mesh.path(from, to)).map(|it| it.length()).sum::<Real>());
-        let theirs = timed(|| pairs().filter_map(|(from, to)| recast.path_length(from, to)).sum::<Real>());
-        lengths = [ours.0, theirs.0].map(|length| length / pairs().count() as Real);
-        paths.push([ours.1, theirs.1].map(|seconds| seconds / pairs().count() as f64));
+        let our_length =
+            |(from, to): &(Vector, Vector)| mesh.path(*from, *to).filter(|it| it.reaches_goal).map(|it| it.length());
+        let ours = timed(|| Vec::from_iter(pairs.iter().map(our_length)));
+        let theirs = timed(|| Vec::from_iter(pairs.iter().map(|(from, to)| recast.path_length(*from, *to))));
+        paths.push([ours.1, theirs.1].map(|seconds| seconds / pairs.len() as f64));
+        lengths = ours.0.into_iter().zip(theirs.0).filter_map(|(ours, theirs)| Some([ours?, theirs?])).collect();
 
         // A crate is put down and taken away again. One at a tile's edge changes two or four, so the time is for each tile.
         let (mut seconds, mut changed) = ([0.0; 2], [0; 2]);
@@ -53,6 +54,8 @@ pub fn run(trial: &Trial) -> Outcome<()> {
         let ratio = median(rounds.iter().map(|[ours, theirs]| theirs / ours));
         println!("| {name} | {ours:.4} | {theirs:.4} | {ratio:.2} |");
     }
-    println!("\nA path is {:.1} m long on average, and Detour's {:.1} m.", lengths[0], lengths[1]);
+    let [ours, theirs] = [0, 1].map(|side| lengths.iter().map(|pair| pair[side]).sum::<Real>() / lengths.len() as Real);
+    let (both, all) = (lengths.len(), pairs.len());
+    println!("\nBoth find {both} of {all} paths. Ours are {ours:.1} m long on average, and Detour's {theirs:.1} m.");
     Ok(())
 }

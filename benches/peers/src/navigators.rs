@@ -61,19 +61,22 @@ pub fn is_on_both<'a>(mesh: &NavMesh, recast: &'a Recast<'_>) -> impl Fn(Vector)
 
 pub fn run(trial: &Trial) -> Outcome<()> {
     let level = &trial.level;
-    let (mut scores, mut count) = (vec![Score::default(); trial.most_contenders().min(2)], 0);
+    let (mut scores, mut count) = (vec![Score::default(); trial.most_contenders().min(3)], 0);
     for mut rng in trial.seeds() {
         let (mut throng, recast) = (Throng::in_world(level.world())?, Recast::bake(level));
         let suits = is_on_both(&throng.mesh, &recast);
         let starts = enough(joined_places(&throng.mesh, trial.agents, SPACING, &mut rng, suits))?;
         starts.iter().try_for_each(|start| throng.add(*start, *start))?;
         count = starts.len();
-        let runs = [Run::Footwork(Box::new(throng)), Run::Detour(DetourCrowd::new(recast, &starts))];
+        let detour = |is_cheapest| Run::Detour(DetourCrowd::new(Recast::bake(level), &starts, is_cheapest));
+        let runs = [Run::Footwork(Box::new(throng)), detour(false), detour(true)];
         race(level, runs, &starts, &mut scores);
     }
     println!("| Navigators | Contender | µs | ÷ footwork | m/s | Goals reached | Deepest overlap, m | Fell out |");
     println!("|--:|---|{}", "--:|".repeat(6));
-    for (name, Score { travel, goals, overlap }) in ["footwork", "DetourCrowd"].into_iter().zip(&scores) {
+    for (name, Score { travel, goals, overlap }) in
+        ["footwork", "DetourCrowd", "… with its cheapest avoidance"].into_iter().zip(&scores)
+    {
         let (time, ratio) = (travel.microseconds(), travel.microseconds() / scores[0].travel.microseconds());
         let (speed, fallen) = (travel.speed(), travel.fallen);
         println!("| {count} | {name} | {time:.2} | {ratio:.2} | {speed:.2} | {goals} | {overlap:.2} | {fallen} |");
@@ -82,7 +85,7 @@ pub fn run(trial: &Trial) -> Outcome<()> {
 }
 
 /// The `places` are in a random order, so each agent's goals are the ones that follow its own start.
-fn race(level: &Level, runs: [Run<'_>; 2], places: &[Vector], scores: &mut [Score]) {
+fn race(level: &Level, runs: [Run<'_>; 3], places: &[Vector], scores: &mut [Score]) {
     let mut runs = runs.map(|run| (run, (0..places.len()).collect::<Vec<_>>()));
     for _ in 0..TURNS {
         for ((run, goals), score) in runs.iter_mut().zip(&mut *scores) {

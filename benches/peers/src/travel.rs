@@ -8,8 +8,7 @@ use crate::timing::DT;
 #[derive(Clone, Default)]
 pub struct Travel {
     seconds: f64,
-    /// The ticks of all the agents, and of those that were still in the level.
-    agent_ticks: usize,
+    /// The ticks of the agents that were still in the level.
     ticks_in_level: usize,
     metres: f64,
     /// How many have fallen out.
@@ -20,7 +19,6 @@ impl Travel {
     /// Takes in one tick, which took so many `seconds`.
     pub fn add(&mut self, level: &Level, before: &[Vector], after: &[Vector], seconds: f64) {
         self.seconds += seconds;
-        self.agent_ticks += after.len();
         for (from, to) in before.iter().zip(after).filter(|(from, _)| !level.has_lost(**from)) {
             self.ticks_in_level += 1;
             self.metres += f64::from((to - from).with_y(0.0).length());
@@ -30,7 +28,7 @@ impl Travel {
 
     /// For one agent in one tick.
     pub fn microseconds(&self) -> f64 {
-        1.0e6 * self.seconds / self.agent_ticks as f64
+        1.0e6 * self.seconds / self.ticks_in_level as f64
     }
 
     /// The mean level speed, in m/s.

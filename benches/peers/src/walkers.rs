@@ -109,6 +109,7 @@ pub fn run(trial: &Trial, with_rapier: bool) -> Outcome<()> {
         let (mut travels, mut count) = (vec![Travel::default(); contenders.len()], 0);
         for mut rng in trial.seeds() {
             let starts = enough(joined_places(&mesh, trial.agents, SPACING, &mut rng, |_| true))?;
+            let starts: Vec<_> = starts.into_iter().map(|place| trial.level.ground_at(place)).collect();
             count = starts.len();
             race(&trial.level, &contenders, &starts, &headings(count, spread, &mut rng), &mut travels)?;
         }

@@ -13,7 +13,7 @@ use super::preference::Preference;
 use super::terrain::Terrain;
 use crate::Controller;
 use crate::check::is_sane;
-use crate::math::sin_cos;
+use crate::math::{greater, sin_cos};
 
 /// How often it looks round in a crush, in seconds, and in how many turns a crowd does so. With room, it waits for as long as
 /// it would take to reach the nearest other, up to this many seconds.
@@ -21,10 +21,11 @@ pub(super) const INTERVAL: Real = 0.045;
 const TURNS: u32 = 3;
 const LONGEST_INTERVAL: Real = 0.1;
 /// How far it looks, at most, in seconds of its top speed and in radii more. In a crowd it looks this many times as far as
-/// it need.
+/// it need, and as that thins, this many times as far at each look.
 const SIGHT: Real = 0.8;
 const SIGHT_RADII: Real = 5.0;
 const SIGHT_MARGIN: Real = 1.15;
+const SIGHT_GROWTH: Real = 1.6;
 /// It keeps to a lane for this many seconds after it has seen this many coming the other way.
 const TRAFFIC_TIME: Real = 3.0;
 const LEAST_TRAFFIC: usize = 2;
@@ -67,10 +68,11 @@ impl Avoidance {
         if self.next_look_in <= 0.5 * senses.dt() {
             let (index, _) = senses.walker().body().into_raw_parts();
             let share = if self.sight == 0.0 { (index % TURNS + 1) as Real / TURNS as Real } else { 1.0 };
-            let elapsed = INTERVAL - self.next_look_in;
             let crowd = self.look(terrain, preference);
             let to_nearest = crowd.discs.first().map_or(Real::MAX, |nearest| nearest.gap / terrain.top_speed);
-            self.next_look_in = to_nearest.max(INTERVAL).min(LONGEST_INTERVAL) * share;
+            let interval = greater(to_nearest, INTERVAL).min(LONGEST_INTERVAL);
+            // Its timers are charged for the wait that it now begins, and for however much the last one overran.
+            let elapsed = interval - std::mem::replace(&mut self.next_look_in, interval * share);
             self.detour = self.choose(&crowd, preference, elapsed);
         }
         self.detour
@@ -82,8 +84,9 @@ impl Avoidance {
         let furthest = SIGHT * terrain.top_speed + SIGHT_RADII * radius;
         let sight = if self.sight > 0.0 { self.sight.min(furthest) } else { furthest };
         let crowd = Crowd::look(terrain, sight, preference.clearance, preference.target_body);
-        let needed = crowd.discs.last().filter(|_| crowd.discs.is_full()).map_or(sight, |last| last.offset.length());
-        self.sight = (SIGHT_MARGIN * needed).max(2.0 * radius);
+        let furthest_seen = crowd.discs.last().filter(|_| crowd.discs.is_full());
+        self.sight =
+            furthest_seen.map_or(SIGHT_GROWTH * sight, |last| SIGHT_MARGIN * last.offset.length()).max(2.0 * radius);
         self.has_seen_props = crowd.has_props;
         crowd
     }

@@ -86,7 +86,8 @@ pub(super) fn best_heading(crowd: &Crowd<'_>, preferred: Vec2, distance: Real, n
     let free_along = |way: Vec2| {
         others.iter().map(|four| four.free_along(way, speed)).fold(Vec4::splat(horizon), Vec4::min).min_element()
     };
-    if free_along(straight) >= horizon {
+    let free_ahead = free_along(straight);
+    if free_ahead >= horizon {
         return preferred;
     }
 
@@ -100,7 +101,7 @@ pub(super) fn best_heading(crowd: &Crowd<'_>, preferred: Vec2, distance: Real, n
         }
     };
     let mut fan: ArrayVec<_, { 2 * EACH_SIDE + 1 }> = ArrayVec::new();
-    fan.push(heading(straight, free_along(straight), true));
+    fan.push(heading(straight, free_ahead, true));
     let ((sin, cos), mut ways) = (sin_cos(SPACING), [straight; 2]);
     for _ in 0..EACH_SIDE {
         ways = [Vec2::new(cos, -sin).rotate(ways[0]), Vec2::new(cos, sin).rotate(ways[1])];

@@ -66,13 +66,12 @@ impl NavMesh {
         // The search may have gone round the wrong side of a corner that is in the open.
         let unmoved = PlacedMesh { pose: Pose::IDENTITY, ..mesh };
         let mut corners: Vec<PathCorner> = Vec::with_capacity(waypoints.len());
+        let mut has_cut = false;
         for corner in waypoints.iter().map(|waypoint| waypoint.corner()) {
-            if let [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }] = *corners
-                && !self.graph.is_corner_of_rim(point)
-                && unmoved.has_short_cut(&traveller, before.point, Some(point), corner.point)
-            {
-                corners.pop();
-            }
+            has_cut = matches!(*corners, [.., before @ PathCorner { link: None, .. }, PathCorner { link: None, point }]
+                if (has_cut || !self.graph.is_corner_of_rim(point))
+                    && unmoved.has_short_cut(&traveller, before.point, Some(point), corner.point));
+            corners.truncate(corners.len() - usize::from(has_cut));
             corners.push(corner);
         }
         corners.iter_mut().for_each(|corner| corner.point = mesh.pose * corner.point);

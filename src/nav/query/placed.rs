@@ -179,7 +179,6 @@ impl PlacedMesh<'_> {
             )
         });
         let mut keys: Vec<_> = corridor.portals.iter().map(|portal| portal.to.tile).chain([start.0.tile]).collect();
-        keys.dedup();
         keys.sort_unstable();
         keys.dedup();
         Some(Stretch {

@@ -94,7 +94,9 @@ impl<'a> Stance<'a> {
                 }
             }),
             None => self.each_collider_in(region, |handle, collider| {
-                Mover::of(handle, collider, self.view.bodies).iter().for_each(&mut visit);
+                if self.mover(collider.parent()).is_some() {
+                    visit(&Mover::new(handle, collider, self.view.bodies));
+                }
             }),
         }
     }

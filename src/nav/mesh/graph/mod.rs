@@ -224,10 +224,11 @@ impl Graph {
                 let on_body = if given == Given::AtFeet { 0.0 } else { above.max(0.0).min(height) };
                 // A point at the rim of a step is on that, and not over the floor beside it.
                 let score = aside + (STANDING_OVER + aside / radius).min(1.0) * on_body + (above - on_body).abs();
-                if score < least && (lowest..=highest).contains(&on.y) {
+                let is_on = aside <= ON_EDGE * radius && above.abs() <= ON_SURFACE * radius;
+                if is_on || (score < least && (lowest..=highest).contains(&on.y)) {
                     (nearest, least) = (Some((id, on)), score);
                 }
-                aside > ON_EDGE * radius || above.abs() > ON_SURFACE * radius
+                !is_on
             });
             if !may_have_nearer {
                 break;
@@ -259,5 +260,38 @@ impl Graph {
     /// Whether `point` is from a little below `surface` to a walker's height above it.
     pub fn is_standing_on(&self, point: Vector, surface: Vector) -> bool {
         (-SAME_STOREY..=1.0).contains(&((point.y - surface.y) / self.grid.height()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rapier3d::prelude::*;
+
+    use super::Given;
+    use crate::{NavMesh, View, WalkerConfig};
+
+    #[test]
+    fn trying_a_polygon_first_gives_what_a_search_would() {
+        let (mut world, mut rng) = (PhysicsWorld::default(), fastrand::Rng::with_seed(6));
+        world.insert_collider(ColliderBuilder::cuboid(9.0, 0.1, 9.0), None);
+        for degrees in [-49.0, 30.0, 48.0, 49.0_f32] {
+            let turn = Rotation::from_rotation_y(degrees) * Rotation::from_rotation_z(degrees.to_radians());
+            let place = Vector::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5) * 12.0;
+            world.insert_collider(ColliderBuilder::cuboid(5.0, 0.1, 3.0).position(Pose::from_parts(place, turn)), None);
+        }
+        let graph = NavMesh::bake(&View::from(&world), &WalkerConfig::default()).unwrap().graph;
+        let mut found = 0;
+        for id in graph.tiles.keys().iter().flat_map(|key| graph.polygons_in(*key)) {
+            let polygon = graph.polygon(id).0;
+            for [from, to] in polygon.edges().flat_map(|edge| [edge; 100]) {
+                let place = from.lerp(to, rng.f32()).move_towards(polygon.centre(), 0.06 * rng.f32());
+                let point = polygon.nearest(place) + Vector::Y * (0.16 * rng.f32() - 0.08);
+                if let Some(place) = graph.on_polygon(id, point) {
+                    assert_eq!(Some(place), graph.beside(point, Given::AtFeet));
+                    found += 1;
+                }
+            }
+        }
+        assert!(found > 1000);
     }
 }

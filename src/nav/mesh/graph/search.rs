@@ -116,15 +116,9 @@ impl<'a> Search<'a> {
                 self.visits.push(visit);
             }
         }
-        // A new estimate is most often among the least, so this is quicker than a heap.
+        // The list is short, and a new estimate is most often near its end, so this is quicker than a heap.
         let rank = u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark);
-        self.open.push(rank);
-        let (mut place, open) = (self.open.len() - 1, &mut self.open[..]);
-        while place > 0 && open[place - 1] < rank {
-            open[place] = open[place - 1];
-            place -= 1;
-        }
-        open[place] = rank;
+        self.open.insert(self.open.partition_point(|known| *known > rank), rank);
     }
 
     /// The least that the goal could cost from `point`.

@@ -16,7 +16,7 @@ use crate::check::is_sane;
 use crate::math::{greater, sin_cos};
 
 /// How often it looks round in a crush, in seconds, and in how many turns a crowd does so. With room, it waits for as long as
-/// it would take to reach the nearest other, up to this many seconds.
+/// it would take to meet another, up to this many seconds.
 pub(super) const INTERVAL: Real = 0.045;
 const TURNS: u32 = 3;
 const LONGEST_INTERVAL: Real = 0.1;
@@ -69,8 +69,11 @@ impl Avoidance {
             let (index, _) = senses.walker().body().into_raw_parts();
             let share = if self.sight == 0.0 { (index % TURNS + 1) as Real / TURNS as Real } else { 1.0 };
             let crowd = self.look(terrain, preference);
-            let to_nearest = crowd.discs.first().map_or(Real::MAX, |nearest| nearest.gap / terrain.top_speed);
-            let interval = greater(to_nearest, INTERVAL).min(LONGEST_INTERVAL);
+            let to_meet = |disc: &Disc| {
+                let coming = greater(-disc.velocity.dot(disc.offset) / (disc.gap + disc.radius), 0.0);
+                disc.gap / (terrain.top_speed + coming)
+            };
+            let interval = greater(crowd.discs.iter().map(to_meet).fold(LONGEST_INTERVAL, Real::min), INTERVAL);
             // Its timers are charged for the wait that it now begins, and for however much the last one overran.
             let elapsed = interval - std::mem::replace(&mut self.next_look_in, interval * share);
             self.detour = self.choose(&crowd, preference, elapsed);

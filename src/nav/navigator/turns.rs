@@ -116,7 +116,11 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
         } else if link.kind == LinkKind::Jump && will_be_at_end() {
             Turn::Wait
         } else if is_by_start {
+            // One that had stopped there and now makes way is not queueing, and would come back if it were waited for.
+            let is_stepping_aside =
+                onward.perp_dot(level.project(velocity)) * onward.perp_dot(place).signum() > STANDING * senses.scale();
             let is_first = is_at(Vec2::ZERO, 0.0)
+                && !is_stepping_aside
                 && place.length() < own_distance
                 && !is_standing
                 && facing.dot(onward) > 0.0

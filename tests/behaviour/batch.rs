@@ -136,12 +136,12 @@ fn a_games_controller_can_hold_its_height_against_gravity_and_give_impulses() {
     });
 }
 
-/// A batch finds neighbours in a grid of its own, and a lone plan in rapier's tree.
+/// A batch that is known to be large finds neighbours in a grid of its own. One of unknown size uses rapier's tree.
 #[test]
-fn a_crowd_goes_the_same_way_to_the_bit_in_a_batch_as_one_by_one() {
+fn a_crowd_goes_the_same_way_to_the_bit_however_its_neighbours_are_found() {
     for (up, middle) in [(Vector::Y, Vector::ZERO), (Vector::Z, v(-900.0, 300.0, 40.0))] {
         let frame = Pose::from_parts(middle, Rotation::from_rotation_arc(Vector::Y, up));
-        let [in_batch, one_by_one] = [true, false].map(|is_batch| {
+        let [by_grid, by_tree] = [true, false].map(|is_counted| {
             let (mut world, mut rng) =
                 (PhysicsWorld { gravity: up * -GRAVITY, ..world_at(60.0) }, fastrand::Rng::with_seed(4));
             world.insert_collider(
@@ -166,17 +166,16 @@ fn a_crowd_goes_the_same_way_to_the_bit_in_a_batch_as_one_by_one() {
             };
             let mut npcs: Vec<_> = (0..100).map(npc).collect();
             for _ in 0..240 {
-                if is_batch {
-                    assert!(update_all(&mut world, &mut npcs).is_empty());
-                } else {
-                    let plans: Vec<_> = npcs.iter_mut().map(|npc| npc.plan(&View::from(&world))).collect();
-                    plans.into_iter().for_each(|plan| plan.apply(&mut world).unwrap());
-                }
+                let (counted, uncounted) =
+                    if is_counted { (&mut npcs[..], &mut [][..]) } else { (&mut [][..], &mut npcs[..]) };
+                assert!(
+                    update_all(&mut world, counted.iter_mut().chain(uncounted.iter_mut().filter(|_| true))).is_empty()
+                );
                 world.step();
             }
             npcs.iter().map(|npc| world.bodies[npc.body()].translation()).collect::<Vec<_>>()
         });
-        assert_eq!(in_batch, one_by_one);
-        assert!(in_batch.iter().filter(|feet| feet.distance(middle) > 8.0).count() > 80);
+        assert_eq!(by_grid, by_tree);
+        assert!(by_grid.iter().filter(|feet| feet.distance(middle) > 8.0).count() > 80);
     }
 }

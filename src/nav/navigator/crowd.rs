@@ -169,7 +169,8 @@ impl<'a> Crowd<'a> {
                 Manner::Nudging | Manner::Pushing if disc.is_still => {
                     towards(way, NUDGING_HASTE * (disc.gap - NUDGING_GAP * senses.scale()), 0.0)
                 }
-                _ if gap < 0.0 && !disc.is_still && receding <= 0.0 => {
+                // To follow one that faces it, and is only making room, would drive that back for good.
+                _ if gap < 0.0 && !disc.is_still && (receding <= 0.0 || disc.facing.dot(way) < AGAINST) => {
                     HalfPlane { point: way * (gap / CLOSING_TIME), normal: -way }
                 }
                 _ => towards(way, gap, receding),

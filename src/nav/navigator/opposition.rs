@@ -44,7 +44,7 @@ impl Opposition {
         let is_opponent = |disc: &&Disc| {
             let towards = disc.offset.normalize_or_zero();
             let is_coming = !disc.is_still && disc.velocity.dot(towards) < 0.0;
-            let is_leaning = disc.is_still && disc.gap < crowd.clearance && is_pushing;
+            let is_leaning = disc.gap < crowd.clearance && is_pushing;
             (disc.gap < range
                 && towards.dot(way) > 0.0
                 && disc.facing.dot(towards) < AGAINST

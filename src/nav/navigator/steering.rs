@@ -18,6 +18,8 @@ use crate::math::{capped, flatten};
 
 /// It faces the way that it goes, unless it is slowed to less than this share. Its facing then tells others what it wants.
 const HELD_UP: Real = 0.5;
+/// This share of its speed takes it nowhere, but keeps it awake.
+const STIRRING: Real = 1.0e-6;
 /// Momentum within this cosine of its path keeps to that.
 const ON_COURSE: Real = 0.998;
 /// Ground whose normal is within this cosine of up is level.
@@ -96,6 +98,9 @@ impl Navigator {
             None if keeps_to_path => preferred,
             None => self.guarded_above(terrain, preferred, STEPS_ON_PATH * senses.walker().config().ground.step_height),
         };
+        // Asleep, it would seem to the one that it faces to have stopped for good.
+        let must_stay_awake = velocity == Vector::ZERO && self.avoidance.way_to_opponent().is_some();
+        let velocity = if must_stay_awake { preferred * STIRRING } else { velocity };
         let is_held_up = velocity.dot(preferred) < HELD_UP * preferred.length_squared();
         let travel = if is_held_up { preferred } else { velocity };
         drive(senses, movement, velocity, bearing.awaited.or(self.aim_from(senses)).unwrap_or(travel));

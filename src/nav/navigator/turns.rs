@@ -84,13 +84,14 @@ fn among_walkers(trip: &Trip<'_>, link: &Link) -> (Turn, bool) {
         let place = level.project(senses.feet() - link.from + other.offset);
         let height = (other.rigid_body.translation() - link.from).dot(up);
         let velocity = other.rigid_body.linvel() - senses.walker().ground_velocity();
-        let is_standing = flatten(velocity, up).length() < STANDING * senses.scale()
-            && velocity.dot(up).abs() < 6.0 * STANDING * senses.scale();
+        let is_level = velocity.dot(up).abs() < 6.0 * STANDING * senses.scale();
+        let is_standing = is_level && flatten(velocity, up).length() < STANDING * senses.scale();
         let room = other.radius + (1.0 + ELBOW_ROOM) * body.radius;
         let is_at =
             |end: Vec2, its_height: Real| place.distance(end) < room && (height - its_height).abs() < body.radius;
         let is_on_line = place.distance(onward * place.dot(onward).clamp(0.0, length)) < room;
-        let is_by_start = height.abs() < body.radius && place.dot(onward) < body.radius;
+        let is_under_ladder = link.kind == LinkKind::Ladder && rise > 0.0 && is_level;
+        let is_by_start = height.abs() < body.radius && (place.dot(onward) < body.radius || is_under_ladder);
         is_busy |= is_by_start && place.length() < FURTHEST_ALONG * body.radius;
         let facing = level.project(*other.rigid_body.rotation() * body.local_forward);
         let is_opposed = facing.dot(onward) < -0.3 && !other.rigid_body.is_sleeping();

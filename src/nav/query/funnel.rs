@@ -3,10 +3,13 @@
 use std::ops::Deref;
 
 use rapier3d::glamx::{Vec2, Vec3Swizzles};
-use rapier3d::prelude::Vector;
+use rapier3d::prelude::{Real, Vector};
 
 use crate::nav::link::Waypoint;
 use crate::nav::mesh::Portal;
+
+/// Two ways from a point are one, within this tangent.
+const IN_LINE: Real = 1.0e-3;
 
 /// The shortest way from `start` through `portals` to `end`.
 pub(super) fn waypoints_through(
@@ -60,10 +63,13 @@ fn first_bend(apex: Vector, gates: &[[Vector; 2]]) -> Option<(usize, usize)> {
     // For each side, the gate that narrows the view most, and the way to its end. Those that touch the apex hide nothing.
     let mut tightest = [(usize::MAX, Vec2::ZERO); 2];
     for (index, gate) in gates.iter().enumerate() {
+        // A gate cannot hide its own other end, unless that was the tightest already.
+        let to_right = (gate[0] - apex).xz();
+        let is_right_known = tightest[0].1.perp_dot(to_right).abs() < IN_LINE * tightest[0].1.dot(to_right);
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
             let (to_end, (other_gate, to_other)) = ((gate[side] - apex).xz(), tightest[1 - side]);
             let narrows = (to_end != Vec2::ZERO) & (tightest[side].1.perp_dot(to_end) * inward >= 0.0);
-            if narrows & (to_other.perp_dot(to_end) * inward > 0.0) & (other_gate != index) {
+            if narrows & (to_other.perp_dot(to_end) * inward > 0.0) & ((other_gate != index) | is_right_known) {
                 return Some((other_gate, 1 - side));
             }
             tightest[side] = if narrows { (index, to_end) } else { tightest[side] };

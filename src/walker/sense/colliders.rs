@@ -1,5 +1,6 @@
 //! Which colliders are a walker's business.
 
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use super::stance::Stance;
@@ -12,6 +13,9 @@ use crate::world::walker_marks::is_walker;
 
 /// In units. It is enough for what comes at 10 m/s.
 const MOVER_MARGIN: Real = 1.0;
+/// In metres. A leaf of rapier's tree may stick out of the nodes above it by up to this, so a search of the tree must look
+/// further to find all that the grid of movers does.
+const LEAF_OVERHANG: Real = 0.3;
 
 impl<'a> Stance<'a> {
     /// Whether rapier would notice the walker meeting `collider`, solid or not.
@@ -93,11 +97,15 @@ impl<'a> Stance<'a> {
                     visit(mover);
                 }
             }),
-            None => self.each_collider_in(region, |handle, collider| {
-                if self.mover(collider.parent()).is_some() {
-                    visit(&Mover::new(handle, collider, self.view.bodies));
-                }
-            }),
+            None => {
+                let margin = LEAF_OVERHANG * self.view.parameters.length_unit;
+                self.each_collider_in(&region.add_half_extents(Vector::splat(margin)), |handle, collider| {
+                    let leaf = || self.view.tree().leaf_node(handle.into_raw_parts().0).filter(|_| !self.sees_edits);
+                    if self.mover(collider.parent()).is_some() && leaf().is_none_or(|it| it.aabb().intersects(region)) {
+                        visit(&Mover::new(handle, collider, self.view.bodies));
+                    }
+                });
+            }
         }
     }
 

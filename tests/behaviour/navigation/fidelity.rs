@@ -272,3 +272,18 @@ fn it_does_not_plan_under_the_ridge_of_a_beam_that_is_a_little_too_low() {
         assert!(party.mesh().raycast(Vector::Z * 3.0, Vector::Z * -3.0).is_some(), "at {z}");
     }
 }
+
+#[test]
+fn a_door_that_is_hardly_wider_than_the_walker_is_passed_if_the_mesh_goes_through_it() {
+    for (width, offset) in pairs(&[0.6, 0.62, 0.64, 0.66, 0.7], &[0.0, 0.05]) {
+        let wall =
+            |side: Real| (v(3.0, 2.0, 0.2), Pose::from_translation(v(offset + side * (3.0 + width / 2.0), 2.0, 0.0)));
+        let mut party =
+            Party::among(60.0, &[block([-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]), wall(-1.0), wall(1.0)]).baked();
+        let (start, goal) = (v(1.0, 0.0, 3.0), v(0.0, 0.0, -3.0));
+        let has_way = party.mesh().path(start, goal).unwrap().reaches_goal;
+        party.add(start).go_to(goal);
+        println!("for {width} m at {offset}");
+        party.until_all(if has_way { Status::Done } else { Status::Unreachable }, 10.0);
+    }
+}

@@ -155,3 +155,29 @@ fn sent_closer_to_a_bench_than_it_can_stand_it_stops_against_that() {
         assert_at(party.feet(0), Vector::Z * party.config.body.radius, 0.1);
     });
 }
+
+#[test]
+fn each_leg_of_a_path_among_clutter_can_be_walked() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let mut blocks = vec![block([-24.0, -1.0, -28.0], [24.0, 0.0, 24.0])];
+    // Several portals in a row end at the corner of the first of these.
+    blocks.extend([block([1.0, 0.0, -24.0], [3.0, 4.0, -10.0]), block([4.0, 0.0, -15.0], [8.0, 4.0, -13.0])]);
+    for count in [0, 50] {
+        blocks.extend((0..count).map(|_| {
+            let [x, z, width, depth] = [-22..18, -22..18, 1..5, 1..5].map(|range| rng.i32(range) as Real);
+            block([x, 0.0, z], [x + width, 4.0, z + depth])
+        }));
+        let party = Party::among(60.0, &blocks).baked();
+        let mut anywhere = || party.mesh().random_point(v(-23.0, 0.0, 23.0), 99.0, rng.u64(..)).unwrap();
+        let trips = (0..1500).map(|_| (anywhere(), anywhere()));
+        for (from, to) in trips.chain([(v(-6.24, 0.0, 8.2), v(10.0, 0.0, -26.3))]) {
+            for leg in party.mesh().path(from, to).unwrap().corners.windows(2).filter(|leg| leg[0].link.is_none()) {
+                let is_in_block = |point: Vector| {
+                    blocks[1..].iter().any(|(half, pose)| ((point - pose.translation).abs() - half).max_element() < 0.1)
+                };
+                let places = (0..=100).map(|step| leg[0].point.lerp(leg[1].point, step as Real / 100.0) + Vector::Y);
+                assert!(!places.into_iter().any(is_in_block), "from {from} to {to}, {leg:?}");
+            }
+        }
+    }
+}

@@ -16,6 +16,8 @@ use crate::nav::mesh::grid::{Grid, TileKey, mix};
 
 /// The share of the walker's radius that room is tried with, so that a wall which it would only brush does not count.
 const SLIMMED: Real = 0.9;
+/// To pass between two walls it needs this many radii to either side, as it keeps a little way off each.
+const WITH_CLEARANCE: Real = 1.08;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -138,7 +140,7 @@ impl Scenery {
     /// Whether nothing that is too high to step onto comes within a radius of the axis of a walker at `feet`, in a tile.
     pub fn has_full_width(&self, grid: &Grid, key: TileKey, feet: Vector) -> bool {
         let (low, high) = (grid.step() + 2.0 * grid.cell_height(), grid.height() - 2.0 * grid.cell_height());
-        self.is_clear(key, feet, grid.radius(), [low, high.max(low + grid.cell_height())])
+        self.is_clear(key, feet, WITH_CLEARANCE * grid.radius(), [low, high.max(low + grid.cell_height())])
     }
 
     /// Whether nothing solid in a tile comes within `radius` of the line between two heights over `feet`.

@@ -14,6 +14,8 @@ const KEPT_OFF_COST: Real = 20.0;
 /// Room is made for this many visits at the start, and for the nodes of this many tiles.
 const USUAL_VISITS: usize = 192;
 const USUAL_TILES: usize = 28;
+/// A visit is moved by hand past up to this many in the open list.
+const NEAR_END: usize = 16;
 /// The mark of a node that has had no visit, and the bit of one whose way is settled.
 const UNSEEN: u32 = u32::MAX >> 1;
 const SETTLED: u32 = !UNSEEN;
@@ -118,7 +120,16 @@ impl<'a> Search<'a> {
         }
         // The list is short, and a new estimate is most often near its end, so this is quicker than a heap.
         let rank = u64::from(visit.estimate.to_bits()) << 32 | u64::from(*mark);
-        self.open.insert(self.open.partition_point(|known| *known > rank), rank);
+        let mut place = self.open.len();
+        if place > NEAR_END && self.open[place - NEAR_END] < rank {
+            return self.open.insert(self.open.partition_point(|known| *known > rank), rank);
+        }
+        self.open.push(rank);
+        while place > 0 && self.open[place - 1] < rank {
+            self.open[place] = self.open[place - 1];
+            place -= 1;
+        }
+        self.open[place] = rank;
     }
 
     /// The least that the goal could cost from `point`.

@@ -4,7 +4,7 @@ use rapier3d::parry::query::details::NormalConstraints;
 use rapier3d::parry::query::{
     ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher, PersistentQueryDispatcher,
 };
-use rapier3d::prelude::{Capsule, Pose, Real, Shape, Triangle, Vector};
+use rapier3d::prelude::{Capsule, Pose, Real, Shape, Triangle, TypedShape, Vector};
 
 use super::candidates::Candidates;
 use super::plane::ContactZone;
@@ -26,7 +26,8 @@ impl<'a> CapsulePair<'a> {
             Some(triangles) => (triangles, shape2, false),
             None => (Triangles::of(shape2)?, shape1, true),
         };
-        Some(Self { triangles, capsule: other.as_capsule()?, is_capsule_first, pos12, prediction })
+        let TypedShape::Capsule(capsule) = other.as_typed_shape() else { return None };
+        Some(Self { triangles, capsule, is_capsule_first, pos12, prediction })
     }
 
     /// What comes of it depends on the `manifolds`, which rapier stores, and not on what is in the `workspace`.
@@ -74,8 +75,10 @@ impl<'a> CapsulePair<'a> {
                 }
             },
         );
-        new.sort_unstable_by_key(|manifold| self.triangle_of(manifold));
-        manifolds.append(&mut new);
+        if !new.is_empty() {
+            new.sort_unstable_by_key(|manifold| self.triangle_of(manifold));
+            manifolds.append(&mut new);
+        }
     }
 
     fn triangle_of<ManifoldData, ContactData>(&self, manifold: &ContactManifold<ManifoldData, ContactData>) -> u32 {

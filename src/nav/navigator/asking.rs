@@ -15,7 +15,7 @@ use crate::nav::mesh::{Given, Place};
 use crate::nav::query::{PlacedMesh, length_through};
 
 /// How often it looks for a short cut and checks that it is still on its way, in seconds.
-const CHECK_INTERVAL: Real = 0.16;
+const CHECK_INTERVAL: Real = 0.2;
 /// Pushed this many radii from its segment, it must still see the next waypoint or find a new path.
 pub(super) const STRAYED: Real = 1.5;
 /// Within this many radii of its goal, it heads there wherever it is pushed.

@@ -19,7 +19,7 @@ use crate::math::{greater, sin_cos};
 /// it would take to meet another, up to this many seconds.
 pub(super) const INTERVAL: Real = 0.045;
 const TURNS: u32 = 3;
-const LONGEST_INTERVAL: Real = 0.1;
+const LONGEST_INTERVAL: Real = 0.14;
 /// How far it looks, at most, in seconds of its top speed and in radii more. In a crowd it looks this many times as far as
 /// it need, and as that thins, this many times as far at each look.
 const SIGHT: Real = 0.8;

@@ -8,7 +8,7 @@ use super::trip::Trip;
 use crate::math::flatten;
 
 /// About how often it finds its lane again, in seconds. Each has its own period, or a crowd would all do so in one tick.
-const INTERVAL: Real = 0.35;
+const INTERVAL: Real = 0.42;
 /// It measures the passage at this many places within this many radii, or at a corner that is within twice that.
 const PLACES: u8 = 3;
 const AHEAD: Real = 13.0;

@@ -97,6 +97,13 @@ struct JoinedTile {
     generation: u64,
 }
 
+impl JoinedTile {
+    #[inline]
+    fn nodes(&self, level: Level) -> &[Node] {
+        if level == Level::Polygons { &self.polygons } else { &self.regions }
+    }
+}
+
 /// A link that the game has added.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::nav) struct AddedLink {
@@ -153,11 +160,6 @@ impl Graph {
     pub fn cheap_links(&self) -> impl Iterator<Item = (&Link, Real)> {
         let links = self.added_links.iter().filter(|added| added.is_enabled).map(|added| &added.link);
         links.filter_map(|link| Some((link, link.cost.filter(|cost| *cost < link.from.distance(link.to))?)))
-    }
-
-    fn nodes_in(&self, level: Level, key: TileKey) -> &[Node] {
-        let tile = &self.tiles[&key];
-        if level == Level::Polygons { &tile.polygons } else { &tile.regions }
     }
 
     #[inline]

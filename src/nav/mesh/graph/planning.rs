@@ -257,7 +257,7 @@ impl Graph {
 
     /// The regions that the traveller can get to `region` from.
     fn regions_before(&self, region: NodeId, traveller: &Traveller<'_>) -> impl Iterator<Item = NodeId> {
-        let node = &self.nodes_in(Level::Regions, region.tile)[region.index as usize];
+        let node = &self.tiles[&region.tile].regions[region.index as usize];
         let walks = node.portals.iter().filter(|it| it.link.is_none() && traveller.may_enter(it.beyond, node.ground));
         let ends_here = move |to: Vector| self.keys_beside(to).any(|key| key == region.tile);
         let from_afar = self.added_links.iter().filter(move |added| ends_here(added.link.to));

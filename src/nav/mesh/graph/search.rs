@@ -5,9 +5,10 @@ use rapier3d::prelude::{Real, Vector};
 use rustc_hash::FxHashMap;
 
 use super::tile_map::as_word;
-use super::{Graph, Level, Node, NodeId, Place, Portal, Traveller};
+use super::{Graph, JoinedTile, Level, NodeId, Place, Portal, Traveller};
 use crate::math::{greater, lesser};
 use crate::nav::mesh::grid::TileKey;
+use crate::nav::mesh::tile::GroundKind;
 
 /// What a metre costs of ground that the traveller should keep off, and is on.
 const KEPT_OFF_COST: Real = 20.0;
@@ -27,8 +28,8 @@ pub(in crate::nav::mesh) struct Search<'a> {
     start: NodeId,
     /// It leans towards this, but goes on for as long as it is asked to.
     goal: Vector,
-    /// Where in `marks` the one node that is wanted is, if there is one.
-    end: Option<u32>,
+    /// The one polygon that is wanted and its region, if there is one.
+    end: Option<(NodeId, NodeId)>,
     /// The starts of links that cost less than their length, and the least that the goal could cost from any of those.
     short_cuts: (Vec<Vector>, Real),
     visits: Vec<Visit<'a>>,
@@ -41,7 +42,7 @@ pub(in crate::nav::mesh) struct Search<'a> {
 
 #[derive(Clone, Copy)]
 struct SeenTile<'a> {
-    nodes: &'a [Node],
+    joined: &'a JoinedTile,
     /// Where in `marks` its nodes begin.
     first_mark: u32,
 }
@@ -87,9 +88,7 @@ impl<'a> Search<'a> {
 
     /// For the way to one polygon, which spares it the dead ends.
     pub fn between(graph: &'a Graph, traveller: &'a Traveller<'a>, start: Place, (end, goal): Place) -> Self {
-        let mut search = Self::new(graph, Level::Polygons, traveller, start, goal);
-        search.end = Some(search.tile_of(end).first_mark + end.index);
-        search
+        Self { end: Some((end, graph.region_of(end))), ..Self::new(graph, Level::Polygons, traveller, start, goal) }
     }
 
     #[inline]
@@ -99,8 +98,8 @@ impl<'a> Search<'a> {
 
     #[inline(never)]
     fn come_to(&mut self, key: TileKey) -> SeenTile<'a> {
-        let tile = SeenTile { nodes: self.graph.nodes_in(self.level, key), first_mark: self.marks.len() as u32 };
-        self.marks.resize(self.marks.len() + tile.nodes.len(), UNSEEN);
+        let tile = SeenTile { joined: &self.graph.tiles[&key], first_mark: self.marks.len() as u32 };
+        self.marks.resize(self.marks.len() + tile.joined.nodes(self.level).len(), UNSEEN);
         self.tiles.insert(as_word(key), tile);
         tile
     }
@@ -154,16 +153,17 @@ impl<'a> Search<'a> {
                 break (index, id, *visit);
             }
         };
-        let (traveller, node) = (self.traveller, &here.tile.nodes[id.index as usize]);
+        let (traveller, node) = (self.traveller, &here.tile.joined.nodes(self.level)[id.index as usize]);
         let rate = traveller.cost_of(node.ground).unwrap_or(KEPT_OFF_COST);
         for portal in &node.portals {
-            let tile = if as_word(portal.to.tile) == as_word(id.tile) { here.tile } else { self.tile_of(portal.to) };
-            let mark = tile.first_mark + portal.to.index;
-            // A polygon with one way out leads only back again.
-            let is_dead_end = (tile.nodes[portal.to.index as usize].portals.len() == 1) & portal.link.is_none();
-            let is_useless =
-                (self.marks[mark as usize] & SETTLED != 0) | (is_dead_end & (self.end.unwrap_or(mark) != mark));
-            if is_useless || !may_try(portal) || !traveller.may_pass(node.ground, portal, &self.graph.grid) {
+            let is_in_tile = as_word(portal.to.tile) == as_word(id.tile);
+            let tile = if is_in_tile { here.tile } else { self.tile_of(portal.to) };
+            let is_settled = self.marks[(tile.first_mark + portal.to.index) as usize] & SETTLED != 0;
+            if is_settled
+                || self.is_dead_end(node.ground, portal, tile.joined, is_in_tile)
+                || !may_try(portal)
+                || !traveller.may_pass(node.ground, portal, &self.graph.grid)
+            {
                 continue;
             }
             let exit = crossing_point(portal, here.entry, self.goal);
@@ -174,6 +174,18 @@ impl<'a> Search<'a> {
             self.note(portal.to.index, Visit { portal: Some(portal), before, tile, entry, cost, estimate });
         }
         Some((id, here.estimate))
+    }
+
+    /// Whether `portal` leads from `ground` into a polygon or a region of `tile` that has no other way out, and is not wanted.
+    #[inline(always)]
+    fn is_dead_end(&self, ground: GroundKind, portal: &Portal, tile: &JoinedTile, is_in_tile: bool) -> bool {
+        let Some((end, its_region)) = self.end.filter(|_| portal.link.is_none()) else { return false };
+        if is_in_tile {
+            return tile.polygons[portal.to.index as usize].portals.len() == 1 && portal.to != end;
+        }
+        // Along the side of a region, other ground may be the cheaper way.
+        let region = NodeId { index: tile.placings[portal.to.index as usize].region, ..portal.to };
+        tile.regions[region.index as usize].portals.len() == 1 && region != its_region && portal.beyond == ground
     }
 
     fn mark_of(&self, node: NodeId) -> u32 {

@@ -29,9 +29,6 @@ fn main() -> Outcome<()> {
 
     let root = source_of("recastnavigation-sys", "recastnavigation")?;
     let mut recast = release_build();
-    if env::var("CARGO_CFG_TARGET_FEATURE")?.contains("avx2") {
-        recast.flag("-march=x86-64-v3");
-    }
     recast.includes(["Recast", "Detour", "DetourCrowd"].map(|part| root.join(part).join("Include")));
     // Recast's stages share private names, and call nothing of each other's in their loops.
     recast.files(files_in(&root, "Recast/Source/*.cpp")?);

@@ -15,6 +15,8 @@ pub(super) const MOST_NEIGHBOURS: usize = 10;
 /// Facings that are within this cosine of its way go with it, and those beyond this one go against it.
 pub(super) const ALONG: Real = 0.3;
 pub(super) const AGAINST: Real = -0.15;
+/// One that is beside it, to within this sine, is abreast.
+const ABREAST: Real = 0.45;
 /// It closes no gap in less than this many seconds, beyond this share of the speed at which the other is getting away.
 const CLOSING_TIME: Real = 0.15;
 const FOLLOWING_SHARE: Real = 0.82;
@@ -149,7 +151,7 @@ impl<'a> Crowd<'a> {
             let closing = lesser(gap / CLOSING_TIME, (braking * gap).sqrt());
             HalfPlane { point: way * (closing + greater(receding, 0.0)), normal: -way }
         };
-        let mut planes = Limits::new();
+        let (mut planes, facing) = (Limits::new(), level.project(senses.facing()));
         planes.extend(walls(senses, level).take(MOST_NEIGHBOURS));
         planes.extend(kept_off.map(|it| towards(level.project(it.way), it.gap, it.velocity.dot(it.way))));
         for disc in &self.discs {
@@ -165,6 +167,10 @@ impl<'a> Crowd<'a> {
             planes.push(match manner {
                 Manner::Pushing if disc.is_still && disc.gap < self.clearance && has_ground_behind() => {
                     towards(way, gap, PUSHING_SPEED * senses.scale())
+                }
+                // Two that meet and are almost abreast brush past, where keeping clear would stop both for good.
+                _ if disc.gap > 0.0 && disc.facing.dot(facing) < AGAINST && way.dot(facing).abs() < ABREAST => {
+                    towards(way, disc.gap, receding)
                 }
                 Manner::Nudging | Manner::Pushing if disc.is_still => {
                     towards(way, NUDGING_HASTE * (disc.gap - NUDGING_GAP * senses.scale()), 0.0)

@@ -17,6 +17,8 @@ const BACK: Real = 2.0;
 /// Face to face for this many seconds, it gives way to anyone. Each level of priority adds this many to both waits.
 const PATIENCE: Real = 1.2;
 const PRIORITY_TIME: Real = 1.5;
+/// After this many seconds more it tries again, as both may have given up.
+const GIVING_UP_TIME: Real = 2.0;
 /// If the other does not move within this many seconds, it is not coming, and is not given way to for this many.
 const ANSWER_TIME: Real = 0.25;
 const INSISTING_TIME: Real = 4.0;
@@ -90,7 +92,8 @@ impl Opposition {
             seconds if seconds > ANSWER_TIME => -INSISTING_TIME,
             seconds => seconds,
         };
-        self.opposed_for = if is_opposed { self.opposed_for + elapsed } else { 0.0 };
+        let tries_again = self.opposed_for > PATIENCE + wait + GIVING_UP_TIME;
+        self.opposed_for = if is_opposed && !tries_again { self.opposed_for + elapsed } else { 0.0 };
         shares
     }
 

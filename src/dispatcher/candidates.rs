@@ -17,6 +17,11 @@ const STEPS_AHEAD: Real = 16.0;
 const FURTHEST_AHEAD: Real = 5.0;
 /// They are listed for this many reaches all round as well. Much more would take in the floor under a walker.
 const MARGIN: Real = 0.5;
+/// Where that finds more than this many triangles, as on a fine mesh, both are halved, up to this many times.
+/// Each halving lasts for this many lists.
+const USUAL_MOST: usize = 48;
+const MOST_HALVINGS: u8 = 4;
+const LISTS_TO_RECOVER: u8 = 6;
 
 #[derive(Clone, Default)]
 pub(super) struct Candidates {
@@ -24,6 +29,8 @@ pub(super) struct Candidates {
     listed: Option<(Bounds, Vec3A)>,
     /// Each triangle's index, and the plane that last parted it from the capsule.
     triangles: Vec<(u32, Plane)>,
+    /// How many more lists are to be made for less than the whole region.
+    short_lists_left: u8,
 }
 
 impl Candidates {
@@ -59,14 +66,24 @@ impl Candidates {
         let bounds = zone.bounds();
         let travel = self.listed.map_or(Vec3A::ZERO, |(_, last_middle)| bounds.centre() - last_middle);
         let ahead = (travel * STEPS_AHEAD).clamp_length_max(FURTHEST_AHEAD * zone.reach);
-        let region = Bounds {
-            low: bounds.low + ahead.min(Vec3A::ZERO) - MARGIN * zone.reach,
-            high: bounds.high + ahead.max(Vec3A::ZERO) + MARGIN * zone.reach,
-        };
-        self.listed = Some((region, bounds.centre()));
-        self.triangles.clear();
-        let aabb = Aabb::new(region.low.into(), region.high.into());
-        triangles.each_in(&aabb, |index| self.triangles.push((index, Plane::NONE)));
+        let (under, over) =
+            (ahead.min(Vec3A::ZERO) - MARGIN * zone.reach, ahead.max(Vec3A::ZERO) + MARGIN * zone.reach);
+        self.short_lists_left = self.short_lists_left.saturating_sub(1);
+        loop {
+            let halvings = self.short_lists_left.div_ceil(LISTS_TO_RECOVER);
+            let share = 1.0 / Real::from(1_u8 << halvings);
+            let region = Bounds { low: bounds.low + under * share, high: bounds.high + over * share };
+            self.listed = Some((region, bounds.centre()));
+            self.triangles.clear();
+            let is_whole = triangles.all_in(&Aabb::new(region.low.into(), region.high.into()), |index| {
+                self.triangles.push((index, Plane::NONE));
+                self.triangles.len() <= USUAL_MOST || halvings == MOST_HALVINGS
+            });
+            if is_whole {
+                return;
+            }
+            self.short_lists_left = (halvings + 1) * LISTS_TO_RECOVER;
+        }
     }
 }
 

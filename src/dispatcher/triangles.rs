@@ -40,17 +40,16 @@ impl<'a> Triangles<'a> {
         }
     }
 
-    /// Calls `visit` with the index of each that may overlap `region`.
+    /// Whether `holds` for the index of each that may overlap `region`. It is not asked again once it does not.
     #[inline]
-    pub fn each_in(self, region: &Aabb, mut visit: impl FnMut(u32)) {
+    pub fn all_in(self, region: &Aabb, mut holds: impl FnMut(u32) -> bool) -> bool {
         match self {
-            Self::Mesh(mesh) => {
-                all_leaves_in(mesh.bvh(), region, &mut |index| {
-                    visit(index);
-                    true
-                });
+            Self::Mesh(mesh) => all_leaves_in(mesh.bvh(), region, &mut holds),
+            Self::Field(field) => {
+                let mut all_hold = true;
+                field.map_elements_in_local_aabb(region, &mut |index, _| all_hold = all_hold && holds(index));
+                all_hold
             }
-            Self::Field(field) => field.map_elements_in_local_aabb(region, &mut |index, _| visit(index)),
         }
     }
 }

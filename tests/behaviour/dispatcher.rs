@@ -76,7 +76,9 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
     let (mut rng, mut contacts, mut differing) = (Rng::with_seed(28), 0, 0);
     for (size, is_capsule_first) in pairs(&[0.2, 1.0, 10.0], &[false, true]) {
         let capsule = Capsule::new_y(0.4 * size, 0.3 * size);
-        for (kind, ground) in grounds(size).iter().enumerate() {
+        // The last has more triangles near the capsule than are usually listed.
+        let fine = HeightField::new(Array2::zeros(81, 81), v(8.0, 0.5, 8.0) * size);
+        for (kind, ground) in [grounds(size), vec![mesh_of(&fine, TriMeshFlags::empty())]].concat().iter().enumerate() {
             // Rapier then drops a contact whose normal is on the wrong side of a triangle, and at an edge rounding decides that.
             let has_fixed_edges = [1, 2].contains(&kind);
             let (mut ours, mut theirs) = (Pair::default(), Pair::default());

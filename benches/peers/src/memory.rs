@@ -29,8 +29,10 @@ pub fn run(trial: &Trial) -> Outcome<()> {
         for walker in &mut walkers {
             walker.walk(Rotation::from_rotation_y(tick as Real * DT) * Vector::NEG_Z);
             let before = HEAP.total_allocated();
-            walker.update(&mut world)?;
+            let plan = walker.plan(&View::from(&world));
             allocating += usize::from(tick >= SETTLING_TICKS && HEAP.total_allocated() > before);
+            // This is not counted, as it grows rapier's own list of changed bodies.
+            plan.apply(&mut world)?;
         }
         world.step();
     }
@@ -38,6 +40,6 @@ pub fn run(trial: &Trial) -> Outcome<()> {
     drop(walkers);
     let (whole, own) = ((before - HEAP.allocated()) / count, size_of::<Walker>());
     println!("A walker takes {whole} bytes, {} of them on the heap.", whole - own);
-    println!("{allocating} of {} updates allocate.", count * COUNTED_TICKS);
+    println!("{allocating} of {} plans allocate.", count * COUNTED_TICKS);
     Ok(())
 }

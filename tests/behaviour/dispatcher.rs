@@ -76,9 +76,7 @@ fn it_finds_each_contact_that_rapier_does_and_keeps_no_manifold_without_one() {
     let (mut rng, mut contacts, mut differing) = (Rng::with_seed(28), 0, 0);
     for (size, is_capsule_first) in pairs(&[0.2, 1.0, 10.0], &[false, true]) {
         let capsule = Capsule::new_y(0.4 * size, 0.3 * size);
-        // The last has more triangles near the capsule than are usually listed.
-        let fine = HeightField::new(Array2::zeros(81, 81), v(8.0, 0.5, 8.0) * size);
-        for (kind, ground) in [grounds(size), vec![mesh_of(&fine, TriMeshFlags::empty())]].concat().iter().enumerate() {
+        for (kind, ground) in grounds(size).iter().enumerate() {
             // Rapier then drops a contact whose normal is on the wrong side of a triangle, and at an edge rounding decides that.
             let has_fixed_edges = [1, 2].contains(&kind);
             let (mut ours, mut theirs) = (Pair::default(), Pair::default());
@@ -124,6 +122,24 @@ fn a_capsule_over_a_wide_floor_touches_it_by_as_much_as_it_is_too_low() {
         match pair.within(Real::MAX).into_iter().map(|(_, gap)| gap).reduce(Real::min) {
             Some(found) => assert_near(found, gap, 2.0e-3),
             None => assert!(gap > PREDICTION, "it missed the floor at {pose:?}"),
+        }
+    }
+}
+
+/// It has more triangles near the capsule than are usually listed. Rapier's own depths are no guide there, being up to 1 cm out.
+#[test]
+fn a_capsule_that_skims_a_fine_floor_touches_it_by_as_much_as_it_is_too_low() {
+    let field = HeightField::new(Array2::zeros(161, 161), v(8.0, 1.0, 8.0));
+    for floor in [mesh_of(&field, TriMeshFlags::empty()), SharedShape::new(field)] {
+        let (capsule, mut pair) = (Capsule::new_y(0.4, 0.3), Pair::default());
+        for tick in 0..600 {
+            let gap = 0.1 + 0.15 * (0.07 * tick as Real).sin();
+            let pose = Pose::from_translation((bearing(tick as Real) * 3.0).with_y(0.7 + gap));
+            pair.update(&CapsuleDispatcher::default(), &pose, [&*floor, &capsule]);
+            match pair.within(Real::MAX).into_iter().map(|(_, gap)| gap).reduce(Real::min) {
+                Some(found) => assert_near(found, gap, 2.0e-3),
+                None => assert!(gap > PREDICTION - 1.0e-4, "it missed the floor at {pose:?}"),
+            }
         }
     }
 }

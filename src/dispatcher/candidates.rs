@@ -7,7 +7,7 @@ use rapier3d::parry::query::details::VoxelsShapeContactManifoldsWorkspace;
 use rapier3d::parry::query::{TypedWorkspaceData, WorkspaceData};
 use rapier3d::prelude::{Aabb, Real};
 
-use super::plane::{ContactZone, Plane};
+use super::plane::{ContactZone, Cover, Plane};
 use super::triangles::Triangles;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::facet::Facet;
@@ -29,6 +29,8 @@ pub(super) struct Candidates {
     listed: Option<(Bounds, Vec3A)>,
     /// Each triangle's index, and the plane that last parted it from the capsule.
     triangles: Vec<(u32, Plane)>,
+    /// A plane that has them all behind it. On open ground no other needs testing.
+    over_all: Plane,
     /// How many more lists are to be made for less than the whole region.
     short_lists_left: u8,
 }
@@ -48,6 +50,9 @@ impl Candidates {
             Some((region, middle)) if region.holds(&bounds) => *middle = bounds.centre(),
             _ => self.list(triangles, zone),
         }
+        if self.over_all.has_in_front(zone) {
+            return;
+        }
         for (index, plane) in
             self.triangles.iter_mut().filter(|(index, plane)| !plane.has_in_front(zone) && !skips(*index))
         {
@@ -62,6 +67,7 @@ impl Candidates {
         }
     }
 
+    #[inline(never)]
     fn list(&mut self, triangles: Triangles<'_>, zone: &ContactZone) {
         let bounds = zone.bounds();
         let travel = self.listed.map_or(Vec3A::ZERO, |(_, last_middle)| bounds.centre() - last_middle);
@@ -75,11 +81,14 @@ impl Candidates {
             let region = Bounds { low: bounds.low + under * share, high: bounds.high + over * share };
             self.listed = Some((region, bounds.centre()));
             self.triangles.clear();
-            let is_whole = triangles.all_in(&Aabb::new(region.low.into(), region.high.into()), |index| {
-                self.triangles.push((index, Plane::NONE));
+            let mut cover = Cover::new(zone);
+            let is_whole = triangles.all_in(&Aabb::new(region.low.into(), region.high.into()), |index, corners| {
+                self.triangles.push((index, Plane::default()));
+                cover.take_in(corners);
                 self.triangles.len() <= USUAL_MOST || halvings == MOST_HALVINGS
             });
             if is_whole {
+                self.over_all = cover.plane();
                 return;
             }
             self.short_lists_left = (halvings + 1) * LISTS_TO_RECOVER;

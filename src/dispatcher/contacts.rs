@@ -1,5 +1,6 @@
 //! The contacts of one capsule with one mesh or heightfield: a manifold for each triangle that it touches, and no others.
 
+use rapier3d::glamx::Vec3A;
 use rapier3d::parry::query::details::NormalConstraints;
 use rapier3d::parry::query::{
     ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher, PersistentQueryDispatcher,
@@ -9,6 +10,7 @@ use rapier3d::prelude::{Capsule, Pose, Real, Shape, Triangle, TypedShape, Vector
 use super::candidates::Candidates;
 use super::plane::ContactZone;
 use super::triangles::Triangles;
+use crate::math::turned;
 
 pub(super) struct CapsulePair<'a> {
     triangles: Triangles<'a>,
@@ -39,31 +41,40 @@ impl<'a> CapsulePair<'a> {
         ManifoldData: Default + Clone + Send + Sync,
         ContactData: Default + Copy + Send + Sync,
     {
-        // Rapier drops the workspace when a shape changes, but leaves the manifolds of the old shape.
-        let workspace = workspace.get_or_insert_with(|| {
-            manifolds.clear();
-            Candidates::default().into()
-        });
-        if !workspace.0.is::<Candidates>() {
-            *workspace = Candidates::default().into();
+        if let Some(candidates) = workspace.as_mut().and_then(|workspace| workspace.0.downcast_mut()) {
+            return self.update_among(manifolds, candidates);
         }
-        let Some(candidates) = workspace.0.downcast_mut::<Candidates>() else { return };
+        // Rapier drops the workspace when a shape changes, but leaves the manifolds of the old shape.
+        if workspace.is_none() {
+            manifolds.clear();
+        }
+        *workspace = Some(Candidates::default().into());
+        self.update(manifolds, workspace);
+    }
 
+    #[inline]
+    fn update_among<ManifoldData, ContactData>(
+        &self,
+        manifolds: &mut Vec<ContactManifold<ManifoldData, ContactData>>,
+        candidates: &mut Candidates,
+    ) where
+        ManifoldData: Default + Clone + Send + Sync,
+        ContactData: Default + Copy + Send + Sync,
+    {
         manifolds.retain_mut(|manifold| self.touches(manifold));
         let Capsule { segment, radius } = *self.capsule;
-        let ends = [segment.a, segment.b].map(|end| match self.is_capsule_first {
-            true => self.pos12.inverse_transform_point(end),
-            false => self.pos12 * end,
-        });
+        let pose = if self.is_capsule_first { self.pos12.inverse() } else { *self.pos12 };
+        let placed = |end: Vector| turned(pose.rotation, end.into()) + Vec3A::from(pose.translation);
+        let zone = ContactZone::new([placed(segment.a), placed(segment.b)], radius + self.prediction);
         let mut new = Vec::new();
         let is_known = |index: u32| manifolds.iter().any(|manifold| self.triangle_of(manifold) == index);
         candidates.each_near(
             self.triangles,
-            &ContactZone::new(ends, radius + self.prediction),
+            &zone,
             is_known,
             |index, facet| {
                 // GJK starts from this normal. From its own first guess it can miss a large triangle.
-                let normal = facet.normal_towards(ends[0].midpoint(ends[1]));
+                let normal = facet.normal_towards(zone.middle().into());
                 let (subshapes, normal) = match self.is_capsule_first {
                     true => ([0, index], self.pos12.rotation * -normal),
                     false => ([index, 0], normal),

@@ -4,8 +4,8 @@ use rapier3d::glamx::Vec3A;
 use rapier3d::prelude::{Real, Vector};
 
 use crate::geometry::bounds::Bounds;
-use crate::geometry::facet::Facet;
-use crate::math::lesser;
+use crate::geometry::facet::{Facet, reach_of};
+use crate::math::{greater, lesser};
 
 /// A plane counts only with some room to spare, so that rounding cannot make it disagree with rapier: this share of the
 /// capsule's reach, and this share of the triangle's coordinates.
@@ -24,14 +24,19 @@ pub(super) struct ContactZone {
 
 impl ContactZone {
     #[inline]
-    pub fn new(ends: [Vector; 2], reach: Real) -> Self {
-        Self { ends: ends.map(Vec3A::from), reach: reach * (1.0 + SPARE_REACH) }
+    pub fn new(ends: [Vec3A; 2], reach: Real) -> Self {
+        Self { ends, reach: reach * (1.0 + SPARE_REACH) }
     }
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
         let [start, end] = self.ends;
         Bounds { low: start.min(end) - self.reach, high: start.max(end) + self.reach }
+    }
+
+    #[inline]
+    pub fn middle(&self) -> Vec3A {
+        self.ends[0].midpoint(self.ends[1])
     }
 
     /// The point of its line that is nearest to `point`.
@@ -43,24 +48,27 @@ impl ContactZone {
     }
 }
 
-/// A plane that has all of one triangle behind it.
-#[derive(Clone, Copy)]
+/// A plane that has some triangles wholly behind it. The default has no zone in front of it.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Plane {
     normal: Vector,
     offset: Real,
 }
 
 impl Plane {
-    /// It has no zone in front of it.
-    pub const NONE: Self = Self { normal: Vector::ZERO, offset: 0.0 };
+    /// The one with this `normal` that just has `corners` behind it.
+    #[inline]
+    fn over(corners: [Vec3A; 3], normal: Vector) -> Self {
+        let [a, b, c] = corners;
+        let spare = SPARE_COORDINATES * a.abs().max(b.abs()).max(c.abs()).max_element();
+        Self { normal, offset: reach_of(corners, normal) + spare }
+    }
 
     /// One that has `zone` in front of it, if one is soon found.
     #[inline]
     pub fn between(facet: &Facet, zone: &ContactZone) -> Option<Self> {
-        let [a, b, c] = facet.corners;
-        let spare = SPARE_COORDINATES * a.abs().max(b.abs()).max(c.abs()).max_element();
-        let facing = |normal: Vector| Self { normal, offset: facet.reach_along(normal) + spare };
-        let mut on_line = zone.ends[0].midpoint(zone.ends[1]);
+        let facing = |normal: Vector| Self::over(facet.corners, normal);
+        let mut on_line = zone.middle();
         let own = facing(facet.normal_towards(on_line.into()));
         if own.has_in_front(zone) {
             return Some(own);
@@ -82,5 +90,36 @@ impl Plane {
     pub fn has_in_front(&self, zone: &ContactZone) -> bool {
         let [start, end] = zone.ends.map(|end| end.dot(self.normal.into()));
         lesser(start, end) - self.offset > zone.reach
+    }
+}
+
+/// Looks for one plane between a zone and many triangles: that of the first, moved out past the others.
+pub(super) struct Cover<'a> {
+    zone: &'a ContactZone,
+    plane: Option<Plane>,
+}
+
+impl<'a> Cover<'a> {
+    pub fn new(zone: &'a ContactZone) -> Self {
+        Self { zone, plane: None }
+    }
+
+    /// Once the plane has reached the zone, it is given up, and no more `corners` are fetched.
+    #[inline]
+    pub fn take_in(&mut self, corners: impl FnOnce() -> [Vec3A; 3]) {
+        match &mut self.plane {
+            None => {
+                let facet = Facet::new(corners());
+                self.plane = Some(Plane::over(facet.corners, facet.normal_towards(self.zone.middle().into())));
+            }
+            Some(plane) if plane.has_in_front(self.zone) => {
+                plane.offset = greater(plane.offset, Plane::over(corners(), plane.normal).offset);
+            }
+            Some(_) => {}
+        }
+    }
+
+    pub fn plane(&self) -> Plane {
+        self.plane.filter(|plane| plane.has_in_front(self.zone)).map_or_else(Plane::default, |it| it.to_keep(self.zone))
     }
 }

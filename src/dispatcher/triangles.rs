@@ -40,14 +40,17 @@ impl<'a> Triangles<'a> {
         }
     }
 
-    /// Whether `holds` for the index of each that may overlap `region`. It is not asked again once it does not.
+    /// Whether `holds` for each that may overlap `region`, given its index and a way to fetch its corners. It is not
+    /// asked again once it does not.
     #[inline]
-    pub fn all_in(self, region: &Aabb, mut holds: impl FnMut(u32) -> bool) -> bool {
+    pub fn all_in(self, region: &Aabb, mut holds: impl FnMut(u32, &dyn Fn() -> [Vec3A; 3]) -> bool) -> bool {
         match self {
-            Self::Mesh(mesh) => all_leaves_in(mesh.bvh(), region, &mut holds),
+            Self::Mesh(mesh) => all_leaves_in(mesh.bvh(), region, &mut |index| holds(index, &|| corners_of(mesh, index))),
             Self::Field(field) => {
                 let mut all_hold = true;
-                field.map_elements_in_local_aabb(region, &mut |index, _| all_hold = all_hold && holds(index));
+                field.map_elements_in_local_aabb(region, &mut |index, triangle| {
+                    all_hold = all_hold && holds(index, &|| triangle.vertices().map(Vec3A::from));
+                });
                 all_hold
             }
         }

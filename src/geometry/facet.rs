@@ -147,8 +147,13 @@ impl Facet {
     /// The furthest that it reaches along `direction`, from the origin.
     #[inline]
     pub fn reach_along(&self, direction: Vector) -> Real {
-        Trio::new(self.corners).along(direction.into()).max_element()
+        reach_of(self.corners, direction)
     }
+}
+
+#[inline(always)]
+pub fn reach_of(corners: [Vec3A; 3], direction: Vector) -> Real {
+    Trio::new(corners).along(direction.into()).max_element()
 }
 
 #[cfg(test)]

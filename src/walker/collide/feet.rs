@@ -51,7 +51,7 @@ pub fn horizontal_share(stance: &Stance, ground: &Foothold, drive: &Drive) -> Re
 }
 
 /// One tick's move onto `footing`, from the ground `from` or from the air.
-#[inline]
+#[inline(always)]
 pub(super) fn step_onto(
     stance: &Stance,
     footing: &Footing,

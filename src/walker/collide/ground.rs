@@ -44,7 +44,10 @@ pub fn move_on_open_ground<'a>(
     let is_pressed = ground.height > stance.tolerance() && pushes::lift(stance) > 0.0;
     // Feet that are still coming down a step may meet an edge that a survey has left below them.
     let is_coming_down = ground.height < -stance.tolerance();
-    (!(is_pressed || is_coming_down)).then(|| step_onto(stance, &footing, Some(ground), &query, drive))
+    if is_pressed || is_coming_down {
+        return None;
+    }
+    Some(step_onto(stance, &footing, Some(ground), &query, drive))
 }
 
 /// The question for the velocity that the walker wants, and the share of its own that is in that.

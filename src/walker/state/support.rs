@@ -208,7 +208,7 @@ impl Support {
     #[inline]
     pub fn note_fall(&mut self, fall_speed: Real, held_by: &HeldBy) -> Option<Real> {
         // The solver can part it from the wedge for a tick.
-        let is_free = *held_by == HeldBy::AIR && self.held_by == HeldBy::AIR;
+        let is_free = [held_by, &self.held_by].iter().all(|it| matches!(it, &&HeldBy::AIR));
         self.fall_speed = fall_speed.max(if is_free { 0.0 } else { self.fall_speed });
         (matches!(held_by, HeldBy::Wedge(_)) && !self.is_on_foot()).then_some(self.fall_speed)
     }

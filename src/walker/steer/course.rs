@@ -9,6 +9,8 @@ use crate::walker::state::Steering;
 
 /// A change of direction at a steady speed is not braking, however the two speeds are rounded.
 const SAME_SPEED_SQUARED: Real = 0.999;
+/// A turn that lengthens the square of a velocity by no more than this factor has only rounded it.
+const ROUNDED_UP: Real = 1.0 + 8.0 * Real::EPSILON;
 
 /// A direction whose squared length is less than this has no angle worth turning to.
 const NO_DIRECTION: Real = 1.0e-12;
@@ -31,7 +33,7 @@ pub struct Handling<'a> {
 
 impl Handling<'_> {
     /// This tick's turn towards `direction`, which is itself turning by `drift`.
-    #[inline]
+    #[inline(always)]
     pub fn yaw_towards(&self, direction: Vec2, drift: Real) -> Real {
         angle_to(direction).map_or(0.0, |angle| self.limit_yaw(angle * self.turn_share + drift))
     }
@@ -200,7 +202,7 @@ impl Course {
         };
         let turned = velocity + (facing - Vec2::X) * own_speed;
         // Turning towards a sideways speed would add the two up.
-        let gains_speed = turned.length_squared() > velocity.length_squared();
+        let gains_speed = turned.length_squared() > ROUNDED_UP * velocity.length_squared();
         if gains_speed { turned * (velocity.length_squared() / turned.length_squared()).sqrt() } else { turned }
     }
 
@@ -233,5 +235,5 @@ pub fn way_of(steering: &Steering, axes: &LevelAxes) -> Vec2 {
 /// The angle from the facing to `direction`, the short way.
 #[inline]
 pub fn angle_to(direction: Vec2) -> Option<Real> {
-    (direction.length_squared() >= NO_DIRECTION).then(|| short_way(atan2(direction.y, direction.x)))
+    if direction.length_squared() >= NO_DIRECTION { Some(short_way(atan2(direction.y, direction.x))) } else { None }
 }

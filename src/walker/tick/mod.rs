@@ -254,7 +254,7 @@ impl<'a> Tick<'a> {
     fn keep_momentum(&mut self, travel: &Travel, exact: Option<ExactMove>, course: &Course, axes: &LevelAxes) {
         let motor = &mut self.parts.memory.motor;
         motor.set_own(travel.own);
-        if travel.held_by == HeldBy::Ability {
+        if matches!(travel.held_by, HeldBy::Ability) {
             motor.set_coasting(true);
         }
         if let Some(platform) = travel.boarded {
@@ -290,13 +290,14 @@ impl<'a> Tick<'a> {
         if stance.body.is_sleeping() && !wake {
             memory.motor.expect_sleep();
         }
-        let mut plan = Plan::from(Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake));
+        let velocities = Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake);
+        let mut plan = Plan::from(velocities);
         self.add_side_effects(&mut plan, is_steered, travel);
         if let Some((_, motion)) = &self.carrier {
             self.parts.memory.motor.end_catch_up(motion);
         }
         // A whole plan is large, and dearer to copy than a bare one is to make again.
-        if plan.extras.is_some() { plan } else { plan.velocities.into() }
+        if plan.extras.is_some() { plan } else { velocities.into() }
     }
 }
 

@@ -68,24 +68,19 @@ impl<'a> CapsulePair<'a> {
         let zone = ContactZone::new([placed(segment.a), placed(segment.b)], radius + self.prediction);
         let mut new = Vec::new();
         let is_known = |index: u32| manifolds.iter().any(|manifold| self.triangle_of(manifold) == index);
-        candidates.each_near(
-            self.triangles,
-            &zone,
-            is_known,
-            |index, facet| {
-                // GJK starts from this normal. From its own first guess it can miss a large triangle.
-                let normal = facet.normal_towards(zone.middle().into());
-                let (subshapes, normal) = match self.is_capsule_first {
-                    true => ([0, index], self.pos12.rotation * -normal),
-                    false => ([index, 0], normal),
-                };
-                let mut manifold = ContactManifold::with_data(subshapes[0], subshapes[1], ManifoldData::default());
-                manifold.local_n1 = normal;
-                if self.touches(&mut manifold) {
-                    new.push(manifold);
-                }
-            },
-        );
+        candidates.each_near(self.triangles, &zone, is_known, |index, facet| {
+            // GJK starts from this normal. From its own first guess it can miss a large triangle.
+            let normal = facet.normal_towards(zone.middle().into());
+            let (subshapes, normal) = match self.is_capsule_first {
+                true => ([0, index], self.pos12.rotation * -normal),
+                false => ([index, 0], normal),
+            };
+            let mut manifold = ContactManifold::with_data(subshapes[0], subshapes[1], ManifoldData::default());
+            manifold.local_n1 = normal;
+            if self.touches(&mut manifold) {
+                new.push(manifold);
+            }
+        });
         if !new.is_empty() {
             new.sort_unstable_by_key(|manifold| self.triangle_of(manifold));
             manifolds.append(&mut new);

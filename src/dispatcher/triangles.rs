@@ -45,7 +45,9 @@ impl<'a> Triangles<'a> {
     #[inline]
     pub fn all_in(self, region: &Aabb, mut holds: impl FnMut(u32, &dyn Fn() -> [Vec3A; 3]) -> bool) -> bool {
         match self {
-            Self::Mesh(mesh) => all_leaves_in(mesh.bvh(), region, &mut |index| holds(index, &|| corners_of(mesh, index))),
+            Self::Mesh(mesh) => {
+                all_leaves_in(mesh.bvh(), region, &mut |index| holds(index, &|| corners_of(mesh, index)))
+            }
             Self::Field(field) => {
                 let mut all_hold = true;
                 field.map_elements_in_local_aabb(region, &mut |index, triangle| {

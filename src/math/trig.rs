@@ -9,9 +9,11 @@ use rapier3d::prelude::Real;
 pub(crate) fn sin_cos(angle: Real) -> (Real, Real) {
     // A tick's turn is nearly always this small, and here the series is exact to rounding.
     if angle.abs() < 0.25 {
+        // The terms are paired so that few wait for each other, as all the rest of a tick waits for these.
         let x2 = angle * angle;
-        let sin = angle * (1.0 - x2 * (1.0 / 6.0 - x2 * (1.0 / 120.0)));
-        return (sin, 1.0 - x2 * (0.5 - x2 * (1.0 / 24.0 - x2 * (1.0 / 720.0))));
+        let x4 = x2 * x2;
+        let sin = angle - (angle * x2) * (1.0 / 6.0 - x2 * (1.0 / 120.0));
+        return (sin, (1.0 - 0.5 * x2) + x4 * (1.0 / 24.0 - x2 * (1.0 / 720.0)));
     }
     ComplexField::sin_cos(angle)
 }
@@ -22,7 +24,7 @@ pub(crate) fn atan2(y: Real, x: Real) -> Real {
     if y.abs() < 0.2 * x {
         let t = y / x;
         let t2 = t * t;
-        return t * (1.0 - t2 * (1.0 / 3.0 - t2 * (1.0 / 5.0 - t2 * (1.0 / 7.0 - t2 * (1.0 / 9.0)))));
+        return t - (t * t2) * ((1.0 / 3.0 - t2 * (1.0 / 5.0)) + (t2 * t2) * (1.0 / 7.0 - t2 * (1.0 / 9.0)));
     }
     RealField::atan2(y, x)
 }

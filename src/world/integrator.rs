@@ -83,7 +83,8 @@ impl<'a> Integrator<'a> {
     pub fn angvel_for(&self, turn: Vector) -> Vector {
         // A substep of length h turns by 2·atan(ωh/2), so ω needs a factor tan(x)/x.
         let x_squared = turn.length_squared() * (0.25 / (self.substeps * self.substeps));
-        turn * ((1.0 + x_squared * (1.0 / 3.0 + x_squared * (2.0 / 15.0 + x_squared * (17.0 / 315.0)))) * self.dt.recip())
+        turn * ((1.0 + x_squared * (1.0 / 3.0 + x_squared * (2.0 / 15.0 + x_squared * (17.0 / 315.0))))
+            * self.dt.recip())
     }
 
     /// `angvel`, with a head start against the wobble that gyroscopic forces will add over the step.

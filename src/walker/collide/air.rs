@@ -52,7 +52,7 @@ pub fn move_airborne(
     let footing = slide.footing();
     let mut travel = match &footing {
         Some(footing) => {
-            let travel = step_onto(stance, footing, None, &slide.query, &drive);
+            let travel = step_onto(stance, *footing, None, slide.query.velocity, &drive);
             // Ground that appears too late to be seen stops the capsule first. That must not soften the landing.
             let is_sunk = footing.height > stance.tolerance();
             let stopped = if is_sunk { fall.push.dot(stance.up).min(pushes::lift(stance)).max(0.0) } else { 0.0 };

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::travel::{Drive, Travel};
 use crate::math::{capped, greater, level_share_on_slope, speed_along_slope, within};
 use crate::walker::config::tolerances::{STEP_SPEED, WALL_LEAN};
-use crate::walker::sense::{Foothold, Footing, GroundQuery, Stance, Surroundings, velocity_on_boarding};
+use crate::walker::sense::{Foothold, Footing, Stance, Surroundings, velocity_on_boarding};
 use crate::walker::state::{Ground, HeldBy};
 
 /// The feet go up or down a step at this share of the walking speed, which keeps up with the steepest stairs.
@@ -50,21 +50,21 @@ pub fn horizontal_share(stance: &Stance, ground: &Foothold, drive: &Drive) -> Re
     on_slope.min(1.0 - (1.0 - LAGGING_STRIDE) * effort)
 }
 
-/// One tick's move onto `footing`, from the ground `from` or from the air.
+/// One tick's move at the level `velocity` onto `footing`, from the ground `from` or from the air.
 #[inline(always)]
 pub(super) fn step_onto(
     stance: &Stance,
-    footing: &Footing,
+    footing: Footing,
     from: Option<&Foothold>,
-    query: &GroundQuery,
+    velocity: Vector,
     drive: &Drive,
 ) -> Travel {
-    let mut step = Step { velocity: query.velocity, height: footing.height, rise: footing.height * stance.inv_dt };
-    if step.rise.abs() > STEP_SPEED * stance.unit && (query.on_ground || step.rise > 0.0) {
-        step = step.restrained(stance, footing, *query, *drive);
+    let mut step = Step { velocity, height: footing.height, rise: footing.height * stance.inv_dt };
+    if step.rise.abs() > STEP_SPEED * stance.unit && (from.is_some() || step.rise > 0.0) {
+        step = step.restrained(stance, footing, from, *drive);
     }
     if let Some(lift) =
-        stance.load_lift.filter(|lift| query.on_ground && (lift.extra > 0.0 || lift.least_rise > step.height))
+        stance.load_lift.filter(|lift| from.is_some() && (lift.extra > 0.0 || lift.least_rise > step.height))
     {
         step.rise = within(
             (step.height - lift.extra).max(lift.least_rise) * stance.inv_dt,
@@ -73,7 +73,7 @@ pub(super) fn step_onto(
     }
 
     let stays_aboard = from.is_some_and(|old| old.underfoot.collider.parent() == footing.body);
-    let boarded = (!stays_aboard).then(|| velocity_on_boarding(stance, footing, drive.platform));
+    let boarded = (!stays_aboard).then(|| velocity_on_boarding(stance, &footing, drive.platform));
     let lift = boarded.map_or(0.0, |platform| (platform - drive.platform).dot(stance.up));
 
     let point =
@@ -104,20 +104,21 @@ struct Step {
 
 impl Step {
     /// Keeps a steep move onto `footing` near the walking speed. It may shorten the stride.
-    fn restrained(mut self, stance: &Stance, footing: &Footing, query: GroundQuery, drive: Drive) -> Self {
+    fn restrained(mut self, stance: &Stance, footing: Footing, from: Option<&Foothold>, drive: Drive) -> Self {
+        let (old_gradient, old_height) = from.map_or((Vector::ZERO, 0.0), |old| (old.gradient, old.height));
         let least = STEP_SPEED * stance.unit;
         let speed = walking_speed(&drive).max(self.velocity.length());
         // Being eased off a wall adds to its velocity, but not to what it may spend on a step.
         let meant = speed.min((drive.own + drive.drift).length());
         let fastest = least + if drive.is_exact { speed / stance.slope_cos } else { speed };
-        let old_climb = query.gradient.dot(self.velocity);
+        let old_climb = old_gradient.dot(self.velocity);
         let new_climb = stance.gradient(footing.normal).dot(self.velocity);
         let along_new_slope = speed_along_slope(self.velocity.length_squared(), new_climb);
         if along_new_slope > fastest {
             // The stride was measured for the old slope. Stop short, on whichever of the two is then underfoot.
             let share = fastest / along_new_slope;
             let on_new = self.height - new_climb * (1.0 - share) * stance.dt;
-            let on_old = query.ground_height + old_climb * share * stance.dt;
+            let on_old = old_height + old_climb * share * stance.dt;
             self.height = if new_climb > old_climb {
                 on_new.max(on_old.min(self.height))
             } else {
@@ -134,7 +135,7 @@ impl Step {
         let is_stair =
             stance.flatten(footing.normal).length() < WALL_LEAN && stance.load_lift.is_none() && !drive.is_exact;
         if is_stair && self.rise < 0.0 && self.height < self.rise * stance.dt {
-            self.velocity *= self.share_to_come_down_on(stance, footing);
+            self.velocity *= self.share_to_come_down_on(stance, &footing);
         }
         self
     }

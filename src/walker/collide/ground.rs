@@ -38,8 +38,8 @@ pub fn move_on_open_ground<'a>(
         cache.open.go_without();
         return None;
     }
-    let (query, _) = query_for(stance, ground, drive);
-    let footing = cache.open.footing(stance, ground, &query)?;
+    let (velocity, _) = level_velocity(stance, ground, drive);
+    let footing = cache.open.footing(stance, ground, velocity, drive.platform)?;
     // Another walker may be pressing its feet into the ground, which it must brace against.
     let is_pressed = ground.height > stance.tolerance() && pushes::lift(stance) > 0.0;
     // Feet that are still coming down a step may meet an edge that a survey has left below them.
@@ -47,14 +47,14 @@ pub fn move_on_open_ground<'a>(
     if is_pressed || is_coming_down {
         return None;
     }
-    Some(step_onto(stance, &footing, Some(ground), &query, drive))
+    Some(step_onto(stance, footing, Some(ground), velocity, drive))
 }
 
-/// The question for the velocity that the walker wants, and the share of its own that is in that.
+/// The level velocity that the walker wants, and the share of its own that is in that.
 #[inline(always)]
-fn query_for(stance: &Stance, ground: &Foothold, drive: &Drive) -> (GroundQuery, Real) {
+fn level_velocity(stance: &Stance, ground: &Foothold, drive: &Drive) -> (Vector, Real) {
     let share = horizontal_share(stance, ground, drive);
-    (GroundQuery::walking(stance, ground, drive.own * share + drive.drift, drive.platform), share)
+    (drive.own * share + drive.drift, share)
 }
 
 #[inline(never)]
@@ -70,8 +70,8 @@ pub fn move_on_ground<'a>(
     if stance.is_flat() && is_by_ground() {
         return OnGround::Stays(keep_footing(stance, ground, drive.drift, &Drive { own: Vector::ZERO, ..drive }));
     }
-    let (query, share) = query_for(stance, ground, &drive);
-    let wanted = query.velocity;
+    let (wanted, share) = level_velocity(stance, ground, &drive);
+    let query = GroundQuery::walking(stance, ground, wanted, drive.platform);
     let is_resting = wanted.length() < REST_SPEED * stance.unit;
     let only_ground = cache.open.has_only_ground();
     let scope = Scope {
@@ -97,9 +97,9 @@ pub fn move_on_ground<'a>(
         && over_feet.is_none_or(|face| query.velocity.dot(face.normal) >= 0.0);
     let mut travel = match slide.footing() {
         Some(footing) if is_resting && footing.collider == ground.underfoot.handle => {
-            step_onto(stance, &steadied(stance, &query, footing), Some(ground), &query, &drive)
+            step_onto(stance, steadied(stance, &query, footing), Some(ground), query.velocity, &drive)
         }
-        Some(footing) => step_onto(stance, &footing, Some(ground), &query, &drive),
+        Some(footing) => step_onto(stance, footing, Some(ground), query.velocity, &drive),
         None if barrier.is_some() && !backs_out => {
             // It has nowhere to go, so it holds its place against those who press it.
             let pressure = stance.flatten(pushes::push_from_bodies(stance));

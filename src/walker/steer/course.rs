@@ -233,7 +233,7 @@ pub fn way_of(steering: &Steering, axes: &LevelAxes) -> Vec2 {
 }
 
 /// The angle from the facing to `direction`, the short way.
-#[inline]
+#[inline(always)]
 pub fn angle_to(direction: Vec2) -> Option<Real> {
     if direction.length_squared() >= NO_DIRECTION { Some(short_way(atan2(direction.y, direction.x))) } else { None }
 }

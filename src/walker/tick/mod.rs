@@ -291,13 +291,13 @@ impl<'a> Tick<'a> {
             memory.motor.expect_sleep();
         }
         let velocities = Velocities::new(stance.handle, linvel, Some(integrator.angvel_for(turn)), wake);
-        let mut plan = Plan::from(velocities);
+        let mut plan = Plan::new(stance.handle);
         self.add_side_effects(&mut plan, is_steered, travel);
         if let Some((_, motion)) = &self.carrier {
             self.parts.memory.motor.end_catch_up(motion);
         }
         // A whole plan is large, and dearer to copy than a bare one is to make again.
-        if plan.extras.is_some() { plan } else { velocities.into() }
+        if plan.extras.is_some() { Plan { velocities, ..plan } } else { velocities.into() }
     }
 }
 

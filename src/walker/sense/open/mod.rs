@@ -18,7 +18,7 @@ use rapier3d::prelude::*;
 use survey::{Clearance, Survey};
 
 use super::nearby::{first_share, wait_for};
-use super::query::{Footing, GroundQuery};
+use super::query::Footing;
 use super::stance::Stance;
 use super::underfoot::{Foothold, Underfoot};
 use crate::math::count_down;
@@ -103,15 +103,17 @@ impl OpenSpace {
         self.survey.iter_mut().for_each(|survey| survey.patch.forget_plane());
     }
 
-    /// The answer to `query`, if there is nothing to find but smooth `ground`.
+    /// Where the feet are after a tick at the level `velocity`, in a frame at `platform`, if there is nothing to find but
+    /// smooth `ground`.
     #[inline(always)]
     pub fn footing<'a>(
         &mut self,
         stance: &'a Stance<'a>,
         ground: &Foothold<'a>,
-        query: &GroundQuery,
+        velocity: Vector,
+        platform: Vector,
     ) -> Option<Footing> {
-        let along_slope = query.velocity + stance.up * query.gradient.dot(query.velocity);
+        let along_slope = velocity + stance.up * ground.gradient.dot(velocity);
         let is_clear = self.is_clear(stance, Some(ground.underfoot), along_slope);
         let patch = &mut self.survey.as_mut()?.patch;
         if !is_clear {
@@ -119,7 +121,7 @@ impl OpenSpace {
             return None;
         }
         let is_allowed = stance.view.allows_ground(stance.handle, ground.underfoot.handle, ground.underfoot.collider);
-        let footing = if is_allowed { patch.footing(stance, ground, query) } else { None };
+        let footing = if is_allowed { patch.footing(stance, ground, velocity, platform) } else { None };
         if footing.is_none() {
             self.survey = None;
         }

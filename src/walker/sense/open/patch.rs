@@ -9,7 +9,7 @@ use crate::packed::packed;
 use crate::walker::config::tolerances::{SAME_WAY, STEP_SPEED};
 use crate::walker::sense::query::{Footing, GroundQuery};
 use crate::walker::sense::stance::Stance;
-use crate::walker::sense::underfoot::Foothold;
+use crate::walker::sense::underfoot::{Foothold, Underfoot};
 
 /// How far a fine mesh that has been even is trusted to stay so, in radii. With more, the feet would cut through a bump.
 const EVEN_REACH: Real = 0.8;
@@ -59,36 +59,47 @@ impl GroundPatch {
         }
     }
 
-    /// The answer to `query`, unless the feet come to a step.
+    /// Where the feet are after a tick at the level `velocity`, in a frame at `platform`, unless they come to a step.
     #[inline(always)]
-    pub fn footing(&mut self, stance: &Stance, ground: &Foothold, query: &GroundQuery) -> Option<Footing> {
-        let on_plane = query.ground_height + query.gradient.dot(query.velocity) * stance.dt;
+    pub fn footing(
+        &mut self,
+        stance: &Stance,
+        ground: &Foothold,
+        velocity: Vector,
+        platform: Vector,
+    ) -> Option<Footing> {
+        let on_plane = ground.height + ground.gradient.dot(velocity) * stance.dt;
         let stays_on_plane = match self {
             Self::Flat { is_on_plane } => *is_on_plane,
             Self::Fine { plane_left, .. } => {
                 // One that stands still must see the mesh change too.
-                *plane_left = greater(*plane_left - greater(query.stride, STEP_SPEED * stance.unit * stance.dt), 0.0);
+                *plane_left =
+                    greater(*plane_left - greater(velocity.length(), STEP_SPEED * stance.unit) * stance.dt, 0.0);
                 *plane_left > 0.0
             }
             Self::Smooth | Self::Sheet { .. } => false,
         };
-        if !stays_on_plane {
-            return self.cast(stance, ground, query, on_plane);
-        }
-        let Foothold { underfoot, normal, .. } = *ground;
-        let contact = query.velocity * stance.dt + stance.up * on_plane;
-        Some(Footing {
-            collider: underfoot.handle,
-            body: underfoot.collider.parent(),
-            height: on_plane,
-            normal,
-            contact,
-        })
+        let (height, normal) = if stays_on_plane {
+            (on_plane, ground.normal)
+        } else {
+            self.cast(stance, ground, velocity, platform, on_plane)?
+        };
+        let Underfoot { handle, collider, .. } = ground.underfoot;
+        let contact = velocity * stance.dt + stance.up * height;
+        Some(Footing { collider: handle, body: collider.parent(), height, normal, contact })
     }
 
-    /// `on_plane` is the height that the last plane gives.
+    /// The ground's height and normal. `on_plane` is the height that the last plane gives.
     #[inline]
-    fn cast(&mut self, stance: &Stance, last: &Foothold, query: &GroundQuery, on_plane: Real) -> Option<Footing> {
+    fn cast(
+        &mut self,
+        stance: &Stance,
+        last: &Foothold,
+        velocity: Vector,
+        platform: Vector,
+        on_plane: Real,
+    ) -> Option<(Real, Vector)> {
+        let query = GroundQuery::walking(stance, last, velocity, platform);
         let ground = last.underfoot;
         let (origin, length) = query.ray(stance);
         let ray = Ray::new(origin, -stance.up);
@@ -116,6 +127,6 @@ impl GroundPatch {
             }
             Self::Smooth | Self::Sheet { .. } => {}
         }
-        query.is_smooth_to(stance, &footing).then_some(footing)
+        query.is_smooth_to(stance, &footing).then_some((footing.height, footing.normal))
     }
 }

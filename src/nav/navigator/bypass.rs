@@ -136,14 +136,15 @@ impl Bypass {
         }
         let points: Vec<_> = before.iter().copied().chain([last]).collect();
 
-        let (mut from, mut left) = (Vec2::ZERO, foresight);
-        let first_in_way = |(index, point): (usize, &Vector)| {
-            let walk = [from, from + (flat(point) - from).clamp_length_max(left)];
-            (from, left) = (flat(point), (left - from.distance(flat(point))).max(0.0));
-            let in_way = obstacles.iter().find(|it| walk[0] != walk[1] && plan.is_in_way(it, walk[0], walk[1]));
-            in_way.map(|obstacle| (index, obstacle))
-        };
-        let (blocked, first) = points.iter().enumerate().find_map(first_in_way)?;
+        let legs = points.iter().scan((Vec2::ZERO, foresight), |(from, left), point| {
+            let leg = [*from, *from + (flat(point) - *from).clamp_length_max(*left)];
+            (*from, *left) = (flat(point), (*left - from.distance(flat(point))).max(0.0));
+            Some(leg)
+        });
+        let blocks = |obstacle: &Obstacle, [from, to]: [Vec2; 2]| from != to && plan.is_in_way(obstacle, from, to);
+        let first = legs.clone().find_map(|leg| obstacles.iter().find(|it| blocks(it, leg)))?;
+        // It plans past all that this blocks. For a nearer waypoint the other way round may be shorter, and it would dither.
+        let (blocked, _) = legs.enumerate().filter(|(_, leg)| blocks(first, *leg)).last()?;
         let end = (blocked..points.len()).find(|index| cover_of(&points[*index]).is_none()).unwrap_or(before.len());
         let length = points[..=end]
             .iter()

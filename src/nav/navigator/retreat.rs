@@ -63,8 +63,8 @@ impl Retreat {
         let senses = terrain.senses;
         let reach = if stalled_for > HELD_UP { NEAR_REFUGE } else { AT_REFUGE } * senses.walker().config().body.radius;
         let goal = Goal::on(senses, self.refuge?, None).ok();
-        let goal = goal
-            .filter(|goal| goal.point.distance(senses.feet()) > reach && stalled_for < LONGEST_STALL && !is_covered);
+        let is_there = |goal: &Goal| goal.gap(senses) <= reach && goal.is_level(senses);
+        let goal = goal.filter(|goal| !is_there(goal) && stalled_for < LONGEST_STALL && !is_covered);
         if goal.is_none() {
             *self = Self::default();
         }

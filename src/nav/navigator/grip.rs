@@ -146,8 +146,12 @@ fn speed_before_crest(senses: &Senses<'_>, bearing: &Bearing, max_drop: Real) ->
     let is_level = rise == 0.0 && senses.walker().ground().is_none_or(|ground| ground.normal.dot(up) > LEVEL);
     let distance =
         (flight + stopping_distance(senses, speed)).min(if is_level { bearing.straight_for } else { Real::MAX });
-    let over_landing = senses.feet() + way * distance + up * config.body.height;
-    let has_landing = senses.ground_under(over_landing, config.body.height + 0.5 * max_drop).is_some()
+    let has_ground_at = |share: Real| {
+        let over_landing = senses.feet() + way * (share * distance) + up * config.body.height;
+        senses.ground_under(over_landing, config.body.height + 0.5 * max_drop).is_some()
+    };
+    // If it brakes in the air, it comes down short.
+    let has_landing = (has_ground_at(1.0) && has_ground_at(0.5))
         || senses.cast_ray(senses.feet() + up * config.body.height, way, distance).is_some();
     (!has_landing).then(|| (SLOWING * present).max(SLOWEST * senses.scale()))
 }

@@ -145,7 +145,7 @@ fn is_near(seen: &Observed<'_>, handle: ColliderHandle, point: Vector, reach: Re
     let Some(collider) = seen.stepped.world.colliders.get(handle).filter(|collider| collider.is_enabled()) else {
         return false;
     };
-    let touches =
-        |point| overlaps(&Pose::from_translation(point), &Ball::new(reach), collider.position(), collider.shape());
+    let ball = Ball::new(reach + collider.contact_skin());
+    let touches = |point| overlaps(&Pose::from_translation(point), &ball, collider.position(), collider.shape());
     touches(point) || touches(seen.stepped.moved_with(handle, point))
 }

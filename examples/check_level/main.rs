@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use audit::{Audit, builds, standing_places};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use footwork::WalkerConfig;
+use footwork::{CapsuleDispatcher, WalkerConfig};
 use rapier3d::prelude::*;
 
 /// The name that stands for a generated level.
@@ -94,6 +94,7 @@ fn run(
         None => heap::heap(config.body.height / WalkerConfig::default().body.height, &mut rng),
     };
     let mut world = PhysicsWorld::default();
+    world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());
     world.integration_parameters.dt = 1.0 / Real::from(rate);
     for collider in colliders {
         world.insert_collider(collider, None);

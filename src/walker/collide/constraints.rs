@@ -104,7 +104,10 @@ impl Contacts<'_> {
         }
         let pressure = self.pressure_against(normal);
         let is_forced_in = pressure > 0.0 || self.gap_when_standing(contact) < -stance.tolerance() - stance.skin();
-        let easing = if is_forced_in { GENTLE_SPEED * stance.unit } else { 0.0 };
+        // An edge that keeps the feet from coming down would let them creep there instead.
+        let drop_into = self.lean_of(contact).max(0.0) * (-self.query.ground_height).max(0.0);
+        let holds_it_up = drop_into > contact.gap.max(0.0) + stance.rounding();
+        let easing = if is_forced_in || holds_it_up { GENTLE_SPEED * stance.unit } else { 0.0 };
         (allowance.max(-approach - easing) - pressure).max(-approach - BRACING_SPEED * stance.unit)
     }
 

@@ -190,3 +190,19 @@ fn a_short_slope_between_two_flats_is_no_step_with_or_without_a_wall_beside_it()
         rig.watch(2.0, |rig| assert_near(rig.feet().y, height(rig.feet().z), 0.02));
     });
 }
+
+#[test]
+fn one_that_stops_with_its_capsule_on_an_edge_above_its_ground_comes_down_at_once_and_stays() {
+    at_each_rate_for(pairs(&[0.45, 0.48], &[0.06, 0.15]), |rate, (edge, height)| {
+        // The capsule's round end just clears a low wall until its floor sinks.
+        let wall = block([0.0, 0.0, -9.0], [1.0, height + edge, 9.0]);
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor(), wall], v(-0.28, height, 0.0));
+        let mat = rig.world.insert_collider(cuboid_of(block([-2.0, -1.0, -2.0], [0.0, height, 2.0])), None);
+        rig.run(0.3);
+        let lowered = rig.world.colliders[mat].translation() - Vector::Y * height;
+        rig.world.colliders[mat].set_translation(lowered);
+        rig.run(0.4);
+        assert_near(rig.feet().y, 0.0, 0.005);
+        rig.assert_stays(2.0, 0.005);
+    });
+}

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use super::contacts::{Contact, Contacts, Kind};
 use super::loads::MAKING_ROOM_SPEED;
 use super::solver::{Binds, Constraint, Constraints};
-use crate::walker::config::tolerances::{BRACING_SPEED, CEILING_LEAN, GENTLE_SPEED, WALL_LEAN};
+use crate::walker::config::tolerances::{BRACING_SPEED, CEILING_LEAN, GENTLE_SPEED, REST_SPEED, WALL_LEAN};
 use crate::walker::sense::{Barrier, pushes};
 
 /// How far the capsule may sink into a dynamic body, in radii. With none, the solver would never push it.
@@ -104,9 +104,10 @@ impl Contacts<'_> {
         }
         let pressure = self.pressure_against(normal);
         let is_forced_in = pressure > 0.0 || self.gap_when_standing(contact) < -stance.tolerance() - stance.skin();
-        // An edge that keeps the feet from coming down would let them creep there instead.
+        // An edge that keeps resting feet from coming down would let them creep there instead.
         let drop_into = self.lean_of(contact).max(0.0) * (-self.query.ground_height).max(0.0);
-        let holds_it_up = drop_into > contact.gap.max(0.0) + stance.rounding();
+        let holds_it_up =
+            drop_into > contact.gap.max(0.0) + stance.rounding() && self.wanted.length() < REST_SPEED * stance.unit;
         let easing = if is_forced_in || holds_it_up { GENTLE_SPEED * stance.unit } else { 0.0 };
         (allowance.max(-approach - easing) - pressure).max(-approach - BRACING_SPEED * stance.unit)
     }

@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::{Real, Vector};
 
+use super::bodies::is_fixed;
 use super::goal::{Goal, Purpose};
 use crate::math::flatten;
-use crate::{Senses, WalkerState};
+use crate::{Senses, WalkerHit, WalkerState};
 
 /// It has arrived within this distance and under this speed, in metres and m/s for a default walker.
 pub(super) const NEAR_ENOUGH: Real = 0.05;
@@ -47,4 +48,12 @@ pub(super) fn is_up_against(senses: &Senses<'_>, gap: Real, stalled_for: Real, w
     stalled_for > SETTLING_TIME
         && is_stopped
         && gap <= senses.walker().config().body.radius + NEAR_ENOUGH * senses.scale()
+}
+
+/// Whether it is short of a place that it is to stand on, and up against something that may yet move away.
+pub(super) fn is_kept_off_by_mover(senses: &Senses<'_>, goal: &Goal) -> bool {
+    let body_of = |hit: &WalkerHit| senses.view().colliders().get(hit.collider)?.parent();
+    (goal.purpose == Purpose::Stop && goal.distance == 0.0)
+        && goal.gap(senses) > NEAR_IF_HINDERED * senses.scale()
+        && senses.walker().hits().iter().any(|hit| !is_fixed(senses, body_of(hit)))
 }

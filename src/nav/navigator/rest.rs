@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{Real, Vector};
 
-use super::goal::{Goal, STANDING};
+use super::goal::{Goal, Purpose, STANDING};
 use super::packing::has_thinned;
 use super::terrain::Terrain;
 use crate::Senses;
@@ -84,9 +84,14 @@ impl Rest {
         if *seconds > 0.0 {
             return None;
         }
-        let Some(place) = self.to_crowd.map(|offset| goal.point + offset) else { return Some(Cause::Retrying) };
+        let (place, has_room) = match self.to_crowd.map(|offset| goal.point + offset) {
+            Some(place) => (place, has_thinned(senses, place)),
+            None if self.is_at_goal && goal.purpose == Purpose::Stop => {
+                (goal.point, senses.has_room(goal.point, false))
+            }
+            None => return Some(Cause::Retrying),
+        };
         // The cause must last, as it may be making way just now.
-        let has_room = has_thinned(senses, place);
         *seconds = if has_room { 0.0 } else { vacancy_interval(senses, place) };
         has_room.then_some(Cause::Adjusting)
     }

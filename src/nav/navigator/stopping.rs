@@ -3,6 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::Navigator;
+use super::arrival::is_kept_off_by_mover;
 use super::bearing::Bearing;
 use super::goal::{Goal, Purpose, STANDING};
 use super::making_way::WARNING_TIME;
@@ -74,6 +75,7 @@ impl Navigator {
         let next_look_in = match crowded_place {
             Some(place) => Some(vacancy_interval(senses, place)),
             None if awaits_deck => Some(DOCKING_INTERVAL),
+            None if is_at_goal && is_kept_off_by_mover(senses, goal) => Some(vacancy_interval(senses, goal.point)),
             None => (((was_stopped || is_covered) && !is_at_goal) || goal.purpose == Purpose::Pass)
                 .then_some(RETRY_INTERVAL),
         };

@@ -172,3 +172,20 @@ fn a_follower_uses_a_doorway_again_once_its_door_has_swung_open() {
     party.watch(4.0, |party| assert!(party.feet(0).x < 3.0));
     assert!(party.feet(0).z > 3.0);
 }
+
+#[test]
+fn one_that_is_done_against_a_gate_by_its_goal_steps_onto_that_once_the_gate_has_gone() {
+    at_each_rate(|rate| {
+        let mut party = Party::with_colliders(rate, vec![cuboid_of(yard())]).baked();
+        // The goal is just outside the gate, but too near for the walker's middle.
+        let gate =
+            party.add_box(RigidBodyBuilder::kinematic_position_based(), block([0.17, 0.0, -1.0], [0.5, 2.0, 1.0]), 1.0);
+        party.add(Vector::X * -3.0).go_to(Vector::ZERO);
+        party.run(4.0);
+        assert_eq!(party.status(0), Status::Done);
+        party.world.remove_body(gate);
+        party.run(1.5);
+        assert_at(party.feet(0), Vector::ZERO, 0.06);
+        assert_eq!((party.status(0), party.arrivals[0]), (Status::Done, 1));
+    });
+}

@@ -21,6 +21,7 @@ const DOOR_WIDTH: Real = 2.0;
 /// A room's floor is this many slabs across, as a modular kit's would be.
 const SLABS: usize = 3;
 
+#[derive(Clone)]
 pub struct Level(SharedShape);
 
 impl Level {
@@ -43,15 +44,15 @@ impl Level {
         mesh.into_level().expect("the building has triangles")
     }
 
-    /// Reads the vertices and convex faces of an OBJ file, which is all that a benchmark needs.
+    /// Reads an OBJ file whose faces are convex, which is all that a benchmark needs.
     pub fn read(path: &str) -> Result<Self, String> {
-        let text =
-            std::fs::read_to_string(path).map_err(|error| format!("cannot read {path} as an OBJ file: {error}"))?;
+        let (models, _) = tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS).map_err(|error| error.to_string())?;
         let mut mesh = Mesh::default();
-        for (number, line) in text.lines().enumerate() {
-            mesh.add_obj_line(line).ok_or_else(|| format!("cannot read line {} of {path}", number + 1))?;
+        for tobj::Mesh { positions, indices, .. } in models.into_iter().map(|model| model.mesh) {
+            let vertices = positions.as_chunks().0.iter().copied().map(Vector::from_array).collect();
+            mesh.add(Pose::IDENTITY, (vertices, indices.as_chunks().0.to_vec()));
         }
-        mesh.into_level().ok_or_else(|| format!("{path} has no faces"))
+        mesh.into_level().ok_or_else(|| "it has no faces".into())
     }
 
     /// Adds the level, and returns up to `count` places to stand in it.
@@ -92,24 +93,6 @@ struct Mesh {
 impl Mesh {
     fn into_level(self) -> Option<Level> {
         SharedShape::trimesh(self.vertices, self.triangles).ok().map(Level)
-    }
-
-    fn add_obj_line(&mut self, line: &str) -> Option<()> {
-        let mut words = line.split_whitespace();
-        match words.next() {
-            Some("v") => {
-                let mut number = || words.next()?.parse().ok();
-                self.vertices.push(Vector::new(number()?, number()?, number()?));
-            }
-            Some("f") => {
-                let index = |word: &str| word.split('/').next()?.parse::<u32>().ok()?.checked_sub(1);
-                let known = |word: &str| index(word).filter(|index| (*index as usize) < self.vertices.len());
-                let corners: Vec<_> = words.map(known).collect::<Option<_>>()?;
-                self.triangles.extend((2..corners.len()).map(|last| [corners[0], corners[last - 1], corners[last]]));
-            }
-            _ => {}
-        }
-        Some(())
     }
 
     fn add(&mut self, pose: Pose, (vertices, triangles): (Vec<Vector>, Vec<[u32; 3]>)) {

@@ -1,11 +1,5 @@
 //! Prints the comparison table: `cargo bench --bench table`, with `--features parallel` for more threads.
-//!
-//! After `--`:
-//! - scene names and agent counts narrow it down, `traversal` asks for what idle abilities cost, `display` for
-//!   what a gait and a camera do, and `prediction` for what a correction does;
-//! - `--level FILE.obj` takes the place of the generated building;
-//! - `--plot FILE.svg` also draws cost against agents;
-//! - `--alone` leaves out the other contenders, for a profiler.
+//! `-- --help` lists its options.
 
 mod display;
 mod measure;
@@ -24,7 +18,7 @@ use measure::{Cost, MOST_FOR_RAPIER, Row, measure};
 use options::Options;
 
 fn main() -> ExitCode {
-    let outcome = Options::parse(std::env::args().skip(1)).and_then(|options| run(&options));
+    let outcome = run(&Options::from_command_line());
     outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 

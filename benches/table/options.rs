@@ -1,5 +1,7 @@
 //! What the command line asks for.
 
+use clap::Parser;
+
 use crate::scenes::Scene::*;
 use crate::scenes::{Level, Scene};
 
@@ -29,12 +31,52 @@ const SCENES: [Scene; 22] = [
 ];
 pub const COUNTS: [usize; 4] = [100, 1_000, 10_000, 100_000];
 
+#[derive(Parser)]
+#[command(about = "Times a tick of each scene, beside rapier's own controller and bare bodies")]
+struct Arguments {
+    /// Scenes and agent counts to narrow it down to, or `traversal`, `display` or `prediction` for what those cost
+    #[arg(value_parser = Word::parse)]
+    words: Vec<Word>,
+    /// An OBJ file to take the place of the generated building
+    #[arg(long, value_name = "FILE", value_parser = Level::read)]
+    level: Option<Level>,
+    /// Also draw cost against agents, in an SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<String>,
+    /// Leave out the other contenders, so that a profiler sees only ours
+    #[arg(long)]
+    alone: bool,
+    /// Cargo passes this.
+    #[arg(long = "bench", hide = true)]
+    _bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    Scene(Scene),
+    Count(usize),
+    Traversal,
+    Display,
+    Prediction,
+}
+
+impl Word {
+    fn parse(word: &str) -> Result<Self, String> {
+        Ok(match (word, word.parse()) {
+            ("traversal", _) => Self::Traversal,
+            ("display", _) => Self::Display,
+            ("prediction", _) => Self::Prediction,
+            (_, Ok(count @ 1..)) => Self::Count(count),
+            _ => Self::Scene(scene_named(word)?),
+        })
+    }
+}
+
 pub struct Options {
     /// Each scene to time, with a number of agents.
     pub trials: Vec<(Scene, usize)>,
     pub level: Level,
     pub plot: Option<String>,
-    /// Whether to leave the other contenders out, so that a profiler sees only ours.
     pub is_alone: bool,
     pub times_traversal: bool,
     pub times_display: bool,
@@ -42,58 +84,33 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn parse(mut words: impl Iterator<Item = String>) -> Result<Self, String> {
-        let (mut scenes, mut counts) = (Vec::new(), Vec::new());
-        let mut options = Self {
-            trials: Vec::new(),
-            level: Level::building(),
-            plot: None,
-            is_alone: false,
-            times_traversal: false,
-            times_display: false,
-            times_prediction: false,
-        };
-        while let Some(word) = words.next() {
-            let (name, attached) =
-                word.split_once('=').map_or((word.as_str(), None), |(name, file)| (name, Some(file)));
-            let mut file = || {
-                let file = attached.map(String::from).or_else(|| words.next());
-                file.filter(|file| !file.starts_with("--")).ok_or_else(|| format!("{name} needs a file"))
-            };
-            match name {
-                "--bench" => {}
-                "--level" => options.level = Level::read(&file()?)?,
-                "--plot" => options.plot = Some(file()?),
-                "--alone" => options.is_alone = true,
-                "traversal" => options.times_traversal = true,
-                "display" => options.times_display = true,
-                "prediction" => options.times_prediction = true,
-                _ => match word.parse() {
-                    Ok(count @ 1..) => counts.push(count),
-                    _ => scenes.push(scene_named(&word)?),
-                },
-            }
-        }
-        if scenes.is_empty() && !options.times_traversal && !options.times_display && !options.times_prediction {
-            scenes = SCENES.into();
-            options.times_traversal = counts.is_empty();
-            options.times_display = counts.is_empty();
-            options.times_prediction = counts.is_empty();
-        }
-        for scene in scenes {
+    pub fn from_command_line() -> Self {
+        let Arguments { words, level, plot, alone, .. } = Arguments::parse();
+        let counts =
+            Vec::from_iter(words.iter().filter_map(|it| if let Word::Count(it) = it { Some(*it) } else { None }));
+        let named = words.iter().filter_map(|it| if let Word::Scene(it) = it { Some(*it) } else { None });
+        let scenes = if counts.len() == words.len() { SCENES.into() } else { Vec::from_iter(named) };
+        let trials_of = |scene| {
             let counts = if counts.is_empty() { default_counts(scene) } else { counts.clone() };
-            options.trials.extend(counts.into_iter().map(|count| (scene, count)));
+            counts.into_iter().map(move |count| (scene, count))
+        };
+        let times = |word| words.is_empty() || words.contains(&word);
+        Self {
+            trials: scenes.into_iter().flat_map(trials_of).collect(),
+            level: level.unwrap_or_else(Level::building),
+            plot,
+            is_alone: alone,
+            times_traversal: times(Word::Traversal),
+            times_display: times(Word::Display),
+            times_prediction: times(Word::Prediction),
         }
-        Ok(options)
     }
 }
 
 fn scene_named(word: &str) -> Result<Scene, String> {
     let name = |scene: Scene| format!("{scene:?}").to_lowercase();
-    SCENES.into_iter().find(|scene| name(*scene) == word).ok_or_else(|| {
-        let scenes = SCENES.map(name).join(", ");
-        format!("cannot read `{word}`: expected agent counts, --level FILE.obj, --plot FILE.svg, --alone, traversal, display, prediction or scenes out of {scenes}")
-    })
+    let scenes = || format!("the scenes are {}", SCENES.map(name).join(", "));
+    SCENES.into_iter().find(|scene| name(*scene) == word).ok_or_else(scenes)
 }
 
 /// How many agents the scene's target is stated for. Fine terrain has millions of triangles even with few.

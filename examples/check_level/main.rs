@@ -68,8 +68,12 @@ fn main() -> ExitCode {
 fn check(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
     let mut level = None;
     if arguments.level.as_os_str() != HEAP {
-        let mesh = read::read_level(&arguments.level, arguments.placing, read::Wanted::Surface)?;
-        read::warn(&arguments.level, &mesh.warnings);
+        let mesh =
+            read::read_level(&read::Source::on_disk(&arguments.level), arguments.placing, read::Wanted::Surface)?;
+        read::warning_lines(&arguments.level, &mesh.warnings)
+            .iter()
+            .chain(&mesh.taken)
+            .for_each(|line| eprintln!("{line}"));
         level = Some(ColliderBuilder::trimesh(mesh.vertices, mesh.triangles)?);
     }
     let mut faults = 0;

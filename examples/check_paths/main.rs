@@ -63,8 +63,11 @@ fn main() -> ExitCode {
 }
 
 fn check(arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
-    let level = read::read_level(&arguments.level, arguments.placing, read::Wanted::Surface)?;
-    read::warn(&arguments.level, &level.warnings);
+    let level = read::read_level(&read::Source::on_disk(&arguments.level), arguments.placing, read::Wanted::Surface)?;
+    read::warning_lines(&arguments.level, &level.warnings)
+        .iter()
+        .chain(&level.taken)
+        .for_each(|line| eprintln!("{line}"));
     let config = WalkerConfig::default();
     let mut world = PhysicsWorld::default();
     world.narrow_phase.set_query_dispatcher(CapsuleDispatcher::default());

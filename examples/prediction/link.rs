@@ -18,6 +18,7 @@ impl Quality {
     }
 }
 
+#[derive(Clone)]
 pub struct Link<Packet> {
     /// With the tick at which each arrives.
     packets: Vec<(u64, Packet)>,

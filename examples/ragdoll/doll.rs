@@ -17,6 +17,7 @@ const STORE: Vector = Vector::new(0.0, -1000.0, 0.0);
 /// It is at rest below this many m/s.
 const REST_SPEED: f32 = 0.3;
 
+#[derive(Clone)]
 pub struct Doll {
     pub parts: [RigidBodyHandle; 6],
 }

@@ -8,7 +8,7 @@ use rapier3d::prelude::*;
 /// From nearer than this, in metres, the player's figure would fill the picture.
 const TOO_NEAR: f32 = 0.8;
 
-/// Where a scene's camera starts, behind the player.
+/// Where a scene's camera starts, behind the player. The user's settings change it as they do the default.
 #[derive(Clone, Copy)]
 pub struct Framing {
     /// In radians above the horizon.
@@ -22,15 +22,23 @@ impl Default for Framing {
     }
 }
 
+#[derive(Clone)]
 pub struct Viewpoint {
     camera: FollowCamera,
+    settings: FollowCameraConfig,
     framing: Framing,
     pose: Pose,
 }
 
 impl Viewpoint {
-    pub fn new(framing: Framing) -> Self {
-        Self { camera: FollowCamera::default(), framing, pose: Pose::IDENTITY }
+    pub fn new(framing: Framing, settings: FollowCameraConfig) -> Self {
+        Self { camera: FollowCamera::default(), settings, framing, pose: Pose::IDENTITY }
+    }
+
+    /// A new pitch to start at is shown at once.
+    pub fn tune(&mut self, settings: FollowCameraConfig) {
+        self.camera.orbit(0.0, settings.pitch - self.settings.pitch);
+        self.settings = settings;
     }
 
     /// Turns the view right and up by angles in radians.
@@ -46,10 +54,11 @@ impl Viewpoint {
     /// Moves after the player as they are drawn, `tick_fraction` of the way between two ticks.
     pub fn follow(&mut self, world: &PhysicsWorld, player: &Player, tick_fraction: f32, dt: f32) -> Result<(), Error> {
         let eye = player.eye_at(tick_fraction);
-        let mut config = FollowCameraConfig::default();
-        (config.pitch, config.distance) = (-self.framing.pitch, self.framing.distance);
+        let (mut config, usual) = (self.settings, Framing::default());
+        config.distance *= self.framing.distance / usual.distance;
+        config.pitch = (config.pitch + usual.pitch - self.framing.pitch).clamp(config.min_pitch, config.max_pitch);
         if eye.is_some() {
-            (config.distance, config.ease_time, config.max_pitch) = (0.0, 0.0, -config.min_pitch);
+            (config.distance, config.ease_time, config.max_pitch) = (0.0, 0.0, config.max_pitch.max(-config.min_pitch));
         }
         self.camera.set_config(config)?;
         self.camera.frame(player.lock);

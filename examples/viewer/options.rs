@@ -1,9 +1,9 @@
 //! The command line.
 
-use crate::puppet::Wish;
+use crate::puppet::Wishes;
 use crate::read::Placing;
 use crate::scenes::SCENES;
-use crate::tuning::PRESETS;
+use crate::settings::PRESETS;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, value_parser};
 use footwork::input::PadAxis;
@@ -25,6 +25,10 @@ pub struct Options {
     #[arg(long, value_name = "NAME", default_value = "default", value_parser = PossibleValuesParser::new(PRESETS.map(|preset| preset.name)))]
     pub preset: String,
 
+    /// Start with the settings in a .toml file that the panel has saved
+    #[arg(long, value_name = "FILE", conflicts_with = "preset")]
+    pub settings: Option<PathBuf>,
+
     /// Walk your own level: an .obj, .gltf or .glb file
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
     pub level: Option<PathBuf>,
@@ -40,13 +44,16 @@ pub struct Options {
     #[arg(long, requires = "level")]
     pub slopes: bool,
 
-    /// Play your own character: a skinned and animated .gltf or .glb file
+    /// Play your own character: an animated .gltf or .glb file
     #[arg(long, value_name = "FILE")]
     pub character: Option<PathBuf>,
 
-    /// Choose the character's clip for a state, such as run=Jog_Loop; give it once for each
-    #[arg(long, value_name = "STATE=CLIP", value_parser = Wish::parse, requires = "character")]
-    pub clip: Vec<Wish>,
+    #[command(flatten)]
+    pub wishes: Wishes,
+
+    /// The character's height in metres, which the walker's capsule and step are scaled to [default: 1.8]
+    #[arg(long, value_name = "METRES", value_parser = parse_height, requires = "character", allow_negative_numbers = true)]
+    pub height: Option<f32>,
 
     /// Turn a pad's axes round: any of left-x, left-y, right-x and right-y
     #[arg(long, value_name = "AXES", value_delimiter = ',', value_parser = parse_pad_axis)]
@@ -102,6 +109,10 @@ fn parse_place(text: &str) -> Result<Vector, &'static str> {
     place.filter(|place| place.is_finite()).ok_or("give three numbers, such as 4,0,-2.5")
 }
 
+fn parse_height(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|metres| (0.1..=20.0).contains(metres)).ok_or("give a number from 0.1 to 20, such as 1.2")
+}
+
 fn parse_pad_axis(text: &str) -> Result<PadAxis, &'static str> {
     match text.to_ascii_lowercase().as_str() {
         "left-x" => Ok(PadAxis::LeftX),
@@ -155,6 +166,8 @@ mod tests {
             ("--level a.obj --start 1,2", "three numbers"),
             ("--scale 2", "--level"),
             ("--character a.glb --clip trot=Jog", "idle, walk, run"),
+            ("--character a.glb --height 180", "from 0.1 to 20"),
+            ("--character a.glb --facing y", "z, -z, x, -x"),
             ("--invert up", "left-y"),
             ("--agents 100001", "100000"),
             ("--screenshot shot.txt", ".png or .jpg"),

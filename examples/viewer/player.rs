@@ -8,6 +8,7 @@ use crate::input::{Command, Input};
 use crate::legs::Legs;
 use crate::level::Start;
 use crate::puppet::{Cue, Puppet};
+use crate::settings::{Abilities, Settings};
 use footwork::input::PoseHistory;
 use footwork::{
     Character, Controller, Error, Eye, Parkour, Stick, Target, Walker, WalkerConfig, WalkerEvent, WalkerState,
@@ -15,6 +16,7 @@ use footwork::{
 };
 use rapier3d::prelude::*;
 
+#[derive(Clone)]
 pub struct Player {
     pub hero: Hero,
     pub controls: Controls,
@@ -53,6 +55,37 @@ impl Player {
             history: PoseHistory::new(Pose::IDENTITY),
             wanted_direction: Vector::ZERO,
         })
+    }
+
+    pub fn tune(&mut self, settings: &Settings) -> Result<(), Error> {
+        let Abilities {
+            ladders,
+            swimming,
+            ledges,
+            walls,
+            ropes,
+            zip_lines,
+            climbing,
+            vaults,
+            wall_runs,
+            slides,
+            carrying,
+            flying,
+        } = settings.abilities;
+        let (carry, fly, parkour) = &mut self.hero.abilities;
+        carry.set_config(carrying)?;
+        fly.set_config(flying)?;
+        parkour.traversal.ladders.set_config(ladders)?;
+        parkour.traversal.swimming.set_config(swimming)?;
+        parkour.traversal.ledges.set_config(ledges)?;
+        parkour.traversal.walls.set_config(walls)?;
+        parkour.ropes.set_config(ropes)?;
+        parkour.zip_lines.set_config(zip_lines)?;
+        parkour.climbing.set_config(climbing)?;
+        parkour.vaults.set_config(vaults)?;
+        parkour.wall_runs.set_config(wall_runs)?;
+        parkour.slides.set_config(slides)?;
+        self.hero.walker.set_config(settings.walker)
     }
 
     pub fn put_at(&mut self, world: &mut PhysicsWorld, start: Start) -> Result<(), Error> {

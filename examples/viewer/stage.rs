@@ -65,6 +65,7 @@ pub struct Troupe {
     pub members: Vec<Member>,
 }
 
+#[derive(Clone)]
 pub struct Member {
     pub body: RigidBodyHandle,
     pub history: PoseHistory,
@@ -96,6 +97,8 @@ pub struct Stage {
     pub troupes: Vec<Troupe>,
     pub labels: Vec<Label>,
     pub start: Start,
+    /// Whether the player is to be put there after this tick.
+    pub has_new_start: bool,
     pub framing: Framing,
     /// A player who falls below this height is put back at the start.
     pub lowest: f32,
@@ -115,6 +118,7 @@ impl Default for Stage {
             troupes: Vec::new(),
             labels: Vec::new(),
             start: Start { feet: Vector::ZERO, facing: Vector::NEG_Z },
+            has_new_start: false,
             framing: Framing::default(),
             lowest: -25.0,
             fault: None,
@@ -200,5 +204,21 @@ impl Stage {
         for member in self.troupes.iter_mut().flat_map(|troupe| &mut troupe.members) {
             member.history.push(*self.world.bodies[member.body].position());
         }
+    }
+}
+
+/// Rapier's world is not `Clone`, as its pipelines are not. Those hold nothing that lasts.
+pub fn copy_of(world: &PhysicsWorld) -> PhysicsWorld {
+    PhysicsWorld {
+        gravity: world.gravity,
+        integration_parameters: world.integration_parameters,
+        islands: world.islands.clone(),
+        broad_phase: world.broad_phase.clone(),
+        narrow_phase: world.narrow_phase.clone(),
+        bodies: world.bodies.clone(),
+        colliders: world.colliders.clone(),
+        impulse_joints: world.impulse_joints.clone(),
+        multibody_joints: world.multibody_joints.clone(),
+        ..PhysicsWorld::default()
     }
 }

@@ -28,7 +28,7 @@ pub struct Movement {
 }
 
 /// How far the robot is into each of its postures, from 0 to 1. They change gradually, so that nothing snaps.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Poser {
     seconds: f32,
     stride_phase: f32,

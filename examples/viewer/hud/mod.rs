@@ -1,4 +1,4 @@
-//! What is written over the scene: status, help, tuning, labels and the on-screen stick.
+//! What is written over the scene: status, help, tuning by pad, labels, and the on-screen stick and buttons.
 
 mod labels;
 mod painter;
@@ -8,9 +8,11 @@ pub use painter::{Painter, pixels_per_unit};
 
 use crate::art::palette::{GOLD, INK, MIST, WHITE};
 use crate::game::Game;
-use crate::input::{Device, HELP};
+use crate::host;
+use crate::input::{Controls, Device, HELP};
+use crate::play::Play;
 use crate::render::Lens;
-use crate::tuning::Tuning;
+use crate::settings::PRESETS;
 use footwork::input::TouchStick;
 use panel::{Panel, Row};
 use rapier3d::glamx::Vec2;
@@ -19,10 +21,9 @@ use rapier3d::glamx::Vec2;
 const ROOM_FOR_HELP: Vec2 = Vec2::new(960.0, 540.0);
 
 pub struct Hud<'a> {
-    pub game: &'a Game,
-    pub tuning: &'a Tuning,
+    pub play: &'a Play,
     pub device: Device,
-    pub touch_stick: &'a TouchStick,
+    pub controls: &'a Controls,
     pub shows_help: bool,
 }
 
@@ -30,12 +31,16 @@ impl Hud<'_> {
     pub fn paint(&self, painter: &mut Painter, lens: &Lens) {
         let mut covered = vec![self.status().paint(painter, Vec2::ZERO)];
         if self.shows_help && painter.size.cmpge(ROOM_FOR_HELP).all() {
-            covered.push(self.help().paint(painter, Vec2::Y));
-            covered.push(self.settings().paint(painter, Vec2::ONE));
+            covered.extend((self.device != Device::Touch).then(|| self.help().paint(painter, Vec2::Y)));
+            covered
+                .extend((self.device == Device::Gamepad).then(|| self.settings().paint(painter, Vec2::new(0.5, 1.0))));
             covered.extend(self.hint().map(|hint| panel::paint_banner(painter, hint)));
         }
-        labels::paint(painter, lens, self.game, covered);
-        paint_stick(painter, self.touch_stick);
+        labels::paint(painter, lens, &self.play.game, covered);
+        paint_stick(painter, self.controls.touch_stick());
+        if self.device == Device::Touch {
+            paint_buttons(painter, self.controls);
+        }
     }
 
     /// Chooses between words for the mouse and keys, and words for a pad.
@@ -44,7 +49,7 @@ impl Hud<'_> {
     }
 
     fn status(&self) -> Panel {
-        let Game { player, tick_seconds, .. } = self.game;
+        let Game { player, tick_seconds, .. } = &self.play.game;
         let cost = match tick_seconds * 1e6 {
             micros if micros < 1e3 => format!("{micros:.0} µs"),
             micros => format!("{:.1} ms", micros / 1e3),
@@ -55,13 +60,19 @@ impl Hud<'_> {
             Row::new("Speed", format!("{:.1} m/s", player.hero.walker.ground_speed())),
             Row::new("Tick", cost),
         ];
-        rows.extend(self.game.scene.readings().into_iter().map(|(name, value)| Row::new(name, value)));
-        Panel { title: format!("footwork / {}", self.game.name), rows, width: 204.0 }
+        rows.extend(self.play.game.scene.readings().into_iter().map(|(name, value)| Row::new(name, value)));
+        let timeline = &self.play.timeline;
+        rows.extend(timeline.is_paused.then(|| Row::new("Time", "Paused")));
+        rows.extend(
+            (timeline.speed < 1.0 && !timeline.is_paused).then(|| Row::new("Time", format!("{:.2}×", timeline.speed))),
+        );
+        Panel { title: format!("footwork / {}", self.play.game.name), rows, widths: [90.0, 90.0] }
     }
 
     fn help(&self) -> Panel {
-        let rows = HELP.map(|[action, keys, pad]| Row::new(action, self.for_device([keys, pad])));
-        Panel { title: "Controls".to_owned(), rows: rows.into(), width: 216.0 }
+        let offered = HELP.into_iter().filter(|[action, ..]| host::CAN_QUIT || *action != "Quit");
+        let rows = offered.map(|[action, keys, pad]| Row::new(action, self.for_device([keys, pad]))).collect();
+        Panel { title: "Controls".to_owned(), rows, widths: [90.0, 130.0] }
     }
 
     fn settings(&self) -> Panel {
@@ -69,15 +80,14 @@ impl Hud<'_> {
             colours: if chosen { [GOLD; 2] } else { [MIST, WHITE] },
             ..Row::new(name, value)
         };
-        let mut rows: Vec<_> = self.tuning.rows().map(row).collect();
-        rows.push(Row::new("Change", self.for_device(["Arrows", "D-pad"])));
-        rows.push(Row::new("Next preset", self.for_device(["Tab", "Left trigger + right"])));
-        rows.push(Row::new("Print as Rust", self.for_device(["P", "Start"])));
-        Panel { title: format!("Tuning / {}", self.tuning.preset()), rows, width: 190.0 }
+        let tuning = &self.play.tuning;
+        let mut rows: Vec<_> = tuning.rows().into_iter().map(row).collect();
+        rows.extend([Row::new("Choose and change", "D-pad"), Row::new("Next preset", "Left trigger + right")]);
+        Panel { title: format!("Tuning / {}", PRESETS[tuning.preset()].name), rows, widths: [175.0, 110.0] }
     }
 
     fn hint(&self) -> Option<&str> {
-        self.game.scene.hint().map(|wordings| self.for_device(wordings))
+        self.play.game.scene.hint().map(|wordings| self.for_device(wordings))
     }
 }
 
@@ -88,4 +98,16 @@ fn paint_stick(painter: &mut Painter, stick: &TouchStick) {
     painter.disc(base, radius, INK, 0.35);
     painter.ring(base, [radius, radius + 3.0], WHITE, 0.85);
     painter.disc(knob, 0.36 * radius, WHITE, 0.9);
+}
+
+fn paint_buttons(painter: &mut Painter, controls: &Controls) {
+    const TEXT_HEIGHT: f32 = 19.0;
+    for button in controls.buttons() {
+        let (middle, radius) = (button.middle / painter.scale, button.radius / painter.scale);
+        let (face, text) = if button.is_down() { (WHITE, INK) } else { (INK, WHITE) };
+        painter.disc(middle, radius, face, 0.6);
+        painter.ring(middle, [radius, radius + 2.0], WHITE, 0.85);
+        let size = Vec2::new(painter::text_width(button.label, TEXT_HEIGHT), TEXT_HEIGHT);
+        painter.text(button.label, middle - 0.5 * size, TEXT_HEIGHT, text);
+    }
 }

@@ -6,8 +6,8 @@ use kiss3d::prelude::{Font, InstanceData2d, Mat2, Vec2, Window};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// Pixels to one of the HUD's units. The HUD is laid out for 1280 × 720 and shrinks only so far, to stay legible.
-pub fn pixels_per_unit(window_size: Vec2) -> f32 {
-    (window_size / Vec2::new(1280.0, 720.0)).min_element().max(0.7)
+pub fn pixels_per_unit(window: &Window) -> f32 {
+    (window.size().as_vec2() / Vec2::new(1280.0, 720.0)).min_element().max(0.75 * window.scale_factor() as f32)
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'a> Painter<'a> {
 
     pub fn new(window: &'a mut Window) -> Self {
         let pixels = window.size().as_vec2();
-        let scale = pixels_per_unit(pixels);
+        let scale = pixels_per_unit(window);
         Self { window, triangles: Vec::new(), scale, size: pixels / scale }
     }
 

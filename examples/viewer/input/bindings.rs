@@ -27,15 +27,19 @@ pub enum Command {
     LowerSetting,
     NextPreset,
     PrintSettings,
+    Pause,
+    Step,
+    SlowMotion,
+    Rewind,
     Quit,
 }
 
 /// Any one of the keys gives the command. The pad buttons must all be down together, and a longer chord wins.
-pub const BINDINGS: [(Command, &[Key], &[PadButton]); 22] = [
+pub const BINDINGS: [(Command, &[Key], &[PadButton]); 26] = [
     (Command::Jump, &[Key::Space], &[PadButton::South]),
     (Command::Crouch, &[Key::C], &[PadButton::East]),
-    (Command::Dash, &[Key::LShift, Key::RShift], &[PadButton::West]),
-    (Command::Sprint, &[Key::Q], &[PadButton::RightTrigger]),
+    (Command::Dash, &[Key::Q], &[PadButton::West]),
+    (Command::Sprint, &[Key::LShift, Key::RShift], &[PadButton::RightTrigger]),
     (Command::Act, &[Key::E], &[PadButton::North]),
     (Command::ToggleFirstPerson, &[Key::V], &[PadButton::LeftTrigger, PadButton::North]),
     (Command::ToggleFlying, &[Key::F], &[PadButton::LeftTrigger, PadButton::West]),
@@ -47,26 +51,32 @@ pub const BINDINGS: [(Command, &[Key], &[PadButton]); 22] = [
     (Command::ToggleDebugLines, &[Key::G], &[PadButton::Select]),
     (Command::ToggleSlopes, &[Key::T], &[PadButton::LeftTrigger, PadButton::Select]),
     (Command::ToggleHelp, &[Key::H], &[PadButton::RightStick]),
-    (Command::NextSetting, &[Key::Down], &[PadButton::Down]),
-    (Command::PreviousSetting, &[Key::Up], &[PadButton::Up]),
-    (Command::RaiseSetting, &[Key::Right], &[PadButton::Right]),
-    (Command::LowerSetting, &[Key::Left], &[PadButton::Left]),
+    (Command::NextSetting, &[], &[PadButton::Down]),
+    (Command::PreviousSetting, &[], &[PadButton::Up]),
+    (Command::RaiseSetting, &[], &[PadButton::Right]),
+    (Command::LowerSetting, &[], &[PadButton::Left]),
     (Command::NextPreset, &[Key::Tab], &[PadButton::LeftTrigger, PadButton::Right]),
     (Command::PrintSettings, &[Key::P], &[PadButton::Start]),
+    (Command::Pause, &[Key::K], &[PadButton::LeftTrigger, PadButton::Start]),
+    (Command::Step, &[Key::L], &[PadButton::LeftTrigger, PadButton::RightBumper]),
+    (Command::SlowMotion, &[Key::M], &[PadButton::LeftTrigger, PadButton::Left]),
+    (Command::Rewind, &[Key::J], &[PadButton::LeftTrigger, PadButton::LeftBumper]),
     (Command::Quit, &[Key::Escape], &[PadButton::Select, PadButton::Start]),
 ];
 
 /// The HUD's summary: what can be done, how with mouse and keys, and how with a pad.
-pub const HELP: [[&str; 3]; 14] = [
-    ["Move", "Drag or WASD", "Left stick"],
+pub const HELP: [[&str; 3]; 16] = [
+    ["Move", "Drag, WASD, arrows", "Left stick"],
     ["Look", "Right-drag", "Right stick"],
     ["Zoom", "Wheel", "Left trigger + D-pad"],
     ["Jump", "Space", "South"],
     ["Crouch", "C", "East"],
-    ["Dash", "Shift", "West"],
-    ["Sprint", "Q", "Right trigger"],
+    ["Sprint", "Shift", "Right trigger"],
+    ["Dash", "Q", "West"],
     ["First person", "V", "Left trigger + North"],
     ["Fly", "F", "Left trigger + West"],
+    ["Pause", "K", "Left trigger + Start"],
+    ["Rewind, step", "J, L", "Left trigger + bumpers"],
     ["Scene", "B / N", "Bumpers"],
     ["Restart", "R", "Press left stick"],
     ["Debug lines", "G", "Select"],

@@ -57,7 +57,10 @@ impl Keyboard {
     }
 
     pub fn stick(&self) -> Stick {
-        let axis = |less, more| f32::from(self.is_down(more)) - f32::from(self.is_down(less));
-        Stick::new(axis(Key::A, Key::D), axis(Key::S, Key::W))
+        let tilt = |keys: [Key; 2]| f32::from(keys.into_iter().any(|key| self.is_down(key)));
+        Stick::new(
+            tilt([Key::D, Key::Right]) - tilt([Key::A, Key::Left]),
+            tilt([Key::W, Key::Up]) - tilt([Key::S, Key::Down]),
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! From the keyboard, the mouse, fingers and pads to one [`Input`] a frame.
 
 mod bindings;
+mod buttons;
 mod keyboard;
 mod pointer;
 pub mod script;
@@ -8,6 +9,7 @@ pub mod script;
 pub use bindings::{Command, HELP};
 
 use bindings::BINDINGS;
+use buttons::{Button, Buttons};
 use footwork::Stick;
 use footwork::input::{PadButton, Pads, TouchStick};
 use keyboard::Keyboard;
@@ -48,18 +50,24 @@ pub struct Input {
 pub struct Controls {
     keyboard: Keyboard,
     pointer: Pointer,
+    buttons: Buttons,
     device: Device,
 }
 
 impl Controls {
-    /// `scale` is the window's pixels to one of the HUD's units.
-    pub fn new(scale: f32) -> Result<Self, footwork::Error> {
-        Ok(Self { keyboard: Keyboard::default(), pointer: Pointer::new(scale)?, device: Device::default() })
+    /// `device` is the one to expect.
+    pub fn new(device: Device) -> Result<Self, footwork::Error> {
+        Ok(Self { keyboard: Keyboard::default(), pointer: Pointer::new(1.0)?, buttons: Buttons::default(), device })
     }
 
-    /// For a window that may have been resized.
-    pub fn set_scale(&mut self, scale: f32) -> Result<(), footwork::Error> {
+    /// For a window of so many `pixels`, with `scale` of those to one of the HUD's units.
+    pub fn set_window(&mut self, pixels: Vec2, scale: f32) -> Result<(), footwork::Error> {
+        self.buttons.place(pixels, scale);
         self.pointer.set_scale(scale)
+    }
+
+    pub fn buttons(&self) -> &[Button] {
+        &self.buttons.0
     }
 
     pub fn touch_stick(&self) -> &TouchStick {
@@ -71,8 +79,16 @@ impl Controls {
         self.keyboard.begin_frame();
         for event in events {
             self.keyboard.handle(event, &mut input);
-            self.pointer.handle(event, &mut input);
+            match self.buttons.handle(event) {
+                Some(command) => {
+                    input.device = Device::Touch;
+                    input.pressed.push(command);
+                    input.held.extend((command != Command::Sprint).then_some(command));
+                }
+                None => self.pointer.handle(event, &mut input),
+            }
         }
+        input.held.extend(self.buttons().iter().filter(|button| button.is_down()).map(|button| button.command));
 
         self.keyboard.pass_time(dt);
 

@@ -1,17 +1,18 @@
 //! Chooses where in a level to start.
 
+use super::pacing::{KNEE, Region, pace};
 use rapier3d::parry::query::RayCast;
 use rapier3d::prelude::*;
+use std::cmp::Reverse;
 use std::f32::consts::TAU;
 
 /// How many spots are tried, spread over the floors by area.
 const CANDIDATES: usize = 300;
 const HEADINGS: usize = 12;
-/// Room is measured in paces of this many metres, up to `MAX_PACES` along each heading.
-const PACE: f32 = 0.5;
+/// Room is measured as far as this many paces along each heading.
 const MAX_PACES: usize = 16;
-const HEADROOM: f32 = 1.9;
-const KNEE: Vector = Vector::new(0.0, 0.45, 0.0);
+/// So many separate regions are compared.
+const MOST_REGIONS: usize = 24;
 const BESIDE: Vector = Vector::new(0.003, 0.0, 0.001);
 const STOREY: f32 = 2.5;
 /// The cosine of the steepest slope to start on.
@@ -24,19 +25,40 @@ pub struct Start {
     pub facing: Vector,
 }
 
-/// The spot with the most room round it, facing along its longest clear run. Of equals it takes the lowest, which
-/// is a floor and not a roof, and then the most central.
-pub fn find(mesh: &TriMesh) -> Option<Start> {
+/// In the best region, the spot with the most room round it, facing along its longest clear run. Of equals it takes the
+/// lowest, and then the most central. It is under `waters` only if all the rest is too.
+pub fn find(mesh: &TriMesh, waters: &[SharedShape]) -> Option<Start> {
+    let is_dry = |feet: Vector| !waters.iter().any(|water| water.contains_local_point(feet + KNEE));
+    find_where(mesh, &is_dry).or_else(|| find_where(mesh, &|_| true))
+}
+
+fn find_where(mesh: &TriMesh, is_allowed: &dyn Fn(Vector) -> bool) -> Option<Start> {
     let centre = mesh.local_aabb().center();
     // Trust the winding first, since the underside of a slab is no floor. Some exporters wind the other way.
     [1.0, -1.0].into_iter().find_map(|winding| {
-        let surveys = floor_points(mesh, winding).into_iter().map(|feet| (feet, runs(mesh, feet)));
-        let (feet, runs) = surveys.filter(|(_, runs)| !runs.contains(&0)).max_by_key(|(feet, runs)| {
+        let surveys = floor_points(mesh, winding, is_allowed).into_iter().map(|feet| (feet, runs(mesh, feet)));
+        let mut spots: Vec<_> = surveys.filter(|(_, runs)| !runs.contains(&0)).collect();
+        spots.sort_by_key(|(feet, runs)| {
             let room: usize = runs.iter().map(|paces| paces.isqrt()).sum();
-            (room, -(feet.y / STOREY).round() as i32, -feet.distance(centre) as i32)
-        })?;
+            (Reverse(room), (feet.y / STOREY).round() as i32, feet.distance(centre) as i32)
+        });
+        let mut regions: Vec<(Region, _)> = Vec::new();
+        for spot @ (feet, _) in spots {
+            if regions.len() < MOST_REGIONS && !regions.iter().any(|(region, _)| region.has(feet)) {
+                regions.push((Region::round(mesh, feet), spot));
+            }
+        }
+        let (_, (feet, runs)) = regions.into_iter().rev().max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
         Some(facing_outwards(mesh, feet, runs))
     })
+}
+
+/// Where `sight_line` meets a floor, facing on along it.
+pub fn along(mesh: &TriMesh, sight_line: Ray) -> Option<Start> {
+    let hit = mesh.cast_local_ray_and_get_normal(&sight_line, f32::MAX, false)?;
+    let facing = sight_line.dir.with_y(0.0).normalize_or(Vector::NEG_Z);
+    (hit.normal.y.abs() > MIN_FLATNESS && sight_line.dir.y < 0.0)
+        .then(|| Start { feet: sight_line.point_at(hit.time_of_impact), facing })
 }
 
 /// On the floor that is under `place`, or that `place` is a little way into.
@@ -61,40 +83,39 @@ fn heading(index: usize) -> Vector {
     Rotation::from_rotation_y(TAU * index as f32 / HEADINGS as f32) * Vector::NEG_Z
 }
 
-fn floor_points(mesh: &TriMesh, winding: f32) -> Vec<Vector> {
+fn floor_points(mesh: &TriMesh, winding: f32, is_allowed: &dyn Fn(Vector) -> bool) -> Vec<Vector> {
     let is_floor = |triangle: &Triangle| triangle.normal().is_some_and(|normal| normal.y * winding > MIN_FLATNESS);
-    let floors = || mesh.triangles().filter(is_floor);
-    let area_each = floors().map(|floor| floor.area()).sum::<f32>() / CANDIDATES as f32;
+    let is_partly_allowed = |floor: &Triangle| [floor.center(), floor.a, floor.b, floor.c].into_iter().any(is_allowed);
+    let floors = Vec::from_iter(mesh.triangles().filter(is_floor).filter(is_partly_allowed));
+    let area_each = floors.iter().map(|floor| floor.area()).sum::<f32>() / CANDIDATES as f32;
     let mut random = fastrand::Rng::with_seed(0);
     let mut points = Vec::new();
     let mut owed = 0.0;
-    for floor in floors() {
+    for floor in floors {
         owed += floor.area() / area_each;
         while owed >= 1.0 {
             owed -= 1.0;
             points.push(floor.a.lerp(floor.b.lerp(floor.c, random.f32()), random.f32().sqrt()));
         }
     }
+    points.retain(|point| is_allowed(*point));
     points
 }
 
 /// How many paces can be walked from `feet` along each heading, before a wall, a drop or a low roof.
 fn runs(mesh: &TriMesh, feet: Vector) -> [usize; HEADINGS] {
-    let cast = |from: Vector, direction: Vector, reach| mesh.cast_local_ray(&Ray::new(from, direction), reach, false);
     std::array::from_fn(|index| {
-        let pace = |&from: &Vector| {
-            let ahead = from + KNEE + heading(index) * PACE;
-            let floor = ahead - Vector::Y * cast(ahead, Vector::NEG_Y, 2.0 * KNEE.y)?;
-            let blocked = cast(from + KNEE, heading(index), PACE).or(cast(ahead, Vector::Y, HEADROOM - KNEE.y));
-            blocked.is_none().then_some(floor)
-        };
-        std::iter::successors(Some(feet), pace).skip(1).take(MAX_PACES).count()
+        std::iter::successors(Some(feet), |from| pace(mesh, *from, heading(index))).skip(1).take(MAX_PACES).count()
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn find(mesh: &TriMesh) -> Option<Start> {
+        super::find(mesh, &[])
+    }
 
     /// Square floors that face up, each given by its centre and half its width.
     fn floors(squares: &[([f32; 3], f32)]) -> TriMesh {
@@ -117,6 +138,18 @@ mod tests {
         for (roof, expected) in [(3.0, 0.0), (1.2, 1.2)] {
             let start = find(&floors(&[([0.0; 3], 20.0), ([0.0, roof, 0.0], 20.0)])).unwrap();
             assert!((start.feet.y - expected).abs() < 1e-3, "{start:?}");
+        }
+    }
+
+    #[test]
+    fn starts_on_the_open_ground_round_a_closed_building_however_little_that_is() {
+        for (half_yard, half_building) in [(12.0, 8.0), (20.0, 17.0)] {
+            let mut level = floors(&[([0.0; 3], half_yard)]);
+            let (corners, faces) = Cuboid::new(Vector::new(half_building, 4.0, half_building)).to_trimesh();
+            let raised = corners.into_iter().map(|corner| corner + Vector::Y * 3.0).collect();
+            level.append(&TriMesh::new(raised, faces).unwrap());
+            let Start { feet, .. } = find(&level).unwrap();
+            assert!(feet.y.abs() < 1e-3 && feet.abs().max_element() > half_building, "{feet}");
         }
     }
 

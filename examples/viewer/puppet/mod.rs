@@ -9,8 +9,8 @@ mod role;
 #[cfg(test)]
 mod tests;
 
-pub use casting::Wish;
-pub use costume::Costume;
+pub use costume::{Costume, Wishes};
+pub use measure::Facing;
 pub use role::Role;
 
 use crate::legs::LegPose;
@@ -38,6 +38,7 @@ pub struct Cue {
     pub speed: f32,
 }
 
+#[derive(Clone)]
 pub struct Puppet {
     costume: Rc<Costume>,
     /// The newest is last. Each is mixed over those before it.

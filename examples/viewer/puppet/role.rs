@@ -187,14 +187,5 @@ fn is_form_of(word: &str, stem: &str) -> bool {
 /// In lower case. Between bars, Blender puts the armature's name first, and that of an FBX file's layer last.
 fn words_of(name: &str) -> Vec<String> {
     let is_layer = |part: &str| part.replace(' ', "").eq_ignore_ascii_case("baselayer") || part.starts_with("Layer");
-    let mut spaced = String::new();
-    let mut last = ' ';
-    for letter in name.rsplit('|').find(|part| !is_layer(part)).unwrap_or(name).chars() {
-        if last.is_lowercase() && letter.is_uppercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-        last = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
+    crate::read::words_of(name.rsplit('|').find(|part| !is_layer(part)).unwrap_or(name))
 }

@@ -1,5 +1,7 @@
-use super::casting::cast;
+use super::casting::{Wish, cast};
+use super::measure::Facing;
 use super::*;
+use crate::read::Source;
 use crate::read::tests::Scratch;
 use crate::read::tests::model::Model;
 use serde_json::json;
@@ -9,8 +11,16 @@ const DT: f32 = 1.0 / 60.0;
 const HEIGHT: f32 = 1.8;
 
 fn load(model: &Model, wishes: &[&str]) -> Result<Costume, String> {
-    let wishes: Vec<_> = wishes.iter().map(|wish| Wish::parse(wish).unwrap()).collect();
-    Costume::load(&Scratch::new().write("a.glb", model.glb()), &wishes, HEIGHT).map_err(|error| error.to_string())
+    load_with(
+        model,
+        &Wishes { clip: wishes.iter().map(|wish| Wish::parse(wish).unwrap()).collect(), ..Wishes::default() },
+    )
+}
+
+fn load_with(model: &Model, wishes: &Wishes) -> Result<Costume, String> {
+    let folder = Scratch::new();
+    Costume::load(Source::on_disk(&folder.write("a.glb", model.glb())), wishes, HEIGHT)
+        .map_err(|error| error.to_string())
 }
 
 fn figure() -> Model {
@@ -104,8 +114,7 @@ fn a_state_with_no_clip_takes_the_nearest_unless_a_flag_says_otherwise() {
 }
 
 #[test]
-fn a_file_with_no_skin_or_no_clips_is_refused_with_the_cause() {
-    assert!(load(&Model::square(), &[]).err().unwrap().contains("no skin"));
+fn a_file_with_no_clips_is_refused_with_the_cause() {
     assert!(load(&Model::figure(&[]), &[]).err().unwrap().contains("no animation clips"));
     let aimless =
         Model::figure(&[("Idle", 0.0, 0.9)]).with("/animations/0/channels/0/target", json!({ "path": "pointer" }));
@@ -169,4 +178,80 @@ fn a_mirrored_character_is_not_inside_out() {
         let [a, b, c] = part.triangles[0].map(|corner| positions[corner as usize]);
         assert!((b - a).cross(c - a).z > 0.0, "at a scale of {scale}");
     }
+}
+
+/// The velocity of a corner of its sole while that is planted, at a walk of 1 m/s.
+fn planted_velocity(costume: Costume) -> Vec3 {
+    let frames = play(&mut Puppet::new(Rc::new(costume)), cue(WalkerState::Walking, 1.0), 20);
+    (frames[19][0] - frames[18][0]) / DT
+}
+
+#[test]
+fn it_walks_forwards_whichever_way_its_file_faces_unless_a_flag_says_otherwise() {
+    for quarters in 0..4 {
+        let turn = rapier3d::glamx::Quat::from_rotation_y(std::f32::consts::FRAC_PI_2 * quarters as f32);
+        let model = figure().with("/nodes/0/rotation", json!(turn.to_array()));
+        assert!(planted_velocity(load(&model, &[]).unwrap()).abs_diff_eq(Vec3::Z, 0.01), "{quarters}");
+    }
+    let wishes = Wishes { facing: Some(Facing::MinusZ), ..Wishes::default() };
+    assert!(planted_velocity(load_with(&figure(), &wishes).unwrap()).z < 0.0);
+}
+
+#[test]
+fn a_tail_that_drags_below_the_feet_does_not_set_the_pace() {
+    let mut model = figure();
+    let positions = model.add_floats(&[[0.0, -0.02, -0.4], [0.1, -0.02, -0.4], [0.0, 0.4, 0.0]]);
+    let primitives = json!([model.json["meshes"][0], { "primitives": [{ "attributes": { "POSITION": positions } }] }]);
+    let model = model.with("/meshes", primitives).with("/nodes/1", json!({ "mesh": 1 }));
+    let speed = load(&model, &[]).unwrap().performance(Role::Run).speed.unwrap();
+    assert!((speed - 2.0 * HEIGHT / 0.92).abs() < 0.02, "{speed}");
+}
+
+#[test]
+fn a_foot_that_swings_like_a_pendulum_goes_at_the_pace_of_its_stride() {
+    let mut model = Model::figure(&[("Run", 1.0, 0.9)]);
+    // It sweeps a metre each way in two seconds, and is quickest where it is lowest.
+    let times = model.add_floats(&[0.0, 0.45, 0.55, 1.0, 1.45, 1.55, 2.0].map(|time| [time]));
+    let sole = [(0.3, 0.5), (0.0, 0.2), (0.0, -0.2), (0.3, -0.5), (0.0, -0.2), (0.0, 0.2), (0.3, 0.5)];
+    let sole = model.add_floats(&sole.map(|(y, z)| [0.0, y, z]));
+    let model = model.with("/animations/0/samplers/1", json!({ "input": times, "output": sole }));
+    let speed = load(&model, &[]).unwrap().performance(Role::Run).speed.unwrap();
+    assert!((speed - HEIGHT / 0.9).abs() < 0.02, "{speed}");
+}
+
+/// A trunk and a foot that are meshes of their own, with no skin, and a hat.
+fn rigid_figure() -> Model {
+    let mut model = figure();
+    let foot = model.add_floats(&[[-0.1, 0.0, 0.0], [0.1, 0.0, 0.0], [0.0, 0.1, 0.0]]);
+    let trunk = model.add_floats(&[[-0.1, 0.5, 0.0], [0.1, 0.5, 0.0], [0.0, 0.9, 0.0]]);
+    let meshes = [foot, trunk].map(|positions| json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }));
+    let nodes = json!([
+        { "children": [2, 1] },
+        { "name": "Trunk", "mesh": 1, "children": [3] },
+        { "name": "Foot", "mesh": 0 },
+        { "name": "Hat", "mesh": 0, "translation": [0, 0.8, 0] },
+    ]);
+    model.with("/meshes", json!(meshes)).with("/nodes", nodes).with("/skins", json!([]))
+}
+
+#[test]
+fn a_character_of_rigid_parts_plays_and_can_hide_some() {
+    let hiding = |name: &str| load_with(&rigid_figure(), &Wishes { hide: vec![name.to_owned()], ..Wishes::default() });
+    let costume = hiding("hat").unwrap();
+    assert_eq!(costume.file.look.parts.len(), 2);
+    assert!((costume.performance(Role::Run).speed.unwrap() - 4.0).abs() < 0.02);
+    assert!(hiding("Sword").err().unwrap().contains("its parts are Trunk, Foot, Hat"));
+}
+
+#[test]
+fn clips_from_another_file_move_the_joints_of_the_same_names() {
+    let folder = Scratch::new();
+    let other = Model::figure(&[("mixamo.com", 3.0, 0.9)]);
+    let with_clips_of = |model: Model| {
+        let wishes = Wishes { clips: vec![folder.write("Sprinting.glb", model.glb())], ..Wishes::default() };
+        load_with(&rigid_figure(), &wishes)
+    };
+    let costume = with_clips_of(other.clone().with("/nodes/2/name", json!("mixamorig1:Foot"))).unwrap();
+    assert!((costume.performance(Role::Sprint).speed.unwrap() - 6.0).abs() < 0.02);
+    assert!(with_clips_of(other).err().unwrap().contains("Sprinting.glb: its clips move no joint"));
 }

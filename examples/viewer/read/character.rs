@@ -1,11 +1,11 @@
 //! A character: meshes that follow bones, and the clips that move those.
 
-use super::error::{Cause, FileError};
-use super::folder::{Folder, extension_of};
+use super::error::{Cause, FileError, Warnings};
+use super::folder::Folder;
 use super::skeleton::{Bone, Skeleton, bone_matrices};
-use super::{Clip, Look, Transform, gltf};
+use super::{Clip, Look, Source, Transform, gltf};
 use rapier3d::glamx::Mat4;
-use std::path::Path;
+use std::collections::HashMap;
 
 /// It has at least one triangle and one clip, and every vertex has a normal and influences.
 pub struct CharacterFile {
@@ -16,18 +16,63 @@ pub struct CharacterFile {
     pub warnings: Vec<String>,
 }
 
-pub fn read_character(path: &Path) -> Result<CharacterFile, FileError> {
-    let read = || {
-        if !matches!(extension_of(path).as_str(), "gltf" | "glb") {
-            return Err(Cause::UnknownFormat(".gltf or .glb"));
-        }
-        let mut folder = Folder::of(path);
-        gltf::parse_character(&folder.read(path)?, folder)
+/// Reads a character without its `hidden` parts, and adds the clips of other files that have the same joints.
+pub fn read_character(source: &Source, hidden: &[String], more_clips: &[Source]) -> Result<CharacterFile, FileError> {
+    let mut file = parse(source, "character", |bytes, folder| gltf::parse_character(bytes, folder, hidden))?;
+    for more in more_clips {
+        let name = more.path.file_stem().unwrap_or_default().to_string_lossy();
+        parse(more, "clips of", |bytes, folder| file.add_clips(bytes, folder, &name))?;
+    }
+    if file.clips.is_empty() { Err(Cause::NoClips.in_file("character", &source.path)) } else { Ok(file) }
+}
+
+/// The names of a file's clips, and whether it has a skin. It is quick, and a file that cannot be read has neither.
+pub fn clips_in(source: &Source) -> (Vec<String>, bool) {
+    parse(source, "character", |bytes, _| gltf::names_of_clips(bytes)).unwrap_or_default()
+}
+
+fn parse<T>(
+    source: &Source,
+    kind: &'static str,
+    parser: impl FnOnce(&[u8], Folder) -> Result<T, Cause>,
+) -> Result<T, FileError> {
+    let mut folder = Folder::of(source);
+    let bytes = match source.extension().as_str() {
+        "gltf" | "glb" => folder.read(&source.path),
+        _ => Err(Cause::UnknownFormat(".gltf or .glb")),
     };
-    read().map_err(|cause| cause.in_file("character", path))
+    bytes.and_then(|bytes| parser(&bytes, folder)).map_err(|cause| cause.in_file(kind, &source.path))
+}
+
+/// Without the prefix that Mixamo gives, which differs between downloads.
+fn joint_name(name: &str) -> String {
+    name.rsplit(':').next().unwrap_or(name).to_lowercase()
 }
 
 impl CharacterFile {
+    /// A file's only clip takes the file's `name`, as all of Mixamo's are called the same.
+    fn add_clips(&mut self, bytes: &[u8], folder: Folder, name: &str) -> Result<(), Cause> {
+        let mut warnings = Warnings::default();
+        let (clips, names) = gltf::parse_clips(bytes, folder, &mut warnings)?;
+        let joints = self.skeleton.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+        let joints: HashMap<_, _> = joints.map(|(node, name)| (joint_name(name), node)).collect();
+        let (had, is_alone) = (self.clips.len(), clips.len() == 1);
+        let cause_if_none = if clips.is_empty() { Cause::NoClips } else { Cause::NoSharedJoints };
+        for mut clip in clips {
+            clip.channels
+                .retain_mut(|it| joints.get(&joint_name(&names[it.node])).map(|node| it.node = *node).is_some());
+            if is_alone {
+                clip.name = name.to_owned();
+            }
+            if self.clips.iter().any(|known| known.name == clip.name) {
+                clip.name = format!("{}#{}", clip.name, self.clips.len() + 1);
+            }
+            self.clips.extend((!clip.channels.is_empty()).then_some(clip));
+        }
+        self.warnings.extend(warnings.into_list().into_iter().map(|warning| format!("in {name}, {warning}")));
+        if self.clips.len() == had { Err(cause_if_none) } else { Ok(()) }
+    }
+
     /// What each bone does to its vertices in `pose`.
     pub fn bones_in(&self, pose: &[Transform]) -> Vec<Mat4> {
         self.bones_at(&self.skeleton.places(pose))

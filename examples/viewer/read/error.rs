@@ -23,6 +23,8 @@ pub(super) enum Cause {
     Unreadable(#[from] std::io::Error),
     #[error("it is not a regular file")]
     NotAFile,
+    #[error("it was not given; drop or choose it together with the file that names it")]
+    NotGiven,
     #[error("the file is empty")]
     Empty,
     #[error("it is over the limit of {MAX_MEGABYTES} MB")]
@@ -55,10 +57,14 @@ pub(super) enum Cause {
     TooFar(Vec3),
     #[error("it has no faces, or none large enough to have an area")]
     NoFaces,
-    #[error("it has no skin, so it cannot be posed; export it with its armature")]
-    NoSkin,
-    #[error("it has no animation clips; export it with its animations")]
+    #[error("by their names, none of its parts is solid; add --all-solid")]
+    NothingSolid,
+    #[error("it has no animation clips; export it with its animations, or add some with --clips")]
     NoClips,
+    #[error("its clips move no joint that is named as one of the character's is")]
+    NoSharedJoints,
+    #[error("it has no part {0:?} to hide; its parts are {1}")]
+    NoSuchPart(String, String),
 }
 
 impl Cause {
@@ -93,7 +99,7 @@ impl Warnings {
     }
 }
 
-/// Tells the user what was left out of the file at `path`.
-pub fn warn(path: &Path, warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("Warning: {}: {warning}", path.display()));
+/// Lines that tell the user what was left out of the file at `path`.
+pub fn warning_lines(path: &Path, warnings: &[String]) -> Vec<String> {
+    warnings.iter().map(|warning| format!("Warning: {}: {warning}", path.display())).collect()
 }

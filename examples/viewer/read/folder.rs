@@ -2,36 +2,48 @@
 
 use super::MAX_MEGABYTES;
 use super::error::Cause;
+use super::source::{GivenFile, Source};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 const MAX_BYTES: u64 = MAX_MEGABYTES as u64 * 1_000_000;
 
 /// The folder that a file is in, where the files that it names are looked for.
 pub(super) struct Folder {
     path: PathBuf,
+    /// These take the place of the disk.
+    given: Option<Rc<[GivenFile]>>,
     bytes_left: u64,
 }
 
 impl Folder {
-    pub fn of(file: &Path) -> Self {
-        Self { path: file.parent().unwrap_or(file).to_owned(), bytes_left: MAX_BYTES }
+    pub fn of(Source { path, given }: &Source) -> Self {
+        Self { path: path.parent().unwrap_or(path).to_owned(), given: given.clone(), bytes_left: MAX_BYTES }
     }
 
     pub fn with_fresh_limit(&self) -> Self {
-        Self { path: self.path.clone(), bytes_left: MAX_BYTES }
+        Self { path: self.path.clone(), given: self.given.clone(), bytes_left: MAX_BYTES }
     }
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Cause> {
+        if let Some(files) = self.given.clone() {
+            let file = files.iter().find(|file| is_same_name(file.name.as_ref(), path.file_name().unwrap_or_default()));
+            let bytes = file.ok_or(Cause::NotGiven)?.bytes.as_ref().ok_or(Cause::TooLarge)?;
+            return self.spend(bytes.len() as u64).map(|()| bytes.clone());
+        }
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(Cause::NotAFile);
         }
-        if metadata.len() == 0 {
-            return Err(Cause::Empty);
-        }
-        self.bytes_left = self.bytes_left.checked_sub(metadata.len()).ok_or(Cause::TooLarge)?;
+        self.spend(metadata.len())?;
         Ok(fs::read(path)?)
+    }
+
+    fn spend(&mut self, bytes: u64) -> Result<(), Cause> {
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(Cause::TooLarge)?;
+        if bytes == 0 { Err(Cause::Empty) } else { Ok(()) }
     }
 
     /// Where a file is, from this folder, that another file in the folder `within` calls `name`.
@@ -52,7 +64,7 @@ impl Folder {
             let folder = Path::new(".").join(&self.path).join(&found);
             let other_case = || {
                 let mut names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
-                names.find(|name| name.eq_ignore_ascii_case(part))
+                names.find(|name| is_same_name(name, part))
             };
             let name = if folder.join(part).exists() { None } else { other_case() };
             found.join(name.as_deref().unwrap_or(part))
@@ -68,10 +80,11 @@ impl Folder {
     }
 }
 
-pub(super) fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-pub(super) fn without_utf8_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+/// In any case. A letter that could not be decoded, as it was in an 8-bit encoding, stands for any.
+fn is_same_name(real: &OsStr, written: &OsStr) -> bool {
+    let (real, written) = (real.to_string_lossy(), written.to_string_lossy());
+    let is_same = |(real, written): (char, char)| {
+        real.eq_ignore_ascii_case(&written) || (written == char::REPLACEMENT_CHARACTER && !real.is_ascii())
+    };
+    real.chars().count() == written.chars().count() && real.chars().zip(written.chars()).all(is_same)
 }

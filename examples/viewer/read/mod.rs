@@ -3,28 +3,38 @@
 mod character;
 mod clip;
 mod error;
+mod features;
 mod folder;
 mod gltf;
 mod level;
 mod look;
+mod names;
 mod obj;
 mod part;
 mod pictures;
 mod placing;
 mod skeleton;
+mod source;
 #[cfg(test)]
 pub mod tests;
+mod text;
 
-pub use character::{CharacterFile, read_character};
+pub use character::{CharacterFile, clips_in, read_character};
 pub use clip::Clip;
-pub use error::warn;
+pub use error::warning_lines;
+pub use features::{Feature, FeatureKind};
 pub use level::{Wanted, read_level};
 pub use look::{Alpha, Look, Map, Material, Wrap};
+pub use names::words_of;
 pub use part::Part;
 pub use placing::Placing;
 pub use skeleton::Transform;
+#[cfg_attr(not(target_arch = "wasm32"), allow(unused_imports))]
+pub use source::GivenFile;
+pub use source::Source;
+pub use text::read_text;
 
-const MAX_MEGABYTES: usize = 128;
+pub const MAX_MEGABYTES: usize = 128;
 /// What compressed geometry may grow to.
 const MAX_UNPACKED_MEGABYTES: usize = 1024;
 const MAX_TRIANGLES: usize = 1_000_000;

@@ -1,9 +1,9 @@
-//! The flags that bring a level into metres with +Y up.
+//! The flags that say how to take a level: they bring it into metres with +Y up.
 
 use clap::{Args, ValueEnum};
 use rapier3d::glamx::{Mat3, Mat4, Vec3};
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, PartialEq)]
 pub struct Placing {
     /// The metres in one of the level's units, such as 0.01 for centimetres
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_scale, requires = "level", allow_negative_numbers = true)]
@@ -19,9 +19,13 @@ pub struct Placing {
         requires = "level"
     )]
     pub up: Axis,
+
+    /// Make all of the level solid, whatever its parts are named
+    #[arg(long, requires = "level")]
+    pub all_solid: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Axis {
     #[value(alias = "+x")]
     X,
@@ -39,7 +43,7 @@ pub enum Axis {
 
 impl Default for Placing {
     fn default() -> Self {
-        Self { scale: 1.0, up: Axis::Y }
+        Self { scale: 1.0, up: Axis::Y, all_solid: false }
     }
 }
 

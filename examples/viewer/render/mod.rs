@@ -49,14 +49,19 @@ impl Renderer {
     }
 
     /// Draws one frame, with what `paint_hud` paints on top. Returns false once the window has been closed.
-    pub fn draw(&mut self, window: &mut Window, game: &Game, paint_hud: impl FnOnce(&mut Painter, &Lens)) -> bool {
+    pub async fn draw(
+        &mut self,
+        window: &mut Window,
+        game: &Game,
+        paint_hud: impl FnOnce(&mut Painter, &Lens),
+    ) -> bool {
         let pixels = window.size().as_vec2();
         let mut lens = Lens::new(game.camera.pose(), pixels);
         self.pose_bodies(game);
         self.level.iter_mut().for_each(|level| level.show(game.shows_slopes));
         self.fill_light.set_pose(lens.view_transform().inverse());
 
-        let scale = pixels_per_unit(pixels);
+        let scale = pixels_per_unit(window);
         for line in game.sketch().lines {
             window.draw_line(line.ends[0], line.ends[1], lit_colour(line.colour), line.width * scale, false);
         }
@@ -70,7 +75,7 @@ impl Renderer {
 
         let mut flat_view = FixedView2d::new(CoordinateSystem2d::TopLeftDown, false);
         let (scene, overlay) = (Some(&mut self.root), Some(&mut self.overlay));
-        pollster::block_on(window.render(scene, overlay, Some(&mut lens), Some(&mut flat_view), None, None))
+        window.render(scene, overlay, Some(&mut lens), Some(&mut flat_view), None, None).await
     }
 
     fn pose_bodies(&mut self, game: &Game) {

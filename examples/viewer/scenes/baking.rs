@@ -7,21 +7,27 @@ use crate::player::Player;
 use crate::stage::Stage;
 use footwork::{Error, NavBake, Walker};
 use rapier3d::prelude::*;
-use std::time::{Duration, Instant};
+use std::cell::Cell;
+use std::rc::Rc;
+use web_time::{Duration, Instant};
 
 /// How long it bakes before the scene starts, and then in each tick.
 const FIRST_SPELL: Duration = Duration::from_secs(1);
 const TICK_SPELL: Duration = Duration::from_millis(10);
 
+#[derive(Clone)]
 pub struct Baking {
-    bake: Option<NavBake>,
+    /// Rewinding does not undo it.
+    bake: Rc<Cell<Option<NavBake>>>,
+    progress: f32,
     walkers: usize,
     folk: Option<Folk>,
 }
 
 impl Baking {
     pub fn begin(stage: &mut Stage, walkers: usize) -> Result<Self, Error> {
-        let mut scene = Self { bake: Some(folk::begin_bake(stage)?), walkers, folk: None };
+        let mut scene =
+            Self { bake: Rc::new(Some(folk::begin_bake(stage)?).into()), progress: 0.0, walkers, folk: None };
         scene.bake_for(FIRST_SPELL, stage)?;
         Ok(scene)
     }
@@ -35,7 +41,8 @@ impl Baking {
         if bake.is_done() {
             self.folk = Some(Folk::new(stage, bake.finish()?, self.walkers)?);
         } else {
-            self.bake = Some(bake);
+            self.progress = bake.progress();
+            self.bake.set(Some(bake));
         }
         Ok(())
     }
@@ -46,6 +53,10 @@ impl Scene for Baking {
         let baked = self.bake_for(TICK_SPELL, stage);
         stage.note_faults(baked.err());
         self.folk.iter_mut().for_each(|folk| folk.update(stage, player));
+    }
+
+    fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+        folk::step_among_surfaces(world, player)
     }
 
     fn walkers(&self) -> Vec<&Walker> {
@@ -73,7 +84,7 @@ impl Scene for Baking {
     }
 
     fn readings(&self) -> Vec<(&'static str, String)> {
-        let progress = self.bake.iter().map(|bake| ("Baking", format!("{:.0}%", 100.0 * bake.progress())));
-        progress.chain(self.folk.iter().flat_map(Folk::readings)).collect()
+        let progress = self.folk.is_none().then(|| ("Baking", format!("{:.0}%", 100.0 * self.progress)));
+        progress.into_iter().chain(self.folk.iter().flat_map(Folk::readings)).collect()
     }
 }

@@ -21,6 +21,7 @@ const CLEARING: f32 = 5.0;
 const BEAT_RADIUS: f32 = 2.5;
 
 /// The circle that a walker patrols.
+#[derive(Clone)]
 struct Beat {
     centre: Vector,
     /// The way from the centre to the point that it is making for.
@@ -28,7 +29,7 @@ struct Beat {
     turn_per_tick: Rotation,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Crowd {
     walkers: Vec<Walker>,
     beats: Vec<Beat>,

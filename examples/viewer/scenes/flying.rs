@@ -2,17 +2,13 @@
 
 use crate::art::palette::{Colour, WHITE};
 use crate::art::{Sketch, props};
+use crate::settings::leisurely_flight;
 use crate::stage::Stage;
-use footwork::{Controller, Error, Homing, HomingConfig, PathMove, PathMoveConfig, Repeat, Sequence, Step, Target};
+use footwork::{Controller, Error, Homing, PathMove, PathMoveConfig, Repeat, Sequence, Step, Target};
 use rapier3d::prelude::*;
 use std::collections::VecDeque;
 
 const TRAIL_TICKS: usize = 80;
-
-/// Slower and wider than the default flight, so that the eye can follow it.
-pub fn leisurely_flight() -> HomingConfig {
-    HomingConfig::default().with_speed(6.5).with_turn_rate(3.0).with_bank_angle(0.8).with_arrival_radius(0.5)
-}
 
 /// A plane with no collider that starts at `start` and flies to each of the `stops` in turn, for ever.
 pub fn circuit(world: &mut PhysicsWorld, start: Vector, stops: &[Target]) -> Result<Sequence, Error> {
@@ -22,7 +18,7 @@ pub fn circuit(world: &mut PhysicsWorld, start: Vector, stops: &[Target]) -> Res
 }
 
 /// Where a plane has lately been, newest last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trail(VecDeque<Vector>);
 
 impl Trail {
@@ -41,7 +37,7 @@ impl Trail {
 }
 
 /// Planes on circuits, with trails.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Squadron {
     planes: Vec<(Sequence, Trail)>,
 }
@@ -49,29 +45,9 @@ pub struct Squadron {
 impl Squadron {
     pub fn add(&mut self, stage: &mut Stage, start: Vector, stops: &[Target], colour: Colour) -> Result<(), Error> {
         let plane = circuit(&mut stage.world, start, stops)?;
-        self.enlist(stage, plane, colour);
-        Ok(())
-    }
-
-    /// Adds a plane that banks round a looped curve, from `start` through `points`, in `seconds` a lap.
-    pub fn add_on_loop(
-        &mut self,
-        stage: &mut Stage,
-        start: Vector,
-        points: &[Vector],
-        seconds: f32,
-        colour: Colour,
-    ) -> Result<(), Error> {
-        let body = stage.world.insert_body(RigidBodyBuilder::kinematic_velocity_based().translation(start));
-        let config = PathMoveConfig::default().with_loop(true).with_facing(Vector::NEG_Z).with_bank_angle(1.1);
-        let lap = PathMove::through(body, points.iter().copied(), seconds)?.with_config(config)?;
-        self.enlist(stage, Sequence::new(body, [lap.into()])?.with_repeat(Repeat::Forever), colour);
-        Ok(())
-    }
-
-    fn enlist(&mut self, stage: &mut Stage, plane: Sequence, colour: Colour) {
         stage.show(props::paper_plane(), [(plane.body(), colour)]);
         self.planes.push((plane, Trail::default()));
+        Ok(())
     }
 
     pub fn update(&mut self, stage: &mut Stage) {
@@ -83,5 +59,46 @@ impl Squadron {
 
     pub fn sketch(&self, sketch: &mut Sketch) {
         self.planes.iter().for_each(|(_, trail)| trail.sketch(sketch, WHITE));
+    }
+}
+
+/// A plane that goes round and round a curve through some points.
+#[derive(Clone)]
+pub struct Lapper {
+    body: RigidBodyHandle,
+    points: &'static [[f32; 3]],
+    seconds: f32,
+    /// There is none until it has been given its settings.
+    laps: Option<(PathMoveConfig, Sequence)>,
+    trail: Trail,
+}
+
+impl Lapper {
+    pub fn new(stage: &mut Stage, points: &'static [[f32; 3]], seconds: f32, colour: Colour) -> Self {
+        let body = stage.world.insert_body(RigidBodyBuilder::kinematic_velocity_based());
+        stage.show(props::paper_plane(), [(body, colour)]);
+        Self { body, points, seconds, laps: None, trail: Trail::default() }
+    }
+
+    /// With new settings it starts again from its first point.
+    pub fn tune(&mut self, stage: &mut Stage, config: PathMoveConfig) -> Result<(), Error> {
+        if self.laps.as_ref().is_none_or(|(old, _)| *old != config) {
+            let onward = self.points[1..].iter().copied().map(Vector::from);
+            let lap = PathMove::through(self.body, onward, self.seconds)?.with_config(config)?;
+            let laps =
+                Sequence::new(self.body, [lap.into()])?.with_ping_pong(!config.is_loop).with_repeat(Repeat::Forever);
+            stage.teleport(self.body, Pose::from_translation(self.points[0].into()));
+            (self.laps, self.trail) = (Some((config, laps)), Trail::default());
+        }
+        Ok(())
+    }
+
+    pub fn update(&mut self, stage: &mut Stage) {
+        self.trail.extend(stage.world.bodies[self.body].translation());
+        stage.drive(self.laps.iter_mut().map(|(_, laps)| laps));
+    }
+
+    pub fn sketch(&self, sketch: &mut Sketch) {
+        self.trail.sketch(sketch, WHITE);
     }
 }

@@ -13,8 +13,10 @@ use footwork::{
 };
 use rapier3d::prelude::*;
 
-/// The user data of a collider that is water.
+/// The user data of colliders that are more than solid.
 pub const WATER: u128 = 1;
+pub const LADDER: u128 = 2;
+pub const ROPE: u128 = 3;
 /// The area of the mesh that they keep off.
 const FORBIDDEN: u8 = 1;
 /// One in this many of them can swim.
@@ -44,6 +46,7 @@ const HINT: [&str; 2] = [
     "North calls them to you. Select shows their ways",
 ];
 
+#[derive(Clone)]
 pub struct Folk {
     pub mesh: NavMesh,
     pub npcs: Vec<Npc>,
@@ -58,7 +61,18 @@ pub struct Folk {
 }
 
 pub fn surface_of(_: ColliderHandle, collider: &Collider) -> Surface {
-    if collider.user_data == WATER { Surface::water() } else { Surface::default() }
+    match collider.user_data {
+        WATER => Surface::water(),
+        LADDER => Surface::ladder(),
+        ROPE => Surface::rope(),
+        _ => Surface::default(),
+    }
+}
+
+pub fn step_among_surfaces(world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
+    player.hero.update(&mut Physics::from(&mut *world).with_surfaces(&surface_of))?;
+    world.step();
+    Ok(())
 }
 
 fn view_of(stage: &Stage) -> View<'_> {

@@ -11,6 +11,7 @@ const LEEWAY: f32 = 0.25;
 
 pub type Npc = Character<(Navigator, Option<Swim>)>;
 
+#[derive(Clone)]
 pub struct Formation {
     pub slots: Vec<Vector>,
     /// In order.

@@ -22,12 +22,30 @@ use crate::art::Sketch;
 use crate::input::Input;
 use crate::level::Level;
 use crate::player::Player;
+use crate::settings::Settings;
 use crate::stage::Stage;
 use footwork::{Controller, Error, GiveInput, Walker};
 use rapier3d::prelude::*;
+use std::rc::Rc;
+
+/// `Clone`, for a scene whose type is not known.
+pub trait Copyable {
+    fn copy(&self) -> Box<dyn Scene>;
+}
+
+impl<S: Scene + Clone + 'static> Copyable for S {
+    fn copy(&self) -> Box<dyn Scene> {
+        Box::new(self.clone())
+    }
+}
 
 /// What a scene adds to plain walking.
-pub trait Scene {
+pub trait Scene: Copyable {
+    /// Runs once it is built, and whenever a setting changes.
+    fn tune(&mut self, _stage: &mut Stage, _settings: &Settings) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Runs first in each tick.
     fn give_controls(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
         player.controls.take().give_to(&mut player.hero, world)
@@ -105,8 +123,9 @@ pub const SCENES: [Listing; 8] = [
 ];
 
 /// The scenes on offer and which is current. The user's own level, if there is one, comes after the built-in ones.
+#[derive(Clone)]
 pub struct Programme {
-    level: Option<Level>,
+    level: Option<Rc<Level>>,
     agents: Option<usize>,
     current: usize,
 }
@@ -115,16 +134,33 @@ impl Programme {
     /// Starts at the level, or else at the scene named, or else at the first.
     pub fn new(scene: Option<&str>, level: Option<Level>, agents: Option<usize>) -> Self {
         let named = SCENES.iter().position(|listing| Some(listing.name) == scene);
-        Self { current: if level.is_some() { SCENES.len() } else { named.unwrap_or(0) }, level, agents }
+        Self {
+            current: if level.is_some() { SCENES.len() } else { named.unwrap_or(0) },
+            level: level.map(Rc::new),
+            agents,
+        }
     }
 
-    pub fn advance(&mut self, by: isize) {
-        let count = SCENES.len() + usize::from(self.level.is_some());
-        self.current = (self.current as isize + by).rem_euclid(count as isize) as usize;
+    /// The same, at another level of the user's.
+    pub fn with_level(&self, level: Level) -> Self {
+        Self::new(None, Some(level), self.agents.filter(|_| self.level.is_some()))
+    }
+
+    /// The same, at the scene that has this place among its names.
+    pub fn at(&self, current: usize) -> Self {
+        Self { current, ..self.clone() }
+    }
+
+    pub fn advanced(&self, by: isize) -> Self {
+        self.at((self.current as isize + by).rem_euclid(self.names().count() as isize) as usize)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        SCENES.into_iter().map(|listing| listing.name).chain(self.level.as_ref().map(|_| "level"))
     }
 
     pub fn name(&self) -> &'static str {
-        SCENES.get(self.current).map_or("level", |listing| listing.name)
+        self.names().nth(self.current).unwrap_or_default()
     }
 
     pub fn build(&self, stage: &mut Stage, player: &Player) -> Built {

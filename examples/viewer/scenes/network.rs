@@ -9,8 +9,10 @@ use crate::art::Sketch;
 use crate::art::palette::*;
 use crate::controls::{Controls, Hero};
 use crate::game::TICK;
+use crate::level::Start;
 use crate::player::Player;
-use crate::stage::{Solid, Stage};
+use crate::settings::Settings;
+use crate::stage::{Solid, Stage, copy_of};
 use footwork::{
     BodySnapshot, CharacterSnapshot, Controller, Correction, Error, GiveInput, InputBuffer, Nearby, Predictor, View,
 };
@@ -37,6 +39,7 @@ const TRAP: Vector = Vector::new(6.0, 0.0, -4.0);
 const TRAP_RADIUS: Real = 1.2;
 
 /// What moves, in one end's world.
+#[derive(Clone)]
 struct Movers {
     lift: RigidBodyHandle,
     raft: RigidBodyHandle,
@@ -71,7 +74,9 @@ fn raft_at(time: Real) -> Pose {
 }
 
 struct Server {
-    stage: Stage,
+    world: PhysicsWorld,
+    start: Start,
+    lowest: Real,
     movers: Movers,
     player: Player,
     inputs: InputBuffer<Controls>,
@@ -81,9 +86,16 @@ struct Server {
 /// A tick, and how its step left the player and the crate.
 type News = (u64, CharacterSnapshot, BodySnapshot);
 
+impl Clone for Server {
+    fn clone(&self) -> Self {
+        let Self { world, movers, player, inputs, .. } = self;
+        Self { world: copy_of(world), movers: movers.clone(), player: player.clone(), inputs: inputs.clone(), ..*self }
+    }
+}
+
 impl Server {
     fn advance(&mut self) -> Result<News, Error> {
-        let Self { stage: Stage { world, start, lowest, .. }, player, .. } = self;
+        let Self { world, start, lowest, player, .. } = self;
         self.movers.command(world, self.tick);
         self.inputs.take(self.tick).give_to(&mut player.hero, world)?;
         let feet = player.hero.walker.feet(&world.bodies).unwrap_or_default();
@@ -104,6 +116,7 @@ impl Server {
     }
 }
 
+#[derive(Clone)]
 pub struct Network {
     movers: Movers,
     predictor: Predictor<Controls>,
@@ -122,7 +135,15 @@ pub fn build(stage: &mut Stage, player: &Player) -> Result<Network, Error> {
     let mut twin = Player::spawn(&mut remote.world, *player.hero.walker.config())?;
     let movers = Movers::build(&mut remote);
     twin.put_at(&mut remote.world, remote.start)?;
-    let server = Server { stage: remote, movers, player: twin, inputs: InputBuffer::default(), tick: 0 };
+    let server = Server {
+        world: remote.world,
+        start: remote.start,
+        lowest: remote.lowest,
+        movers,
+        player: twin,
+        inputs: InputBuffer::default(),
+        tick: 0,
+    };
     let (movers, predictor, up, down) = (Movers::build(stage), Predictor::default(), Link::new(1), Link::new(2));
     Ok(Network { movers, predictor, tick: 0, server, up, down, quality: 0, corrections: (0, 0.0) })
 }
@@ -140,11 +161,7 @@ impl Network {
         Ok(())
     }
 
-    /// It is given the player's settings at once, so that tuning them is no misprediction.
-    fn serve(&mut self, hero: &Hero, quality: Quality) -> Result<(), Error> {
-        if self.server.player.hero.walker.config() != hero.walker.config() {
-            self.server.player.hero.walker.set_config(*hero.walker.config())?;
-        }
+    fn serve(&mut self, quality: Quality) -> Result<(), Error> {
         self.server.inputs.receive(self.up.receive(self.tick).into_iter().flatten());
         while self.server.tick + quality.server_lag() <= self.tick {
             let news = self.server.advance()?;
@@ -157,6 +174,11 @@ impl Network {
 }
 
 impl Scene for Network {
+    /// The server is given the player's settings at once, so that tuning them is no misprediction.
+    fn tune(&mut self, _: &mut Stage, settings: &Settings) -> Result<(), Error> {
+        self.server.player.tune(settings)
+    }
+
     /// The predictor gives them, in the step.
     fn give_controls(&mut self, _: &mut PhysicsWorld, _: &mut Player) -> Result<(), Error> {
         Ok(())
@@ -170,7 +192,7 @@ impl Scene for Network {
         world.step();
         player.drawn_pose = Some(self.predictor.drawn_pose(*world.bodies[player.hero.body()].position()));
         self.up.send(self.tick, self.predictor.recent_inputs(INPUTS_IN_A_PACKET), quality);
-        self.serve(&player.hero, quality)?;
+        self.serve(quality)?;
         self.tick += 1;
         Ok(())
     }
@@ -180,7 +202,7 @@ impl Scene for Network {
     }
 
     fn sketch(&self, _: &PhysicsWorld, _: &Player, sketch: &mut Sketch) {
-        let (ghost, bodies) = (&self.server.player.hero.walker, &self.server.stage.world.bodies);
+        let (ghost, bodies) = (&self.server.player.hero.walker, &self.server.world.bodies);
         let Some((feet, facing)) = ghost.feet(bodies).zip(ghost.facing(bodies)) else { return };
         let (front, top) = (facing * ghost.config().body.radius, Vector::Y * ghost.height());
         for centre in [0.02, 0.25, 0.5, 0.75, 1.0].map(|share| feet + top * share) {

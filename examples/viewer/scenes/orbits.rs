@@ -7,16 +7,21 @@ use crate::art::palette::*;
 use crate::art::{Mesh, Sketch, Sky};
 use crate::camera::Framing;
 use crate::player::Player;
+use crate::settings::{Motions, Settings};
 use crate::stage::{Solid, Stage};
-use footwork::{CircleMove, Curve, Easing, Error, Orbit, OrbitConfig, Repeat, Sequence, Step, Target};
+use footwork::{CircleMove, CircleMoveConfig, Controller, Curve, Easing, Error, Orbit, Repeat, Sequence, Step, Target};
 use rapier3d::prelude::*;
 use std::f32::consts::PI;
 
 const POST: Vector = Vector::ZERO;
+const SWING_CENTRE: Vector = Vector::new(6.5, 0.4, -4.0);
 
+#[derive(Clone)]
 pub struct Orbits {
     solar_system: Orrery,
+    /// The first is the innermost, and has these settings.
     swings: Vec<Sequence>,
+    tuned_swing: CircleMoveConfig,
     /// The orbit at ground level, which a crate can block.
     rover: Orbit,
 }
@@ -31,7 +36,12 @@ pub fn build(stage: &mut Stage) -> Result<Orbits, Error> {
         Solid::drum(0.25, 1.8, Glossy.of(CREAM)).with_trim(Mesh::ball(0.28).at(Vector::Y * 1.1), Glowing.of(AQUA));
     stage.fix(post, POST + Vector::Y * 0.9);
     stage.label("Lock-on post", POST + Vector::Y * 2.7);
-    Ok(Orbits { solar_system: solar_system(stage)?, swings: swings(stage)?, rover: rover(stage)? })
+    Ok(Orbits {
+        solar_system: solar_system(stage)?,
+        swings: swings(stage)?,
+        tuned_swing: Motions::default().circle_move,
+        rover: rover(stage)?,
+    })
 }
 
 fn solar_system(stage: &mut Stage) -> Result<Orrery, Error> {
@@ -53,24 +63,32 @@ fn solar_system(stage: &mut Stage) -> Result<Orrery, Error> {
 
 /// Three bodies that go to and fro over the same half turn, each with its own easing.
 fn swings(stage: &mut Stage) -> Result<Vec<Sequence>, Error> {
-    let centre = Vector::new(6.5, 0.4, -4.0);
-    let easings = [Easing::InOut(Curve::Sine), Easing::InOut(Curve::Back), Easing::Out(Curve::Bounce)];
-    stage.label("Sine, back and bounce easing", centre + Vector::Y * 1.2);
-    let swing = |(index, easing): (usize, Easing)| {
-        let (radius, colour) = (1.6 + index as f32, bright(index + 1));
-        mark_track(stage, centre, radius, colour);
-        let kinematic = RigidBodyBuilder::kinematic_velocity_based().rotation(Vector::Y * PI);
-        let body = stage.spawn(Solid::watcher(0.4, colour), kinematic, centre - Vector::X * radius);
-        let arc = CircleMove::by(body, Target::Point(centre), PI, 3.0)?.with_easing(easing);
-        Ok(Sequence::new(body, [arc.into(), Step::wait(0.3)])?.with_ping_pong(true).with_repeat(Repeat::Forever))
+    let config = Motions::default().circle_move;
+    let easings = [config.easing, Easing::InOut(Curve::Back), Easing::Out(Curve::Bounce)];
+    stage.label("Sine, back and bounce easing", SWING_CENTRE + Vector::Y * 1.2);
+    let add = |(index, easing): (usize, Easing)| {
+        let (start, colour, mut config) = (swing_start(index), bright(index + 1), config);
+        mark_track(stage, SWING_CENTRE, start.translation.distance(SWING_CENTRE), colour);
+        let kinematic = RigidBodyBuilder::kinematic_velocity_based().pose(start);
+        config.easing = easing;
+        swing(stage.spawn(Solid::watcher(0.4, colour), kinematic, start.translation), config)
     };
-    easings.into_iter().enumerate().map(swing).collect()
+    easings.into_iter().enumerate().map(add).collect()
+}
+
+fn swing_start(index: usize) -> Pose {
+    Pose::new(SWING_CENTRE - Vector::X * (1.6 + index as f32), Vector::Y * PI)
+}
+
+fn swing(body: RigidBodyHandle, config: CircleMoveConfig) -> Result<Sequence, Error> {
+    let arc = CircleMove::by(body, Target::Point(SWING_CENTRE), PI, 3.0)?.with_config(config)?;
+    Ok(Sequence::new(body, [arc.into(), Step::wait(0.3)])?.with_ping_pong(true).with_repeat(Repeat::Forever))
 }
 
 fn rover(stage: &mut Stage) -> Result<Orbit, Error> {
-    const RADIUS: f32 = 2.8;
-    let centre = Vector::new(-5.0, 0.5, -4.0);
-    mark_track(stage, centre, RADIUS, CORAL);
+    let (centre, config) = (Vector::new(-5.0, 0.5, -4.0), Motions::default().orbit);
+    let radius = config.radius.unwrap_or_default();
+    mark_track(stage, centre, radius, CORAL);
     stage.label("Push the crate onto the track", centre + Vector::Y * 1.4);
     stage.spawn(Solid::wooden_crate(1.1, WOOD).with_mass(30.0), RigidBodyBuilder::dynamic(), [-2.2, 0.55, -0.4]);
 
@@ -78,9 +96,8 @@ fn rover(stage: &mut Stage) -> Result<Orbit, Error> {
     let body = stage.spawn(
         Solid::watcher(0.45, CORAL).with_mass(0.2),
         RigidBodyBuilder::dynamic(),
-        centre - Vector::X * RADIUS,
+        centre - Vector::X * radius,
     );
-    let config = OrbitConfig::default().with_period(7.0).with_radius(RADIUS).with_facing(Vector::X);
     Orbit::new(body, Target::Point(centre), config)
 }
 
@@ -89,6 +106,15 @@ fn mark_track(stage: &mut Stage, centre: Vector, radius: f32, colour: Colour) {
 }
 
 impl Scene for Orbits {
+    fn tune(&mut self, stage: &mut Stage, settings: &Settings) -> Result<(), Error> {
+        let Motions { orbit, circle_move, .. } = settings.motions;
+        if std::mem::replace(&mut self.tuned_swing, circle_move) != circle_move {
+            stage.teleport(self.swings[0].body(), swing_start(0));
+            self.swings[0] = swing(self.swings[0].body(), circle_move)?;
+        }
+        if *self.rover.config() == orbit { Ok(()) } else { self.rover.set_config(orbit) }
+    }
+
     fn update(&mut self, stage: &mut Stage, _: &mut Player) {
         self.solar_system.update(stage);
         stage.drive(&mut self.swings);

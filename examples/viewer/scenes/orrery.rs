@@ -7,7 +7,7 @@ use crate::stage::{Solid, Stage};
 use footwork::{Controller, Error, Orbit, OrbitConfig, Target, View};
 use rapier3d::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Orrery {
     orbits: Vec<Orbit>,
 }

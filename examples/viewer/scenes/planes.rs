@@ -1,17 +1,17 @@
 //! Paper planes to throw, others that chase the player, and one that flies a figure of eight.
 
-use super::flying::{Squadron, Trail, leisurely_flight};
+use super::flying::{Lapper, Squadron, Trail};
 use super::{Scene, island};
 use crate::art::Finish::Matt;
 use crate::art::palette::*;
 use crate::art::{Sketch, Sky, props};
 use crate::camera::Framing;
 use crate::player::Player;
+use crate::settings::Settings;
 use crate::stage::{Solid, Stage};
-use footwork::{Controller, Error, Homing, Status, Target, View};
+use footwork::{Controller, Error, Homing, HomingConfig, Status, Target, View};
 use rapier3d::prelude::*;
 use std::collections::VecDeque;
-use std::f32::consts::TAU;
 
 const HALF_WIDTH: f32 = 24.0;
 const PLANES_TO_THROW: usize = 8;
@@ -20,7 +20,18 @@ const THROW_DISTANCE: f32 = 11.0;
 /// Above the player's feet, and clear of their head.
 const OVERHEAD: Vector = Vector::new(0.0, 2.5, 0.0);
 const PREVIEW_SECONDS: f32 = 12.0;
+const FIGURE_OF_EIGHT: [[f32; 3]; 8] = [
+    [0.0, 5.2, -5.0],
+    [5.0, 4.5, -8.5],
+    [8.0, 3.5, -5.0],
+    [5.0, 2.8, -1.5],
+    [0.0, 3.0, -5.0],
+    [-5.0, 4.0, -8.5],
+    [-8.0, 5.0, -5.0],
+    [-5.0, 5.5, -1.5],
+];
 
+#[derive(Clone)]
 struct Throw {
     flight: Homing,
     trail: Trail,
@@ -29,10 +40,12 @@ struct Throw {
     is_flying: bool,
 }
 
+#[derive(Clone)]
 pub struct Planes {
     /// The one thrown longest ago is first, and is the next to be reused.
     throws: VecDeque<Throw>,
     squadron: Squadron,
+    gold_plane: Lapper,
     arrivals: usize,
 }
 
@@ -54,18 +67,9 @@ pub fn build(stage: &mut Stage, player: &Player) -> Result<Planes, Error> {
             WHITE,
         )?;
     }
-    let figure_of_eight = [
-        [5.0, 4.5, -8.5],
-        [8.0, 3.5, -5.0],
-        [5.0, 2.8, -1.5],
-        [0.0, 3.0, -5.0],
-        [-5.0, 4.0, -8.5],
-        [-8.0, 5.0, -5.0],
-        [-5.0, 5.5, -1.5],
-    ];
-    squadron.add_on_loop(stage, Vector::new(0.0, 5.2, -5.0), &figure_of_eight.map(Vector::from), 6.5, GOLD)?;
+    let gold_plane = Lapper::new(stage, &FIGURE_OF_EIGHT, 6.5, GOLD);
     let throws = (0..PLANES_TO_THROW).map(|index| stowed_plane(stage, bright(index))).collect::<Result<_, _>>()?;
-    Ok(Planes { throws, squadron, arrivals: 0 })
+    Ok(Planes { throws, squadron, gold_plane, arrivals: 0 })
 }
 
 /// Boxes light enough for a plane to knock down.
@@ -85,8 +89,7 @@ fn stowed_plane(stage: &mut Stage, colour: Colour) -> Result<Throw, Error> {
     let body = RigidBodyBuilder::dynamic().enabled(false);
     let (body, _) = stage.world.insert(body, ColliderBuilder::cuboid(0.25, 0.1, 0.3).mass(1.0));
     stage.show(props::paper_plane(), [(body, colour)]);
-    let flight =
-        Homing::new(body, Target::Point(Vector::ZERO), leisurely_flight().with_turn_rate(4.0).with_flourish(TAU))?;
+    let flight = Homing::new(body, Target::Point(Vector::ZERO), HomingConfig::default())?;
     Ok(Throw { flight, trail: Trail::default(), colour, is_flying: false })
 }
 
@@ -109,8 +112,14 @@ impl Planes {
 }
 
 impl Scene for Planes {
+    fn tune(&mut self, stage: &mut Stage, settings: &Settings) -> Result<(), Error> {
+        self.throws.iter_mut().try_for_each(|throw| throw.flight.set_config(settings.motions.homing))?;
+        self.gold_plane.tune(stage, settings.motions.path_move)
+    }
+
     fn update(&mut self, stage: &mut Stage, _: &mut Player) {
         self.squadron.update(stage);
+        self.gold_plane.update(stage);
         for throw in &mut self.throws {
             let body = &stage.world.bodies[throw.flight.body()];
             throw.trail.extend(body.translation());
@@ -139,6 +148,7 @@ impl Scene for Planes {
         };
         mark(sketch, spot_ahead(player) + Vector::Y * 0.03, WHITE);
         self.squadron.sketch(sketch);
+        self.gold_plane.sketch(sketch);
         for throw in &self.throws {
             throw.trail.sketch(sketch, throw.colour);
             if throw.is_flying

@@ -12,6 +12,7 @@ use rapier3d::prelude::*;
 const RADIUS: f32 = 12.0;
 const GRAVITY: f32 = 9.81;
 
+#[derive(Clone)]
 pub struct Planet;
 
 pub fn build(stage: &mut Stage) -> Planet {

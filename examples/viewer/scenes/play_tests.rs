@@ -3,10 +3,10 @@
 use super::*;
 use crate::game::{Game, TICK};
 use crate::input::{Command, Input, script};
-use footwork::{Stick, WalkerConfig, WalkerState};
+use footwork::{Stick, WalkerState};
 
 fn start(scene: &str) -> Game {
-    let game = Game::new(&Programme::new(Some(scene), None, Some(60)), WalkerConfig::default()).unwrap();
+    let game = Game::new(&Programme::new(Some(scene), None, Some(60)), &Settings::default()).unwrap();
     assert_eq!(game.name, scene);
     game
 }
@@ -56,9 +56,9 @@ fn the_script_runs_laps_of_every_scene_without_an_error() {
 #[test]
 fn the_scenes_go_round_in_both_directions() {
     let mut programme = Programme::new(None, None, Some(0));
-    programme.advance(-1);
+    programme = programme.advanced(-1);
     assert_eq!(programme.name(), SCENES[SCENES.len() - 1].name);
-    programme.advance(1);
+    programme = programme.advanced(1);
     assert_eq!(programme.name(), "course");
 }
 
@@ -203,7 +203,7 @@ fn the_crate_can_be_pushed_into_the_orbit_and_blocks_it() {
 #[test]
 fn the_crowd_has_as_many_agents_as_were_asked_for() {
     for agents in [0, 1, 25] {
-        let game = Game::new(&Programme::new(Some("crowd"), None, Some(agents)), WalkerConfig::default()).unwrap();
+        let game = Game::new(&Programme::new(Some("crowd"), None, Some(agents)), &Settings::default()).unwrap();
         assert_eq!(game.stage.troupes.iter().map(|troupe| troupe.members.len()).sum::<usize>(), agents);
     }
 }

@@ -1,10 +1,14 @@
 //! Lists of numbers, however they are stored: as floats or whole numbers, interleaved or sparse.
 
 use super::buffers::Buffers;
-use super::document::{Document, Json};
+use super::document::Document;
 use crate::read::MAX_TRIANGLES;
 use crate::read::error::{Cause, damaged};
 use crate::read::folder::Folder;
+use gltf::json::Index;
+use gltf::json::accessor::{Accessor, ComponentType};
+use gltf::json::buffer::View;
+use gltf::json::validation::{Checked, USize64};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -41,17 +45,20 @@ pub struct Component {
 }
 
 impl Component {
-    pub fn of(accessor: &Value) -> Option<Self> {
-        let (size, full, read): (_, _, fn(&[u8]) -> f64) = match accessor["componentType"].whole()? {
-            5120 => (1, 127.0, |bytes| bytes[0].cast_signed().into()),
-            5121 => (1, 255.0, |bytes| bytes[0].into()),
-            5122 => (2, 32767.0, |bytes| i16::from_le_bytes([bytes[0], bytes[1]]).into()),
-            5123 => (2, 65535.0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]).into()),
-            5125 => (4, 1.0, |bytes| u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()),
-            5126 => (4, 1.0, |bytes| f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()),
-            _ => return None,
+    pub fn of(accessor: &Accessor) -> Option<Self> {
+        Some(Self::new(valid(accessor.component_type)?.0, accessor.normalized))
+    }
+
+    fn new(kind: ComponentType, is_normalised: bool) -> Self {
+        let (full, read): (_, fn(&[u8]) -> f64) = match kind {
+            ComponentType::I8 => (127.0, |bytes| bytes[0].cast_signed().into()),
+            ComponentType::U8 => (255.0, |bytes| bytes[0].into()),
+            ComponentType::I16 => (32767.0, |bytes| i16::from_le_bytes([bytes[0], bytes[1]]).into()),
+            ComponentType::U16 => (65535.0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]).into()),
+            ComponentType::U32 => (1.0, |bytes| u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()),
+            ComponentType::F32 => (1.0, |bytes| f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()),
         };
-        Some(Self { size, read, full: if accessor["normalized"] == true { full } else { 1.0 } })
+        Self { size: kind.size(), read, full: if is_normalised { full } else { 1.0 } }
     }
 
     pub fn meaning_of(&self, stored: f64) -> f64 {
@@ -72,33 +79,39 @@ impl<'a> Accessors<'a> {
 
     /// An accessor's numbers, whose rows must have one of these `widths`.
     pub fn read(&mut self, reference: &Value, widths: &[usize]) -> Result<Rc<Table>, Cause> {
-        let (index, accessor) = self.document.entry("accessors", reference)?;
+        let (index, accessor) = self.document.typed("accessors", reference)?;
         let unsound = || damaged(format!("accessor {index} has the wrong type or size"));
-        let width = width_of(accessor).filter(|width| widths.contains(width)).ok_or_else(unsound)?;
+        let width = width_of(&accessor).filter(|width| widths.contains(width)).ok_or_else(unsound)?;
         if !self.known.contains_key(&index) {
-            let numbers = self.numbers_of(accessor, width)?.ok_or_else(unsound)?;
+            let numbers = self.numbers_of(&accessor, width)?.ok_or_else(unsound)?;
             self.known.insert(index, Rc::new(Table { width, numbers }));
         }
         Ok(self.known[&index].clone())
     }
 
     /// `None` if they do not fit their views.
-    fn numbers_of(&mut self, accessor: &Value, width: usize) -> Result<Option<Vec<f64>>, Cause> {
-        let (Some(component), Some(count)) = (Component::of(accessor), accessor["count"].whole()) else {
-            return Ok(None);
-        };
-        if count > 3 * MAX_TRIANGLES {
+    fn numbers_of(&mut self, accessor: &Accessor, width: usize) -> Result<Option<Vec<f64>>, Cause> {
+        let Some(component) = Component::of(accessor) else { return Ok(None) };
+        if accessor.count.0 > 3 * MAX_TRIANGLES as u64 {
             return Err(Cause::TooManyTriangles);
         }
-        let Some(mut numbers) = self.stored_at(accessor, component, count, width)? else { return Ok(None) };
-        let Some(sparse) = accessor["sparse"].present() else { return Ok(Some(numbers)) };
-
-        let changes = sparse["count"].whole().filter(|changes| *changes <= count);
-        let (Some(index_component), Some(changes)) = (Component::of(&sparse["indices"]), changes) else {
+        let place = accessor.buffer_view.map(|view| (view, accessor.byte_offset.unwrap_or_default()));
+        let Some(mut numbers) = self.stored_at(place, component, accessor.count.0 as usize, width)? else {
             return Ok(None);
         };
-        let rows = self.stored_at(&sparse["indices"], index_component, changes, 1)?;
-        let values = self.stored_at(&sparse["values"], component, changes, width)?;
+        let Some(sparse) = &accessor.sparse else { return Ok(Some(numbers)) };
+
+        let (indices, values, changes) = (&sparse.indices, &sparse.values, sparse.count.0 as usize);
+        let Some(kind) = valid(indices.component_type).filter(|_| sparse.count.0 <= accessor.count.0) else {
+            return Ok(None);
+        };
+        let rows = self.stored_at(
+            Some((indices.buffer_view, indices.byte_offset)),
+            Component::new(kind.0, false),
+            changes,
+            1,
+        )?;
+        let values = self.stored_at(Some((values.buffer_view, values.byte_offset)), component, changes, width)?;
         let (Some(rows), Some(values)) = (rows, values) else { return Ok(None) };
         for (row, values) in rows.into_iter().zip(values.chunks(width)) {
             let Some(row) = numbers.chunks_mut(width).nth(row as usize) else { return Ok(None) };
@@ -107,19 +120,19 @@ impl<'a> Accessors<'a> {
         Ok(Some(numbers))
     }
 
-    /// The numbers in the view that `place` names, or zeros if it names none.
+    /// The numbers at an offset in a view, or zeros if there is no such `place`.
     fn stored_at(
         &mut self,
-        place: &Value,
+        place: Option<(Index<View>, USize64)>,
         component: Component,
         count: usize,
         width: usize,
     ) -> Result<Option<Vec<f64>>, Cause> {
         self.buffers.spend(count * width, size_of::<f64>())?;
-        let Some(view) = place["bufferView"].present() else { return Ok(Some(vec![0.0; count * width])) };
-        let (bytes, stride) = self.buffers.view(view)?;
+        let Some((view, offset)) = place else { return Ok(Some(vec![0.0; count * width])) };
+        let (bytes, stride) = self.buffers.view(&view.value().into())?;
         let row_size = width * component.size;
-        let offset = place["byteOffset"].whole().unwrap_or(0);
+        let offset = usize::try_from(offset.0).unwrap_or(usize::MAX);
         let mut numbers = Vec::with_capacity(count * width);
         for row in 0..count {
             let start = row.saturating_mul(stride.unwrap_or(row_size)).saturating_add(offset);
@@ -130,7 +143,10 @@ impl<'a> Accessors<'a> {
     }
 }
 
-pub fn width_of(accessor: &Value) -> Option<usize> {
-    let types = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
-    types.into_iter().find(|(name, _)| accessor["type"] == *name).map(|(_, width)| width)
+pub fn width_of(accessor: &Accessor) -> Option<usize> {
+    Some(valid(accessor.type_)?.multiplicity())
+}
+
+fn valid<T>(checked: Checked<T>) -> Option<T> {
+    if let Checked::Valid(value) = checked { Some(value) } else { None }
 }

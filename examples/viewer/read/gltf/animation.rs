@@ -1,18 +1,33 @@
 //! A file's animations, as clips.
 
 use super::accessor::Accessors;
-use super::document::Json;
+use super::document::{Document, Json};
+use super::nodes::skeleton_of;
 use crate::read::Clip;
 use crate::read::clip::{Channel, Curve, Property};
 use crate::read::error::{Cause, Warnings, damaged};
+use crate::read::folder::Folder;
 use rapier3d::glamx::Vec4;
 use serde_json::Value;
 use std::collections::HashSet;
 
-/// There is at least one. A damaged clip is only a warning while there are others.
+/// A file's clips, and the names of the nodes that their channels are numbered by.
+pub fn parse(bytes: &[u8], folder: Folder, warnings: &mut Warnings) -> Result<(Vec<Clip>, Vec<String>), Cause> {
+    let document = Document::open(bytes)?;
+    Ok((clips_of(&mut Accessors::new(&document, folder), warnings)?, skeleton_of(&document).names))
+}
+
+/// The names of a file's clips, and whether it has a skin. No buffer is read.
+pub fn names_of_clips(bytes: &[u8]) -> Result<(Vec<String>, bool), Cause> {
+    let Document { root, .. } = Document::open(bytes)?;
+    let names = root["animations"].list().iter().map(|clip| clip["name"].as_str().unwrap_or_default().to_owned());
+    Ok((names.collect(), !root["skins"].list().is_empty()))
+}
+
+/// A damaged clip is only a warning while there are others.
 pub fn clips_of(accessors: &mut Accessors, warnings: &mut Warnings) -> Result<Vec<Clip>, Cause> {
     let mut clips = Vec::new();
-    let mut fault = Cause::NoClips;
+    let mut fault = None;
     let mut taken = HashSet::new();
     for (index, animation) in accessors.document.root["animations"].list().iter().enumerate() {
         let name =
@@ -27,11 +42,11 @@ pub fn clips_of(accessors: &mut Accessors, warnings: &mut Warnings) -> Result<Ve
             Ok(channels) => clips.push(Clip::new(name, channels)),
             Err(cause) => {
                 warnings.add(format!("the clip {name} is left out: {cause}"));
-                fault = cause;
+                fault = Some(cause);
             }
         }
     }
-    if clips.is_empty() { Err(fault) } else { Ok(clips) }
+    fault.filter(|_| clips.is_empty()).map_or(Ok(clips), Err)
 }
 
 fn channel_of(

@@ -4,18 +4,12 @@ use super::document::{Document, Json};
 use crate::read::MAX_UNPACKED_MEGABYTES;
 use crate::read::error::{Cause, damaged};
 use crate::read::folder::Folder;
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use data_url::DataUrl;
 use meshoptimizer_rs::{Workspace, codec};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::rc::Rc;
-
-const BASE_64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
 
 pub struct Buffers<'a> {
     pub document: &'a Document<'a>,
@@ -78,6 +72,7 @@ impl<'a> Buffers<'a> {
                 None => self
                     .document
                     .blob
+                    .as_deref()
                     .filter(|_| index == 0)
                     .ok_or_else(|| damaged(format!("buffer {index} has no data")))?
                     .into(),
@@ -115,10 +110,9 @@ impl<'a> Buffers<'a> {
 
 /// The bytes that `uri` holds, or those of the file that it names.
 pub fn fetch(uri: &str, folder: &mut Folder) -> Result<Vec<u8>, Cause> {
-    match uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        Some((kind, data)) if kind.ends_with("base64") => BASE_64.decode(data).map_err(damaged),
-        Some((_, data)) => Ok(percent_decode_str(data).collect()),
-        None => folder.read_named(&percent_decode_str(uri).decode_utf8_lossy()),
+    match DataUrl::process(uri) {
+        Ok(data) => Ok(data.decode_to_vec().map_err(damaged)?.0),
+        Err(_) => folder.read_named(&percent_decode_str(uri).decode_utf8_lossy()),
     }
 }
 

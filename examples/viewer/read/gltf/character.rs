@@ -12,21 +12,30 @@ use crate::read::skeleton::{Bone, bone_matrices};
 use crate::read::{CharacterFile, Look, MAX_TRIANGLES};
 use rapier3d::glamx::Mat4;
 
-pub fn parse(bytes: &[u8], folder: Folder) -> Result<CharacterFile, Cause> {
+/// It leaves out the nodes that have the `hidden` names, and what hangs from those.
+pub fn parse(bytes: &[u8], folder: Folder, hidden: &[String]) -> Result<CharacterFile, Cause> {
     let document = Document::open(bytes)?;
     let skeleton = skeleton_of(&document);
     let mut warnings = Warnings::default();
-    let nodes = mesh_nodes(&document, &skeleton, &mut warnings)?;
+    let mut nodes = mesh_nodes(&document, &skeleton, &mut warnings)?;
+    let parts = Vec::from_iter(nodes.iter().map(|(node, _)| skeleton.names[*node].as_str())).join(", ");
+    for name in hidden {
+        let named = (0..skeleton.names.len()).filter(|node| skeleton.names[*node].eq_ignore_ascii_case(name.trim()));
+        let branches: Vec<_> = named.flat_map(|node| skeleton.branch(node)).collect();
+        if branches.is_empty() {
+            return Err(Cause::NoSuchPart(name.clone(), parts));
+        }
+        nodes.retain(|(node, _)| !branches.contains(node));
+    }
     let materials = Some(Materials::new(&folder));
     let mut reader = MeshReader { accessors: Accessors::new(&document, folder), materials, warnings: &mut warnings };
 
     let mut look = Look::default();
     let mut bones = Vec::new();
-    let mut has_skin = false;
     let mut triangles = 0;
     for (index, node) in nodes {
-        let parts = reader.parts_of(node)?;
-        // What has no influences, such as a sword or a hat, follows its own node.
+        let (parts, _) = reader.parts_of(node)?;
+        // What has no influences, such as a hat or a rigid limb, follows its own node.
         let own_bone = bones.len();
         bones.push(Bone { node: index, from_mesh: Mat4::IDENTITY });
         if !node["skin"].is_null() {
@@ -40,7 +49,6 @@ pub fn parse(bytes: &[u8], folder: Folder) -> Result<CharacterFile, Cause> {
             if let Some(position) = part.positions.iter().find(|position| !position.is_finite()) {
                 return Err(Cause::NotFinite(*position));
             }
-            has_skin |= !part.influences.is_empty();
             part.influences.iter_mut().flatten().for_each(|(joint, _)| *joint += own_bone + 1);
             part.influences.resize(part.positions.len(), vec![(own_bone, 1.0)]);
             look.parts.push(part.with_normals());
@@ -49,12 +57,9 @@ pub fn parse(bytes: &[u8], folder: Folder) -> Result<CharacterFile, Cause> {
     if look.parts.is_empty() {
         return Err(Cause::NoFaces);
     }
-    if !has_skin {
-        return Err(Cause::NoSkin);
-    }
     let resting = bone_matrices(&bones, &skeleton.places(&skeleton.rest));
     look.parts.iter_mut().for_each(|part| part.wind_for(&resting));
     let clips = clips_of(&mut reader.accessors, reader.warnings)?;
-    look.materials = reader.materials.map_or_else(Vec::new, |materials| materials.list);
+    let look = Look::new(look.parts, reader.materials.map_or_else(Vec::new, |materials| materials.list));
     Ok(CharacterFile { look, skeleton, bones, clips, warnings: warnings.into_list() })
 }

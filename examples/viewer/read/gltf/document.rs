@@ -1,8 +1,11 @@
 //! A file's JSON, and the look-ups that name what is missing from it.
 
 use crate::read::error::{Cause, damaged};
-use crate::read::folder::without_utf8_mark;
+use crate::read::text::decode;
+use gltf::binary::{self, Glb};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::borrow::Cow;
 
 /// The beginnings of the names of the extensions that are read, or that do not change a shape.
 const HARMLESS_EXTENSIONS: [&str; 20] = [
@@ -27,20 +30,26 @@ const HARMLESS_EXTENSIONS: [&str; 20] = [
     "EXT_structural_metadata",
     "MSFT_lod",
 ];
-const GLB_HEADER: usize = 12;
 
 pub struct Document<'a> {
     pub root: Value,
     /// A GLB's own buffer.
-    pub blob: Option<&'a [u8]>,
+    pub blob: Option<Cow<'a, [u8]>>,
 }
 
 impl<'a> Document<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Cause> {
-        let (json, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        let (json, blob) = match Glb::from_slice(bytes) {
+            Ok(glb) => (glb.json, glb.bin),
+            Err(_) if !bytes.starts_with(b"glTF") => (bytes.into(), None),
+            Err(gltf::Error::Binary(binary::Error::Version(version))) => {
+                return Err(Cause::GltfVersion(version.to_string()));
+            }
+            Err(error) => return Err(damaged(format!("it is not as its header says ({error})"))),
+        };
         // Some exporters pad with zeros.
-        let end = json.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
-        let root: Value = serde_json::from_slice(without_utf8_mark(&json[..end])).map_err(damaged)?;
+        let mut root: Value = serde_json::from_str(decode(&json).trim_end_matches('\0')).map_err(damaged)?;
+        make_plain(&mut root);
         if let Some(version) = root["asset"]["version"].as_str().filter(|version| !version.starts_with('2')) {
             return Err(Cause::GltfVersion(version.to_owned()));
         }
@@ -56,28 +65,28 @@ impl<'a> Document<'a> {
         let entry = reference.whole().and_then(|index| Some((index, self.root[list].get(index)?)));
         entry.ok_or_else(|| damaged(format!("it uses {list}[{reference}], which it does not have")))
     }
+
+    /// The same entry as one of the gltf crate's types.
+    pub fn typed<T: DeserializeOwned>(&self, list: &str, reference: &Value) -> Result<(usize, T), Cause> {
+        let (index, entry) = self.entry(list, reference)?;
+        Ok((index, T::deserialize(entry).map_err(|error| damaged(format!("{list}[{index}] is unsound ({error})")))?))
+    }
 }
 
-/// The JSON chunk and any binary one.
-fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    let cut_short = || damaged("it is shorter than its header says");
-    if word(4) == Some(1) {
-        return Err(Cause::GltfVersion("1".to_owned()));
-    }
-    let length = word(8).filter(|length| *length <= bytes.len()).ok_or_else(cut_short)?;
-    let (mut json, mut blob) = (None, None);
-    let mut at = GLB_HEADER;
-    while at + 8 <= length {
-        let chunk = word(at).and_then(|size| bytes[at + 8..].get(..size)).ok_or_else(cut_short)?;
-        match &bytes[at + 4..at + 8] {
-            b"JSON" => json = json.or(Some(chunk)),
-            b"BIN\0" => blob = blob.or(Some(chunk)),
-            _ => {}
+/// Rewrites what JSON allows and the gltf crate's types do not: 1 as 1.0, and anything at all as `extras`.
+fn make_plain(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.remove("extras");
+            fields.values_mut().for_each(make_plain);
         }
-        at += 8 + chunk.len();
+        Value::Array(items) => items.iter_mut().for_each(make_plain),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|it| (0.0..=u32::MAX.into()).contains(it) && it.fract() == 0.0) {
+                *value = Value::from(whole as u32);
+            }
+        }
     }
-    Ok((json.ok_or_else(|| damaged("its header leads to no JSON"))?, blob))
 }
 
 /// What is absent reads as null, and so as nothing.
@@ -94,9 +103,8 @@ impl Json for Value {
         self.as_array().map_or(&[], Vec::as_slice)
     }
 
-    /// JSON may write 1 as 1.0.
     fn whole(&self) -> Option<usize> {
-        self.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
+        self.as_u64().map(|number| usize::try_from(number).unwrap_or(usize::MAX))
     }
 
     fn number_or(&self, default: f32) -> f32 {

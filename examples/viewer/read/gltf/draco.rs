@@ -36,7 +36,7 @@ impl<'a> Unpacked<'a> {
     }
 
     /// The attribute called `name`, as its `accessor` describes it, if it was compressed too.
-    pub fn attribute(&self, name: &str, accessor: &Value) -> Option<Table> {
+    pub fn attribute(&self, name: &str, accessor: &gltf::json::Accessor) -> Option<Table> {
         let attribute = self.mesh.attribute_by_unique_id(self.ids[name].whole()?.try_into().ok()?)?;
         let (component, width) = (Component::of(accessor)?, width_of(accessor)?);
         let is_float = attribute.data_type() == DataType::Float32;

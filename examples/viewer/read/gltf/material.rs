@@ -102,13 +102,14 @@ fn material_of(json: &Value, mut map: impl FnMut(&Value) -> Option<Map>) -> Mate
     let metal = &json["pbrMetallicRoughness"];
     let glossy = extensions["KHR_materials_pbrSpecularGlossiness"].present();
     let colour = glossy.map_or(&metal["baseColorFactor"], |glossy| &glossy["diffuseFactor"]);
+    let texture = glossy.map_or(&metal["baseColorTexture"], |glossy| &glossy["diffuseTexture"]);
     let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].number_or(1.0);
     Material {
         colour: colour.numbers().map_or(Vec4::ONE, Vec4::from),
         glow: json["emissiveFactor"].numbers().map_or(Vec3::ZERO, Vec3::from) * strength,
         metallic: if glossy.is_some() { 0.0 } else { metal["metallicFactor"].number_or(1.0) },
         roughness: metal["roughnessFactor"].number_or(1.0),
-        colour_map: map(glossy.map_or(&metal["baseColorTexture"], |glossy| &glossy["diffuseTexture"])),
+        colour_map: map(texture),
         glow_map: map(&json["emissiveTexture"]),
         normal_map: map(&json["normalTexture"]),
         finish_map: map(&metal["metallicRoughnessTexture"]),
@@ -120,8 +121,9 @@ fn material_of(json: &Value, mut map: impl FnMut(&Value) -> Option<Map>) -> Mate
         },
         is_two_sided: json["doubleSided"] == true,
         is_unlit: !extensions["KHR_materials_unlit"].is_null(),
+        has_lost_texture: false,
     }
-    .without_lost_glow(!json["emissiveTexture"].is_null())
+    .with_maps_named(!texture.is_null(), !json["emissiveTexture"].is_null())
 }
 
 fn mapping_of(usage: &Value) -> Mapping {

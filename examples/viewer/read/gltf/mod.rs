@@ -1,7 +1,8 @@
 //! glTF and GLB.
 //!
-//! The gltf crate checks a whole file before it gives any of it, and refuses some that the specification allows. So the
-//! JSON is read here, and only the parts that are needed are looked at.
+//! The gltf crate opens the container, and gives the types of nodes and accessors. Its `Document` is not used: that refuses a
+//! whole file for a fault in a part that is not needed, refuses some files that the specification allows, and its readers
+//! know nothing of quantised, meshopt or Draco data.
 
 mod accessor;
 mod animation;
@@ -14,5 +15,6 @@ mod material;
 mod nodes;
 mod primitive;
 
+pub(super) use animation::{names_of_clips, parse as parse_clips};
 pub(super) use character::parse as parse_character;
 pub(super) use level::parse as parse_level;

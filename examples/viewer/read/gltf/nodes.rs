@@ -6,14 +6,17 @@ use crate::read::clip::rotation_of;
 use crate::read::error::{Cause, Warnings, damaged};
 use crate::read::skeleton::{Bone, Skeleton};
 use crate::read::{Part, Transform};
+use gltf::json::{Index, Node};
 use rapier3d::glamx::{Mat4, Vec3, Vec4};
+use serde::Deserialize;
 use serde_json::Value;
 
 pub fn skeleton_of(document: &Document) -> Skeleton {
-    let nodes = document.root["nodes"].list();
-    let children_of = |node: usize| {
-        nodes[node]["children"].list().iter().filter_map(Json::whole).filter(|child| *child < nodes.len())
-    };
+    // A node that is unsound matters only if it is shown.
+    let typed = |node| typed(node).unwrap_or_default();
+    let nodes: Vec<_> = document.root["nodes"].list().iter().map(typed).collect();
+    let children_of =
+        |node: usize| nodes[node].children.iter().flatten().map(Index::value).filter(|child| *child < nodes.len());
     let mut is_child = vec![false; nodes.len()];
     (0..nodes.len()).flat_map(children_of).for_each(|child| is_child[child] = true);
 
@@ -25,16 +28,25 @@ pub fn skeleton_of(document: &Document) -> Skeleton {
         order.extend(new_children.map(|child| (child, Some(parent))));
         next += 1;
     }
-    let matrices = nodes.iter().map(|node| node["matrix"].numbers().map(|matrix| Mat4::from_cols_array(&matrix)));
-    let names = nodes.iter().map(|node| node["name"].as_str().unwrap_or_default().to_owned()).collect();
+    let matrices = nodes.iter().map(|node| node.matrix.as_ref().map(Mat4::from_cols_array));
+    let names = nodes.iter().map(|node| node.name.clone().unwrap_or_default()).collect();
     Skeleton { rest: nodes.iter().map(transform_of).collect(), names, matrices: matrices.collect(), order }
 }
 
-fn transform_of(node: &Value) -> Transform {
+/// Only what places a node must be sound.
+fn typed(node: &Value) -> serde_json::Result<Node> {
+    let mut used = Value::from_iter(
+        ["children", "matrix", "translation", "rotation", "scale"].map(|key| (key, node[key].clone())),
+    );
+    used["name"] = node["name"].as_str().into();
+    Node::deserialize(used)
+}
+
+fn transform_of(node: &Node) -> Transform {
     Transform {
-        translation: node["translation"].numbers().map_or(Vec3::ZERO, Vec3::from),
-        rotation: rotation_of(node["rotation"].numbers().map_or(Vec4::W, Vec4::from)),
-        scale: node["scale"].numbers().map_or(Vec3::ONE, Vec3::from),
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: rotation_of(node.rotation.unwrap_or_default().0.into()),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
     }
 }
 
@@ -76,23 +88,10 @@ pub fn mesh_nodes<'a>(
         if !has_place[index] {
             return Err(damaged(format!("node {index} is its own ancestor")));
         }
-        if ["translation", "rotation", "scale", "matrix"].iter().any(|field| is_malformed(node, field)) {
-            return Err(damaged(format!("node {index} has a transform of the wrong size or type")));
-        }
+        typed(node).map_err(|error| damaged(format!("nodes[{index}] is unsound ({error})")))?;
         found.extend(node["mesh"].present().map(|_| (index, node)));
     }
     Ok(found)
-}
-
-fn is_malformed(node: &Value, field: &str) -> bool {
-    let length = match field {
-        "rotation" => 4,
-        "matrix" => 16,
-        _ => 3,
-    };
-    node[field]
-        .present()
-        .is_some_and(|numbers| numbers.list().len() != length || !numbers.list().iter().all(Value::is_number))
 }
 
 /// The bones of the skin that `node` has, which must be all that the influences of its `parts` name.

@@ -31,12 +31,16 @@ struct Source<'a> {
 }
 
 impl<'a> MeshReader<'a, '_> {
-    /// The parts of the mesh that `node` has. None is empty.
-    pub fn parts_of(&mut self, node: &'a Value) -> Result<Vec<Part>, Cause> {
+    /// The parts of the mesh that `node` has, each with the name of its material. None is empty.
+    pub fn parts_of(&mut self, node: &'a Value) -> Result<(Vec<Part>, Vec<&'a str>), Cause> {
         let (_, mesh) = self.accessors.document.entry("meshes", &node["mesh"])?;
         let morphs = node["weights"].present().unwrap_or(&mesh["weights"]).list();
-        let parts =
-            mesh["primitives"].list().iter().map(|primitive| self.part_of(primitive, morphs, !node["skin"].is_null()));
+        let document = self.accessors.document;
+        let parts = mesh["primitives"].list().iter().map(|primitive| {
+            let material = document.entry("materials", &primitive["material"]).ok();
+            let name = material.and_then(|(_, material)| material["name"].as_str()).unwrap_or_default();
+            Ok(self.part_of(primitive, morphs, !node["skin"].is_null())?.map(|part| (part, name)))
+        });
         parts.filter_map(Result::transpose).collect()
     }
 
@@ -73,8 +77,8 @@ impl<'a> MeshReader<'a, '_> {
 
     fn table(&mut self, source: &Source, name: &str, widths: &[usize]) -> Result<Option<Rc<Table>>, Cause> {
         let Some(reference) = source.primitive["attributes"][name].present() else { return Ok(None) };
-        let (_, accessor) = self.accessors.document.entry("accessors", reference)?;
-        match source.unpacked.as_ref().and_then(|unpacked| unpacked.attribute(name, accessor)) {
+        let (_, accessor) = self.accessors.document.typed("accessors", reference)?;
+        match source.unpacked.as_ref().and_then(|unpacked| unpacked.attribute(name, &accessor)) {
             Some(table) => Ok(Some(Rc::new(table))),
             None => self.accessors.read(reference, widths).map(Some),
         }

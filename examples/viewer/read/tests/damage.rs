@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 const ROUNDS: usize = 3000;
 
 fn nowhere() -> Folder {
-    Folder::of(&Scratch::new().0.join("file"))
+    Folder::of(&Source::on_disk(&Scratch::new().0.join("file")))
 }
 
 /// Reads `bytes` in every way, and returns whether any succeeded.
@@ -24,7 +24,7 @@ fn try_to_read(bytes: &[u8], folder: &Folder) -> bool {
         assert!(level.triangles.as_flattened().iter().all(|&index| level.vertices[index as usize].is_finite()));
         assert_sound(&level.look);
     }
-    if let Ok(character) = gltf::parse_character(bytes, folder.with_fresh_limit()) {
+    if let Ok(character) = gltf::parse_character(bytes, folder.with_fresh_limit(), &[]) {
         assert_sound(&character.look);
         let mut pose = character.skeleton.rest.clone();
         character.clips.iter().for_each(|clip| clip.apply(0.4, &mut pose));

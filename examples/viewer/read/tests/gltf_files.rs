@@ -18,7 +18,7 @@ fn load_glb_with(pointer: &str, value: Value) -> Result<LevelFile, FileError> {
 }
 
 fn from_base64(text: &str) -> Vec<u8> {
-    base64::Engine::decode(&base64::prelude::BASE64_STANDARD, text).unwrap()
+    data_url::forgiving_base64::decode_to_vec(text.as_bytes()).unwrap()
 }
 
 pub fn draco_square() -> Model {
@@ -96,6 +96,8 @@ fn what_is_not_needed_is_no_reason_to_refuse() {
         ("/meshes/0/primitives", json!([{ "attributes": {} }, { "attributes": { "POSITION": 0 }, "indices": 1 }])),
         ("/animations", json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }])),
         ("/buffers", json!([{}, { "uri": "absent.bin" }])),
+        ("/nodes/0/extras", json!("anything")),
+        ("/accessors/0/count", json!(4.0)),
         ("/cameras", json!("nonsense")),
     ] {
         assert_eq!(areas(&load_glb_with(pointer, value).unwrap()), (4.0, 0.0), "{pointer}");
@@ -198,7 +200,7 @@ fn a_damaged_gltf_is_refused_with_the_fault() {
         ("/bufferViews/1/byteOffset", json!(u64::MAX), "past the end"),
         ("/nodes/0", json!({ "children": [0] }), "its own ancestor"),
         ("/nodes/0", json!({ "mesh": 0, "scale": [3e38, 1, 1] }), "not finite"),
-        ("/nodes/0", json!({ "mesh": 0, "scale": [2, 2] }), "node 0 has a transform"),
+        ("/nodes/0", json!({ "mesh": 0, "scale": [2, 2] }), "nodes[0] is unsound"),
         ("/extensionsRequired/0", json!("ACME_voxels"), "ACME_voxels"),
         ("/asset/version", json!("1.0"), "glTF 1.0"),
     ] {

@@ -1,10 +1,12 @@
 mod damage;
 mod gltf_files;
 pub mod model;
+mod names;
 mod obj_files;
 
 use super::error::FileError;
 use super::level::LevelFile;
+use super::placing::Axis;
 use super::*;
 use rapier3d::glamx::{Vec2, Vec3};
 use std::fs;
@@ -60,7 +62,7 @@ fn areas(mesh: &LevelFile) -> (f32, f32) {
 }
 
 fn read(path: &Path) -> Result<LevelFile, FileError> {
-    read_level(path, Placing::default(), Wanted::SurfaceAndLook)
+    read_level(&Source::on_disk(path), Placing::default(), Wanted::SurfaceAndLook)
 }
 
 #[track_caller]

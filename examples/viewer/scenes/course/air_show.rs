@@ -13,7 +13,7 @@ use rapier3d::prelude::*;
 /// The planes' course, which is higher than everything that they pass over.
 const WAYPOINTS: [[f32; 3]; 3] = [[-9.0, 4.8, -5.0], [7.0, 5.4, -4.0], [1.0, 3.8, 3.0]];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AirShow {
     planes: Squadron,
     orbits: Orrery,

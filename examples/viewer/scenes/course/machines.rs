@@ -13,6 +13,7 @@ use std::f32::consts::TAU;
 /// How long the lift and the moving platform wait at each end, in seconds.
 const STOP_TIME: f32 = 0.8;
 
+#[derive(Clone)]
 pub struct Machines {
     shuttles: [Sequence; 2],
 }

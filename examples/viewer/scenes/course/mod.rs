@@ -24,6 +24,7 @@ use surfaces::Surfaces;
 const HALF_WIDTH: f32 = 26.0;
 const THROW_SPEED: f32 = 6.0;
 
+#[derive(Clone)]
 pub struct Course {
     air_show: AirShow,
     machines: Machines,

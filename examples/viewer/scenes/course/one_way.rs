@@ -15,6 +15,7 @@ const THICKNESS: f32 = 0.1;
 /// Feet this near a platform's top count as on it.
 const TOLERANCE: f32 = 0.15;
 
+#[derive(Clone)]
 pub struct OneWayPlatforms {
     /// What the walker was standing on when it asked to drop, and the height of its feet then.
     dropping: Option<(ColliderHandle, f32)>,

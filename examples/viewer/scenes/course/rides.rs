@@ -29,6 +29,7 @@ enum Whereabouts {
     Lying { seconds: f32 },
 }
 
+#[derive(Clone)]
 pub struct Rides {
     cart: Sequence,
     boom: RigidBodyHandle,

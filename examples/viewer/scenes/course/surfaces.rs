@@ -19,6 +19,7 @@ const PAD_MIDDLE: Vector = Vector::new(-5.8, 0.0, 3.4);
 const PAD_TARGET: Vector = Vector::new(-5.0, TERRACE_HEIGHT, ROW);
 const PAD_FLIGHT: f32 = 1.9;
 
+#[derive(Clone)]
 pub struct Surfaces {
     ice: ColliderHandle,
     mud: ColliderHandle,

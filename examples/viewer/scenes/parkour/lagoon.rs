@@ -27,12 +27,14 @@ const RIPPLE_TIME: f32 = 1.2;
 const RIPPLE_INTERVAL: f32 = 0.35;
 const RIPPLE_SPEED: f32 = 1.1;
 
+#[derive(Clone)]
 struct Ripple {
     centre: Vector,
     age: f32,
     size: f32,
 }
 
+#[derive(Clone)]
 pub struct Lagoon {
     seconds: f32,
     ripples: Vec<Ripple>,

@@ -34,6 +34,7 @@ const ZIP_LINE: u128 = 7;
 const LADDER_WIDTH: f32 = 0.8;
 const LADDER_THICKNESS: f32 = 0.1;
 
+#[derive(Clone)]
 pub struct Parkour {
     lagoon: Lagoon,
     ship: Ship,

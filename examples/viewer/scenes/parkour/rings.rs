@@ -12,12 +12,14 @@ const RADIUS: f32 = 0.9;
 /// The player's middle must come this near to a ring's.
 const REACH: f32 = 1.4;
 
+#[derive(Clone)]
 struct Ring {
     /// In the frame of `body`, if there is one.
     centre: Vector,
     body: Option<RigidBodyHandle>,
 }
 
+#[derive(Clone)]
 pub struct Rings {
     rings: Vec<Ring>,
     reached: usize,

@@ -62,7 +62,7 @@ const LEGS: [Leg; 34] = [
     Leg(Aim::Along(1.0, 0.5), None, |feet, _| feet.x > 12.0),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Route {
     leg: usize,
     wall_jumps: usize,

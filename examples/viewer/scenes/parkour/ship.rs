@@ -19,6 +19,7 @@ const SWING: f32 = 0.15;
 const PERIOD: f32 = 30.0;
 const LADDER_FOOT: Vector = Vector::new(0.0, -DRAUGHT, HALF_BEAM + LADDER_THICKNESS / 2.0);
 
+#[derive(Clone)]
 pub struct Ship {
     body: RigidBodyHandle,
     seconds: f32,

@@ -17,6 +17,7 @@ const CABIN: Vector = Vector::new(2.4, 2.4, 1.2);
 const TRAVEL: f32 = 8.0;
 const PACE: f32 = 0.2;
 
+#[derive(Clone)]
 pub struct Ferry {
     body: RigidBodyHandle,
     mesh: NavMesh,

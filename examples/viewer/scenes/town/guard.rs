@@ -15,6 +15,7 @@ const SPEED: f32 = 2.4;
 /// How long it stands between rounds, in seconds.
 const WATCH_TIME: f32 = 10.0;
 
+#[derive(Clone)]
 enum Duty {
     /// For this many seconds more.
     AtPost(f32),
@@ -22,6 +23,7 @@ enum Duty {
     OnRound(usize),
 }
 
+#[derive(Clone)]
 pub struct Guard {
     pub npc: Character<Navigator>,
     duty: Duty,

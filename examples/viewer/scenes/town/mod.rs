@@ -31,6 +31,7 @@ const DOOR_TIME: f32 = 12.0;
 /// How far behind the player the companion keeps, in metres.
 const AT_HEEL: f32 = 2.0;
 
+#[derive(Clone)]
 pub struct Town {
     folk: Folk,
     guard: Guard,

@@ -36,6 +36,7 @@ struct Passenger {
     seconds: f32,
 }
 
+#[derive(Clone)]
 pub struct Passage {
     layout: Layout,
     /// The link from each side, and where that ends.

@@ -51,8 +51,8 @@ pub struct Options {
     #[command(flatten)]
     pub wishes: Wishes,
 
-    /// The character's height in metres, which the walker's capsule and step are scaled to [default: 1.8]
-    #[arg(long, value_name = "METRES", value_parser = parse_height, requires = "character", allow_negative_numbers = true)]
+    /// The player's height in metres, which the walker's radius and step are scaled to [default: 1.8]
+    #[arg(long, value_name = "METRES", value_parser = parse_height, allow_negative_numbers = true)]
     pub height: Option<f32>,
 
     /// Turn a pad's axes round: any of left-x, left-y, right-x and right-y

@@ -126,9 +126,17 @@ impl Player {
         if let Some(impact_speed) = self.landing_speed() {
             self.poser.absorb(impact_speed);
         }
-        let [leg, width, foot] = self.puppet.as_ref().and_then(Puppet::leg_sizes).unwrap_or(figure::LEG_SIZES);
+        let [leg, width, foot] = self
+            .puppet
+            .as_ref()
+            .and_then(Puppet::leg_sizes)
+            .unwrap_or(figure::LEG_SIZES.map(|size| size * self.figure_scale()));
         self.legs.fit(leg, width, foot)?;
         self.legs.follow(&self.hero.walker, world)
+    }
+
+    pub fn figure_scale(&self) -> f32 {
+        self.hero.walker.config().body.height / figure::HEIGHT
     }
 
     pub fn animate(&mut self, world: &PhysicsWorld, tick_fraction: f32, dt: f32) {

@@ -13,6 +13,8 @@ use crate::legs::{LegPose, SIDES, turns_to_reach};
 use crate::render::add_model;
 use kiss3d::prelude::{Pose3, Quat, SceneNode3d, Vec3};
 
+/// Of the walker that it is built for.
+pub const HEIGHT: f32 = 1.8;
 const LEG: f32 = 2.0 * parts::THIGH + parts::ANKLE_HEIGHT;
 const HIP_WIDTH: f32 = 0.25;
 /// The lengths of a leg, between the hips, and of a foot.
@@ -29,6 +31,7 @@ pub struct Figure {
     legs: [Vec<SceneNode3d>; 2],
     arms: [Vec<SceneNode3d>; 2],
     scarf: Vec<SceneNode3d>,
+    scale: f32,
 }
 
 impl Figure {
@@ -47,18 +50,29 @@ impl Figure {
             root,
             hips,
             chest,
+            scale: 1.0,
         }
+    }
+
+    /// Kiss3d hands a scale down to meshes, but not to the offsets between them.
+    pub fn set_scale(&mut self, scale: f32) {
+        let factor = scale / std::mem::replace(&mut self.scale, scale);
+        let limbs = self.legs.iter_mut().chain(&mut self.arms).chain([&mut self.scarf]).flatten();
+        for joint in limbs.chain([&mut self.head]) {
+            joint.set_position(joint.position() * factor);
+        }
+        self.root.set_local_scale(scale, scale, scale);
     }
 
     /// `feet` is the walker's body, whose origin is on the ground.
     pub fn show(&mut self, feet: Pose3, poser: &Poser, legs: &LegPose, visible: bool) {
-        let stance = poser.stance();
+        let (stance, hip_drop) = (poser.stance(), legs.hip_drop / self.scale);
         self.root.set_pose(feet).set_visible(visible);
         let lean = Quat::IDENTITY.lerp(legs.lean, legs.weight());
         let tilt = lean * Quat::from_rotation_z(stance.bank) * Quat::from_rotation_x(-stance.pitch);
-        let on_feet = (0.98 * LEG - legs.hip_drop).min(LEG * (1.0 - 0.42 * poser.crouching()) - 0.5 * legs.hip_drop);
+        let on_feet = (0.98 * LEG - hip_drop).min(LEG * (1.0 - 0.42 * poser.crouching()) - 0.5 * hip_drop);
         let hips = Vec3::Y * (stance.hip_height + (on_feet - stance.hip_height) * legs.weight());
-        self.hips.set_position(hips).set_rotation(tilt);
+        self.hips.set_position(hips * self.scale).set_rotation(tilt);
         self.chest.set_rotation(Quat::from_rotation_x(-stance.lean) * Quat::from_rotation_y(stance.twist));
         // The head undoes most of the chest's movement, to keep looking ahead.
         self.head.set_rotation(
@@ -67,6 +81,7 @@ impl Figure {
         for (index, side) in SIDES.into_iter().enumerate() {
             let (leg, arm) = (stance.legs[index], stance.arms[index]);
             let (hip, sole) = (hips + tilt * Vec3::X * (side * 0.5 * HIP_WIDTH), legs.soles[index]);
+            let sole = Pose3 { translation: sole.translation / self.scale, ..sole };
             let [thigh, shin] = turns_to_reach(hip, parts::THIGH, sole * ANKLE, sole.rotation);
             let planted = [tilt.inverse() * thigh, thigh.inverse() * shin, shin.inverse() * sole.rotation];
             let posed = [leg.swing, -leg.bend, 0.7 * (leg.bend - leg.swing)].map(Quat::from_rotation_x);

@@ -57,19 +57,22 @@ impl Mouse {
     pub fn capture(&mut self, window: &Window, is_captured: bool) {
         window.set_cursor_grab(is_captured);
         window.hide_cursor(is_captured);
-        *self = Self { is_captured, ..Self::default() };
+        (self.is_captured, self.is_being_put_back) = (is_captured, false);
     }
 
     /// How far it has moved in `events` while captured, in points.
     pub fn motion(&mut self, window: &Window, events: &[WindowEvent]) -> Vec2 {
         let (middle, mut motion) = (0.5 * window.size().as_vec2(), Vec2::ZERO);
-        for event in events.iter().filter(|_| self.is_captured) {
+        for event in events {
             let WindowEvent::CursorPos(x, y, _) = *event else { continue };
             let place = Vec2::new(x as f32, y as f32);
             let last = self.last.replace(place).unwrap_or(place);
             let is_put_back = self.is_being_put_back && place.distance(middle) < 0.5 * last.distance(middle);
             self.is_being_put_back &= !is_put_back;
             motion += place - if is_put_back { middle } else { last };
+        }
+        if !self.is_captured {
+            return Vec2::ZERO;
         }
         if self.last.is_some_and(|place| place.distance(middle) > 0.4 * middle.min_element()) && !self.is_being_put_back
         {

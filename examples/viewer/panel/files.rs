@@ -42,11 +42,10 @@ impl Files {
         });
     }
 
-    /// It writes over no file but one of settings.
     fn save(&self, play: &mut Play) -> Result<(), Box<dyn Error>> {
         let path = Path::new(&self.path);
-        if path.exists() && file::read(&Source::on_disk(path)).is_err() {
-            return Err(format!("{} holds something other than sound settings; choose another name", self.path).into());
+        if path.exists() && !file::is_as_saved(&Source::on_disk(path)) {
+            return Err(format!("{} is not as the viewer saved it, and is kept; choose another name", self.path).into());
         }
         host::save(path, &file::text_of(&play.tuning.settings))
             .map_err(|error| format!("cannot save {}: {error}", self.path))?;

@@ -81,7 +81,7 @@ impl Panel {
         if is_open != was_open {
             self.is_open = Some(is_open);
         }
-        self.notes_box(context);
+        self.notes_box(context, is_shown && is_open && room.x >= ROOMY_WIDTH);
         commands
     }
 
@@ -125,10 +125,11 @@ impl Panel {
         });
     }
 
-    fn notes_box(&mut self, context: &Context) {
+    fn notes_box(&mut self, context: &Context, is_beside_panel: bool) {
+        let aside = if is_beside_panel { 0.5 * WIDTH + MARGIN } else { 0.0 };
         let (room, mut is_open) = (context.content_rect().size(), !self.notes.is_empty());
         if is_open {
-            let window = egui::Window::new("Notes").anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]).auto_sized();
+            let window = egui::Window::new("Notes").anchor(Align2::CENTER_BOTTOM, [-aside, -MARGIN]).auto_sized();
             window.collapsible(false).open(&mut is_open).show(context, |ui| {
                 ui.set_width((1.5 * WIDTH).min(room.x - 4.0 * MARGIN));
                 ScrollArea::vertical()

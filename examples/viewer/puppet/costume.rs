@@ -85,8 +85,12 @@ impl Costume {
         let standing = standing_clip(&file, &choices);
         let gaits = [Role::Walk, Role::Run].map(|role| choices[role as usize]);
         let mut gaits = gaits.iter().filter(|choice| choice.made_for.is_on_foot());
-        let shown = || gaits.find_map(|choice| Facing::shown_by(&file, &file.clips[choice.clip], standing, height));
-        let facing = wishes.facing.or_else(shown).unwrap_or(Facing::Z);
+        let shown = gaits.find_map(|choice| Facing::shown_by(&file, &file.clips[choice.clip], standing, height));
+        let facing = wishes.facing.or(shown).unwrap_or(Facing::Z);
+        if shown.is_some_and(|shown| shown != facing) {
+            file.warnings
+                .push("its feet walk another way than --facing says, so its paces may be misjudged".to_owned());
+        }
         let costume = Self::fitted(source.clone(), Rc::new(file), &choices, facing, height);
         Ok(costume.ok_or_else(|| refuse("it has no height".to_owned()))?)
     }

@@ -253,5 +253,13 @@ fn clips_from_another_file_move_the_joints_of_the_same_names() {
     };
     let costume = with_clips_of(other.clone().with("/nodes/2/name", json!("mixamorig1:Foot"))).unwrap();
     assert!((costume.performance(Role::Sprint).speed.unwrap() - 6.0).abs() < 0.02);
-    assert!(with_clips_of(other).err().unwrap().contains("Sprinting.glb: its clips move no joint"));
+    assert!(with_clips_of(other).err().unwrap().contains("Sprinting.glb: its clips are for another skeleton"));
+
+    let mut stranger = Model::figure(&[("Run", 3.0, 0.9)])
+        .with("/nodes", json!([{ "name": "Foot" }, { "name": "Hip" }, { "name": "Knee" }]));
+    stranger.json["animations"][0]["channels"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "sampler": 0, "target": { "node": 0, "path": "translation" } }));
+    assert!(with_clips_of(stranger).err().unwrap().contains("has 1 of the 3 joints"));
 }

@@ -5,7 +5,7 @@ use super::folder::Folder;
 use super::skeleton::{Bone, Skeleton, bone_matrices};
 use super::{Clip, Look, Source, Transform, gltf};
 use rapier3d::glamx::Mat4;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// It has at least one triangle and one clip, and every vertex has a normal and influences.
 pub struct CharacterFile {
@@ -56,8 +56,17 @@ impl CharacterFile {
         let (clips, names) = gltf::parse_clips(bytes, folder, &mut warnings)?;
         let joints = self.skeleton.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
         let joints: HashMap<_, _> = joints.map(|(node, name)| (joint_name(name), node)).collect();
-        let (had, is_alone) = (self.clips.len(), clips.len() == 1);
-        let cause_if_none = if clips.is_empty() { Cause::NoClips } else { Cause::NoSharedJoints };
+        let moved: HashSet<_> =
+            clips.iter().flat_map(|clip| &clip.channels).map(|it| joint_name(&names[it.node])).collect();
+        let shared = moved.iter().filter(|name| joints.contains_key(*name)).count();
+        if clips.is_empty() {
+            return Err(Cause::NoClips);
+        }
+        // Either skeleton may have fingers that the other lacks, but any two have a root and a head.
+        if shared == 0 || 2 * shared < moved.len().min(joints.len()) {
+            return Err(Cause::OtherSkeleton(shared, moved.len()));
+        }
+        let is_alone = clips.len() == 1;
         for mut clip in clips {
             clip.channels
                 .retain_mut(|it| joints.get(&joint_name(&names[it.node])).map(|node| it.node = *node).is_some());
@@ -70,7 +79,7 @@ impl CharacterFile {
             self.clips.extend((!clip.channels.is_empty()).then_some(clip));
         }
         self.warnings.extend(warnings.into_list().into_iter().map(|warning| format!("in {name}, {warning}")));
-        if self.clips.len() == had { Err(cause_if_none) } else { Ok(()) }
+        Ok(())
     }
 
     /// What each bone does to its vertices in `pose`.

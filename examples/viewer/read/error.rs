@@ -61,8 +61,8 @@ pub(super) enum Cause {
     NothingSolid,
     #[error("it has no animation clips; export it with its animations, or add some with --clips")]
     NoClips,
-    #[error("its clips move no joint that is named as one of the character's is")]
-    NoSharedJoints,
+    #[error("its clips are for another skeleton: the character has {0} of the {1} joints that they move")]
+    OtherSkeleton(usize, usize),
     #[error("it has no part {0:?} to hide; its parts are {1}")]
     NoSuchPart(String, String),
 }

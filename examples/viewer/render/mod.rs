@@ -82,6 +82,7 @@ impl Renderer {
         let feet = game.player.pose_at(game.tick_fraction);
         let is_seen =
             !(game.player.is_first_person || game.player.is_hidden || game.camera.is_too_near_to_see_player());
+        self.figure.set_scale(game.player.figure_scale());
         self.figure.show(
             feet,
             &game.player.poser,

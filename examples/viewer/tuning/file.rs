@@ -15,6 +15,11 @@ pub fn read(source: &Source) -> Result<Settings, Box<dyn Error>> {
     Ok(parse(&text).map_err(|cause| format!("cannot load the settings {}: {cause}", source.path.display()))?)
 }
 
+/// Whether a file holds settings and nothing that a person has added, such as a comment, so that it may be written over.
+pub fn is_as_saved(source: &Source) -> bool {
+    read_text(source, "settings").is_ok_and(|text| parse(&text).is_ok_and(|it| text_of(&it).lines().eq(text.lines())))
+}
+
 /// An error names the line and the field.
 fn parse(text: &str) -> Result<Settings, String> {
     toml::from_str(text).map_err(|error| {
@@ -72,6 +77,15 @@ mod tests {
         let utf16 = from_notepad.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.into_bytes(), from_notepad.into_bytes(), utf16] {
             assert_eq!(read(&Source::on_disk(&folder.write("a.toml", bytes))).unwrap(), settings);
+        }
+    }
+
+    #[test]
+    fn only_a_file_that_is_as_it_was_saved_may_be_written_over() {
+        let (saved, folder) =
+            (text_of(&Settings { walker: WalkerConfig::shooter(), ..Settings::default() }), Scratch::new());
+        for (text, may) in [(saved.clone(), true), (format!("# Mine\n{saved}"), false), ("# Notes".to_owned(), false)] {
+            assert_eq!(is_as_saved(&Source::on_disk(&folder.write("a.toml", text))), may);
         }
     }
 

@@ -22,7 +22,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const SMALL = { viewport: { width: 320, height: 240 } };
 const DESKTOP = { viewport: { width: 1280, height: 720 } };
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
-const MOST_FRAMES = 120;
+const MOST_FRAMES = 40;
 const MOST_SECONDS_A_FRAME = 120;
 // In m/s, of the default walker.
 const SPEED = 5;
@@ -225,11 +225,11 @@ test("on a phone one finger steers, a second turns the camera, a button jumps, a
   await tab.until((frame) => frame.y > start.y + 0.8);
   await touch("touchEnd");
 
-  for (const place of [TUNING_BUTTON, SPEED_SLIDER_END_ON_PHONE]) {
-    await touch("touchStart", place);
-    await touch("touchEnd");
-    await tab.waitFrames(3);
-  }
+  await tab.page.touchscreen.tap(TUNING_BUTTON.x, TUNING_BUTTON.y);
+  await tab.waitFrames(4);
+  await touch("touchStart", SPEED_SLIDER_END_ON_PHONE);
+  await tab.waitFrames(1);
+  await touch("touchEnd");
   await tab.photograph("phone-panel.png");
   await tab.page.keyboard.down("KeyW");
   await tab.until((frame) => frame.speed > SPEED + 1);

@@ -14,6 +14,8 @@ use crate::walker::config::tolerances::GENTLE_SPEED;
 const LOWERINGS: usize = 4;
 /// The capsule slips past a contact whose normal leans up by less than this share of the steepest ground's.
 const LEAST_BEARING: Real = 0.6;
+/// An edge that is nearer to the centre than this share of the foot's radius is well into the foot.
+const SHOVED_IN: Real = 0.5;
 
 /// A limit that the ground sets: the walker may go against the level `normal` no faster than `allowance`.
 #[derive(Clone, Copy)]
@@ -57,16 +59,20 @@ impl Surroundings<'_> {
         let mut edges = ArrayVec::new();
         self.find_edges(query, walkable.as_ref(), &mut edges);
         let on_edge = edges.iter().find(|edge| {
-            if !self.can_stand_on(query, edge) {
+            // A shove by the solver meets no barrier, so feet that are well into a step with no headroom come back out.
+            let is_shoved_in = query.on_ground && edge.distance < SHOVED_IN * stance.foot_radius();
+            let can_stand = self.can_stand_on(query, edge);
+            if !can_stand && !is_shoved_in {
                 return false;
             }
             let fits = self.has_headroom(query, &edge.footing, edge.outward);
             if !fits {
                 let overshoot = (stance.foot_radius() - edge.distance) * stance.inv_dt;
-                let allowance = (query.velocity.dot(edge.outward) - overshoot).max(0.0);
+                let out_speed = if is_shoved_in { GENTLE_SPEED * stance.unit } else { 0.0 };
+                let allowance = (query.velocity.dot(edge.outward) - overshoot).max(-out_speed);
                 barrier = Some(Barrier::at(&edge.footing, -edge.outward, allowance));
             }
-            fits
+            can_stand && fits
         });
         let on_edge = on_edge.map(|edge| edge.footing);
         let mut footing = on_edge.or(walkable.filter(|centre| query.reaches(stance, centre)));

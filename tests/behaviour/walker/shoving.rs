@@ -59,6 +59,23 @@ fn a_crowd_presses_nobody_over_a_rail_or_under_a_beam() {
 }
 
 #[test]
+fn shoved_at_a_step_with_no_headroom_it_ends_with_its_feet_outside_the_step() {
+    at_each_rate_for(pairs(&[0.2, 0.3], &[0.95, 2.0]), |rate, (rise, push)| {
+        // The tread overhangs its riser, and the roof lets the walker stand on the floor alone.
+        let (tread, riser) =
+            (block([-9.0, rise - 0.04, -3.0], [9.0, rise, -1.0]), block([-9.0, 0.0, -3.0], [9.0, rise, -1.15]));
+        let roof = block([-9.0, 1.9, -3.0], [9.0, 2.1, 0.0]);
+        let mut rig = Rig::among(rate, Make::Mesh, &[floor(), tread, riser, roof], Vector::NEG_Z * 0.6);
+        let mut shover = [Walker::spawn(&mut rig.world, Vector::Z * 3.0, WalkerConfig::default()).unwrap()];
+        for (direction, seconds) in [(Vector::NEG_Z, push), (Vector::Z, 2.0)] {
+            shover[0].walk(direction);
+            run_together(&mut rig, &mut shover, seconds, |_, _| ());
+        }
+        assert!(rig.feet().z > -1.0 && rig.feet().y.abs() < 0.02, "at {}", rig.feet());
+    });
+}
+
+#[test]
 fn walkers_put_at_one_point_part_gently() {
     at_each_rate_for(pairs(&[1, 3], &[false, true]), |rate, (count, teleports)| {
         let mut rig = Rig::flat(rate);

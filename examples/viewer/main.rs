@@ -35,6 +35,7 @@ mod settings;
 mod stage;
 mod timeline;
 mod tuning;
+mod world_copy;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {

@@ -3,6 +3,8 @@
 use footwork::{Ability, Character, Controller, Physics, SurfaceMap, Walker, WalkerState};
 use rapier3d::prelude::*;
 
+use crate::world_copy::copy_of;
+
 use super::stepped::SteppedWorld;
 
 /// It must be able to get this far away in this many seconds. The distance is in metres, and less for a small walker.
@@ -58,17 +60,7 @@ impl FreedomCheck {
 
 /// A copy of the world, with the walker just as it is and no other walker, loose thing or rope.
 fn alone_in(world: &PhysicsWorld, walker: &Walker) -> PhysicsWorld {
-    let mut copy = PhysicsWorld {
-        gravity: world.gravity,
-        integration_parameters: world.integration_parameters,
-        islands: world.islands.clone(),
-        broad_phase: world.broad_phase.clone(),
-        narrow_phase: world.narrow_phase.clone(),
-        bodies: world.bodies.clone(),
-        colliders: world.colliders.clone(),
-        impulse_joints: world.impulse_joints.clone(),
-        ..PhysicsWorld::default()
-    };
+    let mut copy = copy_of(world);
     for (handle, _) in world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && *handle != walker.body()) {
         copy.remove_body(handle);
     }

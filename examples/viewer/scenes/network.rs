@@ -12,7 +12,8 @@ use crate::game::TICK;
 use crate::level::Start;
 use crate::player::Player;
 use crate::settings::Settings;
-use crate::stage::{Solid, Stage, copy_of};
+use crate::stage::{Solid, Stage};
+use crate::world_copy::copy_of;
 use footwork::{
     BodySnapshot, CharacterSnapshot, Controller, Correction, Error, GiveInput, InputBuffer, Nearby, Predictor, View,
 };

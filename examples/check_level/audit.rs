@@ -16,6 +16,8 @@ mod stance;
 pub mod stepped;
 #[path = "audit/subject.rs"]
 mod subject;
+#[path = "../viewer/world_copy.rs"]
+mod world_copy;
 
 use footwork::{Character, Parkour, WalkerConfig, update_all};
 use rapier3d::prelude::*;

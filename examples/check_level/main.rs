@@ -8,8 +8,6 @@ mod heap;
 #[allow(dead_code, unused_imports, reason = "only the viewer reads looks and characters")]
 #[path = "../viewer/read/mod.rs"]
 mod read;
-#[path = "../viewer/world_copy.rs"]
-mod world_copy;
 
 use std::error::Error;
 use std::path::PathBuf;

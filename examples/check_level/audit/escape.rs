@@ -3,7 +3,7 @@
 use footwork::{Ability, Character, Controller, Physics, SurfaceMap, Walker, WalkerState};
 use rapier3d::prelude::*;
 
-use crate::world_copy::copy_of;
+use super::world_copy::copy_of;
 
 use super::stepped::SteppedWorld;
 

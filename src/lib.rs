@@ -118,8 +118,8 @@ pub use walker::{
     StrideConfig, TurnConfig, Walker, WalkerConfig, WalkerEvent, WalkerHit, WalkerState,
 };
 pub use world::{
-    AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, shift_world,
-    update_all,
+    AsPhysics, Controller, GroundFilter, Load, Physics, Plan, Surface, SurfaceMap, Target, View, passes_one_way,
+    shift_world, update_all,
 };
 pub use {nalgebra, rapier3d};
 

@@ -82,13 +82,13 @@ packed!(enum CarryRefusal { 0 => OutOfReach, 1 => TooHeavy, 2 => Underfoot, 3 =>
 /// The load is on a fixed joint, so walls stop the two as one. With its hands full it does not climb, hang, vault or
 /// run along walls. It lets go when it is knocked back, suspended or under a press, and to swim or mantle. Each
 /// request is answered by the next update.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carry {
     config: CarryConfig,
     state: State,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     request: Option<Request>,
@@ -99,7 +99,7 @@ struct State {
 
 packed!(struct State { request, load, refusal });
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Request {
     PickUp(RigidBodyHandle),

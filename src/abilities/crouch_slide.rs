@@ -62,7 +62,7 @@ impl SlideConfig {
 /// Slides when crouch is pressed at a run, in the state [`WalkerState::CrouchSliding`].
 ///
 /// It slows on the level, gains speed downhill, and keeps its speed through a jump. It ends when crouch is let go or it is slow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct CrouchSlide {
     config: SlideConfig,
     state: State,

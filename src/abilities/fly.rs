@@ -47,7 +47,7 @@ impl FlyConfig {
 ///
 /// The walker goes along its direction in three dimensions, up on jump and down on crouch, and still collides.
 /// Nothing but the game turns it off: it goes on through a teleport or a knock-back.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fly {
     config: FlyConfig,
     is_flying: bool,

@@ -71,13 +71,13 @@ impl ClimbConfig {
 ///
 /// Pushing at one takes hold and climbs, pulling away climbs down, and pushing sideways goes across and round corners. It holds on
 /// when the stick is let go, and mantles at the top. Jump pushes off, and a press of crouch lets go.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FreeClimb {
     config: ClimbConfig,
     state: State,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum State {
     Off(Rebound),

@@ -27,7 +27,7 @@ const LONGEST_HOLD: Real = 0.6;
 /// A place on a collider for an [`Ability`](crate::Ability) to keep, which goes along as that moves and turns.
 ///
 /// It can be stored, and finds its collider again in a world whose handles differ.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hold {
     collider: ColliderHandle,

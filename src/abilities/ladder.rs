@@ -66,13 +66,13 @@ impl LadderConfig {
 /// Pushing towards a ladder takes hold and climbs, and pulling away climbs down. So does walking over the edge above
 /// one. Jump pushes off, and a press of crouch lets go. Before [`Swim`](crate::Swim), it keeps its hold under water
 /// too.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LadderClimb {
     config: LadderConfig,
     state: State,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum State {
     Off(Rebound),

@@ -96,13 +96,13 @@ impl LedgeConfig {
 /// The stick moves it along the ledge, and round corners. Pushing on, or jump, starts [`Mantling`](WalkerState::Mantling) where there is
 /// room, and a ledge too low to hang from is mantled at once. Crouch lets go, and jump with the stick pulled away
 /// pushes off.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LedgeGrab {
     config: LedgeConfig,
     state: State,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum State {
     Off {

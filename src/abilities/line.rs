@@ -61,7 +61,7 @@ impl Line {
 }
 
 /// Reaching for lines, from the air or the water.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Reach {
     /// The line that it has come off, which it would otherwise catch again on its way down.

@@ -19,7 +19,7 @@ const CATCH_UP: Real = 1.25;
 const TIME_ROUNDING: Real = 1.0e-3;
 
 /// The path of the feet is relative to the lip: x is out of the wall, and y is up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Mantle {
     lip: Hold,

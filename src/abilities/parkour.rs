@@ -27,7 +27,7 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, Skills};
 /// assert_eq!(hero.walker.state(), WalkerState::CrouchSliding);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Parkour {
     /// Ladders, water, ledges and wall slides.

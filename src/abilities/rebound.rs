@@ -15,7 +15,7 @@ const PUSH_OFF_TIME: Real = 0.25;
 /// A jump from a hold starts upwards at this share of an ordinary jump's speed. With all of it, it would beat climbing.
 const HOP_SHARE: Real = 0.7;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Rebound {
     time_left: Real,

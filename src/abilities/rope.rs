@@ -70,14 +70,14 @@ impl RopeConfig {
 ///
 /// The stick pumps, and jump lets go with its speed. While crouch is held it slides down, or climbs if the stick points ahead. An
 /// upward or downward part of the direction climbs too. The sensor stays where it is: draw the rope from [`anchor`](Self::anchor).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RopeSwing {
     config: RopeConfig,
     swing: Option<Swing>,
     reach: Reach,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Swing {
     /// The place of its hands, as the rope's sensor goes along.

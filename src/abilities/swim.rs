@@ -106,14 +106,14 @@ impl SwimConfig {
 ///
 /// Out of its depth the walker is [`Swimming`](WalkerState::Swimming). Crouch dives, jump rises, and so does a
 /// direction with a downward or upward part. Pushing at a low bank climbs out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Swim {
     config: SwimConfig,
     state: State,
     depth: Real,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum State {
     #[default]

@@ -28,7 +28,7 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, Skills};
 /// assert_eq!(hero.walker.state(), WalkerState::Swimming);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Traversal {
     /// Ladders.

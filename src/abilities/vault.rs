@@ -78,13 +78,13 @@ impl VaultConfig {
 /// Turns a jump at a run, just before something low and narrow, into a vault over that, in the state [`WalkerState::Vaulting`].
 ///
 /// It keeps its speed, and ducks to go through a window. Where there is no room all the way, the jump is an ordinary one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vault {
     config: VaultConfig,
     state: Option<Leap>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Leap {
     /// Where the feet pass over the near side, with a normal that points back along their way.

@@ -66,14 +66,14 @@ impl WallConfig {
 /// Slows a walker that falls while it pushes into a wall, in the state [`WalkerState::WallSliding`].
 ///
 /// Jump then throws it away from the wall, and up by its jump's height. The same wall serves again only lower down.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WallSlide {
     config: WallConfig,
     state: State,
 }
 
 /// What has happened since it was last on the ground.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     time_in_air: Real,

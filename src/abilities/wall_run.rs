@@ -78,14 +78,14 @@ impl WallRunConfig {
 /// Runs along a wall that it meets in the air at a run, with the stick a little into that, in the state [`WalkerState::WallRunning`].
 ///
 /// Jump throws it off with its speed. Crouch, or turning the stick away, lets go. One wall serves once, until it has stood again.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WallRun {
     config: WallRunConfig,
     state: State,
 }
 
 /// What has happened since it was last on the ground.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     run: Option<Run>,
@@ -100,7 +100,7 @@ struct State {
 
 packed!(struct State { run, coyote_for, spent, normal, has_jumped, rebound });
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Run {
     wall: Hold,

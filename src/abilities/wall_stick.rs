@@ -13,7 +13,7 @@ const FLICK: Real = 1.0;
 
 /// The stick is read against the wall as that was when it was tilted. So one that is held still goes on meaning "along",
 /// and does not come to mean "away" or "up". One that is turned with the wall, as a camera turns it, means the same too.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct WallStick {
     /// Level unit vectors, or zero while it is released.

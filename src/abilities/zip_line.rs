@@ -65,7 +65,7 @@ impl ZipLineConfig {
 /// Catches sensors whose surface is [`Surface::zip_line`] from the air, and is then [`Zipping`](WalkerState::Zipping).
 ///
 /// It keeps the part of its speed that is along the line, and gravity does the rest. It comes off at the end, or where it runs into something. Jump or crouch lets go.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ZipLine {
     config: ZipLineConfig,
     /// Where the hands should be.

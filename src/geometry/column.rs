@@ -35,7 +35,7 @@ impl Column {
 }
 
 /// A distance from the walker's axis, and a range of heights above its feet.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Span {
     pub distance: Real,
     pub low: Real,

@@ -71,7 +71,7 @@ pub fn corners_of(mesh: &TriMesh, index: u32) -> [Vec3A; 3] {
 /// One triangle of a mesh, to be looked at in tick after tick.
 ///
 /// It keeps its vertices' numbers, so that the processor can fetch those without waiting for the triangle's own entry.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KeptTriangle {
     pub index: u32,
     vertices: [u32; 3],

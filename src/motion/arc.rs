@@ -16,7 +16,7 @@ pub(super) enum Sweep {
     To(Real),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Arc {
     pub config: CircleMoveConfig,

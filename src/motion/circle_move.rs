@@ -28,7 +28,7 @@ use crate::{Error, Target};
 /// assert!(world.bodies[door].translation().distance(-Vector::Z) < 0.001);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CircleMove {
     pub(super) playback: Playback,
     pub(super) arc: Arc,

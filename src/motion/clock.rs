@@ -11,7 +11,7 @@ const READING_ERROR: f64 = 1.0e-12;
 /// The most of a tick that a move which ends in it hands on. With all of it, the body would be taken for being at rest.
 const MOST_SPARE: Real = 0.999_999;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Clock {
     pub seconds: Real,

@@ -18,7 +18,7 @@ const LEAST_ROLL: Real = 1.0e-5;
 const SPARE_SHARE: Real = 0.99;
 
 /// The world's up and a model's axes, as unit vectors. Its nose and its right are at right angles.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub(super) struct Frame {

@@ -37,7 +37,7 @@ const RELATIVE_NOISE: Real = 4.0 * Real::EPSILON;
 /// A squared miss under this counts as none, even at the origin.
 const LEAST_MISS_SQUARED: Real = 1.0e-12;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Follower {
     /// What the last tick set out to do, if it moved along a path.
@@ -48,7 +48,7 @@ pub(super) struct Follower {
     blocked: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Attempt {
     /// The pose on the path.

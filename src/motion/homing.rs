@@ -29,7 +29,7 @@ use crate::{Error, Target, View};
 /// assert!(world.bodies[plane].translation().distance(goal) <= 0.15);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Homing {
     pub(super) playback: Playback,
     pub(super) flight: Flight,

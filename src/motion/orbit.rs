@@ -27,7 +27,7 @@ use crate::{Error, Target};
 /// assert!(world.bodies[moon].translation().distance(Vector::Z * 5.0) < 0.001);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Orbit {
     pub(super) playback: Playback,
     pub(super) revolution: Revolution,

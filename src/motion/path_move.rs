@@ -31,7 +31,7 @@ use crate::stored::stored;
 /// assert!(world.bodies[lift].translation().distance(Vector::Y * 4.0) < 0.001);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PathMove {
     pub(super) playback: Playback,
     pub(super) path: Path,

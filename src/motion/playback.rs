@@ -8,7 +8,7 @@ use super::guide::{Guide, GuideStatus};
 use super::{MotionEvent, Status};
 use crate::{Error, Plan, View, check};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename = "Pilot"))]
 pub(super) struct Playback {

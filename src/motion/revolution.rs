@@ -13,7 +13,7 @@ use crate::{Error, Target};
 const ANIMATION_INTERVAL: Real = 0.05;
 const ANIMATION_STEP: Real = 0.14;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Revolution {
     config: OrbitConfig,

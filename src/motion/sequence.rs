@@ -40,7 +40,7 @@ pub enum Repeat {
 /// patrol.update(&mut world)?;
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sequence {
     playback: Playback,
     programme: Programme,
@@ -53,7 +53,7 @@ stored!(Sequence, format 2 {
 });
 motion_methods!(Sequence, programme);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Programme {
     /// Each as its last forward run left it, which is what running it backwards needs.

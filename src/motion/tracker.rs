@@ -35,7 +35,7 @@ pub(super) enum PointMove {
 
 /// A body's velocity does not tell its coming move: gravity adds to it, and its own controller may not have been
 /// updated yet. Those errors repeat from tick to tick, so the tracker learns them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Tracker {
     target: Target,
@@ -44,7 +44,7 @@ pub(super) struct Tracker {
     last: Option<Trace>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Trace {
     /// Where its velocity said that it would be by now, or its last known place once it is lost.

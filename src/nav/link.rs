@@ -85,7 +85,7 @@ impl Link {
 }
 
 /// A corner of a path, and any link that starts there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Waypoint {
     pub point: Vector,
@@ -107,7 +107,7 @@ impl Waypoint {
 }
 
 /// A line across a way that a navigator has found shut.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Barrier {
     pub ends: [Vector; 2],

@@ -15,7 +15,7 @@ use crate::{Error, View, check};
 const SOON: Real = 0.25;
 
 /// The pose and the velocity of a dynamic body, for a server to send with a player's snapshot.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodySnapshot {
     pub(super) pose: Pose,
     pub(super) linvel: Vector,

@@ -46,7 +46,7 @@ pub(super) const STATE_FORMAT: u32 = 6;
 /// assert!(world.bodies[hero.body()].translation().distance(predicted) < 0.001);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WalkerSnapshot {
     feet: Vector,
     linvel: Vector,
@@ -160,7 +160,7 @@ impl WalkerSnapshot {
 /// How a [`Character`](crate::Character) was at one moment: its walker, and the state of its abilities.
 ///
 /// Like a [`WalkerSnapshot`], it holds no handles and no settings. Both characters must have the same abilities.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CharacterSnapshot {
     pub(super) walker: WalkerSnapshot,
     pub(super) abilities: Packed,

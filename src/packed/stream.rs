@@ -24,7 +24,7 @@ pub trait Pack: Sized {
     fn read(reader: &mut Reader<'_>) -> Option<Self>;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Packed {
     pub bits: Vec<u8>,

@@ -30,7 +30,7 @@ use crate::{AsPhysics, Controller, Plan, View, check};
 /// assert!(!hero.walker.is_grounded());
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character<A> {
     /// Takes the game's intent, and gives the reports.

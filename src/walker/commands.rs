@@ -70,6 +70,13 @@ impl Walker {
         self.parts.memory.dash.press();
     }
 
+    /// Forgets any press of jump or dash that no update has seen. Call it while the game is paused, or a press that was meant
+    /// for a menu acts when play goes on.
+    pub fn forget_presses(&mut self) {
+        self.parts.memory.jump.forget_new_press();
+        self.parts.memory.dash.take_press();
+    }
+
     /// Throws the walker at `velocity`, in m/s relative to its ground, and ignores its steering, jumps and dashes
     /// for `seconds`. To leave it in control, [`launch`](Self::launch) it or apply an impulse to its body.
     pub fn knock_back(&mut self, velocity: impl Into<Vector>, seconds: Real) {

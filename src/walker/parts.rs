@@ -35,7 +35,7 @@ const USUAL_EVENTS: usize = 4;
 /// assert!((hero.ground_speed() - 2.5).abs() < 0.01);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Walker {
     pub(super) build: Build,
     pub(super) parts: Parts,
@@ -43,7 +43,7 @@ pub struct Walker {
 }
 
 /// What a tick changes, and a save holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Parts {
     pub memory: Memory,
     pub hits: Hits,

@@ -13,7 +13,7 @@ use crate::world::walker_marks::is_shins;
 use crate::{Plan, View};
 
 /// What the colliders have yet to be given.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reshaping {
     needs_capsule: bool,
     needs_shins: bool,

@@ -61,6 +61,28 @@ impl Walker {
     /// If a setting is out of range, or the body is missing, disabled, not dynamic, locked against moving or without
     /// a solid collider. Nothing has then been changed.
     pub fn attach(physics: &mut dyn AsPhysics, body: RigidBodyHandle, config: WalkerConfig) -> Result<Self, Error> {
+        Self::attach_among(physics, body, config, |_| true)
+    }
+
+    /// Like [`attach`](Self::attach), but it is this `collider` of the body that becomes the capsule, however large the others are.
+    ///
+    /// # Errors
+    /// As for `attach`, or if `collider` is not a solid collider of `body`.
+    pub fn attach_with_collider(
+        physics: &mut dyn AsPhysics,
+        body: RigidBodyHandle,
+        collider: ColliderHandle,
+        config: WalkerConfig,
+    ) -> Result<Self, Error> {
+        Self::attach_among(physics, body, config, |handle| *handle == collider)
+    }
+
+    fn attach_among(
+        physics: &mut dyn AsPhysics,
+        body: RigidBodyHandle,
+        config: WalkerConfig,
+        may_be_capsule: impl Fn(&ColliderHandle) -> bool,
+    ) -> Result<Self, Error> {
         let config = config.checked()?;
         let physics = physics.as_physics();
         let rigid_body = physics.view().movable(body, false)?;
@@ -68,8 +90,9 @@ impl Walker {
         if (unlocked_axes(rigid_body) * config.up).distance(config.up) > AXIS_ROUNDING {
             return Err(unfit("it is locked against moving up and down"));
         }
-        let (handle, collider) = (rigid_body.colliders().iter())
-            .filter_map(|&handle| Some((handle, physics.colliders.get(handle)?)))
+        let (handle, collider) = (rigid_body.colliders().iter().copied())
+            .filter(may_be_capsule)
+            .filter_map(|handle| Some((handle, physics.colliders.get(handle)?)))
             .filter(|(_, collider)| !collider.is_sensor() && collider.is_enabled())
             .min_by(|(_, a), (_, b)| b.volume().total_cmp(&a.volume()))
             .ok_or_else(|| unfit("it has no solid collider; add `WalkerConfig::collider_builder()`"))?;

@@ -33,7 +33,7 @@ const LEAST_SINKING: Real = 0.2;
 /// Torques that differ by less than this share of the walker's own are the same, give or take others' small steps.
 const SAME_TORQUE: Real = 0.1;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Weight {
     /// What it last put on the body underfoot.
     load: Option<Load>,

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{ColliderHandle, Real, Vector};
 
+use crate::stored::stored;
 use crate::{Error, check};
 
 /// Beyond this a speed factor is surely a mistake.
@@ -36,9 +37,21 @@ pub struct Surface {
     velocity: Vector,
     kind: Kind,
     is_climbable: bool,
+    is_one_way: bool,
 }
 
+stored!(settings Surface, format 1 {
+    #[serde(with = "crate::stored::or_off")]
+    traction: Option<Real>,
+    speed_factor: Real,
+    velocity: Vector,
+    kind: Kind,
+    is_climbable: bool,
+    is_one_way: bool,
+});
+
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Kind {
     Plain,
     Water,
@@ -50,7 +63,14 @@ enum Kind {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { traction: None, speed_factor: 1.0, velocity: Vector::ZERO, kind: Kind::Plain, is_climbable: true }
+        Self {
+            traction: None,
+            speed_factor: 1.0,
+            velocity: Vector::ZERO,
+            kind: Kind::Plain,
+            is_climbable: true,
+            is_one_way: false,
+        }
     }
 }
 
@@ -93,6 +113,15 @@ impl Surface {
     #[must_use]
     pub fn with_climbable(self, is_climbable: bool) -> Self {
         Self { is_climbable, ..self }
+    }
+
+    /// Makes it a platform that walkers pass through until they are above it, along its own +Y.
+    ///
+    /// Rapier must agree. Give the collider `ActiveHooks::FILTER_CONTACT_PAIRS`, without which this has no effect, and have
+    /// the hook leave out each pair for which [`passes_one_way`](crate::passes_one_way) holds.
+    #[must_use]
+    pub fn with_one_way(self, is_one_way: bool) -> Self {
+        Self { is_one_way, ..self }
     }
 
     /// Limits how fast the feet can change a walker's velocity, turning included, in m/s². Ice is about 2.
@@ -172,6 +201,12 @@ impl Surface {
     #[inline]
     pub fn is_climbable(&self) -> bool {
         self.is_climbable
+    }
+
+    /// What [`with_one_way`](Self::with_one_way) said, or `false`.
+    #[inline]
+    pub fn is_one_way(&self) -> bool {
+        self.is_one_way
     }
 
     /// The surface, if its values are in range. An error names `collider` too.

@@ -24,7 +24,7 @@ const SETTLED_ARRIVALS: u8 = 4;
 const MOST: Real = (1 << Real::MANTISSA_DIGITS) as Real;
 
 /// The count along each axis after a rider's own mark, or zero where it could not be read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tally {
     counts: [u32; 3],
 }

@@ -8,14 +8,14 @@ use rapier3d::prelude::*;
 
 use super::changes::{EditList, Edits};
 use super::movers::MoverGrid;
+use super::one_way::passes_one_way;
 use crate::geometry::tree::all_leaves_in;
 use crate::{Error, Surface, check};
 
 /// The game's say in what walkers sense: given the walker's body and a collider, `false` hides the collider.
 ///
 /// A walker neither stands on a hidden collider nor steers round it, but rapier still collides the two. Collision
-/// and solver groups are honoured without a filter. Contact hooks are not, so a one-way platform needs the same
-/// rule in both places.
+/// and solver groups are honoured without a filter. Contact hooks are not, so a rule in a hook is needed here too.
 pub type GroundFilter<'a> = dyn Fn(RigidBodyHandle, ColliderHandle, &Collider) -> bool + Sync + 'a;
 
 /// The game's say in what each collider is like to a walker. It is asked in every tick, so keep it quick.
@@ -207,10 +207,17 @@ impl<'a> View<'a> {
         QueryPipeline { dispatcher: self.narrow_phase.query_dispatcher(), bvh: self.tree, bodies, colliders, filter }
     }
 
-    /// Whether the game's ground filter, if there is one, lets the body `asking` sense this collider.
+    /// Whether the body `asking` may sense this collider, by any ground filter and by [one-way surfaces](Surface::with_one_way).
     #[inline]
     pub fn allows_ground(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
         self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
+            && (collider.active_hooks().is_empty() || !self.passes_one_way(asking, handle, collider))
+    }
+
+    #[cold]
+    fn passes_one_way(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.surfaces.is_some_and(|surfaces| surfaces(handle, collider).is_one_way())
+            && passes_one_way(asking, collider, self.bodies, self.colliders)
     }
 
     /// For a tick that is run again. The world's own contacts are of another moment, so it has these `contacts` instead.

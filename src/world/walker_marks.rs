@@ -38,6 +38,11 @@ pub fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
     })
 }
 
+/// Whether one of a walker's colliders is its capsule, and not its shins or a part that the game added.
+pub fn is_capsule_of_walker(collider: &Collider) -> bool {
+    collider.restitution_combine_rule() == ZERO_WINS
+}
+
 /// Whether a collider was made by [`shin_builder`](crate::WalkerConfig::shin_builder).
 pub fn is_shins(collider: &Collider) -> bool {
     collider.is_sensor() && collider.friction_combine_rule() == ZERO_WINS

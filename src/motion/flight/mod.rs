@@ -26,7 +26,7 @@ const KNOCKED: Real = 0.997;
 const RIGHTING_SHARE: Real = 0.25;
 const MOST_PREDICTED_TICKS: Real = 1.0e5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Flight {
     config: HomingConfig,

@@ -21,7 +21,7 @@ const BEND_SHARE: Real = 0.7;
 /// The fastest that a slip is made up, in length units a second. The follower brings the body back from any more.
 const SLIP_SPEED: Real = 10.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Path {
     config: PathMoveConfig,
@@ -37,7 +37,7 @@ pub(super) struct Path {
 }
 
 /// How far off the path the body set out, and when. That is made up evenly over the rest of the time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Slip(Vector, #[cfg_attr(feature = "serde", serde(with = "crate::stored::exact"))] f64);
 

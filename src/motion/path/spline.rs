@@ -10,7 +10,7 @@ use crate::math::Cubic;
 const AT_START: Real = 4.0e-3;
 
 /// What a path's start adds to its waypoints.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Start {
     pub point: Vector,

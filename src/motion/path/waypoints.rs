@@ -14,7 +14,7 @@ const SAME_POINT: Real = 1.0e-3;
 pub(super) const END_PIECES: usize = 3;
 
 /// Piece `i` ends at point `i`, and one more leads back to the start.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),

@@ -160,6 +160,14 @@ impl NavMesh {
         self.bake_now(view, self.no_change())
     }
 
+    /// Like [`rebake`](Self::rebake), but it leaves the work for later, as [`begin_load`](Self::begin_load) does.
+    ///
+    /// # Errors
+    /// As for `rebake`.
+    pub fn begin_rebake(&self, view: &View<'_>) -> Result<NavBake, Error> {
+        self.clone().bake_later(view, self.no_change())
+    }
+
     /// Adds the tiles that `region` is over or under. Like [`rebake`](Self::rebake), it takes in any change to the others, and
     /// returns how many it baked.
     ///

@@ -43,7 +43,7 @@ const NUDGING_TIME: Real = 0.6;
 /// A follower looks for room this many places round its target each way, and goes there at this share of its speed or more.
 const PLACES_ROUND: u8 = 5;
 const SEEKING_PACE: Real = 0.4;
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub(super) struct Avoidance {
     /// The velocity that it last chose, if that was not the one that it preferred.

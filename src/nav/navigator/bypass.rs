@@ -36,7 +36,7 @@ const SLANTS: [Real; 5] = [0.0, 0.5, -0.5, 1.0, -1.0];
 const OPEN: Real = 6.0;
 const WARY_TIME: Real = 5.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bypass {
     /// From its feet to where it next turns, kept up by its velocity.

@@ -5,7 +5,7 @@ use rapier3d::prelude::{Real, Vector};
 use super::terrain::Terrain;
 use crate::Target;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Choice {
     pub place: Option<Target>,

@@ -31,7 +31,7 @@ const FACING_IT: Real = 0.999;
 /// Stops a walker at the edge of a deep drop, or takes it along the edge. It can still jump, dash or be pushed off.
 ///
 /// A [`Navigator`](crate::Navigator) does the same by itself. This is for a walker that the game or a player steers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DropGuard {
     max_drop: Real,
 }

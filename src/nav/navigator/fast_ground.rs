@@ -18,7 +18,7 @@ const WIDEST: Real = 100.0;
 const WAYS_OFF: u8 = 16;
 const SLOWEST_WAY_OFF: Real = 0.2;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FastGround {
     collider: Option<ColliderHandle>,

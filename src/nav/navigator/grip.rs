@@ -26,7 +26,7 @@ const ON_COURSE: Real = 0.97;
 /// Ground whose normal is within this cosine of up is level.
 const LEVEL: Real = 0.995;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Grip {
     /// The traction ahead, in m/s², if that is limited.

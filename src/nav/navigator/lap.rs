@@ -7,7 +7,7 @@ use crate::Senses;
 /// It has walked to a stop if that took it more than this many radii from the last.
 const LEAST_WALK: Real = 2.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Lap {
     /// Where it stood at its last stop.

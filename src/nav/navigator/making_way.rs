@@ -27,7 +27,7 @@ const LEAVING_RATE: Real = 8.0;
 const BACKING: Real = 1.2;
 const LEAST_BACKING: Real = 0.3;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct MakingWay {
     /// Whom it is making way for, and for how many seconds more.

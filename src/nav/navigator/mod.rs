@@ -111,7 +111,7 @@ use crate::{Ability, CancelReason, Error, Movement, Senses, Status, Target};
 /// assert!(world.bodies[npc.body()].translation().distance(Vector::X * 8.0) < 0.1);
 /// # Ok::<(), footwork::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Navigator {
     config: NavigatorConfig,
     task: Task,
@@ -313,6 +313,22 @@ impl Ability for Navigator {
         }
         if let Some(command) = self.refusal.take() {
             movement.fail(command.error());
+        }
+    }
+
+    fn navigates(&self) -> bool {
+        true
+    }
+
+    /// It goes on following, fleeing, surrounding or wandering, at the same distance. Otherwise it goes to `target`.
+    fn retarget(&mut self, target: Option<Target>) {
+        let Some(target) = target else { return self.stop() };
+        match self.task {
+            Task::Reach { distance: Some(distance), .. } => self.follow(target, distance),
+            Task::Wander { radius, seed, .. } => self.wander(target, radius, seed),
+            Task::Flee { distance, .. } => self.flee(target, distance),
+            Task::Surround { distance, .. } => self.surround(target, distance),
+            Task::None | Task::Reach { .. } | Task::Patrol { .. } | Task::Refused(_) => self.go_to(target),
         }
     }
 

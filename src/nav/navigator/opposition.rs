@@ -23,7 +23,7 @@ const GIVING_UP_TIME: Real = 2.0;
 const ANSWER_TIME: Real = 0.25;
 const INSISTING_TIME: Real = 4.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Opposition {
     /// The level vector to the one that it faces.

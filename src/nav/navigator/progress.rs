@@ -15,7 +15,7 @@ const BLOCKED_AFTER: Real = 1.5;
 /// A walker that cannot make that stride at this share of its speed in this long is only slow.
 const SLOW_SHARE: Real = 0.25;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Progress {
     gained: Real,

@@ -24,7 +24,7 @@ pub(super) const CROWD_SLACK: Real = 8.0;
 /// A follower lets this share of its distance more open up.
 const FOLLOWING_SLACK: Real = 0.05;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Rest {
     pub is_at_goal: bool,

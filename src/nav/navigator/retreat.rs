@@ -21,7 +21,7 @@ const HELD_UP: Real = 0.7;
 /// Anywhere else it gives up after getting nowhere for this many seconds.
 const LONGEST_STALL: Real = 6.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Retreat {
     pub refuge: Option<Target>,

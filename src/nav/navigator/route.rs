@@ -20,7 +20,7 @@ const MOVED: Real = 1.0;
 const FAR_BEHIND: Real = 150.0;
 
 /// What older formats held of a path has other names, and is dropped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub(super) struct Route {
     /// Those that are still to come, the next one last.
@@ -50,7 +50,7 @@ pub(super) struct Route {
 }
 
 /// What the present path was asked for, and what came of that.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct PathRequest {
     pub goal: Vector,
@@ -69,7 +69,7 @@ pub(super) struct PathRequest {
 }
 
 /// A link that it is on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Crossing {
     pub kind: LinkKind,

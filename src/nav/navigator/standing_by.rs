@@ -14,7 +14,7 @@ use crate::{Movement, Senses};
 const RETURNING_TIME: Real = 15.0;
 
 /// How far it is from where it stood. It is summed from its velocity over the ground, so it holds on a ship.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Displacement {
     pub offset: Vector,

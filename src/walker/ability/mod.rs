@@ -17,7 +17,7 @@ pub use skills::Skills;
 use rapier3d::prelude::Vector;
 
 use super::state::CancelReason;
-use crate::{StateReader, StateWriter, Walker};
+use crate::{StateReader, StateWriter, Target, Walker};
 
 /// A way of moving that a [`Character`](crate::Character) adds to its walker.
 ///
@@ -87,6 +87,18 @@ pub trait Ability: Send {
     fn skills(&self) -> Skills {
         Skills::default()
     }
+
+    /// Whether it is a [`Navigator`](crate::Navigator) or wraps one, so that a host knows to bake a mesh for it.
+    fn navigates(&self) -> bool {
+        false
+    }
+
+    /// Changes where it is bound, if it goes anywhere, or stops it for `None`. One that wraps others should pass this on.
+    ///
+    /// It lets a host steer abilities whose types it does not know, and may be called in every tick.
+    fn retarget(&mut self, target: Option<Target>) {
+        let _ = target;
+    }
 }
 
 #[inline]
@@ -137,6 +149,14 @@ macro_rules! ability_for_pointer {
             fn skills(&self) -> Skills {
                 (**self).skills()
             }
+
+            fn navigates(&self) -> bool {
+                (**self).navigates()
+            }
+
+            fn retarget(&mut self, target: Option<Target>) {
+                (**self).retarget(target);
+            }
         }
     };
 }
@@ -175,6 +195,14 @@ macro_rules! ability_for_collection {
             #[inline]
             fn skills(&self) -> Skills {
                 self.iter().map(Ability::skills).fold(Skills::default(), Skills::and)
+            }
+
+            fn navigates(&self) -> bool {
+                self.iter().any(Ability::navigates)
+            }
+
+            fn retarget(&mut self, target: Option<Target>) {
+                self.iter_mut().for_each(|ability| ability.retarget(target));
             }
         }
     };
@@ -215,6 +243,14 @@ macro_rules! ability_for_tuple {
             #[inline]
             fn skills(&self) -> Skills {
                 Skills::default()$(.and(self.$index.skills()))+
+            }
+
+            fn navigates(&self) -> bool {
+                $(self.$index.navigates())||+
+            }
+
+            fn retarget(&mut self, target: Option<Target>) {
+                $(self.$index.retarget(target);)+
             }
         }
     };

@@ -46,7 +46,7 @@ pub use volumes::{each_volume_in, wind};
 use crate::packed::packed;
 
 /// What a walker has found out lately. It is sound without any of it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SenseCache {
     pub open: OpenSpace,
     pub sleep: Sleep,

@@ -34,7 +34,7 @@ pub fn first_share(stance: &Stance) -> Real {
 }
 
 /// What one look finds, if all that matters keeps still.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Nearby {
     /// Of what is solid in the space that the walker will keep to, and on the ground of its pieces there too.
     pub solids: Fingerprint,

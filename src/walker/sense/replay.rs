@@ -39,6 +39,13 @@ impl crate::packed::Pack for Replay {
     }
 }
 
+/// It is no part of what makes two walkers equal, so that one equals its own save.
+impl PartialEq for Replay {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Replay").field(&self.0.as_ref().map(|kept| &kept.0.loads)).finish()

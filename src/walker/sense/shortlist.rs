@@ -18,7 +18,7 @@ const MOST_TRIANGLES: usize = 32;
 /// It reaches this many units further than the walker is heading.
 const MARGIN: Real = 0.08;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shortlist {
     /// Seconds until it must be made again, in case the mesh has been edited.
     time_left: Real,
@@ -28,7 +28,7 @@ pub struct Shortlist {
 packed!(struct Shortlist { time_left, list } if |shortlist| shortlist.time_left <= LOOK_INTERVAL);
 
 /// It has all the triangles that meet `span` round `centre`, if it `is_complete`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct TriangleList {
     fingerprint: Fingerprint,
     centre: Vector,

@@ -13,7 +13,7 @@ use crate::packed::packed;
 use crate::walker::config::tolerances::LOOK_INTERVAL;
 use crate::world::changes::Fingerprint;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sleep {
     /// How things were as it fell asleep, if nothing near was moving.
     record: Option<Record>,
@@ -23,7 +23,7 @@ pub struct Sleep {
 
 packed!(struct Sleep { record, look_in } if |sleep| sleep.look_in <= LOOK_INTERVAL);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Record {
     site: Site,
     ground: Fingerprint,
@@ -33,7 +33,7 @@ struct Record {
 packed!(struct Record { site, ground, nearby });
 
 /// Where on its ground it sleeps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Site {
     /// Its body's place.
     translation: Vector,

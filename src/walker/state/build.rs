@@ -15,7 +15,7 @@ const FOREIGN: &str =
 const THICK_SKIN: &str =
     "its collider's `contact_skin` is more than `ground.step_height`, so its feet cannot reach the ground";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Build {
     body: RigidBodyHandle,
     collider: ColliderHandle,
@@ -26,7 +26,7 @@ pub struct Build {
 }
 
 /// Values that follow from the settings and the time step, and are too dear to work out each tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Constants {
     dt: Real,
     /// The share of the angle left that one tick turns through.

@@ -9,7 +9,7 @@ use crate::walker::config::DashConfig;
 /// Less than this share of a tick is rounding, which must not make a dash last a tick longer.
 const TIME_ROUNDING: Real = 1.0e-3;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Dash {
     is_pressed: bool,
     is_active: bool,

@@ -29,7 +29,7 @@ pub fn add_hit(hits: &mut HitList, hit: WalkerHit) {
 }
 
 /// The last tick's hits. Steering minds them, and the game reads them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hits {
     list: Vec<WalkerHit>,
     /// Whether they were found in the last tick, as opposed to kept from the one before.

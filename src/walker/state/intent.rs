@@ -23,7 +23,7 @@ fn is_time_scale(factor: Real) -> bool {
     (0.0..=LARGEST_TIME_SCALE).contains(&factor)
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intent {
     steering: Steering,
     gravity: Option<Vector>,

@@ -6,7 +6,7 @@ use crate::math::greater;
 use crate::packed::packed;
 use crate::walker::config::{JumpConfig, WalkerConfig};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Jump {
     is_held: bool,
     is_pressed: bool,
@@ -94,6 +94,11 @@ impl Jump {
 
     fn can_push_off(&self, is_on_foot: bool) -> bool {
         is_on_foot || self.coyote_for > 0.0
+    }
+
+    /// One that is buffered already stays so.
+    pub fn forget_new_press(&mut self) {
+        self.is_pressed = false;
     }
 
     pub fn drop_press(&mut self) {

@@ -37,7 +37,7 @@ pub use support::{Ground, HeldBy, Support, Touching};
 use crate::packed::packed;
 
 /// The parts that go into a snapshot as well as into a save.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory {
     pub intent: Intent,
     pub motor: Motor,

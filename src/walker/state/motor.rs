@@ -24,7 +24,7 @@ pub struct PlatformMotion {
     pub is_queued: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motor {
     /// The level velocity that steering works on. On a slope its length is the speed along the surface. Walls do not
     /// shorten it while the feet have grip, so that it loses nothing by brushing them.

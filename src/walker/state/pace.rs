@@ -8,7 +8,7 @@ use crate::packed::packed;
 /// A pivot ends once the stick is within this angle of the facing, in radians.
 const ALIGNED: Real = 0.05;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pace {
     /// The greatest scale on its speed since it left the ground. Legs in the air cannot slow it.
     scale_in_air: Real,

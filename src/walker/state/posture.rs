@@ -7,7 +7,7 @@ use crate::packed::packed;
 use crate::walker::config::tolerances::CRUSH_DEPTH;
 use crate::walker::config::{Size, WalkerConfig};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Posture {
     is_crouch_held: bool,
     is_crouching: bool,

@@ -37,7 +37,7 @@ pub enum Activity {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Report {
     state: WalkerState,
     /// A bit for each state that it has lately left, and how much longer it may not go back to them.

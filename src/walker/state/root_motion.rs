@@ -8,7 +8,7 @@ use crate::packed::packed;
 /// An upward part smaller than this share of a displacement is rounding, which must not lift the feet.
 const LEVEL_ROUNDING: Real = 1.0e-4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RootMotion {
     /// For the coming tick.
     displacement: Option<Vector>,

@@ -8,7 +8,7 @@ use crate::packed::packed;
 
 const LONGEST_STUN: Real = 1.0e6;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stun {
     /// A blow that has yet to land.
     blow: Option<Blow>,
@@ -17,7 +17,7 @@ pub struct Stun {
 
 packed!(struct Stun { blow, time_left });
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Blow {
     velocity: Vector,
     seconds: Real,

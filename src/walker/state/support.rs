@@ -100,7 +100,7 @@ impl HeldBy {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Support {
     held_by: HeldBy,
     /// How much longer it counts as grounded, having lost its footing on rough ground or in a jostle.

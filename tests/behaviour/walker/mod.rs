@@ -12,6 +12,7 @@ mod hits;
 mod joints;
 mod jumping;
 mod momentum;
+mod one_way;
 mod origin;
 mod own_abilities;
 pub mod platforms;

@@ -1,31 +1,19 @@
-//! Platforms that hold the walker from above only.
-//!
-//! One rule must be told twice: to rapier's hooks, so that the walker's body passes through, and to footwork's
-//! ground filter, so that its feet do. Rapier's queries know nothing of hooks.
+//! Platforms that hold the walker from above only, and that it can drop through.
 
 use super::terrain::ROW;
 use crate::art::Finish::Matt;
 use crate::art::palette::{SLATE, TEAL};
 use crate::controls::Hero;
 use crate::stage::{Solid, Stage};
-use footwork::{Controller, Error, Physics, SurfaceMap, Walker};
+use footwork::{Controller, Error, Physics, SurfaceMap, Walker, passes_one_way};
 use rapier3d::prelude::*;
 
 const THICKNESS: f32 = 0.1;
-/// Feet this near a platform's top count as on it.
-const TOLERANCE: f32 = 0.15;
 
 #[derive(Clone)]
 pub struct OneWayPlatforms {
-    /// What the walker was standing on when it asked to drop, and the height of its feet then.
-    dropping: Option<(ColliderHandle, f32)>,
-}
-
-/// Which platforms hold the walker during one tick.
-struct Rule {
-    walker: RigidBodyHandle,
-    feet: f32,
-    dropping: Option<ColliderHandle>,
+    /// The walker that has asked to drop, and the platform that it was on. It is kept until the walker is into that.
+    dropping: Option<(RigidBodyHandle, ColliderHandle)>,
 }
 
 impl OneWayPlatforms {
@@ -46,36 +34,37 @@ impl OneWayPlatforms {
     }
 
     pub fn drop_through(&mut self, world: &mut PhysicsWorld, walker: &Walker) {
-        let body = &mut world.bodies[walker.body()];
-        self.dropping = walker.ground().map(|ground| (ground.collider, body.translation().y));
-        body.wake_up(true);
+        let platform = walker.ground().map(|ground| ground.collider).filter(|it| is_one_way(&world.colliders[*it]));
+        self.dropping = platform.map(|platform| (walker.body(), platform));
+        world.bodies[walker.body()].wake_up(true);
     }
 
     /// Updates the walker and steps the world, both under the same rule.
     pub fn step(&mut self, world: &mut PhysicsWorld, hero: &mut Hero, surfaces: &SurfaceMap<'_>) -> Result<(), Error> {
-        let feet = world.bodies[hero.body()].translation().y;
-        self.dropping.take_if(|(_, from)| (feet - *from).abs() > 2.0 * TOLERANCE);
-        let rule = Rule { walker: hero.body(), feet, dropping: self.dropping.map(|(platform, _)| platform) };
-
-        let is_ground = |_, handle, collider: &Collider| rule.holds(handle, collider);
-        hero.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground).with_surfaces(surfaces))?;
-        world.step_with_events(&rule, &());
+        let PhysicsWorld { bodies, colliders, .. } = &*world;
+        self.dropping.take_if(|(walker, platform)| passes_one_way(*walker, &colliders[*platform], bodies, colliders));
+        let is_ground = |walker, handle, _: &Collider| self.dropping != Some((walker, handle));
+        let surfaces = |handle, collider: &Collider| surfaces(handle, collider).with_one_way(is_one_way(collider));
+        hero.update(&mut Physics::from(&mut *world).with_ground_filter(&is_ground).with_surfaces(&surfaces))?;
+        world.step_with_events(self, &());
         Ok(())
     }
 }
 
-impl Rule {
-    fn holds(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        let is_one_way = collider.active_hooks().contains(ActiveHooks::FILTER_CONTACT_PAIRS);
-        let top = collider.translation().y + THICKNESS / 2.0;
-        !is_one_way || (self.feet > top - TOLERANCE && self.dropping != Some(handle))
-    }
+fn is_one_way(collider: &Collider) -> bool {
+    collider.active_hooks().contains(ActiveHooks::FILTER_CONTACT_PAIRS)
 }
 
-impl PhysicsHooks for Rule {
+impl PhysicsHooks for OneWayPlatforms {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let has_walker = [pair.rigid_body1, pair.rigid_body2].contains(&Some(self.walker));
-        let holds = |handle| self.holds(handle, &pair.colliders[handle]);
-        (!has_walker || (holds(pair.collider1) && holds(pair.collider2))).then(SolverFlags::default)
+        let passes = |body: Option<RigidBodyHandle>, handle: ColliderHandle| {
+            let platform = &pair.colliders[handle];
+            body.is_some_and(|body| {
+                self.dropping == Some((body, handle))
+                    || (is_one_way(platform) && passes_one_way(body, platform, pair.bodies, pair.colliders))
+            })
+        };
+        let is_passing = passes(pair.rigid_body1, pair.collider2) || passes(pair.rigid_body2, pair.collider1);
+        (!is_passing).then(SolverFlags::default)
     }
 }

@@ -13,7 +13,7 @@ const PATH_MARGIN: Real = 1.1;
 const LEAST_RANGE: Real = 0.1;
 
 /// Where the feet will stay for the next moment.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     pub centre: Vector,
     pub range: Real,

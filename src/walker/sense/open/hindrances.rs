@@ -24,7 +24,7 @@ const BUMP: Real = 0.3;
 const LOW: Real = 0.8;
 
 /// It allows the points that are at least `offset` along `normal`, from the centre of the extent.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Boundary {
     normal: Vector,
     offset: Real,

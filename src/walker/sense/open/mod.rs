@@ -28,7 +28,7 @@ use crate::walker::config::tolerances::LOOK_INTERVAL;
 /// How long a survey is trusted, in seconds, while the looks in between find no change.
 const SURVEY_TIME: Real = 0.24;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct OpenSpace {
     /// There is none if it has yet to look, or if something near can move.
     survey: Option<Survey>,

@@ -15,7 +15,7 @@ use crate::walker::sense::underfoot::{Foothold, Underfoot};
 const EVEN_REACH: Real = 0.8;
 
 /// Ground with no face that is too steep and no shelf that is too high.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum GroundPatch {
     /// It needs a whole ray in each tick.
     #[default]

@@ -21,7 +21,7 @@ const MOST_RANGE_IN_AIR: Real = 4.0;
 const MOST_SOLIDS: usize = 32;
 
 /// It is kept in the ground's frame, so it goes along with a ship. In the air, that is the world's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Survey {
     extent: Extent,
     /// With none, no part of the ball is clear.

@@ -1,0 +1,23 @@
+//! Platforms that are solid only from above.
+
+use rapier3d::prelude::*;
+
+use super::changes::coming_pose;
+use super::walker_marks::{is_capsule_of_walker, is_walker};
+
+/// Whether `body` is a walker's that passes through the [one-way](crate::Surface::with_one_way) `platform` as they now are.
+///
+/// It does until its capsule, which is a step above its feet, is wholly over the platform's top.
+pub fn passes_one_way(
+    body: RigidBodyHandle,
+    platform: &Collider,
+    bodies: &RigidBodySet,
+    colliders: &ColliderSet,
+) -> bool {
+    let Some(body) = bodies.get(body) else { return false };
+    let mut parts = body.colliders().iter().filter_map(|handle| colliders.get(*handle));
+    parts.find(|part| is_capsule_of_walker(part) && is_walker(part, bodies)).is_some_and(|capsule| {
+        let pose = platform.position().inv_mul(&coming_pose(capsule, Some(body)));
+        capsule.shape().compute_aabb(&pose).mins.y < platform.shape().compute_local_aabb().maxs.y
+    })
+}

@@ -1,0 +1,91 @@
+//! Platforms that are solid only from above.
+
+use crate::rig::*;
+
+struct Hooks;
+
+impl PhysicsHooks for Hooks {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let passes = |body: Option<RigidBodyHandle>, platform| {
+            body.is_some_and(|body| passes_one_way(body, &pair.colliders[platform], pair.bodies, pair.colliders))
+        };
+        let is_passing = passes(pair.rigid_body1, pair.collider2) || passes(pair.rigid_body2, pair.collider1);
+        (!is_passing).then(SolverFlags::default)
+    }
+}
+
+fn surface(_: ColliderHandle, collider: &Collider) -> Surface {
+    Surface::default().with_one_way(!collider.active_hooks().is_empty())
+}
+
+fn physics(world: &mut PhysicsWorld) -> Physics<'_> {
+    Physics::from(world).with_surfaces(&surface)
+}
+
+/// A deck that moves at `velocity`, with platforms 1, 2 and 3 times `scale` above it.
+fn under_platforms(rate: Real, scale: Real, velocity: Vector) -> (Rig, RigidBodyHandle) {
+    let mut world = world_at(rate);
+    let (ship, _) = world.insert(RigidBodyBuilder::kinematic_velocity_based().linvel(velocity), cuboid_of(floor()));
+    for top in [scale, 2.0 * scale, 3.0 * scale] {
+        let platform = cuboid_of(block([-3.0, top - 0.1 * scale, -3.0], [3.0, top, 3.0]));
+        world.insert_collider(platform.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), Some(ship));
+    }
+    let walker = Walker::spawn_moving(&mut world, Vector::ZERO, velocity, WalkerConfig::default().scaled(scale));
+    (Rig::around(world, walker.unwrap()), ship)
+}
+
+fn run(rig: &mut Rig, seconds: Real) {
+    for _ in 0..rig.ticks_in(seconds) {
+        rig.tick_with(|walker, world| {
+            walker.update(&mut physics(world)).unwrap();
+            world.step_with_events(&Hooks, &());
+        });
+    }
+}
+
+#[test]
+fn each_jump_takes_it_up_through_one_platform_at_any_size_and_on_a_ship() {
+    at_each_rate_for(pairs(&[0.5, 1.0, 3.0], &[Vector::ZERO, v(6.0, 1.0, 0.0)]), |rate, (scale, velocity)| {
+        let (mut rig, ship) = under_platforms(rate, scale, velocity);
+        for storey in 0..=3 {
+            rig.walker.set_jump(storey > 0);
+            run(&mut rig, 2.5);
+            rig.walker.set_jump(false);
+            let aboard = rig.feet() - rig.world.bodies[ship].translation();
+            assert_at(aboard, Vector::Y * (storey as Real * scale), 0.05 * scale);
+            assert_eq!(rig.walker.height(), rig.walker.config().body.height);
+        }
+    });
+}
+
+#[test]
+fn it_walks_through_one_at_its_chest_and_lands_on_one_from_a_height() {
+    at_each_rate(|rate| {
+        let (mut rig, _) = under_platforms(rate, 1.0, Vector::ZERO);
+        rig.walker.teleport(&mut rig.world, Vector::X * -6.0).unwrap();
+        rig.walker.walk(Vector::X);
+        run(&mut rig, 3.0);
+        assert!(rig.feet().x > 6.0 && rig.feet().y.abs() < 0.01, "at {}", rig.feet());
+
+        rig.walker.walk(Vector::ZERO);
+        rig.walker.teleport(&mut rig.world, Vector::Y * 60.0).unwrap();
+        run(&mut rig, 5.0);
+        assert_at(rig.feet(), Vector::Y * 3.0, 0.01);
+    });
+}
+
+#[test]
+fn a_replay_jumps_through_one_and_lands_on_it() {
+    at_each_rate(|rate| {
+        let (mut rig, _) = under_platforms(rate, 1.0, Vector::ZERO);
+        run(&mut rig, 0.2);
+        rig.walker.set_jump(true);
+        let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+        run(&mut rig, 1.5);
+        rig.walker.restore(&mut physics(&mut rig.world), &snapshot).unwrap();
+        for _ in 0..rig.ticks_in(1.5) {
+            rig.walker.advance_alone(&mut physics(&mut rig.world)).unwrap();
+        }
+        assert_at(rig.feet(), Vector::Y, 0.01);
+    });
+}

@@ -26,7 +26,7 @@ pub struct Build {
 }
 
 /// Values that follow from the settings and the time step, and are too dear to work out each tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Constants {
     dt: Real,
     /// The share of the angle left that one tick turns through.
@@ -36,6 +36,13 @@ pub struct Constants {
     pub slope_tan: Real,
     /// Whether its pace is the same whichever way it goes.
     pub has_even_pace: bool,
+}
+
+/// A walker that has yet to work them out, as after a load, equals one that has.
+impl PartialEq for Constants {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Build {

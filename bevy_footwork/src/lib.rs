@@ -38,36 +38,76 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
+mod abilities;
+mod camera;
+mod characters;
 mod controlled;
+mod disabling;
+mod dispatcher;
 mod fault;
 mod forces;
+mod gait;
 mod motions;
+#[cfg(feature = "navigation")]
+mod navigation;
+mod one_way;
 mod origin;
 mod physics;
 mod plugin;
+mod prediction;
+mod reflection;
+mod registration;
+mod reports;
+mod respawns;
+mod retraction;
+mod schedule;
+mod sets;
+mod shins;
+mod smoothing;
+mod surfaces;
 mod targeting;
+mod time_step;
+mod triggers;
+mod velocities;
 mod walkers;
 
+pub use abilities::{EntityAbilities, Uses};
+pub use camera::WalkerCamera;
+pub use characters::{EntityCharacter, with_character};
 pub use controlled::Controlled;
 pub use fault::FootworkFault;
 pub use footwork;
+pub use gait::{FootstepMessage, WalkerGait};
 pub use motions::StartMotion;
-pub use origin::OriginShifted;
 #[cfg(feature = "navigation")]
-pub use physics::LevelNavMesh;
-pub use physics::{ColliderSurface, FootworkPhysics};
-pub use plugin::{FootworkPlugin, FootworkSet};
+pub use navigation::{LevelNavMesh, NavBaking, OwnNavMesh};
+pub use one_way::FootworkHooks;
+pub use origin::OriginShifted;
+pub use physics::FootworkPhysics;
+pub use plugin::FootworkPlugin;
+pub use prediction::EntityInput;
+pub use prediction::client::{CorrectionMessage, NearbyEntities, PredictedWalker};
+pub use prediction::remote::RemoteWalker;
+pub use prediction::server::{ClientInputs, LatestSnapshot};
+pub use prediction::tick::FootworkTick;
+pub use reports::{HitMessage, WalkerGround, WalkerMessage};
+pub use sets::FootworkSet;
+pub use smoothing::Unsmoothed;
+pub use surfaces::{ColliderSurface, DropThrough};
 pub use targeting::Targeting;
-pub use walkers::{Uses, WalkerMessage, WalkerSettings};
+pub use walkers::WalkerSettings;
 
 /// All of this crate, and all of footwork.
 pub mod prelude {
     pub use footwork::*;
 
-    #[cfg(feature = "navigation")]
-    pub use crate::LevelNavMesh;
     pub use crate::{
-        ColliderSurface, Controlled, FootworkFault, FootworkPhysics, FootworkPlugin, FootworkSet, OriginShifted,
-        StartMotion, Targeting, Uses, WalkerMessage, WalkerSettings,
+        ClientInputs, ColliderSurface, Controlled, CorrectionMessage, DropThrough, EntityAbilities, EntityCharacter,
+        EntityInput, FootstepMessage, FootworkFault, FootworkHooks, FootworkPhysics, FootworkPlugin, FootworkSet,
+        FootworkTick, HitMessage, LatestSnapshot, NearbyEntities, OriginShifted, PredictedWalker, RemoteWalker,
+        StartMotion, Targeting, Unsmoothed, Uses, WalkerCamera, WalkerGait, WalkerGround, WalkerMessage,
+        WalkerSettings, with_character,
     };
+    #[cfg(feature = "navigation")]
+    pub use crate::{LevelNavMesh, NavBaking, OwnNavMesh};
 }

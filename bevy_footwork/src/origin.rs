@@ -1,39 +1,82 @@
 //! Shifts of the world's origin.
 
+use bevy::ecs::component::Mutable;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::resource::IsResource;
 use bevy::prelude::*;
-use footwork::{Ability, Controller};
+use bevy_rapier3d::prelude::{RapierContextColliders, RapierContextSimulation, RapierRigidBodySet};
+use bevy_rapier3d::rapier::prelude::PhysicsWorld;
+use footwork::{Ability, Controller, shift_world};
 
-use crate::{Controlled, Targeting, Uses};
+use crate::abilities::AbilityKinds;
+use crate::controlled::Controlled;
+use crate::targeting::Targeting;
+use crate::walkers::WalkerSettings;
 
 /// Trigger it in the system that adds this offset to every root `Transform`, to shift the world's origin.
 ///
-/// Every controller, ability and [`Targeting::Point`] then moves by it too, in every rapier context. A navigation mesh
-/// does not, and nor do the points in a [`StartMotion`](crate::StartMotion) that is still waiting for its body. An
-/// offset that is not finite is ignored.
-#[derive(Event, Clone, Copy, Debug)]
+/// Every body, controller, ability, navigation mesh and [`Targeting::Point`] then moves by it too, in every rapier context.
+/// The points in a [`StartMotion`](crate::StartMotion) that is still waiting for its body do not. An offset that is not
+/// finite is ignored.
+#[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub struct OriginShifted(pub Vec3);
 
-pub(crate) fn shift_controllers<C: Controller + Sync + 'static>(
-    shift: On<OriginShifted>,
-    mut controllers: Query<&mut Controlled<C>>,
-) {
-    controllers.iter_mut().for_each(|mut controller| controller.shift_origin(shift.0));
+impl OriginShifted {
+    pub(crate) fn offset(&self) -> Vec3 {
+        if self.0.is_finite() { self.0 } else { Vec3::ZERO }
+    }
 }
 
-pub(crate) fn shift_abilities<A: Ability + Sync + 'static>(
-    shift: On<OriginShifted>,
-    mut abilities: Query<&mut Uses<A>>,
-) {
-    if shift.0.is_finite() {
-        abilities.iter_mut().for_each(|mut ability| ability.shift_origin(shift.0));
+/// A component that holds points in the world.
+pub(crate) trait HoldsPoints: Component<Mutability = Mutable> {
+    fn shift_points(&mut self, offset: Vec3);
+}
+
+pub(crate) fn shift<T: HoldsPoints>(event: On<OriginShifted>, mut components: Query<&mut T, Allow<Disabled>>) {
+    if event.offset() != Vec3::ZERO {
+        components.iter_mut().for_each(|mut component| component.shift_points(event.0));
+    }
+}
+
+impl<C: Controller + Sync + 'static> HoldsPoints for Controlled<C> {
+    fn shift_points(&mut self, offset: Vec3) {
+        self.shift_origin(offset);
     }
 }
 
 /// A point is passed on again in every tick, which would undo its controller's shift.
-pub(crate) fn shift_targets(shift: On<OriginShifted>, mut targetings: Query<&mut Targeting>) {
-    for mut targeting in targetings.iter_mut().filter(|_| shift.0.is_finite()) {
-        if let Targeting::Point(point) = *targeting {
-            *targeting = Targeting::Point(point + shift.0);
+impl HoldsPoints for Targeting {
+    fn shift_points(&mut self, offset: Vec3) {
+        if let Self::Point(point) = self {
+            *point += offset;
         }
+    }
+}
+
+type Walkers = (With<WalkerSettings>, Without<IsResource>, Allow<Disabled>);
+
+pub(crate) fn shift_abilities(
+    event: On<OriginShifted>,
+    mut walkers: Query<EntityMut, Walkers>,
+    kinds: Res<AbilityKinds>,
+) {
+    walkers.iter_mut().for_each(|walker| kinds.of(walker).shift_origin(event.offset()));
+}
+
+/// Rapier's sync would move the bodies only at the next tick, and as if the game had teleported each.
+pub(crate) fn shift_contexts(
+    event: On<OriginShifted>,
+    mut contexts: Query<(&mut RapierRigidBodySet, &mut RapierContextColliders, &mut RapierContextSimulation)>,
+) {
+    for (mut bodies, mut colliders, mut simulation) in &mut contexts {
+        let mut world = PhysicsWorld { integration_parameters: simulation.integration_parameters, ..default() };
+        let mut swap_with = |world: &mut PhysicsWorld| {
+            std::mem::swap(&mut world.bodies, &mut bodies.bodies);
+            std::mem::swap(&mut world.colliders, &mut colliders.colliders);
+            std::mem::swap(&mut world.broad_phase, &mut simulation.broad_phase);
+        };
+        swap_with(&mut world);
+        shift_world(&mut world, event.0);
+        swap_with(&mut world);
     }
 }

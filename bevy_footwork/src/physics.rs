@@ -3,59 +3,62 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use bevy_rapier3d::rapier::geometry::Collider as RawCollider;
-use footwork::{Controller, Error, Physics, Surface, update_all};
+use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
+use bevy_rapier3d::rapier::geometry::{Collider as RawCollider, ColliderHandle};
+use footwork::{Controller, Error, Physics, update_all};
 
 use crate::fault::Faults;
+use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
+use crate::time_step::{coming_step, is_running};
 
-/// What an entity's collider is like to walkers: ice, a belt, water or a ladder.
-#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
-pub struct ColliderSurface(pub Surface);
-
-/// The mesh that navigators find their way by. Without one they head straight for their goals.
-#[cfg(feature = "navigation")]
-#[derive(Resource, Clone, Debug, Deref, DerefMut)]
-pub struct LevelNavMesh(pub footwork::NavMesh);
+/// Copies of a context's navigation meshes, so that a game may edit its own beside a [`FootworkPhysics`].
+#[derive(Component)]
+pub(crate) struct MeshesInUse {
+    #[cfg(feature = "navigation")]
+    pub meshes: Vec<footwork::NavMesh>,
+    /// Whether a navigator that fits none of them will be given one.
+    pub is_added_to: bool,
+}
 
 type Context = (
     &'static mut RapierRigidBodySet,
     &'static mut RapierContextColliders,
-    &'static RapierContextJoints,
+    &'static mut RapierContextJoints,
     &'static RapierContextSimulation,
     &'static RapierConfiguration,
+    Option<&'static MeshesInUse>,
 );
 
-/// Lends the physics world to footwork's own calls, such as `teleport`, `restore` and `NavMesh::bake`.
+/// Every component that a [`FootworkPhysics`] reads or writes.
+pub(crate) type UsedByPhysics = (
+    (RapierRigidBodySet, RapierContextColliders, RapierContextJoints, RapierContextSimulation, RapierConfiguration),
+    (MeshesInUse, ColliderSurface, ChildOf, RapierRigidBodyHandle, RapierContextEntityLink),
+);
+
+/// Lends the physics world to footwork's own calls, such as `teleport`, `suspend` and `NavMesh::bake`.
 #[derive(SystemParam)]
 pub struct FootworkPhysics<'w, 's> {
     contexts: Query<'w, 's, Context>,
     entities: Query<'w, 's, (Entity, Has<DefaultRapierContext>), With<RapierContextSimulation>>,
-    surfaces: Query<'w, 's, &'static ColliderSurface>,
+    surfaces: Surfaces<'w, 's>,
+    dropping: Query<'w, 's, (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink), With<DropThrough>>,
     mode: Res<'w, TimestepMode>,
     time: Res<'w, Time>,
-    #[cfg(feature = "navigation")]
-    nav_mesh: Option<Res<'w, LevelNavMesh>>,
 }
 
 impl FootworkPhysics<'_, '_> {
     /// Calls `work` with the default context's world. It is `None` until rapier has made that, before `Startup`.
     pub fn with<T>(&mut self, work: impl FnOnce(&mut Physics<'_>) -> T) -> Option<T> {
-        let (context, _) = self.entities.iter().find(|(_, is_default)| *is_default)?;
-        self.with_context(context, work)
+        self.with_context(self.default_context()?, work)
     }
 
     /// Likewise for the context on this entity.
     pub fn with_context<T>(&mut self, context: Entity, work: impl FnOnce(&mut Physics<'_>) -> T) -> Option<T> {
-        let (mut bodies, mut colliders, joints, simulation, settings) = self.contexts.get_mut(context).ok()?;
+        let dt = self.coming_step(context);
+        #[cfg_attr(not(feature = "navigation"), expect(unused_variables))]
+        let (mut bodies, mut colliders, joints, simulation, settings, in_use) = self.contexts.get_mut(context).ok()?;
         let RapierContextSimulation { broad_phase, narrow_phase, integration_parameters, .. } = simulation;
-        let is_running = settings.physics_pipeline_active && settings.simulation_mode == SimulationMode::Full;
-        // The parameters still hold the last step's length.
-        let dt = coming_step(&self.mode, &self.time).ok().filter(|_| is_running).unwrap_or(0.0);
-        let surfaces = &self.surfaces;
-        let surface_of = |_, collider: &RawCollider| {
-            let entity = Entity::try_from_bits(collider.user_data as u64);
-            entity.and_then(|entity| surfaces.get(entity).ok()).map_or_else(Surface::default, |surface| surface.0)
-        };
+        let RapierContextJoints { impulse_joints, multibody_joints, .. } = joints.into_inner();
         let mut physics = Physics::new(
             &mut bodies.bodies,
             &mut colliders.colliders,
@@ -64,16 +67,55 @@ impl FootworkPhysics<'_, '_> {
             integration_parameters,
             settings.gravity,
         )
-        .with_joints(&joints.impulse_joints, &joints.multibody_joints)
+        .with_joints_mut(impulse_joints, multibody_joints)
         .with_dt(dt);
+
+        let surfaces = &self.surfaces;
+        let surface_of = |_, collider: &RawCollider| surfaces.of(collider);
         if !surfaces.is_empty() {
             physics = physics.with_surfaces(&surface_of);
         }
+        let dropping: Vec<_> = self.dropping.iter().filter(|(_, link)| link.0 == context).map(|it| it.0.0).collect();
+        let is_ground =
+            |body, _, collider: &RawCollider| !(dropping.contains(&body) && surfaces.of(collider).is_one_way());
+        if !dropping.is_empty() {
+            physics = physics.with_ground_filter(&is_ground);
+        }
         #[cfg(feature = "navigation")]
-        if let Some(mesh) = &self.nav_mesh {
-            physics = physics.with_nav_mesh(mesh);
+        if let Some(in_use) = in_use {
+            physics = physics.with_nav_meshes(&in_use.meshes);
         }
         Some(work(&mut physics))
+    }
+
+    /// The entity of a collider that a report names. `context` is the one in the reporter's `RapierContextEntityLink`.
+    pub fn collider_entity(&self, context: Entity, collider: ColliderHandle) -> Option<Entity> {
+        entity_in(self.contexts.get(context).ok()?.1.colliders.get(collider)?.user_data)
+    }
+
+    /// Likewise for a body.
+    pub fn body_entity(&self, context: Entity, body: RigidBodyHandle) -> Option<Entity> {
+        entity_in(self.contexts.get(context).ok()?.0.bodies.get(body)?.user_data)
+    }
+
+    pub(crate) fn default_context(&self) -> Option<Entity> {
+        self.entities.iter().find_map(|(context, is_default)| is_default.then_some(context))
+    }
+
+    /// The context in which `body` is `entity`'s. The entity's link changes before its body does, so that cannot tell.
+    pub(crate) fn context_of(&self, entity: Entity, body: RigidBodyHandle) -> Option<Entity> {
+        let mut contexts = self.entities.iter().map(|(context, _)| context);
+        contexts.find(|context| self.body_entity(*context, body) == Some(entity))
+    }
+
+    /// Its length in seconds, which is zero in a pause. Rapier's parameters still hold the last one's.
+    pub(crate) fn coming_step(&self, context: Entity) -> f32 {
+        let is_running = self.contexts.get(context).is_ok_and(|(.., settings, _)| is_running(settings));
+        coming_step(&self.mode, &self.time).ok().filter(|_| is_running).unwrap_or(0.0)
+    }
+
+    pub(crate) fn is_any_running(&self) -> bool {
+        self.entities.iter().any(|(context, _)| self.coming_step(context) > 0.0)
     }
 
     /// Updates each of `controllers`, which come with their entities and their contexts.
@@ -85,36 +127,38 @@ impl FootworkPhysics<'_, '_> {
         let mut controllers: Vec<_> = controllers.collect();
         controllers.sort_by_key(|(_, context, _)| *context);
         for batch in controllers.chunk_by_mut(|(_, first, _), (_, second, _)| first == second) {
-            let errors = self.with_context(batch[0].1, |physics| {
+            let context = batch[0].1;
+            let errors = self.with_context(context, |physics| {
                 update_all(physics, batch.iter_mut().map(|(_, _, controller)| controller))
             });
-            // Disabling a body is how a Bevy game sets it aside.
-            let is_fault = |(_, error): &(usize, Error)| !matches!(error, Error::BodyDisabled(_));
-            for (index, error) in errors.into_iter().flatten().filter(is_fault) {
+            for (index, error) in errors.into_iter().flatten().filter(|(_, error)| self.is_fault(context, error)) {
                 faults.report(Some(batch[index].0), error);
             }
         }
     }
-}
 
-/// The length of the one step that rapier is about to take, or else why there is no such thing.
-fn coming_step(mode: &TimestepMode, time: &Time) -> Result<f32, &'static str> {
-    match *mode {
-        TimestepMode::Fixed { dt, substeps: 1 } => Ok(dt),
-        TimestepMode::Variable { max_dt, time_scale, substeps: 1 } => Ok((time.delta_secs() * time_scale).min(max_dt)),
-        TimestepMode::Interpolated { .. } => Err(
-            "footwork's controllers are paused, as `TimestepMode::Interpolated` takes any number of steps between their updates: \
-             use `TimestepMode::Fixed` with `RapierPhysicsPlugin::in_fixed_schedule`",
-        ),
-        _ => Err(
-            "footwork's controllers are paused, as they must be updated before each step: set the `substeps` of `TimestepMode` \
-             to 1, and shorten the step or raise `num_solver_iterations` instead",
-        ),
+    /// Calls `work` for `entity`, and reports what goes wrong.
+    pub(crate) fn try_for<T>(
+        &mut self,
+        (entity, context): (Entity, Entity),
+        faults: &mut Faults,
+        work: impl FnOnce(&mut Physics<'_>) -> Result<T, Error>,
+    ) -> Option<T> {
+        match self.with_context(context, work)? {
+            Ok(value) => return Some(value),
+            Err(error) if self.is_fault(context, &error) => faults.report(Some(entity), error),
+            Err(_) => {}
+        }
+        None
     }
-}
 
-pub(crate) fn check_time_step(mode: Res<TimestepMode>, time: Res<Time>, mut faults: Faults) {
-    if let Err(message) = coming_step(&mode, &time) {
-        faults.report(None, Error::other(message));
+    fn is_fault(&self, context: Entity, error: &Error) -> bool {
+        let in_use = self.contexts.get(context).ok().and_then(|(.., in_use)| in_use);
+        match error {
+            // Disabling a body is how a Bevy game sets it aside.
+            Error::BodyDisabled(_) => false,
+            Error::NoMeshFits { .. } => !in_use.is_some_and(|in_use| in_use.is_added_to),
+            _ => true,
+        }
     }
 }

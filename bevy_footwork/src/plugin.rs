@@ -1,119 +1,137 @@
-//! Putting the systems into rapier's schedule.
-
-use std::marker::PhantomData;
+//! What a game can tell the plugin, and its setting up.
 
 use bevy::prelude::*;
-use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
-use footwork::{Ability, CircleMove, Homing, Navigator, Orbit, PathMove, Sequence, Traversal, Walker};
+use footwork::{
+    Ability, Carry, CircleMove, Controller, CrouchSlide, DropGuard, Fly, FreeClimb, Homing, LadderClimb, LedgeGrab,
+    Navigator, Orbit, Parkour, PathMove, RopeSwing, Sequence, Swim, Traversal, Vault, WalkerInput, WallRun, WallSlide,
+    ZipLine,
+};
 
-use crate::controlled::{drop_with_body, release};
-use crate::fault::FootworkFault;
-use crate::origin::{shift_abilities, shift_controllers, shift_targets};
-use crate::physics::check_time_step;
-use crate::walkers::WalkerMessage;
-use crate::{Controlled, Uses, forces, motions, targeting, walkers};
+use crate::abilities::{AbilityKinds, Uses};
+use crate::prediction::EntityInput;
+use crate::registration::is_registered;
+use crate::schedule::{self, RapierSchedule};
 
 /// Runs every controller once before each of rapier's steps, in whichever schedule `RapierPhysicsPlugin` is in.
 ///
-/// `A` is the game's own ability, if it [has one](Self::with_ability).
-///
 /// # Panics
 /// When the app is finished, if it has no `RapierPhysicsPlugin`.
-pub struct FootworkPlugin<A = ()>(PhantomData<fn() -> A>);
+#[derive(Clone, Debug)]
+pub struct FootworkPlugin {
+    abilities: Vec<fn(&mut World)>,
+    /// These add the systems for a type of motion or of input.
+    systems: Vec<fn(&mut App, RapierSchedule)>,
+    smooths: bool,
+}
 
 impl Default for FootworkPlugin {
     fn default() -> Self {
-        Self(PhantomData)
+        // What rides or chases comes after what it may ride or chase.
+        Self { abilities: Vec::new(), systems: Vec::new(), smooths: true }
+            .with_motion::<PathMove>()
+            .with_motion::<Sequence>()
+            .with_motion::<CircleMove>()
+            .with_motion::<Orbit>()
+            .with_motion::<Homing>()
+            .with_input::<WalkerInput>()
     }
 }
 
 impl FootworkPlugin {
-    /// Lets walkers have a [`Uses<A>`] of the game's own ability, or of a tuple of them.
-    /// It must not be one of footwork's alone.
+    /// Lets walkers have a [`Uses<A>`] of an ability of the game's own, or of a tuple. Call it once for each.
+    ///
+    /// Abilities act in the order of these calls, after `Navigator` and before footwork's others. To move one of
+    /// footwork's, name it here too.
     #[must_use]
-    pub fn with_ability<A: Ability + Sync + 'static>(self) -> FootworkPlugin<A> {
-        FootworkPlugin(PhantomData)
+    pub fn with_ability<A: Ability + Sync + 'static>(mut self) -> Self {
+        self.abilities.push(AbilityKinds::push::<A>);
+        self
+    }
+
+    /// Lets a [`StartMotion`](crate::StartMotion) make a controller of the game's own. It is updated after footwork's motions.
+    #[must_use]
+    pub fn with_motion<C: Controller + Sync + 'static>(mut self) -> Self {
+        self.systems.push(schedule::add_motion::<C>);
+        self
+    }
+
+    /// Lets [`PredictedWalker`](crate::PredictedWalker) and [`ClientInputs`](crate::ClientInputs) have an input of the game's own.
+    #[must_use]
+    pub fn with_input<I: EntityInput>(mut self) -> Self {
+        self.systems.push(schedule::add_input::<I>);
+        self
+    }
+
+    /// Leaves every `Transform` at its last tick's pose, for a server or a game that interpolates for itself.
+    #[must_use]
+    pub fn without_smoothing(self) -> Self {
+        Self { smooths: false, ..self }
+    }
+
+    fn add_abilities(&self, app: &mut App) {
+        add_built_in::<Navigator>(app);
+        self.abilities.iter().for_each(|push| push(app.world_mut()));
+        add_built_in::<Carry>(app);
+        add_built_in::<Fly>(app);
+        add_built_in::<Parkour>(app);
+        add_built_in::<Traversal>(app);
+        // These come as they do in a `Parkour`.
+        add_built_in::<LadderClimb>(app);
+        add_built_in::<RopeSwing>(app);
+        add_built_in::<ZipLine>(app);
+        add_built_in::<FreeClimb>(app);
+        add_built_in::<Swim>(app);
+        add_built_in::<Vault>(app);
+        add_built_in::<WallRun>(app);
+        add_built_in::<LedgeGrab>(app);
+        add_built_in::<WallSlide>(app);
+        add_built_in::<CrouchSlide>(app);
+        add_built_in::<DropGuard>(app);
+    }
+
+    /// It does nothing until rapier's plugin has been added.
+    fn add_systems_once(&self, app: &mut App) {
+        if !app.world().contains_resource::<RapierSchedule>()
+            && let Some(rapier) = RapierSchedule::find(app.world(), self.smooths)
+        {
+            app.insert_resource(rapier);
+            schedule::add_core(app, rapier);
+            self.systems.iter().for_each(|add| add(app, rapier));
+        }
     }
 }
 
-/// The stages of a tick, in order. They are between rapier's `SyncBackend` and `StepSimulation`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FootworkSet {
-    /// New entities get their controllers, and changed settings and targets are passed on.
-    Prepare,
-    /// It is empty, for the game to steer in once a tick. Steering from `Update` works too.
-    Steer,
-    /// Planes, orbits, paths and sequences. They come first, as walkers may ride them.
-    Motions,
-    /// Walkers, with their abilities.
-    Walkers,
-}
-
-#[derive(Resource)]
-struct Installed;
-
-impl<A: Ability + Sync + 'static> Plugin for FootworkPlugin<A> {
+impl Plugin for FootworkPlugin {
     fn build(&self, app: &mut App) {
-        app.add_message::<FootworkFault>().add_message::<WalkerMessage>();
-        app.add_observer(walkers::give_collider).add_observer(walkers::take_controller);
-        app.add_observer(release::<Walker>).add_observer(release::<Homing>).add_observer(release::<Orbit>);
-        app.add_observer(release::<CircleMove>).add_observer(release::<PathMove>).add_observer(release::<Sequence>);
-        app.add_observer(walkers::remove_shins).add_observer(walkers::cancel_abilities::<A>);
-        app.add_observer(targeting::stop_navigator).add_observer(drop_with_body);
-        app.add_observer(shift_controllers::<Walker>).add_observer(shift_controllers::<Homing>);
-        app.add_observer(shift_controllers::<Orbit>).add_observer(shift_controllers::<CircleMove>);
-        app.add_observer(shift_controllers::<PathMove>).add_observer(shift_controllers::<Sequence>);
-        app.add_observer(shift_abilities::<Navigator>).add_observer(shift_abilities::<Traversal>);
-        app.add_observer(shift_abilities::<A>).add_observer(shift_targets);
-        install::<A>(app);
+        self.add_abilities(app);
+        schedule::add_types_and_observers(app);
+        self.add_systems_once(app);
     }
 
-    /// Rapier's plugin may have been added after this one.
     fn finish(&self, app: &mut App) {
-        install::<A>(app);
+        self.add_systems_once(app);
         assert!(
-            app.world().contains_resource::<Installed>(),
+            app.world().contains_resource::<RapierSchedule>(),
             "FootworkPlugin needs RapierPhysicsPlugin, with its default systems"
         );
     }
 }
 
-fn install<A: Ability + Sync + 'static>(app: &mut App) {
-    let mut schedules = app.world().resource::<Schedules>().iter().map(|(_, schedule)| schedule);
-    let rapiers = schedules
-        .find(|schedule| schedule.graph().system_sets.contains(RapierTransformPropagateSet))
-        .map(Schedule::label);
-    drop(schedules);
-    let Some(schedule) = rapiers.filter(|_| !app.world().contains_resource::<Installed>()) else { return };
+#[cfg(feature = "serde")]
+trait BuiltIn: Ability + Clone + Default + Sync + serde::Serialize + serde::de::DeserializeOwned + 'static {}
+#[cfg(feature = "serde")]
+impl<A: Ability + Clone + Default + Sync + serde::Serialize + serde::de::DeserializeOwned + 'static> BuiltIn for A {}
+#[cfg(not(feature = "serde"))]
+trait BuiltIn: Ability + Clone + Default + Sync + 'static {}
+#[cfg(not(feature = "serde"))]
+impl<A: Ability + Clone + Default + Sync + 'static> BuiltIn for A {}
 
-    let start = (
-        motions::start::<Homing>,
-        motions::start::<Orbit>,
-        motions::start::<CircleMove>,
-        motions::start::<PathMove>,
-        motions::start::<Sequence>,
-    );
-    let targeting = (
-        targeting::follow::<Controlled<Homing>>,
-        targeting::follow::<Controlled<Orbit>>,
-        targeting::follow::<Uses<Navigator>>,
-    );
-    let prepare = (check_time_step, walkers::attach, walkers::pass_on_settings, start.chain(), targeting.chain());
-    // What rides or chases comes after what it may ride or chase.
-    let drive = (
-        motions::drive::<PathMove>,
-        motions::drive::<Sequence>,
-        motions::drive::<CircleMove>,
-        motions::drive::<Orbit>,
-        motions::drive::<Homing>,
-    );
-    let sets = (FootworkSet::Prepare, FootworkSet::Steer, FootworkSet::Motions, FootworkSet::Walkers);
-    app.insert_resource(Installed)
-        // Rapier's sync would overwrite velocities that were set any earlier.
-        .configure_sets(schedule, sets.chain().after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation))
-        .add_systems(schedule, forces::renew_under_walkers.before(PhysicsSet::SyncBackend))
-        .add_systems(schedule, prepare.chain().in_set(FootworkSet::Prepare))
-        .add_systems(schedule, drive.chain().in_set(FootworkSet::Motions))
-        .add_systems(schedule, walkers::drive::<A>.in_set(FootworkSet::Walkers));
+/// Puts one of footwork's abilities last, unless the game has given it a place.
+fn add_built_in<A: BuiltIn>(app: &mut App) {
+    if !is_registered::<Uses<A>>(app.world()) {
+        AbilityKinds::push::<A>(app.world_mut());
+    }
+    app.register_type::<Uses<A>>().register_type_data::<Uses<A>, ReflectDefault>();
+    #[cfg(feature = "serde")]
+    app.register_type_data::<Uses<A>, ReflectSerialize>().register_type_data::<Uses<A>, ReflectDeserialize>();
 }

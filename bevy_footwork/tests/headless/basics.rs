@@ -1,106 +1,6 @@
-//! The plugin in a real app, with no window.
+//! Walkers, motions, forces and origin shifts.
 
-use std::time::Duration;
-
-use bevy::ecs::system::RunSystemOnce;
-use bevy::prelude::*;
-use bevy::time::TimeUpdateStrategy;
-use bevy_footwork::prelude::*;
-use bevy_rapier3d::prelude::*;
-
-const DT: f32 = 1.0 / 60.0;
-const WEIGHT: f32 = 80.0 * 9.81;
-
-/// A game's own ability.
-struct Hop;
-
-impl Ability for Hop {
-    fn act(&mut self, _: &Senses<'_>, movement: &mut Movement<'_>) {
-        movement.jump();
-    }
-}
-
-/// An app with a floor, whose every update is one step.
-struct Game(App);
-
-impl Game {
-    fn new() -> Self {
-        Self::with(RapierPhysicsPlugin::default().in_fixed_schedule(), TimestepMode::Fixed { dt: DT, substeps: 1 })
-    }
-
-    fn with(rapier: RapierPhysicsPlugin, mode: TimestepMode) -> Self {
-        let mut app = App::new();
-        app.insert_resource(mode)
-            .add_plugins((MinimalPlugins, TransformPlugin, FootworkPlugin::default().with_ability::<Hop>(), rapier))
-            .insert_resource(Time::<Fixed>::from_duration(Duration::from_secs_f32(DT)))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)));
-        app.finish();
-        app.update();
-        let mut game = Self(app);
-        game.spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0)));
-        game
-    }
-
-    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        self.0.world_mut().spawn(bundle).id()
-    }
-
-    /// It is ready to be steered.
-    fn spawn_walker(&mut self, feet: Vec3, more: impl Bundle) -> Entity {
-        let entity = self.spawn((WalkerSettings::default(), Transform::from_translation(feet), more));
-        self.run(DT);
-        entity
-    }
-
-    fn run(&mut self, seconds: f32) {
-        (0..(seconds / DT).round() as usize).for_each(|_| self.0.update());
-    }
-
-    fn get<T: Component>(&self, entity: Entity) -> &T {
-        self.0.world().get(entity).unwrap()
-    }
-
-    fn walker(&mut self, entity: Entity) -> Mut<'_, Controlled<Walker>> {
-        self.0.world_mut().get_mut(entity).unwrap()
-    }
-
-    fn place(&self, entity: Entity) -> Vec3 {
-        self.get::<Transform>(entity).translation
-    }
-
-    fn peak(&mut self, entity: Entity, seconds: f32) -> f32 {
-        let height = |_| {
-            self.run(DT);
-            self.place(entity).y
-        };
-        (0..(seconds / DT) as usize).map(height).fold(f32::MIN, f32::max)
-    }
-
-    fn force_on(&mut self, entity: Entity) -> Vec3 {
-        let body = self.get::<RapierRigidBodyHandle>(entity).0;
-        let world = self.0.world_mut();
-        world.query::<&RapierRigidBodySet>().single(world).unwrap().bodies[body].user_force()
-    }
-
-    fn set_running(&mut self, is_running: bool) {
-        let world = self.0.world_mut();
-        world.query::<&mut RapierConfiguration>().single_mut(world).unwrap().physics_pipeline_active = is_running;
-    }
-
-    fn take<M: Message>(&mut self) -> Vec<M> {
-        self.0.world_mut().resource_mut::<Messages<M>>().drain().collect()
-    }
-
-    fn spawn_pallet(&mut self) -> Entity {
-        let collider = (Collider::cuboid(2.0, 0.1, 2.0), ColliderMassProperties::Mass(100.0));
-        self.spawn((RigidBody::Dynamic, collider, ExternalForce::default(), Transform::from_xyz(0.0, 0.1, 0.0)))
-    }
-}
-
-#[track_caller]
-fn assert_at(found: Vec3, expected: Vec3, tolerance: f32) {
-    assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
-}
+use crate::rig::*;
 
 #[test]
 fn a_walker_runs_and_jumps_under_either_time_step_mode() {
@@ -252,7 +152,7 @@ fn a_navigator_finds_its_way_round_a_wall_to_an_entity() {
     game.run(DT);
     let bake =
         |mut physics: FootworkPhysics| physics.with(|physics| NavMesh::bake(&physics.view(), &WalkerConfig::default()));
-    let mesh = game.0.world_mut().run_system_once(bake).unwrap().unwrap().unwrap();
+    let mesh = game.once(bake).unwrap().unwrap();
     game.0.insert_resource(LevelNavMesh(mesh));
     let npc = game.spawn_walker(Vec3::ZERO, (Uses(Navigator::default()), Targeting::Entity(goal)));
     game.run(5.0);
@@ -267,7 +167,7 @@ fn a_teleport_reaches_the_transform() {
     let teleport = |mut hero: Single<&mut Controlled<Walker>>, mut physics: FootworkPhysics| {
         physics.with(|physics| hero.teleport(physics, Vec3::X * 9.0))
     };
-    game.0.world_mut().run_system_once(teleport).unwrap().unwrap().unwrap();
+    game.once(teleport).unwrap().unwrap();
     game.run(0.1);
     assert_at(game.place(hero), Vec3::X * 9.0, 0.01);
 }
@@ -291,7 +191,7 @@ fn an_origin_shift_reaches_motions_navigators_and_their_targets() {
         commands.trigger(OriginShifted(Vec3::NAN));
         commands.trigger(OriginShifted(offset));
     };
-    game.0.world_mut().run_system_once(shift).unwrap();
+    game.once(shift);
     game.run(2.0);
     assert_at(game.place(drone), Vec3::splat(7.0) + offset, 0.01);
     assert_at(game.place(moon), Vec3::new(0.0, 5.0, 2.0) + offset, 0.1);

@@ -1,0 +1,36 @@
+//! Showing the players who are further off.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::RapierContextEntityLink;
+use footwork::{RemotePlayer, Walker};
+
+use super::hand_back_walker;
+use super::tick::FootworkTick;
+use crate::characters::UpdatedByNetwork;
+use crate::controlled::Controlled;
+use crate::fault::Faults;
+use crate::origin::HoldsPoints;
+use crate::physics::FootworkPhysics;
+
+/// On a client, moves a walker evenly between the server's snapshots. It derefs to a `RemotePlayer`: call `receive` with each.
+#[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
+#[component(on_remove = hand_back_walker)]
+#[require(UpdatedByNetwork)]
+pub struct RemoteWalker(pub RemotePlayer);
+
+impl HoldsPoints for RemoteWalker {
+    fn shift_points(&mut self, offset: Vec3) {
+        self.shift_origin(offset);
+    }
+}
+
+pub(crate) fn follow(
+    mut walkers: Query<(Entity, &RapierContextEntityLink, &mut Controlled<Walker>, &mut RemoteWalker)>,
+    tick: Res<FootworkTick>,
+    mut physics: FootworkPhysics,
+    mut faults: Faults,
+) {
+    for (entity, context, mut walker, mut remote) in &mut walkers {
+        physics.try_for((entity, context.0), &mut faults, |physics| remote.follow(physics, &mut walker, tick.0));
+    }
+}

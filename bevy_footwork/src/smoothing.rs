@@ -1,0 +1,148 @@
+//! Drawing bodies between two fixed ticks.
+//!
+//! After the fixed loop, each moving body's `Transform` is set between its last two poses. Before the next loop it is put
+//! back, so that rapier and the game's fixed systems see only the true one.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::math::Pose;
+use bevy_rapier3d::utils::iso_to_transform;
+
+use crate::origin::OriginShifted;
+
+/// Leaves this body's `Transform` at its last tick's pose, for a game that draws it some other way.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_footwork"]
+pub struct Unsmoothed;
+
+#[derive(Component)]
+pub(crate) struct Smoothing {
+    /// The poses to draw at the start and at the end of the last tick, in the world.
+    pub poses: [Pose; 2],
+    /// Where the last step left the body.
+    stepped: Pose,
+    translation: SmoothedValue<Vec3>,
+    rotation: SmoothedValue<Quat>,
+}
+
+/// The two halves of a `Transform` are kept apart, as a game may turn a body in every frame and leave it to move.
+#[derive(Default)]
+struct SmoothedValue<T> {
+    /// What the fixed loop left and what was drawn instead, until the next loop.
+    swap: Option<(T, T)>,
+    /// Whether the game has set it outside the loop: since the last tick, and in the frames before that tick.
+    is_edited: bool,
+    was_edited: bool,
+}
+
+impl<T: Copy + PartialEq> SmoothedValue<T> {
+    /// What to put back in the place of `present`. That is nothing if the game has set it.
+    fn take_back(&mut self, present: T) -> T {
+        let Some((ticked, drawn)) = self.swap.take() else { return present };
+        self.is_edited |= present != drawn;
+        if present == drawn { ticked } else { present }
+    }
+
+    /// A game that adds to the value in each frame would lose ground if it were handed one that lags.
+    fn draw(&mut self, ticked: T, between: Option<T>) -> T {
+        let drawn = between.filter(|_| !self.is_edited && !self.was_edited).unwrap_or(ticked);
+        self.swap = Some((ticked, drawn));
+        drawn
+    }
+
+    fn begin_tick(&mut self) {
+        self.was_edited = std::mem::take(&mut self.is_edited);
+    }
+}
+
+type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
+
+fn pose_of(
+    (handle, context): (&RapierRigidBodyHandle, &RapierContextEntityLink),
+    contexts: &Query<&RapierRigidBodySet>,
+) -> Option<Pose> {
+    Some(*contexts.get(context.0).ok()?.bodies.get(handle.0)?.position())
+}
+
+/// A tick is drawn from where the body is just before it, so a teleport does not smear.
+pub(crate) fn note_start(
+    mut bodies: Query<(Entity, Body, &RigidBody, Option<&mut Smoothing>), Without<Unsmoothed>>,
+    contexts: Query<&RapierRigidBodySet>,
+    mut commands: Commands,
+) {
+    for (entity, body, kind, smoothing) in &mut bodies {
+        match (smoothing, pose_of(body, &contexts)) {
+            (Some(mut smoothing), Some(pose)) => {
+                smoothing.poses = [pose; 2];
+                smoothing.translation.begin_tick();
+                smoothing.rotation.begin_tick();
+            }
+            (None, Some(pose)) if *kind != RigidBody::Fixed => {
+                let (translation, rotation) = default();
+                commands.entity(entity).try_insert(Smoothing {
+                    poses: [pose; 2],
+                    stepped: pose,
+                    translation,
+                    rotation,
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn note_end(
+    mut bodies: Query<(Body, &mut Smoothing), Without<Unsmoothed>>,
+    (contexts, settings): (Query<&RapierRigidBodySet>, Query<&RapierConfiguration>),
+) {
+    for (body, mut smoothing) in &mut bodies {
+        // In a pause rapier writes nothing back, so the `Transform` stays where the last step left it.
+        let is_written = settings.get(body.1.0).is_ok_and(|settings| settings.physics_pipeline_active);
+        if let Some(pose) = pose_of(body, &contexts).filter(|_| is_written) {
+            (smoothing.poses[1], smoothing.stepped) = (pose, pose);
+        }
+    }
+}
+
+pub(crate) fn put_back(mut bodies: Query<(&mut Transform, &mut Smoothing)>) {
+    for (mut transform, mut smoothing) in &mut bodies {
+        let translation = smoothing.translation.take_back(transform.translation);
+        let rotation = smoothing.rotation.take_back(transform.rotation);
+        transform.set_if_neq(Transform { translation, rotation, ..*transform });
+    }
+}
+
+pub(crate) fn draw(
+    mut bodies: Query<(Body, &mut Transform, &mut Smoothing, Option<&ChildOf>), Without<Unsmoothed>>,
+    (contexts, parents): (Query<&RapierRigidBodySet>, Query<&GlobalTransform>),
+    time: Res<Time<Fixed>>,
+) {
+    for (body, mut transform, mut smoothing, parent) in &mut bodies {
+        let [start, end] = smoothing.poses;
+        let pose = match pose_of(body, &contexts) {
+            // It has been teleported since the step, which the game should see at once.
+            Some(pose) if pose != smoothing.stepped => Some(pose),
+            _ if start == end && end == smoothing.stepped => None,
+            _ => Some(start.lerp(&end, time.overstep_fraction().min(1.0))),
+        };
+        let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
+        let local = pose.map(|pose| iso_to_transform(&pose)).map(|in_world| match parent {
+            Some(parent) => GlobalTransform::from(in_world).reparented_to(parent),
+            None => in_world,
+        });
+        let translation = smoothing.translation.draw(transform.translation, local.map(|it| it.translation));
+        let rotation = smoothing.rotation.draw(transform.rotation, local.map(|it| it.rotation));
+        transform.set_if_neq(Transform { translation, rotation, ..*transform });
+    }
+}
+
+pub(crate) fn shift(event: On<OriginShifted>, mut bodies: Query<(&mut Smoothing, Has<ChildOf>)>) {
+    for (smoothing, has_parent) in &mut bodies {
+        let Smoothing { poses: [start, end], stepped, translation, .. } = smoothing.into_inner();
+        let of_root = translation.swap.iter_mut().filter(|_| !has_parent).flat_map(|(ticked, drawn)| [ticked, drawn]);
+        let in_world = [start, end, stepped].map(|pose| &mut pose.translation);
+        of_root.chain(in_world).for_each(|point| *point += event.offset());
+    }
+}

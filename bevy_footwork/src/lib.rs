@@ -15,8 +15,10 @@
 //! }
 //!
 //! App::new()
+//!     .insert_resource(Time::<Fixed>::from_hz(60.0))
+//!     .insert_resource(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 1 })
 //!     .add_plugins((MinimalPlugins, TransformPlugin))
-//!     .add_plugins((RapierPhysicsPlugin::<NoUserData>::default(), FootworkPlugin::default()))
+//!     .add_plugins((RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule(), FootworkPlugin::default()))
 //!     .add_systems(Startup, spawn)
 //!     .add_systems(Update, steer)
 //!     .update();
@@ -29,10 +31,16 @@
 //! | Steer or read either | [`Controlled`] |
 //! | Climb, swim, fly or navigate | [`Uses`] |
 //! | Send a plane, an orbit or a navigator after an entity | [`Targeting`] |
+//! | Give navigators a mesh of your own, or say when to bake | `LevelNavMesh`, `OwnNavMesh`, `NavBaking` |
 //! | Make ice, water or a ladder | [`ColliderSurface`] |
-//! | Teleport, take a snapshot or bake a mesh | [`FootworkPhysics`] |
+//! | Make a one-way platform | That, with [`FootworkHooks`] and [`DropThrough`] |
+//! | Plant a walker's feet, or watch it from behind | [`WalkerGait`], [`WalkerCamera`] |
+//! | Draw a body yourself between ticks | [`Unsmoothed`] |
+//! | Teleport or suspend | [`FootworkPhysics`] |
+//! | Take a snapshot, or replay by hand | [`with_character`] |
+//! | Play over a network | [`PredictedWalker`], [`RemoteWalker`], [`ClientInputs`], [`LatestSnapshot`], [`FootworkTick`] |
 //! | Shift the world's origin | [`OriginShifted`] |
-//! | Hear what happened | [`WalkerMessage`], [`FootworkFault`] |
+//! | Hear what happened | [`WalkerMessage`], [`HitMessage`], [`FootstepMessage`], [`WalkerGround`], [`FootworkFault`] |
 //! | Order a system | [`FootworkSet`] |
 
 #![deny(missing_docs)]

@@ -61,7 +61,7 @@ impl Walker {
     /// If a setting is out of range, or the body is missing, disabled, not dynamic, locked against moving or without
     /// a solid collider. Nothing has then been changed.
     pub fn attach(physics: &mut dyn AsPhysics, body: RigidBodyHandle, config: WalkerConfig) -> Result<Self, Error> {
-        Self::attach_among(physics, body, config, |_| true)
+        Self::attach_to(physics, body, config, None)
     }
 
     /// Like [`attach`](Self::attach), but it is this `collider` of the body that becomes the capsule, however large the others are.
@@ -74,14 +74,14 @@ impl Walker {
         collider: ColliderHandle,
         config: WalkerConfig,
     ) -> Result<Self, Error> {
-        Self::attach_among(physics, body, config, |handle| *handle == collider)
+        Self::attach_to(physics, body, config, Some(collider))
     }
 
-    fn attach_among(
+    fn attach_to(
         physics: &mut dyn AsPhysics,
         body: RigidBodyHandle,
         config: WalkerConfig,
-        may_be_capsule: impl Fn(&ColliderHandle) -> bool,
+        chosen: Option<ColliderHandle>,
     ) -> Result<Self, Error> {
         let config = config.checked()?;
         let physics = physics.as_physics();
@@ -91,11 +91,14 @@ impl Walker {
             return Err(unfit("it is locked against moving up and down"));
         }
         let (handle, collider) = (rigid_body.colliders().iter().copied())
-            .filter(may_be_capsule)
+            .filter(|handle| chosen.is_none_or(|chosen| chosen == *handle))
             .filter_map(|handle| Some((handle, physics.colliders.get(handle)?)))
             .filter(|(_, collider)| !collider.is_sensor() && collider.is_enabled())
             .min_by(|(_, a), (_, b)| b.volume().total_cmp(&a.volume()))
-            .ok_or_else(|| unfit("it has no solid collider; add `WalkerConfig::collider_builder()`"))?;
+            .ok_or_else(|| match chosen {
+                Some(_) => unfit("the collider that was named is not a solid one of its own"),
+                None => unfit("it has no solid collider; add `WalkerConfig::collider_builder()`"),
+            })?;
         let feet = feet_under(collider, &config);
         if !check::is_sane(feet) {
             return Err(unfit("its collider has no bottom"));

@@ -7,7 +7,8 @@ use super::walker_marks::{is_capsule_of_walker, is_walker};
 
 /// Whether `body` is a walker's that passes through the [one-way](crate::Surface::with_one_way) `platform` as they now are.
 ///
-/// It does until its capsule, which is a step above its feet, is wholly over the platform's top.
+/// It does until its capsule, which is a step above its feet, is wholly over the platform's top. For a load, ask about
+/// the body of the walker that carries it.
 pub fn passes_one_way(
     body: RigidBodyHandle,
     platform: &Collider,

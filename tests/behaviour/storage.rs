@@ -257,3 +257,22 @@ fn old_settings_keep_the_crouch_that_they_had() {
     assert_near(factor_in(2) * 1.8, 0.4 + 2.0 * 0.3, 1.0e-5);
     assert_eq!(factor_in(3), 0.4);
 }
+
+fn surfaces() -> [Surface; 6] {
+    let icy_belt = Surface::default().with_traction(2.0).with_speed_factor(0.5).with_velocity(Vector::X);
+    let plain = icy_belt.with_climbable(false).with_one_way(true);
+    [plain, Surface::water(), Surface::ladder(), Surface::climbing_face(), Surface::rope(), Surface::zip_line()]
+}
+
+#[test]
+#[ignore = "writes fixtures"]
+fn write_missing_surfaces() {
+    write_fixture("format-9/surfaces", &surfaces());
+}
+
+#[test]
+fn surfaces_load_whole_and_are_checked() {
+    assert_eq!(load_both::<[Surface; 6]>("format-9/surfaces"), [surfaces(); 2]);
+    assert_eq!(toml::from_str::<Surface>("kind = \"Water\"").unwrap(), Surface::water());
+    assert!(toml::from_str::<Surface>("traction = -1.0").unwrap_err().to_string().contains("traction"));
+}

@@ -19,6 +19,8 @@ mod origin_shifts;
 mod party;
 mod statuses;
 #[cfg(feature = "serde")]
+mod stored_tasks;
+#[cfg(feature = "serde")]
 mod storing;
 mod streaming;
 mod water;

@@ -165,3 +165,24 @@ fn settings_and_the_time_step_can_change_while_it_runs() {
         assert_near(rig.world.colliders[rig.walker.collider()].compute_aabb().maxs.y, height, 0.001);
     }
 }
+
+#[test]
+fn the_collider_that_the_game_names_becomes_the_capsule_however_large_the_others_are() {
+    let (mut world, config) = (world_at(60.0), WalkerConfig::default());
+    let (body, small) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.1));
+    let large = world.insert_collider(ColliderBuilder::cuboid(1.0, 1.0, 1.0), Some(body));
+    let stranger = world.insert_collider(ColliderBuilder::ball(2.0), None);
+    assert!(matches!(Walker::attach_with_collider(&mut world, body, stranger, config), Err(Error::UnfitBody { .. })));
+    assert_eq!(Walker::attach_with_collider(&mut world, body, small, config).unwrap().collider(), small);
+    assert!(world.colliders[large].shape().as_cuboid().is_some());
+}
+
+#[test]
+fn presses_that_are_forgotten_do_nothing_though_the_button_stays_down() {
+    let mut rig = Rig::flat(60.0);
+    rig.walker.set_jump(true);
+    rig.walker.dash();
+    rig.walker.forget_presses();
+    rig.walker.set_jump(true);
+    rig.assert_stays(1.0, 0.001);
+}

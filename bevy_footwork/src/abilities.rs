@@ -61,6 +61,11 @@ pub struct EntityAbilities<'a> {
 
 impl EntityAbilities<'_> {
     /// The one in the entity's `Uses<A>`.
+    pub fn get<A: Ability + Sync + 'static>(&self) -> Option<&A> {
+        Some(&self.entity.get::<Uses<A>>()?.0)
+    }
+
+    /// Likewise, to command it.
     pub fn get_mut<A: Ability + Sync + 'static>(&mut self) -> Option<&mut A> {
         Some(&mut self.entity.get_mut::<Uses<A>>()?.into_inner().0)
     }

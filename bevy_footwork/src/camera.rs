@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RapierContextEntityLink;
-use bevy_rapier3d::utils::iso_to_transform;
 use footwork::{FollowCamera, FollowCameraConfig, Walker};
 
+use crate::bodies::transform_at;
 use crate::controlled::Controlled;
 use crate::fault::Faults;
 use crate::origin::HoldsPoints;
@@ -99,9 +99,9 @@ pub(crate) fn follow(
         let pose = physics.try_for((entity, context.0), &mut faults, |physics| {
             camera.follow_at(walker, &physics.view().with_dt(time.delta_secs()), drawn.translation())
         });
-        let Some(in_world) = pose.map(|pose| iso_to_transform(&pose)) else { continue };
+        let Some(pose) = pose else { continue };
         let parent = parent.and_then(|parent| transforms.p0().compute_global_transform(parent.parent()).ok());
-        let local = parent.map_or(in_world, |parent| GlobalTransform::from(in_world).reparented_to(&parent));
+        let local = transform_at(&pose, parent.as_ref());
         if let Ok(mut transform) = transforms.p1().get_mut(entity) {
             (transform.translation, transform.rotation) = (local.translation, local.rotation);
         }

@@ -30,9 +30,9 @@ pub(crate) type CharacterParts<Others = ()> = (
 /// Likewise, with a component that it may change.
 pub(crate) type CharacterWith<T> = (CharacterParts<T>, &'static mut T);
 
-/// A walker that prediction updates, or that is only shown.
-#[derive(Component, Clone, Default)]
-pub(crate) struct UpdatedByNetwork;
+/// A walker that prediction updates, or that is only shown. It counts the components that say so.
+#[derive(Component, Default)]
+pub(crate) struct UpdatedByNetwork(pub u8);
 
 /// A `Character` owns its walker, so this moves the walker into one until it is dropped.
 pub(crate) struct LentCharacter<'a> {

@@ -4,43 +4,45 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
+use crate::bodies::{Body, BodyItem};
 use crate::controlled::WasControlled;
 
-/// A body that was enabled until its entity was disabled.
+/// A body that would be enabled if its entity were.
 #[derive(Component)]
 pub(crate) struct SetAside;
 
-type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
+/// Returns whether that was a change.
+fn set_enabled(body: &BodyItem<'_, '_>, contexts: &mut Query<&mut RapierRigidBodySet>, is_enabled: bool) -> bool {
+    let Ok(mut context) = contexts.get_mut(body.context.0) else { return false };
+    let differs = context.bodies.get(body.handle.0).is_some_and(|body| body.is_enabled() != is_enabled);
+    if differs {
+        context.bodies[body.handle.0].set_enabled(is_enabled);
+    }
+    differs
+}
 
-pub(crate) fn disable_body(
-    event: On<Add<Disabled>>,
-    bodies: Query<Body, (With<WasControlled>, With<Disabled>)>,
+/// It follows rapier's sync, which enables a body whose `RigidBodyDisabled` has gone.
+pub(crate) fn disable_bodies(
+    entities: Query<(Entity, Body), (With<WasControlled>, With<Disabled>)>,
     mut contexts: Query<&mut RapierRigidBodySet>,
     mut commands: Commands,
 ) {
-    if let Ok((handle, context)) = bodies.get(event.entity)
-        && let Ok(mut context) = contexts.get_mut(context.0)
-        && let Some(body) = context.bodies.get_mut(handle.0).filter(|body| body.is_enabled())
-    {
-        body.set_enabled(false);
-        commands.entity(event.entity).try_insert(SetAside);
+    for (entity, body) in &entities {
+        if set_enabled(&body, &mut contexts, false) {
+            commands.entity(entity).try_insert(SetAside);
+        }
     }
 }
 
 pub(crate) fn enable_bodies(
-    mut bodies: Query<(Entity, Body, &mut Transform, Has<RigidBodyDisabled>), With<SetAside>>,
+    mut entities: Query<(Entity, Body, &mut Transform, Has<RigidBodyDisabled>), With<SetAside>>,
     mut contexts: Query<&mut RapierRigidBodySet>,
     mut commands: Commands,
 ) {
-    for (entity, (handle, context), mut transform, stays_disabled) in &mut bodies {
+    for (entity, body, mut transform, stays_disabled) in &mut entities {
         commands.entity(entity).try_remove::<SetAside>();
         // Rapier has not seen what was changed while the entity was hidden.
         transform.set_changed();
-        if !stays_disabled
-            && let Ok(mut context) = contexts.get_mut(context.0)
-            && let Some(body) = context.bodies.get_mut(handle.0)
-        {
-            body.set_enabled(true);
-        }
+        set_enabled(&body, &mut contexts, !stays_disabled);
     }
 }

@@ -1,7 +1,10 @@
 //! Telling the game what went wrong.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::system::SystemParam;
+use std::mem::Discriminant;
+
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::system::{SystemChangeTick, SystemParam};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use footwork::Error;
 
@@ -18,20 +21,32 @@ pub struct FootworkFault {
 #[derive(SystemParam)]
 pub(crate) struct Faults<'w, 's> {
     messages: MessageWriter<'w, FootworkFault>,
-    /// The kind of error that was last logged for each entity.
-    logged: Local<'s, EntityHashMap<std::mem::Discriminant<Error>>>,
+    logged: Local<'s, Logged>,
+    ticks: SystemChangeTick,
+}
+
+#[derive(Default)]
+struct Logged {
+    /// When each fault was last reported. The text tells apart those that are `Error::Other`.
+    faults: HashMap<(Option<Entity>, Discriminant<Error>, String), Tick>,
+    /// How many were left when those that had ended were last forgotten.
+    lasting: usize,
 }
 
 impl Faults<'_, '_> {
-    /// It forgets what it has logged after this many entities, most of which will be gone.
+    /// It forgets the faults that have ended after this many more, most of whose entities will be gone.
     const MOST_REMEMBERED: usize = 4096;
 
     pub fn report(&mut self, entity: Option<Entity>, error: Error) {
-        if self.logged.len() > Self::MOST_REMEMBERED {
-            self.logged.clear();
+        let (Logged { faults, lasting }, recent) = (&mut *self.logged, [self.ticks.last_run(), self.ticks.this_run()]);
+        if faults.len() > *lasting + Self::MOST_REMEMBERED {
+            faults.retain(|_, reported| recent.contains(reported));
+            *lasting = faults.len();
         }
-        let kind = std::mem::discriminant(&error);
-        if self.logged.insert(entity.unwrap_or(Entity::PLACEHOLDER), kind) != Some(kind) {
+        // The figures in a message may change from tick to tick.
+        let words =
+            if let Error::Other(other) = &error { other.to_string().replace(char::is_numeric, "") } else { default() };
+        if faults.insert((entity, std::mem::discriminant(&error), words), self.ticks.this_run()).is_none() {
             match entity {
                 Some(entity) => log::error!("{entity}: {error}"),
                 None => log::error!("{error}"),

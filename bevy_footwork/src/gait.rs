@@ -39,7 +39,7 @@ pub struct FootstepMessage {
     /// The walker's entity.
     pub entity: Entity,
     /// The entity of the collider that the foot is on.
-    pub ground: Entity,
+    pub collider: Entity,
     /// Which foot, and where.
     pub footstep: Footstep,
 }
@@ -103,7 +103,7 @@ pub(crate) fn follow(
         // Both feet are put down at once after a teleport.
         *earlier = Some((before, 1.0)).filter(|_| gait.footsteps().len() < 2);
         footsteps.write_batch(gait.footsteps().iter().filter_map(|&footstep| {
-            Some(FootstepMessage { entity, ground: physics.collider_entity(context.0, footstep.collider)?, footstep })
+            Some(FootstepMessage { entity, collider: physics.collider_entity(context.0, footstep.collider)?, footstep })
         }));
     }
 }

@@ -39,7 +39,7 @@
 //! | Teleport or suspend | [`FootworkPhysics`] |
 //! | Take a snapshot, or replay by hand | [`with_character`] |
 //! | Play over a network | [`PredictedWalker`], [`RemoteWalker`], [`ClientInputs`], [`LatestSnapshot`], [`FootworkTick`] |
-//! | Shift the world's origin | [`OriginShifted`] |
+//! | Shift the world's origin | [`ShiftOrigin`] |
 //! | Hear what happened | [`WalkerMessage`], [`HitMessage`], [`FootstepMessage`], [`WalkerGround`], [`FootworkFault`] |
 //! | Order a system | [`FootworkSet`] |
 
@@ -47,6 +47,7 @@
 #![forbid(unsafe_code)]
 
 mod abilities;
+mod bodies;
 mod camera;
 mod characters;
 mod controlled;
@@ -55,18 +56,21 @@ mod dispatcher;
 mod fault;
 mod forces;
 mod gait;
+mod hierarchy;
+mod loads;
 mod motions;
 #[cfg(feature = "navigation")]
 mod navigation;
+mod observers;
 mod one_way;
 mod origin;
+mod pauses;
 mod physics;
 mod plugin;
 mod prediction;
 mod reflection;
 mod registration;
 mod reports;
-mod respawns;
 mod retraction;
 mod schedule;
 mod sets;
@@ -74,6 +78,7 @@ mod shins;
 mod smoothing;
 mod surfaces;
 mod targeting;
+mod teleports;
 mod time_step;
 mod triggers;
 mod velocities;
@@ -90,7 +95,7 @@ pub use motions::StartMotion;
 #[cfg(feature = "navigation")]
 pub use navigation::{LevelNavMesh, NavBaking, OwnNavMesh};
 pub use one_way::FootworkHooks;
-pub use origin::OriginShifted;
+pub use origin::ShiftOrigin;
 pub use physics::FootworkPhysics;
 pub use plugin::FootworkPlugin;
 pub use prediction::EntityInput;
@@ -105,14 +110,30 @@ pub use surfaces::{ColliderSurface, DropThrough};
 pub use targeting::Targeting;
 pub use walkers::WalkerSettings;
 
-/// All of this crate, and all of footwork.
+/// All of this crate and of footwork, but for `footwork::Curve`, as Bevy's prelude has a `Curve` too.
 pub mod prelude {
-    pub use footwork::*;
+    pub use footwork::{
+        self, Ability, AirConfig, AsPhysics, BodyConfig, BodySnapshot, CancelReason, CapsuleDispatcher, Carry,
+        CarryConfig, CarryRefusal, Character, CharacterSnapshot, CircleMove, CircleMoveConfig, ClimbConfig, Controller,
+        Correction, CrouchConfig, CrouchSlide, DashConfig, DropGuard, Easing, Error, Eye, EyeConfig, FlourishConfig,
+        Fly, FlyConfig, FollowCamera, FollowCameraConfig, Foot, Footstep, FreeClimb, Gait, GaitConfig, GaitMotion,
+        GiveInput, Ground, GroundConfig, GroundFilter, HeldPlace, Hold, Homing, HomingConfig, InputBuffer, JumpConfig,
+        LadderClimb, LadderConfig, LedgeConfig, LedgeGrab, Limb, Load, MotionEvent, Movable, Movement, Navigator,
+        NavigatorConfig, Nearby, Neighbour, Orbit, OrbitConfig, OrbitDirection, PaceConfig, Parkour, PathMove,
+        PathMoveConfig, Physics, Plan, PlayerInput, Predictable, Predictor, PredictorConfig, PushConfig, RemoteConfig,
+        RemotePlayer, Repeat, RopeConfig, RopeSwing, SensedPoint, SensedVolume, Senses, Sequence, Skills, SlideConfig,
+        StateReader, StateValue, StateWriter, Status, Step, Stick, StrideConfig, Surface, SurfaceMap, Swim, SwimConfig,
+        Target, Traversal, TurnConfig, Vault, VaultConfig, View, Walker, WalkerConfig, WalkerEvent, WalkerHit,
+        WalkerInput, WalkerSnapshot, WalkerState, WallConfig, WallRun, WallRunConfig, WallSlide, ZipLine,
+        ZipLineConfig, input, nalgebra, passes_one_way, rapier3d, shift_world, signed_angle, update_all,
+    };
+    #[cfg(feature = "navigation")]
+    pub use footwork::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
 
     pub use crate::{
         ClientInputs, ColliderSurface, Controlled, CorrectionMessage, DropThrough, EntityAbilities, EntityCharacter,
         EntityInput, FootstepMessage, FootworkFault, FootworkHooks, FootworkPhysics, FootworkPlugin, FootworkSet,
-        FootworkTick, HitMessage, LatestSnapshot, NearbyEntities, OriginShifted, PredictedWalker, RemoteWalker,
+        FootworkTick, HitMessage, LatestSnapshot, NearbyEntities, PredictedWalker, RemoteWalker, ShiftOrigin,
         StartMotion, Targeting, Unsmoothed, Uses, WalkerCamera, WalkerGait, WalkerGround, WalkerMessage,
         WalkerSettings, with_character,
     };

@@ -8,6 +8,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use footwork::{Controller, Error, Homing, HomingConfig, Orbit, OrbitConfig, Target};
 
+use crate::bodies::Body;
 use crate::controlled::Controlled;
 use crate::fault::Faults;
 use crate::physics::FootworkPhysics;
@@ -88,17 +89,15 @@ pub(crate) fn drop_replaced<C: Controller + Sync + 'static>(event: On<MotionRepl
     commands.entity(event.0).try_remove::<Controlled<C>>();
 }
 
-type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
-
 pub(crate) fn start<C: Controller + Sync + 'static>(
     mut commands: Commands,
     requests: Query<(Entity, &StartMotion<C>, Body, Option<&Targeting>)>,
     targets: Targets,
     mut faults: Faults,
 ) {
-    for (entity, StartMotion(make), (body, context), targeting) in &requests {
+    for (entity, StartMotion(make), body, targeting) in &requests {
         commands.entity(entity).try_remove::<StartMotion<C>>();
-        match make(body.0, targeting.and_then(|targeting| targets.of(*targeting, context.0))) {
+        match make(body.handle.0, targeting.and_then(|targeting| targets.of(*targeting, body.context.0))) {
             Ok(motion) => {
                 commands.trigger(MotionReplaced(entity));
                 commands.entity(entity).try_insert(Controlled(motion));

@@ -11,6 +11,7 @@ use footwork::{Controller, Error, Walker, passes_one_way};
 
 use crate::controlled::Controlled;
 use crate::fault::Faults;
+use crate::loads::Carriers;
 use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
 
 /// The contact hooks that one-way platforms need: add `RapierPhysicsPlugin::<FootworkHooks>`.
@@ -20,6 +21,7 @@ use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
 pub struct FootworkHooks<'w, 's> {
     surfaces: Surfaces<'w, 's>,
     dropping: Query<'w, 's, (), With<DropThrough>>,
+    carriers: Option<Res<'w, Carriers>>,
     _proof: Local<'s, InstallsHooks>,
 }
 
@@ -38,11 +40,16 @@ impl FromWorld for InstallsHooks {
 
 impl BevyPhysicsHooks for FootworkHooks<'_, '_> {
     fn filter_contact_pair(&self, PairFilterContextView { raw: pair }: PairFilterContextView) -> Option<SolverFlags> {
+        let entity_of = |body: RigidBodyHandle| entity_in(pair.bodies.get(body)?.user_data);
         let passes = |body: Option<RigidBodyHandle>, platform: ColliderHandle| {
             let platform = &pair.colliders[platform];
             body.filter(|_| self.surfaces.of(platform).is_one_way()).is_some_and(|body| {
-                entity_in(pair.bodies[body].user_data).is_some_and(|entity| self.dropping.contains(entity))
-                    || passes_one_way(body, platform, pair.bodies, pair.colliders)
+                // A load goes wherever its carrier does.
+                let carrier = entity_of(body).and_then(|load| self.carriers.as_ref()?.get(&load).copied());
+                [body].into_iter().chain(carrier).any(|walker| {
+                    entity_of(walker).is_some_and(|entity| self.dropping.contains(entity))
+                        || passes_one_way(walker, platform, pair.bodies, pair.colliders)
+                })
             })
         };
         let is_passing = passes(pair.rigid_body1, pair.collider2) || passes(pair.rigid_body2, pair.collider1);

@@ -15,13 +15,13 @@ use crate::walkers::WalkerSettings;
 
 /// Trigger it in the system that adds this offset to every root `Transform`, to shift the world's origin.
 ///
-/// Every body, controller, ability, navigation mesh and [`Targeting::Point`] then moves by it too, in every rapier context.
+/// Every body, controller, ability, camera, navigation mesh and [`Targeting::Point`] then moves by it too, in every rapier context.
 /// The points in a [`StartMotion`](crate::StartMotion) that is still waiting for its body do not. An offset that is not
 /// finite is ignored.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
-pub struct OriginShifted(pub Vec3);
+pub struct ShiftOrigin(pub Vec3);
 
-impl OriginShifted {
+impl ShiftOrigin {
     pub(crate) fn offset(&self) -> Vec3 {
         if self.0.is_finite() { self.0 } else { Vec3::ZERO }
     }
@@ -32,7 +32,7 @@ pub(crate) trait HoldsPoints: Component<Mutability = Mutable> {
     fn shift_points(&mut self, offset: Vec3);
 }
 
-pub(crate) fn shift<T: HoldsPoints>(event: On<OriginShifted>, mut components: Query<&mut T, Allow<Disabled>>) {
+pub(crate) fn shift<T: HoldsPoints>(event: On<ShiftOrigin>, mut components: Query<&mut T, Allow<Disabled>>) {
     if event.offset() != Vec3::ZERO {
         components.iter_mut().for_each(|mut component| component.shift_points(event.0));
     }
@@ -56,7 +56,7 @@ impl HoldsPoints for Targeting {
 type Walkers = (With<WalkerSettings>, Without<IsResource>, Allow<Disabled>);
 
 pub(crate) fn shift_abilities(
-    event: On<OriginShifted>,
+    event: On<ShiftOrigin>,
     mut walkers: Query<EntityMut, Walkers>,
     kinds: Res<AbilityKinds>,
 ) {
@@ -65,7 +65,7 @@ pub(crate) fn shift_abilities(
 
 /// Rapier's sync would move the bodies only at the next tick, and as if the game had teleported each.
 pub(crate) fn shift_contexts(
-    event: On<OriginShifted>,
+    event: On<ShiftOrigin>,
     mut contexts: Query<(&mut RapierRigidBodySet, &mut RapierContextColliders, &mut RapierContextSimulation)>,
 ) {
     for (mut bodies, mut colliders, mut simulation) in &mut contexts {

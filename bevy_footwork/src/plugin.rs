@@ -8,6 +8,8 @@ use footwork::{
 };
 
 use crate::abilities::{AbilityKinds, Uses};
+use crate::loads::DropLoad;
+use crate::observers;
 use crate::prediction::EntityInput;
 use crate::registration::is_registered;
 use crate::schedule::{self, RapierSchedule};
@@ -69,6 +71,7 @@ impl FootworkPlugin {
     }
 
     fn add_abilities(&self, app: &mut App) {
+        AbilityKinds::push::<DropLoad>(app.world_mut());
         add_built_in::<Navigator>(app);
         self.abilities.iter().for_each(|push| push(app.world_mut()));
         add_built_in::<Carry>(app);
@@ -104,7 +107,7 @@ impl FootworkPlugin {
 impl Plugin for FootworkPlugin {
     fn build(&self, app: &mut App) {
         self.add_abilities(app);
-        schedule::add_types_and_observers(app);
+        observers::add(app);
         self.add_systems_once(app);
     }
 

@@ -2,11 +2,13 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RapierContextColliders, RapierContextEntityLink, RapierRigidBodySet};
-use footwork::{Walker, WalkerEvent, WalkerHit};
+use bevy_rapier3d::prelude::{
+    RapierConfiguration, RapierContextColliders, RapierContextEntityLink, RapierRigidBodySet,
+};
+use footwork::{Walker, WalkerEvent, WalkerHit, WalkerState};
 
 use crate::controlled::Controlled;
-use crate::time_step::Pauses;
+use crate::time_step::is_running;
 
 /// One of a walker's events. A frame may hold several ticks, and `Walker::events` has only the last one's.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -25,7 +27,7 @@ pub struct HitMessage {
     /// The walker's entity.
     pub entity: Entity,
     /// The entity of the collider that it met.
-    pub other: Entity,
+    pub collider: Entity,
     /// Where, and how fast.
     pub hit: WalkerHit,
 }
@@ -43,17 +45,31 @@ pub struct WalkerGround {
     pub body: Option<Entity>,
 }
 
+/// The state that the last [`WalkerMessage`] left a walker in.
+#[derive(Component, Clone, Default)]
+pub(crate) struct ReportedState(WalkerState);
+
 pub(crate) fn send_messages(
-    walkers: Query<(Entity, &Controlled<Walker>, &RapierContextEntityLink)>,
-    (contexts, pauses): (Query<&RapierContextColliders>, Pauses),
+    mut walkers: Query<(Entity, &Controlled<Walker>, &RapierContextEntityLink, &mut ReportedState)>,
+    contexts: Query<(&RapierContextColliders, &RapierConfiguration)>,
     mut events: MessageWriter<WalkerMessage>,
     mut hits: MessageWriter<HitMessage>,
 ) {
-    for (entity, walker, context) in walkers.iter().filter(|(.., context)| !pauses.is_paused(context.0)) {
-        events.write_batch(walker.events().iter().map(|&event| WalkerMessage { entity, event }));
-        hits.write_batch(walker.hits().iter().filter_map(|&hit| {
-            Some(HitMessage { entity, other: contexts.get(context.0).ok()?.collider_entity(hit.collider)?, hit })
-        }));
+    for (entity, walker, context, mut reported) in &mut walkers {
+        let Some((colliders, _)) = contexts.get(context.0).ok().filter(|(_, it)| is_running(it)) else { continue };
+        let first_state = walker.events().iter().find_map(|event| match *event {
+            WalkerEvent::StateChanged { from, .. } => Some(from),
+            _ => None,
+        });
+        // The update has cleared the event of any call between ticks, such as `suspend`.
+        let (from, to) = (std::mem::replace(&mut reported.0, walker.state()), first_state.unwrap_or(walker.state()));
+        let by_call = (from != to).then(|| WalkerEvent::state_changed(from, to));
+        events.write_batch(by_call.iter().chain(walker.events()).map(|&event| WalkerMessage { entity, event }));
+        hits.write_batch(
+            walker.hits().iter().filter_map(|&hit| {
+                Some(HitMessage { entity, collider: colliders.collider_entity(hit.collider)?, hit })
+            }),
+        );
     }
 }
 

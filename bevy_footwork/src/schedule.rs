@@ -1,32 +1,24 @@
-//! Putting the systems into rapier's schedule, and the observers into the app.
+//! Putting the systems into rapier's schedule.
 
 use bevy::app::RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
 use bevy::ecs::intern::Interned;
 use bevy::ecs::schedule::{InternedSystemSet, NodeId, ScheduleLabel};
 use bevy::prelude::*;
+use bevy::transform::systems::mark_dirty_trees;
 use bevy_rapier3d::plugin::systems::writeback_rigid_bodies;
 use bevy_rapier3d::plugin::{PhysicsSet, RapierTransformPropagateSet};
-use footwork::{Controller, Walker};
+use footwork::Controller;
 
-use crate::camera::WalkerCamera;
 use crate::controlled::Controlled;
-use crate::fault::FootworkFault;
-use crate::gait::{FootstepMessage, WalkerGait};
 use crate::motions::StartMotion;
-use crate::prediction::client::{self, CorrectionMessage, PredictedWalker};
-use crate::prediction::remote::{self, RemoteWalker};
-use crate::prediction::server::{self, ClientInputs, LatestSnapshot};
-use crate::prediction::{EntityInput, tick};
+use crate::prediction::client::{self, PredictedWalker};
+use crate::prediction::server::{self, ClientInputs};
+use crate::prediction::{EntityInput, remote, tick};
 use crate::registration::{is_registered, register};
-use crate::reports::{HitMessage, WalkerGround, WalkerMessage};
 use crate::sets::{FootworkSet, Stage};
-use crate::smoothing::Unsmoothed;
-use crate::surfaces::{ColliderSurface, DropThrough};
-use crate::targeting::Targeting;
-use crate::walkers::WalkerSettings;
 use crate::{
-    camera, characters, controlled, disabling, dispatcher, forces, gait, motions, one_way, origin, registration,
-    reports, respawns, shins, smoothing, targeting, time_step, triggers, velocities, walkers,
+    camera, characters, controlled, disabling, forces, gait, hierarchy, loads, motions, one_way, origin, pauses,
+    registration, reports, shins, smoothing, targeting, teleports, time_step, triggers, velocities, walkers,
 };
 
 /// The schedule that rapier steps in.
@@ -64,26 +56,6 @@ impl RapierSchedule {
     }
 }
 
-pub(crate) fn add_types_and_observers(app: &mut App) {
-    app.add_message::<FootworkFault>().add_message::<WalkerMessage>().add_message::<HitMessage>();
-    app.add_message::<FootstepMessage>().add_message::<CorrectionMessage>();
-    app.init_resource::<tick::FootworkTick>().init_resource::<respawns::PlacesBeforeSync>();
-    app.init_resource::<triggers::Triggers>();
-    app.register_type::<WalkerSettings>().register_type::<WalkerGround>().register_type::<ColliderSurface>();
-    app.register_type::<Targeting>().register_type::<Unsmoothed>().register_type::<DropThrough>();
-    app.register_type::<WalkerGait>().register_type::<WalkerCamera>().register_type::<LatestSnapshot>();
-    app.register_type::<tick::FootworkTick>();
-
-    controlled::watch::<Walker>(app);
-    app.add_observer(walkers::give_collider).add_observer(walkers::take_controller).add_observer(shins::remove);
-    app.add_observer(characters::cancel_abilities).add_observer(targeting::stop_abilities);
-    app.add_observer(disabling::disable_body).add_observer(dispatcher::install);
-    app.add_observer(origin::shift_contexts).add_observer(origin::shift_abilities).add_observer(smoothing::shift);
-    app.add_observer(origin::shift::<Controlled<Walker>>).add_observer(origin::shift::<Targeting>);
-    app.add_observer(origin::shift::<WalkerGait>).add_observer(origin::shift::<WalkerCamera>);
-    app.add_observer(origin::shift::<RemoteWalker>);
-}
-
 fn order_stages(app: &mut App, RapierSchedule { label, .. }: RapierSchedule) {
     use FootworkSet::{Cameras, Motions, Prepare, Steer, Walkers};
     let before_sync = (Stage::Correct, Stage::BeforeSync).chain().before(RapierTransformPropagateSet);
@@ -105,18 +77,29 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         forces::renew_under_walkers,
         velocities::copy_before_sync,
         walkers::copy_shape_to_collider,
-        respawns::note_places,
+        teleports::keep_moves_by_calls,
+        // Rapier's own propagation leaves this out, and so misses a new `Transform` on an entity that has children.
+        mark_dirty_trees,
     );
     let attach = (
         time_step::check,
         registration::report_missing,
-        respawns::teleport_those_moved,
+        hierarchy::report_moving_parents,
+        disabling::disable_bodies,
+        teleports::teleport_those_moved,
         walkers::attach,
         walkers::pass_on_settings,
     );
     let pass_on = (targeting::aim_motions, targeting::aim_abilities, one_way::turn_on_hooks);
-    let after_steering = (walkers::forget_presses_in_pause, one_way::end_drops);
-    let after_update = (shins::match_capsules, reports::send_messages, triggers::mark_first_event);
+    let after_steering =
+        (teleports::teleport_those_moved_in_steering, pauses::note, pauses::forget_presses, one_way::end_drops);
+    let after_update = (
+        shins::match_capsules,
+        loads::note_carriers,
+        loads::end_drops,
+        reports::send_messages,
+        triggers::mark_first_event,
+    );
     let after_step = (remote::follow, reports::note_ground, gait::follow, server::take_snapshots, tick::count);
     // It is in the step's set, so that a game's system which follows that sees only the merged events.
     let merge_events =
@@ -131,10 +114,14 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         .add_systems(rapier.label, merge_events.in_set(PhysicsSet::StepSimulation))
         .add_systems(rapier.label, after_step.chain().in_set(Stage::AfterStep))
         .add_systems(rapier.label, velocities::note_after_step.in_set(Stage::NoteEnd))
-        .add_systems(First, walkers::forget_presses_in_pause)
+        .add_systems(
+            rapier.label,
+            teleports::note_after_step.in_set(PhysicsSet::Writeback).after(writeback_rigid_bodies),
+        )
+        .add_systems(First, pauses::note)
         .add_systems(PostUpdate, camera::follow.in_set(FootworkSet::Cameras));
     if rapier.smooths {
-        app.add_systems(rapier.label, smoothing::note_start.in_set(Stage::AfterSteering))
+        app.add_systems(rapier.label, smoothing::note_start.in_set(Stage::AfterSteering).after(one_way::end_drops))
             .add_systems(rapier.label, smoothing::note_end.in_set(Stage::NoteEnd))
             .add_systems(RunFixedMainLoop, smoothing::put_back.in_set(BeforeFixedMainLoop))
             .add_systems(RunFixedMainLoop, (smoothing::draw, gait::note_drawn_moment).in_set(AfterFixedMainLoop));
@@ -147,7 +134,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
 fn add_navigation(app: &mut App, rapier: RapierSchedule) {
     use crate::navigation::{NavBaking, upkeep};
     app.init_resource::<NavBaking>().init_resource::<upkeep::Upkeep>().register_type::<NavBaking>();
-    app.add_observer(upkeep::look_at_once).add_observer(upkeep::shift);
+    app.add_observer(upkeep::note_new_walker).add_observer(upkeep::shift);
     let systems = (upkeep::note_sizes, upkeep::keep_up).chain().after(one_way::turn_on_hooks);
     app.add_systems(rapier.label, systems.in_set(Stage::PassOn));
 }
@@ -168,6 +155,7 @@ pub(crate) fn add_motion<C: Controller + Sync + 'static>(app: &mut App, rapier: 
     *count += 1;
     let (earlier, own) = (NthMotion(*count - 1), NthMotion(*count));
     controlled::watch::<C>(app);
+    app.add_observer(hierarchy::remake_colliders::<StartMotion<C>>);
     app.add_observer(motions::drop_replaced::<C>).add_observer(origin::shift::<Controlled<C>>);
     app.configure_sets(rapier.label, own.after(earlier).in_set(FootworkSet::Motions))
         .add_systems(rapier.label, motions::start::<C>.in_set(Stage::StartMotions))
@@ -184,7 +172,7 @@ pub(crate) fn add_input<I: EntityInput>(app: &mut App, rapier: RapierSchedule) {
         .add_systems(rapier.label, client::correct::<I>.in_set(Stage::Correct))
         .add_systems(rapier.label, server::give_inputs::<I>.in_set(Stage::GiveInputs))
         .add_systems(rapier.label, client::update::<I>.in_set(Stage::UpdateWalkers).after(characters::update))
-        .add_systems(First, client::forget_presses_in_pause::<I>);
+        .add_systems(First, client::forget_presses_in_pause::<I>.after(pauses::note));
     if rapier.smooths {
         app.add_systems(rapier.label, client::ease::<I, 0>.in_set(Stage::AfterSteering).after(smoothing::note_start))
             .add_systems(rapier.label, client::ease::<I, 1>.in_set(Stage::NoteEnd).after(smoothing::note_end));

@@ -3,12 +3,13 @@
 //! After the fixed loop, each moving body's `Transform` is set between its last two poses. Before the next loop it is put
 //! back, so that rapier and the game's fixed systems see only the true one.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::math::Pose;
-use bevy_rapier3d::utils::iso_to_transform;
 
-use crate::origin::OriginShifted;
+use crate::bodies::{Bodies, Body, transform_at};
+use crate::origin::ShiftOrigin;
 
 /// Leaves this body's `Transform` at its last tick's pose, for a game that draws it some other way.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -57,23 +58,14 @@ impl<T: Copy + PartialEq> SmoothedValue<T> {
     }
 }
 
-type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
-
-fn pose_of(
-    (handle, context): (&RapierRigidBodyHandle, &RapierContextEntityLink),
-    contexts: &Query<&RapierRigidBodySet>,
-) -> Option<Pose> {
-    Some(*contexts.get(context.0).ok()?.bodies.get(handle.0)?.position())
-}
-
 /// A tick is drawn from where the body is just before it, so a teleport does not smear.
 pub(crate) fn note_start(
-    mut bodies: Query<(Entity, Body, &RigidBody, Option<&mut Smoothing>), Without<Unsmoothed>>,
-    contexts: Query<&RapierRigidBodySet>,
+    mut entities: Query<(Entity, Body, &RigidBody, Option<&mut Smoothing>), Without<Unsmoothed>>,
+    bodies: Bodies,
     mut commands: Commands,
 ) {
-    for (entity, body, kind, smoothing) in &mut bodies {
-        match (smoothing, pose_of(body, &contexts)) {
+    for (entity, body, kind, smoothing) in &mut entities {
+        match (smoothing, bodies.pose_of(&body)) {
             (Some(mut smoothing), Some(pose)) => {
                 smoothing.poses = [pose; 2];
                 smoothing.translation.begin_tick();
@@ -94,20 +86,20 @@ pub(crate) fn note_start(
 }
 
 pub(crate) fn note_end(
-    mut bodies: Query<(Body, &mut Smoothing), Without<Unsmoothed>>,
-    (contexts, settings): (Query<&RapierRigidBodySet>, Query<&RapierConfiguration>),
+    mut entities: Query<(Body, &mut Smoothing), Without<Unsmoothed>>,
+    (bodies, settings): (Bodies, Query<&RapierConfiguration>),
 ) {
-    for (body, mut smoothing) in &mut bodies {
+    for (body, mut smoothing) in &mut entities {
         // In a pause rapier writes nothing back, so the `Transform` stays where the last step left it.
-        let is_written = settings.get(body.1.0).is_ok_and(|settings| settings.physics_pipeline_active);
-        if let Some(pose) = pose_of(body, &contexts).filter(|_| is_written) {
+        let is_written = settings.get(body.context.0).is_ok_and(|settings| settings.physics_pipeline_active);
+        if let Some(pose) = bodies.pose_of(&body).filter(|_| is_written) {
             (smoothing.poses[1], smoothing.stepped) = (pose, pose);
         }
     }
 }
 
-pub(crate) fn put_back(mut bodies: Query<(&mut Transform, &mut Smoothing)>) {
-    for (mut transform, mut smoothing) in &mut bodies {
+pub(crate) fn put_back(mut entities: Query<(&mut Transform, &mut Smoothing), Allow<Disabled>>) {
+    for (mut transform, mut smoothing) in &mut entities {
         let translation = smoothing.translation.take_back(transform.translation);
         let rotation = smoothing.rotation.take_back(transform.rotation);
         transform.set_if_neq(Transform { translation, rotation, ..*transform });
@@ -115,31 +107,28 @@ pub(crate) fn put_back(mut bodies: Query<(&mut Transform, &mut Smoothing)>) {
 }
 
 pub(crate) fn draw(
-    mut bodies: Query<(Body, &mut Transform, &mut Smoothing, Option<&ChildOf>), Without<Unsmoothed>>,
-    (contexts, parents): (Query<&RapierRigidBodySet>, Query<&GlobalTransform>),
+    mut entities: Query<(Body, &mut Transform, &mut Smoothing, Option<&ChildOf>), Without<Unsmoothed>>,
+    (bodies, parents): (Bodies, Query<&GlobalTransform>),
     time: Res<Time<Fixed>>,
 ) {
-    for (body, mut transform, mut smoothing, parent) in &mut bodies {
+    for (body, mut transform, mut smoothing, parent) in &mut entities {
         let [start, end] = smoothing.poses;
-        let pose = match pose_of(body, &contexts) {
+        let pose = match bodies.pose_of(&body) {
             // It has been teleported since the step, which the game should see at once.
             Some(pose) if pose != smoothing.stepped => Some(pose),
             _ if start == end && end == smoothing.stepped => None,
             _ => Some(start.lerp(&end, time.overstep_fraction().min(1.0))),
         };
         let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
-        let local = pose.map(|pose| iso_to_transform(&pose)).map(|in_world| match parent {
-            Some(parent) => GlobalTransform::from(in_world).reparented_to(parent),
-            None => in_world,
-        });
+        let local = pose.map(|pose| transform_at(&pose, parent));
         let translation = smoothing.translation.draw(transform.translation, local.map(|it| it.translation));
         let rotation = smoothing.rotation.draw(transform.rotation, local.map(|it| it.rotation));
         transform.set_if_neq(Transform { translation, rotation, ..*transform });
     }
 }
 
-pub(crate) fn shift(event: On<OriginShifted>, mut bodies: Query<(&mut Smoothing, Has<ChildOf>)>) {
-    for (smoothing, has_parent) in &mut bodies {
+pub(crate) fn shift(event: On<ShiftOrigin>, mut entities: Query<(&mut Smoothing, Has<ChildOf>), Allow<Disabled>>) {
+    for (smoothing, has_parent) in &mut entities {
         let Smoothing { poses: [start, end], stepped, translation, .. } = smoothing.into_inner();
         let of_root = translation.swap.iter_mut().filter(|_| !has_parent).flat_map(|(ticked, drawn)| [ticked, drawn]);
         let in_world = [start, end, stepped].map(|pose| &mut pose.translation);

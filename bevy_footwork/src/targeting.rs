@@ -4,10 +4,11 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::resource::IsResource;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RapierContextEntityLink, RapierRigidBodyHandle};
+use bevy_rapier3d::prelude::RapierContextEntityLink;
 use footwork::{Ability, Homing, Orbit, Target};
 
 use crate::abilities::AbilityKinds;
+use crate::bodies::Body;
 use crate::characters::CharacterParts;
 use crate::controlled::Controlled;
 
@@ -31,8 +32,6 @@ pub enum Targeting {
     OnEntity(#[entities] Entity, Vec3),
 }
 
-type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
-
 #[derive(SystemParam)]
 pub(crate) struct Targets<'w, 's>(Query<'w, 's, (Option<Body>, &'static GlobalTransform)>);
 
@@ -45,9 +44,9 @@ impl Targets<'_, '_> {
             Targeting::OnEntity(entity, offset) => (entity, Some(offset)),
         };
         let (body, transform) = self.0.get(entity).ok()?;
-        Some(match (body.filter(|(_, link)| link.0 == context), offset) {
-            (Some((body, _)), None) => Target::Body(body.0),
-            (Some((body, _)), Some(offset)) => Target::OnBody(body.0, offset),
+        Some(match (body.filter(|body| body.context.0 == context), offset) {
+            (Some(body), None) => Target::Body(body.handle.0),
+            (Some(body), Some(offset)) => Target::OnBody(body.handle.0, offset),
             (None, offset) => Target::Point(transform.transform_point(offset.unwrap_or_default())),
         })
     }

@@ -1,6 +1,5 @@
-//! Pauses, the length of rapier's coming step, and whether that keeps up with Bevy's clock.
+//! The length of rapier's coming step, and whether that keeps up with Bevy's clock.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{RapierConfiguration, SimulationMode, TimestepMode};
 use footwork::Error;
@@ -16,19 +15,6 @@ const FRAMES_OF_MISMATCH: u32 = 20;
 /// Whether rapier steps in one of Bevy's fixed schedules.
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct IsInFixedLoop(pub bool);
-
-#[derive(SystemParam)]
-pub(crate) struct Pauses<'w, 's> {
-    contexts: Query<'w, 's, &'static RapierConfiguration>,
-    time: Option<Res<'w, Time<Virtual>>>,
-}
-
-impl Pauses<'_, '_> {
-    pub fn is_paused(&self, context: Entity) -> bool {
-        self.time.as_ref().is_some_and(|time| time.is_paused() || time.relative_speed() == 0.0)
-            || !self.contexts.get(context).is_ok_and(is_running)
-    }
-}
 
 pub(crate) fn is_running(settings: &RapierConfiguration) -> bool {
     settings.physics_pipeline_active && settings.simulation_mode == SimulationMode::Full

@@ -1,6 +1,8 @@
 //! One `Started` and one `Stopped` for a walker in a sensor, though its capsule and its shins each get their own from rapier.
 
-use bevy::ecs::message::MessageCursor;
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::ecs::message::{MessageCursor, MessageRegistry};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -15,9 +17,10 @@ use crate::shins::shins_of;
 pub(crate) struct Triggers {
     /// The first event that the coming step will send.
     cursor: MessageCursor<CollisionEvent>,
-    /// The walkers and sensors that have been said to overlap, as they were named then.
-    started: Vec<[Entity; 2]>,
-    retractor: Retractor<CollisionEvent>,
+    /// The walkers and sensors that have been said to overlap, in order, each with the event that is to end that.
+    started: BTreeMap<[Entity; 2], CollisionEvent>,
+    /// There is none until an event has been taken back.
+    retractor: Option<Retractor<CollisionEvent>>,
 }
 
 #[derive(SystemParam)]
@@ -54,38 +57,44 @@ pub(crate) fn merge_events(
     triggers: ResMut<Triggers>,
     mut events: ResMut<Messages<CollisionEvent>>,
     overlaps: Overlaps,
+    mut commands: Commands,
 ) {
     let Triggers { cursor, started, retractor } = triggers.into_inner();
-    let sent: Vec<_> = cursor.read(&events).copied().collect();
-    let mut kept = sent.clone();
+    let mut kept: Vec<_> = cursor.read(&events).copied().collect();
+    let (count, mut stopped) = (kept.len(), BTreeSet::new());
     kept.retain(|event| {
         let (CollisionEvent::Started(first, second, flags) | CollisionEvent::Stopped(first, second, flags)) = *event;
-        let pair = [first, second];
-        let known = started.iter().position(|it| *it == pair || *it == [second, first]);
-        match (event, known) {
+        let pair = [first.min(second), first.max(second)];
+        match (event, started.contains_key(&pair)) {
             _ if !flags.contains(CollisionEventFlags::SENSOR) => true,
-            (CollisionEvent::Started(..), None) if overlaps.has(pair) => {
-                started.push(pair);
+            (CollisionEvent::Started(..), false) if overlaps.has(pair) => {
+                started.insert(pair, CollisionEvent::Stopped(first, second, flags | CollisionEventFlags::REMOVED));
                 true
             }
+            (CollisionEvent::Stopped(..), true) if !overlaps.has(pair) => stopped.insert(pair),
+            (_, true) => false,
             // What is left of a walker's are its other collider's, and those of its shins with solids.
-            (_, None) => !pair.into_iter().any(|entity| overlaps.has_shins(entity)),
-            (_, Some(_)) => false,
+            (_, false) => !pair.into_iter().any(|entity| overlaps.has_shins(entity)),
         }
     });
-    // A stop is told from the overlap itself, as rapier has no event for shins that have been removed.
-    let ended = started.extract_if(.., |pair| !overlaps.has(*pair)).map(|[first, second]| {
-        let is_its_stop = |event: &&CollisionEvent| {
-            matches!(**event, CollisionEvent::Stopped(a, b, _) if [a, b] == [first, second] || [b, a] == [first, second])
-        };
-        let removal = CollisionEvent::Stopped(first, second, CollisionEventFlags::SENSOR | CollisionEventFlags::REMOVED);
-        sent.iter().find(is_its_stop).copied().unwrap_or(removal)
-    });
-    kept.extend(ended);
-    if kept.len() < sent.len() || sent.iter().any(|event| !kept.contains(event)) {
-        retractor.take_back(&mut events, sent.len());
+    if kept.len() < count {
+        let retractor = retractor.get_or_insert_with(|| {
+            commands.queue(expire_old_events);
+            default()
+        });
+        retractor.take_back(&mut events, count);
         events.write_batch(kept);
-    } else {
-        events.write_batch(kept.into_iter().filter(|event| !sent.contains(event)));
     }
+    started.retain(|pair, _| !stopped.contains(pair));
+    // Rapier has no event for shins that have been removed.
+    events.write_batch(started.extract_if(.., |pair, _| !overlaps.has(*pair)).map(|(_, stop)| stop));
+}
+
+/// bevy_rapier keeps its events for ever, and taking one back copies all that there are. This lets them expire as other messages do.
+fn expire_old_events(world: &mut World) {
+    let events = world.remove_resource::<Messages<CollisionEvent>>().unwrap_or_default();
+    // The game may have registered them already, and twice would drop them early.
+    MessageRegistry::deregister_messages::<CollisionEvent>(world);
+    MessageRegistry::register_message::<CollisionEvent>(world);
+    world.insert_resource(events);
 }

@@ -5,6 +5,8 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
+use crate::bodies::{Bodies, Body, BodyItem};
+
 /// The body's velocity as it was last copied into the `Velocity`. If the two differ, the game has set that since.
 #[derive(Component)]
 pub(crate) struct CopiedVelocity(Velocity);
@@ -15,23 +17,20 @@ impl CopiedVelocity {
     }
 }
 
-type Body = (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink);
-
-fn velocity_of(
-    (handle, context): (&RapierRigidBodyHandle, &RapierContextEntityLink),
-    contexts: &Query<&RapierRigidBodySet>,
-) -> Option<Velocity> {
-    let body = contexts.get(context.0).ok()?.bodies.get(handle.0)?;
-    Some(Velocity { linear: body.linvel(), angular: body.angvel() })
+fn velocity_of(body: &BodyItem<'_, '_>, bodies: &Bodies) -> Option<Velocity> {
+    bodies.get(body).map(|body| Velocity { linear: body.linvel(), angular: body.angvel() })
 }
 
+type WrittenBack = (With<Velocity>, Without<RigidBodyDisabled>);
+
 pub(crate) fn note_after_step(
-    mut bodies: Query<(Entity, Body, Option<&mut CopiedVelocity>), (With<Velocity>, Without<RigidBodyDisabled>)>,
-    contexts: Query<&RapierRigidBodySet>,
+    mut entities: Query<(Entity, Body, Option<&mut CopiedVelocity>), WrittenBack>,
+    (bodies, settings): (Bodies, Query<&RapierConfiguration>),
     mut commands: Commands,
 ) {
-    for (entity, body, copied) in &mut bodies {
-        match (velocity_of(body, &contexts), copied) {
+    for (entity, body, copied) in &mut entities {
+        let is_written = settings.get(body.context.0).is_ok_and(|settings| settings.physics_pipeline_active);
+        match (velocity_of(&body, &bodies).filter(|_| is_written), copied) {
             (Some(velocity), Some(mut copied)) => copied.0 = velocity,
             (Some(velocity), None) => _ = commands.entity(entity).try_insert(CopiedVelocity(velocity)),
             (None, _) => {}
@@ -39,12 +38,9 @@ pub(crate) fn note_after_step(
     }
 }
 
-pub(crate) fn copy_before_sync(
-    mut bodies: Query<(Body, &mut Velocity, &mut CopiedVelocity)>,
-    contexts: Query<&RapierRigidBodySet>,
-) {
-    for (body, mut velocity, mut copied) in &mut bodies {
-        if let Some(present) = velocity_of(body, &contexts).filter(|_| !copied.is_overridden_by(&velocity)) {
+pub(crate) fn copy_before_sync(mut entities: Query<(Body, &mut Velocity, &mut CopiedVelocity)>, bodies: Bodies) {
+    for (body, mut velocity, mut copied) in &mut entities {
+        if let Some(present) = velocity_of(&body, &bodies).filter(|_| !copied.is_overridden_by(&velocity)) {
             velocity.set_if_neq(present);
             copied.0 = present;
         }

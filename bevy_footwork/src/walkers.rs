@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -11,8 +12,7 @@ use crate::controlled::Controlled;
 use crate::fault::Faults;
 use crate::physics::FootworkPhysics;
 use crate::reflection;
-use crate::reports::WalkerGround;
-use crate::time_step::Pauses;
+use crate::reports::{ReportedState, WalkerGround};
 
 /// Makes an entity a walker, with its feet at its `Transform`. It is given a body, a collider and then a
 /// [`Controlled<Walker>`].
@@ -20,7 +20,7 @@ use crate::time_step::Pauses;
 /// Changes reach the walker at the next tick, and replace the `up` that `set_up` gave it.
 /// The transform's scale is not applied: use `WalkerConfig::scaled`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
-#[require(RigidBody = RigidBody::Dynamic, Transform, WalkerGround)]
+#[require(RigidBody = RigidBody::Dynamic, Transform, WalkerGround, ReportedState)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), reflect(Serialize, Deserialize))]
 #[type_path = "bevy_footwork"]
@@ -66,12 +66,20 @@ pub(crate) fn attach(
     }
 }
 
+/// Settings that were `refused` are tried again, so that the fault is sent for as long as it lasts.
 pub(crate) fn pass_on_settings(
-    mut walkers: Query<(Entity, &WalkerSettings, &mut Controlled<Walker>), Changed<WalkerSettings>>,
+    mut walkers: Query<(Entity, Ref<WalkerSettings>, &mut Controlled<Walker>)>,
+    mut refused: Local<EntityHashSet>,
     mut faults: Faults,
 ) {
+    let refused_before = std::mem::take(&mut *refused);
     for (entity, settings, mut walker) in &mut walkers {
-        walker.set_config(settings.0).unwrap_or_else(|error| faults.report(Some(entity), error));
+        if (settings.is_changed() || refused_before.contains(&entity))
+            && let Err(error) = walker.set_config(settings.0)
+        {
+            refused.insert(entity);
+            faults.report(Some(entity), error);
+        }
     }
 }
 
@@ -85,15 +93,5 @@ pub(crate) fn copy_shape_to_collider(
         if let Some(shape) = capsule.map(|it| it.shared_shape()).filter(|it| !Arc::ptr_eq(&it.0, &collider.raw.0)) {
             *collider.bypass_change_detection() = Collider::from(shape.clone());
         }
-    }
-}
-
-/// A press that is made in a pause is meant for a menu.
-pub(crate) fn forget_presses_in_pause(
-    mut walkers: Query<(&mut Controlled<Walker>, &RapierContextEntityLink)>,
-    pauses: Pauses,
-) {
-    for (mut walker, _) in walkers.iter_mut().filter(|(_, context)| pauses.is_paused(context.0)) {
-        walker.forget_presses();
     }
 }

@@ -42,7 +42,7 @@ pub fn spawn_scenery(mut commands: Commands) {
     commands.spawn(block([-3.0, 0.0, -21.0], [3.0, 4.0, -15.0], stone));
 
     let service = StartMotion::new(|lift| {
-        let rise = PathMove::line(lift, LIFT.with_y(3.9), 3.0)?.with_easing(Easing::InOut(Curve::Sine));
+        let rise = PathMove::line(lift, LIFT.with_y(3.9), 3.0)?.with_easing(Easing::InOut(footwork::Curve::Sine));
         let steps = [Step::wait(1.0), rise.into(), Step::wait(1.0)];
         Ok(Sequence::new(lift, steps)?.with_ping_pong(true).with_repeat(Repeat::Forever))
     });

@@ -7,7 +7,7 @@ use footwork::NavMesh;
 ///
 /// The plugin keeps it up to date with the colliders, and bakes none of its own for that size of walker.
 #[derive(Resource, Clone, Debug, Deref, DerefMut, Reflect)]
-#[reflect(opaque, Clone, Debug)]
+#[reflect(opaque, Resource, Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), reflect(Serialize, Deserialize))]
 #[type_path = "bevy_footwork"]
 pub struct LevelNavMesh(pub NavMesh);

@@ -12,10 +12,10 @@ use crate::abilities::AbilityKinds;
 use crate::characters::CharacterParts;
 use crate::controlled::Controlled;
 use crate::fault::Faults;
-use crate::origin::OriginShifted;
+use crate::origin::ShiftOrigin;
 use crate::physics::{FootworkPhysics, MeshesInUse};
 
-/// Navigators and colliders are looked over once in so many ticks, and whenever a walker is new.
+/// Navigators and colliders are looked over once in so many ticks.
 const TICKS_BETWEEN_LOOKS: u32 = 6;
 /// One of the plugin's meshes is dropped when so many looks have found no navigator for it.
 const MOST_LOOKS_UNUSED: u32 = 300;
@@ -26,6 +26,8 @@ const UPRIGHT: f32 = 0.999;
 pub(crate) struct Upkeep {
     entries: Vec<Entry>,
     ticks_to_look: u32,
+    /// A new navigator does not wait for the next look.
+    has_new_walker: bool,
     /// Whether the contexts' copies are out of date.
     has_changed: bool,
 }
@@ -145,7 +147,8 @@ pub(crate) fn note_sizes(
     contexts: Query<(&RapierConfiguration, &RapierContextColliders)>,
     mut upkeep: ResMut<Upkeep>,
 ) {
-    if upkeep.ticks_to_look > 0 || *baking == NavBaking::Off {
+    let looks = upkeep.ticks_to_look == 0;
+    if !(std::mem::take(&mut upkeep.has_new_walker) || looks) || *baking == NavBaking::Off {
         return;
     }
     let mut wanted: Vec<_> = (walkers.iter_mut())
@@ -163,7 +166,7 @@ pub(crate) fn note_sizes(
     });
     for entry in &mut upkeep.entries {
         if let Owner::Plugin { looks_unused } = &mut entry.owner {
-            *looks_unused += 1;
+            *looks_unused += u32::from(looks);
         }
     }
     for (context, config, groups) in wanted {
@@ -173,16 +176,17 @@ pub(crate) fn note_sizes(
             None => {
                 let kept = KeptMesh::for_walker(*config, groups);
                 upkeep.entries.push(Entry { context, owner: Owner::Plugin { looks_unused: 0 }, kept });
+                upkeep.ticks_to_look = 0;
             }
         }
     }
 }
 
-pub(crate) fn look_at_once(_: On<Add<Controlled<Walker>>>, mut upkeep: ResMut<Upkeep>) {
-    upkeep.ticks_to_look = 0;
+pub(crate) fn note_new_walker(_: On<Add<Controlled<Walker>>>, mut upkeep: ResMut<Upkeep>) {
+    upkeep.has_new_walker = true;
 }
 
-pub(crate) fn shift(event: On<OriginShifted>, mut upkeep: ResMut<Upkeep>, mut games: GamesMeshes) {
+pub(crate) fn shift(event: On<ShiftOrigin>, mut upkeep: ResMut<Upkeep>, mut games: GamesMeshes) {
     games.iter_mut().for_each(|(_, mut mesh)| mesh.bypass_change_detection().shift_origin(event.offset()));
     upkeep.entries.iter_mut().for_each(|entry| entry.kept.shift_origin(event.offset()));
     upkeep.has_changed = true;

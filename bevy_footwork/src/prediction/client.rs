@@ -1,26 +1,28 @@
 //! The client's side: moving its own player at once, and correcting that.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::resource::IsResource;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RapierContextEntityLink, RapierRigidBodyHandle};
+use bevy_rapier3d::prelude::RapierContextEntityLink;
 use footwork::{BodySnapshot, CharacterSnapshot, Controller, Correction, Nearby, Predictor, WalkerInput};
 
 use super::tick::FootworkTick;
-use super::{EntityInput, hand_back_walker};
+use super::{EntityInput, hand_back_walker, take_over_walker};
 use crate::abilities::AbilityKinds;
+use crate::bodies::Body;
 use crate::characters::{CharacterParts, CharacterWith, LentCharacter, UpdatedByNetwork};
 use crate::fault::Faults;
 use crate::origin::HoldsPoints;
+use crate::pauses::PausedContexts;
 use crate::physics::FootworkPhysics;
 use crate::registration::{NeedsRegistering, note_use};
 use crate::smoothing::Smoothing;
-use crate::time_step::Pauses;
 
 /// On a client, predicts the local player. It derefs to its `Predictor`, whose `recent_inputs` go to the server.
 ///
 /// Steer it with [`set_input`](Self::set_input) alone, as a replay knows of nothing else.
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
-#[component(on_add = note_use::<Self>, on_remove = hand_back_walker)]
+#[component(on_add = note_use::<Self>, on_insert = take_over_walker, on_discard = hand_back_walker)]
 #[require(UpdatedByNetwork)]
 pub struct PredictedWalker<I: EntityInput = WalkerInput> {
     #[deref]
@@ -61,7 +63,7 @@ pub struct CorrectionMessage {
 impl NearbyEntities {
     /// Adds another player's walker, which must be an ordinary one, and not a [`RemoteWalker`](crate::RemoteWalker).
     #[must_use]
-    pub fn with_walker(mut self, entity: Entity, snapshot: CharacterSnapshot) -> Self {
+    pub fn with_player(mut self, entity: Entity, snapshot: CharacterSnapshot) -> Self {
         self.walkers.push((entity, snapshot));
         self
     }
@@ -116,7 +118,7 @@ type Others = (Without<UpdatedByNetwork>, Without<IsResource>);
 pub(crate) fn correct<I: EntityInput>(
     mut players: Query<CharacterWith<PredictedWalker<I>>, (With<UpdatedByNetwork>, Without<IsResource>)>,
     mut others: Query<CharacterParts, Others>,
-    (bodies, kinds): (Query<(&RapierRigidBodyHandle, &RapierContextEntityLink)>, Res<AbilityKinds>),
+    (bodies, kinds): (Query<Body>, Res<AbilityKinds>),
     mut physics: FootworkPhysics,
     mut corrections: MessageWriter<CorrectionMessage>,
     mut faults: Faults,
@@ -135,8 +137,8 @@ pub(crate) fn correct<I: EntityInput>(
             near = near.with_player(&mut **rival, snapshot);
         }
         for (body, snapshot) in &nearby.bodies {
-            if let Some((body, _)) = bodies.get(*body).ok().filter(|(_, link)| *link == context) {
-                near = near.with_body(body.0, snapshot);
+            if let Some(body) = bodies.get(*body).ok().filter(|body| body.context == context) {
+                near = near.with_body(body.handle.0, snapshot);
             }
         }
         let mut player = LentCharacter::new(walker, kinds.of(components));
@@ -148,7 +150,7 @@ pub(crate) fn correct<I: EntityInput>(
 }
 
 pub(crate) fn update<I: EntityInput>(
-    mut players: Query<CharacterWith<PredictedWalker<I>>, Without<IsResource>>,
+    mut players: Query<CharacterWith<PredictedWalker<I>>, (Without<IsResource>, Allow<Disabled>)>,
     (kinds, tick): (Res<AbilityKinds>, Res<FootworkTick>),
     mut physics: FootworkPhysics,
     mut faults: Faults,
@@ -166,9 +168,9 @@ pub(crate) fn update<I: EntityInput>(
 /// A press that is made in a pause is meant for a menu.
 pub(crate) fn forget_presses_in_pause<I: EntityInput>(
     mut players: Query<(&mut PredictedWalker<I>, &RapierContextEntityLink)>,
-    pauses: Pauses,
+    paused: Res<PausedContexts>,
 ) {
-    for (mut predicted, _) in players.iter_mut().filter(|(_, context)| pauses.is_paused(context.0)) {
+    for (mut predicted, _) in players.iter_mut().filter(|(_, context)| paused.contains(&context.0)) {
         predicted.take_input();
     }
 }

@@ -6,7 +6,7 @@ pub(crate) mod server;
 pub(crate) mod tick;
 
 use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::world::DeferredWorld;
+use bevy::ecs::world::{DeferredWorld, EntityWorldMut};
 use footwork::{GiveInput, PlayerInput};
 
 use crate::characters::{EntityCharacter, UpdatedByNetwork};
@@ -16,7 +16,17 @@ pub trait EntityInput: PlayerInput + for<'a> GiveInput<EntityCharacter<'a>> + Se
 
 impl<I: PlayerInput + for<'a> GiveInput<EntityCharacter<'a>> + Send + Sync + 'static> EntityInput for I {}
 
-/// The hook for when a component that updates its own walker is removed.
+/// The hook for when a component that updates its own walker is inserted.
+fn take_over_walker(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.get_mut::<UpdatedByNetwork>(entity).into_iter().for_each(|mut owners| owners.0 += 1);
+}
+
+/// The hook for when it is removed or replaced.
 fn hand_back_walker(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.commands().entity(entity).try_remove::<UpdatedByNetwork>();
+    world.get_mut::<UpdatedByNetwork>(entity).into_iter().for_each(|mut owners| owners.0 = owners.0.saturating_sub(1));
+    world.commands().entity(entity).queue_silenced(|mut entity: EntityWorldMut<'_>| {
+        if entity.get::<UpdatedByNetwork>().is_some_and(|owners| owners.0 == 0) {
+            entity.remove::<UpdatedByNetwork>();
+        }
+    });
 }

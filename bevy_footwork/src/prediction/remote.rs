@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::RapierContextEntityLink;
 use footwork::{RemotePlayer, Walker};
 
-use super::hand_back_walker;
 use super::tick::FootworkTick;
+use super::{hand_back_walker, take_over_walker};
 use crate::characters::UpdatedByNetwork;
 use crate::controlled::Controlled;
 use crate::fault::Faults;
@@ -14,9 +14,9 @@ use crate::physics::FootworkPhysics;
 
 /// On a client, moves a walker evenly between the server's snapshots. It derefs to a `RemotePlayer`: call `receive` with each.
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
-#[component(on_remove = hand_back_walker)]
+#[component(on_insert = take_over_walker, on_discard = hand_back_walker)]
 #[require(UpdatedByNetwork)]
-pub struct RemoteWalker(pub RemotePlayer);
+pub struct RemoteWalker(RemotePlayer);
 
 impl HoldsPoints for RemoteWalker {
     fn shift_points(&mut self, offset: Vec3) {

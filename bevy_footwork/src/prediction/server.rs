@@ -16,18 +16,25 @@ use crate::registration::{NeedsRegistering, note_use};
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
 #[component(on_add = note_use::<Self>)]
 #[require(LatestSnapshot)]
-pub struct ClientInputs<I: EntityInput = WalkerInput>(pub InputBuffer<I>);
+pub struct ClientInputs<I: EntityInput = WalkerInput>(InputBuffer<I>);
 
 impl<I: EntityInput> NeedsRegistering for ClientInputs<I> {
     const METHOD: &'static str = "with_input";
 }
 
 /// On a server, a walker and its abilities as the last step left them, with that tick's number. Send it to the clients.
-#[derive(Component, Clone, Debug, Default, PartialEq, Deref, Reflect)]
-#[reflect(opaque, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), reflect(Serialize, Deserialize))]
 #[type_path = "bevy_footwork"]
-pub struct LatestSnapshot(pub Option<(u64, CharacterSnapshot)>);
+pub struct LatestSnapshot(Option<(u64, CharacterSnapshot)>);
+
+impl LatestSnapshot {
+    /// The tick's number and the snapshot. There is none before the walker's first step.
+    pub fn get(&self) -> Option<(u64, &CharacterSnapshot)> {
+        self.0.as_ref().map(|(tick, snapshot)| (*tick, snapshot))
+    }
+}
 
 pub(crate) fn give_inputs<I: EntityInput>(
     mut walkers: Query<CharacterWith<ClientInputs<I>>, Without<IsResource>>,

@@ -96,20 +96,24 @@ fn a_replay_by_hand_goes_on_up_a_ladder() {
 }
 
 #[test]
-fn a_walker_picks_up_a_crate_and_takes_it_along() {
-    let mut game = Game::new();
-    let load = game.block([-0.2, 0.0, -1.0], [0.2, 0.4, -0.6], (RigidBody::Dynamic, ColliderMassProperties::Mass(5.0)));
-    let hero = game.spawn_walker(Vec3::ZERO, Uses(Carry::default()));
-    game.run(0.2);
-    let body = game.get::<RapierRigidBodyHandle>(load).0;
-    game.get_mut::<Uses<Carry>>(hero).pick_up(body);
-    game.run(1.0);
-    game.walker(hero).walk(Vec3::NEG_Z);
-    game.run(2.0);
-    assert!(game.place(load).z < -8.0 && game.place(load).y > 0.5, "{}", game.place(load));
+fn a_walker_carries_a_crate_until_it_is_despawned_or_loses_the_ability() {
+    let partings: [fn(EntityWorldMut); 2] = [|hero| hero.despawn(), |mut hero| _ = hero.remove::<Uses<Carry>>()];
+    for part in partings {
+        let mut game = Game::new();
+        let load =
+            game.block([-0.2, 0.0, -1.0], [0.2, 0.4, -0.6], (RigidBody::Dynamic, ColliderMassProperties::Mass(5.0)));
+        let hero = game.spawn_walker(Vec3::ZERO, Uses(Carry::default()));
+        game.run(0.2);
+        let body = game.get::<RapierRigidBodyHandle>(load).0;
+        game.get_mut::<Uses<Carry>>(hero).pick_up(body);
+        game.run(1.0);
+        game.walker(hero).walk(Vec3::NEG_Z);
+        game.run(2.0);
+        assert!(game.place(load).z < -8.0 && game.place(load).y > 0.5, "{}", game.place(load));
 
-    game.entity(hero).despawn();
-    game.run(1.5);
-    assert!(game.place(load).y < 0.35, "{}", game.place(load));
-    game.assert_no_faults();
+        part(game.entity(hero));
+        game.run(1.5);
+        assert!(game.place(load).y < 0.35, "{}", game.place(load));
+        game.assert_no_faults();
+    }
 }

@@ -188,8 +188,8 @@ fn an_origin_shift_reaches_motions_navigators_and_their_targets() {
 
     let shift = move |mut commands: Commands, mut transforms: Query<&mut Transform>| {
         transforms.iter_mut().for_each(|mut transform| transform.translation += offset);
-        commands.trigger(OriginShifted(Vec3::NAN));
-        commands.trigger(OriginShifted(offset));
+        commands.trigger(ShiftOrigin(Vec3::NAN));
+        commands.trigger(ShiftOrigin(offset));
     };
     game.once(shift);
     game.run(2.0);

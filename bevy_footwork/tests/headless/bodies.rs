@@ -4,66 +4,6 @@ use bevy::ecs::entity_disabling::Disabled;
 
 use crate::rig::*;
 
-/// It is going down at about 30 m/s, beside the floor.
-fn faller(game: &mut Game, more: impl Bundle) -> Entity {
-    let hero = game.spawn_walker(Vec3::X * 60.0, more);
-    game.run(3.1);
-    assert!(game.body(hero).linvel().y < -29.0);
-    hero
-}
-
-#[track_caller]
-fn assert_falls_from_rest(game: &mut Game, hero: Entity, start: Vec3) {
-    game.run(0.5);
-    assert_at(game.place(hero), start - Vec3::Y * 0.5 * 9.81 * 0.5 * 0.5, 0.05);
-    game.assert_no_faults();
-}
-
-#[test]
-fn a_teleport_or_a_restore_between_ticks_ends_a_fall_in_spite_of_a_velocity_component() {
-    for restores in [false, true] {
-        let mut game = Game::new();
-        let hero = game.spawn_walker(Vec3::Y * 20.0, Velocity::default());
-        let snapshot = game.once(|mut hero: Single<&mut Controlled<Walker>>, mut physics: FootworkPhysics| {
-            physics.with(|physics| {
-                hero.teleport(physics, Vec3::Y * 20.0).unwrap();
-                let snapshot = hero.snapshot(&physics.view()).unwrap();
-                hero.teleport(physics, Vec3::X * 60.0).map(|()| snapshot).unwrap()
-            })
-        });
-        game.run(3.1);
-        game.once(move |mut hero: Single<&mut Controlled<Walker>>, mut physics: FootworkPhysics| {
-            physics.with(|physics| match restores {
-                true => hero.restore(physics, snapshot.as_ref().unwrap()).unwrap(),
-                false => hero.teleport(physics, Vec3::Y * 20.0).unwrap(),
-            })
-        });
-        assert_falls_from_rest(&mut game, hero, Vec3::Y * 20.0);
-    }
-}
-
-#[test]
-fn a_respawn_by_writing_the_transform_ends_a_fall() {
-    for has_velocity in [false, true] {
-        let mut game = Game::new();
-        let hero = if has_velocity { faller(&mut game, Velocity::default()) } else { faller(&mut game, ()) };
-        game.get_mut::<Transform>(hero).translation = Vec3::Y * 20.0;
-        assert_falls_from_rest(&mut game, hero, Vec3::Y * 20.0);
-    }
-}
-
-#[test]
-fn a_nudge_keeps_its_speed_and_a_velocity_that_is_set_with_a_move_is_obeyed() {
-    let mut game = Game::new();
-    let hero = faller(&mut game, Velocity::default());
-    game.get_mut::<Transform>(hero).translation.x += 0.3;
-    game.run(DT);
-    assert!(game.body(hero).linvel().y < -29.0);
-
-    game.entity(hero).insert((Transform::from_xyz(0.0, 20.0, 0.0), Velocity::linear(Vec3::Y * 9.81)));
-    assert!((game.peak(hero, 1.5) - (20.0 + 0.5 * 9.81)).abs() < 0.1);
-}
-
 #[test]
 fn a_large_hitbox_on_a_child_is_left_alone() {
     let mut game = Game::new();
@@ -100,16 +40,6 @@ fn a_disabled_entity_stops_and_weighs_nothing_until_it_is_enabled_again() {
     assert_at(game.place(runner), places[1] + Vec3::X * 6.0, 0.6);
     assert_at(game.place(drone), Vec3::new(9.0, 5.0, 0.0), 0.01);
     game.assert_no_faults();
-}
-
-#[test]
-fn a_pooled_walker_comes_back_where_it_was_put_while_it_was_disabled() {
-    let mut game = Game::new();
-    let hero = faller(&mut game, ());
-    game.entity(hero).insert((Disabled, Transform::from_xyz(0.0, 20.0, 0.0)));
-    game.run(0.2);
-    game.entity(hero).remove::<Disabled>();
-    assert_falls_from_rest(&mut game, hero, Vec3::Y * 20.0);
 }
 
 #[test]
@@ -158,7 +88,7 @@ fn its_ground_and_what_it_runs_into_are_given_as_entities() {
     let ground = *game.get::<WalkerGround>(hero);
     assert_eq!((ground.collider, ground.body), (Some(deck), Some(ship)));
     let hits = game.take::<HitMessage>();
-    assert!(!hits.is_empty() && hits.iter().all(|hit| (hit.entity, hit.other) == (hero, mast)), "{hits:?}");
+    assert!(!hits.is_empty() && hits.iter().all(|hit| (hit.entity, hit.collider) == (hero, mast)), "{hits:?}");
 }
 
 #[test]
@@ -198,4 +128,54 @@ fn a_context_gets_the_capsule_dispatcher_unless_it_has_the_games_own() {
     assert_eq!(manifolds(RapierContextSimulation::default()), 0);
     let own = DefaultQueryDispatcher.chain(DefaultQueryDispatcher);
     assert_eq!(manifolds(RapierContextSimulation::with_query_dispatcher(own)), 1);
+}
+
+#[test]
+fn a_door_or_a_statue_that_was_only_a_collider_takes_that_along_when_it_starts_to_move() {
+    let mut game = Game::new();
+    let door = game.block([1.0, 0.0, -2.0], [1.2, 3.0, 2.0], ());
+    game.block([0.2, -1.5, -2.0], [0.4, 1.5, 2.0], ChildOf(door));
+    let statue = game.block([-0.3, 0.0, -0.3], [0.3, 0.2, 0.3], ());
+    game.run(0.1);
+    game.entity(door).insert(StartMotion::new(|body| PathMove::line(body, Vec3::new(1.1, 6.0, 0.0), 0.5)));
+    game.entity(statue).insert(WalkerSettings::default());
+    game.run(0.6);
+    game.walker(statue).walk(Vec3::X);
+    game.run(1.0);
+    assert!(game.place(statue).x > 3.0, "{}", game.place(statue));
+    game.assert_no_faults();
+}
+
+#[test]
+fn a_walker_that_is_the_child_of_a_ship_is_a_fault() {
+    let mut game = Game::new();
+    let ship = game.spawn((RigidBody::KinematicVelocityBased, Transform::default()));
+    game.spawn_walker(Vec3::ZERO, ChildOf(ship));
+    game.run(DT);
+    game.assert_fault("remove its `ChildOf`");
+}
+
+#[test]
+fn a_disabled_entity_stays_out_when_its_body_alone_is_enabled() {
+    let mut game = Game::new();
+    let hero = game.spawn_walker(Vec3::ZERO, ());
+    game.entity(hero).insert(RigidBodyDisabled);
+    game.run(0.1);
+    game.entity(hero).insert(Disabled).remove::<RigidBodyDisabled>();
+    game.run(0.1);
+    assert!(!game.body(hero).is_enabled());
+    game.entity(hero).remove::<Disabled>();
+    game.run(0.1);
+    assert!(game.body(hero).is_enabled());
+}
+
+#[test]
+fn settings_that_are_made_bad_are_a_fault_in_each_tick_until_they_are_mended() {
+    let mut game = Game::new();
+    let hero = game.spawn_walker(Vec3::ZERO, ());
+    for (height, faults) in [(-1.0, 6), (1.5, 0)] {
+        game.get_mut::<WalkerSettings>(hero).body.height = height;
+        game.run(6.0 * DT);
+        assert_eq!(game.faults().len(), faults);
+    }
 }

@@ -20,7 +20,7 @@ fn a_gait_tells_of_its_footsteps_and_their_ground_and_its_drawn_feet_move_in_eve
         last = feet;
     }
     let steps = game.take::<FootstepMessage>();
-    assert!(steps.len() >= 2 && steps.iter().all(|step| (step.entity, step.ground) == (hero, path)), "{steps:?}");
+    assert!(steps.len() >= 2 && steps.iter().all(|step| (step.entity, step.collider) == (hero, path)), "{steps:?}");
     assert!(steps.windows(2).all(|pair| pair[0].footstep.foot != pair[1].footstep.foot));
     game.assert_no_faults();
 }

@@ -13,5 +13,6 @@ mod rig;
 mod smoothing;
 #[cfg(feature = "serde")]
 mod storing;
+mod teleports;
 mod time;
 mod triggers;

@@ -165,7 +165,7 @@ fn a_mesh_goes_along_with_a_shift_of_the_origin_even_in_mid_bake() {
     game.spawn_walker(Vec3::ZERO, Uses(Navigator::default()));
     game.once(move |mut commands: Commands, mut roots: Query<&mut Transform>| {
         roots.iter_mut().for_each(|mut transform| transform.translation += offset);
-        commands.trigger(OriginShifted(offset));
+        commands.trigger(ShiftOrigin(offset));
     });
     wait_for(&mut game, |game| !meshes(game).is_empty());
     assert!(meshes(&mut game)[0].path(offset, BEYOND + offset).unwrap().reaches_goal);

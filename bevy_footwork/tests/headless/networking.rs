@@ -52,8 +52,9 @@ impl<I: EntityInput> Session<I> {
             self.snapshots.push_back(self.server.get::<LatestSnapshot>(self.real).clone());
             if self.inputs.len() > DELAY {
                 self.server.get_mut::<ClientInputs<I>>(self.real).receive(self.inputs.pop_front().unwrap());
-                let (tick, snapshot) = self.snapshots.pop_front().unwrap().0.unwrap();
-                self.client.get_mut::<PredictedWalker<I>>(self.predicted).receive(tick, snapshot);
+                let latest = self.snapshots.pop_front().unwrap();
+                let (tick, snapshot) = latest.get().unwrap();
+                self.client.get_mut::<PredictedWalker<I>>(self.predicted).receive(tick, snapshot.clone());
             }
         }
     }
@@ -135,7 +136,7 @@ fn a_crate_that_the_server_speaks_of_is_corrected_too() {
     let barrel = game.block([1.0, 0.0, -0.3], [1.6, 0.6, 0.3], RigidBody::Dynamic);
     let hero = game.spawn_walker(Vec3::ZERO, (PredictedWalker::<WalkerInput>::default(), LatestSnapshot::default()));
     game.run(0.2);
-    let (tick, snapshot) = game.get::<LatestSnapshot>(hero).0.clone().unwrap();
+    let (tick, snapshot) = game.get::<LatestSnapshot>(hero).get().map(|(tick, it)| (tick, it.clone())).unwrap();
     let mut elsewhere = game.body(barrel).clone();
     elsewhere.set_translation(Vec3::new(1.3, 0.3, 1.0), true);
     game.run(0.1);
@@ -155,8 +156,8 @@ fn a_remote_walker_moves_evenly_between_snapshots_and_is_updated_again_once_it_i
     server.walker(real).walk(Vec3::X);
     let places = (0..180).map(|index| {
         server.run(DT);
-        if let Some((tick, snapshot)) = server.get::<LatestSnapshot>(real).0.as_ref().filter(|_| index % 3 == 0) {
-            client.get_mut::<RemoteWalker>(shown).receive(*tick, snapshot.walker());
+        if let Some((tick, snapshot)) = server.get::<LatestSnapshot>(real).get().filter(|_| index % 3 == 0) {
+            client.get_mut::<RemoteWalker>(shown).receive(tick, snapshot.walker());
         }
         client.film(shown, 1)[0]
     });
@@ -169,4 +170,20 @@ fn a_remote_walker_moves_evenly_between_snapshots_and_is_updated_again_once_it_i
     client.run(1.0);
     assert!(client.place(shown).z > 3.0);
     client.assert_no_faults();
+}
+
+#[test]
+fn a_remote_walker_can_become_the_predicted_one() {
+    let mut game = Game::new();
+    game.keep::<CorrectionMessage>();
+    let hero = game.spawn_walker(Vec3::ZERO, (RemoteWalker::default(), LatestSnapshot::default()));
+    game.entity(hero).insert(PredictedWalker::<WalkerInput>::default()).remove::<RemoteWalker>();
+    game.run(0.5);
+    let (tick, snapshot) = game.get::<LatestSnapshot>(hero).get().map(|(tick, it)| (tick, it.clone())).unwrap();
+    game.get_mut::<PredictedWalker>(hero).receive(tick, snapshot);
+    game.run(0.1);
+    assert_eq!(
+        game.take::<CorrectionMessage>().iter().map(|it| it.correction).collect::<Vec<_>>(),
+        [Correction::Agreed]
+    );
 }

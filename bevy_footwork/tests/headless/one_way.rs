@@ -36,3 +36,23 @@ fn without_the_hooks_it_is_a_fault_that_names_them() {
     game.run(0.1);
     game.assert_fault("RapierPhysicsPlugin::<FootworkHooks>");
 }
+
+#[test]
+fn a_load_goes_through_with_its_carrier() {
+    let mut game = Game::new();
+    build_shelves(&mut game);
+    let load = game.block([-0.2, 2.0, -1.0], [0.2, 2.4, -0.6], (RigidBody::Dynamic, ColliderMassProperties::Mass(5.0)));
+    let hero = game.spawn_walker(Vec3::Y * 2.0, Uses(Carry::default()));
+    game.run(0.2);
+    game.get_mut::<Uses<Carry>>(hero).pick_up_nearest();
+    for (rise, height) in [(0.0, 1.0), (0.0, 0.0), (7.0, 2.0)] {
+        game.run(1.0);
+        match rise > 0.0 {
+            true => game.walker(hero).launch(Vec3::Y * rise),
+            false => _ = game.entity(hero).insert(DropThrough),
+        }
+        game.run(1.5);
+        assert!((game.place(hero).y - height).abs() < 0.01, "{}", game.place(hero));
+        assert!((0.5..1.5).contains(&(game.place(load).y - height)), "{}", game.place(load));
+    }
+}

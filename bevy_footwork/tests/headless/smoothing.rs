@@ -112,7 +112,7 @@ fn a_shift_of_the_origin_between_ticks_moves_what_is_drawn_by_just_that() {
         let mut places = game.film(hero, 5 + frames);
         game.once(move |mut commands: Commands, mut roots: Query<&mut Transform, Without<ChildOf>>| {
             roots.iter_mut().for_each(|mut transform| transform.translation += offset);
-            commands.trigger(OriginShifted(offset));
+            commands.trigger(ShiftOrigin(offset));
         });
         places.extend(game.film(hero, 20).into_iter().map(|place| place - offset));
         assert_even(&places, Vec3::X * 5.0 / 144.0);

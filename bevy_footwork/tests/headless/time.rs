@@ -79,3 +79,25 @@ fn a_tap_between_two_ticks_still_jumps() {
     }
     assert!(game.film(hero, 100)[99].y > 0.1);
 }
+
+#[test]
+fn the_press_that_ends_a_pause_is_no_jump() {
+    let mut game = Game::at_frame_rate(144.0);
+    let hero = game.spawn(WalkerSettings::default());
+    game.film(hero, 30);
+    game.0.world_mut().resource_mut::<Time<Virtual>>().pause();
+    game.film(hero, 10);
+    game.walker(hero).set_jump(true);
+    game.0.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    game.film(hero, 60).into_iter().for_each(|place| assert_at(place, Vec3::ZERO, 0.001));
+}
+
+#[test]
+fn a_tick_in_the_frame_in_which_the_clock_is_stopped_still_sends_its_messages() {
+    let mut game = Game::new();
+    game.0.add_systems(PreUpdate, |mut time: ResMut<Time<Virtual>>| time.pause());
+    game.0.add_systems(Update, |mut time: ResMut<Time<Virtual>>| time.unpause());
+    game.spawn_walker(Vec3::Y, ());
+    game.run(1.0);
+    assert!(game.take::<WalkerMessage>().iter().any(|it| matches!(it.event, WalkerEvent::Landed { .. })));
+}

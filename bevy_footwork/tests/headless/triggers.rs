@@ -109,4 +109,5 @@ fn every_reader_gets_every_other_event_once_while_a_walkers_are_merged() {
     let heard = game.take::<CollisionEvent>();
     assert_eq!(heard.len(), 2 * 2 * 20);
     assert_eq!(game.0.world().resource::<Heard>().0, [heard.clone(), heard]);
+    assert!(game.0.world().resource::<Messages<CollisionEvent>>().is_empty(), "old events are kept");
 }

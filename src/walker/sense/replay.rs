@@ -1,6 +1,7 @@
 //! What one replayed tick leaves for the next. A save has no use for it.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use rapier3d::prelude::*;
 
@@ -38,6 +39,10 @@ impl crate::packed::Pack for Replay {
         Some(Self::default())
     }
 }
+
+// Rapier's contacts hold a `dyn` workspace, which would cost a walker these. They are only ever read.
+impl UnwindSafe for Replay {}
+impl RefUnwindSafe for Replay {}
 
 /// It is no part of what makes two walkers equal, so that one equals its own save.
 impl PartialEq for Replay {

@@ -186,3 +186,9 @@ fn presses_that_are_forgotten_do_nothing_though_the_button_stays_down() {
     rig.walker.set_jump(true);
     rig.assert_stays(1.0, 0.001);
 }
+
+#[test]
+fn a_walker_can_be_lent_to_catch_unwind() {
+    let walker = Rig::flat(60.0).walker;
+    assert!(std::panic::catch_unwind(|| walker.is_crouching()).is_ok_and(|is_crouching| !is_crouching));
+}

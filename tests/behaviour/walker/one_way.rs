@@ -89,3 +89,42 @@ fn a_replay_jumps_through_one_and_lands_on_it() {
         assert_at(rig.feet(), Vector::Y, 0.01);
     });
 }
+
+#[test]
+fn whatever_it_does_among_platforms_it_is_never_squashed_or_flung_and_never_sinks_through_one() {
+    at_each_rate_for(0..6, |rate, seed| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (Rig { mut world, mut walker, .. }, _) = under_platforms(rate, 1.0, Vector::X * (seed % 2 * 3) as Real);
+        walker
+            .set_config(
+                [WalkerConfig::default(), WalkerConfig::platformer(), WalkerConfig::shooter()][seed as usize % 3],
+            )
+            .unwrap();
+        let mut hero = Character::new(walker, Parkour::default());
+        let (mut storey, mut highest): (Real, Real) = (0.0, 0.0);
+        for tick in 0..(30.0 * rate) as usize {
+            let drift = Vector::X * ((seed % 2 * 3) as Real * tick as Real / rate);
+            let feet = world.bodies[hero.body()].translation() - drift;
+            if rng.f32() < 4.0 / rate {
+                hero.walker.walk(any_direction(&mut rng) - 0.25 * feet);
+                hero.walker.set_jump(rng.bool());
+                hero.walker.set_crouch(rng.u8(..4) == 0);
+            }
+            let is_over_them = feet.x.abs().max(feet.z.abs()) < 2.9;
+            storey = match hero.walker.ground() {
+                _ if !is_over_them => 0.0,
+                Some(ground) => ground.point.y,
+                None => storey,
+            };
+            highest = highest.max(storey);
+            assert!(
+                feet.y > storey - hero.walker.config().ground.step_height - 0.01,
+                "at {feet} in tick {tick}, after standing at {storey}"
+            );
+            hero.update(&mut physics(&mut world)).unwrap();
+            world.step_with_events(&Hooks, &());
+            assert!(!hero.walker.is_crushed() && world.bodies[hero.body()].linvel().length() < 25.0, "in tick {tick}");
+        }
+        assert!(highest > 0.9, "it never got onto one");
+    });
+}

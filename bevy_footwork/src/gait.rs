@@ -101,7 +101,7 @@ pub(crate) fn follow(
         let before = gait.feet();
         physics.try_for((entity, context.0), &mut faults, |physics| gait.follow(&walker, &physics.view()));
         // Both feet are put down at once after a teleport.
-        *earlier = Some((before, 1.0)).filter(|_| gait.footsteps().len() < 2);
+        *earlier = (gait.footsteps().len() < 2).then_some((before, 1.0));
         footsteps.write_batch(gait.footsteps().iter().filter_map(|&footstep| {
             Some(FootstepMessage { entity, collider: physics.collider_entity(context.0, footstep.collider)?, footstep })
         }));

@@ -24,10 +24,6 @@ pub struct Controlled<C: Controller + Sync + 'static>(pub(crate) C);
 
 short_type_path!(Controlled<C: Controller>);
 
-/// Marks an entity that has or had a controller of any type.
-#[derive(Component, Clone, Default)]
-pub(crate) struct WasControlled;
-
 /// Adds the observers that keep a `Controlled<C>` to its own body.
 pub(crate) fn watch<C: Controller + Sync + 'static>(app: &mut App) {
     app.add_observer(release::<C>).add_observer(drop_with_body::<C>).add_observer(drop_if_foreign::<C>);
@@ -64,8 +60,7 @@ fn drop_if_foreign<C: Controller + Sync + 'static>(
     mut commands: Commands,
 ) {
     let Ok((controller, body)) = controllers.get(event.entity) else { return };
-    match body.is_some_and(|body| body.0 == controller.body()) {
-        true => commands.entity(event.entity).try_insert(WasControlled),
-        false => commands.entity(event.entity).try_remove::<Controlled<C>>(),
-    };
+    if body.is_none_or(|body| body.0 != controller.body()) {
+        commands.entity(event.entity).try_remove::<Controlled<C>>();
+    }
 }

@@ -73,7 +73,7 @@ fn order_stages(app: &mut App, RapierSchedule { label, .. }: RapierSchedule) {
 pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
     order_stages(app, rapier);
     let before_sync = (
-        disabling::enable_bodies,
+        disabling::put_back,
         forces::renew_under_walkers,
         velocities::copy_before_sync,
         walkers::copy_shape_to_collider,
@@ -85,7 +85,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         time_step::check,
         registration::report_missing,
         hierarchy::report_moving_parents,
-        disabling::disable_bodies,
+        disabling::take_out,
         teleports::teleport_those_moved,
         walkers::attach,
         walkers::pass_on_settings,

@@ -179,3 +179,22 @@ fn settings_that_are_made_bad_are_a_fault_in_each_tick_until_they_are_mended() {
         assert_eq!(game.faults().len(), faults);
     }
 }
+
+#[test]
+fn a_disabled_door_is_out_of_the_way_until_it_is_enabled_again() {
+    for kind in [None, Some(RigidBody::Fixed), Some(RigidBody::KinematicVelocityBased)] {
+        let mut game = Game::new();
+        let door = game.block([2.0, 0.0, -3.0], [2.2, 3.0, 3.0], ());
+        kind.into_iter().for_each(|kind| _ = game.entity(door).insert(kind));
+        let hero = game.spawn_walker(Vec3::ZERO, ());
+        game.entity(door).insert(Disabled);
+        game.walker(hero).walk(Vec3::X);
+        game.run(1.5);
+        assert!(game.place(hero).x > 4.0, "{}", game.place(hero));
+
+        game.entity(door).remove::<Disabled>();
+        game.walker(hero).walk(Vec3::NEG_X);
+        game.run(3.0);
+        assert!((2.2..2.6).contains(&game.place(hero).x), "{}", game.place(hero));
+    }
+}

@@ -60,7 +60,8 @@ fn a_mesh_is_baked_while_ticks_go_on_and_again_when_a_door_is_despawned() {
 
 #[test]
 fn a_door_that_is_moved_disabled_or_made_a_sensor_opens_the_way() {
-    let changes: [fn(&mut EntityWorldMut); 4] = [
+    let changes: [fn(&mut EntityWorldMut); 5] = [
+        |door| _ = door.insert(bevy::ecs::entity_disabling::Disabled),
         |door| _ = door.insert(Transform::from_xyz(0.0, 20.0, 0.0)),
         |door| _ = door.insert(ColliderDisabled),
         |door| _ = door.insert(Sensor),

@@ -3,7 +3,7 @@
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet};
+use bevy_rapier3d::prelude::{RapierConfiguration, RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet};
 use bevy_rapier3d::rapier::dynamics::RigidBody as RawBody;
 use bevy_rapier3d::rapier::math::Pose;
 use bevy_rapier3d::utils::iso_to_transform;
@@ -16,11 +16,16 @@ pub(crate) struct Body {
 }
 
 #[derive(SystemParam)]
-pub(crate) struct Bodies<'w, 's>(Query<'w, 's, &'static RapierRigidBodySet>);
+pub(crate) struct Bodies<'w, 's>(Query<'w, 's, (&'static RapierRigidBodySet, &'static RapierConfiguration)>);
 
 impl Bodies<'_, '_> {
     pub fn get(&self, body: &BodyItem<'_, '_>) -> Option<&RawBody> {
-        self.0.get(body.context.0).ok()?.bodies.get(body.handle.0)
+        self.0.get(body.context.0).ok()?.0.bodies.get(body.handle.0)
+    }
+
+    /// Whether rapier copies the body into its entity's components after a step. In a pause it does not.
+    pub fn is_written_back(&self, body: &BodyItem<'_, '_>) -> bool {
+        self.0.get(body.context.0).is_ok_and(|(_, settings)| settings.physics_pipeline_active)
     }
 
     pub fn pose_of(&self, body: &BodyItem<'_, '_>) -> Option<Pose> {

@@ -95,7 +95,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         (teleports::teleport_those_moved_in_steering, pauses::note, pauses::forget_presses, one_way::end_drops);
     let after_update = (
         shins::match_capsules,
-        loads::note_carriers,
+        loads::note_carriers.run_if(resource_exists::<one_way::HasHooks>),
         loads::end_drops,
         reports::send_messages,
         triggers::mark_first_event,

@@ -85,14 +85,10 @@ pub(crate) fn note_start(
     }
 }
 
-pub(crate) fn note_end(
-    mut entities: Query<(Body, &mut Smoothing), Without<Unsmoothed>>,
-    (bodies, settings): (Bodies, Query<&RapierConfiguration>),
-) {
+pub(crate) fn note_end(mut entities: Query<(Body, &mut Smoothing), Without<Unsmoothed>>, bodies: Bodies) {
     for (body, mut smoothing) in &mut entities {
         // In a pause rapier writes nothing back, so the `Transform` stays where the last step left it.
-        let is_written = settings.get(body.context.0).is_ok_and(|settings| settings.physics_pipeline_active);
-        if let Some(pose) = bodies.pose_of(&body).filter(|_| is_written) {
+        if let Some(pose) = bodies.pose_of(&body).filter(|_| bodies.is_written_back(&body)) {
             (smoothing.poses[1], smoothing.stepped) = (pose, pose);
         }
     }

@@ -26,8 +26,8 @@ pub(crate) struct Whereabouts {
     is_shifted: bool,
     /// Of the body, before rapier's sync. In that, only the `Transform` can move it.
     before_sync: Vec3,
-    /// What the sync was given.
-    synced: Transform,
+    /// The translation that the sync was given.
+    synced: Vec3,
 }
 
 type Stepped = (Entity, Body, &'static Transform, Option<&'static ChildOf>, Option<&'static mut Whereabouts>);
@@ -40,7 +40,8 @@ pub(crate) fn note_after_step(
     for (entity, body, &transform, parent, known) in &mut walkers {
         let Some(pose) = bodies.pose_of(&body) else { continue };
         let (parent, before_sync) = (parent.map(ChildOf::parent), pose.translation);
-        let present = Whereabouts { pose, transform, parent, is_shifted: false, before_sync, synced: transform };
+        let present =
+            Whereabouts { pose, transform, parent, is_shifted: false, before_sync, synced: transform.translation };
         match known {
             Some(mut known) => *known = present,
             None => _ = commands.entity(entity).try_insert(present),
@@ -51,20 +52,19 @@ pub(crate) fn note_after_step(
 /// Rapier copies the whole of a changed `Transform` into the body, which would undo a call. The call wins, but for a turn.
 pub(crate) fn keep_moves_by_calls(
     mut walkers: Query<(Body, &mut Transform, &mut Whereabouts, Option<&ChildOf>)>,
-    (bodies, parents, settings): (Bodies, Query<&GlobalTransform>, Query<&RapierConfiguration>),
+    (bodies, parents): (Bodies, Query<&GlobalTransform>),
 ) {
     for (body, mut transform, mut known, parent) in &mut walkers {
         let (Some(pose), parent) = (bodies.pose_of(&body), parent.map(ChildOf::parent)) else { continue };
         let will_be_copied = *transform != known.transform || parent != known.parent || known.is_shifted;
         // In a pause rapier writes nothing back, so this is the call's only way into the `Transform`.
-        let is_paused = settings.get(body.context.0).is_ok_and(|settings| !settings.physics_pipeline_active);
-        if pose != known.pose && (will_be_copied || is_paused) {
+        if pose != known.pose && (will_be_copied || !bodies.is_written_back(&body)) {
             let moved = transform_at(&pose, parent.and_then(|parent| parents.get(parent).ok()));
             let is_turned = transform.rotation != known.transform.rotation && parent == known.parent;
             transform.translation = moved.translation;
             transform.rotation = if is_turned { transform.rotation } else { moved.rotation };
         }
-        (known.before_sync, known.synced) = (pose.translation, *transform);
+        (known.before_sync, known.synced) = (pose.translation, transform.translation);
     }
 }
 
@@ -102,7 +102,7 @@ pub(crate) fn teleport_those_moved_in_steering(
     mut faults: Faults,
 ) {
     for ((entity, mut walker, context, known), transform, parent) in &mut walkers {
-        if transform.translation.distance(known.synced.translation) > LEAST_TELEPORT * walker.config().body.height {
+        if transform.translation.distance(known.synced) > LEAST_TELEPORT * walker.config().body.height {
             let parent = parent.and_then(|parent| parents.get(parent.parent()).ok()).copied().unwrap_or_default();
             let (place, forward) = (parent * *transform, walker.config().body.local_forward);
             physics.try_for((entity, context.0), &mut faults, |physics| {
@@ -117,7 +117,7 @@ pub(crate) fn shift(event: On<ShiftOrigin>, mut walkers: Query<(&mut Whereabouts
         known.pose.translation += event.offset();
         if !has_parent {
             known.transform.translation += event.offset();
-            known.synced.translation += event.offset();
+            known.synced += event.offset();
         }
         known.is_shifted = true;
     }

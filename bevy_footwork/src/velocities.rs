@@ -25,12 +25,11 @@ type WrittenBack = (With<Velocity>, Without<RigidBodyDisabled>);
 
 pub(crate) fn note_after_step(
     mut entities: Query<(Entity, Body, Option<&mut CopiedVelocity>), WrittenBack>,
-    (bodies, settings): (Bodies, Query<&RapierConfiguration>),
+    bodies: Bodies,
     mut commands: Commands,
 ) {
     for (entity, body, copied) in &mut entities {
-        let is_written = settings.get(body.context.0).is_ok_and(|settings| settings.physics_pipeline_active);
-        match (velocity_of(&body, &bodies).filter(|_| is_written), copied) {
+        match (velocity_of(&body, &bodies).filter(|_| bodies.is_written_back(&body)), copied) {
             (Some(velocity), Some(mut copied)) => copied.0 = velocity,
             (Some(velocity), None) => _ = commands.entity(entity).try_insert(CopiedVelocity(velocity)),
             (None, _) => {}

@@ -22,7 +22,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const SMALL = { viewport: { width: 320, height: 240 } };
 const DESKTOP = { viewport: { width: 1280, height: 720 } };
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
-const MOST_FRAMES = 120;
+const MOST_FRAMES = 40;
 const MOST_SECONDS_A_FRAME = 120;
 // In m/s, of the default walker.
 const SPEED = 5;

@@ -112,7 +112,7 @@ impl Course {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn along_facing(yaw: Real, speed: Real, heading: Vec2) -> Self {
         let (sin, cos) = sin_cos(yaw);
         let new_facing = Vec2::new(cos, sin);

@@ -33,7 +33,7 @@
 //! | Send a plane, an orbit or a navigator after an entity | [`Targeting`] |
 //! | Give navigators a mesh of your own, or say when to bake | `LevelNavMesh`, `OwnNavMesh`, `NavBaking` |
 //! | Make ice, water or a ladder | [`ColliderSurface`] |
-//! | Make a one-way platform | That, with [`FootworkHooks`] and [`DropThrough`] |
+//! | Make a one-way platform | That, with [`FootworkHooks`] |
 //! | Plant a walker's feet, or watch it from behind | [`WalkerGait`], [`WalkerCamera`] |
 //! | Draw a body yourself between ticks | [`Unsmoothed`] |
 //! | Teleport or suspend | [`FootworkPhysics`] |
@@ -106,7 +106,7 @@ pub use prediction::tick::FootworkTick;
 pub use reports::{HitMessage, WalkerGround, WalkerMessage};
 pub use sets::FootworkSet;
 pub use smoothing::Unsmoothed;
-pub use surfaces::{ColliderSurface, DropThrough};
+pub use surfaces::ColliderSurface;
 pub use targeting::Targeting;
 pub use walkers::WalkerSettings;
 
@@ -131,7 +131,7 @@ pub mod prelude {
     pub use footwork::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
 
     pub use crate::{
-        ClientInputs, ColliderSurface, Controlled, CorrectionMessage, DropThrough, EntityAbilities, EntityCharacter,
+        ClientInputs, ColliderSurface, Controlled, CorrectionMessage, EntityAbilities, EntityCharacter,
         EntityInput, FootstepMessage, FootworkFault, FootworkHooks, FootworkPhysics, FootworkPlugin, FootworkSet,
         FootworkTick, HitMessage, LatestSnapshot, NearbyEntities, PredictedWalker, RemoteWalker, ShiftOrigin,
         StartMotion, Targeting, Unsmoothed, Uses, WalkerCamera, WalkerGait, WalkerGround, WalkerMessage,

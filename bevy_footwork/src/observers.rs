@@ -13,7 +13,7 @@ use crate::prediction::server::LatestSnapshot;
 use crate::prediction::tick;
 use crate::reports::{HitMessage, WalkerGround, WalkerMessage};
 use crate::smoothing::Unsmoothed;
-use crate::surfaces::{ColliderSurface, DropThrough};
+use crate::surfaces::ColliderSurface;
 use crate::targeting::Targeting;
 use crate::walkers::WalkerSettings;
 use crate::{
@@ -27,7 +27,7 @@ pub(crate) fn add(app: &mut App) {
     app.init_resource::<tick::FootworkTick>().init_resource::<pauses::PausedContexts>();
     app.init_resource::<triggers::Triggers>().init_resource::<loads::Carriers>();
     app.register_type::<WalkerSettings>().register_type::<WalkerGround>().register_type::<ColliderSurface>();
-    app.register_type::<Targeting>().register_type::<Unsmoothed>().register_type::<DropThrough>();
+    app.register_type::<Targeting>().register_type::<Unsmoothed>();
     app.register_type::<WalkerGait>().register_type::<WalkerCamera>().register_type::<LatestSnapshot>();
     app.register_type::<tick::FootworkTick>();
 

@@ -1,18 +1,16 @@
 //! Rapier's side of one-way platforms.
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use bevy_rapier3d::rapier::geometry::ColliderHandle;
 use bevy_rapier3d::rapier::pipeline::ActiveHooks as RawHooks;
-use footwork::{Controller, Error, Walker, passes_one_way};
+use footwork::{Error, passes_one_way};
 
-use crate::controlled::Controlled;
 use crate::fault::Faults;
 use crate::loads::Carriers;
-use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
+use crate::surfaces::{ColliderSurface, Surfaces, entity_in};
 
 /// The contact hooks that one-way platforms need: add `RapierPhysicsPlugin::<FootworkHooks>`.
 ///
@@ -20,7 +18,6 @@ use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
 #[derive(SystemParam)]
 pub struct FootworkHooks<'w, 's> {
     surfaces: Surfaces<'w, 's>,
-    dropping: Query<'w, 's, (), With<DropThrough>>,
     carriers: Option<Res<'w, Carriers>>,
     _proof: Local<'s, InstallsHooks>,
 }
@@ -47,8 +44,7 @@ impl BevyPhysicsHooks for FootworkHooks<'_, '_> {
                 // A load goes wherever its carrier does.
                 let carrier = entity_of(body).and_then(|load| self.carriers.as_ref()?.get(&load).copied());
                 [body].into_iter().chain(carrier).any(|walker| {
-                    entity_of(walker).is_some_and(|entity| self.dropping.contains(entity))
-                        || passes_one_way(walker, platform, pair.bodies, pair.colliders)
+passes_one_way(walker, platform, pair.bodies, pair.colliders)
                 })
             })
         };
@@ -80,29 +76,6 @@ pub(crate) fn turn_on_hooks(
             if let Some(hooks) = hooks.filter(|hooks| !hooks.contains(RawHooks::FILTER_CONTACT_PAIRS)) {
                 context.colliders[handle.0].set_active_hooks(hooks | RawHooks::FILTER_CONTACT_PAIRS);
             }
-        }
-    }
-}
-
-/// A drop ends once the walker is into the platform that it stood on, or if something else holds it up.
-pub(crate) fn end_drops(
-    walkers: Query<(Entity, &Controlled<Walker>, &RapierContextEntityLink), With<DropThrough>>,
-    (contexts, surfaces): (Query<(&RapierRigidBodySet, &RapierContextColliders)>, Surfaces),
-    mut platforms: Local<EntityHashMap<ColliderHandle>>,
-    mut commands: Commands,
-) {
-    let before = std::mem::take(&mut *platforms);
-    for (entity, walker, context) in &walkers {
-        let Ok((bodies, colliders)) = contexts.get(context.0) else { continue };
-        let is_in_the_way = |handle: &ColliderHandle| {
-            colliders.colliders.get(*handle).is_some_and(|platform| {
-                surfaces.of(platform).is_one_way()
-                    && !passes_one_way(walker.body(), platform, &bodies.bodies, &colliders.colliders)
-            })
-        };
-        match walker.ground().map(|ground| ground.collider).or(before.get(&entity).copied()).filter(is_in_the_way) {
-            Some(platform) => _ = platforms.insert(entity, platform),
-            None => _ = commands.entity(entity).try_remove::<DropThrough>(),
         }
     }
 }

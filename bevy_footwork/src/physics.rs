@@ -8,7 +8,7 @@ use bevy_rapier3d::rapier::geometry::{Collider as RawCollider, ColliderHandle};
 use footwork::{Controller, Error, Physics, update_all};
 
 use crate::fault::Faults;
-use crate::surfaces::{ColliderSurface, DropThrough, Surfaces, entity_in};
+use crate::surfaces::{ColliderSurface, Surfaces, entity_in};
 use crate::time_step::{coming_step, is_running};
 
 /// Copies of a context's navigation meshes, so that a game may edit its own beside a [`FootworkPhysics`].
@@ -32,7 +32,7 @@ type Context = (
 /// Every component that a [`FootworkPhysics`] reads or writes.
 pub(crate) type UsedByPhysics = (
     (RapierRigidBodySet, RapierContextColliders, RapierContextJoints, RapierContextSimulation, RapierConfiguration),
-    (MeshesInUse, ColliderSurface, ChildOf, RapierRigidBodyHandle, RapierContextEntityLink),
+    (MeshesInUse, ColliderSurface, ChildOf),
 );
 
 /// Lends the physics world to footwork's own calls, such as `teleport`, `suspend` and `NavMesh::bake`.
@@ -41,7 +41,6 @@ pub struct FootworkPhysics<'w, 's> {
     contexts: Query<'w, 's, Context>,
     entities: Query<'w, 's, (Entity, Has<DefaultRapierContext>), With<RapierContextSimulation>>,
     surfaces: Surfaces<'w, 's>,
-    dropping: Query<'w, 's, (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink), With<DropThrough>>,
     mode: Res<'w, TimestepMode>,
     time: Res<'w, Time>,
 }
@@ -74,12 +73,6 @@ impl FootworkPhysics<'_, '_> {
         let surface_of = |_, collider: &RawCollider| surfaces.of(collider);
         if !surfaces.is_empty() {
             physics = physics.with_surfaces(&surface_of);
-        }
-        let dropping: Vec<_> = self.dropping.iter().filter(|(_, link)| link.0 == context).map(|it| it.0.0).collect();
-        let is_ground =
-            |body, _, collider: &RawCollider| !(dropping.contains(&body) && surfaces.of(collider).is_one_way());
-        if !dropping.is_empty() {
-            physics = physics.with_ground_filter(&is_ground);
         }
         #[cfg(feature = "navigation")]
         if let Some(in_use) = in_use {

@@ -92,7 +92,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
     );
     let pass_on = (targeting::aim_motions, targeting::aim_abilities, one_way::turn_on_hooks);
     let after_steering =
-        (teleports::teleport_those_moved_in_steering, pauses::note, pauses::forget_presses, one_way::end_drops);
+        (teleports::teleport_those_moved_in_steering, pauses::note, pauses::forget_presses);
     let after_update = (
         shins::match_capsules,
         loads::note_carriers.run_if(resource_exists::<one_way::HasHooks>),
@@ -121,7 +121,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         .add_systems(First, pauses::note)
         .add_systems(PostUpdate, camera::follow.in_set(FootworkSet::Cameras));
     if rapier.smooths {
-        app.add_systems(rapier.label, smoothing::note_start.in_set(Stage::AfterSteering).after(one_way::end_drops))
+        app.add_systems(rapier.label, smoothing::note_start.in_set(Stage::AfterSteering).after(pauses::forget_presses))
             .add_systems(rapier.label, smoothing::note_end.in_set(Stage::NoteEnd))
             .add_systems(RunFixedMainLoop, smoothing::put_back.in_set(BeforeFixedMainLoop))
             .add_systems(RunFixedMainLoop, (smoothing::draw, gait::note_drawn_moment).in_set(AfterFixedMainLoop));

@@ -14,13 +14,6 @@ use footwork::Surface;
 #[type_path = "bevy_footwork"]
 pub struct ColliderSurface(pub Surface);
 
-/// Insert it on a walker to drop through the one-way platform that it stands on. The plugin then takes it off again.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[type_path = "bevy_footwork"]
-pub struct DropThrough;
-
 #[derive(SystemParam)]
 pub(crate) struct Surfaces<'w, 's> {
     surfaces: Query<'w, 's, &'static ColliderSurface>,

@@ -76,7 +76,7 @@ impl Audit<'_> {
                     println!("{tick}: {}", subject.describe(world));
                 }
                 let (distance, fault) =
-                    subject.check(SteppedWorld { world, poses_before: &poses_before, surfaces: None });
+                    subject.check(SteppedWorld { world, poses_before: &poses_before, surfaces: None, walker: None });
                 report.mean_distance += distance / self.starts.len() as Real;
                 report.agent_ticks += 1;
                 let feet = subject.feet(world);

@@ -21,9 +21,10 @@ pub struct WalkerInput {
     jump: bool,
     crouch: bool,
     dash: bool,
+    drop_through: bool,
 }
 
-packed!(struct WalkerInput { steering, jump, crouch, dash }
+packed!(struct WalkerInput { steering, jump, crouch, dash, drop_through since 7 or false }
     if |input| !matches!(input.steering, Steering::LockOn { target, range, .. } if target.body().is_some() || range != 0.0));
 
 /// Each way of steering replaces the last. A value that is not finite acts as it does in the walker's own setter.
@@ -76,6 +77,12 @@ impl WalkerInput {
         Self { dash: pressed, ..self }
     }
 
+    /// See [`Walker::drop_through`]. It too is a press.
+    #[must_use]
+    pub fn with_drop_through(self, pressed: bool) -> Self {
+        Self { drop_through: pressed, ..self }
+    }
+
     /// With a released stick in place of steering that was not finite.
     pub(super) fn made_sound(self) -> Self {
         let is_refused = matches!(self.steering, Steering::Refused(_));
@@ -95,11 +102,14 @@ impl Walker {
 
     /// Sets only its buttons, for an input of the game's own that steers it otherwise, as by a lock on a body.
     pub fn set_buttons(&mut self, input: WalkerInput) {
-        let WalkerInput { steering: _, jump, crouch, dash } = input;
+        let WalkerInput { steering: _, jump, crouch, dash, drop_through } = input;
         self.set_jump(jump);
         self.set_crouch(crouch);
         if dash {
             self.dash();
+        }
+        if drop_through {
+            self.drop_through();
         }
     }
 }
@@ -140,11 +150,16 @@ pub trait GiveInput<Player> {
 
 impl PlayerInput for WalkerInput {
     fn repeated(&self) -> Self {
-        self.with_dash(false)
+        self.with_dash(false).with_drop_through(false)
     }
 
     fn with_presses_of(self, missed: &Self) -> Self {
-        Self { jump: self.jump || missed.jump, dash: self.dash || missed.dash, ..self }
+        Self {
+            jump: self.jump || missed.jump,
+            dash: self.dash || missed.dash,
+            drop_through: self.drop_through || missed.drop_through,
+            ..self
+        }
     }
 
     fn checked(self) -> Self {

@@ -52,28 +52,29 @@ impl<'de> Deserialize<'de> for WalkerSnapshot {
     }
 }
 
-/// Format 1 of each of these is packed as a walker's format [`STATE_FORMAT`] is.
+/// Each format of one of these, from 1 on, is packed as the walker's format that is listed for it.
 macro_rules! stored_packed {
-    ($name:ident, $noun:literal, $prepared:expr) => {
+    ($name:ident, $noun:literal, $formats:expr, $prepared:expr) => {
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let value: Self = $prepared(*self);
-                Stored::<1>::from(Packed::new(STATE_FORMAT, |writer| writer.put(&value))).serialize(serializer)
+                let (value, [.., newest]): (Self, _) = ($prepared(*self), $formats);
+                Stored::<{ $formats.len() as u32 }>::from(Packed::new(newest, |writer| writer.put(&value)))
+                    .serialize(serializer)
             }
         }
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let (_, packed) = Stored::<1>::deserialize(deserializer)?.split();
-                (packed.unpack(STATE_FORMAT, |reader| reader.take()).map($prepared))
+                let (format, packed) = Stored::<{ $formats.len() as u32 }>::deserialize(deserializer)?.split();
+                (packed.unpack($formats[format as usize - 1], |reader| reader.take()).map($prepared))
                     .ok_or_else(|| D::Error::custom(format_args!("the {} {DAMAGED}", $noun)))
             }
         }
     };
 }
 
-stored_packed!(WalkerInput, "input", WalkerInput::made_sound);
-stored_packed!(BodySnapshot, "body's snapshot", std::convert::identity);
+stored_packed!(WalkerInput, "input", [6, 7], WalkerInput::made_sound);
+stored_packed!(BodySnapshot, "body's snapshot", [6], std::convert::identity);
 
 /// The bits of each part, and the [short](ShortNumbers) numbers of both.
 #[derive(Serialize, Deserialize)]

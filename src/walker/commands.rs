@@ -70,11 +70,19 @@ impl Walker {
         self.parts.memory.dash.press();
     }
 
-    /// Forgets any press of jump or dash that no update has seen. Call it while the game is paused, or a press that was meant
+    /// Drops through the [one-way](crate::Surface::with_one_way) platform that it stands on, at the next update.
+    ///
+    /// It takes the place of a jump that is pressed with it. On other ground, in the air and while stunned it is ignored.
+    pub fn drop_through(&mut self) {
+        self.parts.memory.drop_through.press();
+    }
+
+    /// Forgets any jump, dash or drop that no update has seen. Call it while the game is paused, or a press that was meant
     /// for a menu acts when play goes on.
     pub fn forget_presses(&mut self) {
         self.parts.memory.jump.forget_new_press();
         self.parts.memory.dash.take_press();
+        self.parts.memory.drop_through.take_press();
     }
 
     /// Throws the walker at `velocity`, in m/s relative to its ground, and ignores its steering, jumps and dashes

@@ -10,6 +10,7 @@ use super::sense::{GroundQuery, Replay, Stance, footing_on_arrival, nearest_in_p
 use super::state::{Ground, HitList, Memory, WalkerEvent, WalkerHit};
 use crate::math::is_zero;
 use crate::world::integrator::Integrator;
+use crate::world::walker_marks::Marks;
 use crate::{Plan, View};
 
 /// A normal that a search finds is taken for a stored one if it is within this cosine.
@@ -18,7 +19,8 @@ const NEARLY: Real = 0.9;
 impl Walker {
     /// Its memory in a form that holds no handles, for another world.
     pub(crate) fn portable_memory(&self, body: &RigidBody) -> Memory {
-        let Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report, pace } = self.parts.memory;
+        let Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report, pace, drop_through } =
+            self.parts.memory;
         Memory {
             intent: intent.portable(),
             motor: motor.portable(body, self.size().unit),
@@ -30,6 +32,7 @@ impl Walker {
             root_motion,
             report,
             pace,
+            drop_through,
         }
     }
 
@@ -121,6 +124,7 @@ impl Walker {
         if !has_size(own, stance.size()) {
             parts.reshaping.add_to(&mut plan, view, build, stance.size(), was_flat);
         }
+        plan.mark(stance.collider, own, Marks { is_dropping: stance.is_dropping, ..Marks::of(own) });
         plan
     }
 }

@@ -9,7 +9,7 @@ pub(crate) mod joints;
 mod load;
 pub(crate) mod local_step;
 pub(crate) mod movers;
-mod one_way;
+pub(crate) mod one_way;
 mod origin;
 pub(crate) mod physics;
 pub(crate) mod plan;

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 
 use super::changes::renew_contacts;
 use super::grip::Grip;
+use super::walker_marks::Marks;
 use crate::math::is_zero;
 use crate::{AsPhysics, Error, Load, Physics, check};
 
@@ -194,8 +195,16 @@ impl Plan {
         self.extras.as_ref().is_some_and(|extras| matches!(extras.grip.as_deref(), Some(Grip::Release)))
     }
 
+    /// Adds any change that a walker's `capsule` needs to bear these `marks`.
+    #[inline]
+    pub(crate) fn mark(&mut self, handle: ColliderHandle, capsule: &Collider, marks: Marks) {
+        if let Some(restitution) = marks.change_to(capsule) {
+            self.reshape_of(handle).restitution = Some(restitution);
+        }
+    }
+
     /// The change to `collider` that the plan holds, which is none at first.
-    pub(crate) fn reshape_of(&mut self, collider: ColliderHandle) -> &mut Reshape {
+    fn reshape_of(&mut self, collider: ColliderHandle) -> &mut Reshape {
         self.extras.get_or_insert_default().reshape.get_or_insert_with(|| Box::new(Reshape::of(collider)))
     }
 

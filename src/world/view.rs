@@ -210,14 +210,28 @@ impl<'a> View<'a> {
     /// Whether the body `asking` may sense this collider, by any ground filter and by [one-way surfaces](Surface::with_one_way).
     #[inline]
     pub fn allows_ground(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
-            && (collider.active_hooks().is_empty() || !self.passes_one_way(asking, handle, collider))
+        self.allows_ground_by(asking, handle, collider, || {
+            passes_one_way(asking, collider, self.bodies, self.colliders)
+        })
     }
 
-    #[cold]
-    fn passes_one_way(&self, asking: RigidBodyHandle, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.surfaces.is_some_and(|surfaces| surfaces(handle, collider).is_one_way())
-            && passes_one_way(asking, collider, self.bodies, self.colliders)
+    /// The same, for one that knows whether it `passes` through this collider, should that be one-way.
+    #[inline]
+    pub(crate) fn allows_ground_by(
+        &self,
+        asking: RigidBodyHandle,
+        handle: ColliderHandle,
+        collider: &Collider,
+        passes: impl FnOnce() -> bool,
+    ) -> bool {
+        self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
+            && !(self.is_one_way(handle, collider) && passes())
+    }
+
+    #[inline]
+    pub(crate) fn is_one_way(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        !collider.active_hooks().is_empty()
+            && self.surfaces.is_some_and(|surfaces| surfaces(handle, collider).is_one_way())
     }
 
     /// For a tick that is run again. The world's own contacts are of another moment, so it has these `contacts` instead.

@@ -5,22 +5,44 @@ use rapier3d::prelude::*;
 /// This rule outranks all the others, so our zero holds whatever the other collider asks for.
 pub const ZERO_WINS: CoefficientCombineRule = CoefficientCombineRule::GeometricMean;
 
-/// The restitution of a firm walker, which others can read. It is far too small to bounce.
-const FIRM_MARK: Real = 1.0e-30;
+/// A capsule's restitution holds its [`Marks`], as a multiple of this. It is far too small to bounce.
+const MARK: Real = 1.0e-30;
+const ALL_MARKS: Real = 3.0 * MARK;
 
-pub fn restitution_for(is_firm: bool) -> Real {
-    if is_firm { FIRM_MARK } else { 0.0 }
+/// What a walker's capsule tells other walkers and contact hooks, which cannot see its controller.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    /// Other walkers stop at it.
+    pub is_firm: bool,
+    /// It passes through every one-way platform.
+    pub is_dropping: bool,
 }
 
-#[inline]
-pub fn has_firm_mark(capsule: &Collider) -> bool {
-    capsule.restitution() == FIRM_MARK
+impl Marks {
+    #[inline]
+    pub fn of(capsule: &Collider) -> Self {
+        let is = |marks: Real| capsule.restitution() == marks;
+        Self { is_firm: is(MARK) || is(ALL_MARKS), is_dropping: is(2.0 * MARK) || is(ALL_MARKS) }
+    }
+
+    #[inline]
+    pub fn restitution(self) -> Real {
+        [0.0, MARK, 2.0 * MARK, ALL_MARKS][usize::from(self.is_firm) + 2 * usize::from(self.is_dropping)]
+    }
+
+    /// The restitution to give `capsule`, if it needs another. With no marks to bear, it keeps one of the game's.
+    #[inline]
+    pub fn change_to(self, capsule: &Collider) -> Option<Real> {
+        let (present, wanted) = (capsule.restitution(), self.restitution());
+        (present != wanted && (wanted != 0.0 || present <= ALL_MARKS)).then_some(wanted)
+    }
 }
 
 /// Whether a walker's collider is a firm one's. Only the capsule has the mark, and it speaks for the rest of the body.
 #[inline]
 pub fn is_firm_walker(walker: &Collider, bodies: &RigidBodySet, colliders: &ColliderSet) -> bool {
     let parts = walker.parent().and_then(|body| bodies.get(body)).map_or(&[][..], RigidBody::colliders);
+    let has_firm_mark = |part: &Collider| Marks::of(part).is_firm;
     has_firm_mark(walker)
         || (parts.len() > 1 && parts.iter().any(|part| colliders.get(*part).is_some_and(has_firm_mark)))
 }
@@ -31,7 +53,7 @@ pub fn is_firm_walker(walker: &Collider, bodies: &RigidBodySet, colliders: &Coll
 #[inline]
 pub fn is_walker(collider: &Collider, bodies: &RigidBodySet) -> bool {
     let is_frictionless = collider.friction_combine_rule() == ZERO_WINS && collider.friction() == 0.0;
-    let is_bounceless = || collider.restitution_combine_rule() == ZERO_WINS && collider.restitution() <= FIRM_MARK;
+    let is_bounceless = || collider.restitution_combine_rule() == ZERO_WINS && collider.restitution() <= ALL_MARKS;
     collider.parent().and_then(|body| bodies.get(body)).is_some_and(|body| {
         let is_upright = body.is_dynamic() && body.locked_axes().contains(LockedAxes::ROTATION_LOCKED);
         is_upright && (body.is_fast_rotation_allowed() || is_frictionless || is_bounceless())

@@ -96,6 +96,23 @@ fn a_correction_on_a_ladder_is_replayed_on_the_ladder() {
 }
 
 #[test]
+fn a_drop_through_a_one_way_platform_is_predicted() {
+    let mut session = Session::new(Game::new(), |game| {
+        game.block([-2.0, 0.9, -2.0], [2.0, 1.0, 2.0], ColliderSurface(Surface::default().with_one_way(true)));
+    });
+    let idle = WalkerInput::default();
+    session.run(0.5, idle);
+    session.run(1.5, idle.with_jump(true));
+    assert_at(session.server.place(session.real), Vec3::Y, 0.01);
+    session.replays();
+    session.run(DT, idle.with_drop_through(true));
+    session.run(1.0, idle);
+    assert_eq!(session.replays(), 0);
+    session.assert_ends_agree();
+    assert_at(session.server.place(session.real), Vec3::ZERO, 0.01);
+}
+
+#[test]
 fn a_games_own_input_is_played_at_both_ends_once_it_is_registered() {
     let mut session = Session::new(Game::with_plugin(FootworkPlugin::default().with_input::<Input>()), |_| ());
     session.run(0.5, Input::default());

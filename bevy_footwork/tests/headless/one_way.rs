@@ -18,12 +18,11 @@ fn a_walker_jumps_up_through_each_and_drops_down_through_each() {
     for (jumps, height) in [(true, 1.0), (true, 2.0), (false, 1.0), (false, 0.0), (false, 0.0)] {
         match jumps {
             true => game.walker(hero).set_jump(true),
-            false => _ = game.entity(hero).insert(DropThrough),
+            false => game.walker(hero).drop_through(),
         }
         game.run(2.5);
         game.walker(hero).set_jump(false);
         assert_at(game.place(hero), Vec3::Y * height, 0.01);
-        assert!(!game.entity(hero).contains::<DropThrough>());
     }
     assert_at(game.place(ball), Vec3::new(1.5, 2.1, 0.0), 0.02);
     game.assert_no_faults();
@@ -49,7 +48,7 @@ fn a_load_goes_through_with_its_carrier() {
         game.run(1.0);
         match rise > 0.0 {
             true => game.walker(hero).launch(Vec3::Y * rise),
-            false => _ = game.entity(hero).insert(DropThrough),
+            false => game.walker(hero).drop_through(),
         }
         game.run(1.5);
         assert!((game.place(hero).y - height).abs() < 0.01, "{}", game.place(hero));

@@ -58,6 +58,7 @@ pub fn passed_through(seen: &Observed<'_>) -> Option<String> {
                     seen.stepped.is_dynamic(handle) && from.distance(start).max(travel) > seen.figure.radius;
                 let is_crossing = |time: Real| time > 0.0 || !seen.stepped.is_dynamic(handle);
                 from != to
+                    && !seen.stepped.surface(handle).is_one_way()
                     && !is_leaping
                     && collider.shape().cast_ray(collider.position(), &ray, 1.0, true).is_some_and(is_crossing)
             });

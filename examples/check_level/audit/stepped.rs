@@ -1,6 +1,6 @@
 //! A world just after a step, with how its ground moved in that step. None of it is taken from a walker's reports.
 
-use footwork::{Controller, Surface, SurfaceMap, Walker};
+use footwork::{Controller, Surface, SurfaceMap, Walker, passes_one_way};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 
@@ -20,6 +20,8 @@ pub struct SteppedWorld<'a> {
     pub world: &'a PhysicsWorld,
     pub poses_before: &'a PosesBefore,
     pub surfaces: Option<&'a SurfaceMap<'a>>,
+    /// The walker that is asked about. A one-way platform is not solid to it while it passes through.
+    pub walker: Option<RigidBodyHandle>,
 }
 
 impl SteppedWorld<'_> {
@@ -61,6 +63,12 @@ impl SteppedWorld<'_> {
         (self.moved_with(collider, point) - point) / self.dt() + self.surface(collider).velocity().with_y(0.0)
     }
 
+    pub fn is_passed_through(&self, platform: ColliderHandle) -> bool {
+        let PhysicsWorld { bodies, colliders, .. } = self.world;
+        let passes = |walker: RigidBodyHandle| passes_one_way(walker, &colliders[platform], bodies, colliders);
+        self.surface(platform).is_one_way() && self.walker.is_some_and(passes)
+    }
+
     pub fn touches_solid(&self, pose: &Pose, convex: &dyn Shape) -> bool {
         self.ask_solids(|solids| {
             solids
@@ -71,8 +79,10 @@ impl SteppedWorld<'_> {
 
     /// Gives `ask` the queries that see everything solid except walkers.
     pub fn ask_solids<T>(&self, ask: impl FnOnce(&QueryPipeline<'_>) -> T) -> T {
-        let is_solid = |_, collider: &Collider| {
-            collider.is_enabled() && !collider.parent().is_some_and(|body| is_walker(&self.world.bodies[body]))
+        let is_solid = |handle, collider: &Collider| {
+            collider.is_enabled()
+                && !self.is_passed_through(handle)
+                && !collider.parent().is_some_and(|body| is_walker(&self.world.bodies[body]))
         };
         ask(&self.world.query_pipeline_with_filter(QueryFilter::new().exclude_sensors().predicate(&is_solid)))
     }

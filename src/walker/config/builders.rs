@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 
 use super::{Size, WalkerConfig};
 use crate::math::{rotation_by, turn_onto};
-use crate::world::walker_marks::{ZERO_WINS, restitution_for};
+use crate::world::walker_marks::{Marks, ZERO_WINS};
 
 /// How far above the feet the shins stop, in units. Any lower, and rapier pairs them with level ground.
 const SHIN_CLEARANCE: Real = 0.08;
@@ -27,7 +27,7 @@ impl WalkerConfig {
             .mass(self.body.mass)
             .friction(0.0)
             .friction_combine_rule(ZERO_WINS)
-            .restitution(restitution_for(self.push.is_firm))
+            .restitution(Marks { is_firm: self.push.is_firm, is_dropping: false }.restitution())
             .restitution_combine_rule(ZERO_WINS)
     }
 

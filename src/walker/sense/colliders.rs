@@ -9,6 +9,7 @@ use crate::geometry::tree::all_leaves_in;
 use crate::world::changes::{is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
 use crate::world::movers::Mover;
+use crate::world::one_way::clearance_over;
 use crate::world::walker_marks::is_walker;
 
 /// In units. It is enough for what comes at 10 m/s.
@@ -16,6 +17,8 @@ const MOVER_MARGIN: Real = 1.0;
 /// In metres. A leaf of rapier's tree may stick out of the nodes above it by up to this, so a search of the tree must look
 /// further to find all that the grid of movers does.
 const LEAF_OVERHANG: Real = 0.3;
+/// A drop goes on until the capsule is this many steps over its platform, which may be tilted or sinking.
+const ONE_WAY_LEEWAY: Real = 1.25;
 
 impl<'a> Stance<'a> {
     /// Whether rapier would notice the walker meeting `collider`, solid or not.
@@ -70,7 +73,24 @@ impl<'a> Stance<'a> {
     /// Whether the walker may stand on `collider` or steer round it.
     #[inline]
     pub fn senses(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.collides(collider) && self.view.allows_ground(self.handle, handle, collider)
+        self.collides(collider) && self.is_allowed(handle, collider)
+    }
+
+    /// Whether neither the game's ground filter nor a one-way surface hides `collider` from the walker.
+    #[inline]
+    pub fn is_allowed(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        let passes = || self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0;
+        self.view.allows_ground_by(self.handle, handle, collider, passes)
+    }
+
+    /// Whether a one-way platform is at its shins, where it would step up onto that if it were not dropping.
+    pub fn has_one_way_at_shins(&self) -> bool {
+        let highest = ONE_WAY_LEEWAY * self.step + self.tolerance();
+        let shins = self.column(self.feet, self.radius, self.step - highest, self.step).aabb();
+        !self.all_colliders_in(&shins, |handle, collider| {
+            let is_at_shins = || (0.0..=highest).contains(&clearance_over(collider, self.own, self.body));
+            !(self.view.is_one_way(handle, collider) && self.collides(collider) && is_at_shins())
+        })
     }
 
     /// Whether `holds` for all the other colliders that may overlap `region`, which is in the world.

@@ -49,6 +49,8 @@ pub struct Stance<'a> {
     pub slope_tan: Real,
     /// Whether it takes in what the game has edited since the last step, which rapier's index does not show yet.
     pub sees_edits: bool,
+    /// Whether it is dropping through one-way platforms. Its capsule's mark says so only once the plan is applied.
+    pub is_dropping: bool,
     /// There is none unless something solid is fixed to it, besides its capsule.
     pub load_lift: Option<LoadLift>,
 }
@@ -91,6 +93,7 @@ impl<'a> Stance<'a> {
             slope_cos: build.constants().slope_cos,
             slope_tan: build.constants().slope_tan,
             sees_edits: false,
+            is_dropping: memory.drop_through.is_active(),
             load_lift: None,
         }
     }

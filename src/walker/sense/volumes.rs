@@ -16,10 +16,7 @@ pub fn each_volume_in<'a>(
 ) -> Result<(), Error> {
     let mut outcome = Ok(());
     stance.each_collider_in(region, |handle, collider| {
-        if collider.is_sensor()
-            && stance.interacts(collider)
-            && stance.view.allows_ground(stance.handle, handle, collider)
-        {
+        if collider.is_sensor() && stance.interacts(collider) && stance.is_allowed(handle, collider) {
             match stance.view.surface_of(handle, collider) {
                 Ok(surface) if surface != Surface::default() => visit(handle, collider, surface),
                 Ok(_) => {}

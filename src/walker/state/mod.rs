@@ -2,6 +2,7 @@
 
 mod build;
 mod dash;
+mod drop_through;
 mod hits;
 mod intent;
 mod jump;
@@ -18,6 +19,7 @@ mod support;
 
 pub use build::Build;
 use dash::Dash;
+pub use drop_through::DropThrough;
 pub use hits::{HitList, Hits, add_hit};
 pub use intent::{Intent, SPEED_SCALES, is_speed_scale};
 pub use jump::GravityFactors;
@@ -49,16 +51,21 @@ pub struct Memory {
     pub root_motion: RootMotion,
     pub report: Report,
     pub pace: Pace,
+    pub drop_through: DropThrough,
 }
 
-packed!(struct Memory { intent, motor, support, jump, dash, posture, stun, root_motion, report, pace since 4 or Pace::default() });
+packed!(struct Memory {
+    intent, motor, support, jump, dash, posture, stun, root_motion, report,
+    pace since 4 or Pace::default(), drop_through since 7 or DropThrough::default()
+});
 
 impl Memory {
     /// Whether no press is waiting, no timer is running and nothing is to be reported, so that a sleeper may skip a
     /// tick. `crouch` is an ability's order.
     #[inline]
     pub fn is_idle(&self, crouch: Option<bool>) -> bool {
-        let Self { intent, motor: _, support, jump, dash, posture, stun, root_motion, report, pace: _ } = self;
+        let Self { intent, motor: _, support, jump, dash, posture, stun, root_motion, report, pace: _, drop_through } =
+            self;
         intent.is_idle()
             && support.is_steady()
             && !jump.is_wanted()
@@ -67,5 +74,6 @@ impl Memory {
             && stun.is_idle()
             && root_motion.is_idle()
             && report.is_idle()
+            && drop_through.is_idle()
     }
 }

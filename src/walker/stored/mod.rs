@@ -23,7 +23,7 @@ use crate::stored::{Format, next, present};
 use crate::{Error, check};
 
 /// Raise it to add a field to a walker's parts.
-pub(crate) const NEWEST_FORMAT: u32 = 6;
+pub(crate) const NEWEST_FORMAT: u32 = 7;
 /// Raise it on any change to what the cache holds or means. A cache of another version is dropped: rollback needs it,
 /// since it changes rounding, but a walker is sound without it.
 const CACHE_VERSION: u32 = 6;

@@ -1,7 +1,5 @@
 //! What a tick's plan does besides moving the walker.
 
-use rapier3d::prelude::{Collider, ColliderHandle};
-
 use super::Tick;
 use crate::Plan;
 use crate::walker::collide::Travel;
@@ -10,7 +8,7 @@ use crate::walker::reshaping::plan_fresh_contacts;
 use crate::walker::state::PlatformMotion;
 use crate::walker::weight::share_borne;
 use crate::world::plan::Impulse;
-use crate::world::walker_marks::{has_firm_mark, restitution_for};
+use crate::world::walker_marks::Marks;
 
 impl Tick<'_> {
     /// Adds to `plan` its weight, its pushes on other bodies, any change to its collider, and any error.
@@ -34,19 +32,12 @@ impl Tick<'_> {
                 plan_fresh_contacts(plan, stance.view, build);
             }
         }
-        mark_firmness(plan, stance.collider, stance.own, stance.config.push.is_firm);
+        let marks = Marks { is_firm: stance.config.push.is_firm, is_dropping: stance.is_dropping };
+        plan.mark(stance.collider, stance.own, marks);
         if let Some(error) = self.fault.take() {
             plan.set_error(*error);
         } else if let Some(error) = memory.intent.take_refusal() {
             plan.set_error(error);
         }
-    }
-}
-
-/// Adds to `plan` any change to the mark that tells other walkers whether to stop at this one.
-#[inline]
-pub(super) fn mark_firmness(plan: &mut Plan, handle: ColliderHandle, capsule: &Collider, is_firm: bool) {
-    if has_firm_mark(capsule) != is_firm {
-        plan.reshape_of(handle).restitution = Some(restitution_for(is_firm));
     }
 }

@@ -272,6 +272,24 @@ impl Tick<'_> {
         self.parts.memory.motor.set_coasting(coasts);
     }
 
+    /// Begins a drop through the one-way platform that it stands on, or ends one that is over.
+    #[cold]
+    pub(super) fn drop_through(&mut self) {
+        let (stance, memory) = (&self.stance, &mut self.parts.memory);
+        let is_wanted = memory.drop_through.take_press() && !memory.stun.is_active() && !stance.is_flat();
+        let is_one_way = |ground: &Foothold| stance.view.is_one_way(ground.underfoot.handle, ground.underfoot.collider);
+        let platform = self.foothold.filter(|ground| is_wanted && is_one_way(ground));
+        let goes_on = stance.is_dropping && memory.support.is_in_air() && stance.has_one_way_at_shins();
+        self.stance.is_dropping = platform.is_some() || goes_on;
+        memory.drop_through.set_active(self.stance.is_dropping);
+        if let Some(platform) = platform {
+            // Down with the jump button is how most games ask for a drop.
+            memory.jump.drop_press();
+            let downhill = platform.gradient.dot(self.parts.memory.motor.own()).min(0.0);
+            self.throw_up(downhill * self.horizontal_share(&self.drive()));
+        }
+    }
+
     /// The solver can part two walkers that are in one place only upwards, until one of them steps aside.
     #[inline]
     pub(super) fn leave_shared_place(&mut self) {

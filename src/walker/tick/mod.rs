@@ -122,6 +122,9 @@ impl<'a> Tick<'a> {
             None => self.go_with_platform(*frame),
         };
         self.take_throws(*launch);
+        if !self.parts.memory.drop_through.is_idle() {
+            self.drop_through();
+        }
         self.leave_shared_place();
         self.fit_body(*crouch);
         if has_loads(&self.stance) {

@@ -4,13 +4,13 @@
 
 use rapier3d::prelude::*;
 
-use super::effects::mark_firmness;
 use crate::math::{capped, is_zero};
 use crate::walker::config::tolerances::{GENTLE_SPEED, STEP_SPEED};
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::{GroundQuery, Stance, footing_on_arrival, pushes};
 use crate::walker::state::Memory;
 use crate::world::integrator::{coming_move, fall_of};
+use crate::world::walker_marks::Marks;
 use crate::{Controller, Plan, View};
 
 /// Below this scale time stands still. A tick any shorter would be all rounding.
@@ -117,7 +117,7 @@ impl Parts {
         let mut plan = Plan::new(stance.handle).with_angvel(Vector::ZERO).with_wake(true);
         let bearer = self.memory.support.walkable().and(self.frame_body).map(|body| (body, stance.feet));
         self.weight.rest_on(stance, bearer, || 1.0, &mut plan);
-        mark_firmness(&mut plan, stance.collider, stance.own, true);
+        plan.mark(stance.collider, stance.own, Marks { is_firm: true, is_dropping: stance.is_dropping });
         self.memory.intent.take_refusal().into_iter().fold(plan, Plan::with_error)
     }
 

@@ -2,12 +2,12 @@
 
 use rapier3d::prelude::*;
 
-use super::effects::mark_firmness;
 use crate::walker::config::WalkerConfig;
 use crate::walker::parts::{Parts, Walker};
 use crate::walker::sense::SenseCache;
-use crate::walker::state::{HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
+use crate::walker::state::{DropThrough, HeldBy, Memory, Motor, Pace, RootMotion, Stun, Support};
 use crate::world::grip::Grip;
+use crate::world::walker_marks::Marks;
 use crate::{Plan, View, WalkerEvent};
 
 /// An up direction that changes by less than this cosine in one go is following a curve. More is a flip of gravity.
@@ -17,12 +17,13 @@ impl Parts {
     /// Starts afresh, and gives the plan for `body` that takes the walker's weight off its ground.
     #[cold]
     pub(super) fn forget(&mut self, cache: &mut SenseCache, bodies: &RigidBodySet, body: RigidBodyHandle) -> Plan {
-        let Memory { intent: _, motor, support, jump, dash, posture: _, stun, root_motion, report, pace } =
+        let Memory { intent: _, motor, support, jump, dash, posture: _, stun, root_motion, report, pace, drop_through } =
             &mut self.memory;
         *motor = Motor::default();
         *support = Support::default();
         *root_motion = RootMotion::default();
         *pace = Pace::default();
+        *drop_through = DropThrough::default();
         jump.forget();
         dash.forget();
         stun.recover();
@@ -64,7 +65,7 @@ impl Walker {
             self.parts.reshaping.add_to(&mut plan, view, &self.build, posture.size(config), was_flat);
         }
         let capsule = self.build.collider();
-        mark_firmness(&mut plan, capsule, &view.colliders[capsule], config.push.is_firm);
+        plan.mark(capsule, &view.colliders[capsule], Marks { is_firm: config.push.is_firm, is_dropping: false });
         plan
     }
 
@@ -90,6 +91,7 @@ impl Walker {
             root_motion: _,
             report: _,
             pace: _,
+            drop_through: _,
         } = &mut self.parts.memory;
         intent.shift_origin(offset);
         support.shift_origin(offset);

@@ -16,7 +16,8 @@ use crate::storage::{load_both, write_fixture};
 const MOMENTS: [usize; 3] = [3, 45, 62];
 const GOING_ON: usize = 20;
 /// The folders that have the expedition. The last is the one that is written today.
-const FORMATS: [&str; 7] = ["format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"];
+const FORMATS: [&str; 8] =
+    ["format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8", "format-9"];
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Settings {

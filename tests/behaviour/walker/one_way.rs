@@ -1,6 +1,7 @@
 //! Platforms that are solid only from above.
 
 use crate::rig::*;
+use crate::storage::{load_both, write_fixture};
 
 struct Hooks;
 
@@ -88,6 +89,118 @@ fn a_replay_jumps_through_one_and_lands_on_it() {
         }
         assert_at(rig.feet(), Vector::Y, 0.01);
     });
+}
+
+#[test]
+fn each_drop_takes_it_down_through_one_platform_at_any_size_and_on_a_ship() {
+    let velocities = [Vector::ZERO, v(6.0, 1.0, 0.0), v(0.0, -3.0, 0.0)];
+    at_each_rate_for(pairs(&[0.5, 1.0, 3.0], &velocities), |rate, (scale, velocity)| {
+        let (mut rig, ship) = under_platforms(rate, scale, velocity);
+        rig.walker.teleport_moving(&mut rig.world, Vector::Y * 3.0 * scale, Vector::ZERO, velocity).unwrap();
+        // On a still deck it is asleep by then.
+        run(&mut rig, 3.0);
+        for storey in [2.0, 1.0, 0.0, 0.0] {
+            rig.walker.drop_through();
+            run(&mut rig, 1.5);
+            assert_at(rig.feet() - rig.world.bodies[ship].translation(), Vector::Y * storey * scale, 0.05 * scale);
+        }
+    });
+}
+
+fn on_top_platform(rate: Real) -> Rig {
+    let (mut rig, _) = under_platforms(rate, 1.0, Vector::ZERO);
+    rig.walker.teleport(&mut rig.world, Vector::Y * 3.0).unwrap();
+    run(&mut rig, 0.5);
+    rig
+}
+
+#[test]
+fn a_drop_is_a_free_fall_from_its_first_tick_and_takes_the_place_of_a_jump() {
+    at_each_rate(|rate| {
+        let mut rig = on_top_platform(rate);
+        rig.walker.set_input(WalkerInput::default().with_jump(true).with_drop_through(true));
+        run(&mut rig, 1.0 / 3.0);
+        assert_at(rig.feet(), Vector::Y * (3.0 - 0.5 * GRAVITY / 9.0), 0.005);
+        run(&mut rig, 1.0);
+        assert_at(rig.feet(), Vector::Y * 2.0, 0.01);
+    });
+}
+
+#[test]
+fn a_drop_is_not_kept_for_later_when_it_is_asked_for_in_the_air_or_forgotten() {
+    let mut rig = on_top_platform(60.0);
+    rig.walker.drop_through();
+    rig.walker.forget_presses();
+    rig.walker.launch(Vector::Y * 3.0);
+    run(&mut rig, 0.5);
+    rig.walker.drop_through();
+    run(&mut rig, 1.0);
+    assert_at(rig.feet(), Vector::Y * 3.0, 0.01);
+}
+
+#[test]
+fn it_drops_while_it_runs_down_a_tilted_platform() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let platform = ColliderBuilder::cuboid(20.0, 0.05, 3.0).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        rig.world.insert_collider(platform.position(Pose::new(Vector::Y * 12.0, Vector::Z * -0.5)), None);
+        rig.walker.teleport(&mut rig.world, Vector::Y * 12.1).unwrap();
+        rig.walker.walk(Vector::X);
+        run(&mut rig, 1.0);
+        rig.walker.drop_through();
+        run(&mut rig, 1.6);
+        assert!(rig.feet().y.abs() < 0.01 && rig.feet().x < 15.0, "at {}", rig.feet());
+    });
+}
+
+#[test]
+fn a_snapshot_from_before_or_during_a_drop_replays_it_whatever_the_walker_is_doing_now() {
+    at_each_rate_for(pairs(&[0.0, 0.1], &[0.2, 1.0]), |rate, (taken_at, restored_at)| {
+        let mut rig = on_top_platform(rate);
+        rig.walker.drop_through();
+        run(&mut rig, taken_at);
+        let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+        run(&mut rig, restored_at - taken_at);
+        let stepped_to = rig.feet();
+        rig.walker.restore(&mut physics(&mut rig.world), &snapshot).unwrap();
+        assert_eq!(rig.walker.ground().is_some(), taken_at == 0.0);
+        for _ in 0..rig.ticks_in(restored_at - taken_at) {
+            rig.walker.advance_alone(&mut physics(&mut rig.world)).unwrap();
+        }
+        assert_at(rig.feet(), stepped_to, 0.001);
+        run(&mut rig, 1.0);
+        assert_at(rig.feet(), Vector::Y * 2.0, 0.01);
+    });
+}
+
+fn in_mid_drop() -> Rig {
+    let mut rig = on_top_platform(60.0);
+    rig.walker.drop_through();
+    run(&mut rig, 0.1);
+    rig
+}
+
+#[test]
+#[ignore = "writes fixtures"]
+fn write_missing_drops() {
+    let rig = in_mid_drop();
+    let (snapshot, input) =
+        (rig.walker.snapshot(&View::from(&rig.world)), WalkerInput::default().with_drop_through(true));
+    write_fixture("format-9/drops", &(&rig.walker, snapshot.unwrap(), input));
+}
+
+#[test]
+fn a_stored_drop_carries_on() {
+    for (walker, snapshot, input) in load_both::<(Walker, WalkerSnapshot, WalkerInput)>("format-9/drops") {
+        let (mut loaded, mut restored, mut told) = (in_mid_drop(), on_top_platform(60.0), on_top_platform(60.0));
+        loaded.walker = walker;
+        restored.walker.restore(&mut physics(&mut restored.world), &snapshot).unwrap();
+        told.walker.set_input(input);
+        for rig in [&mut loaded, &mut restored, &mut told] {
+            run(rig, 1.0);
+            assert_at(rig.feet(), Vector::Y * 2.0, 0.01);
+        }
+    }
 }
 
 #[test]

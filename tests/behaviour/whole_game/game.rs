@@ -6,6 +6,7 @@ use super::changes::Change;
 use super::dispatcher::{Dispatcher, Map, spawn_navigator};
 use super::level::Level;
 use super::mesh_keeper::MeshKeeper;
+use super::one_way::Hooks;
 use super::orders::{Build, Order, Orders};
 use super::player::{Hero, Player, free_place, spawn_any};
 use crate::audit::stepped::PosesBefore;
@@ -15,6 +16,8 @@ use crate::rig::*;
 pub const FIRST_WITH_NAVIGATORS: u64 = 10_000;
 /// From this one on it has none, but has things for `Parkour`, which every walker has.
 pub const FIRST_WITH_PARKOUR: u64 = 20_000;
+/// From this one on it has one-way platforms, and is of each of those three kinds in turn.
+pub const FIRST_WITH_ONE_WAY: u64 = 30_000;
 const WALKERS: usize = 14;
 /// How many navigators there may be, and how many other walkers with them.
 const CROWDS: [(usize, usize); 4] = [(1, 0), (8, 2), (24, 0), (40, 2)];
@@ -80,11 +83,13 @@ impl Game {
         let mut world = world_at([30.0, 60.0, 144.0, 240.0][(seed % 4) as usize]);
         let resets = [Resets::Never, Resets::ForcesAndTorques, Resets::ForcesOnly, Resets::NowAndThen][rng.usize(..4)];
         let habits = Habits { resets, updates_all_at_once: rng.bool() };
-        let has_parkour = seed >= FIRST_WITH_PARKOUR;
-        let (level, motions) = Level::build(&mut world, has_parkour, &mut rng);
+        let has_one_way = seed >= FIRST_WITH_ONE_WAY;
+        let kind = if has_one_way { [0, FIRST_WITH_PARKOUR, FIRST_WITH_NAVIGATORS][(seed % 3) as usize] } else { seed };
+        let has_parkour = kind >= FIRST_WITH_PARKOUR;
+        let (level, motions) = Level::build(&mut world, has_parkour, has_one_way, &mut rng);
         world.step();
         let (navigators, others) =
-            if seed < FIRST_WITH_NAVIGATORS || has_parkour { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
+            if kind < FIRST_WITH_NAVIGATORS || has_parkour { (0, WALKERS) } else { CROWDS[(seed / 4 % 4) as usize] };
         let mut heroes: Vec<_> = (0..others).map(|_| spawn_any(&mut world, has_parkour, &mut rng)).collect();
         let (mut mesh_keeper, mut meshes) = Default::default();
         if navigators > 0 {
@@ -146,7 +151,7 @@ impl Game {
         log.errors = self.update_walkers(predicted, &log.orders);
         self.change_scenery(true, &mut log);
         log.poses_before = PosesBefore::of(&self.world);
-        self.world.step();
+        self.world.step_with_events(&Hooks::for_step_of(&self.world), &());
         let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
         if !log.changes.is_empty() {
             self.mesh_keeper.note_change();

@@ -5,6 +5,7 @@
 //! | Play ten million agent-ticks | `FOOTWORK_GAMES=0..304` |
 //! | Play ten million navigator-ticks | `FOOTWORK_GAMES=10000..10096` |
 //! | Play ten million with `Parkour` | `FOOTWORK_GAMES=20000..20304` |
+//! | Play twenty million among one-way platforms | `FOOTWORK_GAMES=30000..30300` |
 //! | See the second before a fault | `FOOTWORK_REPLAY=SEED,WALKER,TICK` |
 //!
 //! A new piece of scenery goes in `level`, a new command in `orders`, and a check of a new report in `reports`.
@@ -16,6 +17,7 @@ mod game;
 mod hands;
 mod level;
 mod mesh_keeper;
+mod one_way;
 mod orders;
 mod player;
 mod promises;
@@ -36,6 +38,7 @@ const COMMAND: &str = "cargo test --test behaviour whole_game -- --nocapture";
 const SHORT_RUN: Range<u64> = 0..24;
 const SHORT_RUN_OF_NAVIGATORS: Range<u64> = game::FIRST_WITH_NAVIGATORS..game::FIRST_WITH_NAVIGATORS + 8;
 const SHORT_RUN_OF_PARKOUR: Range<u64> = game::FIRST_WITH_PARKOUR..game::FIRST_WITH_PARKOUR + 12;
+const SHORT_RUN_OF_ONE_WAY: Range<u64> = game::FIRST_WITH_ONE_WAY..game::FIRST_WITH_ONE_WAY + 6;
 /// How many faults of each kind are printed in full.
 const EXAMPLES: usize = 4;
 
@@ -61,12 +64,13 @@ fn summary(outcomes: &[Outcome]) -> String {
     let total = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
     let mut text = format!(
         "{} games, {} agent-ticks, {} of them navigators', {} links by the game, {} things picked up, \
-         {} loads and {} replays; faults: {}\n",
+         {} drops, {} loads and {} replays; faults: {}\n",
         outcomes.len(),
         total(|outcome| outcome.agent_ticks),
         total(|outcome| outcome.navigator_ticks),
         total(|outcome| outcome.game_links),
         total(|outcome| outcome.pick_ups),
+        total(|outcome| outcome.drops),
         total(|outcome| outcome.loads),
         total(|outcome| outcome.replays),
         total(|outcome| outcome.faults.len()),
@@ -101,7 +105,7 @@ fn walkers_stay_sound_and_report_truly_in_games_that_mix_every_feature() {
     {
         (Some(&[seed, walker, tick]), _) => vec![run::play(seed, Some((walker as usize, tick as usize)))],
         (None, Some(&[first, end])) => play_on_every_core(first..end),
-        (None, None) => [SHORT_RUN, SHORT_RUN_OF_NAVIGATORS, SHORT_RUN_OF_PARKOUR]
+        (None, None) => [SHORT_RUN, SHORT_RUN_OF_NAVIGATORS, SHORT_RUN_OF_PARKOUR, SHORT_RUN_OF_ONE_WAY]
             .into_iter()
             .flat_map(play_on_every_core)
             .collect(),

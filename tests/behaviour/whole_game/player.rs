@@ -156,6 +156,11 @@ impl Player {
         if hero.abilities.4.is_some() && !is_due && self.time_left < 2.0 && rng.f32() < dt {
             orders.extend([Order::Jump(false), if rng.u8(..5) == 0 { Order::Crouch(true) } else { Order::Jump(true) }]);
         }
+        let is_on_one_way = (hero.walker.ground().and_then(|ground| world.colliders.get(ground.collider)))
+            .is_some_and(|ground| !ground.active_hooks().is_empty());
+        if is_on_one_way && rng.f32() < dt {
+            orders.push(Order::DropThrough);
+        }
         if let Some(carry) = &hero.abilities.1 {
             orders.extend(self.use_hands(carry, hero, is_due, dt, rng));
             if let Some(order) = self.leave_or_return(world, hero, origin, is_due, rng) {

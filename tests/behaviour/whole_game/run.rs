@@ -52,6 +52,7 @@ pub struct Outcome {
     pub navigator_ticks: usize,
     pub game_links: usize,
     pub pick_ups: usize,
+    pub drops: usize,
     pub loads: usize,
     pub replays: usize,
     pub states_entered: Vec<WalkerState>,
@@ -110,6 +111,7 @@ pub fn play(seed: u64, trace: Option<(usize, usize)>) -> Outcome {
             break;
         }
     }
+    run.outcome.drops = run.watches.iter().map(|watch| watch.one_way.drops).sum();
     if let Some(traced) = trace {
         run.outcome.faults.retain(|fault| (fault.walker, fault.tick) == traced);
     }
@@ -172,7 +174,12 @@ impl Run {
         let (hero, watch) = (&heroes[index], &mut self.watches[index]);
         let (orders, from) = (&log.orders[index], log.starts[index]);
         let surfaces = |_, collider: &Collider| level.surface_of(collider);
-        let stepped = SteppedWorld { world, poses_before: &log.poses_before, surfaces: Some(&surfaces) };
+        let stepped = SteppedWorld {
+            world,
+            poses_before: &log.poses_before,
+            surfaces: Some(&surfaces),
+            walker: Some(hero.body()),
+        };
         let changes: Vec<_> = log.changes.iter().filter(|change| change.is_near(&hero.walker, from)).collect();
         let asked = watch.take_orders(hero, orders, from, !changes.is_empty(), world);
         let seen = Observed::new(stepped, &hero.walker, from, asked);
@@ -186,7 +193,7 @@ impl Run {
         let broken =
             map.and_then(|map| self.promises[index].check(&seen, hero, orders, dispatchers[index], &map, is_player));
         let shown = self.displays.get_mut(index).and_then(|display| display.check(&seen));
-        let fault = watch.check(&seen, hero, orders).or(broken).or(shown);
+        let fault = watch.check(&seen, hero, orders).or(broken).or(shown).or(watch.one_way.check(&seen, orders));
         players[index].must_respawn |= watch.is_crushed_to_death();
         fault
     }

@@ -1,6 +1,7 @@
 //! What the audit remembers of one walker.
 
 use super::hands::{self, LoadCheck};
+use super::one_way::OneWayCheck;
 use super::orders::Order;
 use super::player::Hero;
 use super::reports::ReportChecks;
@@ -17,6 +18,7 @@ pub struct Watch {
     pub checks: Checks,
     pub reports: ReportChecks,
     load: LoadCheck,
+    pub one_way: OneWayCheck,
     steering: Order,
     crushed_for: Real,
     /// Whether its last tick was in a time of its own, or out of the world.
@@ -32,6 +34,7 @@ impl Watch {
             checks: Checks::at(world.bodies[hero.body()].translation()),
             reports: ReportChecks::new(&hero.walker),
             load: LoadCheck::default(),
+            one_way: OneWayCheck::default(),
             steering: Order::Walk(Vector::ZERO),
             crushed_for: 0.0,
             was_retimed: false,

@@ -16,7 +16,6 @@ use crate::stage::Stage;
 use air_show::AirShow;
 use footwork::Error;
 use machines::Machines;
-use one_way::OneWayPlatforms;
 use rapier3d::prelude::*;
 use rides::Rides;
 use surfaces::Surfaces;
@@ -28,7 +27,6 @@ const THROW_SPEED: f32 = 6.0;
 pub struct Course {
     air_show: AirShow,
     machines: Machines,
-    one_way: OneWayPlatforms,
     rides: Rides,
     surfaces: Surfaces,
 }
@@ -37,12 +35,12 @@ pub fn build(stage: &mut Stage) -> Result<Course, Error> {
     island::ground(stage, HALF_WIDTH, GRASS);
     island::countryside(stage, HALF_WIDTH);
     terrain::build(stage);
+    one_way::build(stage);
     stage.start.feet = Vector::new(-3.0, 0.0, 7.0);
     stage.framing = Framing { pitch: 0.26, distance: 7.5 };
     Ok(Course {
         air_show: AirShow::build(stage)?,
         machines: Machines::build(stage)?,
-        one_way: OneWayPlatforms::build(stage),
         rides: Rides::build(stage)?,
         surfaces: Surfaces::build(stage),
     })
@@ -57,7 +55,7 @@ impl Scene for Course {
     }
 
     fn step(&mut self, world: &mut PhysicsWorld, player: &mut Player) -> Result<(), Error> {
-        self.one_way.step(world, &mut player.hero, &|collider, _| self.surfaces.of(collider))?;
+        one_way::step(world, &mut player.hero, &|collider, _| self.surfaces.of(collider))?;
         self.rides.place_player(world, player);
         Ok(())
     }
@@ -67,7 +65,7 @@ impl Scene for Course {
             player.hero.abilities.0.throw(player.facing() * THROW_SPEED + Vector::Y * (0.5 * THROW_SPEED));
         } else if !self.rides.act(stage, player) {
             player.hero.abilities.0.pick_up_nearest();
-            self.one_way.drop_through(&mut stage.world, &player.hero.walker);
+            player.hero.walker.drop_through();
         }
     }
 

@@ -120,7 +120,7 @@ impl OpenSpace {
             patch.forget_plane();
             return None;
         }
-        let is_allowed = stance.view.allows_ground(stance.handle, ground.underfoot.handle, ground.underfoot.collider);
+        let is_allowed = stance.is_allowed(ground.underfoot.handle, ground.underfoot.collider);
         let footing = if is_allowed { patch.footing(stance, ground, velocity, platform) } else { None };
         if footing.is_none() {
             self.survey = None;

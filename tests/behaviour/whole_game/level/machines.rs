@@ -23,7 +23,7 @@ impl Driven {
 }
 
 impl Plot<'_> {
-    fn add_machine(
+    pub(super) fn add_machine(
         &mut self,
         colliders: Vec<ColliderBuilder>,
         at: Vector,

@@ -3,6 +3,7 @@
 mod changing;
 mod ground;
 mod machines;
+mod one_way;
 mod parkour;
 mod props;
 
@@ -59,7 +60,12 @@ pub struct Level {
 
 impl Level {
     /// Also returns the controllers of its lifts, ships and turntables.
-    pub fn build(world: &mut PhysicsWorld, is_for_parkour: bool, rng: &mut Rng) -> (Self, Vec<Sequence>) {
+    pub fn build(
+        world: &mut PhysicsWorld,
+        is_for_parkour: bool,
+        has_one_way: bool,
+        rng: &mut Rng,
+    ) -> (Self, Vec<Sequence>) {
         let (mut level, mut motions) = (Self::default(), Vec::new());
         ground::floor_and_walls(world, rng);
         let mut features = FEATURES.to_vec();
@@ -67,6 +73,11 @@ impl Level {
         if is_for_parkour {
             features.truncate(PLOTS_ACROSS * PLOTS_ACROSS - parkour::FEATURES.len());
             features.extend(parkour::FEATURES);
+            rng.shuffle(&mut features);
+        }
+        if has_one_way {
+            features.splice(..one_way::FEATURES.len(), one_way::FEATURES);
+            features.truncate(PLOTS_ACROSS * PLOTS_ACROSS);
             rng.shuffle(&mut features);
         }
         for (index, feature) in features.into_iter().take(PLOTS_ACROSS * PLOTS_ACROSS).enumerate() {

@@ -37,6 +37,7 @@ pub struct StanceCheck {
     last_height: Real,
     /// What carried it in the last tick, if that moved.
     carrier: Option<ColliderHandle>,
+    last_ground: Option<ColliderHandle>,
 }
 
 impl StanceCheck {
@@ -50,6 +51,12 @@ impl StanceCheck {
         let scale = walker.config().body.height / DEFAULT_HEIGHT;
         let run_if = |holds: bool, seconds: Real| if holds { seconds + dt } else { 0.0 };
         self.time += dt;
+        // One-way platforms that are less than a step apart are stairs, which it climbs without moving.
+        let ground = walker.ground().map(|ground| ground.collider);
+        let is_on_one_way = ground.is_some_and(|ground| seen.stepped.surface(ground).is_one_way());
+        if std::mem::replace(&mut self.last_ground, ground) != ground && is_on_one_way {
+            (self.sunk_for, self.idle_for) = (0.0, 0.0);
+        }
         self.sunk_for = run_if(depth_of_feet(seen) > OFF_GROUND * scale, self.sunk_for);
         // A load that must clear a slope keeps the feet off it.
         let is_held_up = seen.is_jostled || seen.reach_of_loads().is_some();

@@ -51,7 +51,10 @@ impl Walker {
         };
         let Some(angvel) = plan.angvel().filter(|_| !plan.velocities.is_moot()) else { return (plan, None) };
 
-        let (carried, carried_turn) = self.carriage(view, body);
+        let (mut carried, carried_turn) = self.carriage(view, body);
+        if scale == 0.0 && !self.parts.memory.support.is_on_foot() {
+            carried += lift_by_ground(&Stance::new(view, body, own, &self.build, &self.parts.memory), carried);
+        }
         let (counted, counted_turn) = self.carriage(&own_view, body);
         let motor = &self.parts.memory.motor;
         let velocity = (motor.platform() + motor.planned()) * scale + (carried - counted + way_back) / view.dt;
@@ -107,6 +110,16 @@ impl Walker {
         let surface = underfoot.and_then(|it| view.surface_of(it.collider, &view.colliders[it.collider]).ok());
         surface.map_or(Vector::ZERO, |surface| stance.flatten(surface.velocity()))
     }
+}
+
+/// How far ground that has come up to its feet lifts a walker whose time stands still, beyond the move that it is
+/// `carried` by. The solver would let that rise to the capsule, and a one-way platform right through it.
+fn lift_by_ground(stance: &Stance, carried: Vector) -> Vector {
+    let footing = footing_on_arrival(stance, &GroundQuery::placing(stance, 0.0)).filter(|it| it.height >= 0.0);
+    let Some(footing) = footing else { return Vector::ZERO };
+    let shift =
+        stance.mover(footing.body).map_or(Vector::ZERO, |ground| coming_move(stance.view, ground, stance.feet).0);
+    stance.up * (shift - carried).dot(stance.up).max(0.0)
 }
 
 /// What is left of a tick while time stands still.

@@ -173,6 +173,18 @@ fn a_snapshot_from_before_or_during_a_drop_replays_it_whatever_the_walker_is_doi
     });
 }
 
+#[test]
+fn one_that_rises_lifts_a_walker_whose_time_stands_still_in_the_air() {
+    at_each_rate(|rate| {
+        let (mut rig, ship) = under_platforms(rate, 1.0, Vector::Y * 2.0);
+        rig.walker.teleport(&mut rig.world, Vector::Y * 4.0).unwrap();
+        run(&mut rig, 0.1);
+        rig.walker.set_time_scale(0.0);
+        run(&mut rig, 1.0);
+        assert_at(rig.feet() - rig.world.bodies[ship].translation(), Vector::Y * 3.0, 0.01 + 2.0 / rate);
+    });
+}
+
 fn in_mid_drop() -> Rig {
     let mut rig = on_top_platform(60.0);
     rig.walker.drop_through();

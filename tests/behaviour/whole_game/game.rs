@@ -143,7 +143,8 @@ impl Game {
                 }
                 None => player.orders(&self.world, hero, self.origin, &mut self.rng),
             };
-            orders.iter().for_each(|order| order.give(hero, &mut self.world));
+            let surfaces = |_, collider: &Collider| self.level.surface_of(collider);
+            orders.iter().for_each(|order| order.give(hero, &mut self.world, &surfaces));
             log.orders.push(orders);
             log.starts.push(self.world.bodies[hero.body()].translation());
         }

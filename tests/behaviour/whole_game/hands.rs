@@ -34,7 +34,9 @@ impl LoadCheck {
         let miss = (own.position() * joint.data.local_frame1.translation).distance(load.translation());
         let chest = seen.feet + Vector::Y * 0.5 * seen.walker.height();
         let ray = Ray::new(chest, load.center_of_mass() - chest);
-        let scenery = world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().exclude_sensors());
+        let is_solid = |handle, _: &Collider| !seen.stepped.is_passed_through(handle);
+        let scenery =
+            world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().exclude_sensors().predicate(&is_solid));
         let run_if = |holds: bool, seconds: Real| if holds { seconds + seen.stepped.dt() } else { 0.0 };
         self.unsteady_for = run_if(miss > STEADY * scale_of(seen.walker.config()).max(1.0), self.unsteady_for);
         let is_walled_off = seen.walker.time_scale() > 0.0 && scenery.cast_ray(&ray, 1.0, true).is_some();
@@ -66,6 +68,10 @@ pub fn on_resuming(seen: &Observed<'_>, orders: &[Order]) -> Option<String> {
     let (pose, scenery) = (Pose::from_translation(seen.from), QueryFilter::only_fixed().exclude_sensors());
     let queries = seen.stepped.world.query_pipeline_with_filter(scenery);
     let mut near = queries.intersect_aabb_conservative(capsule.aabb(&pose));
-    near.any(|(_, it)| it.is_enabled() && overlaps(&pose, &capsule, it.position(), it.shape()))
-        .then(|| "resumed inside a solid".into())
+    near.any(|(handle, it)| {
+        it.is_enabled()
+            && !seen.stepped.surface(handle).is_one_way()
+            && overlaps(&pose, &capsule, it.position(), it.shape())
+    })
+    .then(|| "resumed inside a solid".into())
 }

@@ -88,14 +88,14 @@ impl Build {
 }
 
 impl Order {
-    pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld) {
+    pub fn give(self, hero: &mut Hero, world: &mut PhysicsWorld, surfaces: &SurfaceMap<'_>) {
         if let Self::Teleport(feet, _) = self {
             let posts: Vec<_> = world.impulse_joints.attached_joints(hero.body()).map(|(post, ..)| post).collect();
             for post in posts.into_iter().filter(|post| *post != hero.body()) {
                 world.bodies[post].set_translation(feet + super::player::TO_POST, true);
             }
         }
-        self.tell(hero, world);
+        self.tell(hero, &mut Physics::from(world).with_surfaces(surfaces));
     }
 
     fn tell(self, hero: &mut Hero, world: &mut dyn AsPhysics) {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::audit::observed::{Figure, Nearby, TOUCHING};
+use crate::audit::stepped::SteppedWorld;
 
 /// Speeds may be out by this many m/s, and by this share.
 const MARGIN: Real = 0.1;
@@ -36,7 +37,9 @@ fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
     let Figure { knee, head, radius } = seen.figure;
     let capsule =
         Capsule::new(Vector::Y * knee, Vector::Y * head, seen.reach_of_loads().unwrap_or(0.0).max(radius) + reach);
-    [seen.from, seen.feet].into_iter().any(|feet| seen.stepped.touches_solid(&Pose::from_translation(feet), &capsule))
+    // It may have been over a one-way platform as the step began.
+    let stepped = SteppedWorld { walker: None, ..seen.stepped };
+    [seen.from, seen.feet].into_iter().any(|feet| stepped.touches_solid(&Pose::from_translation(feet), &capsule))
         || seen.is_near_walker(reach)
 }
 

@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::bodies::is_loose;
 use super::config::DEFAULT_MAX_DROP;
-use super::pace::{stopping_distance, surface_of};
+use super::pace::{stopping_distance, surface_of, top_speed};
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::stored::stored;
 use crate::{Ability, Error, Movement, SensedPoint, Senses, check};
@@ -23,6 +23,8 @@ const FOOT: Real = 0.5;
 const ADRIFT: Real = 0.2;
 /// The most places that it tries along a slope.
 const MOST_PACES: Real = 16.0;
+/// The most seconds of a fall that it looks ahead by, where gravity is weak.
+const LONGEST_FALL: Real = 2.0;
 /// The error in the cosine of a slope.
 const LEVEL_ROUNDING: Real = 1.0e-4;
 /// A facing within this cosine of the stick leads where the stick does.
@@ -71,7 +73,8 @@ impl Ability for DropGuard {
         if stick == Vector::ZERO || !senses.walker().is_grounded() {
             return;
         }
-        let guard = Guard::by_rays(senses, self.max_drop);
+        let in_air = Some(stick.clamp_length_max(1.0) * top_speed(senses, movement));
+        let guard = Guard { in_air, ..Guard::by_rays(senses, self.max_drop) };
         let safe = guard.safe_part(stick);
         // A walker travels along its facing, so a turn could swing it over the edge. It then turns on the spot.
         let swings_out = senses.facing().dot(stick) < FACING_IT * stick.length() && !guard.is_safe(senses.facing());
@@ -87,6 +90,8 @@ pub(super) struct Guard<'a> {
     pub senses: &'a Senses<'a>,
     /// The walker's, on the level and over its ground.
     pub velocity: Vector,
+    /// The velocity that it will be steered at once it is over an edge, where the guard has no say. A navigator has none.
+    pub in_air: Option<Vector>,
     pub max_drop: Real,
     /// Says, of a level unit vector and a length, that there is ground all along it. Rays are cast only where it does not.
     pub is_known_safe: &'a dyn Fn(Vector, Real) -> bool,
@@ -97,7 +102,7 @@ pub(super) struct Guard<'a> {
 impl<'a> Guard<'a> {
     pub fn by_rays(senses: &'a Senses<'a>, max_drop: Real) -> Self {
         let velocity = flatten(senses.relative_velocity(), senses.up());
-        Self { senses, velocity, max_drop, is_known_safe: &|_, _| false, is_shut: &|_| false }
+        Self { senses, velocity, in_air: None, max_drop, is_known_safe: &|_, _| false, is_shut: &|_| false }
     }
 
     /// As much of the level vector `wanted` as is safe.
@@ -129,7 +134,8 @@ impl<'a> Guard<'a> {
             let ground = senses.view().has_surfaces().then(|| ground_under(senses, senses.feet() + way * ahead, ahead));
             ground.flatten().is_some_and(|ground| is_slippery(senses, &ground))
         };
-        let has_ground_at = |distance| has_ground(senses, way, distance, self.max_drop);
+        let in_air = self.in_air.unwrap_or(way * self.velocity.dot(way).max(0.0));
+        let has_ground_at = |distance| has_ground(senses, way, distance, self.max_drop, in_air);
         let is_crack_ending_at = |share: Real| {
             let beyond = ahead + share * CRACK * config.body.radius;
             let before = senses.feet() + way * (beyond - CRACK * config.body.radius);
@@ -141,13 +147,20 @@ impl<'a> Guard<'a> {
     }
 }
 
-fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real) -> bool {
+/// Ground below a drop counts only if it goes on to where a fall at the level velocity `in_air` would end.
+fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real, in_air: Vector) -> bool {
     let config = senses.walker().config();
     let up = senses.up();
     let knee = config.ground.step_height + config.body.radius;
     let depth = max_drop.max(config.ground.step_height);
-    if floor_under(senses, senses.feet() + way * distance, depth).is_some() {
-        return true;
+    if let Some(floor) = floor_under(senses, senses.feet() + way * distance, depth) {
+        let drop = (senses.feet() - floor).dot(up);
+        if drop <= config.ground.step_height || in_air == Vector::ZERO {
+            return true;
+        }
+        let seconds = (2.0 * drop / senses.gravity().length()).sqrt().min(LONGEST_FALL);
+        let (way, distance) = (way * distance + in_air * seconds).normalize_and_length();
+        return distance == 0.0 || has_ground(senses, way, distance, max_drop, Vector::ZERO);
     }
     // Stairs and slopes are followed a pace at a time, up or down, to where they end.
     let paces = (distance / config.body.radius).ceil().min(MOST_PACES);

@@ -137,8 +137,15 @@ impl Navigator {
                 && !terrain.is_well_within_shut_area(senses.feet())
                 && !self.progress.is_blocked()
         };
-        Guard { senses, velocity: terrain.level_velocity(), max_drop, is_known_safe: &is_on_mesh, is_shut: &is_shut }
-            .safe_part(velocity)
+        Guard {
+            senses,
+            velocity: terrain.level_velocity(),
+            in_air: None,
+            max_drop,
+            is_known_safe: &is_on_mesh,
+            is_shut: &is_shut,
+        }
+        .safe_part(velocity)
     }
 
     /// Whether there is ground wherever the mesh says so. One that has stopped does not look out for floors that have gone.

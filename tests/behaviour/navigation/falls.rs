@@ -105,6 +105,21 @@ fn a_drop_guard_does_not_cut_the_corner_of_a_hole() {
 }
 
 #[test]
+fn a_drop_guard_does_not_count_on_a_ledge_that_it_would_fly_past() {
+    // From a metre up, a run of 5 m/s lands 2.3 m out, and a walk of 0.5 m/s lands 0.2 m out.
+    at_each_rate_for(
+        [(0.5, 1.0, 0.0), (1.5, 1.0, 0.0), (5.0, 1.0, -1.0), (1.5, 0.1, -1.0)],
+        |rate, (width, throttle, end)| {
+            let cliff = [block([-9.0, -9.0, -9.0], [0.0, 0.0, 9.0]), block([0.0, -9.0, -9.0], [width, -1.0, 9.0])];
+            let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &cliff, Vector::X * -2.0), DropGuard::default());
+            hero.set_off(Vector::X * throttle);
+            hero.run(8.0);
+            assert_near(hero.feet().y, end, 0.01);
+        },
+    );
+}
+
+#[test]
 fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
     at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
         let mut rig =

@@ -7,7 +7,7 @@ use super::config::{Size, WalkerConfig};
 use super::state::Build;
 use crate::math::{PI, rotation_by};
 use crate::packed::packed;
-use crate::world::changes::coming_pose;
+use crate::world::changes::{coming_pose, is_edited};
 use crate::world::plan::{Reshape, SensorChange};
 use crate::world::walker_marks::is_shins;
 use crate::{Plan, View};
@@ -59,7 +59,11 @@ impl Reshaping {
         let shape = build.shape_for(collider, size);
         let is_new_width = collider.shape().as_capsule().is_none_or(|capsule| capsule.radius != size.radius);
         let needs_shins = needs_shins || (is_new_width && build.config().body.shins);
-        self.is_turned_over = !is_turned_over;
+        let sensor = needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten();
+        // Rapier undoes the turn on a body that has been moved or given a collider, so it must wait for the next tick.
+        let is_placed_afresh = is_edited(collider, Some(body)) || matches!(sensor, Some(SensorChange::Insert(_)));
+        self.needs_capsule = is_placed_afresh && !has_size(collider, size);
+        self.is_turned_over = !(is_turned_over || self.needs_capsule);
         let turn = if self.is_turned_over { turn_over(&*shape) } else { Pose::IDENTITY };
         plan.set_reshape(Reshape {
             collider: build.collider(),
@@ -68,7 +72,7 @@ impl Reshaping {
             restitution: None,
             mass: Some(build.config().body.mass),
             pose: Some(coming_pose(collider, Some(body)) * turn),
-            sensor: needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten(),
+            sensor,
         });
         plan.set_wake(true);
     }

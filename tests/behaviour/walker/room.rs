@@ -203,6 +203,27 @@ fn it_grows_only_once_there_is_room() {
 }
 
 #[test]
+fn it_is_eased_off_a_wall_if_it_grows_as_it_gains_shins_or_as_the_origin_shifts() {
+    at_each_rate_for([false, true], |rate, gains_shins| {
+        let mut rig =
+            Rig::among(rate, Make::Cuboid, &[floor(), block([1.0, 0.0, -9.0], [2.0, 9.0, 9.0])], Vector::ZERO);
+        for way in [Vector::X, Vector::ZERO] {
+            rig.walker.walk(way);
+            rig.run(1.0);
+        }
+        let mut giant = WalkerConfig::default().scaled(2.5);
+        giant.body.shins = gains_shins;
+        rig.walker.set_config(giant).unwrap();
+        if !gains_shins {
+            shift_world(&mut rig.world, Vector::Z);
+            rig.walker.shift_origin(Vector::Z);
+        }
+        rig.run(1.0);
+        assert!(rig.feet().x < 1.01 - giant.body.radius, "at {}", rig.feet());
+    });
+}
+
+#[test]
 fn it_grows_in_a_corner_and_is_eased_out_of_it() {
     at_each_rate(|rate| {
         let blocks = [floor(), block([-9.0, 0.0, -2.0], [9.0, 9.0, -0.32]), block([0.32, 0.0, -9.0], [2.0, 9.0, 9.0])];

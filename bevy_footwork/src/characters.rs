@@ -24,7 +24,11 @@ pub(crate) type CharacterParts<Others = ()> = (
     Entity,
     &'static RapierContextEntityLink,
     &'static mut Controlled<Walker>,
-    EntityMutExcept<'static, 'static, (UsedByPhysics, Controlled<Walker>, Others)>,
+    EntityMutExcept<
+        'static,
+        'static,
+        (UsedByPhysics, RapierRigidBodyHandle, RapierContextEntityLink, Controlled<Walker>, Others),
+    >,
 );
 
 /// Likewise, with a component that it may change.

@@ -131,11 +131,10 @@ pub mod prelude {
     pub use footwork::{LinkId, LinkKind, NavBake, NavLink, NavMesh, NavPath, PathCorner};
 
     pub use crate::{
-        ClientInputs, ColliderSurface, Controlled, CorrectionMessage, EntityAbilities, EntityCharacter,
-        EntityInput, FootstepMessage, FootworkFault, FootworkHooks, FootworkPhysics, FootworkPlugin, FootworkSet,
-        FootworkTick, HitMessage, LatestSnapshot, NearbyEntities, PredictedWalker, RemoteWalker, ShiftOrigin,
-        StartMotion, Targeting, Unsmoothed, Uses, WalkerCamera, WalkerGait, WalkerGround, WalkerMessage,
-        WalkerSettings, with_character,
+        ClientInputs, ColliderSurface, Controlled, CorrectionMessage, EntityAbilities, EntityCharacter, EntityInput,
+        FootstepMessage, FootworkFault, FootworkHooks, FootworkPhysics, FootworkPlugin, FootworkSet, FootworkTick,
+        HitMessage, LatestSnapshot, NearbyEntities, PredictedWalker, RemoteWalker, ShiftOrigin, StartMotion, Targeting,
+        Unsmoothed, Uses, WalkerCamera, WalkerGait, WalkerGround, WalkerMessage, WalkerSettings, with_character,
     };
     #[cfg(feature = "navigation")]
     pub use crate::{LevelNavMesh, NavBaking, OwnNavMesh};

@@ -43,9 +43,10 @@ impl BevyPhysicsHooks for FootworkHooks<'_, '_> {
             body.filter(|_| self.surfaces.of(platform).is_one_way()).is_some_and(|body| {
                 // A load goes wherever its carrier does.
                 let carrier = entity_of(body).and_then(|load| self.carriers.as_ref()?.get(&load).copied());
-                [body].into_iter().chain(carrier).any(|walker| {
-passes_one_way(walker, platform, pair.bodies, pair.colliders)
-                })
+                [body]
+                    .into_iter()
+                    .chain(carrier)
+                    .any(|walker| passes_one_way(walker, platform, pair.bodies, pair.colliders))
             })
         };
         let is_passing = passes(pair.rigid_body1, pair.collider2) || passes(pair.rigid_body2, pair.collider1);

@@ -61,8 +61,7 @@ impl Reshaping {
         let needs_shins = needs_shins || (is_new_width && build.config().body.shins);
         let sensor = needs_shins.then(|| change_of_shins(view, build, body, collider, size, may_add_shins)).flatten();
         // Rapier undoes the turn on a body that has been moved or given a collider, so it must wait for the next tick.
-        let is_placed_afresh = is_edited(collider, Some(body)) || matches!(sensor, Some(SensorChange::Insert(_)));
-        self.needs_capsule = is_placed_afresh && !has_size(collider, size);
+        self.needs_capsule = is_edited(collider, Some(body)) || matches!(sensor, Some(SensorChange::Insert(_)));
         self.is_turned_over = !(is_turned_over || self.needs_capsule);
         let turn = if self.is_turned_over { turn_over(&*shape) } else { Pose::IDENTITY };
         plan.set_reshape(Reshape {

@@ -10,8 +10,9 @@ use super::parts::Walker;
 use super::sense::{is_in_mesh_wall, is_in_solid, meets};
 use super::state::{WalkerEvent, WalkerState};
 use crate::math::{flatten, rotate_about, sin_cos};
+use crate::world::one_way::clearance_over;
 use crate::world::physics::is_off_with_its_body;
-use crate::{AsPhysics, Error, check};
+use crate::{AsPhysics, Error, Surface, check};
 
 /// It looks for a place on rings that are this many radii apart, out to this many of its heights, and this many heights down.
 const SPACING: Real = 0.35;
@@ -58,7 +59,14 @@ impl Walker {
         self.cache.open.distrust_index();
         self.build.prepare(view.dt);
         let body = &view.bodies[self.build.body()];
-        let senses = Senses::new(self, &view, body, Skills::default());
+        // A one-way platform is solid if it would be so with the feet at `near`.
+        let (capsule, shift) = (&view.colliders[self.build.collider()], near - self.build.feet_of(body));
+        let is_solid = |walker, handle, it: &Collider| {
+            let passes = || clearance_over(it, capsule, body) + shift.dot(it.rotation() * Vector::Y) < 0.0;
+            view.allows_ground_by(walker, handle, it, passes)
+        };
+        let from_there = view.with_ground_filter(&is_solid).with_surfaces(&|_, _| Surface::default());
+        let senses = Senses::new(self, &from_there, body, Skills::default());
         // On a slope or on stairs, it will rise until its other colliders are clear.
         let mut lifts = [0.0, self.build.constants().slope_tan].into_iter().take(body.colliders().len());
         let ground = lifts.find_map(|lift| standing_place(&senses, near, lift)).ok_or(Error::NoRoom { near })?;
@@ -82,7 +90,7 @@ impl Walker {
             physics.enable(self.build.body());
             // What was asked of it while it sat or lay was not meant for now.
             let memory = &mut self.parts.memory;
-            memory.jump.drop_press();
+            memory.jump.discard_press();
             memory.dash.take_press();
             memory.intent.take_launch();
             self.parts.events.clear();

@@ -216,7 +216,7 @@ impl<'a> View<'a> {
     }
 
     /// The same, for one that knows whether it `passes` through this collider, should that be one-way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allows_ground_by(
         &self,
         asking: RigidBodyHandle,
@@ -225,10 +225,14 @@ impl<'a> View<'a> {
         passes: impl FnOnce() -> bool,
     ) -> bool {
         self.ground_filter.is_none_or(|filter| filter(asking, handle, collider))
-            && !(self.is_one_way(handle, collider) && passes())
+            && (collider.active_hooks().is_empty() || !self.is_passed(handle, collider, passes))
     }
 
-    #[inline]
+    #[cold]
+    fn is_passed(&self, handle: ColliderHandle, collider: &Collider, passes: impl FnOnce() -> bool) -> bool {
+        self.is_one_way(handle, collider) && passes()
+    }
+
     pub(crate) fn is_one_way(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         !collider.active_hooks().is_empty()
             && self.surfaces.is_some_and(|surfaces| surfaces(handle, collider).is_one_way())

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{Real, Vector};
 
 use super::drop_guard::Guard;
-use super::pace::{drive, is_settled, top_speed};
+use super::pace::{drive, is_settled, time_to_fall, top_speed};
 use super::route::Crossing;
 use crate::math::{capped, flatten};
 use crate::nav::link::LadderSides;
@@ -160,11 +160,4 @@ fn at_lip(senses: &Senses<'_>, way: Vector) -> Vector {
     let waist = senses.feet() + senses.up() * (0.5 * config.body.height);
     let wall = senses.cast_ray(waist, way, LANDING_REACH * config.body.radius);
     wall.and_then(|wall| flatten(-wall.normal, senses.up()).try_normalize()).unwrap_or(way)
-}
-
-/// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top.
-/// It is never less than two ticks.
-fn time_to_fall(senses: &Senses<'_>, rise: Real, drop: Real) -> Real {
-    let pull = -senses.gravity().dot(senses.up());
-    senses.walker().config().air.time_in_air(pull, rise, drop).max(2.0 * senses.dt())
 }

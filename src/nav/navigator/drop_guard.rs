@@ -4,7 +4,7 @@ use rapier3d::prelude::{Real, Vector};
 
 use super::bodies::is_loose;
 use super::config::DEFAULT_MAX_DROP;
-use super::pace::{stopping_distance, surface_of, top_speed};
+use super::pace::{stopping_distance, surface_of, time_to_fall, top_speed};
 use crate::math::{flatten, rotate_about, sin_cos};
 use crate::stored::stored;
 use crate::{Ability, Error, Movement, SensedPoint, Senses, check};
@@ -31,6 +31,8 @@ const LEVEL_ROUNDING: Real = 1.0e-4;
 const FACING_IT: Real = 0.999;
 
 /// Stops a walker at the edge of a deep drop, or takes it along the edge. It can still jump, dash or be pushed off.
+///
+/// A drop is as deep as the ground that it would land on, so a ledge that it would fly past does not count.
 ///
 /// A [`Navigator`](crate::Navigator) does the same by itself. This is for a walker that the game or a player steers.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +92,8 @@ pub(super) struct Guard<'a> {
     pub senses: &'a Senses<'a>,
     /// The walker's, on the level and over its ground.
     pub velocity: Vector,
-    /// The velocity that it will be steered at once it is over an edge, where the guard has no say. A navigator has none.
+    /// The velocity that it will be steered at once it is over an edge, if the guard has no say there. Otherwise it is
+    /// taken to keep its own.
     pub in_air: Option<Vector>,
     pub max_drop: Real,
     /// Says, of a level unit vector and a length, that there is ground all along it. Rays are cast only where it does not.
@@ -147,26 +150,33 @@ impl<'a> Guard<'a> {
     }
 }
 
-/// Ground below a drop counts only if it goes on to where a fall at the level velocity `in_air` would end.
+/// Ground below a drop counts only if a fall at the level velocity `in_air` would end on it, or no deeper than `max_drop`.
 fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real, in_air: Vector) -> bool {
+    let step = senses.walker().config().ground.step_height;
+    let (depth, place) = (max_drop.max(step), senses.feet() + way * distance);
+    let Some(floor) = floor_under(senses, place, depth) else {
+        return has_ground_by_paces(senses, senses.feet(), way, distance, depth);
+    };
+    let drop = (place - floor).dot(senses.up());
+    if drop <= step {
+        return true;
+    }
+    let (way, flight) = (in_air * time_to_fall(senses, 0.0, drop).min(LONGEST_FALL)).normalize_and_length();
+    // It may take a while to reach that velocity.
+    let lands_at = |share: Real| floor_under(senses, place + way * (share * flight), depth).is_some();
+    flight == 0.0 || (lands_at(0.5) && lands_at(1.0)) || has_ground_by_paces(senses, floor, way, flight, step)
+}
+
+/// From `start`, with no pace that drops by over `depth`.
+fn has_ground_by_paces(senses: &Senses<'_>, start: Vector, way: Vector, distance: Real, depth: Real) -> bool {
     let config = senses.walker().config();
     let up = senses.up();
     let knee = config.ground.step_height + config.body.radius;
-    let depth = max_drop.max(config.ground.step_height);
-    if let Some(floor) = floor_under(senses, senses.feet() + way * distance, depth) {
-        let drop = (senses.feet() - floor).dot(up);
-        if drop <= config.ground.step_height || in_air == Vector::ZERO {
-            return true;
-        }
-        let seconds = (2.0 * drop / senses.gravity().length()).sqrt().min(LONGEST_FALL);
-        let (way, distance) = (way * distance + in_air * seconds).normalize_and_length();
-        return distance == 0.0 || has_ground(senses, way, distance, max_drop, Vector::ZERO);
-    }
     // Stairs and slopes are followed a pace at a time, up or down, to where they end.
     let paces = (distance / config.body.radius).ceil().min(MOST_PACES);
     let stride = distance / paces;
     let pace = |feet: Vector, _| floor_under(senses, feet + way * stride, depth.max(stride)).ok_or(feet);
-    let Err(last) = (0..paces as usize).try_fold(senses.feet(), pace) else { return true };
+    let Err(last) = (0..paces as usize).try_fold(start, pace) else { return true };
     // A wall with ground at its foot is no drop.
     if let Some(wall) = senses.cast_ray(last + up * knee, way, stride) {
         return senses.cast_ray(wall.point - way * (WALL_FOOT * config.body.radius), -up, knee + depth).is_some();

@@ -72,6 +72,13 @@ pub(super) fn stopping_distance(senses: &Senses<'_>, speed: Real) -> Real {
     speed * speed / (2.0 * braking(senses)) + speed * senses.dt()
 }
 
+/// How long it takes to come down `drop`, from rising at `rise`, or else to reach its top.
+/// It is never less than two ticks.
+pub(super) fn time_to_fall(senses: &Senses<'_>, rise: Real, drop: Real) -> Real {
+    let pull = -senses.gravity().dot(senses.up());
+    senses.walker().config().air.time_in_air(pull, rise, drop).max(2.0 * senses.dt())
+}
+
 /// Whether it is on the ground or afloat, where it can stop, and a path can start.
 pub(super) fn is_settled(senses: &Senses<'_>) -> bool {
     senses.walker().is_grounded() || senses.walker().state() == WalkerState::Swimming

@@ -17,7 +17,7 @@ const MOVER_MARGIN: Real = 1.0;
 /// In metres. A leaf of rapier's tree may stick out of the nodes above it by up to this, so a search of the tree must look
 /// further to find all that the grid of movers does.
 const LEAF_OVERHANG: Real = 0.3;
-/// A drop goes on until the capsule is this many steps over its platform, which may be tilted or sinking.
+/// A drop goes on while the capsule is within this many steps of its platform. The feet may lift off one that is tilted.
 const ONE_WAY_LEEWAY: Real = 1.25;
 
 impl<'a> Stance<'a> {

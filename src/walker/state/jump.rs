@@ -101,7 +101,7 @@ impl Jump {
         self.is_pressed = false;
     }
 
-    pub fn drop_press(&mut self) {
+    pub fn discard_press(&mut self) {
         self.is_pressed = false;
         self.buffered_for = 0.0;
     }

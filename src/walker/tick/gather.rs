@@ -284,7 +284,7 @@ impl Tick<'_> {
         memory.drop_through.set_active(self.stance.is_dropping);
         if let Some(platform) = platform {
             // Down with the jump button is how most games ask for a drop.
-            memory.jump.drop_press();
+            memory.jump.discard_press();
             let downhill = platform.gradient.dot(self.parts.memory.motor.own()).min(0.0);
             self.throw_up(downhill * self.horizontal_share(&self.drive()));
         }

@@ -124,7 +124,7 @@ impl<'a> Tick<'a> {
         let is_on_foot = self.parts.memory.support.is_on_foot();
         let jump = &mut self.parts.memory.jump;
         if order == Some(JumpOrder::Taken) {
-            jump.drop_press();
+            jump.discard_press();
         }
         let is_full = order == Some(JumpOrder::Full);
         if !(is_in_control && (is_full || jump.is_wanted()) && jump.start(config, is_on_foot, is_full)) {

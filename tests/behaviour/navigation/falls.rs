@@ -120,6 +120,18 @@ fn a_drop_guard_does_not_count_on_a_ledge_that_it_would_fly_past() {
 }
 
 #[test]
+fn a_drop_guard_judges_a_fall_past_a_ledge_by_its_whole_depth() {
+    at_each_rate_for([(-4.0, 0.0), (-2.4, -2.4)], |rate, (bottom, end)| {
+        let tiers =
+            [(0.0, 0.0), (1.0, -2.0), (60.0, bottom)].map(|(edge, top)| block([-9.0, -9.0, -9.0], [edge, top, 9.0]));
+        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &tiers, Vector::X * -2.0), DropGuard::default());
+        hero.set_off(Vector::X);
+        hero.run(3.0);
+        assert_near(hero.feet().y, end, 0.01);
+    });
+}
+
+#[test]
 fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
     at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
         let mut rig =

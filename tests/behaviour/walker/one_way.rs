@@ -185,6 +185,21 @@ fn one_that_rises_lifts_a_walker_whose_time_stands_still_in_the_air() {
     });
 }
 
+#[test]
+fn it_resumes_on_the_one_under_the_place_that_is_given_wherever_it_was() {
+    at_each_rate(|rate| {
+        let mut rig = in_mid_drop();
+        rig.world.integration_parameters.dt = 1.0 / rate;
+        for storey in [1.0, 3.0, 0.0, 2.0] {
+            rig.walker.suspend(&mut rig.world).unwrap();
+            run(&mut rig, 0.1);
+            rig.walker.resume(&mut physics(&mut rig.world), Vector::Y * (storey + 0.3)).unwrap();
+            run(&mut rig, 0.5);
+            assert_at(rig.feet(), Vector::Y * storey, 0.01);
+        }
+    });
+}
+
 fn in_mid_drop() -> Rig {
     let mut rig = on_top_platform(60.0);
     rig.walker.drop_through();

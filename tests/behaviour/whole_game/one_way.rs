@@ -5,7 +5,8 @@ use crate::audit::observed::{Figure, Observed};
 use crate::audit::stepped::is_walker;
 use crate::rig::*;
 
-/// A drop that is asked for excuses going down through a platform for this many seconds of the walker's own time.
+/// A drop excuses going through the platforms within this many steps of the feet, for this many seconds of its own time.
+const DROP_DEPTH: Real = 1.5;
 const DROP_TIME: Real = 1.5;
 
 pub struct Hooks {
@@ -38,7 +39,8 @@ impl PhysicsHooks for Hooks {
 pub struct OneWayCheck {
     /// The platform whose middle part it was last wholly over, and whether it stood on that.
     over: Option<(ColliderHandle, bool)>,
-    may_drop_for: Real,
+    may_pass: Vec<ColliderHandle>,
+    may_pass_for: Real,
     pub drops: usize,
 }
 
@@ -46,24 +48,26 @@ impl OneWayCheck {
     pub fn check(&mut self, seen: &Observed<'_>, orders: &[Order]) -> Option<String> {
         let (world, walker) = (seen.stepped.world, seen.walker);
         let asks_to_drop = orders.iter().any(|order| matches!(order, Order::DropThrough));
-        self.may_drop_for =
-            if asks_to_drop { DROP_TIME } else { self.may_drop_for - seen.stepped.dt() * walker.time_scale() };
+        let platforms =
+            || world.colliders.iter().map(|(handle, _)| handle).filter(|it| seen.stepped.surface(*it).is_one_way());
+        self.may_pass_for -= seen.stepped.dt() * walker.time_scale();
+        if asks_to_drop {
+            let reach = DROP_DEPTH * walker.config().ground.step_height + seen.feet.distance(seen.from);
+            let is_near = |platform: &ColliderHandle| feet_over(seen, *platform).y.abs() < reach;
+            (self.may_pass, self.may_pass_for) = (platforms().filter(is_near).collect(), DROP_TIME);
+        }
         let Figure { knee, radius, .. } = seen.figure;
         // How far the feet are over a platform's top, unless they are by its edge.
         let height_over = |platform: ColliderHandle| {
-            let platform = &world.colliders[platform];
-            let (bounds, feet) =
-                (platform.shape().compute_local_aabb(), platform.position().inverse_transform_point(seen.feet));
-            let is_inside = level(feet - bounds.center()).abs().max_element() < bounds.half_extents().x - 2.0 * radius;
-            is_inside.then_some(feet.y - bounds.maxs.y)
+            let (half_width, feet) =
+                (world.colliders[platform].shape().compute_local_aabb().half_extents().x, feet_over(seen, platform));
+            (level(feet).abs().max_element() < half_width - 2.0 * radius).then_some(feet.y)
         };
         let is_moved_by_game = orders.iter().any(|order| order.is_arrival()) || seen.asked.is_disturbed;
         let before = self.over.take().filter(|_| !is_moved_by_game && walker.state() != WalkerState::Suspended);
         let ground = walker.ground().map(|ground| ground.collider);
-        let platforms =
-            world.colliders.iter().map(|(handle, _)| handle).filter(|it| seen.stepped.surface(*it).is_one_way());
-        let below =
-            platforms.filter_map(|platform| Some((platform, height_over(platform).filter(|height| *height > -0.01)?)));
+        let below = platforms()
+            .filter_map(|platform| Some((platform, height_over(platform).filter(|height| *height > -0.01)?)));
         let nearest = below.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(platform, _)| platform);
         let held = before
             .map(|(platform, _)| platform)
@@ -79,7 +83,14 @@ impl OneWayCheck {
                 return Some("did not drop through its platform".into());
             }
         }
-        (height <= -knee && self.may_drop_for <= 0.0)
+        (height <= -knee && !(self.may_pass_for > 0.0 && self.may_pass.contains(&platform)))
             .then(|| format!("sank through a one-way platform: {:.2} m", -height))
     }
+}
+
+/// From the middle of its top, in its own frame.
+fn feet_over(seen: &Observed<'_>, platform: ColliderHandle) -> Vector {
+    let platform = &seen.stepped.world.colliders[platform];
+    let bounds = platform.shape().compute_local_aabb();
+    platform.position().inverse_transform_point(seen.feet) - bounds.center().with_y(bounds.maxs.y)
 }

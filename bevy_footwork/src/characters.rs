@@ -7,7 +7,7 @@ use bevy::ecs::resource::IsResource;
 use bevy::ecs::system::SystemState;
 use bevy::ecs::world::EntityMutExcept;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::RapierContextEntityLink;
+use bevy_rapier3d::prelude::{RapierContextEntityLink, RapierRigidBodyHandle};
 use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use footwork::{Ability, CancelReason, Character, Controller, Physics, Plan, View, Walker};
 

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
+use bevy_rapier3d::rapier::dynamics::{RigidBody as RawBody, RigidBodyHandle};
 use bevy_rapier3d::rapier::geometry::{Collider as RawCollider, ColliderHandle};
 use footwork::{Controller, Error, Physics, update_all};
 
@@ -18,6 +18,8 @@ pub(crate) struct MeshesInUse {
     pub meshes: Vec<footwork::NavMesh>,
     /// Whether a navigator that fits none of them will be given one.
     pub is_added_to: bool,
+    /// The navigators that will not, all the same.
+    pub left_out: Vec<Entity>,
 }
 
 type Context = (
@@ -91,6 +93,12 @@ impl FootworkPhysics<'_, '_> {
         entity_in(self.contexts.get(context).ok()?.0.bodies.get(body)?.user_data)
     }
 
+    pub(crate) fn edit_body(&mut self, context: Entity, body: RigidBodyHandle, edit: impl FnMut(&mut RawBody)) {
+        if let Ok((mut bodies, ..)) = self.contexts.get_mut(context) {
+            bodies.bodies.get_mut(body).into_iter().for_each(edit);
+        }
+    }
+
     pub(crate) fn default_context(&self) -> Option<Entity> {
         self.entities.iter().find_map(|(context, is_default)| is_default.then_some(context))
     }
@@ -124,8 +132,10 @@ impl FootworkPhysics<'_, '_> {
             let errors = self.with_context(context, |physics| {
                 update_all(physics, batch.iter_mut().map(|(_, _, controller)| controller))
             });
-            for (index, error) in errors.into_iter().flatten().filter(|(_, error)| self.is_fault(context, error)) {
-                faults.report(Some(batch[index].0), error);
+            for (index, error) in errors.into_iter().flatten() {
+                if self.is_fault(batch[index].0, context, &error) {
+                    faults.report(Some(batch[index].0), error);
+                }
             }
         }
     }
@@ -139,18 +149,20 @@ impl FootworkPhysics<'_, '_> {
     ) -> Option<T> {
         match self.with_context(context, work)? {
             Ok(value) => return Some(value),
-            Err(error) if self.is_fault(context, &error) => faults.report(Some(entity), error),
+            Err(error) if self.is_fault(entity, context, &error) => faults.report(Some(entity), error),
             Err(_) => {}
         }
         None
     }
 
-    fn is_fault(&self, context: Entity, error: &Error) -> bool {
+    fn is_fault(&self, entity: Entity, context: Entity, error: &Error) -> bool {
         let in_use = self.contexts.get(context).ok().and_then(|(.., in_use)| in_use);
         match error {
             // Disabling a body is how a Bevy game sets it aside.
             Error::BodyDisabled(_) => false,
-            Error::NoMeshFits { .. } => !in_use.is_some_and(|in_use| in_use.is_added_to),
+            Error::NoMeshFits { .. } => {
+                !in_use.is_some_and(|in_use| in_use.is_added_to && !in_use.left_out.contains(&entity))
+            }
             _ => true,
         }
     }

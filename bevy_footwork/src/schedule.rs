@@ -91,7 +91,7 @@ pub(crate) fn add_core(app: &mut App, rapier: RapierSchedule) {
         walkers::pass_on_settings,
     );
     let pass_on = (targeting::aim_motions, targeting::aim_abilities, one_way::turn_on_hooks);
-    let after_steering = (teleports::teleport_those_moved_in_steering, pauses::note, pauses::forget_presses);
+    let after_steering = (teleports::keep_moves_in_steering, pauses::note, pauses::forget_presses);
     let after_update = (
         shins::match_capsules,
         loads::note_carriers.run_if(resource_exists::<one_way::HasHooks>),

@@ -4,7 +4,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::math::Pose;
-use footwork::Walker;
+use footwork::{Controller, Walker};
 
 use crate::bodies::{Bodies, Body, transform_at};
 use crate::controlled::Controlled;
@@ -26,8 +26,8 @@ pub(crate) struct Whereabouts {
     is_shifted: bool,
     /// Of the body, before rapier's sync. In that, only the `Transform` can move it.
     before_sync: Vec3,
-    /// The translation that the sync was given.
-    synced: Vec3,
+    /// What the sync was given.
+    synced: Transform,
 }
 
 type Stepped = (Entity, Body, &'static Transform, Option<&'static ChildOf>, Option<&'static mut Whereabouts>);
@@ -40,8 +40,7 @@ pub(crate) fn note_after_step(
     for (entity, body, &transform, parent, known) in &mut walkers {
         let Some(pose) = bodies.pose_of(&body) else { continue };
         let (parent, before_sync) = (parent.map(ChildOf::parent), pose.translation);
-        let present =
-            Whereabouts { pose, transform, parent, is_shifted: false, before_sync, synced: transform.translation };
+        let present = Whereabouts { pose, transform, parent, is_shifted: false, before_sync, synced: transform };
         match known {
             Some(mut known) => *known = present,
             None => _ = commands.entity(entity).try_insert(present),
@@ -64,7 +63,7 @@ pub(crate) fn keep_moves_by_calls(
             transform.translation = moved.translation;
             transform.rotation = if is_turned { transform.rotation } else { moved.rotation };
         }
-        (known.before_sync, known.synced) = (pose.translation, transform.translation);
+        (known.before_sync, known.synced) = (pose.translation, *transform);
     }
 }
 
@@ -82,31 +81,46 @@ pub(crate) fn teleport_those_moved(
         if transform.translation().distance(known.before_sync) <= least {
             continue;
         }
-        let given = velocities.filter(|(velocity, copied)| copied.is_overridden_by(velocity));
-        let velocity = given.map_or(Vec3::ZERO, |(velocity, _)| velocity.linear);
         physics.try_for((entity, context.0), &mut faults, |physics| {
             // After a call it is the `Transform` that is out of date.
             match walker.feet(physics.view().bodies()).filter(|feet| feet.distance(known.before_sync) > least) {
-                Some(feet) => walker.teleport_moving(physics, feet, Vec3::ZERO, velocity),
+                Some(feet) => walker.teleport_moving(physics, feet, Vec3::ZERO, velocity_given(velocities)),
                 None => Ok(()),
             }
         });
     }
 }
 
-/// Steering comes after rapier's sync, so the writeback would wipe out a move that is made there.
-pub(crate) fn teleport_those_moved_in_steering(
-    mut walkers: Query<(Moved, &Transform, Option<&ChildOf>)>,
+fn velocity_given(velocities: Option<(&Velocity, &CopiedVelocity)>) -> Vec3 {
+    let given = velocities.filter(|(velocity, copied)| copied.is_overridden_by(velocity));
+    given.map_or(Vec3::ZERO, |(velocity, _)| velocity.linear)
+}
+
+/// Steering comes after rapier's sync, so the writeback would wipe out a move or a turn that is made there.
+pub(crate) fn keep_moves_in_steering(
+    mut walkers: Query<(Moved, &Transform, Option<&ChildOf>, Velocities)>,
     parents: Query<&GlobalTransform>,
     mut physics: FootworkPhysics,
     mut faults: Faults,
 ) {
-    for ((entity, mut walker, context, known), transform, parent) in &mut walkers {
-        if transform.translation.distance(known.synced) > LEAST_TELEPORT * walker.config().body.height {
-            let parent = parent.and_then(|parent| parents.get(parent.parent()).ok()).copied().unwrap_or_default();
-            let (place, forward) = (parent * *transform, walker.config().body.local_forward);
+    for ((entity, mut walker, context, known), transform, parent, velocities) in &mut walkers {
+        let (shift, is_turned) =
+            (transform.translation - known.synced.translation, transform.rotation != known.synced.rotation);
+        if shift == Vec3::ZERO && !is_turned {
+            continue;
+        }
+        let parent = parent.and_then(|parent| parents.get(parent.parent()).ok()).copied().unwrap_or_default();
+        let (place, shift) = (parent * *transform, parent.affine().transform_vector3(shift));
+        if shift.length() > LEAST_TELEPORT * walker.config().body.height {
+            let facing = place.rotation() * walker.config().body.local_forward;
             physics.try_for((entity, context.0), &mut faults, |physics| {
-                walker.teleport_facing(physics, place.translation(), place.rotation() * forward)
+                walker.teleport_moving(physics, place.translation(), facing, velocity_given(velocities))
+            });
+        } else if shift.is_finite() && place.rotation().is_finite() {
+            physics.edit_body(context.0, walker.body(), |body| {
+                // A call may have moved the body since the `Transform` was written, so the nudge adds to that.
+                let rotation = if is_turned { place.rotation() } else { *body.rotation() };
+                body.set_position(Pose::from_parts(body.translation() + shift, rotation), true);
             });
         }
     }
@@ -117,7 +131,7 @@ pub(crate) fn shift(event: On<ShiftOrigin>, mut walkers: Query<(&mut Whereabouts
         known.pose.translation += event.offset();
         if !has_parent {
             known.transform.translation += event.offset();
-            known.synced += event.offset();
+            known.synced.translation += event.offset();
         }
         known.is_shifted = true;
     }

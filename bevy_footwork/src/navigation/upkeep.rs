@@ -25,6 +25,8 @@ const UPRIGHT: f32 = 0.999;
 #[derive(Resource, Default)]
 pub(crate) struct Upkeep {
     entries: Vec<Entry>,
+    /// The navigators that get no mesh, as they are not upright.
+    left_out: Vec<Entity>,
     ticks_to_look: u32,
     /// A new navigator does not wait for the next look.
     has_new_walker: bool,
@@ -103,7 +105,11 @@ pub(crate) fn keep_up(
         for context in &contexts {
             let entries = upkeep.entries.iter().filter(|entry| entry.context == context);
             let meshes = entries.filter_map(|entry| entry.kept.mesh().cloned()).collect();
-            commands.entity(context).try_insert(MeshesInUse { meshes, is_added_to: !is_off });
+            commands.entity(context).try_insert(MeshesInUse {
+                meshes,
+                is_added_to: !is_off,
+                left_out: upkeep.left_out.clone(),
+            });
         }
     }
 }
@@ -151,15 +157,19 @@ pub(crate) fn note_sizes(
     if !(std::mem::take(&mut upkeep.has_new_walker) || looks) || *baking == NavBaking::Off {
         return;
     }
+    let mut left_out = Vec::new();
     let mut wanted: Vec<_> = (walkers.iter_mut())
-        .filter_map(|(_, context, walker, others)| {
+        .filter_map(|(entity, context, walker, others)| {
             let (settings, colliders) = contexts.get(context.0).ok().filter(|_| kinds.of(others).navigates())?;
             // A mesh has one way up, so it would not cover a planet.
             let is_upright = -settings.gravity.normalize_or_zero().dot(walker.config().up) > UPRIGHT;
             let groups = colliders.colliders.get(walker.collider())?.collision_groups();
+            left_out.extend((!is_upright).then_some(entity));
             is_upright.then_some((context.0, walker.into_inner().config(), groups))
         })
         .collect();
+    upkeep.has_changed |= upkeep.left_out != left_out;
+    upkeep.left_out = left_out;
     // The largest come first, as their meshes may serve the next.
     wanted.sort_by(|(_, a, _), (_, b, _)| {
         b.body.radius.total_cmp(&a.body.radius).then(b.body.height.total_cmp(&a.body.height))

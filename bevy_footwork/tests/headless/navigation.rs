@@ -95,6 +95,17 @@ fn each_size_gets_a_mesh_and_near_sizes_share_one() {
 }
 
 #[test]
+fn one_that_fits_no_mesh_and_will_get_none_is_a_fault() {
+    let mut game = yard(FootworkPlugin::default());
+    game.spawn((WalkerSettings::default(), Transform::default(), task()));
+    let mut leaning = WalkerConfig::default().scaled(2.0);
+    leaning.up = Vec3::new(0.2, 1.0, 0.0).normalize();
+    game.spawn((WalkerSettings(leaning), Transform::from_xyz(3.0, 0.0, 0.0), task()));
+    game.run(0.5);
+    game.assert_fault("mesh");
+}
+
+#[test]
 fn the_games_own_mesh_can_be_edited_beside_the_physics_and_keeps_its_links_as_it_is_kept_up() {
     let mut game = yard(FootworkPlugin::default());
     let door = shut_door(&mut game);

@@ -65,6 +65,34 @@ fn a_nudge_keeps_its_speed_and_a_velocity_that_is_set_with_a_move_is_obeyed() {
 }
 
 #[test]
+fn a_nudge_a_turn_and_a_move_with_a_velocity_do_the_same_from_steering() {
+    #[derive(Resource)]
+    struct Edit(fn(&mut Transform, &mut Velocity));
+
+    fn edit(edit: If<Res<Edit>>, hero: Single<(&mut Transform, &mut Velocity)>, mut commands: Commands) {
+        let (mut transform, mut velocity) = hero.into_inner();
+        (edit.0.0)(&mut transform, &mut velocity);
+        commands.remove_resource::<Edit>();
+    }
+
+    let mut game = Game::new();
+    game.0.add_systems(FixedUpdate, edit.in_set(FootworkSet::Steer));
+    let hero = faller(&mut game, Velocity::default());
+    game.0.insert_resource(Edit(|transform, _| {
+        transform.translation.x += 0.3;
+        transform.look_to(Vec3::X, Vec3::Y);
+    }));
+    game.run(0.1);
+    assert!((game.place(hero).x - 60.3).abs() < 0.001 && game.body(hero).linvel().y < -29.0);
+    assert_at(*game.get::<Transform>(hero).forward(), Vec3::X, 0.001);
+
+    game.0.insert_resource(Edit(|transform, velocity| {
+        (transform.translation, velocity.linear) = (Vec3::Y * 20.0, Vec3::Y * 9.81);
+    }));
+    assert!((game.peak(hero, 1.5) - (20.0 + 0.5 * 9.81)).abs() < 0.1);
+}
+
+#[test]
 fn a_pooled_walker_comes_back_where_it_was_put_while_it_was_disabled() {
     let mut game = Game::new();
     let hero = faller(&mut game, ());

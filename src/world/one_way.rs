@@ -26,3 +26,8 @@ pub fn clearance_over(platform: &Collider, capsule: &Collider, body: &RigidBody)
     let pose = platform.position().inv_mul(&coming_pose(capsule, Some(body)));
     capsule.shape().compute_aabb(&pose).mins.y - platform.shape().compute_local_aabb().maxs.y
 }
+
+/// Likewise for a `point`.
+pub fn height_over(platform: &Collider, point: Vector) -> Real {
+    platform.position().inverse_transform_point(point).y - platform.shape().compute_local_aabb().maxs.y
+}

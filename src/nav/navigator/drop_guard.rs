@@ -25,12 +25,16 @@ const ADRIFT: Real = 0.2;
 const MOST_PACES: Real = 16.0;
 /// The most seconds of a fall that it looks ahead by, where gravity is weak.
 const LONGEST_FALL: Real = 2.0;
+/// A landing is found in at most this many guesses, once two agree to within this many steps.
+const MOST_GUESSES: usize = 8;
+const SAME_DROP: Real = 0.1;
 /// The error in the cosine of a slope.
 const LEVEL_ROUNDING: Real = 1.0e-4;
 /// A facing within this cosine of the stick leads where the stick does.
 const FACING_IT: Real = 0.999;
 
-/// Stops a walker at the edge of a deep drop, or takes it along the edge. It can still jump, dash or be pushed off.
+/// Stops a walker at the edge of a deep drop, or takes it along the edge. It can still jump, dash, drop through a platform
+/// or be pushed off.
 ///
 /// A drop is as deep as the ground that it would land on, so a ledge that it would fly past does not count.
 ///
@@ -161,10 +165,23 @@ fn has_ground(senses: &Senses<'_>, way: Vector, distance: Real, max_drop: Real, 
     if drop <= step {
         return true;
     }
-    let (way, flight) = (in_air * time_to_fall(senses, 0.0, drop).min(LONGEST_FALL)).normalize_and_length();
-    // It may take a while to reach that velocity.
-    let lands_at = |share: Real| floor_under(senses, place + way * (share * flight), depth).is_some();
-    flight == 0.0 || (lands_at(0.5) && lands_at(1.0)) || has_ground_by_paces(senses, floor, way, flight, step)
+    let (way, speed) = in_air.normalize_and_length();
+    let flight = |drop: Real| speed * time_to_fall(senses, 0.0, drop).min(LONGEST_FALL);
+    let drop_at = |distance: Real| Some((place - floor_under(senses, place + way * distance, depth)?).dot(senses.up()));
+    // Ground that is lower where it would have landed lengthens the flight.
+    let lands = || {
+        let mut drop = drop;
+        for _ in 0..MOST_GUESSES {
+            // It may take a while to reach that velocity.
+            let further = drop_at(0.5 * flight(drop)).and(drop_at(flight(drop)))?;
+            if further <= drop + SAME_DROP * step {
+                return Some(());
+            }
+            drop = further;
+        }
+        None
+    };
+    speed == 0.0 || lands().is_some() || has_ground_by_paces(senses, floor, way, flight(drop), step)
 }
 
 /// From `start`, with no pace that drops by over `depth`.

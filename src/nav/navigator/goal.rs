@@ -116,12 +116,11 @@ impl Goal {
         (self.point - senses.feet()).dot(senses.up()).abs() <= senses.walker().config().body.height + self.distance
     }
 
-    /// Whether it is a place on top of something beside the walker, which is too high to step onto.
+    /// Whether it is a place on top of something beside or over the walker, which is too high to step onto.
     pub fn is_on_higher_ground(&self, senses: &Senses<'_>) -> bool {
         let (config, up) = (senses.walker().config(), senses.up());
         let leeway = 0.5 * config.ground.step_height;
         self.distance == 0.0
-            && self.gap(senses) > 0.5 * config.body.radius
             && (self.point - senses.feet()).dot(up) > config.ground.step_height
             && senses.ground_under(self.point + up * leeway, 2.0 * leeway).is_some()
     }

@@ -160,7 +160,7 @@ impl<'a> Senses<'a> {
 
     /// The walkable ground that feet at `feet` would have: from a step above them to `depth` metres below.
     pub fn ground_under(&self, feet: impl Into<Vector>, depth: Real) -> Option<SensedPoint> {
-        let stance = &self.stance_at(feet.into()).filter(|_| is_length(depth))?;
+        let stance = &Stance { is_imagined: true, ..self.stance_at(feet.into()).filter(|_| is_length(depth))? };
         let region = stance.column(Vector::ZERO, stance.tolerance(), -depth, stance.knee);
         let mut near = Surroundings::new(stance, Scope::default());
         near.gather(&region);

@@ -9,7 +9,7 @@ use crate::geometry::tree::all_leaves_in;
 use crate::world::changes::{is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
 use crate::world::movers::Mover;
-use crate::world::one_way::clearance_over;
+use crate::world::one_way::{clearance_over, height_over};
 use crate::world::walker_marks::is_walker;
 
 /// In units. It is enough for what comes at 10 m/s.
@@ -79,7 +79,10 @@ impl<'a> Stance<'a> {
     /// Whether neither the game's ground filter nor a one-way surface hides `collider` from the walker.
     #[inline]
     pub fn is_allowed(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        let passes = || self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0;
+        let passes = || match self.is_imagined {
+            true => height_over(collider, self.feet + self.up * self.step) < 0.0,
+            false => self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0,
+        };
         self.view.allows_ground_by(self.handle, handle, collider, passes)
     }
 

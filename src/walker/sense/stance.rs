@@ -51,6 +51,8 @@ pub struct Stance<'a> {
     pub sees_edits: bool,
     /// Whether it is dropping through one-way platforms. Its capsule's mark says so only once the plan is applied.
     pub is_dropping: bool,
+    /// Whether one-way platforms are as they would be for a walker at `feet`, wherever its body is.
+    pub is_imagined: bool,
     /// There is none unless something solid is fixed to it, besides its capsule.
     pub load_lift: Option<LoadLift>,
 }
@@ -94,6 +96,7 @@ impl<'a> Stance<'a> {
             slope_tan: build.constants().slope_tan,
             sees_edits: false,
             is_dropping: memory.drop_through.is_active(),
+            is_imagined: false,
             load_lift: None,
         }
     }

@@ -132,6 +132,22 @@ fn a_drop_guard_judges_a_fall_past_a_ledge_by_its_whole_depth() {
 }
 
 #[test]
+fn a_drop_guard_does_not_let_a_run_clear_many_tall_steps_in_one_fall() {
+    at_each_rate_for([(0.45, 0.6), (0.8, 1.0), (0.5, 0.5)], |rate, (rise, tread): (Real, Real)| {
+        let step = |index: Real| block([-9.0, -30.0, -30.0], [tread * index, -rise * index, 30.0]);
+        let steps: Vec<_> = (0..24).map(|index| step(index as Real)).collect();
+        let mut hero = Hero::new(Rig::among(rate, Make::Cuboid, &steps, Vector::X * -3.0), DropGuard::default());
+        hero.set_off(Vector::X);
+        let mut last_stood_at = 0.0;
+        for _ in 0..(4.0 * rate) as usize {
+            hero.tick();
+            assert!(hero.feet().y > last_stood_at - 2.5, "at {} from {last_stood_at}", hero.feet());
+            last_stood_at = hero.walker.ground().map_or(last_stood_at, |ground| ground.point.y);
+        }
+    });
+}
+
+#[test]
 fn a_drop_guard_does_not_take_the_leaf_of_a_door_for_ground() {
     at_each_rate_for([(0.04, 0.0), (0.5, 1.3)], |rate, (half_width, end)| {
         let mut rig =

@@ -69,8 +69,10 @@ impl OneWayCheck {
         let below = platforms()
             .filter_map(|platform| Some((platform, height_over(platform).filter(|height| *height > -0.01)?)));
         let nearest = below.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(platform, _)| platform);
+        let may_pass = |platform: &ColliderHandle| self.may_pass_for > 0.0 && self.may_pass.contains(platform);
         let held = before
             .map(|(platform, _)| platform)
+            .filter(|platform| !may_pass(platform))
             .filter(|it| height_over(*it).is_some_and(|height| (-knee..0.0).contains(&height)));
         self.over = held.or(nearest).map(|platform| (platform, ground == Some(platform)));
 
@@ -83,8 +85,7 @@ impl OneWayCheck {
                 return Some("did not drop through its platform".into());
             }
         }
-        (height <= -knee && !(self.may_pass_for > 0.0 && self.may_pass.contains(&platform)))
-            .then(|| format!("sank through a one-way platform: {:.2} m", -height))
+        (height <= -knee && !may_pass(&platform)).then(|| format!("sank through a one-way platform: {:.2} m", -height))
     }
 }
 

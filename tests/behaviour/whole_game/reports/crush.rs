@@ -1,6 +1,7 @@
 //! `is_crushed`: a walker that is crushed is not squeezed out faster than it can run.
 
 use super::*;
+use crate::audit::stepped::is_walker;
 
 /// In m/s.
 const MARGIN: Real = 0.1;
@@ -12,7 +13,12 @@ pub fn check(tick: &Tick<'_>) -> Option<String> {
         return None;
     }
     let pressing = seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.touched(0.0));
-    let pushed_at = pressing.map(|other| level(seen.stepped.carrying_velocity(other, seen.from)).length());
+    // Another walker carries nothing, but it and its load push at its speed.
+    let velocity_of = |other: ColliderHandle| match seen.stepped.body_of(other).filter(|body| is_walker(body)) {
+        Some(walker) => walker.linvel(),
+        None => seen.stepped.carrying_velocity(other, seen.from),
+    };
+    let pushed_at = pressing.map(|other| level(velocity_of(other)).length());
     // The rim of a press is a wedge, which turns its way down into a push outwards. It may hurry one that only creeps.
     let by_rim =
         |hit: &WalkerHit| -seen.stepped.carrying_velocity(hit.collider, hit.point).y * level(hit.normal).length();

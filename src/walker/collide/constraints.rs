@@ -62,7 +62,8 @@ impl Contacts<'_> {
             Kind::Load => {
                 let (normal, length) = stance.flatten(contact.normal).normalize_and_length();
                 let leaving = if self.query.on_ground { 0.0 } else { (lean * self.wanted.dot(stance.up)).max(0.0) };
-                let allowance = (contact.gap * stance.inv_dt + leaving).max(-MAKING_ROOM_SPEED * stance.unit) / length;
+                let room = self.gap_when_standing(contact) * stance.inv_dt + leaving;
+                let allowance = room.max(-MAKING_ROOM_SPEED * stance.unit) / length;
                 return (lean.abs() < FLAT_ROOF).then(|| (normal, allowance - contact.velocity.dot(normal)));
             }
             Kind::Walker | Kind::Kicked | Kind::Passable => return None,

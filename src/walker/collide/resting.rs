@@ -72,8 +72,23 @@ impl Contacts<'_> {
         }
         clipped.is_propped = touched.len() > 1 && clipped.touching != Touching::Nothing;
         clipped.is_cupped = clipped.is_propped && can_balance(&touched, stance.up);
-        clipped.nudge = capped(clipped.nudge, easing);
+        clipped.nudge = capped(clipped.nudge, easing) - stance.up * self.excess_rise(velocity);
         clipped
+    }
+
+    /// How much of the rise in `velocity` would take the head into a loose thing that the solver has yet to see.
+    ///
+    /// Rapier does not sweep one dynamic body against another. The walker keeps its momentum, for the solver to share next.
+    fn excess_rise(&self, velocity: Vector) -> Real {
+        let stance = self.stance;
+        let distance_to = |contact: &Contact| contact.gap + stance.skin();
+        let is_unseen = |contact: &Contact| distance_to(contact) > stance.view.parameters.prediction_distance();
+        let is_loose_roof = |it: &&Contact| it.is_dynamic && self.lean_of(it) < -WALL_LEAN && is_unseen(it);
+        let excess = |roof: &Contact| {
+            (distance_to(roof) * stance.inv_dt + (velocity - roof.velocity).dot(roof.normal)) / self.lean_of(roof)
+        };
+        let most = self.list.iter().filter(is_loose_roof).map(excess).fold(0.0, Real::max);
+        most.min(velocity.dot(stance.up).max(0.0))
     }
 }
 

@@ -278,3 +278,19 @@ fn a_press_that_comes_down_on_its_cargo_crushes_it() {
         assert!((-0.2..-0.01).contains(&rig.feet().y), "at {}", rig.feet());
     });
 }
+
+#[test]
+fn with_its_cargo_held_down_by_a_rim_it_eases_out_and_stands_again() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        load(&mut rig, Cargo::RoundHorse);
+        // The press ends 0.15 m into the horse's height, and then draws back until only its rim is over the round end.
+        let press = RigidBodyBuilder::kinematic_velocity_based().translation(v(0.0, 1.2, -1.5));
+        let (press, _) = rig.world.insert(press, ColliderBuilder::cuboid(1.0, 0.1, 1.0));
+        for (velocity, seconds) in [(Vector::Y * -0.2, 1.0), (Vector::Z * -0.4, 1.0), (Vector::ZERO, 1.0)] {
+            rig.world.bodies[press].set_linvel(velocity, true);
+            rig.run(seconds);
+        }
+        assert_near(rig.feet().y, 0.0, 0.01);
+    });
+}

@@ -228,3 +228,21 @@ fn neither_an_old_knock_back_nor_a_disabled_target_moves_it() {
     rig.walker.teleport(&mut rig.world, Vector::Z).unwrap();
     rig.assert_stays(1.0, 0.001);
 }
+
+#[test]
+fn thrown_up_at_a_loose_slab_it_stays_under_that_and_shares_its_momentum() {
+    at_each_rate_for(pairs(&[8.0, 800.0], &[0.5, 0.7, 0.9, 1.1]), |rate, (mass, gap)| {
+        let mut rig = Rig::flat(rate);
+        rig.world.gravity = Vector::ZERO;
+        let slab = add_crate(&mut rig, Vector::Y * (1.85 + gap), v(2.0, 0.05, 2.0), mass);
+        rig.run(0.2);
+        rig.walker.launch(Vector::Y * 20.0);
+        rig.watch(0.3, |rig| {
+            let depth = rig.feet().y + 1.85 - rig.world.bodies[slab].translation().y;
+            assert!(depth < 0.02, "its head is {depth} m into the slab");
+        });
+        let shared = 20.0 * 80.0 / (80.0 + mass);
+        assert_near(rig.velocity.y, shared, 0.05 * shared);
+        assert_near(rig.world.bodies[slab].linvel().y, shared, 0.05 * shared);
+    });
+}

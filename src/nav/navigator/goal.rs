@@ -116,12 +116,15 @@ impl Goal {
         (self.point - senses.feet()).dot(senses.up()).abs() <= senses.walker().config().body.height + self.distance
     }
 
-    /// Whether it is a place on top of something beside or over the walker, which is too high to step onto.
-    pub fn is_on_higher_ground(&self, senses: &Senses<'_>) -> bool {
+    /// Whether it is a place on ground that is more than a step above or below the walker's.
+    pub fn is_on_other_ground(&self, senses: &Senses<'_>) -> bool {
         let (config, up) = (senses.walker().config(), senses.up());
         let leeway = 0.5 * config.ground.step_height;
+        let rise = (self.point - senses.feet()).dot(up);
+        // A swimmer gets no nearer to the bed than over it.
+        let height_apart = if senses.walker().is_grounded() { rise.abs() } else { rise };
         self.distance == 0.0
-            && (self.point - senses.feet()).dot(up) > config.ground.step_height
+            && height_apart > config.ground.step_height
             && senses.ground_under(self.point + up * leeway, 2.0 * leeway).is_some()
     }
 

@@ -196,7 +196,7 @@ impl Navigator {
                 && !is_under_something
                 && goal.is_level(senses)
                 && goal.purpose != Purpose::MakeDo
-                && !goal.is_on_higher_ground(senses)
+                && !goal.is_on_other_ground(senses)
         };
         // The mesh takes a goal that is just beyond a wall or an edge to be within reach.
         let is_kept_from_goal = is_alone

@@ -200,25 +200,38 @@ fn it_resumes_on_the_one_under_the_place_that_is_given_wherever_it_was() {
     });
 }
 
+/// How a navigator ends up, and where, that is sent from `start` to `goal` by a platform at the height `top`.
+fn navigate(rate: Real, top: Real, start: Vector, goal: Vector) -> (Status, Vector) {
+    let mut world = world_at(rate);
+    world.insert_collider(cuboid_of(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])), None);
+    let platform = cuboid_of(block([-2.0, top - 0.1, -2.0], [2.0, top, 2.0]));
+    world.insert_collider(platform.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), None);
+    let mesh = NavMesh::bake(&physics(&mut world).view(), &WalkerConfig::default()).unwrap();
+    let walker = Walker::spawn(&mut world, start, WalkerConfig::default()).unwrap();
+    let mut npc = Character::new(walker, Navigator::default());
+    npc.abilities.go_to(goal);
+    for _ in 0..(8.0 * rate) as usize {
+        npc.update(&mut physics(&mut world).with_nav_mesh(&mesh)).unwrap();
+        world.step_with_events(&Hooks, &());
+    }
+    (npc.abilities.status(), world.bodies[npc.body()].translation())
+}
+
 #[test]
 fn a_navigator_jumps_onto_a_low_one_from_beside_it_and_is_not_done_under_it() {
     at_each_rate_for(pairs(&[0.6, 1.0], &[-6.0, 0.0]), |rate, (top, start)| {
-        let mut world = world_at(rate);
-        world.insert_collider(cuboid_of(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])), None);
-        let platform = cuboid_of(block([-2.0, top - 0.1, -2.0], [2.0, top, 2.0]));
-        world.insert_collider(platform.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), None);
-        let mesh = NavMesh::bake(&physics(&mut world).view(), &WalkerConfig::default()).unwrap();
-        let walker = Walker::spawn(&mut world, Vector::X * start, WalkerConfig::default()).unwrap();
-        let mut npc = Character::new(walker, Navigator::default());
-        npc.abilities.go_to(Vector::Y * top);
-        for _ in 0..(8.0 * rate) as usize {
-            npc.update(&mut physics(&mut world).with_nav_mesh(&mesh)).unwrap();
-            world.step_with_events(&Hooks, &());
-        }
-        let (feet, status) = (world.bodies[npc.body()].translation(), npc.abilities.status());
+        let (status, feet) = navigate(rate, top, Vector::X * start, Vector::Y * top);
         // No path leads up through a platform.
         let (expected, place) = if start == 0.0 { (Status::Unreachable, 0.0) } else { (Status::Done, top) };
         assert!(status == expected && feet.distance(Vector::Y * place) < 0.2, "{status:?} at {feet} from {start}");
+    });
+}
+
+#[test]
+fn a_navigator_is_not_done_on_a_low_one_that_is_over_its_goal() {
+    at_each_rate_for([0.6, 0.8], |rate, top| {
+        let (status, feet) = navigate(rate, top, v(1.0, top, 0.0), Vector::ZERO);
+        assert_eq!(status, Status::Unreachable, "at {feet}");
     });
 }
 

@@ -6,7 +6,7 @@ use super::collide::{add_walls_pressed, nearest_to_loads};
 use super::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, LEAST_LEAN, SAME_WAY};
 use super::parts::Walker;
 use super::reshaping::has_size;
-use super::sense::{GroundQuery, Replay, Stance, footing_on_arrival, nearest_in_plane, nearest_to_legs};
+use super::sense::{Footing, GroundQuery, Replay, Stance, footing_on_arrival, nearest_in_plane, nearest_to_legs};
 use super::state::{Ground, HitList, Memory, WalkerEvent, WalkerHit};
 use crate::math::is_zero;
 use crate::world::integrator::Integrator;
@@ -108,7 +108,10 @@ impl Walker {
             let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
             bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
             // Feet that back out from under a steep face keep to a plane whose edge they have left.
-            let is_other = footing.is_none_or(|footing| footing.normal.dot(ground.normal) < SAME_WAY);
+            // A one-way platform may only be passing them on its way down.
+            let is_other = footing.is_none_or(|Footing { normal, collider, .. }| {
+                normal.dot(ground.normal) < SAME_WAY || view.is_one_way(collider, &view.colliders[collider])
+            });
             ((ground.walkable && is_other).then(|| nearest_in_plane(stance, ground)).flatten())
                 .or(footing.map(|footing| footing.collider))
                 .or_else(|| nearest_to_legs(stance, !ground.walkable))

@@ -146,8 +146,13 @@ fn depth_of_feet(seen: &Observed<'_>) -> Real {
             (&seen.stepped.world.colliders[handle], Ray::new(seen.stepped.moved_with(handle, ray.origin), ray.dir));
         underfoot == Some(handle) || collider.shape().intersects_ray(collider.position(), &ray, 2.0 * knee)
     };
+    // A one-way platform that is coming down towards its ground is no step.
+    let rise_of = |handle: ColliderHandle| seen.stepped.carrying_velocity(handle, seen.feet).y;
+    let is_sinking_past = |handle: ColliderHandle| {
+        seen.stepped.surface(handle).is_one_way() && underfoot.is_some_and(|ground| rise_of(handle) < rise_of(ground))
+    };
     (seen.stepped.ask_solids(|solids| solids.cast_ray_and_get_normal(&ray, knee, true)))
-        .filter(|(collider, _)| was_under(*collider))
+        .filter(|(collider, _)| was_under(*collider) && !is_sinking_past(*collider))
         .filter(|(collider, _)| !seen.stepped.is_dynamic(*collider) || underfoot == Some(*collider))
         .map_or(0.0, |(_, hit)| (knee - hit.time_of_impact) * hit.normal.normalize_or(Vector::Y).y.abs())
 }

@@ -6,6 +6,7 @@ use rapier3d::prelude::*;
 use super::stance::Stance;
 use crate::geometry::piece::each_piece;
 use crate::geometry::tree::all_leaves_in;
+use crate::walker::config::tolerances::REST_SPEED;
 use crate::world::changes::{is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
 use crate::world::movers::Mover;
@@ -81,9 +82,21 @@ impl<'a> Stance<'a> {
     pub fn is_allowed(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         let passes = || match self.is_imagined {
             true => height_over(collider, self.feet + self.up * self.step) < 0.0,
-            false => self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0,
+            false => {
+                self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0 || self.sinks_to_feet(collider)
+            }
         };
         self.view.allows_ground_by(self.handle, handle, collider, passes)
+    }
+
+    /// Whether a one-way `platform` is coming down towards the ground that the walker stands on, and so is no step.
+    fn sinks_to_feet(&self, platform: &Collider) -> bool {
+        let rise_of = |collider: &Collider| {
+            self.mover(collider.parent()).map_or(0.0, |body| coming_move(self.view, body, self.feet).0.dot(self.up))
+        };
+        let ground = self.last_ground.and_then(|ground| self.view.colliders.get(ground));
+        height_over(platform, self.feet) < self.tolerance()
+            && ground.is_some_and(|ground| rise_of(ground) - rise_of(platform) > REST_SPEED * self.unit * self.dt)
     }
 
     /// Whether a one-way platform is at its shins, where it would step up onto that if it were not dropping.

@@ -156,8 +156,10 @@ pub fn nearest_to_legs(stance: &Stance, walkers: bool) -> Option<ColliderHandle>
 pub fn nearest_in_plane(stance: &Stance, ground: &Ground) -> Option<ColliderHandle> {
     let region = stance.column(ground.point, stance.radius, -stance.radius, stance.radius);
     let mut nearest = (stance.radius, None);
+    // A solid has no nearest point to one that is on its face.
+    let clear_of_it = ground.point + ground.normal * stance.skin();
     Surroundings::within(stance, &region).each_piece(&region, |piece, source| {
-        let Some(offset) = piece.nearest(ground.point).map(|point| point - ground.point) else { return };
+        let Some(offset) = piece.nearest(clear_of_it).map(|point| point - ground.point) else { return };
         if offset.length() < nearest.0 && offset.dot(ground.normal).abs() < stance.skin() + source.skin {
             nearest = (offset.length(), Some(source.handle));
         }

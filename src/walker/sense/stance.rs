@@ -51,6 +51,8 @@ pub struct Stance<'a> {
     pub sees_edits: bool,
     /// Whether it is dropping through one-way platforms. Its capsule's mark says so only once the plan is applied.
     pub is_dropping: bool,
+    /// The walkable ground that it stood on as the tick began.
+    pub last_ground: Option<ColliderHandle>,
     /// Whether one-way platforms are as they would be for a walker at `feet`, wherever its body is.
     pub is_imagined: bool,
     /// There is none unless something solid is fixed to it, besides its capsule.
@@ -96,6 +98,7 @@ impl<'a> Stance<'a> {
             slope_tan: build.constants().slope_tan,
             sees_edits: false,
             is_dropping: memory.drop_through.is_active(),
+            last_ground: memory.support.walkable().map(|ground| ground.collider),
             is_imagined: false,
             load_lift: None,
         }

@@ -186,6 +186,44 @@ fn one_that_rises_lifts_a_walker_whose_time_stands_still_in_the_air() {
 }
 
 #[test]
+fn one_that_comes_down_over_it_leaves_it_standing_and_picks_it_up_on_the_way_back() {
+    at_each_rate_for(pairs(&[0.3, 3.0], &[0.0, 2.0, -2.0]), |rate, (speed, ship_rise)| {
+        let (mut rig, ship) = under_platforms(rate, 1.0, Vector::Y * ship_rise);
+        let lift = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.8);
+        let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
+        let (lift, _) = rig.world.insert(lift, plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+        let height = |rig: &Rig, body: RigidBodyHandle| {
+            rig.world.bodies[body].translation().y - rig.world.bodies[ship].translation().y
+        };
+        rig.world.bodies[lift].set_linvel(Vector::Y * (ship_rise - speed), true);
+        while height(&rig, lift) > -0.2 {
+            run(&mut rig, 1.0 / rate);
+            assert_near(height(&rig, rig.walker.body()), 0.0, 0.01);
+        }
+        rig.world.bodies[lift].set_linvel(Vector::Y * (ship_rise + 0.5), true);
+        run(&mut rig, 1.2);
+        assert_near(height(&rig, rig.walker.body()), height(&rig, lift), 0.01);
+    });
+}
+
+#[test]
+fn a_replay_is_left_standing_too_by_one_that_is_coming_down_past_its_shins() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        let lift = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.5).linvel(Vector::Y * -0.5);
+        let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
+        rig.world.insert(lift, plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+        run(&mut rig, 0.5);
+        let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+        rig.walker.restore(&mut physics(&mut rig.world), &snapshot).unwrap();
+        for _ in 0..rig.ticks_in(0.1) {
+            rig.walker.advance_alone(&mut physics(&mut rig.world)).unwrap();
+        }
+        assert_at(rig.feet(), Vector::ZERO, 0.001);
+    });
+}
+
+#[test]
 fn it_resumes_on_the_one_under_the_place_that_is_given_wherever_it_was() {
     at_each_rate(|rate| {
         let mut rig = in_mid_drop();

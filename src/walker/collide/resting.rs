@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 
 use super::contacts::{Contact, Contacts, Kind, MOST_CONTACTS};
 use crate::math::capped;
-use crate::walker::config::tolerances::{GENTLE_SPEED, WALL_LEAN};
+use crate::walker::config::tolerances::{CEILING_LEAN, GENTLE_SPEED, WALL_LEAN};
 use crate::walker::state::{Ground, Touching};
 
 /// A tick's velocity once the constraints are met, and what it leaves the walker leaning on.
@@ -83,7 +83,7 @@ impl Contacts<'_> {
         let stance = self.stance;
         let distance_to = |contact: &Contact| contact.gap + stance.skin();
         let is_unseen = |contact: &Contact| distance_to(contact) > stance.view.parameters.prediction_distance();
-        let is_loose_roof = |it: &&Contact| it.is_dynamic && self.lean_of(it) < -WALL_LEAN && is_unseen(it);
+        let is_loose_roof = |it: &&Contact| it.is_dynamic && self.lean_of(it) < -CEILING_LEAN && is_unseen(it);
         let excess = |roof: &Contact| {
             (distance_to(roof) * stance.inv_dt + (velocity - roof.velocity).dot(roof.normal)) / self.lean_of(roof)
         };

@@ -246,3 +246,16 @@ fn thrown_up_at_a_loose_slab_it_stays_under_that_and_shares_its_momentum() {
         assert_near(rig.world.bodies[slab].linvel().y, shared, 0.05 * shared);
     });
 }
+
+#[test]
+fn a_running_jump_at_a_loose_wall_that_leans_over_it_rises_in_every_tick() {
+    at_each_rate_for([0.7, 0.73, 0.76, 0.79, 0.82], |rate, gap| {
+        let mut rig = Rig::flat(rate);
+        rig.set_off(Vector::X);
+        rig.run(0.5);
+        let wall = RigidBodyBuilder::dynamic().translation(rig.feet() + v(0.6 + gap, 2.5, 0.0)).gravity_scale(0.0);
+        rig.world.insert(wall.rotation(Vector::Z * 0.05), ColliderBuilder::cuboid(0.1, 2.4, 2.0).mass(500.0));
+        rig.walker.set_jump(true);
+        rig.watch(0.25, |rig| assert!(rig.velocity.y > 1.0, "it rose at {} m/s", rig.velocity.y));
+    });
+}

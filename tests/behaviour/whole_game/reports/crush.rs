@@ -13,9 +13,10 @@ pub fn check(tick: &Tick<'_>) -> Option<String> {
         return None;
     }
     let pressing = seen.walker.hits().iter().map(|hit| hit.collider).chain(seen.touched(0.0));
-    // Another walker carries nothing, but it and its load push at its speed.
+    // Another walker carries nothing, but it and its load push at its speed in the way that this one goes.
+    let way = level(now.own_velocity()).normalize_or_zero();
     let velocity_of = |other: ColliderHandle| match seen.stepped.body_of(other).filter(|body| is_walker(body)) {
-        Some(walker) => walker.linvel(),
+        Some(walker) => way * walker.linvel().dot(way).max(0.0),
         None => seen.stepped.carrying_velocity(other, seen.from),
     };
     let pushed_at = pressing.map(|other| level(velocity_of(other)).length());

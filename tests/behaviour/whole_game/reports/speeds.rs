@@ -1,5 +1,7 @@
 //! `velocity`, `ground_velocity` and `ground_speed`.
 
+use rapier3d::parry::query::sweep_toi::{Sweep, SweepCompositeFastShape, ToiProxy, sweep_time_of_impact_composite};
+
 use super::*;
 use crate::audit::observed::{Figure, Nearby, TOUCHING};
 use crate::audit::stepped::SteppedWorld;
@@ -47,14 +49,27 @@ fn is_near_solid(seen: &Observed<'_>, reach: Real) -> bool {
 fn is_stopped_by_sweep(seen: &Observed<'_>) -> bool {
     let (said, real) = (seen.walker.velocity(&seen.stepped.world.bodies).unwrap_or_default(), seen.velocity());
     let is_cut_short = real.length() < said.length() - MARGIN && degrees_between(real, said) < 0.5;
-    // Within the bounds of a mesh, it now and then stops at a triangle that is well out of reach.
-    let world = seen.stepped.world;
-    let is_mesh =
-        |handle: ColliderHandle| world.colliders.get(handle).is_some_and(|it| it.shape().as_trimesh().is_some());
-    let mut pairs = world.contact_pairs_with(seen.walker.collider());
-    is_cut_short
-        && (is_near_solid(seen, 2.0 * TOUCHING + said.length() * seen.stepped.dt())
-            || (!seen.walker.is_grounded() && pairs.any(|pair| is_mesh(pair.collider1) || is_mesh(pair.collider2))))
+    // Within the bounds of a mesh or a compound, it now and then stops at a part that is well out of reach.
+    let is_repeated = || (share_swept(seen, said) * said.length() - real.length()).abs() < MARGIN;
+    is_cut_short && (is_near_solid(seen, 2.0 * TOUCHING + said.length() * seen.stepped.dt()) || is_repeated())
+}
+
+/// How much of the last step, at `velocity`, rapier's sweep allows among meshes and compounds.
+fn share_swept(seen: &Observed<'_>, velocity: Vector) -> Real {
+    let (world, own) = (seen.stepped.world, seen.walker.collider());
+    let (shape, start) = (world.colliders[own].shape(), world.colliders[own].position());
+    let start = start.append_translation(seen.from - seen.feet);
+    let fast = SweepCompositeFastShape {
+        proxy: &ToiProxy::from_shape(shape).unwrap(),
+        sweep: &Sweep::from_poses(&start, &start.append_translation(velocity * seen.stepped.dt()), Vector::ZERO),
+        local_centroid: shape.mass_properties(1.0).local_com,
+        min_extent: shape.ccd_thickness(),
+    };
+    let slop = world.integration_parameters.allowed_linear_error();
+    let others = world.contact_pairs_with(own).flat_map(|pair| [pair.collider1, pair.collider2]);
+    (others.filter_map(|handle| world.colliders.get(handle)))
+        .filter_map(|it| sweep_time_of_impact_composite(it.shape(), it.position(), fast, false, false, 1.0, slop))
+        .fold(1.0, |share, hit| hit.fraction.min(share))
 }
 
 /// The solver changes a velocity part-way through a step, so only ticks without it are judged.

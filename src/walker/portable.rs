@@ -106,14 +106,17 @@ impl Walker {
             let ground_height = ground.point.dot(ground.normal) / ground.normal.dot(stance.up).max(LEAST_LEAN);
             let query = GroundQuery { ground_height, ..GroundQuery::placing(stance, stance.step) };
             let footing = ground.walkable.then(|| footing_on_arrival(stance, &query)).flatten();
-            bearer = footing.and_then(|footing| Some((footing.body?, stance.feet + footing.contact)));
             // Feet that back out from under a steep face keep to a plane whose edge they have left.
             // A one-way platform may only be passing them on its way down.
             let is_other = footing.is_none_or(|Footing { normal, collider, .. }| {
                 normal.dot(ground.normal) < SAME_WAY || view.is_one_way(collider, &view.colliders[collider])
             });
-            ((ground.walkable && is_other).then(|| nearest_in_plane(stance, ground)).flatten())
-                .or(footing.map(|footing| footing.collider))
+            let in_plane = (ground.walkable && is_other).then(|| nearest_in_plane(stance, ground)).flatten();
+            let underfoot = (in_plane.filter(|it| footing.is_none_or(|footing| footing.collider != *it)))
+                .map(|collider| (collider, ground.point))
+                .or(footing.map(|footing| (footing.collider, footing.contact)));
+            bearer = underfoot.and_then(|(collider, point)| Some((stance.body_of(collider)?, stance.feet + point)));
+            (underfoot.map(|(collider, _)| collider))
                 .or_else(|| nearest_to_legs(stance, !ground.walkable))
                 .or_else(|| nearest_to_loads(stance, ground.normal).filter(|_| !ground.walkable))
         });

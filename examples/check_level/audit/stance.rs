@@ -21,6 +21,8 @@ const FLICKER_TIME: Real = 0.5;
 const REAL_FALL: Real = 1.5;
 /// Once it has stood with the stick released for this many seconds, it may move no further than this.
 const SETTLING_TIME: Real = 0.5;
+/// In m/s, square to a slope.
+const WALKING_INTO: Real = 0.1;
 const DRIFT: Real = 0.01;
 
 #[derive(Default)]
@@ -146,13 +148,17 @@ fn depth_of_feet(seen: &Observed<'_>) -> Real {
             (&seen.stepped.world.colliders[handle], Ray::new(seen.stepped.moved_with(handle, ray.origin), ray.dir));
         underfoot == Some(handle) || collider.shape().intersects_ray(collider.position(), &ray, 2.0 * knee)
     };
-    // A one-way platform that is coming down towards its ground is no step.
-    let rise_of = |handle: ColliderHandle| seen.stepped.carrying_velocity(handle, seen.feet).y;
-    let is_sinking_past = |handle: ColliderHandle| {
-        seen.stepped.surface(handle).is_one_way() && underfoot.is_some_and(|ground| rise_of(handle) < rise_of(ground))
+    // A one-way platform that is coming down towards its ground is no step, unless it walks into that one's slope.
+    let velocity_of = |handle: ColliderHandle| seen.stepped.carrying_velocity(handle, seen.feet);
+    let is_sinking_past = |handle: ColliderHandle, normal: Vector| {
+        let passes = |ground: ColliderHandle| {
+            let walking = (seen.velocity() - velocity_of(ground)).with_y(0.0);
+            velocity_of(handle).y < velocity_of(ground).y && walking.dot(normal) > -WALKING_INTO
+        };
+        seen.stepped.surface(handle).is_one_way() && underfoot.is_some_and(passes)
     };
     (seen.stepped.ask_solids(|solids| solids.cast_ray_and_get_normal(&ray, knee, true)))
-        .filter(|(collider, _)| was_under(*collider) && !is_sinking_past(*collider))
+        .filter(|(collider, hit)| was_under(*collider) && !is_sinking_past(*collider, hit.normal))
         .filter(|(collider, _)| !seen.stepped.is_dynamic(*collider) || underfoot == Some(*collider))
         .map_or(0.0, |(_, hit)| (knee - hit.time_of_impact) * hit.normal.normalize_or(Vector::Y).y.abs())
 }

@@ -116,16 +116,17 @@ impl Goal {
         (self.point - senses.feet()).dot(senses.up()).abs() <= senses.walker().config().body.height + self.distance
     }
 
-    /// Whether it is a place on ground that is more than a step above or below the walker's.
+    /// Whether it is a place on ground that is too high to step onto, or under the one-way platform that the walker is on.
+    ///
+    /// A place that is under solid ground has only been given too low.
     pub fn is_on_other_ground(&self, senses: &Senses<'_>) -> bool {
-        let (config, up) = (senses.walker().config(), senses.up());
-        let leeway = 0.5 * config.ground.step_height;
+        let (step, up, view) = (senses.walker().config().ground.step_height, senses.up(), senses.view());
         let rise = (self.point - senses.feet()).dot(up);
-        // A swimmer gets no nearer to the bed than over it.
-        let height_apart = if senses.walker().is_grounded() { rise.abs() } else { rise };
+        let is_one_way = |handle| view.colliders.get(handle).is_some_and(|collider| view.is_one_way(handle, collider));
+        let is_on_one_way = || senses.walker().ground().is_some_and(|ground| is_one_way(ground.collider));
         self.distance == 0.0
-            && height_apart > config.ground.step_height
-            && senses.ground_under(self.point + up * leeway, 2.0 * leeway).is_some()
+            && ((rise > step && senses.ground_under(self.point + up * (0.5 * step), step).is_some())
+                || (rise < -step && is_on_one_way() && senses.ground_under(self.point, 0.5 * step).is_some()))
     }
 
     /// What a crowd must not shift the walker towards.

@@ -7,7 +7,7 @@ use super::stance::Stance;
 use crate::geometry::piece::each_piece;
 use crate::geometry::tree::all_leaves_in;
 use crate::walker::config::tolerances::REST_SPEED;
-use crate::world::changes::{is_edited, will_be_enabled};
+use crate::world::changes::{coming_pose, is_edited, will_be_enabled};
 use crate::world::integrator::coming_move;
 use crate::world::movers::Mover;
 use crate::world::one_way::{clearance_over, height_over};
@@ -80,23 +80,32 @@ impl<'a> Stance<'a> {
     /// Whether neither the game's ground filter nor a one-way surface hides `collider` from the walker.
     #[inline]
     pub fn is_allowed(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        let passes = || match self.is_imagined {
+        let is_under = || match self.is_imagined {
             true => height_over(collider, self.feet + self.up * self.step) < 0.0,
-            false => {
-                self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0 || self.sinks_to_feet(collider)
-            }
+            false => self.is_dropping || clearance_over(collider, self.own, self.body) < 0.0,
         };
-        self.view.allows_ground_by(self.handle, handle, collider, passes)
+        self.view.allows_ground_by(self.handle, handle, collider, || is_under() || self.sinks_past_shins(collider))
     }
 
-    /// Whether a one-way `platform` is coming down towards the ground that the walker stands on, and so is no step.
-    fn sinks_to_feet(&self, platform: &Collider) -> bool {
-        let rise_of = |collider: &Collider| {
-            self.mover(collider.parent()).map_or(0.0, |body| coming_move(self.view, body, self.feet).0.dot(self.up))
-        };
+    /// Whether a one-way `platform` is coming down past the walker's shins, and so is no step unless it walks onto that.
+    ///
+    /// This goes by where its body is, whatever `feet` a probe has.
+    fn sinks_past_shins(&self, platform: &Collider) -> bool {
         let ground = self.last_ground.and_then(|ground| self.view.colliders.get(ground));
-        height_over(platform, self.feet) < self.tolerance()
-            && ground.is_some_and(|ground| rise_of(ground) - rise_of(platform) > REST_SPEED * self.unit * self.dt)
+        let (Some(ground), Some(capsule)) = (ground, self.own.shape().as_capsule()) else { return false };
+        let knee = coming_pose(self.own, Some(self.body)) * capsule.center() - self.up * capsule.half_height();
+        let move_of = |collider: &Collider| {
+            self.mover(collider.parent()).map_or(Vector::ZERO, |body| coming_move(self.view, body, knee).0)
+        };
+        let least_move = REST_SPEED * self.unit * self.dt;
+        let is_at_shins = (0.0..self.step + self.tolerance()).contains(&clearance_over(platform, self.own, self.body));
+        if !is_at_shins || (move_of(ground) - move_of(platform)).dot(self.up) <= least_move {
+            return false;
+        }
+        let nearest = platform.shape().project_point(platform.position(), knee, true).point;
+        let (way, distance) = (nearest - knee).normalize_and_length();
+        let stride = self.flatten(self.body.linvel() * self.dt - move_of(ground));
+        distance < self.knee + self.radius && stride.dot(way) <= least_move
     }
 
     /// Whether a one-way platform is at its shins, where it would step up onto that if it were not dropping.

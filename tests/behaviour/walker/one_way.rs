@@ -207,13 +207,60 @@ fn one_that_comes_down_over_it_leaves_it_standing_and_picks_it_up_on_the_way_bac
 }
 
 #[test]
+fn it_walks_up_a_ramp_or_stairs_of_them_from_a_deck_that_is_rising() {
+    let (gangway, treads) = (vec![ramp(Vector::Y * -0.1, 20.0, 12.0)], stairs(4, 0.2, 0.5));
+    at_each_rate_for(pairs(&[0.2, 1.0], &[true, false]), |rate, (stick, is_ramp)| {
+        let mut world = world_at(rate);
+        world.insert(RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Y * 0.05), cuboid_of(floor()));
+        for part in if is_ramp { &gangway } else { &treads } {
+            world.insert_collider(cuboid_of(*part).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), None);
+        }
+        let mut rig = Rig::in_world(world, Vector::Z, WalkerConfig::default());
+        rig.walker.walk(Vector::NEG_Z * stick);
+        run(&mut rig, 1.0 / stick);
+        let height = if is_ramp { -rig.feet().z * (20.0 as Real).to_radians().tan() - 0.1 } else { 0.8 };
+        assert!(rig.feet().z < -2.5, "at {}", rig.feet());
+        assert_near(rig.feet().y, height, 0.05);
+    });
+}
+
+/// Runs until a platform that is coming down over the walker is a quarter of a metre above its feet.
+fn lower_one_to_shins(rig: &mut Rig) {
+    let lift = RigidBodyBuilder::kinematic_velocity_based().translation(rig.feet() + Vector::Y * 0.5);
+    let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
+    rig.world.insert(lift.linvel(Vector::Y * -0.5), plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+    run(rig, 0.5);
+}
+
+#[test]
+fn its_gait_keeps_to_the_floor_under_one_that_is_coming_down_past_its_shins() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::flat(rate);
+        lower_one_to_shins(&mut rig);
+        let mut gait = Gait::default();
+        gait.follow(&rig.walker, &physics(&mut rig.world).view()).unwrap();
+        gait.feet().iter().for_each(|foot| assert_near(foot.position.y, 0.0, 0.001));
+    });
+}
+
+#[test]
+fn a_restored_walker_weighs_on_its_pallet_as_one_comes_down_past_its_shins() {
+    at_each_rate(|rate| {
+        let mut rig = Rig::among(rate, Make::Cuboid, &[floor()], Vector::Y * 0.2);
+        let pallet = ColliderBuilder::cuboid(1.0, 0.1, 1.0).mass(40.0);
+        let (pallet, _) = rig.world.insert(RigidBodyBuilder::dynamic().translation(Vector::Y * 0.1), pallet);
+        lower_one_to_shins(&mut rig);
+        let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
+        rig.walker.restore(&mut physics(&mut rig.world), &snapshot).unwrap();
+        assert_near(-rig.world.bodies[pallet].user_force().y, 80.0 * GRAVITY, 0.1);
+    });
+}
+
+#[test]
 fn a_replay_is_left_standing_too_by_one_that_is_coming_down_past_its_shins() {
     at_each_rate(|rate| {
         let mut rig = Rig::flat(rate);
-        let lift = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.5).linvel(Vector::Y * -0.5);
-        let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
-        rig.world.insert(lift, plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
-        run(&mut rig, 0.5);
+        lower_one_to_shins(&mut rig);
         let snapshot = rig.walker.snapshot(&View::from(&rig.world)).unwrap();
         rig.walker.restore(&mut physics(&mut rig.world), &snapshot).unwrap();
         for _ in 0..rig.ticks_in(0.1) {
@@ -238,12 +285,15 @@ fn it_resumes_on_the_one_under_the_place_that_is_given_wherever_it_was() {
     });
 }
 
-/// How a navigator ends up, and where, that is sent from `start` to `goal` by a platform at the height `top`.
-fn navigate(rate: Real, top: Real, start: Vector, goal: Vector) -> (Status, Vector) {
+fn platform_at(top: Real) -> ColliderBuilder {
+    cuboid_of(block([-2.0, top - 0.1, -2.0], [2.0, top, 2.0])).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+}
+
+/// How a navigator ends up, and where, that is sent from `start` to `goal` by a `platform`.
+fn navigate(rate: Real, platform: ColliderBuilder, start: Vector, goal: Vector) -> (Status, Vector) {
     let mut world = world_at(rate);
     world.insert_collider(cuboid_of(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])), None);
-    let platform = cuboid_of(block([-2.0, top - 0.1, -2.0], [2.0, top, 2.0]));
-    world.insert_collider(platform.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), None);
+    world.insert_collider(platform, None);
     let mesh = NavMesh::bake(&physics(&mut world).view(), &WalkerConfig::default()).unwrap();
     let walker = Walker::spawn(&mut world, start, WalkerConfig::default()).unwrap();
     let mut npc = Character::new(walker, Navigator::default());
@@ -258,7 +308,7 @@ fn navigate(rate: Real, top: Real, start: Vector, goal: Vector) -> (Status, Vect
 #[test]
 fn a_navigator_jumps_onto_a_low_one_from_beside_it_and_is_not_done_under_it() {
     at_each_rate_for(pairs(&[0.6, 1.0], &[-6.0, 0.0]), |rate, (top, start)| {
-        let (status, feet) = navigate(rate, top, Vector::X * start, Vector::Y * top);
+        let (status, feet) = navigate(rate, platform_at(top), Vector::X * start, Vector::Y * top);
         // No path leads up through a platform.
         let (expected, place) = if start == 0.0 { (Status::Unreachable, 0.0) } else { (Status::Done, top) };
         assert!(status == expected && feet.distance(Vector::Y * place) < 0.2, "{status:?} at {feet} from {start}");
@@ -267,9 +317,18 @@ fn a_navigator_jumps_onto_a_low_one_from_beside_it_and_is_not_done_under_it() {
 
 #[test]
 fn a_navigator_is_not_done_on_a_low_one_that_is_over_its_goal() {
-    at_each_rate_for([0.6, 0.8], |rate, top| {
-        let (status, feet) = navigate(rate, top, v(1.0, top, 0.0), Vector::ZERO);
+    at_each_rate_for([0.5, 0.6, 0.8], |rate, top| {
+        let (status, feet) = navigate(rate, platform_at(top), v(1.0, top, 0.0), Vector::ZERO);
         assert_eq!(status, Status::Unreachable, "at {feet}");
+    });
+}
+
+#[test]
+fn a_navigator_is_done_on_a_solid_one_that_its_goal_is_buried_in() {
+    at_each_rate_for([0.3, 0.5, 0.7, 1.0], |rate, top| {
+        let dais = cuboid_of(block([-6.0, 0.0, -6.0], [6.0, top, 6.0]));
+        let (status, feet) = navigate(rate, dais, v(1.0, top, 0.0), Vector::ZERO);
+        assert!(status == Status::Done && feet.distance(Vector::Y * top) < 0.2, "{status:?} at {feet}");
     });
 }
 

@@ -218,7 +218,7 @@ fn it_walks_up_a_ramp_or_stairs_of_them_from_a_deck_that_is_rising() {
         let mut rig = Rig::in_world(world, Vector::Z, WalkerConfig::default());
         rig.walker.walk(Vector::NEG_Z * stick);
         run(&mut rig, 1.0 / stick);
-        let height = if is_ramp { -rig.feet().z * (20.0 as Real).to_radians().tan() - 0.1 } else { 0.8 };
+        let height = if is_ramp { -rig.feet().z * Real::to_radians(20.0).tan() - 0.1 } else { 0.8 };
         assert!(rig.feet().z < -2.5, "at {}", rig.feet());
         assert_near(rig.feet().y, height, 0.05);
     });

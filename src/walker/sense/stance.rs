@@ -51,7 +51,7 @@ pub struct Stance<'a> {
     pub sees_edits: bool,
     /// Whether it is dropping through one-way platforms. Its capsule's mark says so only once the plan is applied.
     pub is_dropping: bool,
-    /// The walkable ground that it stood on as the tick began.
+    /// The walkable ground that it stood on as the tick began. Only one-way surfaces ask, so without surfaces it is `None`.
     pub last_ground: Option<ColliderHandle>,
     /// Whether one-way platforms are as they would be for a walker at `feet`, wherever its body is.
     pub is_imagined: bool,
@@ -98,7 +98,7 @@ impl<'a> Stance<'a> {
             slope_tan: build.constants().slope_tan,
             sees_edits: false,
             is_dropping: memory.drop_through.is_active(),
-            last_ground: memory.support.walkable().map(|ground| ground.collider),
+            last_ground: memory.support.walkable().filter(|_| view.has_surfaces()).map(|ground| ground.collider),
             is_imagined: false,
             load_lift: None,
         }

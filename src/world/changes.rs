@@ -134,6 +134,12 @@ impl Fingerprint {
     /// One that `is_carried` is measured on its body, so that sailing does not change it.
     #[inline(always)]
     pub fn of(handle: ColliderHandle, collider: &Collider, is_carried: bool) -> Self {
+        Self::of_shape(handle, collider, collider.shape().as_typed_shape(), is_carried)
+    }
+
+    /// Likewise, for a caller that has the collider's `shape` already, which takes a call through `dyn Shape`.
+    #[inline(always)]
+    pub fn of_shape(handle: ColliderHandle, collider: &Collider, shape: TypedShape<'_>, is_carried: bool) -> Self {
         let pose = collider.position_wrt_parent().filter(|_| is_carried).unwrap_or(collider.position());
         let groups = |groups: InteractionGroups| [groups.memberships.bits(), groups.filter.bits()];
         let [x, y, z, w] = pose.rotation.to_array().map(Real::to_bits);
@@ -143,7 +149,7 @@ impl Fingerprint {
             .with([x, y])
             .with([z, w])
             .with_points([pose.translation]);
-        match collider.shape().as_typed_shape() {
+        match shape {
             TypedShape::Cuboid(cuboid) => placed.with_points([cuboid.half_extents]),
             TypedShape::TriMesh(mesh) => placed.with([mesh.indices().len() as u32, mesh.vertices().len() as u32]),
             TypedShape::Compound(compound) => placed.with([compound.shapes().len() as u32, 0]),

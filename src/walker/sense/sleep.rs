@@ -106,8 +106,8 @@ impl Site {
     #[inline]
     fn fingerprint_of(&self, ground: Underfoot<'_>) -> Fingerprint {
         let collider = ground.collider;
-        let outline = Fingerprint::of(ground.handle, collider, false);
         let shape = collider.shape().as_typed_shape();
+        let outline = Fingerprint::of_shape(ground.handle, collider, shape, false);
         if let TypedShape::TriMesh(mesh) = shape
             && let Some(corners) = self.triangle.corners(mesh)
         {

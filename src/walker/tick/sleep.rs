@@ -20,7 +20,7 @@ const TREMBLING_SPEED: Real = 3.0 * NOISE_SPEED;
 
 impl Parts {
     /// Whether a tick has nothing to do, so long as the world stays as it is.
-    #[inline]
+    #[inline(always)]
     fn is_idle(&self, orders: &Orders) -> bool {
         let steering = orders.steering.as_ref().unwrap_or(self.memory.intent.steering());
         matches!(steering, Steering::Released)
@@ -32,11 +32,16 @@ impl Parts {
 
 impl Walker {
     /// Whether a walker whose body is asleep can skip this tick.
-    #[inline(never)]
+    ///
+    /// It is inlined so that a walker with no abilities does not compare orders that are known to be none.
+    #[inline(always)]
     pub(super) fn sleeps_on(&mut self, view: &View<'_>, body: &RigidBody, orders: &Orders) -> bool {
-        let Some(ground) = self.parts.memory.support.walkable().filter(|_| self.parts.is_idle(orders)) else {
-            return false;
-        };
+        self.parts.is_idle(orders) && self.is_left_alone(view, body)
+    }
+
+    #[inline(never)]
+    fn is_left_alone(&mut self, view: &View<'_>, body: &RigidBody) -> bool {
+        let Some(ground) = self.parts.memory.support.walkable() else { return false };
         let Some(underfoot) = Underfoot::new(view, ground.collider) else { return false };
         let moves = |body: &RigidBody| (body.is_moving() && !body.is_sleeping()) || has_queued_move(body);
         self.cache.sleep.is_undisturbed(body, underfoot)

@@ -21,9 +21,9 @@ const FLICKER_TIME: Real = 0.5;
 const REAL_FALL: Real = 1.5;
 /// Once it has stood with the stick released for this many seconds, it may move no further than this.
 const SETTLING_TIME: Real = 0.5;
-/// In m/s, square to a slope.
-const WALKING_INTO: Real = 0.1;
 const DRIFT: Real = 0.01;
+/// It walks into a slope that it nears at this many m/s, square to the face.
+const WALKING_INTO: Real = 0.1;
 
 #[derive(Default)]
 pub struct StanceCheck {

@@ -185,17 +185,21 @@ fn one_that_rises_lifts_a_walker_whose_time_stands_still_in_the_air() {
     });
 }
 
+/// A platform whose top is `height` above the walker's feet, and rises at `speed`.
+fn add_lift(rig: &mut Rig, height: Real, speed: Real) -> RigidBodyHandle {
+    let lift = RigidBodyBuilder::kinematic_velocity_based().translation(rig.feet() + Vector::Y * height);
+    let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
+    rig.world.insert(lift.linvel(Vector::Y * speed), plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)).0
+}
+
 #[test]
 fn one_that_comes_down_over_it_leaves_it_standing_and_picks_it_up_on_the_way_back() {
     at_each_rate_for(pairs(&[0.3, 3.0], &[0.0, 2.0, -2.0]), |rate, (speed, ship_rise)| {
         let (mut rig, ship) = under_platforms(rate, 1.0, Vector::Y * ship_rise);
-        let lift = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.8);
-        let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
-        let (lift, _) = rig.world.insert(lift, plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+        let lift = add_lift(&mut rig, 0.8, ship_rise - speed);
         let height = |rig: &Rig, body: RigidBodyHandle| {
             rig.world.bodies[body].translation().y - rig.world.bodies[ship].translation().y
         };
-        rig.world.bodies[lift].set_linvel(Vector::Y * (ship_rise - speed), true);
         while height(&rig, lift) > -0.2 {
             run(&mut rig, 1.0 / rate);
             assert_near(height(&rig, rig.walker.body()), 0.0, 0.01);
@@ -226,9 +230,7 @@ fn it_walks_up_a_ramp_or_stairs_of_them_from_a_deck_that_is_rising() {
 
 /// Runs until a platform that is coming down over the walker is a quarter of a metre above its feet.
 fn lower_one_to_shins(rig: &mut Rig) {
-    let lift = RigidBodyBuilder::kinematic_velocity_based().translation(rig.feet() + Vector::Y * 0.5);
-    let plate = cuboid_of(block([-1.0, -0.1, -1.0], [1.0, 0.0, 1.0]));
-    rig.world.insert(lift.linvel(Vector::Y * -0.5), plate.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
+    add_lift(rig, 0.5, -0.5);
     run(rig, 0.5);
 }
 
